@@ -1,0 +1,12 @@
+/**
+ * Links an entity to dashboards: entity refs separated by commas, by default
+ * of kind `resource` in the entity's own namespace.
+ */
+export const DASHBOARDS_ANNOTATION = 'data-refresh/dashboards';
+
+/** The relations through which dashboards appear on another entity's page. */
+export const DASHBOARD_RELATIONS: readonly string[] = [
+  'ownerOf',
+  'hasPart',
+  'dependsOn',
+];

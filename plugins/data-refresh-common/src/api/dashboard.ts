@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { DASHBOARD_STATES } from '../definition/states';
+import { scheduleSchema } from '../schedule/Schedule';
+import { failureSchema } from './failure';
+import { abilitiesSchema, count, instant } from './parts';
+import { runSchema } from './run';
+import { VERDICTS } from './verdict';
+
+export const dashboardSchema = z
+  .object({
+    entityRef: z.string(),
+    name: z.string(),
+    title: z.string(),
+    owner: z.string().nullable().describe("The owner's entity ref"),
+    source: z.string().nullable(),
+    links: z.array(z.object({ url: z.string(), title: z.string().optional() })),
+    verdict: z.enum(VERDICTS),
+    needsAttention: z.boolean(),
+    reason: z.string().describe('Why it has that verdict, in a sentence'),
+    problems: z
+      .array(z.object({ path: z.string(), message: z.string() }))
+      .describe('What makes the definition invalid'),
+    schedule: scheduleSchema.nullable().describe('Null while invalid'),
+    state: z.enum(DASHBOARD_STATES),
+    version: count.nullable().describe('Null if it has never been valid'),
+    nextRunAt: instant.nullable(),
+    nextRunIsRetry: z.boolean(),
+    staleAt: instant.nullable(),
+    lastSuccessAt: instant.nullable(),
+    consecutiveFailures: count,
+    failure: failureSchema
+      .nullable()
+      .describe('The latest failure, until a run succeeds'),
+    lastRun: runSchema.nullable().describe('The latest finished run'),
+    activeRun: runSchema.nullable().describe('The queued or running one'),
+    served: z
+      .object({
+        runId: z.string(),
+        version: count,
+        rows: count,
+        datasets: z.array(z.string()),
+        outdated: z
+          .boolean()
+          .describe('Whether another version of the query produced it'),
+      })
+      .nullable()
+      .describe('The last good data'),
+    can: abilitiesSchema,
+  })
+  .meta({ id: 'Dashboard' });
+
+export type Dashboard = z.infer<typeof dashboardSchema>;
+
+export const dashboardDetailSchema = dashboardSchema
+  .extend({
+    datasets: z
+      .array(
+        z.object({
+          name: z.string(),
+          sql: z.string(),
+          keys: z.array(z.string()),
+        }),
+      )
+      .describe('The queries of the latest valid version'),
+  })
+  .meta({ id: 'DashboardDetail' });
+
+export type DashboardDetail = z.infer<typeof dashboardDetailSchema>;
+
+export const facetsSchema = z
+  .object({ owners: z.array(z.string()), sources: z.array(z.string()) })
+  .meta({ id: 'Facets', description: 'The values that filters can take' });
+
+export type Facets = z.infer<typeof facetsSchema>;

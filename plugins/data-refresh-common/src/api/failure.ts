@@ -1,0 +1,37 @@
+import { z } from 'zod';
+
+/** The causes for which a run fails or is skipped. */
+export const FAILURE_CLASSES = [
+  'connection_auth',
+  'connection_unreachable',
+  'connection_timeout',
+  'ssl_failed',
+  'connection_removed',
+  'schema_drift',
+  'query_error',
+  'keys_missing',
+  'guard_refused',
+  'too_large',
+  'lost',
+  'internal_error',
+  'missed',
+] as const;
+
+export type FailureClass = (typeof FAILURE_CLASSES)[number];
+
+export const failureSchema = z
+  .object({
+    class: z
+      .string()
+      .describe(
+        `One of ${FAILURE_CLASSES.join(', ')}. Later releases may add more`,
+      ),
+    reason: z.string().describe('A fixed sentence, safe to show to anyone'),
+    detail: z
+      .string()
+      .optional()
+      .describe("The engine's message, for those who may read the data"),
+  })
+  .meta({ id: 'Failure' });
+
+export type Failure = z.infer<typeof failureSchema>;

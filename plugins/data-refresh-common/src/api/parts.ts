@@ -1,0 +1,30 @@
+import { z } from 'zod';
+
+export const instant = z.iso.datetime();
+export const count = z.int().nonnegative();
+
+export const abilitiesSchema = z
+  .object({
+    readData: z.boolean().describe('Read snapshots and error details'),
+    run: z.boolean().describe('Start and cancel runs, and see warnings'),
+  })
+  .meta({ id: 'Abilities', description: 'What the caller may do' });
+
+/** What the caller may do with a dashboard, beyond seeing it. */
+export type Abilities = z.infer<typeof abilitiesSchema>;
+
+/** One page of a list. */
+export interface Page<T> {
+  items: T[];
+  totalItems?: number;
+  pageInfo: { nextCursor?: string };
+}
+
+/** The schema of a {@link Page} of `item`. */
+export function pageSchema<T>(item: z.ZodType<T>): z.ZodType<Page<T>> {
+  return z.object({
+    items: z.array(item),
+    totalItems: count.optional(),
+    pageInfo: z.object({ nextCursor: z.string().optional() }),
+  });
+}

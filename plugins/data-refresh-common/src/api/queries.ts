@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { DATA_FORMATS } from './data';
+import { RUN_STATUSES } from './run';
+import { VERDICTS } from './verdict';
+
+export const DASHBOARD_SORTS = [
+  'problems',
+  'nextRun',
+  'lastRun',
+  'name',
+] as const;
+export type DashboardSort = (typeof DASHBOARD_SORTS)[number];
+
+/** A parameter that is repeated, or holds values separated by commas. */
+function several<T extends z.ZodType>(item: T) {
+  return z
+    .preprocess(
+      given => [given].flat().flatMap(value => String(value).split(',')),
+      z.array(item),
+    )
+    .optional();
+}
+
+const flag = z
+  .enum(['true', 'false'])
+  .transform(value => value === 'true')
+  .optional();
+
+const paging = {
+  limit: z.coerce.number().int().min(1).max(500).optional(),
+  cursor: z.string().optional().describe('`pageInfo.nextCursor` of a page'),
+};
+
+export const scopeQuerySchema = z.strictObject({
+  entity: z
+    .string()
+    .optional()
+    .describe(
+      'An entity ref: only the dashboards that it is, links, owns, contains or depends on',
+    ),
+});
+export type ScopeQuery = z.infer<typeof scopeQuerySchema>;
+
+export const dashboardsQuerySchema = scopeQuerySchema.extend({
+  verdict: several(z.enum(VERDICTS)),
+  owner: several(z.string()),
+  source: several(z.string()),
+  search: z.string().max(200).optional().describe('Part of a title or name'),
+  mine: flag.describe("`true`: only those of the caller and caller's groups"),
+  needsAttention: flag,
+  inProgress: flag,
+  sort: z.enum(DASHBOARD_SORTS).optional(),
+  ...paging,
+});
+export type DashboardsQuery = z.infer<typeof dashboardsQuerySchema>;
+
+export const dashboardRunsQuerySchema = z.strictObject({
+  status: several(z.enum(RUN_STATUSES)),
+  ...paging,
+});
+export type DashboardRunsQuery = z.infer<typeof dashboardRunsQuerySchema>;
+
+export const runsQuerySchema = dashboardRunsQuerySchema.extend(
+  scopeQuerySchema.shape,
+);
+export type RunsQuery = z.infer<typeof runsQuerySchema>;
+
+export const dataQuerySchema = z.strictObject({
+  run: z.string().optional().describe('A run id; by default the last good run'),
+  format: z.enum(DATA_FORMATS).optional(),
+  limit: z.coerce.number().int().min(0).optional(),
+  offset: z.coerce.number().int().min(0).optional(),
+});
+export type DataQuery = z.infer<typeof dataQuerySchema>;

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { failureSchema } from './failure';
+import { abilitiesSchema, count, instant } from './parts';
+
+export const RUN_STATUSES = [
+  'queued',
+  'running',
+  'succeeded',
+  'failed',
+  'cancelled',
+  'skipped',
+] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export const RUN_TRIGGERS = ['scheduled', 'retry', 'on_demand', 'api'] as const;
+export type RunTrigger = (typeof RUN_TRIGGERS)[number];
+
+/** The stages of a run, in the order it passes through them. */
+export const RUN_STAGES = [
+  'queued',
+  'launching',
+  'connecting',
+  'reading',
+  'checking',
+  'publishing',
+] as const;
+export type RunStage = (typeof RUN_STAGES)[number];
+
+export const streamSchema = z
+  .object({
+    name: z.string(),
+    state: z.enum(['pending', 'running', 'succeeded', 'failed', 'cancelled']),
+    rows: count.nullable(),
+    startedAt: instant.nullable(),
+    finishedAt: instant.nullable(),
+  })
+  .meta({ id: 'Stream', description: 'The progress of one dataset in a run' });
+
+export type Stream = z.infer<typeof streamSchema>;
+
+export const runSchema = z
+  .object({
+    id: z.string(),
+    entityRef: z.string(),
+    title: z.string().describe("The dashboard's title"),
+    number: count.describe('1, 2, 3 for each dashboard'),
+    status: z.enum(RUN_STATUSES),
+    trigger: z.enum(RUN_TRIGGERS),
+    stage: z.enum(RUN_STAGES).describe('The stage it is in, or ended in'),
+    stages: z.array(
+      z.object({ stage: z.enum(RUN_STAGES), startedAt: instant }),
+    ),
+    waitingFor: z
+      .enum(['runner', 'source'])
+      .nullable()
+      .describe("While queued: a free runner, or the source's maxParallel"),
+    cancelRequested: z.boolean(),
+    attempt: count,
+    startedBy: z.string().nullable(),
+    runner: z.string().nullable(),
+    source: z.string(),
+    version: count,
+    slotAt: instant.nullable().describe('The slot that a scheduled run is for'),
+    queuedAt: instant,
+    startedAt: instant.nullable(),
+    finishedAt: instant.nullable(),
+    rows: count.nullable().describe('Rows read so far, or null if unknown'),
+    bytes: count.nullable(),
+    rowDelta: z.int().nullable(),
+    noChange: z.boolean().nullable(),
+    warnings: z.array(z.string()).describe('Empty unless `can.run`'),
+    failure: failureSchema.nullable(),
+    streams: z.array(streamSchema),
+    hasSnapshot: z
+      .boolean()
+      .describe('Whether its data is still kept, a dataset for each stream'),
+    can: abilitiesSchema,
+  })
+  .meta({ id: 'Run' });
+
+export type Run = z.infer<typeof runSchema>;

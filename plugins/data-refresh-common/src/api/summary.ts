@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { dashboardSchema } from './dashboard';
+import { count, instant } from './parts';
+import { VERDICTS } from './verdict';
+
+export const summarySchema = z
+  .object({
+    now: instant.describe("The server's clock"),
+    total: count,
+    counts: z.record(z.enum(VERDICTS), count),
+    inProgress: count.describe('Dashboards with a queued or running run'),
+    attention: z.object({
+      total: count,
+      items: z.array(dashboardSchema).max(3),
+    }),
+    nextRunAt: instant.nullable(),
+    scheduler: z.object({
+      lastSweepAt: instant.nullable(),
+      delayed: z.boolean().describe('The last sweep is over 20 minutes old'),
+    }),
+    unresolvedLinks: z
+      .array(z.string())
+      .describe('With `entity`: its links that lead to no dashboard'),
+  })
+  .meta({ id: 'Summary' });
+
+export type Summary = z.infer<typeof summarySchema>;

@@ -1,0 +1,14 @@
+/** Every verdict, in order of precedence: a dashboard gets the first that applies. */
+export const VERDICTS = [
+  'invalid',
+  'failing',
+  'archived',
+  'paused',
+  'not_scheduled',
+  'awaiting_first_run',
+  'stale',
+  'up_to_date',
+] as const;
+
+/** Whether a dashboard's numbers can be trusted now. */
+export type Verdict = (typeof VERDICTS)[number];

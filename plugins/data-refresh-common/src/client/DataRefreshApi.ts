@@ -1,0 +1,41 @@
+import type {
+  Dashboard,
+  DashboardDetail,
+  DashboardRunsQuery,
+  DashboardsQuery,
+  DataQuery,
+  DatasetRows,
+  Facets,
+  Page,
+  Run,
+  RunsQuery,
+  ScopeQuery,
+  Summary,
+} from '../api';
+
+/** The operations of the backend's HTTP API. */
+export interface DataRefreshApi {
+  getSummary(query?: ScopeQuery): Promise<Summary>;
+  getFacets(query?: ScopeQuery): Promise<Facets>;
+  listDashboards(query?: DashboardsQuery): Promise<Page<Dashboard>>;
+  getDashboard(entityRef: string): Promise<DashboardDetail>;
+  listRuns(query?: RunsQuery): Promise<Page<Run>>;
+  listDashboardRuns(
+    entityRef: string,
+    query?: DashboardRunsQuery,
+  ): Promise<Page<Run>>;
+  getRun(id: string): Promise<Run>;
+  /** Rejects with a 409 `ResponseError` while another run is in flight. */
+  startRun(entityRef: string): Promise<Run>;
+  cancelRun(id: string): Promise<Run>;
+  getRows(
+    entityRef: string,
+    dataset: string,
+    query?: Omit<DataQuery, 'format'>,
+  ): Promise<DatasetRows>;
+  downloadData(
+    entityRef: string,
+    dataset: string,
+    query: DataQuery,
+  ): Promise<Blob>;
+}

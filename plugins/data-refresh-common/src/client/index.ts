@@ -1,0 +1,5 @@
+export type { DataRefreshApi } from './DataRefreshApi';
+export {
+  DataRefreshClient,
+  type DataRefreshClientOptions,
+} from './DataRefreshClient';

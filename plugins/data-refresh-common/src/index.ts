@@ -1,0 +1,12 @@
+/**
+ * What the Data Refresh frontend, backend and other clients share.
+ *
+ * @packageDocumentation
+ */
+
+export * from './annotations';
+export * from './api';
+export * from './client';
+export * from './definition';
+export * from './permissions';
+export * from './schedule';

@@ -1,0 +1,22 @@
+import { RESOURCE_TYPE_CATALOG_ENTITY } from '@backstage/plugin-catalog-common/alpha';
+import { createPermission } from '@backstage/plugin-permission-common';
+
+/** Read a dashboard's snapshots and the details of its errors. */
+export const dataRefreshDataReadPermission = createPermission({
+  name: 'data-refresh.data.read',
+  attributes: { action: 'read' },
+  resourceType: RESOURCE_TYPE_CATALOG_ENTITY,
+});
+
+/** Start and cancel a dashboard's runs, and see their warnings. */
+export const dataRefreshRunPermission = createPermission({
+  name: 'data-refresh.run',
+  attributes: { action: 'update' },
+  resourceType: RESOURCE_TYPE_CATALOG_ENTITY,
+});
+
+/** Every permission that the plugin asks about. */
+export const dataRefreshPermissions = [
+  dataRefreshDataReadPermission,
+  dataRefreshRunPermission,
+];

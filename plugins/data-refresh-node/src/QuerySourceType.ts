@@ -1,0 +1,35 @@
+import type { z } from 'zod';
+
+/** One named query of a dashboard. */
+export interface DatasetQuery {
+  name: string;
+  sql: string;
+}
+
+/** What a source type is given to get a run's input ready. */
+export interface StagingContext {
+  datasets: DatasetQuery[];
+  /** An empty folder that is deleted after the run. */
+  directory: string;
+  signal: AbortSignal;
+}
+
+/** A kind of source that dashboards query, such as `postgres`. */
+export interface QuerySourceType<TSettings = unknown> {
+  /** The `type` that selects it under `dataRefresh.sources`. */
+  type: string;
+  /** Validates a source's keys, apart from those that every source has. */
+  settingsSchema: z.ZodType<TSettings>;
+  /**
+   * The resolved path of the module that reads from the source. It is loaded
+   * in a child process, where functions from this one cannot be sent.
+   */
+  driverPath: string;
+  /** Passwords, hosts, user and database names, to remove from messages. */
+  secrets(settings: TSettings): string[];
+  /**
+   * Runs in the backend before each run, for work that needs Backstage's
+   * services. The driver receives the result, as JSON, in place of the settings.
+   */
+  stage?(settings: TSettings, context: StagingContext): Promise<unknown>;
+}

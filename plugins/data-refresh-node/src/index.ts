@@ -1,0 +1,8 @@
+/**
+ * The extension points of the Data Refresh backend plugin.
+ *
+ * @packageDocumentation
+ */
+
+export * from './extensions';
+export * from './QuerySourceType';
