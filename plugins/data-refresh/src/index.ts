@@ -1,0 +1,1 @@
+export { dataRefreshApiRef } from './api';
