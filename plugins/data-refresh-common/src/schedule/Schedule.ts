@@ -12,7 +12,10 @@ export const WEEKDAYS = [
 export type Weekday = (typeof WEEKDAYS)[number];
 
 const timezone = z.string().describe('An IANA name');
-const except = z.array(z.iso.date()).optional().describe('Local dates left out');
+const except = z
+  .array(z.iso.date())
+  .optional()
+  .describe('Local dates left out');
 
 export const scheduleSchema = z
   .union([

@@ -1,0 +1,49 @@
+import {
+  definitionKeys,
+  type Definition,
+  type DefinitionContext,
+} from './Definition';
+import { parseWithProblems, type Problem } from './problems';
+import { mapping } from './typed';
+
+const PATH = ['spec', 'refresh'];
+const MAX_BYTES = 256 * 1024;
+
+export type ParsedDefinition =
+  | { valid: true; definition: Definition }
+  | {
+      valid: false;
+      problems: Problem[];
+      /** The keys that are right by themselves, such as who may read the data. */
+      definition: Partial<Definition>;
+    };
+
+/** Makes the one validator of `spec.refresh`, for entities that share a context. */
+export function createDefinitionParser(
+  context: DefinitionContext,
+): (input: unknown) => ParsedDefinition {
+  const keys = definitionKeys(context);
+  const schema = mapping(keys);
+
+  return input => {
+    const bytes = new TextEncoder().encode(JSON.stringify(input)).length;
+    if (bytes > MAX_BYTES) {
+      const message = `A definition may take 256 KB. This one takes ${Math.ceil(bytes / 1024)} KB.`;
+      const problems = [{ path: PATH.join('.'), message }];
+      return { valid: false, problems, definition: {} };
+    }
+
+    const { value, problems } = parseWithProblems(schema, input ?? {}, PATH);
+    if (value) {
+      return { valid: true, definition: value };
+    }
+    const given: Record<string, unknown> = Object(input);
+    const definition = Object.fromEntries(
+      Object.entries(keys).flatMap(([key, keySchema]) => {
+        const result = keySchema.safeParse(given[key] ?? undefined);
+        return result.success ? [[key, result.data]] : [];
+      }),
+    );
+    return { valid: false, problems, definition };
+  };
+}

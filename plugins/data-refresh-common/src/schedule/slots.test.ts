@@ -1,0 +1,156 @@
+import fc from 'fast-check';
+import { DateTime } from 'luxon';
+import { createDefinitionParser } from '../definition';
+import { latestSlot, nextSlot } from './slots';
+
+const MINUTE = 60_000;
+const DAY = 1440 * MINUTE;
+const at = text => Date.parse(`2027-${text.replace(' ', 'T')}Z`);
+
+const parse = createDefinitionParser({ namespace: 'default', timezone: 'UTC' });
+const read = schedule => parse({ schedule }).definition.schedule;
+
+function slotsBetween(schedule, from, to) {
+  const slots = [];
+  for (
+    let slot = nextSlot(schedule, from);
+    slot < to;
+    slot = nextSlot(schedule, slot, from)
+  ) {
+    slots.push(slot);
+  }
+  return slots;
+}
+
+describe('nextSlot', () => {
+  it.each([
+    [
+      { times: '02:30', timezone: 'America/New_York' },
+      '03-13 00:00',
+      ['03-13 07:30', '03-14 07:00', '03-15 06:30'],
+    ],
+    [
+      { times: '01:30', timezone: 'America/New_York' },
+      '11-06 00:00',
+      ['11-06 05:30', '11-07 05:30', '11-08 06:30'],
+    ],
+    [
+      { times: '02:30', timezone: 'Europe/Amsterdam' },
+      '10-31 01:10',
+      ['11-01 01:30'],
+    ],
+    [
+      { times: '02:00, 02:30, 03:00', timezone: 'Europe/Amsterdam' },
+      '03-28 00:00',
+      ['03-28 01:00', '03-29 00:00'],
+    ],
+    [
+      { times: '02:15', timezone: 'Australia/Lord_Howe' },
+      '10-01 00:00',
+      ['10-01 15:45', '10-02 15:30', '10-03 15:15'],
+    ],
+    [
+      {
+        days: 'mon, thu',
+        times: '06:30, 12:00',
+        timezone: 'W. Europe Standard Time',
+      },
+      '01-04 06:00',
+      ['01-04 11:00', '01-07 05:30', '01-07 11:00'],
+    ],
+    [
+      { days: 'weekdays', times: '06:00', except: '2027-12-24, 2027-12-27' },
+      '12-23 07:00',
+      ['12-28 06:00', '12-29 06:00'],
+    ],
+    [{ cron: '0 6 L * *' }, '01-31 06:00', ['02-28 06:00', '03-31 06:00']],
+    [
+      { cron: '0 1,2 * * *', timezone: 'Europe/London' },
+      '10-30 12:00',
+      ['10-31 00:00', '10-31 02:00', '11-01 01:00'],
+    ],
+    [
+      { every: '9h', except: '2027-01-02', timezone: 'Asia/Tokyo' },
+      '01-01 00:00',
+      ['01-01 09:00', '01-02 21:00'],
+    ],
+  ])('of %j after %s', (schedule, after, expected) => {
+    const end = at(expected[expected.length - 1]) + 1;
+    expect(slotsBetween(read(schedule), at(after), end)).toEqual(
+      expected.map(at),
+    );
+  });
+
+  it.each(['10-30 23:59', '03-27 23:59'])(
+    'keeps the real spacing of a frequent cron through the change after %s',
+    after => {
+      const schedule = read({
+        cron: '*/15 * * * *',
+        timezone: 'Europe/London',
+      });
+      const first = at(after) + MINUTE;
+      expect(slotsBetween(schedule, at(after), first + 180 * MINUTE)).toEqual(
+        Array.from({ length: 12 }, (_, index) => first + index * 15 * MINUTE),
+      );
+    },
+  );
+
+  it('has none for a manual schedule', () => {
+    expect(nextSlot('manual', 0)).toBe(Infinity);
+  });
+
+  it('runs a daily time at the first instant that the clocks reach it', () => {
+    const changes = fc.constantFrom(
+      ['America/New_York', '03-14'],
+      ['America/New_York', '11-07'],
+      ['Europe/Amsterdam', '03-28'],
+      ['Europe/Amsterdam', '10-31'],
+      ['Australia/Lord_Howe', '04-04'],
+      ['Australia/Lord_Howe', '10-03'],
+      ['America/Santiago', '09-05'],
+      ['America/Havana', '11-07'],
+    );
+    fc.assert(
+      fc.property(changes, fc.nat(15), fc.nat(DAY), ([zone, day], n, skew) => {
+        const time = DateTime.fromMillis(n * 15 * MINUTE, { zone: 'utc' });
+        const wanted = `2027-${day} ${time.toFormat('HH:mm')}`;
+        const wall = instant =>
+          DateTime.fromMillis(instant, { zone }).toFormat('yyyy-MM-dd HH:mm');
+        let expected = at(`${day} 00:00`) - DAY;
+        while (wall(expected) < wanted) {
+          expected += 15 * MINUTE;
+        }
+
+        const schedule = { times: [time.toFormat('HH:mm')], timezone: zone };
+        const within = 1 + (skew % (22 * 60 * MINUTE));
+        expect(nextSlot(schedule, expected - within)).toBe(expected);
+        expect(nextSlot(schedule, expected + within - 1)).toBeGreaterThan(
+          expected + 22 * 60 * MINUTE,
+        );
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+});
+
+describe('latestSlot', () => {
+  it('is the last of the slots that have come', () => {
+    const schedules = fc.constantFrom(
+      { every: '47m' },
+      { every: '5h', except: '2027-03-28' },
+      { times: '02:30, 18:00', days: 'sun, tue', timezone: 'Europe/Amsterdam' },
+      { cron: '*/20 9-10 * * *' },
+    );
+    fc.assert(
+      fc.property(schedules, fc.nat(6 * DAY), (given, downtime) => {
+        const schedule = read(given);
+        const due = nextSlot(schedule, at('03-25 00:00'));
+        const now = due + downtime;
+        expect(latestSlot(schedule, due, now)).toBe(
+          slotsBetween(schedule, due, now + 1).pop() ?? due,
+        );
+      }),
+      { seed: 1, numRuns: 100 },
+    );
+  });
+});

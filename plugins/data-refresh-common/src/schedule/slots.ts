@@ -1,0 +1,95 @@
+import { Cron, CronPattern } from 'croner';
+import { DateTime } from 'luxon';
+import { durationToMillis } from './duration';
+import type { Schedule } from './Schedule';
+
+type TimedSchedule = Exclude<Schedule, 'manual'>;
+
+/** Whether the clocks have gone back, and showed this time once already. */
+function isRepeat(instant: number, zone: string): boolean {
+  return DateTime.fromMillis(instant, { zone })
+    .getPossibleOffsets()
+    .some(same => same.toMillis() < instant);
+}
+
+function nextOfPattern(
+  pattern: string,
+  timezone: string,
+  after: number,
+): number {
+  const next = new Cron(pattern, { timezone }).nextRun(new Date(after));
+  if (!next) {
+    return Infinity;
+  }
+  // Croner repeats an hour for any pattern of several; only hourly ones should.
+  return isRepeat(+next, timezone) && new CronPattern(pattern).hour.includes(0)
+    ? nextOfPattern(pattern, timezone, +next)
+    : +next;
+}
+
+function nextCandidate(
+  schedule: TimedSchedule,
+  after: number,
+  anchor: number,
+): number {
+  if ('every' in schedule) {
+    const every = durationToMillis(schedule.every);
+    return anchor + (Math.floor((after - anchor) / every) + 1) * every;
+  }
+  if ('cron' in schedule) {
+    return nextOfPattern(schedule.cron, schedule.timezone, after);
+  }
+  const days = schedule.days?.join(',') ?? '*';
+  const times = schedule.times.map(time => time.split(':').map(Number));
+  return Math.min(
+    ...[...new Set(times.map(([, minute]) => minute))].map(minute => {
+      const hours = times.flatMap(([h, m]) => (m === minute ? [h] : []));
+      const pattern = `${minute} ${hours} * * ${days}`;
+      return nextOfPattern(pattern, schedule.timezone, after);
+    }),
+  );
+}
+
+/**
+ * The first slot later than `after`, or Infinity if there is none. Times are
+ * epoch milliseconds; an interval's slots are counted from `anchor`.
+ */
+export function nextSlot(
+  schedule: Schedule,
+  after: number,
+  anchor: number = after,
+): number {
+  if (schedule === 'manual') {
+    return Infinity;
+  }
+  let slot = nextCandidate(schedule, after, anchor);
+  while (schedule.except && slot !== Infinity) {
+    const local = DateTime.fromMillis(slot, { zone: schedule.timezone });
+    if (!schedule.except.includes(local.toFormat('yyyy-MM-dd'))) {
+      break;
+    }
+    const endOfDay = Math.max(slot, local.endOf('day').toMillis());
+    slot = nextCandidate(schedule, endOfDay, anchor);
+  }
+  return slot;
+}
+
+/** The last slot up to `now`, given that `due` is a slot that has come. */
+export function latestSlot(
+  schedule: Schedule,
+  due: number,
+  now: number,
+): number {
+  // Halving the span keeps a year of downtime as cheap as a minute of it.
+  let latest = due;
+  let bound = now;
+  let following = nextSlot(schedule, latest, due);
+  while (following <= bound) {
+    const middle = Math.floor((following + bound) / 2);
+    const later = nextSlot(schedule, middle, due);
+    latest = later <= bound ? later : following;
+    bound = later <= bound ? bound : middle;
+    following = nextSlot(schedule, latest, due);
+  }
+  return latest;
+}
