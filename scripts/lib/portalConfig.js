@@ -1,0 +1,71 @@
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const { parseArgs } = require('node:util');
+const { PlainError } = require('./main');
+const { fromCaller, fromRoot } = require('./paths');
+const { node, toolchainEnv } = require('./toolchain');
+
+const { DATA_DIR } = process.env;
+
+/** The portal runs in packages/backend, so a relative DATA_DIR is fixed here. */
+const portalEnv = {
+  ...toolchainEnv,
+  ...(DATA_DIR && { DATA_DIR: fromCaller(DATA_DIR) }),
+};
+
+/** @param {string[]} args */
+function parseExtraFiles(args) {
+  try {
+    const { values } = parseArgs({
+      args,
+      options: { config: { type: 'string', multiple: true } },
+    });
+    return (values.config ?? []).map(fromCaller);
+  } catch (error) {
+    throw new PlainError(
+      `${/** @type {Error} */ (error).message}\nThe only option is --config <file>, which may be repeated.`,
+    );
+  }
+}
+
+/**
+ * The `--config` arguments for Backstage, of which later ones win.
+ *
+ * @param {string[]} args The user's command line
+ * @param {string[]} [modeFiles] Laid over the defaults, under the user's own
+ */
+function configArgs(args, modeFiles = []) {
+  const extraFiles = parseExtraFiles(args);
+  const missing = extraFiles.find(file => !fs.existsSync(file));
+  if (missing) {
+    throw new PlainError(`There is no config file at ${missing}`);
+  }
+  return [
+    fromRoot('app-config.yaml'),
+    fromRoot('packages/app/app-config.yaml'),
+    ...modeFiles,
+    ...[fromRoot('app-config.local.yaml')].filter(fs.existsSync),
+    ...extraFiles,
+  ].flatMap(file => ['--config', file]);
+}
+
+/**
+ * Where the portal will be. Any config file can move it, so Backstage's own
+ * loader is asked.
+ *
+ * @param {string[]} config From `configArgs`
+ * @returns {{ appUrl: string, backendUrl: string, backendPort: number }}
+ */
+function readAddresses(config) {
+  const { status, stdout, stderr } = spawnSync(
+    node,
+    [require.resolve('./printAddresses'), ...config],
+    { env: portalEnv, encoding: 'utf8' },
+  );
+  if (status !== 0) {
+    throw new PlainError(`The config could not be read. ${stderr.trim()}`);
+  }
+  return JSON.parse(stdout);
+}
+
+module.exports = { configArgs, portalEnv, readAddresses };

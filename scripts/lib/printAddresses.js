@@ -1,0 +1,21 @@
+// Needs the installed dependencies and a Node that they support, so it runs in
+// a process of its own.
+const { ConfigSources } = require('@backstage/config-loader');
+
+async function printAddresses() {
+  const config = await ConfigSources.toConfig(
+    ConfigSources.default({ watch: false }),
+  );
+  console.log(
+    JSON.stringify({
+      appUrl: config.getString('app.baseUrl'),
+      backendUrl: config.getString('backend.baseUrl'),
+      backendPort: config.getNumber('backend.listen.port'),
+    }),
+  );
+}
+
+printAddresses().catch(error => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

@@ -1,0 +1,53 @@
+const { setTimeout: sleep } = require('node:timers/promises');
+const { PlainError, interrupted } = require('./main');
+
+const POLL_MS = 250;
+
+/**
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+async function waitForOk(url, signal) {
+  const isOk = () =>
+    fetch(url, { method: 'HEAD', signal }).then(
+      response => response.ok,
+      () => false,
+    );
+  while (!(await isOk())) {
+    await sleep(POLL_MS, undefined, { signal });
+  }
+}
+
+/**
+ * Announces a portal once it answers, and stays until it has stopped.
+ *
+ * @param {Promise<number>} exit The exit code of the portal's process
+ * @param {{ appUrl: string, backendUrl: string }} addresses
+ */
+async function serve(exit, { appUrl, backendUrl }) {
+  const exited = new AbortController();
+  const announce = async () => {
+    await waitForOk(
+      `${backendUrl}/.backstage/health/v1/readiness`,
+      exited.signal,
+    );
+    await waitForOk(appUrl, exited.signal);
+    console.log(`\n  The portal is up at ${appUrl}  (Ctrl-C stops it)\n`);
+  };
+
+  console.log('Starting the portal ...');
+  interrupted.addEventListener('abort', () => console.log('\nStopping ...'));
+  const [code] = await Promise.all([
+    exit.finally(() => exited.abort()),
+    // Rejects only when the portal exits first, which is reported below.
+    announce().catch(() => {}),
+  ]);
+  if (!interrupted.aborted) {
+    throw new PlainError(
+      `The portal stopped with exit code ${code}. The log above says why.`,
+    );
+  }
+  return code;
+}
+
+module.exports = { serve };

@@ -1,0 +1,42 @@
+// `npm test -- [--require-all] [path ...]`: sets everything up, then runs the
+// Jest and browser tests. Paths narrow it to the Jest tests that match.
+const { buildApp } = require('./lib/buildApp');
+const { findChromium } = require('./lib/chromium');
+const { installDependencies } = require('./lib/installDependencies');
+const { main } = require('./lib/main');
+const { findPostgres, withPostgres } = require('./lib/postgres');
+const { performSteps } = require('./lib/steps');
+const { summarize } = require('./lib/summarize');
+const { runJest, runPlaywright } = require('./lib/testRunners');
+const { installToolchain } = require('./lib/toolchain');
+
+const NO_POSTGRES =
+  'the tests on PostgreSQL, which is not installed. Get it with `apt-get install postgresql` or `brew install postgresql`.';
+const NO_BROWSER =
+  'the browser tests, as no Chromium or Chrome was found. Get one with `apt-get install chromium`, or set CHROMIUM_PATH.';
+
+main(async args => {
+  const requireAll = args.includes('--require-all');
+  const filters = args.filter(arg => arg !== '--require-all');
+  const wantsBrowser = filters.length === 0;
+  const postgres = findPostgres();
+  const chromium = wantsBrowser && findChromium();
+
+  await performSteps([
+    installToolchain,
+    installDependencies,
+    ...(chromium ? [buildApp] : []),
+  ]);
+
+  const outcomes = [
+    postgres
+      ? await withPostgres(postgres, env => runJest(filters, env))
+      : await runJest(filters),
+    ...(chromium ? [await runPlaywright(chromium)] : []),
+  ];
+  const leftOut = [
+    ...(postgres ? [] : [NO_POSTGRES]),
+    ...(wantsBrowser && !chromium ? [NO_BROWSER] : []),
+  ];
+  return summarize(outcomes, leftOut, requireAll);
+});

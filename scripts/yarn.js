@@ -1,0 +1,17 @@
+// `npm run yarn -- <args>`: the repository's Yarn, on a Node that it supports.
+const { main } = require('./lib/main');
+const { fromCaller } = require('./lib/paths');
+const { run } = require('./lib/run');
+const { performSteps } = require('./lib/steps');
+const { installEnv, installToolchain, node, yarn } = require('./lib/toolchain');
+
+main(async args => {
+  if (!installToolchain.isDone()) {
+    await performSteps([installToolchain]);
+  }
+  return run(node, [yarn, ...args], {
+    cwd: fromCaller('.'),
+    env: installEnv(),
+    stdio: 'inherit',
+  });
+});
