@@ -40,6 +40,10 @@ auth:
         - group:default/operations
         - group:default/sales
 
+events:
+  # This portal is one process, with no events backend.
+  useEventBus: never
+
 permission:
   enabled: true
 

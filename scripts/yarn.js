@@ -3,15 +3,14 @@ const { main } = require('./lib/main');
 const { fromCaller } = require('./lib/paths');
 const { run } = require('./lib/run');
 const { performSteps } = require('./lib/steps');
-const { installEnv, installToolchain, node, yarn } = require('./lib/toolchain');
+const { installToolchain, node, yarn } = require('./lib/toolchain');
+const { withInstallEnv } = require('./lib/withInstallEnv');
 
 main(async args => {
   if (!installToolchain.isDone()) {
     await performSteps([installToolchain]);
   }
-  return run(node, [yarn, ...args], {
-    cwd: fromCaller('.'),
-    env: installEnv(),
-    stdio: 'inherit',
-  });
+  return withInstallEnv(env =>
+    run(node, [yarn, ...args], { cwd: fromCaller('.'), env, stdio: 'inherit' }),
+  );
 });

@@ -2,7 +2,8 @@ const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { fromRoot, rootDir } = require('./paths');
 const { stamped } = require('./stamped');
-const { installEnv, node, yarn } = require('./toolchain');
+const { node, yarn } = require('./toolchain');
+const { withInstallEnv } = require('./withInstallEnv');
 const { workspaceDirs } = require('./workspaces');
 
 const installDependencies = stamped({
@@ -17,10 +18,9 @@ const installDependencies = stamped({
   ],
   toolVersion: () => execFileSync(node, ['--version'], { encoding: 'utf8' }),
   perform: exec =>
-    exec(node, [yarn, 'install', '--immutable', '--inline-builds'], {
-      // JOBS has node-gyp compile on every core.
-      env: { JOBS: 'max', ...installEnv() },
-    }),
+    withInstallEnv(env =>
+      exec(node, [yarn, 'install', '--immutable', '--inline-builds'], { env }),
+    ),
 });
 
 module.exports = { installDependencies };

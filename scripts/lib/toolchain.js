@@ -1,4 +1,3 @@
-const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { fromRoot, rootDir } = require('./paths');
@@ -31,21 +30,7 @@ const yarn = path.join(yarnDir, 'bin/yarn.js');
 const toolchainEnv = {
   ...process.env,
   PATH: [path.join(modulesDir, '.bin'), process.env.PATH].join(path.delimiter),
-  // Native modules must compile against the headers of the Node that loads them.
-  ...(usesOwnNode && { npm_config_nodedir: nodeDir }),
 };
-
-/** The same, for installing: Yarn does not read npm's choice of registry. */
-function installEnv() {
-  const registry = execFileSync('npm', ['config', 'get', 'registry'], {
-    encoding: 'utf8',
-  }).trim();
-  return {
-    YARN_NPM_REGISTRY_SERVER: registry,
-    YARN_UNSAFE_HTTP_WHITELIST: new URL(registry).hostname,
-    ...toolchainEnv,
-  };
-}
 
 /** @type {import('./steps').Step} */
 const installToolchain = {
@@ -66,4 +51,10 @@ const installToolchain = {
     ]),
 };
 
-module.exports = { installEnv, installToolchain, node, toolchainEnv, yarn };
+module.exports = {
+  installToolchain,
+  node,
+  ownNodeDir: usesOwnNode ? nodeDir : undefined,
+  toolchainEnv,
+  yarn,
+};
