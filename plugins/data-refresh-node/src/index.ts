@@ -6,3 +6,4 @@
 
 export * from './extensions';
 export * from './QuerySourceType';
+export * from './SourceError';

@@ -1,0 +1,109 @@
+import type { Progress } from './Engine';
+import { launchChild } from './launchChild';
+import {
+  STOP_GRACE_MS,
+  type ChildMessage,
+  type Job,
+  type Outcome,
+  type ParentMessage,
+} from './protocol';
+import { watchLimits } from './watchLimits';
+
+const STDERR_TAIL_LENGTH = 8_000;
+
+export interface JobOptions {
+  signal: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+/** The parent's handle on one child process, which does one job at a time. */
+export class Child {
+  private readonly process = launchChild();
+  /** Resolves to an account of how the process ended. */
+  private readonly ended: Promise<string>;
+  private spent = false;
+
+  constructor() {
+    let stderr = '';
+    this.process.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      stderr = (stderr + text).slice(-STDERR_TAIL_LENGTH);
+    });
+    this.ended = new Promise(resolve => {
+      this.process.on('error', error => resolve(String(error)));
+      this.process.on('close', (code, signal) =>
+        resolve(`It ended with ${signal ?? `code ${code}`}\n${stderr}`.trim()),
+      );
+    });
+  }
+
+  get reusable(): boolean {
+    return !this.spent && this.process.connected;
+  }
+
+  /** Once this settles, the child no longer writes to the job's folder. */
+  async run(job: Job, options: JobOptions): Promise<Outcome> {
+    options.signal.throwIfAborted();
+    const finished = new AbortController();
+    const stop = (): void => void this.stop();
+    options.signal.addEventListener('abort', stop);
+    try {
+      const outcome = await Promise.race([
+        this.ask(job, options),
+        this.ended.then((message): Outcome => ({
+          ok: false,
+          failure: { class: 'lost', message },
+        })),
+        this.enforceLimits(job, finished.signal),
+      ]);
+      if (this.spent) {
+        await this.stop();
+      }
+      options.signal.throwIfAborted();
+      return outcome;
+    } finally {
+      finished.abort();
+      options.signal.removeEventListener('abort', stop);
+      this.process.removeAllListeners('message');
+    }
+  }
+
+  /** Asks first, so that the child can cancel its statement on the server. */
+  async stop(): Promise<void> {
+    this.spent = true;
+    this.send({ type: 'stop' });
+    const kill = setTimeout(() => this.process.kill('SIGKILL'), STOP_GRACE_MS);
+    await this.ended;
+    clearTimeout(kill);
+  }
+
+  private ask(job: Job, options: JobOptions): Promise<Outcome> {
+    return new Promise(resolve => {
+      // The TypeScript transform sends messages of its own on this channel.
+      this.process.on('message', (message: ChildMessage) => {
+        if (message.type === 'progress') {
+          options.onProgress?.(message.progress);
+        } else if (message.type === 'outcome') {
+          this.spent ||= !message.reusable;
+          resolve(message.outcome);
+        }
+      });
+      this.send(job);
+    });
+  }
+
+  private async enforceLimits(job: Job, signal: AbortSignal): Promise<Outcome> {
+    const { directory, limits } = job;
+    const pid = this.process.pid!;
+    const message = await watchLimits({ pid, directory, limits, signal });
+    signal.throwIfAborted();
+    // No grace: in that time it could take all of the machine's memory.
+    this.spent = true;
+    this.process.kill('SIGKILL');
+    return { ok: false, failure: { class: 'too_large', message } };
+  }
+
+  private send(message: ParentMessage): void {
+    // A closed channel means that the process has ended, which `ended` reports.
+    this.process.send?.(message, () => {});
+  }
+}

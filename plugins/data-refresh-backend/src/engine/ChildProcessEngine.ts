@@ -1,0 +1,129 @@
+import { sep } from 'node:path';
+import type { LoggerService } from '@backstage/backend-plugin-api';
+import { ChildPool } from './ChildPool';
+import { createScrubber, type Scrubber } from './createScrubber';
+import type {
+  DatasetFile,
+  Engine,
+  ExportRequest,
+  RefreshRequest,
+  RefreshResult,
+} from './Engine';
+import type { Limits, Outcome } from './protocol';
+import { toDetail } from './toDetail';
+import { toJobFailure } from './toJobFailure';
+
+const PARALLEL_EXPORTS = 2;
+const IDLE_MS = 60_000;
+// Rows take far more room as text, or spilled, than as compressed Parquet.
+const SCRATCH_PER_SNAPSHOT_BYTE = 20;
+
+export interface ChildProcessEngineOptions {
+  logger: LoggerService;
+  maxParallel: number;
+  /** Bytes of resident memory a child. */
+  memoryLimit: number;
+  /** Bytes of Parquet a run. */
+  maxSnapshotSize: number;
+  /** Those of every configured source. */
+  secrets: string[];
+}
+
+export class ChildProcessEngine implements Engine {
+  private readonly logger: LoggerService;
+  private readonly limits: Limits;
+  private readonly scrub: Scrubber;
+  private readonly refreshes: ChildPool;
+  private readonly exports: ChildPool;
+  private readonly closing = new AbortController();
+
+  constructor(options: ChildProcessEngineOptions) {
+    this.logger = options.logger;
+    this.limits = {
+      memory: options.memoryLimit,
+      snapshot: options.maxSnapshotSize,
+      scratch: options.maxSnapshotSize * SCRATCH_PER_SNAPSHOT_BYTE,
+    };
+    this.scrub = createScrubber(options.secrets);
+    this.refreshes = new ChildPool({
+      size: options.maxParallel,
+      idleMs: IDLE_MS,
+    });
+    this.exports = new ChildPool({ size: PARALLEL_EXPORTS, idleMs: IDLE_MS });
+  }
+
+  async refresh(request: RefreshRequest): Promise<RefreshResult> {
+    const signal = AbortSignal.any([request.signal, this.closing.signal]);
+    let dataset: string | undefined;
+    const outcome = await this.stageAndRead({
+      ...request,
+      signal,
+      onProgress(progress) {
+        if (progress.type === 'stream') {
+          dataset = progress.done ? undefined : progress.dataset;
+        }
+        request.onProgress(progress);
+      },
+    }).catch(error => ({ ok: false as const, failure: toJobFailure(error) }));
+    signal.throwIfAborted();
+    if (outcome.ok) {
+      return { ok: true, datasets: outcome.value };
+    }
+
+    const { failure } = outcome;
+    if (failure.class === 'internal_error' || failure.class === 'lost') {
+      this.logger.error(
+        `Reading source ${request.source.name} failed: ${this.scrub(failure.message)}`,
+      );
+    }
+    const detail = toDetail(failure, text =>
+      this.scrub(text.replaceAll(request.directory + sep, '')),
+    );
+    return { ok: false, failure: { class: failure.class, dataset, detail } };
+  }
+
+  async export({ signal, ...request }: ExportRequest): Promise<string> {
+    const outcome = await this.exports.run(
+      {
+        ...request,
+        type: 'export',
+        // A snapshot that was accepted must be exportable, however well it packed.
+        limits: { ...this.limits, scratch: Number.MAX_SAFE_INTEGER },
+      },
+      { signal: AbortSignal.any([signal, this.closing.signal]) },
+    );
+    if (!outcome.ok) {
+      throw new Error(
+        `The export failed: ${this.scrub(outcome.failure.message)}`,
+      );
+    }
+    return outcome.value;
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort(new Error('The engine is closed'));
+    await Promise.all([this.refreshes.close(), this.exports.close()]);
+  }
+
+  private async stageAndRead(
+    request: RefreshRequest,
+  ): Promise<Outcome<DatasetFile[]>> {
+    const { source, datasets, directory, timeoutMs, signal } = request;
+    const { type, settings, timezone } = source;
+    return this.refreshes.run(
+      {
+        type: 'refresh',
+        driverPath: type.driverPath,
+        settings: type.stage
+          ? await type.stage(settings, { datasets, directory, signal })
+          : settings,
+        datasets,
+        timezone,
+        timeoutMs,
+        directory,
+        limits: this.limits,
+      },
+      request,
+    );
+  }
+}

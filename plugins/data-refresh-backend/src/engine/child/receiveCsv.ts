@@ -1,0 +1,62 @@
+import { createWriteStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { quotedString } from '@duckdb/node-api';
+import {
+  SourceError,
+  type CsvResult,
+} from 'backstage-plugin-data-refresh-node/driver';
+import bytes from 'bytes';
+import { checkColumnNames } from './checkColumnNames';
+import { RowMeter } from './RowMeter';
+import type { Rows } from './Rows';
+import { storeCsvColumn } from './storeCsvColumn';
+
+const MAX_ROW_BYTES = 32 * 1024 ** 2;
+const BUFFER_BYTES = 1024 ** 2;
+
+/** Streams a driver's rows to disk, so that memory does not grow with them. */
+export async function receiveCsv(
+  result: CsvResult,
+  options: { path: string; signal: AbortSignal; onRows(rows: number): void },
+): Promise<Rows> {
+  const { path, signal, onRows } = options;
+  checkColumnNames(result.columns.map(column => column.name));
+
+  const meter = new RowMeter();
+  async function* measured(): AsyncIterable<Buffer> {
+    for await (const part of result.csv) {
+      const chunk = typeof part === 'string' ? Buffer.from(part) : part;
+      meter.add(chunk);
+      if (meter.longestRow > MAX_ROW_BYTES) {
+        throw new SourceError(
+          'too_large',
+          `A row is over ${bytes(MAX_ROW_BYTES)}`,
+        );
+      }
+      onRows(meter.rows);
+      yield chunk;
+    }
+  }
+  const file = createWriteStream(path, { highWaterMark: BUFFER_BYTES });
+  await pipeline(measured, file, { signal });
+
+  const bufferSize = Math.max(BUFFER_BYTES, meter.longestRow * 2);
+  const cells = result.columns.map((_, index) => `c${index}: 'VARCHAR'`);
+  return {
+    // To read in parallel DuckDB guesses where rows start, which text with line
+    // breaks can defeat.
+    from: `read_csv(${quotedString(path)},
+      columns = {${cells.join()}}, auto_detect = false, header = false,
+      delim = ',', quote = '"', escape = '"', new_line = '\\n',
+      allow_quoted_nulls = false, hive_partitioning = false,
+      max_line_size = ${bufferSize}, buffer_size = ${bufferSize},
+      parallel = ${!meter.hasQuotedLineBreak})`,
+    columns: result.columns.map((column, index) => ({
+      ...column,
+      ...storeCsvColumn(`c${index}`, column.type),
+    })),
+    count: result.rowCount(),
+    discard: () => rm(path),
+  };
+}

@@ -1,0 +1,53 @@
+import type { FailureClass } from 'backstage-plugin-data-refresh-common';
+import type { DatasetQuery } from 'backstage-plugin-data-refresh-node';
+import type { DatasetFile, ExportRequest, Progress } from './Engine';
+
+/** In bytes. */
+export interface Limits {
+  memory: number;
+  /** Everything in a job's folder: copies of the input, spill and results. */
+  scratch: number;
+  snapshot: number;
+}
+
+export interface RefreshJob {
+  type: 'refresh';
+  driverPath: string;
+  settings: unknown;
+  datasets: DatasetQuery[];
+  timezone: string;
+  timeoutMs: number;
+  directory: string;
+  limits: Limits;
+}
+
+export interface ExportJob extends Omit<ExportRequest, 'signal'> {
+  type: 'export';
+  limits: Limits;
+}
+
+export type Job = RefreshJob | ExportJob;
+
+export interface JobResults {
+  refresh: DatasetFile[];
+  export: string;
+}
+
+/** Why a job failed. It may hold secrets, until `toRefreshFailure`. */
+export interface JobFailure {
+  class: FailureClass;
+  message: string;
+  code?: string;
+}
+
+export type Outcome<T = JobResults[Job['type']]> =
+  { ok: true; value: T } | { ok: false; failure: JobFailure };
+
+export type ParentMessage = Job | { type: 'stop' };
+
+export type ChildMessage =
+  | { type: 'progress'; progress: Progress }
+  | { type: 'outcome'; outcome: Outcome; reusable: boolean };
+
+/** How long a child that must stop has to cancel its statement on the server. */
+export const STOP_GRACE_MS = 2_000;

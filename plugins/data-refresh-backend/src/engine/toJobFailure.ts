@@ -1,0 +1,22 @@
+import type { SourceError } from 'backstage-plugin-data-refresh-node/driver';
+import type { JobFailure } from './protocol';
+
+// A message can quote a value of any size.
+const MAX_LENGTH = 64_000;
+
+// By name, as a module may bring its own copy of the class.
+function isSourceError(error: unknown): error is SourceError {
+  return (error as Error | undefined)?.name === 'SourceError';
+}
+
+/** Whatever a source did not classify is a fault on our side. */
+export function toJobFailure(error: unknown): JobFailure {
+  if (isSourceError(error)) {
+    const { failureClass, message, code } = error;
+    return { class: failureClass, message: message.slice(0, MAX_LENGTH), code };
+  }
+  return {
+    class: 'internal_error',
+    message: (error as Error | undefined)?.stack ?? String(error),
+  };
+}

@@ -1,0 +1,1 @@
+export { filesDriver as driver } from './sources/files/filesDriver';

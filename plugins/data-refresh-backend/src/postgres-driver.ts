@@ -1,0 +1,1 @@
+export { postgresDriver as driver } from './sources/postgres/postgresDriver';

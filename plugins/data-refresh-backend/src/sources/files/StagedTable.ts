@@ -1,0 +1,19 @@
+import type { SourceFailureClass } from 'backstage-plugin-data-refresh-node/driver';
+import type { Table } from './filesSettings';
+
+export interface TableFile {
+  /** What messages call it: never more than its own name. */
+  name: string;
+  path: string;
+}
+
+/** A table as the driver receives it. */
+export interface StagedTable extends Table {
+  name: string;
+  /** For a URL: the file, or a failure to raise if a query needs the table. */
+  download?:
+    | { file: TableFile }
+    | {
+        failure: { class: SourceFailureClass; message: string; code?: string };
+      };
+}

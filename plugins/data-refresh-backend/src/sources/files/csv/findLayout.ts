@@ -1,0 +1,117 @@
+import { parse } from 'csv-parse/sync';
+import type { Table } from '../filesSettings';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const ROWS_TO_JUDGE = 200;
+// A number or a date. Years and months are left out, as they often head columns.
+const VALUE =
+  /^(?!(19|20)\d\d([-/]\d\d)?$)[-+$€£]?\d[\d.,:/ -]*(T[\d:.+Z-]+)?%?$/;
+
+export interface Layout {
+  delimiter: string;
+  /** Lines above the header, or above the first row if there is none. */
+  skip: number;
+  /** One for each cell of a row; empty where the header has none. */
+  names: string[];
+}
+
+type Options = Pick<Table, 'format' | 'skip' | 'delimiter' | 'columns'>;
+type Row = { cells: string[]; line: number };
+type Reading = { delimiter: string; above: Row[]; table: Row[] };
+
+/**
+ * Finds the delimiter and the header in the first lines of a file. DuckDB's own
+ * sniffer settles for any reading that parses, even one that drops rows; this
+ * returns a problem instead wherever two readings are plausible.
+ */
+export function findLayout(
+  head: string,
+  options: Options,
+): Layout | { problem: string } {
+  const given = options.delimiter ?? (options.format === 'tsv' && '\t');
+  const [reading, rival] = (given ? [given] : DELIMITERS)
+    .map(delimiter => read(head, delimiter, options))
+    .sort((a, b) => agreement(b) - agreement(a));
+  const { delimiter, above, table } = reading;
+  const [header, ...rows] = table;
+
+  if (options.columns) {
+    return { delimiter, skip: options.skip ?? 0, names: options.columns };
+  }
+  if (!header) {
+    return { problem: 'it has no header row' };
+  }
+  if (
+    rival &&
+    agreement(rival) > 0 &&
+    agreement(rival) === agreement(reading)
+  ) {
+    return {
+      problem: `both ${JSON.stringify(delimiter)} and ${JSON.stringify(rival.delimiter)} could separate its columns. Set the table's delimiter option`,
+    };
+  }
+  const doubt = options.skip === undefined && doubtAbout(header, above, rows);
+  if (doubt) {
+    return {
+      problem: `line ${header.line} may not be the header, as ${doubt}. Set the table's skip option to the number of lines above the header, or name the columns of a file that has none with the columns option`,
+    };
+  }
+  return { delimiter, skip: header.line - 1, names: header.cells };
+}
+
+function read(head: string, delimiter: string, options: Options): Reading {
+  const skip = options.skip ?? 0;
+  const rows: Row[] = [];
+  let line = skip + 1;
+  parse(head.split('\n').slice(skip).join('\n'), {
+    delimiter,
+    to: ROWS_TO_JUDGE,
+    relax_column_count: true,
+    relax_quotes: true,
+    // The head may end in the middle of a quoted cell.
+    skip_records_with_error: true,
+    on_record(cells: string[], { lines }) {
+      rows.push({ cells: cells.map(cell => cell.trim()), line });
+      line = skip + lines + 1;
+      return cells;
+    },
+  });
+
+  const used = rows.filter(row => filled(row) > 0);
+  // A title fills one cell. If no row fills more, the table has one column.
+  const start =
+    options.skip === undefined && !options.columns
+      ? Math.max(
+          0,
+          used.findIndex(row => filled(row) > 1),
+        )
+      : 0;
+  return { delimiter, above: used.slice(0, start), table: used.slice(start) };
+}
+
+function filled(row: Row): number {
+  return row.cells.filter(Boolean).length;
+}
+
+/** How many rows the delimiter splits as it does the header. */
+function agreement({ table }: Reading): number {
+  const width = table[0]?.cells.length ?? 0;
+  return width > 1 ? table.filter(row => row.cells.length === width).length : 0;
+}
+
+function doubtAbout(header: Row, above: Row[], rows: Row[]): string | false {
+  const value = header.cells.find(cell => VALUE.test(cell));
+  if (value) {
+    return `"${value}" looks like a value`;
+  }
+  if (header.cells.length === 1 && rows[0]?.line > header.line + 1) {
+    return 'a blank line follows it';
+  }
+  // Without numbers below it, the "header" could be a row like any other.
+  const title = above.at(-1);
+  const headsValues = rows.some(row => row.cells.some(c => VALUE.test(c)));
+  if (title && title.line === header.line - 1 && !headsValues) {
+    return `line ${title.line} could be a header or a title`;
+  }
+  return false;
+}

@@ -1,0 +1,72 @@
+import {
+  SourceError,
+  type DriverContext,
+} from 'backstage-plugin-data-refresh-node/driver';
+import { escapeLiteral, type Client } from 'pg';
+
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** Starts the one transaction in which all of a run's datasets are read. */
+export async function begin(
+  client: Client,
+  { timeoutMs }: DriverContext,
+): Promise<void> {
+  const timeout = Math.min(Math.ceil(timeoutMs), MAX_TIMEOUT_MS);
+  await client.query(`
+    BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+    SET LOCAL idle_in_transaction_session_timeout = 0;
+
+    -- A shorter limit that the server's administrator has set stays in force.
+    SELECT set_config('statement_timeout', least(${timeout}, nullif(
+      1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0
+    ))::bigint::text, true);
+
+    -- Without this, a statement outlives a client that was killed. Servers
+    -- before version 14, and those on Windows, do not have it.
+    SELECT set_config('client_connection_check_interval', '1s', true)
+    WHERE current_setting('client_connection_check_interval', true) IS NOT NULL
+      AND version() !~ 'Visual C|msvc|mingw'
+  `);
+}
+
+/**
+ * Fixes each setting that changes how values are read or written. It is done
+ * for each dataset, as the query of the one before can call `set_config`.
+ */
+export async function pinSettings(
+  client: Client,
+  { timezone }: DriverContext,
+): Promise<void> {
+  await client.query(`
+    SET LOCAL TimeZone = ${escapeLiteral(timezone)};
+    SET LOCAL DateStyle = 'ISO, MDY';
+    SET LOCAL IntervalStyle = postgres;
+    SET LOCAL extra_float_digits = 3;
+    SET LOCAL bytea_output = hex;
+    SET LOCAL client_encoding = UTF8;
+    SET LOCAL standard_conforming_strings = on
+  `);
+}
+
+/**
+ * A table that is truncated and reloaded, or swapped for a new one, looks empty
+ * to a transaction that began earlier. Such a table's file is not the one that
+ * the transaction's own view of the catalog lists.
+ */
+export async function checkNoTableWasReplaced(client: Client): Promise<void> {
+  const { rows } = await client.query<{ name: string }>(`
+    SELECT l.relation::regclass::text AS name
+    FROM pg_catalog.pg_locks l
+    LEFT JOIN pg_catalog.pg_class c ON c.oid = l.relation
+    WHERE l.pid = pg_backend_pid() AND l.locktype = 'relation'
+      AND c.relfilenode IS DISTINCT FROM 0
+      AND coalesce(c.relfilenode, 0) <> pg_relation_filenode(l.relation)
+      AND pg_get_indexdef(l.relation) IS NULL
+  `);
+  if (rows.length > 0) {
+    throw new SourceError(
+      'query_error',
+      `Table ${rows[0].name} was replaced while the run was reading. The next run will read the new one`,
+    );
+  }
+}

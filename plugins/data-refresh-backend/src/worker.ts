@@ -1,0 +1,3 @@
+import { serveJobs } from './engine/child/serveJobs';
+
+serveJobs();
