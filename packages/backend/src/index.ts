@@ -15,6 +15,8 @@ backend.add(
   import('@backstage/plugin-permission-backend-module-allow-all-policy'),
 );
 
+backend.add(import('backstage-plugin-data-refresh-backend'));
+
 backend.start();
 
 // Shut down in order, rather than linger, when the start script is killed.
