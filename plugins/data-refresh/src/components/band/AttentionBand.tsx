@@ -1,0 +1,85 @@
+import { Flex, Link, Text } from '@backstage/ui';
+import type { Dashboard, Summary } from 'backstage-plugin-data-refresh-common';
+import { describeActivity, describeTrouble } from '../../format/dashboards';
+import { useTranslate } from '../../translation';
+import type { LinkTo } from '../../view/useView';
+import { tableOf } from '../../view/view';
+import { RunButton } from '../actions/RunNow';
+import { DashboardTitle } from '../common/DashboardTitle';
+import { DataAge } from '../common/Freshness';
+import { Note } from '../common/Note';
+import { Status } from '../common/Status';
+import { lookOfVerdict } from '../common/VerdictPill';
+import { WhyLink } from '../common/WhyLink';
+import { AllClear } from './AllClear';
+import styles from './AttentionBand.module.css';
+
+function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
+  const { dashboard } = props;
+  const { verdict } = dashboard;
+  const t = useTranslate();
+  return (
+    <li className={styles.item}>
+      <Status
+        look={lookOfVerdict(verdict)}
+        label={t(`verdict.${verdict}`)}
+        iconOnly
+      />
+      <div>
+        <DashboardTitle dashboard={dashboard} />
+        <Note>{dashboard.name}</Note>
+      </div>
+      <div className={styles.state}>
+        <Flex align="baseline" gap="2">
+          <Text>{describeTrouble(dashboard, t)}</Text>
+          <WhyLink {...props} />
+        </Flex>
+        <Note>
+          {dashboard.activeRun && describeActivity(dashboard, t)}
+          <DataAge dashboard={dashboard} />
+        </Note>
+      </div>
+      <div className={styles.action}>
+        <RunButton dashboard={dashboard} />
+      </div>
+    </li>
+  );
+}
+
+/** The dashboards that most need attention, or one line if none does. */
+export function AttentionBand(props: {
+  summary: Summary;
+  linkTo: LinkTo;
+  /** Whether the table below starts with these same dashboards. */
+  leadsTable?: boolean;
+}): JSX.Element {
+  const { summary, linkTo, leadsTable } = props;
+  const { total, items } = summary.attention;
+  const t = useTranslate();
+  if (total === 0) {
+    return <AllClear summary={summary} />;
+  }
+  return (
+    <section className={styles.band} aria-label={t('band.label')}>
+      <div
+        className={styles.heading}
+        data-tone={lookOfVerdict(items[0]?.verdict).tone}
+      >
+        <Text as="h2" weight="bold">
+          {t('band.heading', { count: total })}
+        </Text>
+        {leadsTable && <Text variant="body-small">{t('band.atTop')}</Text>}
+        {total > items.length && (
+          <Link href={linkTo(tableOf({ needsAttention: true }))}>
+            {t('band.more', { count: total - items.length })}
+          </Link>
+        )}
+      </div>
+      <ul className={styles.items}>
+        {items.map(item => (
+          <Item key={item.entityRef} dashboard={item} linkTo={linkTo} />
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,22 @@
+import { Alert } from '@backstage/ui';
+import type { Summary } from 'backstage-plugin-data-refresh-common';
+import { useTranslate } from '../../translation';
+import { Age } from '../common/Age';
+import { Note } from '../common/Note';
+
+/** The age of the last sweep, so that a dead engine is not taken for broken dashboards. */
+export function SchedulerCaption(props: {
+  scheduler: Summary['scheduler'];
+}): JSX.Element | null {
+  const { lastSweepAt, delayed } = props.scheduler;
+  const t = useTranslate();
+  if (!lastSweepAt) {
+    return null;
+  }
+  const age = <Age at={lastSweepAt} />;
+  return delayed ? (
+    <Alert status="warning" icon title={t('scheduler.delayed', { age })} />
+  ) : (
+    <Note>{t('scheduler.lastSweep', { age })}</Note>
+  );
+}

@@ -1,0 +1,54 @@
+import { Alert, Button, Flex, Skeleton } from '@backstage/ui';
+import type { ReactNode } from 'react';
+import { messageOf, statusOf } from '../../format/errors';
+import type { Loaded } from '../../live/useLoaded';
+import { useTranslate } from '../../translation';
+
+function Loading(): JSX.Element {
+  const t = useTranslate();
+  return (
+    <Flex
+      role="progressbar"
+      aria-label={t('connection.loading')}
+      direction="column"
+      gap="2"
+    >
+      <Skeleton width="100%" height={40} />
+      <Skeleton width="100%" height={40} />
+      <Skeleton width="60%" height={40} />
+    </Flex>
+  );
+}
+
+/** Shows an answer, and until there is one, that it is loading or why it is not. */
+export function Await<T>(props: {
+  loaded: Loaded<T>;
+  /** Replaces the skeleton. */
+  loading?: ReactNode;
+  children: (value: T) => ReactNode;
+}): JSX.Element {
+  const { loaded, loading = <Loading />, children } = props;
+  const t = useTranslate();
+  if (loaded.answer) {
+    return <>{children(loaded.answer.value)}</>;
+  }
+  if (!loaded.error) {
+    return <>{loading}</>;
+  }
+  return (
+    <Alert
+      role="alert"
+      status="danger"
+      icon
+      title={t(
+        statusOf(loaded.error) ? 'connection.failed' : 'connection.lost',
+      )}
+      description={messageOf(loaded.error)}
+      customActions={
+        <Button variant="secondary" onPress={loaded.retry}>
+          {t('connection.retry')}
+        </Button>
+      }
+    />
+  );
+}

@@ -1,0 +1,57 @@
+import { Box, Button, Card } from '@backstage/ui';
+import type { Page } from 'backstage-plugin-data-refresh-common';
+import type { ReactNode } from 'react';
+import type { Loaded } from '../../live/useLoaded';
+import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+import { Await } from './Await';
+import { Pager } from './Pager';
+
+/** One page of a list that the server pages, with the cursors kept in the URL. */
+export function PagedList<T>(props: {
+  loaded: Loaded<Page<T>>;
+  pageSize: number;
+  empty: ReactNode;
+  children: (items: T[]) => ReactNode;
+}): JSX.Element {
+  const { loaded, pageSize, empty, children } = props;
+  const t = useTranslate();
+  const { view, setView } = useView();
+  const { cursor } = view;
+  const page = loaded.answer?.value;
+  const next = page?.pageInfo.nextCursor;
+  const hasItems = Boolean(page?.items.length);
+
+  return (
+    <div>
+      <Await loaded={loaded}>
+        {({ items }) => (
+          <Card style={{ padding: 0 }}>
+            {hasItems ? children(items) : empty}
+          </Card>
+        )}
+      </Await>
+      {hasItems && (next || cursor.length > 0) && (
+        <Pager
+          pageSize={pageSize}
+          page={cursor.length}
+          total={page?.totalItems}
+          hasNext={Boolean(next)}
+          onPrevious={() => setView({ cursor: cursor.slice(0, -1) })}
+          onNext={() => {
+            if (next && !loaded.isPrevious) {
+              setView({ cursor: [...cursor, next] });
+            }
+          }}
+        />
+      )}
+      {!hasItems && cursor.length > 0 && (
+        <Box mt="3">
+          <Button variant="secondary" onPress={() => setView({ cursor: [] })}>
+            {t('paging.first')}
+          </Button>
+        </Box>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { TablePagination } from '@backstage/ui';
+import { useTranslate } from '../../translation';
+
+/** Previous and next, with the range on screen when the total is known. */
+export function Pager(props: {
+  pageSize: number;
+  /** Counted from zero. */
+  page: number;
+  total?: number;
+  hasNext: boolean;
+  onPrevious: () => void;
+  onNext: () => void;
+}): JSX.Element {
+  const { pageSize, page, total } = props;
+  const t = useTranslate();
+  const offset = page * pageSize;
+  return (
+    <TablePagination
+      pageSize={pageSize}
+      pageSizeOptions={[pageSize]}
+      showPageSizeOptions={false}
+      totalCount={total}
+      hasPreviousPage={page > 0}
+      hasNextPage={props.hasNext}
+      onPreviousPage={props.onPrevious}
+      onNextPage={props.onNext}
+      getLabel={({ totalCount = 0 }) =>
+        t('paging.range', {
+          from: offset + 1,
+          to: Math.min(offset + pageSize, totalCount),
+          total: totalCount,
+        })
+      }
+    />
+  );
+}

@@ -1,0 +1,21 @@
+import type { Schedule } from 'backstage-plugin-data-refresh-common';
+import { describeSchedule } from '../../format/schedule';
+import { useTranslate } from '../../translation';
+import { Blank } from './Blank';
+import { Note } from './Note';
+
+export function ScheduleText(props: {
+  schedule: Schedule | null;
+}): JSX.Element {
+  const t = useTranslate();
+  if (!props.schedule) {
+    return <Blank />;
+  }
+  const { words, note } = describeSchedule(props.schedule, t);
+  return (
+    <>
+      {words}
+      {note && <Note>{note}</Note>}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import type { RemixiconComponentType } from '@remixicon/react';
+import { useConnection } from '../../live/useConnection';
+import styles from './Status.module.css';
+
+/** A colour, and an icon that says the same without it. */
+export interface Look {
+  tone: 'success' | 'warning' | 'danger' | 'info' | 'neutral';
+  icon: RemixiconComponentType;
+}
+
+/** A pill, or with `iconOnly` a dot. It is green only while that is confirmed. */
+export function Status(props: {
+  look: Look;
+  label: string;
+  iconOnly?: boolean;
+}): JSX.Element {
+  const { look, label, iconOnly } = props;
+  const { confirmed } = useConnection();
+  const tone = look.tone === 'success' && !confirmed ? 'neutral' : look.tone;
+  return (
+    <span
+      className={styles.status}
+      data-tone={tone}
+      {...(iconOnly && { role: 'img', 'aria-label': label, title: label })}
+    >
+      <look.icon aria-hidden />
+      {!iconOnly && label}
+    </span>
+  );
+}

@@ -1,0 +1,47 @@
+import {
+  RiArchiveLine,
+  RiCheckboxCircleFill,
+  RiCloseCircleFill,
+  RiErrorWarningFill,
+  RiHand,
+  RiHourglassLine,
+  RiPauseCircleLine,
+  RiQuestionLine,
+  RiTimeFill,
+} from '@remixicon/react';
+import type { Verdict } from 'backstage-plugin-data-refresh-common';
+import { useConnection } from '../../live/useConnection';
+import { useTranslate } from '../../translation';
+import { Status, type Look } from './Status';
+
+const UNKNOWN: Look = { tone: 'neutral', icon: RiQuestionLine };
+
+const LOOKS: Record<Verdict, Look> = {
+  invalid: { tone: 'danger', icon: RiErrorWarningFill },
+  failing: { tone: 'danger', icon: RiCloseCircleFill },
+  archived: { tone: 'neutral', icon: RiArchiveLine },
+  paused: { tone: 'neutral', icon: RiPauseCircleLine },
+  not_scheduled: { tone: 'neutral', icon: RiHand },
+  awaiting_first_run: { tone: 'neutral', icon: RiHourglassLine },
+  stale: { tone: 'warning', icon: RiTimeFill },
+  up_to_date: { tone: 'success', icon: RiCheckboxCircleFill },
+};
+
+/** A newer backend may give a verdict that this release does not know. */
+export function lookOfVerdict(verdict: Verdict): Look {
+  return LOOKS[verdict] ?? UNKNOWN;
+}
+
+export function VerdictPill({ verdict }: { verdict: Verdict }): JSX.Element {
+  const t = useTranslate();
+  const { confirmed } = useConnection();
+  const label = verdict in LOOKS ? t(`verdict.${verdict}`) : verdict;
+  return verdict === 'up_to_date' && !confirmed ? (
+    <Status
+      look={UNKNOWN}
+      label={t('connection.lastSeen', { verdict: label })}
+    />
+  ) : (
+    <Status look={lookOfVerdict(verdict)} label={label} />
+  );
+}

@@ -1,0 +1,116 @@
+import { entityPresentationSnapshot } from '@backstage/plugin-catalog-react';
+import { Button, Select, ToggleButton } from '@backstage/ui';
+import { RiCloseLine, RiSortDesc, RiUserLine } from '@remixicon/react';
+import {
+  DASHBOARD_SORTS,
+  VERDICTS,
+  type DashboardSort,
+} from 'backstage-plugin-data-refresh-common';
+import { useLoaded } from '../../live/useLoaded';
+import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+import { NO_FILTERS, hasFilters, type View } from '../../view/view';
+import { Toolbar } from '../common/Toolbar';
+import styles from './DashboardFilters.module.css';
+import { SearchBox } from './SearchBox';
+
+/** Filters that only links set. They show while they are on. */
+const LINKED_FILTERS = ['needsAttention', 'inProgress'] as const;
+
+function Choice<T extends string>(props: {
+  label: string;
+  values?: readonly T[];
+  chosen: T[];
+  labelOf: (value: T) => string;
+  onChange: (chosen: T[]) => void;
+}): JSX.Element {
+  const { label, values = [], chosen, labelOf, onChange } = props;
+  // A value from the URL stays on offer, so that it can be unticked.
+  const offered = [...new Set([...values, ...chosen])];
+  return (
+    <Select
+      className={styles.select}
+      selectionMode="multiple"
+      aria-label={label}
+      placeholder={label}
+      options={offered.map(id => ({ id, label: labelOf(id) }))}
+      search={offered.length > 12 || undefined}
+      value={chosen}
+      onChange={keys => onChange(offered.filter(id => keys.includes(id)))}
+    />
+  );
+}
+
+export function DashboardFilters(props: {
+  entity?: string;
+  total: number;
+}): JSX.Element {
+  const { entity, total } = props;
+  const t = useTranslate();
+  const { view, setView } = useView();
+  // New owners and sources come with new dashboards, so the total is in the key.
+  const facets = useLoaded(['facets', entity, total], api =>
+    api.getFacets({ entity }),
+  ).answer?.value;
+  const narrow = (change: Partial<View>): void =>
+    setView({ ...change, cursor: [] }, { replace: true });
+
+  return (
+    <Toolbar>
+      <SearchBox value={view.search} onChange={search => narrow({ search })} />
+      <Choice
+        label={t('filters.verdict')}
+        values={VERDICTS}
+        chosen={view.verdict}
+        labelOf={verdict => t(`verdict.${verdict}`)}
+        onChange={verdict => narrow({ verdict })}
+      />
+      <Choice
+        label={t('filters.owner')}
+        values={facets?.owners}
+        chosen={view.owner}
+        labelOf={ref =>
+          entityPresentationSnapshot(ref, { defaultKind: 'group' }).primaryTitle
+        }
+        onChange={owner => narrow({ owner })}
+      />
+      <Choice
+        label={t('filters.source')}
+        values={facets?.sources}
+        chosen={view.source}
+        labelOf={String}
+        onChange={source => narrow({ source })}
+      />
+      <ToggleButton
+        iconStart={<RiUserLine />}
+        isSelected={view.mine}
+        onChange={mine => narrow({ mine })}
+      >
+        {t('filters.mine')}
+      </ToggleButton>
+      {LINKED_FILTERS.filter(name => view[name]).map(name => (
+        <ToggleButton
+          key={name}
+          iconEnd={<RiCloseLine />}
+          isSelected
+          onChange={() => narrow({ [name]: false })}
+        >
+          {t(`filters.${name}`)}
+        </ToggleButton>
+      ))}
+      {hasFilters(view) && (
+        <Button variant="tertiary" onPress={() => narrow(NO_FILTERS)}>
+          {t('filters.clear')}
+        </Button>
+      )}
+      <Select
+        className={styles.sort}
+        icon={<RiSortDesc />}
+        aria-label={t('filters.sort')}
+        options={DASHBOARD_SORTS.map(id => ({ id, label: t(`sort.${id}`) }))}
+        value={view.sort}
+        onChange={sort => narrow({ sort: sort as DashboardSort })}
+      />
+    </Toolbar>
+  );
+}

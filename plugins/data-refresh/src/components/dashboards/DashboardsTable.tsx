@@ -1,0 +1,101 @@
+import { ButtonIcon, Flex, Menu, MenuItem, MenuTrigger } from '@backstage/ui';
+import { RiMore2Fill } from '@remixicon/react';
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+import { RunButton } from '../actions/RunNow';
+import { viewsOf } from '../actions/viewsOf';
+import { DashboardTitle } from '../common/DashboardTitle';
+import { EntityName } from '../common/EntityName';
+import { ListTable, type ListColumn } from '../common/ListTable';
+import { NextRun } from '../common/NextRun';
+import { Note } from '../common/Note';
+import { ScheduleText } from '../common/ScheduleText';
+import { VerdictSummary } from '../common/VerdictSummary';
+import { RowsCell } from './RowsCell';
+
+function Actions({ dashboard }: { dashboard: Dashboard }): JSX.Element {
+  const t = useTranslate();
+  const { setView } = useView();
+  return (
+    <Flex justify="end" gap="1">
+      <RunButton dashboard={dashboard} variant="tertiary" />
+      <MenuTrigger>
+        <ButtonIcon
+          variant="tertiary"
+          icon={<RiMore2Fill />}
+          aria-label={t('actions.more', { title: dashboard.title })}
+        />
+        <Menu placement="bottom end">
+          {viewsOf(dashboard, t).map(({ label, change }) => (
+            <MenuItem key={label} onAction={() => setView(change)}>
+              {label}
+            </MenuItem>
+          ))}
+        </Menu>
+      </MenuTrigger>
+    </Flex>
+  );
+}
+
+export function DashboardsTable(props: {
+  dashboards: Dashboard[];
+  seenAt: number;
+  stale: boolean;
+}): JSX.Element {
+  const t = useTranslate();
+  const { linkTo } = useView();
+  const columns: ListColumn<Dashboard>[] = [
+    {
+      label: t('dashboards.dashboard'),
+      width: '24%',
+      wide: true,
+      cell: dashboard => (
+        <>
+          <DashboardTitle dashboard={dashboard} />
+          <Note>
+            {dashboard.owner && <EntityName entityRef={dashboard.owner} />}
+            {dashboard.source}
+          </Note>
+        </>
+      ),
+    },
+    {
+      label: t('dashboards.data'),
+      width: '25%',
+      wide: true,
+      cell: item => <VerdictSummary dashboard={item} linkTo={linkTo} />,
+    },
+    {
+      label: t('dashboards.schedule'),
+      width: '18%',
+      cell: ({ schedule }) => <ScheduleText schedule={schedule} />,
+    },
+    {
+      label: t('dashboards.nextRun'),
+      width: '11%',
+      cell: dashboard => <NextRun dashboard={dashboard} />,
+    },
+    {
+      label: t('dashboards.rows'),
+      align: 'end',
+      cell: item => <RowsCell dashboard={item} seenAt={props.seenAt} />,
+    },
+    {
+      label: t('dashboards.actions'),
+      width: '10rem',
+      align: 'end',
+      wide: true,
+      cell: dashboard => <Actions dashboard={dashboard} />,
+    },
+  ];
+  return (
+    <ListTable
+      label={t('dashboards.tab')}
+      columns={columns}
+      items={props.dashboards}
+      idOf={dashboard => dashboard.entityRef}
+      stale={props.stale}
+    />
+  );
+}

@@ -1,0 +1,33 @@
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { formatCount, formatRate, formatRowsSoFar } from '../../format/numbers';
+import { describeStatus, describeWait, rowsPerSecond } from '../../format/runs';
+import { useTranslate } from '../../translation';
+import { Blank } from '../common/Blank';
+import { Note } from '../common/Note';
+
+/** The rows served; during a run, its rows and rate, or its stage until rows move. */
+export function RowsCell(props: {
+  dashboard: Dashboard;
+  seenAt: number;
+}): JSX.Element {
+  const { activeRun: run, served } = props.dashboard;
+  const t = useTranslate();
+  if (!run) {
+    return served ? <>{formatCount(served.rows, t)}</> : <Blank />;
+  }
+  if (run.status === 'queued' || !run.rows || run.cancelRequested) {
+    return (
+      <>
+        {describeStatus(run, t)}
+        <Note>{describeWait(run, t)}</Note>
+      </>
+    );
+  }
+  const rate = rowsPerSecond(run, props.seenAt);
+  return (
+    <>
+      {formatRowsSoFar(run.rows, t)}
+      <Note>{rate !== undefined && formatRate(rate, t)}</Note>
+    </>
+  );
+}

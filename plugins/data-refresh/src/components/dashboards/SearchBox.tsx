@@ -1,0 +1,30 @@
+import { SearchField } from '@backstage/ui';
+import { useEffect, useState } from 'react';
+import useDebounce from 'react-use/esm/useDebounce';
+import { useTranslate } from '../../translation';
+import styles from './DashboardFilters.module.css';
+
+const TYPING_PAUSE = 250;
+const LONGEST_SEARCH = 200;
+
+/** Reports what is typed once the typing pauses, and follows changes from outside. */
+export function SearchBox(props: {
+  value: string;
+  onChange: (value: string) => void;
+}): JSX.Element {
+  const { value, onChange } = props;
+  const t = useTranslate();
+  const [typed, setTyped] = useState(value);
+  useEffect(() => setTyped(value), [value]);
+  useDebounce(() => typed !== value && onChange(typed), TYPING_PAUSE, [typed]);
+  return (
+    <SearchField
+      className={styles.search}
+      aria-label={t('filters.search')}
+      placeholder={t('filters.search')}
+      maxLength={LONGEST_SEARCH}
+      value={typed}
+      onChange={setTyped}
+    />
+  );
+}

@@ -1,0 +1,52 @@
+import { Select } from '@backstage/ui';
+import { useState } from 'react';
+import { useLoaded } from '../../live/useLoaded';
+import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+
+const ALL = 'all';
+const OFFERED = 50;
+
+/** Narrows History to one dashboard. The server does the searching. */
+export function DashboardPicker(props: { entity?: string }): JSX.Element {
+  const t = useTranslate();
+  const { view, setView } = useView();
+  const [search, setSearch] = useState('');
+  const query = {
+    entity: props.entity,
+    search: search.trim() || undefined,
+    sort: 'name' as const,
+    limit: OFFERED,
+  };
+  const found = useLoaded(['choices', query], api => api.listDashboards(query));
+
+  const chosen = view.dashboard || ALL;
+  const options: { id: string; label: string }[] = [
+    { id: ALL, label: t('history.allDashboards') },
+    ...(found.answer?.value.items ?? []).map(({ entityRef, title }) => ({
+      id: entityRef,
+      label: title,
+    })),
+  ];
+  if (!options.some(({ id }) => id === chosen)) {
+    options.push({ id: chosen, label: chosen.replace(/^.*\//, '') });
+  }
+
+  return (
+    <Select
+      style={{ flex: '0 1 18rem' }}
+      aria-label={t('dashboards.dashboard')}
+      options={options}
+      search={{
+        mode: 'server',
+        inputValue: search,
+        onInputChange: setSearch,
+        placeholder: t('filters.search'),
+      }}
+      value={chosen}
+      onChange={id =>
+        setView({ dashboard: id === ALL ? '' : String(id), cursor: [] })
+      }
+    />
+  );
+}

@@ -1,0 +1,48 @@
+import { Button, Flex } from '@backstage/ui';
+import {
+  RiAlertLine,
+  RiArrowDownSLine,
+  RiArrowUpSLine,
+} from '@remixicon/react';
+import type { Run } from 'backstage-plugin-data-refresh-common';
+import { describeStatus, describeWait } from '../../format/runs';
+import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+import { Note } from '../common/Note';
+import { Status } from '../common/Status';
+import { RUN_LOOKS } from './runLooks';
+import styles from './RunStatusCell.module.css';
+
+/** A run's status and markers, and the switch that opens its reason or warnings. */
+export function RunStatusCell({ run }: { run: Run }): JSX.Element {
+  const t = useTranslate();
+  const { view, setView } = useView();
+  const isOpen = view.expanded === run.id;
+  const count = run.warnings.length;
+  return (
+    <div className={styles.cell}>
+      <Flex align="center" gap="1">
+        <Status look={RUN_LOOKS[run.status]} label={describeStatus(run, t)} />
+        {(run.failure || count > 0) && (
+          <Button
+            className={styles.toggle}
+            variant="tertiary"
+            iconStart={count > 0 ? <RiAlertLine /> : undefined}
+            iconEnd={isOpen ? <RiArrowUpSLine /> : <RiArrowDownSLine />}
+            aria-expanded={isOpen}
+            onPress={() =>
+              setView({ expanded: isOpen ? '' : run.id }, { replace: true })
+            }
+          >
+            {run.failure ? t('actions.why') : t('history.warnings', { count })}
+          </Button>
+        )}
+      </Flex>
+      <Note>
+        {describeWait(run, t)}
+        {run.noChange === true && t('history.noChange')}
+        {run.attempt > 1 && t('history.attempts', { count: run.attempt })}
+      </Note>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import type { Translate } from '../translation';
+import { MINUTE } from './time';
+
+/** What keeps a dashboard's freshness line from reading as a plain update. */
+export function describeActivity(
+  dashboard: Dashboard,
+  t: Translate,
+): string | undefined {
+  if (dashboard.activeRun) {
+    return dashboard.activeRun.status === 'queued'
+      ? t('freshness.queued')
+      : t('freshness.running');
+  }
+  if (dashboard.verdict === 'invalid') {
+    return t('freshness.invalid');
+  }
+  if (dashboard.failure && dashboard.consecutiveFailures > 0) {
+    return t('freshness.failed');
+  }
+  return dashboard.state === 'active' ? undefined : t('freshness.stopped');
+}
+
+/** The band's state line. */
+export function describeTrouble(dashboard: Dashboard, t: Translate): string {
+  const { verdict, consecutiveFailures: count } = dashboard;
+  if (verdict === 'failing') {
+    return count > 1 ? t('band.streak', { count }) : t('band.firstFailure');
+  }
+  return verdict === 'stale' ? t('band.stale') : t(`verdict.${verdict}`);
+}
+
+export type NextRun =
+  | { kind: 'none' | 'shortly' | 'retryShortly' }
+  | { kind: 'slot' | 'retry' | 'overdue'; at: string };
+
+/** How to word a dashboard's next run. */
+export function nextRunOf(dashboard: Dashboard, now: number): NextRun {
+  const { nextRunAt: at, nextRunIsRetry, schedule, state, verdict } = dashboard;
+  if (!at) {
+    const retries =
+      verdict === 'failing' && state === 'active' && schedule !== 'manual';
+    return { kind: retries ? 'retryShortly' : 'none' };
+  }
+  const wait = Date.parse(at) - now;
+  if (wait >= MINUTE) {
+    return { kind: nextRunIsRetry ? 'retry' : 'slot', at };
+  }
+  // "Shortly" would be a false promise from a scheduler that has stopped.
+  if (wait <= -MINUTE && !dashboard.activeRun) {
+    return { kind: 'overdue', at };
+  }
+  return { kind: nextRunIsRetry ? 'retryShortly' : 'shortly' };
+}

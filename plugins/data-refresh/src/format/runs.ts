@@ -1,0 +1,45 @@
+import type { Run } from 'backstage-plugin-data-refresh-common';
+import type { Translate } from '../translation';
+import { SECOND } from './time';
+
+export function isInFlight(run: Run): boolean {
+  return run.status === 'queued' || run.status === 'running';
+}
+
+/** A run's status, or its stage while it is running. */
+export function describeStatus(run: Run, t: Translate): string {
+  if (isInFlight(run) && run.cancelRequested) {
+    return t('run.stopping');
+  }
+  return run.status === 'running'
+    ? t(`run.stage.${run.stage}`)
+    : t(`run.status.${run.status}`);
+}
+
+/** What a queued run waits for. */
+export function describeWait(run: Run, t: Translate): string | undefined {
+  return run.status === 'queued' && run.waitingFor
+    ? t(`run.waitingFor.${run.waitingFor}`, { source: run.source })
+    : undefined;
+}
+
+/**
+ * Rows a second since reading began. `seenAt` is when the count was fetched:
+ * a ticking clock would make the rate sag between polls.
+ */
+export function rowsPerSecond(run: Run, seenAt: number): number | undefined {
+  const reading = run.stages.filter(({ stage }) => stage === 'reading').pop();
+  if (!reading || !run.rows) {
+    return undefined;
+  }
+  const end = run.finishedAt ? Date.parse(run.finishedAt) : seenAt;
+  const elapsed = end - Date.parse(reading.startedAt);
+  return elapsed > 0 ? (run.rows * SECOND) / elapsed : undefined;
+}
+
+/** How many runs succeeded, out of those that either succeeded or failed. */
+export function successRatio(runs: Run[]): { succeeded: number; of: number } {
+  const succeeded = runs.filter(run => run.status === 'succeeded').length;
+  const failed = runs.filter(run => run.status === 'failed').length;
+  return { succeeded, of: succeeded + failed };
+}

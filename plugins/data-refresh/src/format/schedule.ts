@@ -1,0 +1,68 @@
+import {
+  WEEKDAYS,
+  durationToMillis,
+  type Schedule,
+  type Weekday,
+} from 'backstage-plugin-data-refresh-common';
+import cronstrue from 'cronstrue/i18n';
+import type { Translate } from '../translation';
+import { DAY, lengthParts } from './time';
+
+const A_MONDAY = Date.UTC(2024, 0, 1);
+
+function describeTimes(
+  clockTimes: string[],
+  chosenDays: readonly Weekday[],
+  t: Translate,
+): string {
+  const times = clockTimes.join(', ');
+  const days = WEEKDAYS.filter(day => chosenDays.includes(day));
+  if (days.length === WEEKDAYS.length) {
+    return t('schedule.daily', { times });
+  }
+  if (days.join() === WEEKDAYS.slice(0, 5).join()) {
+    return t('schedule.weekdays', { times });
+  }
+  const { format } = new Intl.DateTimeFormat(t('locale'), {
+    weekday: 'short',
+    timeZone: 'UTC',
+  });
+  const names = days.map(day => format(A_MONDAY + WEEKDAYS.indexOf(day) * DAY));
+  return t('schedule.days', { days: names.join(', '), times });
+}
+
+function describeCron(cron: string, t: Translate): string {
+  try {
+    return cronstrue.toString(cron, {
+      locale: t('locale').replace('-', '_'),
+      use24HourTimeFormat: true,
+    });
+  } catch {
+    // The backend's parser knows a few forms that this one does not.
+    return cron;
+  }
+}
+
+/** A schedule in words, and a note of its time zone and the dates left out. */
+export function describeSchedule(
+  schedule: Schedule,
+  t: Translate,
+): { words: string; note: string } {
+  if (schedule === 'manual') {
+    return { words: t('schedule.manual'), note: '' };
+  }
+  const count = schedule.except?.length ?? 0;
+  const note = [schedule.timezone, count > 0 && t('schedule.except', { count })]
+    .filter(Boolean)
+    .join(', ');
+
+  if ('every' in schedule) {
+    const parts = lengthParts(durationToMillis(schedule.every), 'long', t);
+    return { words: t('schedule.every', { length: parts.join(' ') }), note };
+  }
+  const words =
+    'cron' in schedule
+      ? describeCron(schedule.cron, t)
+      : describeTimes(schedule.times, schedule.days ?? WEEKDAYS, t);
+  return { words, note };
+}

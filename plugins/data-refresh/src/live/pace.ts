@@ -1,0 +1,60 @@
+import type {
+  Dashboard,
+  Run,
+  Summary,
+} from 'backstage-plugin-data-refresh-common';
+import { isInFlight } from '../format/runs';
+import { SECOND } from '../format/time';
+
+const QUEUED = 2 * SECOND;
+const RUNNING = 6 * SECOND;
+const BUSY_LIST = 10 * SECOND;
+export const AT_REST = 60 * SECOND;
+
+/** Looks again just after a deadline, so that nothing stays green past it. */
+function paceUntil(deadline: string | null, now: number): number {
+  const wait = deadline ? Date.parse(deadline) - now : -1;
+  return wait < 0
+    ? AT_REST
+    : Math.min(Math.max(wait + SECOND, BUSY_LIST), AT_REST);
+}
+
+/** The polling interval for a run that is on screen by itself. */
+export function paceOfRun(run: Run | null): number {
+  if (!run || !isInFlight(run)) {
+    return AT_REST;
+  }
+  return run.status === 'queued' ? QUEUED : RUNNING;
+}
+
+/** In a list, only the runs that a person is waiting for are followed closely. */
+export function paceOfRuns(runs: Run[]): number {
+  const paces = runs
+    .filter(isInFlight)
+    .map(run =>
+      run.trigger === 'on_demand' || run.cancelRequested
+        ? paceOfRun(run)
+        : BUSY_LIST,
+    );
+  return Math.min(AT_REST, ...paces);
+}
+
+export function paceOfDashboards(dashboards: Dashboard[], now: number): number {
+  return Math.min(
+    paceOfRuns(dashboards.flatMap(({ activeRun }) => activeRun ?? [])),
+    ...dashboards.map(({ verdict, staleAt }) =>
+      paceUntil(verdict === 'up_to_date' ? staleAt : null, now),
+    ),
+  );
+}
+
+export function paceOfSummary(summary: Summary): number {
+  const now = Date.parse(summary.now);
+  return Math.min(
+    summary.inProgress > 0 ? BUSY_LIST : paceUntil(summary.nextRunAt, now),
+    paceOfDashboards(summary.attention.items, now),
+  );
+}
+
+/** The polling interval while the backend does not answer. */
+export const AFTER_FAILURE = BUSY_LIST;

@@ -1,0 +1,70 @@
+import {
+  createComponentExtension,
+  createPlugin,
+  createRoutableExtension,
+} from '@backstage/core-plugin-api';
+import { createCardExtension } from '@backstage/plugin-home-react';
+import { dataRefreshApiFactory } from './api';
+import { homeWidget } from './homeWidget';
+import { rootRouteRef } from './routes';
+
+/**
+ * The plugin, for the legacy frontend system.
+ *
+ * @public
+ */
+export const dataRefreshPlugin = createPlugin({
+  id: 'data-refresh',
+  apis: [dataRefreshApiFactory],
+  routes: { root: rootRouteRef },
+});
+
+/**
+ * Every dashboard's verdict and runs. The card and the widget link to it.
+ *
+ * @public
+ */
+export const DataRefreshPage = dataRefreshPlugin.provide(
+  createRoutableExtension({
+    name: 'DataRefreshPage',
+    mountPoint: rootRouteRef,
+    component: () => import('./components/Page').then(m => m.PageWithHeader),
+  }),
+);
+
+/**
+ * The page, narrowed to one entity's dashboards, for a tab of that entity.
+ *
+ * @public
+ */
+export const EntityDataRefreshContent = dataRefreshPlugin.provide(
+  createComponentExtension({
+    name: 'EntityDataRefreshContent',
+    component: {
+      lazy: () => import('./components/EntityTab').then(m => m.EntityTab),
+    },
+  }),
+);
+
+/**
+ * The verdict and freshness of an entity's dashboards; nothing if it has none.
+ *
+ * @public
+ */
+export const EntityDataRefreshCard = dataRefreshPlugin.provide(
+  createComponentExtension({
+    name: 'EntityDataRefreshCard',
+    component: {
+      lazy: () => import('./components/EntityCard').then(m => m.EntityCard),
+    },
+  }),
+);
+
+/**
+ * The attention band and counters, for the home page.
+ *
+ * @public
+ */
+export const HomePageDataRefreshCard = dataRefreshPlugin.provide(
+  createCardExtension(homeWidget),
+);

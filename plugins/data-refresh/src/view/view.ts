@@ -1,0 +1,118 @@
+import {
+  DASHBOARD_SORTS,
+  VERDICTS,
+  type DashboardSort,
+  type Verdict,
+} from 'backstage-plugin-data-refresh-common';
+
+const TABS = ['dashboards', 'history'] as const;
+const DIALOGS = ['reason', 'query', 'snapshot'] as const;
+export const RUN_FILTERS = ['all', 'succeeded', 'failed', 'running'] as const;
+export type RunFilter = (typeof RUN_FILTERS)[number];
+
+export interface Filters {
+  search: string;
+  verdict: Verdict[];
+  owner: string[];
+  source: string[];
+  mine: boolean;
+  needsAttention: boolean;
+  inProgress: boolean;
+}
+
+/** Everything about the screen that lives in the URL. */
+export interface View extends Filters {
+  tab: (typeof TABS)[number];
+  sort: DashboardSort;
+  /** The cursor of each page after the first, up to the one on screen. */
+  cursor: string[];
+  status: RunFilter;
+  /** The dashboard that History is narrowed to. */
+  dashboard: string;
+  /** The run that is opened in History. */
+  expanded: string;
+  /** The open dialog, the dashboard it is `of`, and the snapshot it shows. */
+  open: (typeof DIALOGS)[number] | '';
+  of: string;
+  run: string;
+  dataset: string;
+}
+
+export const NO_FILTERS: Filters = {
+  search: '',
+  verdict: [],
+  owner: [],
+  source: [],
+  mine: false,
+  needsAttention: false,
+  inProgress: false,
+};
+
+export const NO_DIALOG: Partial<View> = {
+  open: '',
+  of: '',
+  run: '',
+  dataset: '',
+};
+
+/** Reads a view, leaving out whatever a mistyped URL gets wrong. */
+export function parseView(params: URLSearchParams): View {
+  const text = (name: keyof View): string => params.get(name) ?? '';
+  const flag = (name: keyof View): boolean => text(name) === 'true';
+  const list = (name: keyof View): string[] =>
+    params.getAll(name).flatMap(value => value.split(',').filter(Boolean));
+  const oneOf = <T>(name: keyof View, known: readonly T[]): T | undefined =>
+    known.find(value => value === text(name));
+
+  return {
+    tab: oneOf('tab', TABS) ?? 'dashboards',
+    search: text('search'),
+    verdict: VERDICTS.filter(verdict => list('verdict').includes(verdict)),
+    owner: list('owner'),
+    source: list('source'),
+    mine: flag('mine'),
+    needsAttention: flag('needsAttention'),
+    inProgress: flag('inProgress'),
+    sort: oneOf('sort', DASHBOARD_SORTS) ?? 'problems',
+    cursor: params.getAll('cursor'),
+    status: oneOf('status', RUN_FILTERS) ?? 'all',
+    dashboard: text('dashboard'),
+    expanded: text('expanded'),
+    open: oneOf('open', DIALOGS) ?? '',
+    of: text('of'),
+    run: text('run'),
+    dataset: text('dataset'),
+  };
+}
+
+const DEFAULT_VIEW = parseView(new URLSearchParams());
+
+/** Applies a change to a query string. Defaults are left out of it. */
+export function changeView(
+  current: URLSearchParams,
+  change: Partial<View>,
+): URLSearchParams {
+  const params = new URLSearchParams(current);
+  for (const [name, value] of Object.entries(change)) {
+    params.delete(name);
+    if (value !== DEFAULT_VIEW[name as keyof View]) {
+      [value].flat().forEach(item => params.append(name, String(item)));
+    }
+  }
+  return params;
+}
+
+export function hasFilters(view: View): boolean {
+  const names = Object.keys(NO_FILTERS) as (keyof Filters)[];
+  return names.some(name => String(view[name]) !== String(NO_FILTERS[name]));
+}
+
+/** The change that shows the table with these filters and no others. */
+export function tableOf(filters: Partial<Filters>): Partial<View> {
+  return { ...NO_FILTERS, ...filters, tab: 'dashboards', cursor: [] };
+}
+
+/** The change that shows one dashboard's runs. */
+export function historyOf(dashboard: string): Partial<View> {
+  return { ...NO_DIALOG, tab: 'history', dashboard, status: 'all', cursor: [] };
+}
