@@ -1,1 +1,40 @@
-module.exports = require('@backstage/cli/config/eslint-factory')(__dirname);
+// A folder may import from those listed before it, and from no later one.
+const LAYERS = [
+  'database',
+  'config',
+  'scratch',
+  'sources',
+  'engine',
+  'status',
+  'runs',
+  'snapshots',
+  'dashboards',
+  'sweep',
+  'runner',
+  'access',
+  'reads',
+  'operations',
+  'http',
+];
+
+module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
+  overrides: [
+    {
+      files: ['src/**/*.ts'],
+      excludedFiles: ['*.test.ts'],
+      settings: { 'import/resolver': { node: { extensions: ['.ts'] } } },
+      rules: {
+        'import/no-restricted-paths': [
+          'error',
+          {
+            basePath: `${__dirname}/src`,
+            zones: LAYERS.slice(0, -1).map((target, index) => ({
+              target,
+              from: LAYERS.slice(index + 1),
+            })),
+          },
+        ],
+      },
+    },
+  ],
+});

@@ -61,7 +61,7 @@ export const dashboardDetailSchema = dashboardSchema
           keys: z.array(z.string()),
         }),
       )
-      .describe('The queries of the latest valid version'),
+      .describe('Its queries; empty while it is invalid'),
   })
   .meta({ id: 'DashboardDetail' });
 

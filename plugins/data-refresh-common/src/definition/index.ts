@@ -6,4 +6,4 @@ export * from './problems';
 export * from './states';
 export * from './suggest';
 export * from './timezoneSchema';
-export { listOf, mapping } from './typed';
+export { listOf, mapping, oneOf } from './typed';

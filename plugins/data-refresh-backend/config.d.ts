@@ -1,0 +1,67 @@
+/** A length of time, such as `15m`, `2 hours`, `PT15M` or `{minutes: 15}`. */
+type Duration = string | { [unit: string]: number };
+
+export interface Config {
+  dataRefresh?: {
+    /** Groups and users that hold every role on every dashboard. */
+    admins?: string | string[];
+    /** The zone of schedules and SQL sessions that name none. Default UTC. */
+    timezone?: string;
+    catalog?: {
+      /** How often the catalog is read. Default 1m. */
+      every?: Duration;
+    };
+    /** How often due slots are looked for. Default 1s. */
+    sweepEvery?: Duration;
+    /** How late a slot may be and still run. Default 1h. */
+    missedAfter?: Duration;
+    /** Runs at a time on each replica. Default 2. */
+    maxParallel?: number;
+    /** The longest that a run may take. Default 2h. */
+    timeout?: Duration;
+    /** The resident memory that one run may use. Default 1GB. */
+    memoryLimit?: string;
+    /** The most that one run may store. Default 1GB. */
+    maxSnapshotSize?: string;
+    keep?: {
+      /** How many of a dashboard's latest snapshots are kept. Default 30. */
+      snapshots?: number;
+      /** For how many days each day's last snapshot is kept. Default 35. */
+      days?: number;
+      /** The most that a dashboard's snapshots may take. Default 2GB. */
+      size?: string;
+      /** How long runs are kept; a number is days. Default 90d. */
+      runs?: number | Duration;
+    };
+    sources?: {
+      [name: string]: {
+        /** `postgres`, `files`, or a type that a backend module adds. */
+        type: string;
+        /** Globs over the catalog locations that may query this source. */
+        allowedLocations: string | string[];
+        /** Runs at a time on this source, across all replicas. */
+        maxParallel?: number;
+        /** A label for where the source is. */
+        region?: string;
+        /** The zone of its SQL sessions. Default `dataRefresh.timezone`. */
+        timezone?: string;
+        /**
+         * `postgres`: the connection URL.
+         * @visibility secret
+         */
+        url?: string;
+        /**
+         * `postgres`: TLS settings.
+         * @deepVisibility secret
+         */
+        ssl?: boolean | string | { [option: string]: string | boolean };
+        /** `files`: for each table a path, glob or URL, or `{path, ...options}`. */
+        tables?: {
+          [table: string]:
+            | string
+            | { path: string; [option: string]: string | number | boolean };
+        };
+      };
+    };
+  };
+}

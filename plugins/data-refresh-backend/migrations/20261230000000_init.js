@@ -1,0 +1,168 @@
+// @ts-check
+
+// Times are epoch milliseconds, the one form that SQLite and PostgreSQL agree
+// on. Structured values are JSON in text columns.
+
+/** @param {import('knex').Knex} knex */
+exports.up = async function up(knex) {
+  await knex.schema.createTable('dashboards', table => {
+    table.comment('What the catalog declares');
+    table.increments('id');
+    table.text('entity_ref').notNullable().unique();
+    table.text('name').notNullable();
+    table.text('title').notNullable();
+    table.text('search_key').notNullable();
+    table.text('owner');
+    table.text('source');
+    table.text('location').notNullable();
+    table.text('links').notNullable();
+    table.text('readers').notNullable();
+    table.text('operators').notNullable();
+    table.text('problems').notNullable();
+    table.bigInteger('timeout');
+    table.text('hash').notNullable().comment('Tells a sync what has changed');
+  });
+
+  /** @param {import('knex').Knex.CreateTableBuilder} table */
+  const belongsToDashboard = table =>
+    table
+      .integer('dashboard_id')
+      .notNullable()
+      .references('dashboards.id')
+      .onDelete('CASCADE');
+
+  await knex.schema.createTable('versions', table => {
+    table.comment('Each distinct source and datasets of a dashboard');
+    belongsToDashboard(table);
+    table.integer('number').notNullable();
+    table.text('hash').notNullable();
+    table.text('source').notNullable();
+    table.text('datasets').notNullable();
+    table.primary(['dashboard_id', 'number']);
+  });
+
+  await knex.schema.createTable('status', table => {
+    table.comment('The facts and deadlines that a verdict is read from');
+    belongsToDashboard(table).primary();
+    table.bigInteger('first_seen_at').notNullable();
+    table.bigInteger('removed_at');
+    table.boolean('invalid').notNullable();
+    table.text('state').notNullable();
+    table.text('schedule').notNullable();
+    table.boolean('scheduled').notNullable();
+    table.bigInteger('grace');
+    table.integer('version');
+    table.bigInteger('last_slot_at');
+    table.bigInteger('next_slot_at');
+    table.bigInteger('missed_at');
+    table.integer('failures').notNullable();
+    table.integer('backoff').notNullable();
+    table.bigInteger('retry_at');
+    table.integer('run_count').notNullable();
+    table.bigInteger('active_run_id');
+    table.bigInteger('last_run_id');
+    table.bigInteger('last_run_at');
+    table.bigInteger('failed_run_id');
+    table.bigInteger('served_run_id');
+    table.bigInteger('last_success_at');
+    table.bigInteger('stale_at');
+    table.bigInteger('next_run_at').index();
+  });
+
+  await knex.schema.createTable('runs', table => {
+    table.comment('The queue, and the history');
+    table.bigIncrements('id');
+    belongsToDashboard(table);
+    table.integer('number').notNullable();
+    table.text('status').notNullable();
+    table.text('trigger').notNullable();
+    table.integer('priority').notNullable().comment('The lowest goes first');
+    table.integer('attempt').notNullable();
+    table.text('started_by');
+    table.text('source').notNullable();
+    table.text('location').notNullable().comment('The file that declared it');
+    table.integer('version').notNullable();
+    table.bigInteger('slot_at');
+    table.bigInteger('queued_at').notNullable().index();
+    table.bigInteger('started_at');
+    table.bigInteger('finished_at');
+    table.text('runner');
+    table.text('lease');
+    table.bigInteger('lease_expires_at');
+    table.boolean('cancel_requested').notNullable();
+    table.text('stages').notNullable();
+    table.text('streams').notNullable();
+    table.bigInteger('rows');
+    table.bigInteger('bytes');
+    table.bigInteger('row_delta');
+    table.boolean('no_change');
+    table.text('warnings').notNullable();
+    table.text('failure');
+    table.unique(['dashboard_id', 'slot_at']);
+    table.index(['dashboard_id', 'id']);
+    table.index(['status', 'id']);
+    table.index(['priority', 'id'], 'runs_queue_index', {
+      predicate: knex.whereRaw("status = 'queued'"),
+    });
+  });
+
+  await knex.schema.createTable('source_state', table => {
+    table.comment("Locked while claiming runs under a source's maxParallel");
+    table.text('source').primary();
+  });
+
+  await knex.schema.createTable('blobs', table => {
+    table.comment('Parquet files, each stored once');
+    table.bigIncrements('id');
+    table.text('hash').index().comment('Null while written or being deleted');
+    table.bigInteger('used_at').notNullable();
+  });
+
+  await knex.schema.createTable('blob_chunks', table => {
+    table.bigInteger('blob_id').notNullable().references('blobs.id');
+    table.integer('position').notNullable();
+    table.binary('data').notNullable();
+    table.primary(['blob_id', 'position']);
+  });
+
+  await knex.schema.createTable('snapshots', table => {
+    table.comment('One dataset of a good run');
+    belongsToDashboard(table).index();
+    table
+      .bigInteger('run_id')
+      .notNullable()
+      .references('runs.id')
+      .onDelete('CASCADE');
+    table.text('dataset').notNullable();
+    table.bigInteger('created_at').notNullable();
+    table.text('columns').notNullable();
+    table.bigInteger('rows').notNullable();
+    table.bigInteger('bytes').notNullable();
+    table.text('fingerprint').notNullable();
+    table.bigInteger('blob_id').notNullable().references('blobs.id').index();
+    table.primary(['run_id', 'dataset']);
+  });
+
+  await knex.schema.createTable('marks', table => {
+    table.comment('Moments that replicas share, such as the last sweep');
+    table.text('name').primary();
+    table.bigInteger('at').notNullable();
+  });
+};
+
+/** @param {import('knex').Knex} knex */
+exports.down = async function down(knex) {
+  for (const table of [
+    'marks',
+    'snapshots',
+    'blob_chunks',
+    'blobs',
+    'source_state',
+    'runs',
+    'status',
+    'versions',
+    'dashboards',
+  ]) {
+    await knex.schema.dropTable(table);
+  }
+};

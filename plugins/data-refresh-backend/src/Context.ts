@@ -1,0 +1,14 @@
+import type { LoggerService } from '@backstage/backend-plugin-api';
+import type { Knex } from 'knex';
+import type { Settings } from './config/readSettings';
+import type { Sources } from './sources/Source';
+import type { Clock } from './time';
+
+/** What every part of one replica works with. */
+export interface Context {
+  db: Knex;
+  clock: Clock;
+  logger: LoggerService;
+  settings: Settings;
+  sources: Sources;
+}

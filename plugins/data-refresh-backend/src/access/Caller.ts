@@ -1,0 +1,30 @@
+import type { Entity } from '@backstage/catalog-model';
+import type { JsonObject } from '@backstage/types';
+import type { Abilities } from 'backstage-plugin-data-refresh-common';
+import type { DashboardRecord } from '../dashboards/DashboardRecord';
+
+/** Whoever made a request, and what they may see and do. */
+export interface Caller {
+  kind: 'user' | 'service';
+  /** A user's entity ref, or a service's subject. */
+  ref: string;
+  /** A user's own ref and those of their groups. */
+  ownershipRefs: string[];
+  /** The refs of the dashboards they may see. */
+  visible: 'all' | ReadonlySet<string>;
+  abilitiesOn(dashboards: DashboardRecord[]): Promise<Abilities[]>;
+  /** An entity, unless it is missing from the catalog or hidden from them. */
+  readEntity(entityRef: string): Promise<Entity | undefined>;
+  /** Does `action`, and tells the auditor who did and how it went. */
+  audited<T>(event: AuditEvent, action: () => Promise<T>): Promise<T>;
+}
+
+export interface AuditEvent {
+  eventId: string;
+  severityLevel: 'low' | 'medium';
+  meta: JsonObject;
+}
+
+export function canSee({ visible }: Caller, entityRef: string): boolean {
+  return visible === 'all' || visible.has(entityRef);
+}

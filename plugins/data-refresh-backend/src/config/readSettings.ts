@@ -1,0 +1,63 @@
+import type { Config } from '@backstage/config';
+import {
+  durationSchema,
+  durationToMillis,
+  entityRefsSchema,
+  mapping,
+  timezoneSchema,
+} from 'backstage-plugin-data-refresh-common';
+import bytes from 'bytes';
+import { z } from 'zod';
+import { parseConfig } from './parseConfig';
+
+const COUNT_HINT = 'Expected a whole number, 1 or more.';
+const SIZE_HINT = 'Expected a size, such as 512MB or 2GB.';
+
+/** Also from text, which is all that an environment variable can give. */
+export const countSchema = z.coerce
+  .number<unknown>(COUNT_HINT)
+  .int(COUNT_HINT)
+  .min(1, COUNT_HINT);
+
+const sizeSchema = z
+  .string(SIZE_HINT)
+  .regex(/^\d+(\.\d+)? ?[kmgt]i?b$/i, SIZE_HINT)
+  .transform(text => Number(bytes.parse(text.replace(/i/i, ''))))
+  .refine(size => size > 0, SIZE_HINT);
+
+function millis(shortest: string): z.ZodType<number> {
+  return durationSchema(shortest).transform(durationToMillis);
+}
+
+const settingsSchema = mapping({
+  admins: entityRefsSchema('default').default([]),
+  timezone: timezoneSchema.default('UTC'),
+  catalog: mapping({ every: millis('1s').prefault('1m') }).prefault({}),
+  sweepEvery: millis('100ms').prefault('1s'),
+  missedAfter: millis('1m').prefault('1h'),
+  maxParallel: countSchema.default(2),
+  timeout: millis('1s').prefault('2h'),
+  memoryLimit: sizeSchema.prefault('1GB'),
+  maxSnapshotSize: sizeSchema.prefault('1GB'),
+  keep: mapping({
+    snapshots: countSchema.default(30),
+    days: countSchema.default(35),
+    size: sizeSchema.prefault('2GB'),
+    runs: z
+      .preprocess(
+        given => (/^\d+$/.test(String(given)) ? `${given}d` : given),
+        millis('1h'),
+      )
+      .prefault('90d'),
+  }).prefault({}),
+  sources: z.record(z.string(), z.unknown()).default({}),
+});
+
+/** The `dataRefresh` config, with times in milliseconds and sizes in bytes. */
+export type Settings = z.output<typeof settingsSchema>;
+
+export function readSettings(config: Config): Settings {
+  return parseConfig(settingsSchema, config.getOptional('dataRefresh') ?? {}, [
+    'dataRefresh',
+  ]);
+}

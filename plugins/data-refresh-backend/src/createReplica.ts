@@ -1,0 +1,112 @@
+import { tmpdir } from 'node:os';
+import type {
+  DatabaseService,
+  HttpAuthService,
+  LoggerService,
+  RootConfigService,
+} from '@backstage/backend-plugin-api';
+import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
+import type { Router } from 'express';
+import { Access, type AccessServices } from './access/Access';
+import type { Settings } from './config/readSettings';
+import type { Context } from './Context';
+import { CatalogSync } from './dashboards/CatalogSync';
+import { purgeRemovedDashboards } from './dashboards/removeDashboards';
+import { openDatabase } from './database/openDatabase';
+import { ChildProcessEngine } from './engine/ChildProcessEngine';
+import type { Engine } from './engine/Engine';
+import { createRouter } from './http/createRouter';
+import { DashboardOperations } from './operations/DashboardOperations';
+import { DataOperations } from './operations/DataOperations';
+import { Presenter } from './operations/Presenter';
+import { RunOperations } from './operations/RunOperations';
+import { Runner } from './runner/Runner';
+import { pruneRuns } from './runs/pruneRuns';
+import { Scratch } from './scratch/Scratch';
+import { SnapshotStore } from './snapshots/SnapshotStore';
+import { readSources } from './sources/readSources';
+import { readHeartbeat, sweep } from './sweep/sweep';
+import type { Clock } from './time';
+
+export interface ReplicaOptions extends AccessServices {
+  config: RootConfigService;
+  database: DatabaseService;
+  httpAuth: HttpAuthService;
+  logger: LoggerService;
+  clock: Clock;
+  settings: Settings;
+  sourceTypes: ReadonlyMap<string, QuerySourceType>;
+  /** By default, child processes of its own. */
+  engine?: Engine;
+}
+
+/** One instance of the backend. It does nothing until it is called on to. */
+export interface Replica {
+  router: Router;
+  runner: Runner;
+  scratch: Scratch;
+  syncCatalog(): Promise<void>;
+  sweep(): Promise<void>;
+  /** Deletes what is no longer kept. */
+  collect(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export async function createReplica(options: ReplicaOptions): Promise<Replica> {
+  const { clock, config, logger, settings } = options;
+  const sources = readSources(settings, options.sourceTypes);
+  const db = await openDatabase(options.database);
+  const context: Context = { db, clock, logger, settings, sources };
+
+  const scratch = await Scratch.create(
+    config.getOptionalString('backend.workingDirectory') ?? tmpdir(),
+  );
+  const engine =
+    options.engine ??
+    new ChildProcessEngine({
+      logger,
+      maxParallel: settings.maxParallel,
+      memoryLimit: settings.memoryLimit,
+      maxSnapshotSize: settings.maxSnapshotSize,
+      secrets: [...sources.values()].flatMap(source =>
+        source.type.secrets(source.settings),
+      ),
+    });
+  const snapshots = new SnapshotStore(context, scratch);
+  const tools = { engine, scratch, snapshots };
+  const runner = new Runner(context, tools);
+  const catalogSync = new CatalogSync(context, options);
+  const presenter = new Presenter(context, snapshots);
+
+  const router = createRouter({
+    access: new Access(context, options),
+    httpAuth: options.httpAuth,
+    operations: {
+      dashboards: new DashboardOperations(context, presenter),
+      runs: new RunOperations(context, presenter, () => runner.wake()),
+      data: new DataOperations(context, tools),
+    },
+    async isHealthy() {
+      const { lastSweepAt, delayed } = await readHeartbeat(context);
+      return lastSweepAt !== null && !delayed;
+    },
+  });
+
+  return {
+    router,
+    runner,
+    scratch,
+    syncCatalog: () => catalogSync.sync(),
+    sweep: () => sweep(context),
+    async collect() {
+      await purgeRemovedDashboards(context);
+      await snapshots.collect();
+      await pruneRuns(context);
+    },
+    async stop() {
+      await runner.stop();
+      await engine.close();
+      await scratch.close();
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import type { Problem } from 'backstage-plugin-data-refresh-common';
+import { Table } from '../database/Table';
+
+/** What the catalog says about a dashboard, apart from its queries and schedule. */
+export interface DashboardRecord {
+  id: number;
+  entityRef: string;
+  name: string;
+  title: string;
+  /** The title and name in lower case, to search and sort by. */
+  searchKey: string;
+  owner: string | null;
+  source: string | null;
+  location: string;
+  links: { url: string; title?: string }[];
+  readers: string[];
+  operators: string[];
+  problems: Problem[];
+  timeout: number | null;
+  /** Of the whole declaration; empty while it is out of the catalog. */
+  hash: string;
+}
+
+export const dashboardsTable = new Table<DashboardRecord>('dashboards', {
+  id: 'number',
+  entityRef: 'text',
+  name: 'text',
+  title: 'text',
+  searchKey: 'text',
+  owner: 'text',
+  source: 'text',
+  location: 'text',
+  links: 'json',
+  readers: 'json',
+  operators: 'json',
+  problems: 'json',
+  timeout: 'number',
+  hash: 'text',
+});

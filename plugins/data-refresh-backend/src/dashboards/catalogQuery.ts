@@ -1,0 +1,25 @@
+import {
+  CATALOG_FILTER_EXISTS,
+  type EntityFilterQuery,
+} from '@backstage/catalog-client';
+
+/**
+ * Finds every entity that may have a `spec.refresh`. The catalog indexes only
+ * leaves, so this asks for several: a misspelt key must not hide a dashboard.
+ */
+export const DASHBOARD_FILTER: EntityFilterQuery = [
+  { 'spec.type': 'dashboard' },
+  ...[
+    'spec.refresh',
+    'spec.refresh.source',
+    'spec.refresh.schedule',
+    'spec.refresh.schedule.every',
+    'spec.refresh.schedule.times',
+    'spec.refresh.schedule.cron',
+    'spec.refresh.datasets.name',
+    'spec.refresh.datasets.sql',
+  ].map(key => ({ [key]: CATALOG_FILTER_EXISTS })),
+];
+
+/** The fields that make up an entity's ref. */
+export const REF_FIELDS = ['kind', 'metadata.namespace', 'metadata.name'];

@@ -1,0 +1,48 @@
+import { setImmediate } from 'node:timers/promises';
+import { assertError } from '@backstage/errors';
+import type { Knex } from 'knex';
+import { chunk } from 'lodash';
+import type { Context } from '../Context';
+
+/** Under SQLite's limit of 500 rows in one insert. */
+export const BATCH_SIZE = 400;
+
+/**
+ * Does `work` in one transaction a batch. A batch that fails is halved until
+ * the item at fault stands alone and is left out, so it holds up no other.
+ *
+ * @returns The items that were done.
+ */
+export async function inBatches<T>(
+  { db, logger }: Context,
+  items: T[],
+  describe: (item: T) => string,
+  work: (tx: Knex.Transaction, batch: T[]) => Promise<void>,
+): Promise<T[]> {
+  const done: T[] = [];
+
+  async function attempt(batch: T[]): Promise<void> {
+    try {
+      await db.transaction(tx => work(tx, batch));
+      done.push(...batch);
+    } catch (error) {
+      assertError(error);
+      // If the database itself is down, no item is at fault and this throws.
+      await db.raw('select 1');
+      if (batch.length === 1) {
+        logger.error(`Could not ${describe(batch[0])}`, error);
+        return;
+      }
+      for (const half of chunk(batch, Math.ceil(batch.length / 2))) {
+        await attempt(half);
+      }
+    }
+  }
+
+  for (const batch of chunk(items, BATCH_SIZE)) {
+    await attempt(batch);
+    // SQLite is synchronous, so nothing else gets a turn unless given one.
+    await setImmediate();
+  }
+  return done;
+}

@@ -1,0 +1,32 @@
+import type { Request, Response } from 'express';
+import type { z } from 'zod';
+import type { Caller } from '../access/Caller';
+
+export interface Call<TQuery> {
+  caller: Caller;
+  params: Record<string, string>;
+  query: TQuery;
+  request: Request;
+  response: Response;
+}
+
+/** One route, for both the router and the OpenAPI document. */
+export interface Route<TQuery = unknown, TReply = unknown> {
+  id: string;
+  summary: string;
+  method: 'get' | 'post';
+  path: string;
+  query?: z.ZodType<TQuery>;
+  /** 200 unless given. */
+  status?: number;
+  reply: z.ZodType<TReply>;
+  /** Media types that it can answer in besides JSON. */
+  alsoAs?: string[];
+  /** Resolves to the reply, or to nothing if it has sent one itself. */
+  handle(call: Call<TQuery>): Promise<TReply | void>;
+}
+
+/** Ties a route's handler to its schemas. */
+export function route<TQuery, TReply>(spec: Route<TQuery, TReply>): Route {
+  return spec;
+}

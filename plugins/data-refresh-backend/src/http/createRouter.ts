@@ -1,0 +1,81 @@
+import type { HttpAuthService } from '@backstage/backend-plugin-api';
+import { InputError } from '@backstage/errors';
+import { parseWithProblems } from 'backstage-plugin-data-refresh-common';
+import type { Request, Router } from 'express';
+import createPromiseRouter from 'express-promise-router';
+import { z } from 'zod';
+import type { Access } from '../access/Access';
+import type { Operations } from '../operations/Operations';
+import { openApiDocument } from './openApiDocument';
+import type { Route } from './Route';
+import { createRoutes } from './routes';
+
+/** The paths that need no sign-in. They say nothing about any dashboard. */
+export const OPEN_PATHS = ['/health', '/openapi.json'];
+
+const NO_QUERY = z.strictObject({});
+
+function parseQuery({ query = NO_QUERY }: Route, request: Request): unknown {
+  if (request.url.includes('%00')) {
+    throw new InputError('The URL holds a NUL character.');
+  }
+  // Forms and scripts send an unused filter as `name=`.
+  const given = Object.entries(request.query).filter(([, text]) => text !== '');
+  const parsed = parseWithProblems(query, Object.fromEntries(given), []);
+  if (parsed.problems) {
+    const [{ path, message }] = parsed.problems;
+    throw new InputError(`${path}: ${message}`);
+  }
+  return parsed.value;
+}
+
+export function createRouter(options: {
+  access: Access;
+  httpAuth: HttpAuthService;
+  operations: Operations;
+  isHealthy(): Promise<boolean>;
+}): Router {
+  const { access, httpAuth } = options;
+  const routes = createRoutes(options.operations);
+  const document = openApiDocument(routes);
+  const router = createPromiseRouter();
+
+  // A verdict is only right at the moment it is read.
+  router.use((_request, response, next) => {
+    response.set('Cache-Control', 'private, no-cache');
+    next();
+  });
+
+  router.get('/openapi.json', (_request, response) => {
+    response.json(document);
+  });
+
+  router.get('/health', async (_request, response) => {
+    const healthy = await options.isHealthy().catch(() => false);
+    response
+      .status(healthy ? 200 : 503)
+      .json({ status: healthy ? 'ok' : 'error' });
+  });
+
+  for (const route of routes) {
+    router[route.method](route.path, async (request, response) => {
+      const credentials = await httpAuth.credentials(request, {
+        allow: ['user', 'service'],
+      });
+      const query = parseQuery(route, request);
+      const caller = await access.callerOf(credentials, request);
+      const { params } = request;
+      const reply = await route.handle({
+        caller,
+        params,
+        query,
+        request,
+        response,
+      });
+      if (reply !== undefined) {
+        response.status(route.status ?? 200).json(reply);
+      }
+    });
+  }
+  return router;
+}

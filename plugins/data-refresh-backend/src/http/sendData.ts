@@ -1,0 +1,78 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import {
+  VERDICT_HEADER,
+  type DataFormat,
+  type DataQuery,
+  type DatasetRows,
+} from 'backstage-plugin-data-refresh-common';
+import type { Response } from 'express';
+import type { DataExport } from '../operations/DataOperations';
+import { toIso } from '../time';
+import type { Call } from './Route';
+
+export const MEDIA_TYPES: Record<DataFormat, string> = {
+  json: 'application/json',
+  csv: 'text/csv',
+  parquet: 'application/vnd.apache.parquet',
+};
+
+/** What goes before and after the file. */
+function envelopeOf({ format, snapshot }: DataExport): [string, string] {
+  const facts: Omit<DatasetRows, 'rows'> = {
+    columns: snapshot.columns,
+    totalRows: snapshot.rows,
+    runId: String(snapshot.runId),
+    refreshedAt: toIso(snapshot.createdAt),
+  };
+  return format === 'json'
+    ? [`${JSON.stringify(facts).slice(0, -1)},"rows":`, '}']
+    : ['', ''];
+}
+
+async function sendFile(
+  response: Response,
+  data: DataExport,
+  path: string,
+): Promise<void> {
+  const [before, after] = envelopeOf(data);
+  const length = (await stat(path)).size + Buffer.byteLength(before + after);
+  if (data.format !== 'json') {
+    const { dashboardName, snapshot, format } = data;
+    response.attachment(`${dashboardName}-${snapshot.dataset}.${format}`);
+  }
+  response.type(MEDIA_TYPES[data.format]).set('Content-Length', `${length}`);
+  await pipeline(async function* body() {
+    yield before;
+    yield* createReadStream(path);
+    yield after;
+  }, response);
+}
+
+/** Streams a snapshot, unless the client has it already. */
+export async function sendData(
+  { request, response, query }: Call<DataQuery>,
+  data: DataExport,
+): Promise<void> {
+  const { runId, createdAt } = data.snapshot;
+  const etag = `"${[runId, createdAt, data.format, query.offset, query.limit].join('-')}"`;
+  const headers = { ETag: etag, [VERDICT_HEADER]: data.verdict };
+  if (request.get('If-None-Match')?.includes(etag)) {
+    response.set(headers).status(304).end();
+    return;
+  }
+
+  const hungUp = new AbortController();
+  response.once('close', () => hungUp.abort());
+  try {
+    await data.withFile(hungUp.signal, path =>
+      sendFile(response.set(headers), data, path),
+    );
+  } catch (error) {
+    // A reader who leaves halfway is no fault, and there is nobody left to tell.
+    if (!hungUp.signal.aborted) {
+      throw error;
+    }
+  }
+}

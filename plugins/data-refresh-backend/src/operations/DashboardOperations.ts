@@ -1,0 +1,130 @@
+import type {
+  Dashboard,
+  DashboardDetail,
+  DashboardsQuery,
+  Facets,
+  Page,
+  ScopeQuery,
+  Summary,
+} from 'backstage-plugin-data-refresh-common';
+import { difference, intersection } from 'lodash';
+import { canSee, type Caller } from '../access/Caller';
+import type { Context } from '../Context';
+import { getDatasets } from '../dashboards/versions';
+import { parseCursor } from '../reads/cursor';
+import {
+  countDashboards,
+  findDashboards,
+  findFacets,
+} from '../reads/findDashboards';
+import { selectListed } from '../reads/Listed';
+import { tallyDashboards } from '../reads/tallyDashboards';
+import { readHeartbeat } from '../sweep/sweep';
+import { toIso } from '../time';
+import { requireDashboard } from './authorize';
+import type { Presenter } from './Presenter';
+import { completeRef, resolveScope } from './scope';
+
+const BAND_SIZE = 3;
+const PAGE_SIZE = 50;
+
+function ownersOf(
+  caller: Caller,
+  query: DashboardsQuery,
+): string[] | undefined {
+  const owners = query.owner?.map(
+    owner => completeRef(owner, 'group') ?? owner,
+  );
+  return query.mine
+    ? intersection(caller.ownershipRefs, owners ?? caller.ownershipRefs)
+    : owners;
+}
+
+/** Reads dashboards and their verdicts, as they stand at the moment of asking. */
+export class DashboardOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async summary(caller: Caller, query: ScopeQuery): Promise<Summary> {
+    const { db, clock } = this.context;
+    const { scope, links } = await resolveScope(caller, query.entity);
+    const now = clock();
+    const [tally, band, heartbeat, unresolvedLinks] = await Promise.all([
+      tallyDashboards(db, scope, now),
+      findDashboards(
+        db,
+        scope,
+        { needsAttention: true, sort: 'problems', limit: BAND_SIZE, offset: 0 },
+        now,
+      ),
+      readHeartbeat(this.context),
+      this.unresolved(caller, links),
+    ]);
+
+    return {
+      now: toIso(now),
+      total: tally.total,
+      counts: tally.counts,
+      inProgress: tally.inProgress,
+      attention: {
+        // The two were read a moment apart, and must not contradict each other.
+        total: Math.max(tally.needingAttention, band.length),
+        items: await this.presenter.dashboards(caller, band, now),
+      },
+      nextRunAt: toIso(tally.nextRunAt),
+      scheduler: { ...heartbeat, lastSweepAt: toIso(heartbeat.lastSweepAt) },
+      unresolvedLinks,
+    };
+  }
+
+  async facets(caller: Caller, query: ScopeQuery): Promise<Facets> {
+    const { scope } = await resolveScope(caller, query.entity);
+    return findFacets(this.context.db, scope);
+  }
+
+  async list(caller: Caller, query: DashboardsQuery): Promise<Page<Dashboard>> {
+    const { db, clock } = this.context;
+    const { sort = 'problems', limit = PAGE_SIZE } = query;
+    const offset = parseCursor(query.cursor) ?? 0;
+    const filter = { ...query, owner: ownersOf(caller, query) };
+    const { scope } = await resolveScope(caller, query.entity);
+
+    const now = clock();
+    const [page, totalItems] = await Promise.all([
+      findDashboards(db, scope, { ...filter, sort, limit, offset }, now),
+      countDashboards(db, scope, filter, now),
+    ]);
+    const next = offset + limit;
+    return {
+      items: await this.presenter.dashboards(caller, page, now),
+      totalItems,
+      pageInfo: { nextCursor: next < totalItems ? String(next) : undefined },
+    };
+  }
+
+  async get(caller: Caller, entityRef: string): Promise<DashboardDetail> {
+    const { db, clock } = this.context;
+    const listed = await requireDashboard(db, caller, entityRef, 'see');
+    const [dashboard] = await this.presenter.dashboards(
+      caller,
+      [listed],
+      clock(),
+    );
+    const { dashboardId, invalid, version } = listed.status;
+    // An earlier version may be the work of another holder of this ref.
+    const datasets = invalid
+      ? []
+      : await getDatasets(db, dashboardId, version!);
+    return { ...dashboard, datasets };
+  }
+
+  private async unresolved(caller: Caller, links: string[]): Promise<string[]> {
+    const visible = links.filter(ref => canSee(caller, ref));
+    const found: string[] = visible.length
+      ? await selectListed(this.context.db, visible).pluck('entity_ref')
+      : [];
+    return difference(links, found);
+  }
+}

@@ -1,0 +1,137 @@
+import { join } from 'node:path';
+import { InputError, NotAllowedError, NotFoundError } from '@backstage/errors';
+import {
+  unknownName,
+  type DataFormat,
+  type DataQuery,
+  type Verdict,
+} from 'backstage-plugin-data-refresh-common';
+import type { Caller } from '../access/Caller';
+import { mayInherit } from '../access/roles';
+import type { Context } from '../Context';
+import { parseId } from '../reads/cursor';
+import type { Listed } from '../reads/Listed';
+import type { JobTools } from '../runner/Job';
+import { getRuns } from '../runs/RunRecord';
+import type { Snapshot } from '../snapshots/Snapshot';
+import { verdictOf } from '../status/verdict';
+import { requireDashboard } from './authorize';
+
+/** Data that its caller may read. Nothing is fetched until `withFile` is called. */
+export interface DataExport {
+  snapshot: Snapshot;
+  dashboardName: string;
+  verdict: Verdict;
+  format: DataFormat;
+  /** Writes a file for `use` and deletes it after. For `json`, the rows alone. */
+  withFile(
+    signal: AbortSignal,
+    use: (path: string) => Promise<void>,
+  ): Promise<void>;
+}
+
+/** Reads snapshots. */
+export class DataOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly tools: JobTools,
+  ) {}
+
+  read(
+    caller: Caller,
+    entityRef: string,
+    dataset: string,
+    query: DataQuery,
+  ): Promise<DataExport> {
+    const { db, clock } = this.context;
+    const { format = 'json', limit, offset } = query;
+    const meta = { entityRef, dataset, format, runId: query.run };
+
+    const event = {
+      eventId: 'data-fetch',
+      severityLevel: 'low',
+      meta,
+    } as const;
+    return caller.audited(event, async () => {
+      const listed = await requireDashboard(db, caller, entityRef, 'readData');
+      if (format === 'parquet' && (limit ?? offset) !== undefined) {
+        throw new InputError('limit and offset apply to json and csv only.');
+      }
+      const snapshot = await this.findSnapshot(listed, dataset, query.run);
+      return {
+        snapshot,
+        dashboardName: listed.dashboard.name,
+        verdict: verdictOf(listed.status, clock()),
+        format,
+        withFile: (signal, use) =>
+          this.tools.scratch.use(async directory =>
+            use(
+              await this.write(
+                snapshot,
+                { ...query, format },
+                directory,
+                signal,
+              ),
+            ),
+          ),
+      };
+    });
+  }
+
+  private async findSnapshot(
+    { dashboard, status }: Listed,
+    dataset: string,
+    runId: string | undefined,
+  ): Promise<Snapshot> {
+    const { db, sources } = this.context;
+    const id = runId === undefined ? status.servedRunId : parseId(runId);
+    const [run] = await getRuns(db, [id ?? null]);
+    if (run?.dashboardId !== dashboard.id) {
+      throw new NotFoundError(
+        runId === undefined
+          ? `${dashboard.entityRef} has no data yet: no run has succeeded.`
+          : `${dashboard.entityRef} has no run ${runId}.`,
+      );
+    }
+    if (!mayInherit(dashboard, run, sources)) {
+      throw new NotAllowedError(
+        `This data was read for another catalog file, and the one that declares ${dashboard.entityRef} now may not use source "${run.source}".`,
+      );
+    }
+
+    const snapshots = await this.tools.snapshots.ofRun(db, run.id);
+    const snapshot = snapshots.find(each => each.dataset === dataset);
+    if (!snapshot) {
+      const names = snapshots.map(each => each.dataset);
+      throw new NotFoundError(
+        names.length > 0
+          ? unknownName('dataset', dataset, names)
+          : `No snapshot is kept of run ${run.number}.`,
+      );
+    }
+    return snapshot;
+  }
+
+  private async write(
+    snapshot: Snapshot,
+    { format, limit, offset }: DataQuery & { format: DataFormat },
+    directory: string,
+    signal: AbortSignal,
+  ): Promise<string> {
+    const path = join(directory, 'snapshot.parquet');
+    await this.tools.snapshots.fetch(snapshot, path);
+    if (format === 'parquet') {
+      return path;
+    }
+    const { columns } = snapshot;
+    return this.tools.engine.export({
+      path,
+      columns,
+      format,
+      limit,
+      offset,
+      directory,
+      signal,
+    });
+  }
+}

@@ -1,0 +1,10 @@
+import type { DashboardOperations } from './DashboardOperations';
+import type { DataOperations } from './DataOperations';
+import type { RunOperations } from './RunOperations';
+
+/** Everything a caller can ask for, with the access rules applied. */
+export interface Operations {
+  dashboards: DashboardOperations;
+  runs: RunOperations;
+  data: DataOperations;
+}

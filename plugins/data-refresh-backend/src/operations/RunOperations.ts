@@ -1,0 +1,144 @@
+import { ConflictError } from '@backstage/errors';
+import type {
+  DashboardRunsQuery,
+  Page,
+  Run,
+  RunsQuery,
+} from 'backstage-plugin-data-refresh-common';
+import type { Caller } from '../access/Caller';
+import type { Context } from '../Context';
+import { parseCursor } from '../reads/cursor';
+import { findRuns } from '../reads/findRuns';
+import type { Scope } from '../reads/Listed';
+import { cancelRun } from '../runs/closeRun';
+import { enqueueRuns } from '../runs/enqueueRuns';
+import { getRuns, lockRuns, type RunRecord } from '../runs/RunRecord';
+import { reconcile, type Ledger } from '../status/reconcile';
+import { requireDashboard, requireRun } from './authorize';
+import type { Presenter } from './Presenter';
+import { resolveScope } from './scope';
+
+const PAGE_SIZE = 100;
+
+/** Reads, starts and cancels runs. */
+export class RunOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly presenter: Presenter,
+    private readonly onQueued: () => void,
+  ) {}
+
+  async list(caller: Caller, query: RunsQuery): Promise<Page<Run>> {
+    const { scope } = await resolveScope(caller, query.entity);
+    return this.page(caller, scope, query);
+  }
+
+  async listOf(
+    caller: Caller,
+    entityRef: string,
+    query: DashboardRunsQuery,
+  ): Promise<Page<Run>> {
+    await requireDashboard(this.context.db, caller, entityRef, 'see');
+    return this.page(caller, [entityRef], query);
+  }
+
+  async get(caller: Caller, id: string): Promise<Run> {
+    const run = await requireRun(this.context.db, caller, id, 'see');
+    return this.present(caller, run);
+  }
+
+  start(caller: Caller, entityRef: string): Promise<Run> {
+    const meta = { actionType: 'start', entityRef };
+    return this.mutate(caller, meta, async () => {
+      const { db } = this.context;
+      const { status } = await requireDashboard(db, caller, entityRef, 'run');
+      const { dashboardId } = status;
+
+      const [run] = await this.locked(dashboardId, async ledger => {
+        const { invalid, removedAt, activeRunId, runCount } =
+          ledger.get(dashboardId);
+        if (invalid || removedAt !== null) {
+          throw new ConflictError(
+            `${entityRef} cannot run until its definition is valid.`,
+          );
+        }
+        if (activeRunId !== null) {
+          throw new ConflictError(
+            `Run ${runCount} of ${entityRef} (id ${activeRunId}) is still in progress.`,
+          );
+        }
+        const trigger = caller.kind === 'user' ? 'on_demand' : 'api';
+        return enqueueRuns(ledger, [
+          { dashboardId, trigger, startedBy: caller.ref },
+        ]);
+      });
+      this.onQueued();
+      return run;
+    });
+  }
+
+  cancel(caller: Caller, id: string): Promise<Run> {
+    return this.mutate(
+      caller,
+      { actionType: 'cancel', runId: id },
+      async () => {
+        const found = await requireRun(this.context.db, caller, id, 'run');
+        const [cancelled] = await this.locked(
+          found.dashboardId,
+          async ledger => {
+            const [run] = await lockRuns(ledger.tx, [found.id]);
+            if (run.finishedAt !== null) {
+              throw new ConflictError(
+                `Run ${run.number} has already ended: ${run.status}.`,
+              );
+            }
+            await cancelRun(ledger, run);
+            return getRuns(ledger.tx, [run.id]);
+          },
+        );
+        return cancelled;
+      },
+    );
+  }
+
+  private async page(
+    caller: Caller,
+    scope: Scope,
+    { status, cursor, limit = PAGE_SIZE }: DashboardRunsQuery,
+  ): Promise<Page<Run>> {
+    const options = { status, before: parseCursor(cursor), limit: limit + 1 };
+    const runs = await findRuns(this.context.db, scope, options);
+    return {
+      items: await this.presenter.runs(caller, runs.slice(0, limit)),
+      pageInfo: {
+        nextCursor:
+          runs.length > limit ? String(runs[limit - 1].id) : undefined,
+      },
+    };
+  }
+
+  private async mutate(
+    caller: Caller,
+    meta: Record<string, string>,
+    action: () => Promise<RunRecord>,
+  ): Promise<Run> {
+    const run = await caller.audited(
+      { eventId: 'run-mutate', severityLevel: 'medium', meta },
+      action,
+    );
+    return this.present(caller, run);
+  }
+
+  private locked<T>(
+    dashboardId: number,
+    change: (ledger: Ledger) => Promise<T>,
+  ): Promise<T> {
+    const { db, clock } = this.context;
+    return db.transaction(tx => reconcile(tx, [dashboardId], clock(), change));
+  }
+
+  private async present(caller: Caller, record: RunRecord): Promise<Run> {
+    const [run] = await this.presenter.runs(caller, [record]);
+    return run;
+  }
+}

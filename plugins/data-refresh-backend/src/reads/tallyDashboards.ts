@@ -1,0 +1,58 @@
+import { VERDICTS, type Verdict } from 'backstage-plugin-data-refresh-common';
+import type { Knex } from 'knex';
+import { min, sumBy } from 'lodash';
+import { needsAttentionSql, verdictSql } from '../status/verdictSql';
+import { selectListed, type Scope } from './Listed';
+
+export interface Tally {
+  total: number;
+  counts: Record<Verdict, number>;
+  inProgress: number;
+  needingAttention: number;
+  nextRunAt: number | null;
+}
+
+interface Group {
+  verdict: Verdict;
+  total: string;
+  in_progress: string;
+  attention: string;
+  next_run_at: string | null;
+}
+
+/** Counts dashboards as they stand at `now`, in one pass over their statuses. */
+export async function tallyDashboards(
+  db: Knex,
+  scope: Scope,
+  now: number,
+): Promise<Tally> {
+  const groups: Group[] = await selectListed(db, scope)
+    .select({
+      verdict: verdictSql(db, now),
+      total: db.raw('count(*)'),
+      in_progress: db.raw('count(status.active_run_id)'),
+      attention: db.raw('count(*) filter (where ?)', [
+        needsAttentionSql(db, now),
+      ]),
+      next_run_at: db.raw('min(status.next_run_at)'),
+    })
+    .groupByRaw('1');
+
+  const sum = (key: keyof Group, of = groups): number =>
+    sumBy(of, group => Number(group[key]));
+  const countOf = (verdict: Verdict): [Verdict, number] => [
+    verdict,
+    sum(
+      'total',
+      groups.filter(group => group.verdict === verdict),
+    ),
+  ];
+  const upcoming = groups.flatMap(group => group.next_run_at ?? []);
+  return {
+    total: sum('total'),
+    counts: Object.fromEntries(VERDICTS.map(countOf)) as Tally['counts'],
+    inProgress: sum('in_progress'),
+    needingAttention: sum('attention'),
+    nextRunAt: min(upcoming.map(Number)) ?? null,
+  };
+}

@@ -1,0 +1,62 @@
+import type { Abilities, Run } from 'backstage-plugin-data-refresh-common';
+import type { DashboardRecord } from '../dashboards/DashboardRecord';
+import type { RunRecord } from '../runs/RunRecord';
+import { toIso } from '../time';
+
+export interface RunCircumstances {
+  dashboard: DashboardRecord;
+  can: Abilities;
+  /** What it produced belongs to an earlier holder of the dashboard's ref. */
+  withheld: boolean;
+  snapshotKept: boolean;
+  sourceFull: boolean;
+}
+
+export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
+  const { dashboard, can, withheld, snapshotKept, sourceFull } = circumstances;
+  const { failure } = run;
+  const obstacle = sourceFull ? 'source' : 'runner';
+  // A runner stores its progress a moment after it takes the run.
+  const stages =
+    run.startedAt !== null && run.stages.length === 1
+      ? [
+          ...run.stages,
+          { stage: 'launching' as const, startedAt: toIso(run.startedAt) },
+        ]
+      : run.stages;
+
+  return {
+    id: String(run.id),
+    entityRef: dashboard.entityRef,
+    title: dashboard.title,
+    number: run.number,
+    status: run.status,
+    trigger: run.trigger,
+    stage: stages[stages.length - 1].stage,
+    stages,
+    waitingFor: run.status === 'queued' ? obstacle : null,
+    cancelRequested: run.cancelRequested,
+    attempt: run.attempt,
+    startedBy: run.startedBy,
+    runner: run.runner,
+    source: run.source,
+    version: run.version,
+    slotAt: toIso(run.slotAt),
+    queuedAt: toIso(run.queuedAt),
+    startedAt: toIso(run.startedAt),
+    finishedAt: toIso(run.finishedAt),
+    rows: run.rows,
+    bytes: run.bytes,
+    rowDelta: run.rowDelta,
+    noChange: run.noChange,
+    warnings: can.run && !withheld ? run.warnings : [],
+    failure: failure && {
+      class: failure.class,
+      reason: failure.reason,
+      detail: can.readData && !withheld ? failure.detail : undefined,
+    },
+    streams: run.streams,
+    hasSnapshot: snapshotKept && !withheld,
+    can,
+  };
+}

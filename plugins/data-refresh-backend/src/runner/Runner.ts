@@ -1,0 +1,96 @@
+import { hostname } from 'node:os';
+import type { Context } from '../Context';
+import { claimRuns } from '../runs/claimRuns';
+import { SECOND } from '../time';
+import { Job, type JobTools } from './Job';
+
+const TICK = SECOND;
+
+/** Takes runs from the shared queue and executes them, `maxParallel` at a time. */
+export class Runner {
+  private readonly jobs = new Map<Job, Promise<void>>();
+  private readonly supervised = new Set<Job>();
+  private timer?: NodeJS.Timeout;
+  private claiming?: Promise<void>;
+  private wanted = false;
+  private stopped = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly tools: JobTools,
+  ) {}
+
+  start(): void {
+    this.timer = setInterval(() => this.tick(), TICK);
+  }
+
+  /** Looks after the jobs in hand, and takes more if there is room. */
+  async tick(): Promise<void> {
+    const jobs = [...this.jobs.keys()];
+    await Promise.all([...jobs.map(job => this.supervise(job)), this.wake()]);
+  }
+
+  /** Takes queued runs now rather than at the next tick. Never rejects. */
+  wake(): Promise<void> {
+    this.wanted = true;
+    this.claiming ??= this.claim();
+    return this.claiming;
+  }
+
+  /** Resolves once no job is in hand. */
+  async idle(): Promise<void> {
+    while (this.claiming || this.jobs.size > 0) {
+      await Promise.all([this.claiming, ...this.jobs.values()]);
+    }
+  }
+
+  /** Stops the jobs in hand and puts their runs back in the queue. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    clearInterval(this.timer);
+    await this.claiming;
+    this.jobs.forEach((_, job) => job.interrupt({ status: 'queued' }));
+    await this.idle();
+  }
+
+  private async claim(): Promise<void> {
+    const { context } = this;
+    // Lets the caller store this promise, and wakes in one turn become one.
+    await Promise.resolve();
+    while (this.wanted && !this.stopped) {
+      this.wanted = false;
+      const room = context.settings.maxParallel - this.jobs.size;
+      try {
+        const runs = room > 0 ? await claimRuns(context, hostname(), room) : [];
+        runs.forEach(run => this.launch(new Job(context, this.tools, run)));
+      } catch (error) {
+        context.logger.warn(`Could not take runs from the queue: ${error}`);
+      }
+    }
+    this.claiming = undefined;
+  }
+
+  private launch(job: Job): void {
+    const done = job.execute().then(() => {
+      this.jobs.delete(job);
+      this.wake();
+    });
+    this.jobs.set(job, done);
+  }
+
+  private async supervise(job: Job): Promise<void> {
+    job.enforceTimeout();
+    // A slow database must not pile up renewals of the same lease.
+    if (this.supervised.has(job)) {
+      return;
+    }
+    this.supervised.add(job);
+    try {
+      await job.renew();
+    } catch (error) {
+      this.context.logger.warn(`Could not renew a run's lease: ${error}`);
+    } finally {
+      this.supervised.delete(job);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import type { Knex } from 'knex';
+import type { Context } from '../Context';
+import { anyOf, isPostgres } from '../database/dialect';
+import type { Row } from '../database/Table';
+import type { Sources } from '../sources/Source';
+import { LEASE_DURATION } from './leases';
+import { runsTable, type RunRecord } from './RunRecord';
+
+// A literal, since the queue's partial index is matched before binding.
+const QUEUED = "status = 'queued'";
+
+/** How many more runs each source that has a `maxParallel` can take. */
+export async function roomInSources(
+  db: Knex,
+  sources: Sources,
+): Promise<Map<string, number>> {
+  const room = new Map<string, number>();
+  for (const { name, maxParallel } of sources.values()) {
+    if (maxParallel !== undefined) {
+      room.set(name, maxParallel);
+    }
+  }
+  if (room.size > 0) {
+    const running: string[] = await db('runs')
+      .where({ status: 'running' })
+      .whereIn('source', [...room.keys()])
+      .pluck('source');
+    running.forEach(source => room.set(source, room.get(source)! - 1));
+  }
+  return room;
+}
+
+/** Makes replicas take turns at counting and claiming for limited sources. */
+async function lockSources(
+  tx: Knex.Transaction,
+  sources: Sources,
+): Promise<void> {
+  const limited = [...sources.values()]
+    .filter(source => source.maxParallel !== undefined)
+    .map(source => source.name)
+    .sort();
+  if (limited.length > 0) {
+    await tx('source_state')
+      .insert(limited.map(source => ({ source })))
+      .onConflict('source')
+      .merge();
+  }
+}
+
+async function pickRuns(
+  tx: Knex.Transaction,
+  room: Map<string, number>,
+  limit: number,
+): Promise<number[]> {
+  const picked: number[] = [];
+  // A source that fills up is left out of the next look, so it blocks no other.
+  for (let lookAgain = true; lookAgain;) {
+    const full = [...room].filter(([, left]) => left <= 0);
+    const query = tx('runs')
+      .whereRaw(QUEUED)
+      .whereNotIn('id', picked)
+      .whereNotIn(
+        'source',
+        full.map(([source]) => source),
+      )
+      .orderBy(['priority', 'id'])
+      .limit(limit - picked.length)
+      .select('id', 'source');
+    const candidates: { id: string; source: string }[] = await (isPostgres(tx)
+      ? query.forUpdate().skipLocked()
+      : query);
+
+    lookAgain = false;
+    for (const { id, source } of candidates) {
+      const left = room.get(source) ?? Infinity;
+      if (left > 0) {
+        picked.push(Number(id));
+        room.set(source, left - 1);
+      } else {
+        lookAgain = true;
+      }
+    }
+  }
+  return picked;
+}
+
+/** Takes up to `limit` queued runs for a runner, each under a lease. */
+export async function claimRuns(
+  { db, clock, sources }: Context,
+  runner: string,
+  limit: number,
+): Promise<RunRecord[]> {
+  if (!(await db('runs').whereRaw(QUEUED).first('id'))) {
+    return [];
+  }
+  return db.transaction(async tx => {
+    await lockSources(tx, sources);
+    const ids = await pickRuns(tx, await roomInSources(tx, sources), limit);
+    const now = clock();
+    const rows: Row[] = await tx('runs')
+      .whereRaw(QUEUED)
+      .where(anyOf(tx, 'id', ids))
+      .update(
+        runsTable.toRow({
+          status: 'running',
+          runner,
+          startedAt: now,
+          lease: randomUUID(),
+          leaseExpiresAt: now + LEASE_DURATION,
+        }),
+      )
+      .returning('*');
+    return rows.map(runsTable.fromRow);
+  });
+}

@@ -1,0 +1,58 @@
+import type {
+  Failure,
+  RunStatus,
+  Stream,
+} from 'backstage-plugin-data-refresh-common';
+import type { Ledger } from '../status/reconcile';
+import { toIso } from '../time';
+import { updateRun, type RunRecord } from './RunRecord';
+
+export type Outcome =
+  | ({ status: 'succeeded' } & Pick<
+      RunRecord,
+      'rows' | 'bytes' | 'rowDelta' | 'noChange' | 'warnings'
+    >)
+  | { status: 'failed' | 'skipped'; failure: Failure }
+  | { status: 'cancelled' };
+
+function settle(stream: Stream, status: RunStatus, now: number): Stream {
+  if (stream.state === 'running') {
+    const state = status === 'failed' ? 'failed' : 'cancelled';
+    return { ...stream, state, finishedAt: toIso(now) };
+  }
+  return stream.state === 'pending'
+    ? { ...stream, state: 'cancelled' }
+    : stream;
+}
+
+/** Ends a locked run that is queued or running. Every run ends here. */
+export async function closeRun(
+  ledger: Ledger,
+  run: RunRecord,
+  outcome: Outcome,
+): Promise<void> {
+  const { tx, now } = ledger;
+  await updateRun(tx, run.id, {
+    stages: run.stages,
+    streams: run.streams.map(stream => settle(stream, outcome.status, now)),
+    // Part of a result is no count to show, or to compare the next run with.
+    rows: null,
+    ...outcome,
+    finishedAt: now,
+    lease: null,
+    leaseExpiresAt: null,
+  });
+  ledger.record(run.dashboardId, {
+    type: 'finished',
+    run: { id: run.id, status: outcome.status, version: run.version },
+  });
+}
+
+/** Cancels a locked run: at once if queued, and through its runner if running. */
+export async function cancelRun(ledger: Ledger, run: RunRecord): Promise<void> {
+  if (run.status === 'queued') {
+    await closeRun(ledger, run, { status: 'cancelled' });
+  } else {
+    await updateRun(ledger.tx, run.id, { cancelRequested: true });
+  }
+}

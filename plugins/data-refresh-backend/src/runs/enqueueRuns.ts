@@ -1,0 +1,74 @@
+import type { RunTrigger } from 'backstage-plugin-data-refresh-common';
+import { keyBy } from 'lodash';
+import { anyOf } from '../database/dialect';
+import type { Row } from '../database/Table';
+import type { Ledger } from '../status/reconcile';
+import { toIso } from '../time';
+import { runsTable, type RunRecord } from './RunRecord';
+
+export interface RunRequest {
+  dashboardId: number;
+  trigger: RunTrigger;
+  slotAt?: number;
+  startedBy?: string;
+}
+
+/** A person who is waiting goes first, then a service, then the schedule. */
+const PRIORITIES: Record<RunTrigger, number> = {
+  on_demand: 0,
+  api: 1,
+  scheduled: 2,
+  retry: 2,
+};
+
+/** Queues a run for each of some valid dashboards that have none in flight. */
+export async function enqueueRuns(
+  ledger: Ledger,
+  requests: RunRequest[],
+): Promise<RunRecord[]> {
+  if (requests.length === 0) {
+    return [];
+  }
+  const { tx, now } = ledger;
+  const ids = requests.map(request => request.dashboardId);
+  const dashboards = keyBy(
+    await tx('dashboards')
+      .where(anyOf(tx, 'id', ids))
+      .select<{ id: number; source: string; location: string }[]>(
+        'id',
+        'source',
+        'location',
+      ),
+    'id',
+  );
+
+  const rows = requests.map(({ dashboardId, trigger, slotAt, startedBy }) => {
+    const status = ledger.get(dashboardId);
+    const { source, location } = dashboards[dashboardId];
+    return runsTable.toRow({
+      dashboardId,
+      number: status.runCount + 1,
+      status: 'queued',
+      trigger,
+      priority: PRIORITIES[trigger],
+      attempt: 1,
+      startedBy: startedBy ?? null,
+      source,
+      location,
+      version: status.version!,
+      slotAt: slotAt ?? null,
+      queuedAt: now,
+      cancelRequested: false,
+      stages: [{ stage: 'queued', startedAt: toIso(now) }],
+      streams: [],
+      warnings: [],
+    });
+  });
+
+  const inserted: Row[] = await tx('runs').insert(rows).returning('*');
+  const runs = inserted.map(runsTable.fromRow);
+  for (const run of runs) {
+    ledger.record(run.dashboardId, { type: 'queued', runId: run.id });
+  }
+  return runs;
+}

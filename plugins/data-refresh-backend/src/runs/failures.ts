@@ -1,0 +1,54 @@
+import type {
+  Failure,
+  FailureClass,
+} from 'backstage-plugin-data-refresh-common';
+
+/** Only names that the definition declares: anyone who sees the entity sees these. */
+export interface FailureFacts {
+  source: string;
+  dataset?: string;
+  /** As `dataset.key`. */
+  missingKeys?: string[];
+  detail?: string;
+}
+
+interface Subject {
+  source: string;
+  query: string;
+  keys: string;
+}
+
+const REASONS: Record<FailureClass, (subject: Subject) => string> = {
+  connection_auth: ({ source }) => `The sign-in to ${source} was refused.`,
+  connection_unreachable: ({ source }) =>
+    `The connection to ${source} could not be made, or broke.`,
+  connection_timeout: ({ source, query }) =>
+    `Connecting to ${source}, or running ${query}, took too long.`,
+  ssl_failed: ({ source }) =>
+    `A secure connection to ${source} could not be set up.`,
+  connection_removed: ({ source }) =>
+    `The run was waiting for ${source}, which is no longer configured.`,
+  schema_drift: ({ source, query }) =>
+    `A table, column or file that ${query} names is missing from ${source}.`,
+  query_error: ({ source, query }) =>
+    `Running ${query} on ${source} ended in an error.`,
+  keys_missing: ({ keys }) =>
+    `The data arrived without columns that the dashboard reads: ${keys}.`,
+  guard_refused: ({ source, query }) =>
+    `The guard stopped ${query}, which tried to do more than read the tables of ${source}.`,
+  too_large: ({ source, query }) =>
+    `Running ${query} on ${source} went past the limit on memory or size.`,
+  lost: () => 'The process that was running the refresh stopped unexpectedly.',
+  internal_error: ({ source }) =>
+    `The portal could not process or store the data from ${source}.`,
+  missed: () => 'The scheduler was not running when this run was due.',
+};
+
+export function failureOf(kind: FailureClass, facts: FailureFacts): Failure {
+  const reason = REASONS[kind]({
+    source: `source "${facts.source}"`,
+    query: facts.dataset ? `the query of "${facts.dataset}"` : 'the query',
+    keys: facts.missingKeys?.join(', ') ?? '',
+  });
+  return { class: kind, reason, detail: facts.detail };
+}

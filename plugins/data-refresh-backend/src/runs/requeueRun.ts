@@ -1,0 +1,20 @@
+import type { Ledger } from '../status/reconcile';
+import { updateRun, type RunRecord } from './RunRecord';
+
+/** Puts a locked, running run back in the queue, for another attempt. */
+export async function requeueRun(
+  ledger: Ledger,
+  run: RunRecord,
+): Promise<void> {
+  await updateRun(ledger.tx, run.id, {
+    status: 'queued',
+    attempt: run.attempt + 1,
+    startedAt: null,
+    runner: null,
+    lease: null,
+    leaseExpiresAt: null,
+    stages: run.stages.slice(0, 1),
+    streams: [],
+    rows: null,
+  });
+}

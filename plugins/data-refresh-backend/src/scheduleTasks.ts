@@ -1,0 +1,66 @@
+import type {
+  LoggerService,
+  SchedulerService,
+  SchedulerServiceTaskScheduleDefinition,
+} from '@backstage/backend-plugin-api';
+import type { Settings } from './config/readSettings';
+import type { Replica } from './createReplica';
+
+/** Puts a replica's recurring work on Backstage's scheduler. */
+export async function scheduleTasks(
+  scheduler: SchedulerService,
+  logger: LoggerService,
+  settings: Settings,
+  replica: Replica,
+): Promise<void> {
+  const schedule = (
+    id: string,
+    when: SchedulerServiceTaskScheduleDefinition,
+    work: () => Promise<void>,
+  ): Promise<void> =>
+    scheduler.scheduleTask({
+      id,
+      ...when,
+      // The scheduler logs nothing when a local task fails.
+      fn: () => work().catch(error => logger.error(`Task ${id} failed`, error)),
+    });
+
+  // Every replica sweeps. A global task stays claimed for over a minute after
+  // its holder dies, which is just when that holder's runs need closing.
+  await schedule(
+    'sweep',
+    {
+      scope: 'local',
+      frequency: { milliseconds: settings.sweepEvery },
+      timeout: { minutes: 1 },
+    },
+    async () => {
+      await replica.sweep();
+      replica.runner.wake();
+    },
+  );
+  await schedule(
+    'catalog-sync',
+    {
+      frequency: { milliseconds: settings.catalog.every },
+      timeout: { minutes: 2 },
+      // The catalog may be starting up in this same process.
+      initialDelay: { seconds: 2 },
+    },
+    replica.syncCatalog,
+  );
+  await schedule(
+    'retention',
+    {
+      frequency: { minutes: 15 },
+      timeout: { minutes: 15 },
+      initialDelay: { minutes: 1 },
+    },
+    replica.collect,
+  );
+  await schedule(
+    'scratch',
+    { scope: 'local', frequency: { minutes: 5 }, timeout: { minutes: 1 } },
+    () => replica.scratch.tidy(),
+  );
+}

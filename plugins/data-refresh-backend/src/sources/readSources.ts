@@ -1,0 +1,52 @@
+import {
+  listOf,
+  oneOf,
+  timezoneSchema,
+} from 'backstage-plugin-data-refresh-common';
+import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
+import { z } from 'zod';
+import { parseConfig } from '../config/parseConfig';
+import { countSchema, type Settings } from '../config/readSettings';
+import { locationMatcher, LOCATION_GLOB } from './allowedLocations';
+import type { Source, Sources } from './Source';
+
+const LOCATIONS_HINT =
+  "Expected the catalog locations that may query this source, such as 'url:https://github.com/acme/analytics/blob/main/**'.";
+
+/** Validates `dataRefresh.sources` against the registered source types. */
+export function readSources(
+  settings: Settings,
+  types: ReadonlyMap<string, QuerySourceType>,
+): Sources {
+  const sharedKeys = z.looseObject({
+    type: oneOf('source type', [...types.keys()]),
+    allowedLocations: listOf(
+      z.string(LOCATIONS_HINT).regex(LOCATION_GLOB, LOCATIONS_HINT),
+    ),
+    maxParallel: countSchema.optional(),
+    region: z.string().optional(),
+    timezone: timezoneSchema.default(settings.timezone),
+  });
+
+  const read = (name: string, input: unknown): Source => {
+    const path = ['dataRefresh', 'sources', name];
+    const { type, allowedLocations, maxParallel, region, timezone, ...own } =
+      parseConfig(sharedKeys, input, path);
+    const sourceType = types.get(type)!;
+    return {
+      name,
+      type: sourceType,
+      settings: parseConfig(sourceType.settingsSchema, own, path),
+      timezone,
+      maxParallel,
+      allows: locationMatcher(allowedLocations),
+    };
+  };
+
+  return new Map(
+    Object.entries(settings.sources).map(([name, input]) => [
+      name,
+      read(name, input),
+    ]),
+  );
+}

@@ -1,0 +1,101 @@
+import type {
+  DashboardState,
+  Schedule,
+} from 'backstage-plugin-data-refresh-common';
+import { Table } from '../database/Table';
+
+/** The facts about one dashboard that its verdict and next run follow from. */
+export interface Status {
+  dashboardId: number;
+  firstSeenAt: number;
+  /** When it left the catalog, unless it is there now. */
+  removedAt: number | null;
+  invalid: boolean;
+  state: DashboardState;
+  /** With `grace` and `version`: as of the last valid definition. */
+  schedule: Schedule;
+  grace: number | null;
+  version: number | null;
+
+  lastSlotAt: number | null;
+  /** The first slot not yet dealt with. An interval is counted from it. */
+  nextSlotAt: number | null;
+  /** When a missed slot made the data stale ahead of its deadline. */
+  missedAt: number | null;
+
+  /** Failed runs in a row. */
+  failures: number;
+  /** Those of them that the current version is to blame for. */
+  backoff: number;
+  retryAt: number | null;
+
+  runCount: number;
+  activeRunId: number | null;
+  lastRunId: number | null;
+  lastRunAt: number | null;
+  failedRunId: number | null;
+  servedRunId: number | null;
+  lastSuccessAt: number | null;
+
+  // Derived from the rest, and stored for queries to compare with the time.
+  scheduled: boolean;
+  staleAt: number | null;
+  nextRunAt: number | null;
+}
+
+export const statusTable = new Table<Status>('status', {
+  dashboardId: 'number',
+  firstSeenAt: 'number',
+  removedAt: 'number',
+  invalid: 'boolean',
+  state: 'text',
+  schedule: 'json',
+  grace: 'number',
+  version: 'number',
+  lastSlotAt: 'number',
+  nextSlotAt: 'number',
+  missedAt: 'number',
+  failures: 'number',
+  backoff: 'number',
+  retryAt: 'number',
+  runCount: 'number',
+  activeRunId: 'number',
+  lastRunId: 'number',
+  lastRunAt: 'number',
+  failedRunId: 'number',
+  servedRunId: 'number',
+  lastSuccessAt: 'number',
+  scheduled: 'boolean',
+  staleAt: 'number',
+  nextRunAt: 'number',
+});
+
+/** The status of a dashboard just seen, before its definition is applied. */
+export function newStatus(dashboardId: number, now: number): Status {
+  return {
+    dashboardId,
+    firstSeenAt: now,
+    removedAt: null,
+    invalid: true,
+    state: 'active',
+    schedule: 'manual',
+    grace: null,
+    version: null,
+    lastSlotAt: null,
+    nextSlotAt: null,
+    missedAt: null,
+    failures: 0,
+    backoff: 0,
+    retryAt: null,
+    runCount: 0,
+    activeRunId: null,
+    lastRunId: null,
+    lastRunAt: null,
+    failedRunId: null,
+    servedRunId: null,
+    lastSuccessAt: null,
+    scheduled: false,
+    staleAt: null,
+    nextRunAt: null,
+  };
+}

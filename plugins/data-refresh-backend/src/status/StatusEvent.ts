@@ -1,0 +1,27 @@
+import type {
+  DashboardState,
+  Schedule,
+} from 'backstage-plugin-data-refresh-common';
+
+/** What a valid definition says about when and what to run. */
+export interface Terms {
+  schedule: Schedule;
+  grace: number | null;
+  version: number;
+}
+
+export interface FinishedRun {
+  id: number;
+  status: 'succeeded' | 'failed' | 'cancelled' | 'skipped';
+  version: number;
+}
+
+/** Everything that can change a dashboard's status. */
+export type StatusEvent =
+  /** The catalog declares it; without `terms` if the definition is invalid. */
+  | { type: 'declared'; state: DashboardState; terms?: Terms }
+  | { type: 'removed' }
+  /** The sweep has dealt with every slot up to this one. */
+  | { type: 'swept'; slotAt: number }
+  | { type: 'queued'; runId: number }
+  | { type: 'finished'; run: FinishedRun };

@@ -1,0 +1,67 @@
+import type { Knex } from 'knex';
+import { anyOf } from '../database/dialect';
+import type { Row } from '../database/Table';
+import { advance } from './advance';
+import { withDeadlines } from './deadlines';
+import { newStatus, statusTable, type Status } from './Status';
+import type { StatusEvent } from './StatusEvent';
+
+/** The statuses that a transaction holds locked, and the way to change them. */
+export interface Ledger {
+  readonly tx: Knex.Transaction;
+  readonly now: number;
+  /** A status as the events so far have left it. */
+  get(dashboardId: number): Status;
+  record(dashboardId: number, event: StatusEvent): void;
+}
+
+/**
+ * The only writer of status. It locks the statuses of one batch of dashboards,
+ * lets `change` record what has happened to them, and stores the result.
+ * Whatever changes a dashboard's runs does so in here, so locks are always
+ * taken in one order: statuses by id, then runs.
+ */
+export async function reconcile<T>(
+  tx: Knex.Transaction,
+  dashboardIds: number[],
+  now: number,
+  change: (ledger: Ledger) => Promise<T>,
+): Promise<T> {
+  const rows = await tx('status')
+    .where(anyOf(tx, 'dashboard_id', dashboardIds))
+    .orderBy('dashboard_id')
+    .forUpdate()
+    .select<Row[]>();
+  const statuses = new Map(
+    dashboardIds.map(id => [id, newStatus(id, now)] as const),
+  );
+  for (const status of rows.map(statusTable.fromRow)) {
+    statuses.set(status.dashboardId, status);
+  }
+
+  const changed = new Set<number>();
+  const get = (id: number): Status => {
+    const status = statuses.get(id);
+    if (!status) {
+      throw new Error(`The status of dashboard ${id} is not locked`);
+    }
+    return status;
+  };
+  const result = await change({
+    tx,
+    now,
+    get,
+    record(id, event) {
+      statuses.set(id, advance(get(id), event, now));
+      changed.add(id);
+    },
+  });
+
+  if (changed.size > 0) {
+    await tx('status')
+      .insert([...changed].map(get).map(withDeadlines).map(statusTable.toRow))
+      .onConflict('dashboard_id')
+      .merge();
+  }
+  return result;
+}

@@ -1,0 +1,26 @@
+import { latestSlot } from 'backstage-plugin-data-refresh-common';
+import type { Status } from '../status/Status';
+
+export type DueWork =
+  | { action: 'retry' }
+  | { action: 'run' | 'miss' | 'pass_over'; slotAt: number };
+
+/** What the sweep owes a dashboard at `now`, if anything. */
+export function dueWork(
+  status: Status,
+  now: number,
+  missedAfter: number,
+): DueWork | undefined {
+  if (status.nextRunAt === null || status.nextRunAt > now) {
+    return undefined;
+  }
+  if (status.failures > 0) {
+    return { action: 'retry' };
+  }
+  // However many slots are overdue, only the latest counts.
+  const slotAt = latestSlot(status.schedule, status.nextRunAt, now);
+  if (status.activeRunId !== null) {
+    return { action: 'pass_over', slotAt };
+  }
+  return { action: now - slotAt > missedAfter ? 'miss' : 'run', slotAt };
+}
