@@ -107,7 +107,7 @@ exports.up = async function up(knex) {
   });
 
   await knex.schema.createTable('source_state', table => {
-    table.comment("Locked while claiming runs under a source's maxParallel");
+    table.comment('Locked while claiming runs of a limited source');
     table.text('source').primary();
   });
 

@@ -3,58 +3,55 @@ import { unescape } from 'node:querystring';
 import picomatch from 'picomatch';
 
 /** A location type, a colon, and a glob over targets of that type. */
-export const LOCATION_GLOB = /^[\w-]+:./;
+export const LOCATION_GLOB = /^[\w-]+:[^?]/;
 
 /** What would still lead elsewhere if a server decoded or resolved it again. */
-const EVASIVE = /(^|[/\\=])\.\.([/\\&]|$)|%(2e|2f|5c|25)/i;
+const EVASIVE = /(^|[/\\])\.\.([/\\]|$)|%(2e|2f|5c|25)/i;
 
 interface Location {
   type: string;
   path: string;
-  query?: string;
+  /** Some hosts name the file and the branch here. */
+  query: URLSearchParams;
 }
 
 function split(text: string): Location {
   const [, type, target] = /^([^:]*):?(.*)$/s.exec(text)!;
-  const [, path, query] = /^([^?]*)(?:\?(.*))?$/s.exec(target)!;
-  return type === 'url' ? { type, path, query } : { type, path: target };
+  const [path, query] = type === 'url' ? target.split(/\?(.*)/s) : [target];
+  return { type, path, query: new URLSearchParams(query) };
 }
 
 function normalise(text: string): Location | undefined {
-  const { type, path } = split(text);
-  if (type === 'file') {
-    const resolved = posix.normalize(path.replaceAll('\\', '/'));
-    return { type, path: resolved };
+  const location = split(text);
+  if (location.type === 'file') {
+    location.path = posix.normalize(location.path.replaceAll('\\', '/'));
+  } else if (location.type === 'url') {
+    const url = URL.parse(text.slice('url:'.length));
+    if (!url) {
+      return undefined;
+    }
+    location.path = `${url.protocol}//${url.host}${unescape(url.pathname)}`;
+    location.query = url.searchParams;
   }
-  if (type !== 'url') {
-    return EVASIVE.test(path) ? undefined : { type, path };
-  }
-  const url = URL.parse(text.slice('url:'.length));
-  if (!url) {
-    return undefined;
-  }
-  const location = {
-    type,
-    path: `${url.protocol}//${url.host}${unescape(url.pathname)}`,
-    query: unescape(url.search.slice(1)),
-  };
-  return EVASIVE.test(location.path) || EVASIVE.test(location.query)
-    ? undefined
-    : location;
+  const parts = [location.path, ...location.query.values()];
+  return parts.some(part => EVASIVE.test(part)) ? undefined : location;
 }
 
 function matcherOf(glob: string): (location: Location) => boolean {
   const { type, path, query } = split(glob);
   const options = { dot: true, nonegate: true };
-  const matchesPath = picomatch(unescape(path) || '/', options);
-  // A query string is matched by itself, so that it cannot pose as a path.
-  const matchesQuery = query
-    ? picomatch(unescape(query), { ...options, bash: true })
-    : () => true;
+  const matchesPath = picomatch(unescape(path), options);
+  // Each parameter is matched by itself, so that none can pose as another.
+  const parameters = [...query].map(
+    ([name, value]) => [name, picomatch(value, options)] as const,
+  );
   return location =>
     location.type === type &&
     matchesPath(location.path) &&
-    matchesQuery(location.query ?? '');
+    parameters.every(([name, matches]) => {
+      const values = location.query.getAll(name);
+      return values.length === 1 && matches(values[0]);
+    });
 }
 
 /** Tests a `backstage.io/managed-by-location` against a source's globs. */

@@ -1,0 +1,56 @@
+import { mockCredentials } from '@backstage/backend-test-utils';
+import request from 'supertest';
+import { expectDocumented } from './expectDocumented';
+
+export const pathOf = name => `/dashboards/resource/default/${name}`;
+
+/** Calls the HTTP API as one caller, holding every reply to the OpenAPI document. */
+export class TestClient {
+  constructor(
+    private readonly server,
+    private readonly document,
+    private readonly authorization,
+  ) {}
+
+  as(user) {
+    return this.with(mockCredentials.user.header(`user:default/${user}`));
+  }
+
+  with(authorization) {
+    return new TestClient(this.server, this.document, authorization);
+  }
+
+  async send(method, url, headers = {}) {
+    const response = await request(this.server)
+      [method](`/api/data-refresh${url}`)
+      .set({ Authorization: this.authorization, ...headers });
+    expectDocumented(this.document, method, url, response);
+    return response;
+  }
+
+  /** The body of a reply that must be a success. */
+  async ok(method, url) {
+    const { status, body } = await this.send(method, url);
+    expect(body.error).toBeUndefined();
+    expect(status).toBeLessThan(300);
+    return body;
+  }
+
+  summary = (query = '') => this.ok('get', `/summary?${query}`);
+
+  dashboard = name => this.ok('get', pathOf(name));
+
+  runNow = name => this.ok('post', `${pathOf(name)}/runs`);
+
+  cancel = run => this.ok('post', `/runs/${run.id}/cancel`);
+
+  data = (name, query = '') =>
+    this.ok('get', `${pathOf(name)}/data/main?${query}`);
+
+  /** Oldest first. */
+  runs = async name =>
+    (await this.ok('get', `${pathOf(name)}/runs`)).items.reverse();
+
+  names = async (query = '') =>
+    (await this.ok('get', `/dashboards?${query}`)).items.map(d => d.name);
+}

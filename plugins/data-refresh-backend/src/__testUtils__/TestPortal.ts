@@ -1,0 +1,187 @@
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import { inspect } from 'node:util';
+import {
+  mockCredentials,
+  mockErrorHandler,
+  mockServices,
+} from '@backstage/backend-test-utils';
+import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
+import { durationToMillis } from 'backstage-plugin-data-refresh-common';
+import express from 'express';
+import request from 'supertest';
+import { readSettings } from '../config/readSettings';
+import { createReplica } from '../createReplica';
+import { ChildProcessEngine } from '../engine/ChildProcessEngine';
+import { createFilesSourceType } from '../sources/files/createFilesSourceType';
+import { postgresSourceType } from '../sources/postgres/postgresSourceType';
+import { describeOnEachDatabase } from './databases';
+import { dashboardEntity } from './entities';
+import { GatedEngine } from './GatedEngine';
+import { TestClient } from './TestClient';
+import { at } from './times';
+
+export const ALLOWED = ['url:https://git.example.com/acme/analytics/**'];
+export const FILES = { type: 'files', tables: {}, allowedLocations: ALLOWED };
+
+const GB = 1024 ** 3;
+
+/** The user `finance` is a member of the group `finance`, and so on. */
+export const userInfo = {
+  getUserInfo: async ({ principal: { userEntityRef } }) => ({
+    userEntityRef,
+    ownershipEntityRefs: [userEntityRef.replace('user:', 'group:')],
+  }),
+};
+
+/** Polls until `read` gives something truthy. */
+export async function eventually(read) {
+  for (let tries = 0; tries < 1000; tries++) {
+    const value = await read();
+    if (value) {
+      return value;
+    }
+    await setTimeout(25);
+  }
+  throw new Error(`Gave up waiting for ${read}`);
+}
+
+/** Replicas on one real database, with a catalog and a clock that the test sets. */
+class TestPortal {
+  now = at('01-04 08:00');
+  entities = new Map();
+  logs = [];
+  audits = [];
+  replicas = [];
+
+  catalog = {
+    current: () =>
+      catalogServiceMock({ entities: [...this.entities.values()] }),
+    streamEntities: query => this.catalog.current().streamEntities(query),
+    getEntitiesByRefs: query => this.catalog.current().getEntitiesByRefs(query),
+    getEntityByRef: ref => this.catalog.current().getEntityByRef(ref),
+  };
+
+  constructor(
+    readonly db,
+    private readonly engine,
+  ) {}
+
+  declare(name, refresh = {}, options = {}) {
+    this.entities.set(name, dashboardEntity(name, refresh, options));
+  }
+
+  setTime(text) {
+    this.now = at(text);
+  }
+
+  pass(duration) {
+    this.now += durationToMillis(duration);
+  }
+
+  /** Starts a replica, which has read the catalog unless `sync` is false. */
+  async start(dataRefresh = {}, { sync = true, ownEngine = false } = {}) {
+    const config = mockServices.rootConfig({
+      data: { dataRefresh: { sources: { files: FILES }, ...dataRefresh } },
+    });
+    const log = (...entry) => this.logs.push(inspect(entry));
+    const gate = new GatedEngine(this.engine);
+    const files = createFilesSourceType({
+      urlReader: mockServices.urlReader.mock(),
+      maxDownloadSize: GB,
+    });
+    const replica = await createReplica({
+      config,
+      settings: readSettings(config),
+      clock: () => this.now,
+      database: mockServices.database({ knex: this.db }),
+      catalog: this.catalog,
+      engine: ownEngine ? undefined : gate,
+      sourceTypes: new Map([
+        ['files', files],
+        ['postgres', postgresSourceType],
+      ]),
+      logger: { error: log, warn: log, info: log, debug: log },
+      auditor: {
+        createEvent: async ({ eventId, meta }) => ({
+          success: async () => this.audits.push({ eventId, ...meta }),
+          fail: async () =>
+            this.audits.push({ eventId, ...meta, failed: true }),
+        }),
+      },
+      auth: mockServices.auth(),
+      httpAuth: mockServices.httpAuth({ pluginId: 'data-refresh' }),
+      permissions: mockServices.permissions(),
+      userInfo,
+    });
+
+    const server = express()
+      .use('/api/data-refresh', replica.router)
+      .use(mockErrorHandler())
+      .listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const { body } = await request(server).get(
+      '/api/data-refresh/openapi.json',
+    );
+    const owner = mockCredentials.user.header('user:default/finance');
+
+    const started = {
+      ...replica,
+      gate,
+      server,
+      api: new TestClient(server, body, owner),
+      /** Sweeps, and starts whatever is queued. */
+      async begin() {
+        await replica.sweep();
+        await replica.runner.wake();
+      },
+      /** The same, to the end of those runs. */
+      async work() {
+        await started.begin();
+        await replica.runner.idle();
+      },
+      async run(name) {
+        const { id } = await started.api.runNow(name);
+        await replica.runner.idle();
+        return started.api.ok('get', `/runs/${id}`);
+      },
+    };
+    this.replicas.push(started);
+    if (sync) {
+      await replica.syncCatalog();
+    }
+    return started;
+  }
+
+  async close() {
+    for (const replica of this.replicas) {
+      await replica.stop();
+      replica.server.close();
+    }
+    await this.db.destroy();
+  }
+}
+
+/** Runs a suite on each database engine, handing every test a new portal. */
+export function describePortal(name, suite) {
+  describeOnEachDatabase(name, createDatabase => {
+    let engine;
+    let portal;
+    beforeAll(() => {
+      engine = new ChildProcessEngine({
+        logger: mockServices.logger.mock(),
+        maxParallel: 2,
+        memoryLimit: GB,
+        maxSnapshotSize: GB,
+        secrets: [],
+      });
+    });
+    afterEach(() => portal?.close());
+    afterAll(() => engine.close());
+
+    suite(async () => {
+      portal = new TestPortal(await createDatabase(), engine);
+      return portal;
+    });
+  });
+}

@@ -1,0 +1,96 @@
+import fc from 'fast-check';
+import { advance } from '../status/advance';
+import { withDeadlines } from '../status/deadlines';
+import { newStatus } from '../status/Status';
+import { dueWork } from '../sweep/dueWork';
+import { DAY, HOUR, MINUTE, SECOND } from '../time';
+import { at } from './times';
+
+const terms = fc.record({
+  schedule: fc.constantFrom(
+    'manual',
+    { every: '10s' },
+    { every: '6h' },
+    { cron: '0 * * * *', timezone: 'UTC' },
+    { cron: '0 6 1 * *', timezone: 'UTC' },
+    { times: ['02:30'], days: ['mon', 'sun'], timezone: 'Europe/Amsterdam' },
+  ),
+  grace: fc.constantFrom(null, HOUR),
+  version: fc.constantFrom(1, 2),
+});
+
+const declared = fc.record({
+  type: fc.constant('declared'),
+  state: fc.constantFrom('active', 'active', 'active', 'paused', 'archived'),
+  terms: fc.option(terms, { nil: undefined }),
+});
+
+const finish = fc.record({
+  type: fc.constant('finish'),
+  status: fc.constantFrom('succeeded', 'succeeded', 'failed', 'cancelled'),
+});
+
+const step = fc.oneof(
+  { weight: 2, arbitrary: declared },
+  { weight: 4, arbitrary: finish },
+  { weight: 4, arbitrary: fc.constant({ type: 'sweep' }) },
+  { weight: 1, arbitrary: fc.constant({ type: 'runNow' }) },
+  { weight: 1, arbitrary: fc.constant({ type: 'removed' }) },
+);
+
+const wait = fc.constantFrom(0, SECOND, MINUTE, HOUR, 7 * HOUR, 3 * DAY);
+
+/** Plays steps as the backend would, giving the moment after each. */
+function play(steps) {
+  let now = at('03-25 08:00');
+  let status = newStatus(1, now);
+  const runs = [];
+  const record = event => {
+    status = withDeadlines(advance(status, event, now));
+  };
+  const queue = facts => {
+    runs.push({ id: runs.length + 1, version: status.version, ...facts });
+    record({ type: 'queued', runId: runs.length });
+  };
+  const close = outcome => {
+    const run = runs[runs.length - 1];
+    Object.assign(run, { status: outcome, finishedAt: now });
+    record({ type: 'finished', run });
+  };
+
+  return steps.map(([delay, next]) => {
+    now += delay;
+    const before = status;
+    const work = next.type === 'sweep' && dueWork(status, now, HOUR);
+    if (next.type === 'declared' || next.type === 'removed') {
+      record(next);
+    } else if (next.type === 'finish' && status.activeRunId) {
+      close(next.status);
+    } else if (
+      next.type === 'runNow' &&
+      !status.activeRunId &&
+      !status.invalid
+    ) {
+      queue({});
+    } else if (work) {
+      if (work.slotAt) {
+        record({ type: 'swept', slotAt: work.slotAt });
+      }
+      if (work.action !== 'pass_over') {
+        queue({ slotAt: work.slotAt });
+      }
+      if (work.action === 'miss') {
+        close('skipped');
+      }
+    }
+    return { now, step: next, before, status, runs: structuredClone(runs) };
+  });
+}
+
+/** Random lives of one dashboard: edits, pauses, runs, sweeps and downtime. */
+export const histories = fc
+  .tuple(
+    declared,
+    fc.array(fc.tuple(wait, step), { maxLength: 30, size: 'max' }),
+  )
+  .map(([first, rest]) => play([[0, first], ...rest]));

@@ -1,0 +1,74 @@
+import { mockServices } from '@backstage/backend-test-utils';
+import { VERDICTS } from 'backstage-plugin-data-refresh-common';
+import fc from 'fast-check';
+import { countBy, sortBy } from 'lodash';
+import { describeOnEachDatabase } from '../__testUtils__/databases';
+import { histories } from '../__testUtils__/histories';
+import { openDatabase } from '../database/openDatabase';
+import { statusTable } from '../status/Status';
+import { needsAttention, verdictOf } from '../status/verdict';
+import { findDashboards } from './findDashboards';
+import { tallyDashboards } from './tallyDashboards';
+
+const RANKS = { failing: 0, invalid: 1, stale: 2 };
+
+describeOnEachDatabase('verdicts in SQL', createDatabase => {
+  it('agree with the pure rule in counts, filters and order', async () => {
+    const knex = await createDatabase();
+    const db = await openDatabase(mockServices.database({ knex }));
+    const statuses = fc
+      .sample(histories, { seed: 2, numRuns: 200 })
+      .map((history, i) => ({ ...history.pop().status, dashboardId: i + 1 }));
+    const text = ['name', 'title', 'location', 'hash'].map(key => [key, '']);
+    const lists = ['links', 'readers', 'operators', 'problems'].map(key => [
+      key,
+      '[]',
+    ]);
+    await db('dashboards').insert(
+      statuses.map(({ dashboardId: id }) => ({
+        ...Object.fromEntries([...text, ...lists]),
+        id,
+        entity_ref: `resource:default/${id}`,
+        search_key: String(id).padStart(3, '0'),
+      })),
+    );
+    await db('status').insert(statuses.map(statusTable.toRow));
+
+    const listed = statuses.filter(status => status.removedAt === null);
+    const deadlines = listed
+      .flatMap(status => status.staleAt ?? [])
+      .slice(0, 8);
+    const seen = new Set();
+    for (const now of deadlines.flatMap(time => [time - 1, time])) {
+      const ids = async filter => {
+        const query = { sort: 'problems', limit: 500, offset: 0, ...filter };
+        const found = await findDashboards(db, 'all', query, now);
+        return found.map(({ dashboard }) => dashboard.id);
+      };
+      const ordered = sortBy(listed, [
+        status => !needsAttention(status, now),
+        status => RANKS[verdictOf(status, now)] ?? 3,
+        status => -status.failures,
+        status => status.lastSuccessAt ?? 0,
+      ]);
+      const expected = test => ordered.filter(test).map(s => s.dashboardId);
+      const attention = expected(status => needsAttention(status, now));
+      const counts = countBy(listed, status => verdictOf(status, now));
+
+      expect(await ids({})).toEqual(expected(() => true));
+      expect(await ids({ needsAttention: true })).toEqual(attention);
+      for (const verdict of Object.keys(counts)) {
+        seen.add(verdict);
+        expect(await ids({ verdict: [verdict] })).toEqual(
+          expected(status => verdictOf(status, now) === verdict),
+        );
+      }
+      expect(await tallyDashboards(db, 'all', now)).toMatchObject({
+        counts,
+        total: listed.length,
+        needingAttention: attention.length,
+      });
+    }
+    expect(seen).toEqual(new Set(VERDICTS));
+  });
+});
