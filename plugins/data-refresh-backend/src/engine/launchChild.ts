@@ -1,4 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { dirname } from 'node:path';
 import { pick } from 'lodash';
 
 // The backend's environment holds the credentials of every source.
@@ -23,7 +24,7 @@ export function launchChild(): ChildProcess {
       ? ['--require', '@backstage/cli/config/nodeTransform.cjs']
       : [],
     // From here the transform above resolves, wherever the backend was started.
-    cwd: __dirname,
+    cwd: dirname(worker),
     env: { ...pick(process.env, INHERITED_VARIABLES), TZ: 'UTC' },
     // A driver's output could hold secrets, so it never goes straight to the log.
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

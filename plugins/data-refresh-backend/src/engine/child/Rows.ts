@@ -7,6 +7,8 @@ export interface Rows {
   columns: RowsColumn[];
   /** How many the source said there were. */
   count: number;
+  /** Roughly, the size of one as text. */
+  rowBytes: number;
   discard(): Promise<void>;
 }
 

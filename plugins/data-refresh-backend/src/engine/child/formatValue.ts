@@ -64,6 +64,9 @@ export function textValue(value: string, type: DuckDBType, depth = 0): string {
       const utc = isoTimestamp(`make_timestamp(epoch_us(${value}))::VARCHAR`);
       return `if(isfinite(${value}), ${utc} || 'Z', ${text})`;
     }
+    case DuckDBTypeId.DECIMAL:
+      // With no room for a whole part, DuckDB writes .5 for 0.5.
+      return type.width === type.scale ? `replace(${text}, '.', '0.')` : text;
     case DuckDBTypeId.BLOB:
       return `('\\x' || lower(hex(${value})))`;
     case DuckDBTypeId.LIST:

@@ -17,6 +17,8 @@ type Parsed =
 
 interface SyntaxNode {
   type?: unknown;
+  catalog_name?: string;
+  schema_name?: string;
   table_name?: string;
   function?: { function_name: string };
 }
@@ -33,14 +35,16 @@ export async function guardQuery(
     'SELECT json_serialize_sql($1::VARCHAR)',
     [sql],
   );
-  // The reviver visits every node of the syntax tree.
-  const parsed: Parsed = JSON.parse(
-    String(reader.value(0, 0)),
-    (_, node: SyntaxNode | null) => {
-      checkNode(node);
-      return node;
-    },
+  // DuckDB writes the constant 1e400 as Infinity, which is not JSON.
+  const json = String(reader.value(0, 0)).replace(
+    /"value":-?Infinity/g,
+    '"value":null',
   );
+  // The reviver visits every node of the syntax tree.
+  const parsed: Parsed = JSON.parse(json, (_, node: SyntaxNode | null) => {
+    checkNode(node);
+    return node;
+  });
 
   if (parsed.error && parsed.error_type === 'parser') {
     throw new SourceError('query_error', parsed.error_message);
@@ -61,16 +65,17 @@ export async function guardQuery(
 
 function checkNode(node: SyntaxNode | null): void {
   if (node?.type === 'TABLE_FUNCTION') {
-    const name = node.function?.function_name ?? '';
-    if (!TABLE_FUNCTIONS.includes(name.toLowerCase())) {
+    const called = node.function?.function_name ?? '';
+    if (!TABLE_FUNCTIONS.includes(called.toLowerCase())) {
       throw new SourceError(
         'guard_refused',
-        `${name}() is not allowed: a query may read only the declared tables`,
+        `${called}() is not allowed: a query may read only the declared tables`,
       );
     }
   }
   // DuckDB takes a table name that looks like a path as a file to read.
-  if (node?.type === 'BASE_TABLE' && /[./\\]/.test(node.table_name ?? '')) {
+  const name = [node?.catalog_name, node?.schema_name, node?.table_name];
+  if (node?.type === 'BASE_TABLE' && /[./\\]/.test(name.join())) {
     throw new SourceError(
       'guard_refused',
       'A query may read only the declared tables, and no file or URL',

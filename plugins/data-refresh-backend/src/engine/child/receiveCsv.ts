@@ -25,6 +25,8 @@ export async function receiveCsv(
 
   const meter = new RowMeter();
   async function* measured(): AsyncIterable<Buffer> {
+    // DuckDB would take a U+FEFF that starts the first value for a BOM.
+    yield Buffer.from('skipped\n');
     for await (const part of result.csv) {
       const chunk = typeof part === 'string' ? Buffer.from(part) : part;
       meter.add(chunk);
@@ -47,7 +49,7 @@ export async function receiveCsv(
     // To read in parallel DuckDB guesses where rows start, which text with line
     // breaks can defeat.
     from: `read_csv(${quotedString(path)},
-      columns = {${cells.join()}}, auto_detect = false, header = false,
+      columns = {${cells.join()}}, auto_detect = false, header = false, skip = 1,
       delim = ',', quote = '"', escape = '"', new_line = '\\n',
       allow_quoted_nulls = false, hive_partitioning = false,
       max_line_size = ${bufferSize}, buffer_size = ${bufferSize},
@@ -57,6 +59,7 @@ export async function receiveCsv(
       ...storeCsvColumn(`c${index}`, column.type),
     })),
     count: result.rowCount(),
+    rowBytes: file.bytesWritten / Math.max(1, meter.rows),
     discard: () => rm(path),
   };
 }

@@ -8,6 +8,7 @@ import { storeDuckDbColumn } from './storeDuckDbColumn';
 
 // The guard keeps queries away from a name with a dot in it.
 const TABLE = '"query.result"';
+const SAMPLE_ROWS = 2_048;
 
 /** Runs an author's SQL in DuckDB, once, and keeps its rows in a table. */
 export async function runGuardedQuery(
@@ -26,6 +27,9 @@ export async function runGuardedQuery(
     )
     .catch(error => Promise.reject(explainQueryError(error)));
   const types = (await duckdb.run(`FROM ${TABLE} LIMIT 0`)).columnTypes();
+  const sizes = await duckdb.runAndReadAll(
+    `SELECT avg(strlen(concat(${cells.map(cell => `${cell}::VARCHAR`).join()}))) FROM (FROM ${TABLE} LIMIT ${SAMPLE_ROWS})`,
+  );
 
   return {
     from: TABLE,
@@ -34,6 +38,7 @@ export async function runGuardedQuery(
       ...storeDuckDbColumn(cells[index], types[index]),
     })),
     count: Number(created.value(0, 0)),
+    rowBytes: Number(sizes.value(0, 0)),
     async discard() {
       await duckdb.run(`DROP TABLE ${TABLE}`);
     },

@@ -9,7 +9,7 @@ import type { Limits } from '../protocol';
 
 // The rest is for Node.js and for what DuckDB does not count, such as Parquet
 // pages being compressed.
-const BUFFER_SHARE_OF_MEMORY = 0.4;
+const BUFFER_SHARE_OF_MEMORY = 0.3;
 const MEMORY_PER_THREAD = 256 * 1024 ** 2;
 
 export interface DuckDbOptions {

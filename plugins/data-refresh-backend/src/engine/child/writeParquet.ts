@@ -4,9 +4,14 @@ import {
   quotedString,
   type DuckDBConnection,
 } from '@duckdb/node-api';
+import clamp from 'lodash/clamp';
 import type { DatasetFile } from '../Engine';
 import { readBack } from './readBack';
 import type { Rows } from './Rows';
+
+// A row group is built in memory, so wide rows go in smaller ones.
+const ROW_GROUP_BYTES = 16 * 1024 ** 2;
+const MAX_ROW_GROUP_ROWS = 122_880;
 
 /** Stores rows without changing a value, and proves that all of them arrived. */
 export async function writeParquet(
@@ -18,9 +23,14 @@ export async function writeParquet(
   const select = rows.columns.map(
     ({ name }, index) => `${values[index]} AS ${quotedIdentifier(name)}`,
   );
+  const groupSize = clamp(
+    Math.floor(ROW_GROUP_BYTES / rows.rowBytes),
+    1,
+    MAX_ROW_GROUP_ROWS,
+  );
   await duckdb.run(
     `COPY (SELECT ${select.join()} FROM ${rows.from})
-     TO ${quotedString(path)} (FORMAT parquet, COMPRESSION snappy)`,
+     TO ${quotedString(path)} (FORMAT parquet, ROW_GROUP_SIZE ${groupSize})`,
   );
 
   const { count, fingerprint } = await readBack(duckdb, path);

@@ -6,12 +6,18 @@ export type ValueOptions = Pick<
   'dateFormat' | 'timestampFormat' | 'decimalSeparator'
 >;
 
+/** The room that a column of decimals needs. */
+export interface Digits {
+  precision: number;
+  scale: number;
+}
+
 /** A way to turn text into a typed value. Both functions take and give SQL. */
 export interface Conversion {
   type: ColumnType;
   /** Whether the text converts with nothing lost and nothing guessed. */
   fits(text: string): string;
-  convert(text: string, scale: number): string;
+  convert(text: string, digits: Digits): string;
 }
 
 const DATE = String.raw`\d{4}-\d\d-\d\d`;
@@ -19,6 +25,11 @@ const TIME = String.raw`[T ]\d\d:\d\d(:\d\d(\.\d{1,6}0*)?)?`;
 const OFFSET = String.raw`(Z|[+-]\d\d(:?\d\d)?)`;
 // No leading zero and no plus: those are codes and telephone numbers.
 const WHOLE = String.raw`(0|[1-9]\d*)`;
+
+/** `trim` decodes every character, so it is spared where it would do nothing. */
+export function trimmed(text: string): string {
+  return `if(prefix(${text}, ' ') OR suffix(${text}, ' '), trim(${text}), ${text})`;
+}
 
 export function matches(text: string, pattern: string): string {
   return `regexp_full_match(${text}, ${quotedString(pattern)})`;
@@ -45,7 +56,9 @@ export function conversions(options: ValueOptions): Conversion[] {
       type: 'decimal',
       fits: text =>
         matches(number(text), String.raw`-?(${WHOLE}(\.\d+)?|\.\d+)`),
-      convert: (text, scale) => `${number(text)}::DECIMAL(38, ${scale})`,
+      // Parsing 18 digits is far quicker, but arithmetic on them soon overflows.
+      convert: (text, { precision, scale }) =>
+        `${number(text)}::DECIMAL(${precision <= 18 ? 18 : 38}, ${scale})::DECIMAL(38, ${scale})`,
     },
     {
       type: 'double',

@@ -1,9 +1,11 @@
-import { constants, createReadStream, createWriteStream } from 'node:fs';
+import { constants, createWriteStream } from 'node:fs';
 import { access, copyFile, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
 import glob from 'fast-glob';
+import { tidyLines } from './csv/tidyLines';
+import { readText } from './readText';
 import type { StagedTable, TableFile } from './StagedTable';
 import { badFile } from './Workspace';
 
@@ -22,7 +24,9 @@ export async function copyFiles(
     if (table.format === 'parquet') {
       await copyFile(file.path, path, constants.COPYFILE_FICLONE);
     } else {
-      await pipeline(readText(file, table.encoding), createWriteStream(path));
+      const text = readText(file, table.encoding);
+      const content = table.format === 'json' ? text : tidyLines(text);
+      await pipeline(content, createWriteStream(path));
     }
     if (before !== (await versionOf(file))) {
       throw badFile(file, 'it was being written while it was read');
@@ -79,36 +83,4 @@ function unreadable(
     code === 'ENOENT' ? 'schema_drift' : 'query_error',
     `${name} cannot be read (${code})`,
   );
-}
-
-/** Line ends become \n, as DuckDB refuses a file that mixes them. */
-async function* readText(
-  file: TableFile,
-  encoding = 'utf-8',
-): AsyncIterable<string> {
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  const wrongEncoding = badFile(
-    file,
-    `it is not ${encoding} text. Set the table's encoding option, for example to windows-1252 or utf-16`,
-  );
-  let afterReturn = false;
-  function decode(chunk?: Buffer): string {
-    let text: string;
-    try {
-      text = decoder.decode(chunk, { stream: chunk !== undefined });
-    } catch {
-      throw wrongEncoding;
-    }
-    if (text.includes('\0')) {
-      throw wrongEncoding;
-    }
-    const rest = afterReturn ? text.replace(/^\n/, '') : text;
-    afterReturn = text.endsWith('\r');
-    return rest.replace(/\r\n?/g, '\n');
-  }
-
-  for await (const chunk of createReadStream(file.path)) {
-    yield decode(chunk);
-  }
-  yield decode();
 }

@@ -40,6 +40,7 @@ const csvOptions = {
     .pipe(z.string().regex(/^[^"\r\n]$/, 'Expected one character'))
     .optional(),
   decimalSeparator: z.enum(['.', ',']).optional(),
+  totalRow: z.enum(['drop', 'keep']).optional(),
   nullValues: z.array(z.string()).optional(),
   types: z.record(z.string(), z.enum(COLUMN_TYPES)).optional(),
 };

@@ -3,7 +3,9 @@ import {
   conversions,
   matches,
   plainNumber,
+  trimmed,
   type Conversion,
+  type Digits,
   type ValueOptions,
 } from './conversions';
 import type { ColumnType } from './filesSettings';
@@ -26,7 +28,7 @@ export interface TextColumn extends ValueOptions {
   dotMayGroup?: boolean;
 }
 
-const tidy = (text: string): string => `nullif(trim(${text}), '')`;
+const tidy = (text: string): string => `nullif(${trimmed(text)}, '')`;
 
 /** Gives a column a type only if every one of its values converts without loss. */
 export async function inferType(
@@ -51,11 +53,11 @@ export async function inferType(
     const [row] = await workspace.rows<[string]>(
       `FROM ${values} WHERE (${conversion.fits('value')}) IS NOT TRUE LIMIT 1`,
     );
-    const scale = row
+    const digits = row
       ? undefined
-      : await scaleOf(workspace, conversion, values, column);
-    if (scale !== undefined) {
-      return text => conversion.convert(tidy(text), scale);
+      : await digitsOf(workspace, conversion, values, column);
+    if (digits) {
+      return text => conversion.convert(tidy(text), digits);
     }
     misfit ??= row?.[0];
   }
@@ -71,14 +73,14 @@ export async function inferType(
 }
 
 /** Judges numbers as a whole column; undefined if the type does not suit it. */
-async function scaleOf(
+async function digitsOf(
   workspace: Workspace,
   { type }: Conversion,
   values: string,
   column: TextColumn,
-): Promise<number | undefined> {
+): Promise<Digits | undefined> {
   if (type !== 'decimal' && type !== 'double') {
-    return 0;
+    return { precision: 0, scale: 0 };
   }
   const [[whole, scale, hasExponent, looksGrouped]] = await workspace.rows<
     [number, number, boolean, boolean]
@@ -89,13 +91,14 @@ async function scaleOf(
       bool_and(${matches('digits', String.raw`\d{1,3}|[1-9]\d{0,2}\.\d{3}`)})
     FROM (SELECT ltrim(${plainNumber('value', column)}, '-') AS digits FROM ${values})
   `);
+  const digits = { precision: whole + scale, scale };
   if (type === 'double') {
-    return column.declared || hasExponent ? 0 : undefined;
+    return column.declared || hasExponent ? digits : undefined;
   }
   const unsure = column.dotMayGroup && !column.decimalSeparator && looksGrouped;
   // Whole numbers too long for a bigint are identifiers more often than amounts.
   const wanted = column.declared || scale > 0;
-  return wanted && !unsure && whole + scale <= MAX_DECIMAL_DIGITS
-    ? scale
+  return wanted && !unsure && digits.precision <= MAX_DECIMAL_DIGITS
+    ? digits
     : undefined;
 }

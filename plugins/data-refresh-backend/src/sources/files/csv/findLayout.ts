@@ -11,12 +11,15 @@ export interface Layout {
   delimiter: string;
   /** Lines above the header, or above the first row if there is none. */
   skip: number;
+  hasHeader: boolean;
   /** One for each cell of a row; empty where the header has none. */
   names: string[];
+  /** Whether each delimiter is followed by a space that is not data. */
+  spaced?: boolean;
 }
 
 type Options = Pick<Table, 'format' | 'skip' | 'delimiter' | 'columns'>;
-type Row = { cells: string[]; line: number };
+type Row = { cells: string[]; line: number; spaced: boolean };
 type Reading = { delimiter: string; above: Row[]; table: Row[] };
 
 /**
@@ -36,7 +39,8 @@ export function findLayout(
   const [header, ...rows] = table;
 
   if (options.columns) {
-    return { delimiter, skip: options.skip ?? 0, names: options.columns };
+    const { skip = 0, columns: names } = options;
+    return { delimiter, skip, hasHeader: false, names };
   }
   if (!header) {
     return { problem: 'it has no header row' };
@@ -56,7 +60,8 @@ export function findLayout(
       problem: `line ${header.line} may not be the header, as ${doubt}. Set the table's skip option to the number of lines above the header, or name the columns of a file that has none with the columns option`,
     };
   }
-  return { delimiter, skip: header.line - 1, names: header.cells };
+  const { line, cells, spaced } = header;
+  return { delimiter, skip: line - 1, hasHeader: true, names: cells, spaced };
 }
 
 function read(head: string, delimiter: string, options: Options): Reading {
@@ -71,22 +76,29 @@ function read(head: string, delimiter: string, options: Options): Reading {
     // The head may end in the middle of a quoted cell.
     skip_records_with_error: true,
     on_record(cells: string[], { lines }) {
-      rows.push({ cells: cells.map(cell => cell.trim()), line });
+      const spaced =
+        cells.length > 1 && cells.slice(1).every(cell => cell[0] === ' ');
+      rows.push({ cells: cells.map(cell => cell.trim()), line, spaced });
       line = skip + lines + 1;
       return cells;
     },
   });
 
   const used = rows.filter(row => filled(row) > 0);
-  // A title fills one cell. If no row fills more, the table has one column.
+  // If every row could be a title, the table has one column.
   const start =
     options.skip === undefined && !options.columns
       ? Math.max(
           0,
-          used.findIndex(row => filled(row) > 1),
+          used.findIndex(row => !couldBeTitle(row)),
         )
       : 0;
   return { delimiter, above: used.slice(0, start), table: used.slice(start) };
+}
+
+/** A title fills one cell; so does the header of labelled values, `,amount`. */
+function couldBeTitle(row: Row): boolean {
+  return filled(row) === 1 && !(row.cells.length === 2 && row.cells[1]);
 }
 
 function filled(row: Row): number {
@@ -110,7 +122,9 @@ function doubtAbout(header: Row, above: Row[], rows: Row[]): string | false {
   // Without numbers below it, the "header" could be a row like any other.
   const title = above.at(-1);
   const headsValues = rows.some(row => row.cells.some(c => VALUE.test(c)));
-  if (title && title.line === header.line - 1 && !headsValues) {
+  const setApart =
+    !title || title.line < header.line - 1 || title.cells.length > 2;
+  if (!setApart && !headsValues) {
     return `line ${title.line} could be a header or a title`;
   }
   return false;

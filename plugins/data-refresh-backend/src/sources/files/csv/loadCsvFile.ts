@@ -1,13 +1,15 @@
 import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { quotedIdentifier, quotedString } from '@duckdb/node-api';
+import { trimmed } from '../conversions';
 import type { Table } from '../filesSettings';
 import type { TableFile } from '../StagedTable';
-import { badFile, blameFile, type Workspace } from '../Workspace';
+import { badFile, type Workspace } from '../Workspace';
 import { findLayout, type Layout } from './findLayout';
+import { parseRows } from './parseRows';
+import { settleTotalRow } from './settleTotalRow';
 
 const HEAD_BYTES = 256 * 1024;
-const MAX_LINE_BYTES = 4 * 1024 ** 2;
 
 export interface CsvPart {
   file: TableFile;
@@ -29,24 +31,14 @@ export async function loadCsvFile(
     throw badFile(file, layout.problem);
   }
 
-  const cells = layout.names.map((_, index) => `c${index}`);
-  const rows = await workspace
-    .keep(
-      `FROM read_csv(${quotedString(file.path)},
-        columns = {${cells.map(cell => `${cell}: 'VARCHAR'`).join()}},
-        auto_detect = false, strict_mode = true, parallel = false,
-        header = ${!table.columns}, skip = ${layout.skip},
-        delim = ${quotedString(layout.delimiter)}, quote = '"', escape = '"',
-        new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false,
-        max_line_size = ${MAX_LINE_BYTES}, buffer_size = ${MAX_LINE_BYTES * 2})
-      WHERE trim(concat(${cells.join()})) <> ''`,
-    )
-    .catch(error => Promise.reject(explain(file, error)));
+  const rows = await parseRows(workspace, file, head, layout);
+  await settleTotalRow(workspace, file, rows, table);
 
   const named = await nameCells(workspace, file, rows, layout);
-  const select = named.map(
-    ({ cell, name }) => `${cell} AS ${quotedIdentifier(name)}`,
-  );
+  const select = named.map(({ cell, name }) => {
+    const value = layout.spaced ? `nullif(ltrim(${cell}, ' '), '')` : cell;
+    return `${value} AS ${quotedIdentifier(name)}`;
+  });
   return {
     file,
     delimiter: layout.delimiter,
@@ -65,12 +57,13 @@ async function nameCells(
   const columns = names.map((name, index) => ({ cell: `c${index}`, name }));
   const isHeader = columns.map(
     ({ cell, name }) =>
-      `trim(coalesce(${cell}, ''), ' \ufeff') = ${quotedString(name)}`,
+      `${trimmed(`replace(coalesce(${cell}, ''), '\ufeff', '')`)} = ${quotedString(name)}`,
   );
-  const [[repeatsHeader, ...hasValues]] = await workspace.rows<boolean[]>(
-    `SELECT bool_or(${isHeader.join(' AND ')}),
-      ${columns.map(({ cell }) => `bool_or(trim(${cell}) <> '')`).join()}
-    FROM ${rows}`,
+  const isUsed = columns.map(({ cell, name }) =>
+    name ? 'true' : `EXISTS (FROM ${rows} WHERE trim(${cell}) <> '')`,
+  );
+  const [[repeatsHeader, ...inUse]] = await workspace.rows<boolean[]>(
+    `SELECT EXISTS (FROM ${rows} WHERE ${isHeader.join(' AND ')}), ${isUsed.join()}`,
   );
   if (repeatsHeader && names.length > 1) {
     throw badFile(file, 'its header is repeated among its rows');
@@ -79,7 +72,7 @@ async function nameCells(
   // Spreadsheets pad rows with empty cells, and R and pandas leave the heading
   // of their row labels blank.
   const used = columns
-    .filter(({ name }, index) => name || hasValues[index])
+    .filter((_, index) => inUse[index])
     .map(({ cell, name }) => ({
       cell,
       name: !name && cell === 'c0' ? 'column1' : name,
@@ -98,28 +91,4 @@ async function nameCells(
     );
   }
   return used;
-}
-
-/** DuckDB's own advice names options of its own, such as ignoring errors. */
-function explain(file: TableFile, error: Error): Error {
-  const line = /CSV Error on Line: (\d+)/.exec(error.message)?.[1];
-  if (!line) {
-    return blameFile(file, error);
-  }
-  const counts = /Expected Number of Columns: (\d+) Found: (\d+)/.exec(
-    error.message,
-  );
-  if (counts) {
-    const amount = Number(counts[2]) > Number(counts[1]) ? 'more' : 'fewer';
-    return badFile(
-      file,
-      `line ${line} has ${amount} cells than the header's ${counts[1]}. If the header or the delimiter was mistaken, set the table's skip or delimiter option`,
-    );
-  }
-  return badFile(
-    file,
-    error.message.includes('Maximum line size')
-      ? `line ${line} is over 4 MB long`
-      : `line ${line} has a quote that is not closed, or not doubled inside a quoted cell`,
-  );
 }

@@ -1,0 +1,26 @@
+import { createScrubber } from './createScrubber';
+import { toDetail } from './toDetail';
+
+const scrub = createScrubber(['CANARY-ONE']);
+
+describe('toDetail', () => {
+  it('cuts to 2 KB between characters, after scrubbing', () => {
+    const message = `${'é'.repeat(1021)}CANARY-ONEéé`;
+    expect(toDetail({ class: 'query_error', message }, scrub)).toBe(
+      `${'é'.repeat(1021)}***é`,
+    );
+  });
+
+  it.each([
+    'connection_auth',
+    'connection_unreachable',
+    'connection_timeout',
+    'ssl_failed',
+  ] as const)('keeps only a code of %s', kind => {
+    const failure = { class: kind, message: 'db.internal refused' };
+    expect(toDetail({ ...failure, code: '28P01' }, scrub)).toBe('28P01');
+    expect(
+      toDetail({ ...failure, code: 'db.internal' }, scrub),
+    ).toBeUndefined();
+  });
+});
