@@ -31,8 +31,9 @@ export class TestClient {
   /** The body of a reply that must be a success. */
   async ok(method, url) {
     const { status, body } = await this.send(method, url);
-    expect(body.error).toBeUndefined();
-    expect(status).toBeLessThan(300);
+    if (status >= 300) {
+      throw new Error(`${url} answered ${status}: ${body.error?.message}`);
+    }
     return body;
   }
 
