@@ -122,6 +122,12 @@ describe('a snapshot', () => {
     });
   });
 
+  it('is refused with a row too large to export', async () => {
+    expect(
+      await test.failure(source, `select repeat('x', ${17 * MB})`),
+    ).toMatchObject({ class: 'too_large', detail: 'A row is over 16MB' });
+  });
+
   it('is refused when its query spills without end', async () => {
     expect(
       await test.failure(

@@ -2,17 +2,13 @@ import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { quotedString } from '@duckdb/node-api';
-import {
-  SourceError,
-  type CsvResult,
-} from 'backstage-plugin-data-refresh-node/driver';
-import bytes from 'bytes';
+import type { CsvResult } from 'backstage-plugin-data-refresh-node/driver';
 import { checkColumnNames } from './checkColumnNames';
+import { checkRowSize } from './checkRowSize';
 import { RowMeter } from './RowMeter';
 import type { Rows } from './Rows';
 import { storeCsvColumn } from './storeCsvColumn';
 
-const MAX_ROW_BYTES = 32 * 1024 ** 2;
 const BUFFER_BYTES = 1024 ** 2;
 
 /** Streams a driver's rows to disk, so that memory does not grow with them. */
@@ -30,12 +26,7 @@ export async function receiveCsv(
     for await (const part of result.csv) {
       const chunk = typeof part === 'string' ? Buffer.from(part) : part;
       meter.add(chunk);
-      if (meter.longestRow > MAX_ROW_BYTES) {
-        throw new SourceError(
-          'too_large',
-          `A row is over ${bytes(MAX_ROW_BYTES)}`,
-        );
-      }
+      checkRowSize(meter.longestRow);
       onRows(meter.rows);
       yield chunk;
     }

@@ -25,7 +25,13 @@ export async function runExport(
   const { directory, limits, path, format, columns } = job;
   const output = join(directory, `export.${format}`);
   // One thread writes rows as it reads them; more would buffer to keep order.
-  const options = { files: [path], timezone: 'UTC', threads: 1 };
+  // Nothing is compressed, which leaves more room for a large value.
+  const options = {
+    files: [path],
+    timezone: 'UTC',
+    threads: 1,
+    bufferShare: 0.7,
+  };
 
   await withDuckDb({ ...options, directory, limits, signal }, async duckdb => {
     const { from } = await openParquet(duckdb, path);

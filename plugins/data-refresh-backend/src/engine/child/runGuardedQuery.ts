@@ -1,14 +1,15 @@
 import { quotedString, type DuckDBConnection } from '@duckdb/node-api';
 import type { DuckDbResult } from 'backstage-plugin-data-refresh-node/driver';
 import { checkColumnNames } from './checkColumnNames';
+import { checkRowSize } from './checkRowSize';
 import { explainQueryError, missingTable } from './explainDuckDbError';
 import { guardQuery } from './guardQuery';
+import { measureRows } from './measureRows';
 import type { Rows } from './Rows';
 import { storeDuckDbColumn } from './storeDuckDbColumn';
 
 // The guard keeps queries away from a name with a dot in it.
 const TABLE = '"query.result"';
-const SAMPLE_ROWS = 2_048;
 
 /** Runs an author's SQL in DuckDB, once, and keeps its rows in a table. */
 export async function runGuardedQuery(
@@ -27,9 +28,8 @@ export async function runGuardedQuery(
     )
     .catch(error => Promise.reject(explainQueryError(error)));
   const types = (await duckdb.run(`FROM ${TABLE} LIMIT 0`)).columnTypes();
-  const sizes = await duckdb.runAndReadAll(
-    `SELECT avg(strlen(concat(${cells.map(cell => `${cell}::VARCHAR`).join()}))) FROM (FROM ${TABLE} LIMIT ${SAMPLE_ROWS})`,
-  );
+  const { mean, largest } = await measureRows(duckdb, TABLE, types);
+  checkRowSize(largest);
 
   return {
     from: TABLE,
@@ -38,7 +38,7 @@ export async function runGuardedQuery(
       ...storeDuckDbColumn(cells[index], types[index]),
     })),
     count: Number(created.value(0, 0)),
-    rowBytes: Number(sizes.value(0, 0)),
+    rowBytes: mean,
     async discard() {
       await duckdb.run(`DROP TABLE ${TABLE}`);
     },

@@ -20,6 +20,8 @@ export interface DuckDbOptions {
   timezone: string;
   limits: Limits;
   threads?: number;
+  /** The share of the memory limit for DuckDB's buffers. */
+  bufferShare?: number;
   signal: AbortSignal;
 }
 
@@ -29,9 +31,10 @@ export async function withDuckDb<T>(
   use: (duckdb: DuckDBConnection) => Promise<T>,
 ): Promise<T> {
   const { directory, files = [], timezone, limits, signal } = options;
+  const { bufferShare = BUFFER_SHARE_OF_MEMORY } = options;
   const instance = await DuckDBInstance.create(':memory:', {
     threads: String(options.threads ?? threadsFor(limits)),
-    memory_limit: `${Math.floor(limits.memory * BUFFER_SHARE_OF_MEMORY)}B`,
+    memory_limit: `${Math.floor(limits.memory * bufferShare)}B`,
     temp_directory: join(directory, 'spill'),
     max_temp_directory_size: `${limits.scratch}B`,
     autoinstall_known_extensions: 'false',

@@ -180,10 +180,12 @@ describeWithPostgres('the postgres source', () => {
       const cell = (megabytes: number) =>
         `select repeat('x', ${megabytes * MB}) as v`;
 
-      expect((await test.read(source, cell(5))).rows[0].v).toHaveLength(5 * MB);
+      expect((await test.read(source, cell(15))).rows[0].v).toHaveLength(
+        15 * MB,
+      );
       expect(await test.failure(source, cell(40))).toMatchObject({
         class: 'too_large',
-        detail: 'A row is over 32MB',
+        detail: 'A row is over 16MB',
       });
     });
 

@@ -1,11 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import type { Table } from '../filesSettings';
+import { doubtHeader, type Row } from './doubtHeader';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const ROWS_TO_JUDGE = 200;
-// A number or a date. Years and months are left out, as they often head columns.
-const VALUE =
-  /^(?!(19|20)\d\d([-/]\d\d)?$)[-+$€£]?\d[\d.,:/ -]*(T[\d:.+Z-]+)?%?$/;
 
 export interface Layout {
   delimiter: string;
@@ -19,8 +17,8 @@ export interface Layout {
 }
 
 type Options = Pick<Table, 'format' | 'skip' | 'delimiter' | 'columns'>;
-type Row = { cells: string[]; line: number; spaced: boolean };
-type Reading = { delimiter: string; above: Row[]; table: Row[] };
+type SpacedRow = Row & { spaced: boolean };
+type Reading = { delimiter: string; above: Row[]; table: SpacedRow[] };
 
 /**
  * Finds the delimiter and the header in the first lines of a file. DuckDB's own
@@ -54,10 +52,10 @@ export function findLayout(
       problem: `both ${JSON.stringify(delimiter)} and ${JSON.stringify(rival.delimiter)} could separate its columns. Set the table's delimiter option`,
     };
   }
-  const doubt = options.skip === undefined && doubtAbout(header, above, rows);
+  const doubt = options.skip === undefined && doubtHeader(header, above, rows);
   if (doubt) {
     return {
-      problem: `line ${header.line} may not be the header, as ${doubt}. Set the table's skip option to the number of lines above the header, or name the columns of a file that has none with the columns option`,
+      problem: `line ${header.line} may not be the header, as ${doubt}. Set the table's skip option to the number of lines above the header, or skip to the first row and name the columns with the columns option`,
     };
   }
   const { line, cells, spaced } = header;
@@ -66,7 +64,7 @@ export function findLayout(
 
 function read(head: string, delimiter: string, options: Options): Reading {
   const skip = options.skip ?? 0;
-  const rows: Row[] = [];
+  const rows: SpacedRow[] = [];
   let line = skip + 1;
   parse(head.split('\n').slice(skip).join('\n'), {
     delimiter,
@@ -109,23 +107,4 @@ function filled(row: Row): number {
 function agreement({ table }: Reading): number {
   const width = table[0]?.cells.length ?? 0;
   return width > 1 ? table.filter(row => row.cells.length === width).length : 0;
-}
-
-function doubtAbout(header: Row, above: Row[], rows: Row[]): string | false {
-  const value = header.cells.find(cell => VALUE.test(cell));
-  if (value) {
-    return `"${value}" looks like a value`;
-  }
-  if (header.cells.length === 1 && rows[0]?.line > header.line + 1) {
-    return 'a blank line follows it';
-  }
-  // Without numbers below it, the "header" could be a row like any other.
-  const title = above.at(-1);
-  const headsValues = rows.some(row => row.cells.some(c => VALUE.test(c)));
-  const setApart =
-    !title || title.line < header.line - 1 || title.cells.length > 2;
-  if (!setApart && !headsValues) {
-    return `line ${title.line} could be a header or a title`;
-  }
-  return false;
 }

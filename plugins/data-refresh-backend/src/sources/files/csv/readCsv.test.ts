@@ -88,8 +88,9 @@ describe('a CSV table', () => {
     [
       'a title of two cells',
       `Sales,March,\n${clean}`,
-      /line 1 has no name for column 3.*skip/,
+      /line 1 may not be the header.*skip/,
     ],
+    ['a column with no name', 'id,,n\n1,2,3\n', /has no name for column 2/],
     [
       'commas in its one column',
       'name\nSmith, Jo\nDoe, Al\n',
@@ -99,6 +100,11 @@ describe('a CSV table', () => {
       'two possible delimiters',
       'name;price, net\nTea;1,5\n',
       /delimiter option/,
+    ],
+    [
+      'a row of units',
+      clean.replace('\n', '\n,EUR,\n'),
+      /line 2 looks like units/,
     ],
     ['a repeated name', 'id,ID\n1,2\n', /names two columns "ID"/],
     ['a repeated header', clean + clean, /header is repeated/],
@@ -163,7 +169,7 @@ describe('a CSV table', () => {
       'timestamptz',
       ['2027-03-04T08:00:00Z'],
     ],
-  ])('reads %j with %j as %s', async (...[cells, options, type, values]) => {
+  ])('types the cells %j', async (...[cells, options, type, values]) => {
     const content = `id;v\n${cells.map(cell => `a;${cell}\n`).join('')}`;
 
     expect(await test.read(csv(content, options), 'select v from t')).toEqual({
