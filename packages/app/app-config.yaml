@@ -3,6 +3,8 @@ app:
     - page:home:
         config:
           path: /
+    # Naming an extension here puts it ahead of its siblings.
+    - entity-card:data-refresh
     - home-page-widget:data-refresh
     - home-page-widget:home/starred-entities
     - home-page-widget:home/toolkit: false

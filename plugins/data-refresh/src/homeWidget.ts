@@ -6,7 +6,7 @@ export const homeWidget = {
   name: 'HomePageDataRefreshCard',
   title: 'Data Refresh',
   description: 'The dashboards that need attention',
-  layout: { width: { minColumns: 4 }, height: { defaultRows: 7 } },
+  layout: { width: { minColumns: 4 }, height: { defaultRows: 6 } },
   components: async (): Promise<{ Content: () => JSX.Element }> => ({
     Content: (await import('./components/HomeWidget')).HomeWidget,
   }),

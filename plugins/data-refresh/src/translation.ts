@@ -33,8 +33,7 @@ export const dataRefreshTranslationRef = createTranslationRef({
     },
     connection: {
       lost: 'Cannot reach the Data Refresh backend',
-      pictureAge:
-        'What you see was last confirmed {{age}} and may no longer be true.',
+      pictureAge: 'Last confirmed {{age}}. What you see may no longer be true.',
       lastSeen: 'Was: {{verdict}}',
       failed: 'This could not be loaded',
       timedOut: 'The backend did not answer in time.',
@@ -46,7 +45,8 @@ export const dataRefreshTranslationRef = createTranslationRef({
       heading_one: '{{count, number}} dashboard needs attention',
       heading_other: '{{count, number}} dashboards need attention',
       more: '{{count, number}} more',
-      atTop: 'These are at the top of the table.',
+      atTop_one: 'It is at the top of the table.',
+      atTop_other: 'These are at the top of the table.',
       firstFailure: 'Last refresh failed',
       streak: 'Failed {{count, number}} times in a row',
       stale: 'Data is past its interval',
@@ -83,6 +83,12 @@ export const dataRefreshTranslationRef = createTranslationRef({
     schedule: {
       manual: 'Manual',
       every: 'Every {{length}}',
+      each: {
+        minute: 'Every minute',
+        hour: 'Every hour',
+        day: 'Every day',
+        week: 'Every week',
+      },
       daily: 'Daily at {{times}}',
       weekdays: 'Weekdays at {{times}}',
       days: '{{days}} at {{times}}',
@@ -154,7 +160,7 @@ export const dataRefreshTranslationRef = createTranslationRef({
       warnings_other: '{{count}} warnings',
       view: 'View',
       viewLabel: 'View the snapshot of {{title}} #{{number}}',
-      ratio_one: '{{succeeded}} of the last {{count}} run succeeded',
+      ratio_one: '{{succeeded}} of {{count}} run succeeded',
       ratio_other: '{{succeeded}} of the last {{count}} runs succeeded',
       noRatio: 'No finished runs yet',
       dots: 'The latest runs, oldest first',
@@ -219,7 +225,7 @@ export const dataRefreshTranslationRef = createTranslationRef({
       links: 'Links',
       problems: 'Problems in the definition',
       fixDefinition:
-        "Correct these in the entity's catalog file. The last good data stays served meanwhile.",
+        "Correct the definition in the entity's catalog file. Until then, nothing refreshes.",
       showDetails: 'Show details',
     },
     failure: {

@@ -31,7 +31,7 @@ function WithSummary({ entity, loading, children }: Props): JSX.Element {
   const loaded = usePolled(
     ['summary', entity],
     api => api.getSummary({ entity }),
-    paceOfSummary,
+    summary => paceOfSummary(summary, entity),
   );
   const { answer } = loaded;
   const skew = answer ? Date.parse(answer.value.now) - answer.receivedAt : 0;

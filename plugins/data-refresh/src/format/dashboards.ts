@@ -1,5 +1,6 @@
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
+import { describeFailure } from './failures';
 import { MINUTE } from './time';
 
 /** What keeps a dashboard's freshness line from reading as a plain update. */
@@ -15,7 +16,7 @@ export function describeActivity(
   if (dashboard.verdict === 'invalid') {
     return t('freshness.invalid');
   }
-  if (dashboard.failure && dashboard.consecutiveFailures > 0) {
+  if (dashboard.verdict === 'failing') {
     return t('freshness.failed');
   }
   return dashboard.state === 'active' ? undefined : t('freshness.stopped');
@@ -28,6 +29,14 @@ export function describeTrouble(dashboard: Dashboard, t: Translate): string {
     return count > 1 ? t('band.streak', { count }) : t('band.firstFailure');
   }
   return verdict === 'stale' ? t('band.stale') : t(`verdict.${verdict}`);
+}
+
+/** The cause of that trouble, in a sentence. */
+export function describeCause(dashboard: Dashboard, t: Translate): string {
+  const { verdict, failure, problems, reason } = dashboard;
+  return verdict === 'failing' && failure
+    ? describeFailure(failure, t).reason
+    : (problems[0]?.message ?? reason);
 }
 
 export type NextRun =

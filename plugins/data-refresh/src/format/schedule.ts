@@ -6,9 +6,24 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import cronstrue from 'cronstrue/i18n';
 import type { Translate } from '../translation';
-import { DAY, lengthParts } from './time';
+import { DAY, HOUR, MINUTE, lengthParts } from './time';
 
 const A_MONDAY = Date.UTC(2024, 0, 1);
+
+const SINGLE_UNITS = new Map<number, 'minute' | 'hour' | 'day' | 'week'>([
+  [MINUTE, 'minute'],
+  [HOUR, 'hour'],
+  [DAY, 'day'],
+  [7 * DAY, 'week'],
+]);
+
+function describeInterval(every: string, t: Translate): string {
+  const millis = durationToMillis(every);
+  const unit = SINGLE_UNITS.get(millis);
+  return unit
+    ? t(`schedule.each.${unit}`)
+    : t('schedule.every', { length: lengthParts(millis, 'long', t).join(' ') });
+}
 
 function describeTimes(
   clockTimes: string[],
@@ -57,8 +72,7 @@ export function describeSchedule(
     .join(', ');
 
   if ('every' in schedule) {
-    const parts = lengthParts(durationToMillis(schedule.every), 'long', t);
-    return { words: t('schedule.every', { length: parts.join(' ') }), note };
+    return { words: describeInterval(schedule.every, t), note };
   }
   const words =
     'cron' in schedule

@@ -13,8 +13,8 @@ export const AT_REST = 60 * SECOND;
 
 /** Looks again just after a deadline, so that nothing stays green past it. */
 function paceUntil(deadline: string | null, now: number): number {
-  const wait = deadline ? Date.parse(deadline) - now : -1;
-  return wait < 0
+  const wait = deadline ? Date.parse(deadline) - now : Infinity;
+  return wait < -AT_REST
     ? AT_REST
     : Math.min(Math.max(wait + SECOND, BUSY_LIST), AT_REST);
 }
@@ -48,7 +48,11 @@ export function paceOfDashboards(dashboards: Dashboard[], now: number): number {
   );
 }
 
-export function paceOfSummary(summary: Summary): number {
+export function paceOfSummary(summary: Summary, entity?: string): number {
+  // A portal with no dashboards is being set up, by someone who is watching.
+  if (summary.total === 0 && !entity) {
+    return BUSY_LIST;
+  }
   const now = Date.parse(summary.now);
   return Math.min(
     summary.inProgress > 0 ? BUSY_LIST : paceUntil(summary.nextRunAt, now),

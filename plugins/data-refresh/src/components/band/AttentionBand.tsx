@@ -1,6 +1,10 @@
-import { Flex, Link, Text } from '@backstage/ui';
+import { Box, Link, Text } from '@backstage/ui';
 import type { Dashboard, Summary } from 'backstage-plugin-data-refresh-common';
-import { describeActivity, describeTrouble } from '../../format/dashboards';
+import {
+  describeActivity,
+  describeCause,
+  describeTrouble,
+} from '../../format/dashboards';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
@@ -30,15 +34,15 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
         <Note>{dashboard.name}</Note>
       </div>
       <div className={styles.state}>
-        <Flex align="baseline" gap="2">
-          <Text>{describeTrouble(dashboard, t)}</Text>
-          <WhyLink {...props} />
-        </Flex>
+        <Text>{describeTrouble(dashboard, t)}</Text> <WhyLink {...props} />
         <Note>
           {dashboard.activeRun && describeActivity(dashboard, t)}
           <DataAge dashboard={dashboard} />
         </Note>
       </div>
+      <Text className={styles.cause} variant="body-small" color="secondary">
+        {describeCause(dashboard, t)}
+      </Text>
       <div className={styles.action}>
         <RunButton dashboard={dashboard} />
       </div>
@@ -60,7 +64,12 @@ export function AttentionBand(props: {
     return <AllClear summary={summary} />;
   }
   return (
-    <section className={styles.band} aria-label={t('band.label')}>
+    <Box
+      as="section"
+      bg="neutral"
+      className={styles.band}
+      aria-label={t('band.label')}
+    >
       <div
         className={styles.heading}
         data-tone={lookOfVerdict(items[0]?.verdict).tone}
@@ -68,7 +77,11 @@ export function AttentionBand(props: {
         <Text as="h2" weight="bold">
           {t('band.heading', { count: total })}
         </Text>
-        {leadsTable && <Text variant="body-small">{t('band.atTop')}</Text>}
+        {leadsTable && (
+          <Text variant="body-small">
+            {t('band.atTop', { count: items.length })}
+          </Text>
+        )}
         {total > items.length && (
           <Link href={linkTo(tableOf({ needsAttention: true }))}>
             {t('band.more', { count: total - items.length })}
@@ -80,6 +93,6 @@ export function AttentionBand(props: {
           <Item key={item.entityRef} dashboard={item} linkTo={linkTo} />
         ))}
       </ul>
-    </section>
+    </Box>
   );
 }

@@ -1,5 +1,6 @@
 import { Alert } from '@backstage/ui';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
+import { useConnection } from '../../live/useConnection';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
 import { Note } from '../common/Note';
@@ -10,7 +11,9 @@ export function SchedulerCaption(props: {
 }): JSX.Element | null {
   const { lastSweepAt, delayed } = props.scheduler;
   const t = useTranslate();
-  if (!lastSweepAt) {
+  // An old picture of the heartbeat would blame the scheduler for an outage.
+  const { confirmed } = useConnection();
+  if (!lastSweepAt || !(confirmed || delayed)) {
     return null;
   }
   const age = <Age at={lastSweepAt} />;

@@ -5,6 +5,9 @@ import { useNow } from '../../live/clock';
 import { useTranslate } from '../../translation';
 import styles from './Age.module.css';
 
+// The tooltip's arrow overlaps the age, and would take the pointer from it.
+const TOOLTIP_STYLE = { maxWidth: 'none', pointerEvents: 'none' } as const;
+
 /** An instant as an age by the server's clock; hover or focus reveals the timestamp. */
 export function Age(props: { at: string; upcoming?: boolean }): JSX.Element {
   const { at, upcoming } = props;
@@ -34,7 +37,7 @@ export function Age(props: { at: string; upcoming?: boolean }): JSX.Element {
       </time>
       {revealed && (
         <TooltipTrigger isOpen onOpenChange={setRevealed}>
-          <Tooltip triggerRef={ref}>
+          <Tooltip triggerRef={ref} placement="bottom" style={TOOLTIP_STYLE}>
             <span id={id}>{formatTimestamp(at)}</span>
           </Tooltip>
         </TooltipTrigger>

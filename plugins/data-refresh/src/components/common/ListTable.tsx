@@ -18,7 +18,10 @@ export interface ListColumn<T> {
   wide?: boolean;
 }
 
-/** A table that turns into cards when its container is narrow. */
+/**
+ * A table that turns into cards when its container is narrow. Its first column
+ * names the row, and its last holds the actions.
+ */
 export function ListTable<T>(props: {
   label: string;
   columns: ListColumn<T>[];

@@ -1,6 +1,6 @@
 import { Box, Button, Card } from '@backstage/ui';
 import type { Page } from 'backstage-plugin-data-refresh-common';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import type { Loaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -22,8 +22,14 @@ export function PagedList<T>(props: {
   const next = page?.pageInfo.nextCursor;
   const hasItems = Boolean(page?.items.length);
 
+  const top = useRef<HTMLDivElement>(null);
+  const turnTo = (cursors: string[]): void => {
+    setView({ cursor: cursors });
+    top.current?.scrollIntoView();
+  };
+
   return (
-    <div>
+    <div ref={top}>
       <Await loaded={loaded}>
         {({ items }) => (
           <Card style={{ padding: 0 }}>
@@ -37,17 +43,17 @@ export function PagedList<T>(props: {
           page={cursor.length}
           total={page?.totalItems}
           hasNext={Boolean(next)}
-          onPrevious={() => setView({ cursor: cursor.slice(0, -1) })}
+          onPrevious={() => turnTo(cursor.slice(0, -1))}
           onNext={() => {
             if (next && !loaded.isPrevious) {
-              setView({ cursor: [...cursor, next] });
+              turnTo([...cursor, next]);
             }
           }}
         />
       )}
       {!hasItems && cursor.length > 0 && (
         <Box mt="3">
-          <Button variant="secondary" onPress={() => setView({ cursor: [] })}>
+          <Button variant="secondary" onPress={() => turnTo([])}>
             {t('paging.first')}
           </Button>
         </Box>

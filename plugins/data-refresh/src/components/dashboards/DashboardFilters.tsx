@@ -1,4 +1,8 @@
-import { entityPresentationSnapshot } from '@backstage/plugin-catalog-react';
+import { useApiHolder } from '@backstage/core-plugin-api';
+import {
+  entityPresentationApiRef,
+  entityPresentationSnapshot,
+} from '@backstage/plugin-catalog-react';
 import { Button, Select, ToggleButton } from '@backstage/ui';
 import { RiCloseLine, RiSortDesc, RiUserLine } from '@remixicon/react';
 import {
@@ -16,6 +20,8 @@ import { SearchBox } from './SearchBox';
 
 /** Filters that only links set. They show while they are on. */
 const LINKED_FILTERS = ['needsAttention', 'inProgress'] as const;
+
+const AS_OWNER = { defaultKind: 'group' };
 
 function Choice<T extends string>(props: {
   label: string;
@@ -48,10 +54,16 @@ export function DashboardFilters(props: {
   const { entity, total } = props;
   const t = useTranslate();
   const { view, setView } = useView();
+  const names = useApiHolder().get(entityPresentationApiRef);
   // New owners and sources come with new dashboards, so the total is in the key.
-  const facets = useLoaded(['facets', entity, total], api =>
-    api.getFacets({ entity }),
-  ).answer?.value;
+  const facets = useLoaded(['facets', entity, total], async api => {
+    const found = await api.getFacets({ entity });
+    // Fetches the owners' titles, which the options then read from its cache.
+    await Promise.allSettled(
+      found.owners.map(ref => names?.forEntity(ref, AS_OWNER).promise),
+    );
+    return found;
+  }).answer?.value;
   const narrow = (change: Partial<View>): void =>
     setView({ ...change, cursor: [] }, { replace: true });
 
@@ -70,7 +82,7 @@ export function DashboardFilters(props: {
         values={facets?.owners}
         chosen={view.owner}
         labelOf={ref =>
-          entityPresentationSnapshot(ref, { defaultKind: 'group' }).primaryTitle
+          entityPresentationSnapshot(ref, AS_OWNER, names).primaryTitle
         }
         onChange={owner => narrow({ owner })}
       />

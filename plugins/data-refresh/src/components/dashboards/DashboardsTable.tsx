@@ -48,7 +48,7 @@ export function DashboardsTable(props: {
   const columns: ListColumn<Dashboard>[] = [
     {
       label: t('dashboards.dashboard'),
-      width: '24%',
+      width: '21%',
       wide: true,
       cell: dashboard => (
         <>
@@ -62,13 +62,13 @@ export function DashboardsTable(props: {
     },
     {
       label: t('dashboards.data'),
-      width: '25%',
+      width: '24%',
       wide: true,
       cell: item => <VerdictSummary dashboard={item} linkTo={linkTo} />,
     },
     {
       label: t('dashboards.schedule'),
-      width: '18%',
+      width: '17%',
       cell: ({ schedule }) => <ScheduleText schedule={schedule} />,
     },
     {
@@ -78,6 +78,7 @@ export function DashboardsTable(props: {
     },
     {
       label: t('dashboards.rows'),
+      width: '11%',
       align: 'end',
       cell: item => <RowsCell dashboard={item} seenAt={props.seenAt} />,
     },

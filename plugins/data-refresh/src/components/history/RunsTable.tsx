@@ -98,6 +98,7 @@ export function RunsTable(props: {
     },
     {
       label: t('history.trigger'),
+      width: '7rem',
       cell: run => t(`run.trigger.${run.trigger}`),
     },
     { label: t('history.started'), cell: run => when(run.startedAt) },

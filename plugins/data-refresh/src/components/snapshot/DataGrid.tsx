@@ -4,7 +4,7 @@ import { useTranslate, type Translate } from '../../translation';
 import styles from './DataGrid.module.css';
 
 const NUMERIC_TYPE =
-  /^(u?(tiny|small|big|huge)?int(eger)?|decimal|numeric|double|float|real)\b/i;
+  /^(u?(tiny|small|big|huge)?int(eger)?|decimal|numeric|double|float|real)(\([\d, ]+\))?$/i;
 
 /** A value as the backend gave it: nothing is rounded, grouped or localised. */
 function exactly(value: unknown, t: Translate): ReactNode {

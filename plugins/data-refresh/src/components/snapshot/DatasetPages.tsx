@@ -32,6 +32,7 @@ export function DatasetPages(props: {
       {({ columns, rows, totalRows }) => (
         <div>
           <DataGrid
+            key={page}
             label={dataset}
             columns={columns}
             rows={rows}

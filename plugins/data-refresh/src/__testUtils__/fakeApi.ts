@@ -1,0 +1,126 @@
+import { ResponseError } from '@backstage/errors';
+import {
+  VERDICTS,
+  type Dashboard,
+  type DataRefreshApi,
+  type DatasetRows,
+  type Page,
+  type Run,
+  type Summary,
+} from 'backstage-plugin-data-refresh-common';
+import { anActiveRun, at } from './fixtures';
+
+/** What the fake backend holds. Tests change it between polls. */
+export interface World {
+  dashboards: Dashboard[];
+  runs: Run[];
+  data: Pick<DatasetRows, 'columns' | 'rows'>;
+  summary: Partial<Summary>;
+  /** How far the server's clock is ahead of the browser's. */
+  skew: number;
+  outage?: 'error' | 'hang';
+}
+
+export function refusal(status: number, message: string): Promise<Error> {
+  const body = { error: { name: 'Error', message }, response: {} };
+  const headers = { 'content-type': 'application/json' };
+  return ResponseError.fromResponse(
+    new Response(JSON.stringify(body), { status, headers }),
+  );
+}
+
+function pageOf<T>(
+  all: T[],
+  { limit = 50, cursor = '0' }: { limit?: number; cursor?: string } = {},
+): Page<T> {
+  const end = Number(cursor) + limit;
+  return {
+    items: all.slice(Number(cursor), end),
+    totalItems: all.length,
+    pageInfo: end < all.length ? { nextCursor: String(end) } : {},
+  };
+}
+
+function summaryOf({ dashboards, skew, summary }: World): Summary {
+  const now = new Date(Date.now() + skew).toISOString();
+  const attention = dashboards.filter(({ needsAttention }) => needsAttention);
+  const counts = VERDICTS.map(verdict => [
+    verdict,
+    dashboards.filter(dashboard => dashboard.verdict === verdict).length,
+  ]);
+  return {
+    now,
+    total: dashboards.length,
+    counts: Object.fromEntries(counts),
+    inProgress: dashboards.filter(({ activeRun }) => activeRun).length,
+    attention: { total: attention.length, items: attention.slice(0, 3) },
+    nextRunAt: dashboards[0]?.nextRunAt ?? null,
+    scheduler: { lastSweepAt: now, delayed: false },
+    unresolvedLinks: [],
+    ...summary,
+  };
+}
+
+/** Answers from `world`. It pages, but leaves filtering to the real backend. */
+export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
+  function route<A extends unknown[], R>(
+    answer: (...args: A) => R | undefined,
+  ): jest.Mock<Promise<R>, A> {
+    return jest.fn(async (...args) => {
+      if (world.outage === 'hang') {
+        await new Promise(() => {});
+      }
+      if (world.outage === 'error') {
+        throw new TypeError('Failed to fetch');
+      }
+      return answer(...args) ?? Promise.reject(await refusal(404, 'Not found'));
+    });
+  }
+  const runOf = (id: string): Run | undefined =>
+    world.runs.find(run => run.id === id);
+
+  return {
+    getSummary: route(() => summaryOf(world)),
+    getFacets: route(() => ({
+      owners: ['group:default/finance', 'group:default/sales'],
+      sources: ['exports', 'warehouse'],
+    })),
+    listDashboards: route(query => pageOf(world.dashboards, query)),
+    getDashboard: route(ref => {
+      const found = world.dashboards.find(({ entityRef }) => entityRef === ref);
+      const sql = 'select month, arr from subscriptions';
+      const datasets = [{ name: 'main', sql, keys: ['month'] }];
+      return found && { ...found, datasets };
+    }),
+    listRuns: route(query => pageOf(world.runs, query)),
+    listDashboardRuns: route((ref, query) =>
+      pageOf(
+        world.runs.filter(({ entityRef }) => entityRef === ref),
+        query,
+      ),
+    ),
+    getRun: route(runOf),
+    startRun: route(entityRef => {
+      const activeRun = anActiveRun({ entityRef, trigger: 'on_demand' });
+      world.dashboards = world.dashboards.map(dashboard =>
+        dashboard.entityRef === entityRef
+          ? { ...dashboard, activeRun }
+          : dashboard,
+      );
+      return activeRun;
+    }),
+    cancelRun: route(id => anActiveRun({ id, cancelRequested: true })),
+    getRows: route((_ref, _dataset, query) => {
+      const { offset = 0, limit = Infinity, run = '' } = query ?? {};
+      const { columns, rows } = world.data;
+      return {
+        columns,
+        rows: rows.slice(offset, offset + limit),
+        totalRows: rows.length,
+        runId: run,
+        refreshedAt: at(0),
+      };
+    }),
+    downloadData: route(() => new Blob(['month,arr'])),
+  };
+}

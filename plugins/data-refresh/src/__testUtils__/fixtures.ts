@@ -1,0 +1,139 @@
+import type { Entity } from '@backstage/catalog-model';
+import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
+import { HOUR, MINUTE } from '../format/time';
+
+/** The server's clock when a test begins. */
+export const NOW = Date.parse('2027-03-10T12:00:00Z');
+
+/** The instant `offset` milliseconds after {@link NOW}. */
+export function at(offset: number): string {
+  return new Date(NOW + offset).toISOString();
+}
+
+/** A run of `revenue` that succeeded seven minutes ago. */
+export function aRun(overrides: Partial<Run> = {}): Run {
+  const start = -7 * MINUTE - 5000;
+  return {
+    id: `run-${overrides.number ?? 1}`,
+    entityRef: 'resource:default/revenue',
+    title: 'Revenue',
+    number: 1,
+    status: 'succeeded',
+    trigger: 'scheduled',
+    stage: 'publishing',
+    stages: [{ stage: 'reading', startedAt: at(start + 1000) }],
+    waitingFor: null,
+    cancelRequested: false,
+    attempt: 1,
+    startedBy: null,
+    runner: null,
+    source: 'warehouse',
+    version: 1,
+    slotAt: null,
+    queuedAt: at(start),
+    startedAt: at(start),
+    finishedAt: at(start + 5000),
+    rows: 1200,
+    bytes: 34_500,
+    rowDelta: null,
+    noChange: null,
+    warnings: [],
+    failure: null,
+    streams: [
+      {
+        name: 'main',
+        state: 'succeeded',
+        rows: 1200,
+        startedAt: null,
+        finishedAt: null,
+      },
+    ],
+    hasSnapshot: true,
+    can: { readData: true, run: true },
+    ...overrides,
+  };
+}
+
+export function anActiveRun(overrides: Partial<Run> = {}): Run {
+  return aRun({
+    number: 2,
+    status: 'queued',
+    stage: 'queued',
+    stages: [],
+    startedAt: null,
+    finishedAt: null,
+    rows: null,
+    bytes: null,
+    hasSnapshot: false,
+    ...overrides,
+  });
+}
+
+/** An hourly dashboard that is up to date. */
+export function aDashboard(overrides: Partial<Dashboard> = {}): Dashboard {
+  const name = overrides.name ?? 'revenue';
+  return {
+    entityRef: `resource:default/${name}`,
+    name,
+    title: name[0].toUpperCase() + name.slice(1),
+    owner: 'group:default/finance',
+    source: 'warehouse',
+    links: [],
+    verdict: 'up_to_date',
+    needsAttention: false,
+    reason: 'Its last refresh succeeded on time.',
+    problems: [],
+    schedule: { every: '1h' },
+    state: 'active',
+    version: 1,
+    nextRunAt: at(53.5 * MINUTE),
+    nextRunIsRetry: false,
+    staleAt: at(2 * HOUR),
+    lastSuccessAt: at(-7 * MINUTE),
+    consecutiveFailures: 0,
+    failure: null,
+    lastRun: null,
+    activeRun: null,
+    served: {
+      runId: 'run-1',
+      version: 1,
+      rows: 1200,
+      datasets: ['main'],
+      outdated: false,
+    },
+    can: { readData: true, run: true },
+    ...overrides,
+  };
+}
+
+export function aFailingDashboard(
+  overrides: Partial<Dashboard> = {},
+): Dashboard {
+  return aDashboard({
+    name: 'churn',
+    verdict: 'failing',
+    needsAttention: true,
+    consecutiveFailures: 1,
+    lastSuccessAt: at(-5 * HOUR),
+    nextRunAt: at(9.5 * MINUTE),
+    nextRunIsRetry: true,
+    failure: {
+      class: 'schema_drift',
+      reason: 'A column that dataset main names is gone.',
+      detail: 'column "tier" does not exist',
+    },
+    ...overrides,
+  });
+}
+
+/** A component that links to the `revenue` dashboard. */
+export function anEntity(): Entity {
+  return {
+    apiVersion: 'backstage.io/v1alpha1',
+    kind: 'Component',
+    metadata: {
+      name: 'billing',
+      annotations: { 'data-refresh/dashboards': 'revenue' },
+    },
+  };
+}

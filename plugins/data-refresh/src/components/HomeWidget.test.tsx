@@ -1,0 +1,37 @@
+import { screen } from '@testing-library/react';
+import {
+  aDashboard,
+  aFailingDashboard,
+  anActiveRun,
+} from '../__testUtils__/fixtures';
+import { greenThings, pass, renderScreen } from '../__testUtils__/renderScreen';
+import { HomeWidget } from './HomeWidget';
+
+describe('the home widget', () => {
+  it('links each counter to the filtered table, from one request', async () => {
+    const dashboards = [
+      aFailingDashboard(),
+      aFailingDashboard({ name: 'leads', activeRun: anActiveRun() }),
+      aDashboard({ verdict: 'paused' }),
+    ];
+    const { api } = await renderScreen(<HomeWidget />, { dashboards });
+
+    const hrefOf = name =>
+      screen.getByRole('link', { name }).getAttribute('href');
+    expect(hrefOf('2 Failing')).toBe('/data-refresh?verdict=failing');
+    expect(hrefOf('0 Stale')).toBe('/data-refresh?verdict=stale');
+    expect(hrefOf('1 In progress')).toBe('/data-refresh?inProgress=true');
+    expect(hrefOf('1 Paused')).toBe('/data-refresh?verdict=paused');
+    expect(hrefOf('Why: Churn')).toMatch(/^\/data-refresh\?open=reason/);
+    expect(Object.values(api).flatMap(call => call.mock.calls)).toHaveLength(1);
+  });
+
+  it('does not stay green when the backend cannot be reached', async () => {
+    const { world } = await renderScreen(<HomeWidget />);
+    expect(greenThings()).toHaveLength(1);
+    world.outage = 'error';
+    await pass(61_000);
+    expect(screen.getByRole('alert')).toHaveTextContent('Cannot reach');
+    expect(greenThings()).toEqual([]);
+  });
+});

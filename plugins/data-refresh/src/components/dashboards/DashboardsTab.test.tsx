@@ -1,0 +1,134 @@
+import { screen, within } from '@testing-library/react';
+import {
+  aDashboard,
+  aFailingDashboard,
+  anActiveRun,
+  at,
+} from '../../__testUtils__/fixtures';
+import {
+  currentSearch,
+  pass,
+  renderScreen,
+} from '../../__testUtils__/renderScreen';
+import { Page } from '../Page';
+
+const row = name => screen.getByRole('row', { name: new RegExp(`^${name}`) });
+const lastQuery = api => api.listDashboards.mock.lastCall[0];
+
+describe('the Dashboards tab', () => {
+  it('words a failed refresh and its retry apart from an update', async () => {
+    await renderScreen(<Page />, {
+      dashboards: [aFailingDashboard(), aDashboard()],
+    });
+    expect(row('Revenue')).toHaveTextContent(
+      /finance · warehouse.*Up to date.*Updated 7m ago.*Every hour.*in 53m.*1,200/,
+    );
+    expect(row('Churn')).toHaveTextContent(
+      /Failing.*Last run failed · Data from 5h ago.*Retry in 9m/,
+    );
+    expect(row('Churn')).not.toHaveTextContent('Updated');
+  });
+
+  it.each([
+    [/Queued.*Waiting for a free runner/, { waitingFor: 'runner' }],
+    [/Waiting for other runs on warehouse/, { waitingFor: 'source' }],
+    [/Refreshing now.*Connecting/, { status: 'running', stage: 'connecting' }],
+    [
+      /\+96K.*24K\/s/,
+      {
+        status: 'running',
+        stage: 'reading',
+        stages: [{ stage: 'reading', startedAt: at(-4000) }],
+        rows: 96_000,
+      },
+    ],
+  ])('shows a run in flight as %s', async (words, run) => {
+    const dashboards = [aDashboard({ activeRun: anActiveRun(run) })];
+    await renderScreen(<Page />, { dashboards });
+    expect(row('Revenue')).toHaveTextContent(words);
+  });
+
+  it('reveals the timestamp of an age on hover', async () => {
+    const { user } = await renderScreen(<Page />);
+    await user.hover(screen.getByText('7m ago'));
+    expect(screen.getByText('7m ago')).toHaveAccessibleDescription(/2027/);
+  });
+
+  it('shows a title as text, and links only to the web', async () => {
+    const links = [
+      { url: 'data:text/html,hello', title: 'Inline' },
+      { url: 'https://bi.example.com/arr', title: 'Open in BI' },
+    ];
+    const dashboards = [aDashboard({ title: '<b>ARR</b>', links })];
+    await renderScreen(<Page />, { dashboards });
+    const hrefs = within(screen.getByRole('rowheader'))
+      .getAllByRole('link')
+      .map(link => [link.textContent, link.getAttribute('href')]);
+    expect(hrefs).toEqual([
+      ['<b>ARR</b>', '/catalog/default/resource/revenue'],
+      ['', 'https://bi.example.com/arr'],
+    ]);
+  });
+
+  it('asks for what the URL says, and can clear it', async () => {
+    const { api, user } = await renderScreen(<Page />, {
+      search: '?verdict=stale&source=exports&inProgress=true&sort=name',
+    });
+    expect(lastQuery(api)).toMatchObject({
+      verdict: ['stale'],
+      source: ['exports'],
+      inProgress: true,
+      sort: 'name',
+    });
+    await user.click(screen.getByRole('button', { name: 'In progress' }));
+    expect(lastQuery(api).inProgress).toBeUndefined();
+    await user.click(screen.getByRole('button', { name: 'Clear filters' }));
+    expect(currentSearch()).toBe('?sort=name');
+  });
+
+  it('puts the search and filters in the URL', async () => {
+    const { api, user } = await renderScreen(<Page />);
+    await user.type(screen.getByRole('searchbox'), 'rev');
+    await user.click(screen.getByRole('button', { name: 'Mine' }));
+    await pass(300);
+    await user.click(screen.getByRole('button', { name: /Owner/ }));
+    await user.click(screen.getByRole('option', { name: 'sales' }));
+
+    expect(currentSearch()).toBe(
+      '?mine=true&search=rev&owner=group%3Adefault%2Fsales',
+    );
+    expect(lastQuery(api)).toMatchObject({ search: 'rev', mine: true });
+  });
+
+  it('pages through the server, and starts over when a filter changes', async () => {
+    const dashboards = Array.from({ length: 27 }, (_, index) =>
+      aDashboard({ name: `board-${index}` }),
+    );
+    const { user } = await renderScreen(<Page />, { dashboards });
+    await user.click(screen.getByLabelText('Next table page'));
+    expect(await screen.findByText('Board-26')).toBeVisible();
+    expect(screen.getByText('26–27 of 27')).toBeVisible();
+
+    await user.click(screen.getByText('Mine'));
+    expect(currentSearch()).toBe('?mine=true');
+  });
+
+  it('tells no match apart from no dashboards', async () => {
+    const { world } = await renderScreen(<Page />, {
+      dashboards: [],
+      summary: { total: 3 },
+    });
+    expect(screen.getByText(/No dashboard matches/)).toBeVisible();
+    world.summary = {};
+    await pass(61_000);
+    expect(screen.getByText('No dashboards yet')).toBeVisible();
+  });
+
+  it("never shows one filter's rows under another that failed", async () => {
+    const { api, user } = await renderScreen(<Page />);
+    api.listDashboards.mockRejectedValue(new TypeError('Failed to fetch'));
+    await user.click(screen.getByRole('button', { name: 'Mine' }));
+    expect(await screen.findByRole('alert')).toHaveTextContent('Cannot reach');
+    expect(screen.queryByRole('grid')).toBeNull();
+  });
+});

@@ -1,0 +1,118 @@
+import { screen, within } from '@testing-library/react';
+import { aDashboard, aRun } from '../../__testUtils__/fixtures';
+import { renderScreen } from '../../__testUtils__/renderScreen';
+import { Page } from '../Page';
+
+const ref = 'resource:default/revenue';
+const search = `?open=snapshot&of=${ref}&run=run-1`;
+const { served } = aDashboard();
+const dialog = () => within(screen.getByRole('dialog'));
+
+describe('a snapshot', () => {
+  it('shows column types and exact values', async () => {
+    const row = {
+      id: '9223372036854775805',
+      amount: '12345678901234567.890',
+      ratio: 0.1 + 0.2,
+      zero: -0,
+      note: '<img src=x>  two',
+      flag: false,
+      tags: ['a', null],
+    };
+    const columns = Object.keys(row).map(name => ({ name, type: 'BIGINT' }));
+    await renderScreen(<Page />, { search, data: { columns, rows: [row] } });
+
+    expect(screen.getAllByRole('columnheader')[0]).toHaveTextContent('BIGINT');
+    expect(screen.getAllByRole('cell').map(cell => cell.textContent)).toEqual([
+      '9223372036854775805',
+      '12345678901234567.890',
+      '0.30000000000000004',
+      '-0',
+      '<img src=x>  two',
+      'false',
+      '["a",null]',
+    ]);
+  });
+
+  it('tells NULL, empty text and the text "NULL" apart', async () => {
+    const columns = [{ name: 'note', type: 'VARCHAR' }];
+    const rows = [{ note: null }, { note: '' }, { note: 'NULL' }];
+    await renderScreen(<Page />, { search, data: { columns, rows } });
+    const marks = screen
+      .getAllByRole('cell')
+      .map(cell => within(cell).queryByRole('emphasis')?.textContent);
+    expect(marks).toEqual(['NULL', 'empty text', undefined]);
+  });
+
+  it('pages within one run, and starts over in another dataset', async () => {
+    const [stream] = aRun().streams;
+    const { api, user } = await renderScreen(<Page />, {
+      search,
+      runs: [aRun({ streams: [stream, { ...stream, name: 'regions' }] })],
+      data: {
+        columns: [{ name: 'n', type: 'INTEGER' }],
+        rows: Array.from({ length: 102 }, (_, n) => ({ n })),
+      },
+    });
+    await user.click(dialog().getByLabelText('Next table page'));
+    expect(await screen.findByText('101')).toBeVisible();
+    expect(screen.getByText('101–102 of 102')).toBeVisible();
+
+    await user.click(dialog().getByRole('button', { name: /Dataset/ }));
+    await user.click(screen.getByRole('option', { name: 'regions' }));
+    expect(api.getRows).toHaveBeenLastCalledWith(ref, 'regions', {
+      run: 'run-1',
+      limit: 100,
+      offset: 0,
+    });
+  });
+
+  it.each(['CSV', 'JSON', 'Parquet'])('downloads as %s', async name => {
+    const format = name.toLowerCase();
+    URL.createObjectURL = () => 'blob:snapshot';
+    const click = jest
+      .spyOn(HTMLAnchorElement.prototype, 'click')
+      .mockImplementation();
+    const { api, user } = await renderScreen(<Page />, { search });
+    await user.click(screen.getByRole('button', { name: 'Download' }));
+    await user.click(screen.getByRole('menuitem', { name }));
+
+    expect(api.downloadData).toHaveBeenCalledWith(ref, 'main', {
+      run: 'run-1',
+      format,
+    });
+    expect(click.mock.contexts[0].download).toBe(`revenue-main-1.${format}`);
+    click.mockRestore();
+  });
+
+  it('offers Run now when the data came from an earlier query', async () => {
+    const dashboards = [aDashboard({ served: { ...served, outdated: true } })];
+    await renderScreen(<Page />, { search, dashboards });
+    expect(dialog().getByText(/earlier version of the query/)).toBeVisible();
+    expect(dialog().getByRole('button', { name: /^Run now/ })).toBeVisible();
+  });
+
+  it("does not lend the dashboard's verdict to an older snapshot", async () => {
+    const { user } = await renderScreen(<Page />, {
+      search,
+      dashboards: [aDashboard({ served: { ...served, runId: 'run-2' } })],
+      runs: [aRun({ number: 2 }), aRun()],
+    });
+    expect(dialog().queryByText('Up to date')).toBeNull();
+    await user.click(screen.getByRole('button', { name: 'Show the latest' }));
+    expect(await dialog().findByText(/Run #2/)).toBeVisible();
+    expect(dialog().getByText('Up to date')).toBeVisible();
+  });
+
+  it.each([
+    [
+      /may not read/,
+      { dashboards: [aDashboard({ can: { readData: false } })] },
+    ],
+    [/no longer kept/, { runs: [aRun({ hasSnapshot: false })] }],
+  ])('says %s without asking for rows', async (words, world) => {
+    const { api } = await renderScreen(<Page />, { search, ...world });
+    expect(dialog().getByText(words)).toBeVisible();
+    expect(api.getRows).not.toHaveBeenCalled();
+  });
+});

@@ -1,0 +1,57 @@
+import {
+  NOW,
+  aDashboard,
+  aFailingDashboard,
+  anActiveRun,
+  at,
+} from '../__testUtils__/fixtures';
+import { t } from '../__testUtils__/translate';
+import { describeActivity, describeTrouble, nextRunOf } from './dashboards';
+import { MINUTE } from './time';
+
+describe('describeActivity', () => {
+  it.each([
+    [undefined, aDashboard()],
+    ['Refresh queued', aDashboard({ activeRun: anActiveRun() })],
+    [
+      'Refreshing now',
+      aFailingDashboard({ activeRun: anActiveRun({ status: 'running' }) }),
+    ],
+    ['Last run failed', aFailingDashboard()],
+    ['Last run failed', aFailingDashboard({ consecutiveFailures: 0 })],
+    ['Not refreshing', aDashboard({ state: 'paused', verdict: 'paused' })],
+    ['Cannot run', aDashboard({ verdict: 'invalid' })],
+  ])('says %s', (words, dashboard) => {
+    expect(describeActivity(dashboard, t)).toBe(words);
+  });
+});
+
+describe('describeTrouble', () => {
+  it.each([
+    ['Last refresh failed', aFailingDashboard()],
+    ['Failed 4 times in a row', aFailingDashboard({ consecutiveFailures: 4 })],
+    ['Data is past its interval', aDashboard({ verdict: 'stale' })],
+    ['Invalid definition', aDashboard({ verdict: 'invalid' })],
+  ])('says %s', (words, dashboard) => {
+    expect(describeTrouble(dashboard, t)).toBe(words);
+  });
+});
+
+describe('nextRunOf', () => {
+  const late = at(-25 * MINUTE);
+
+  it.each([
+    ['slot', aDashboard()],
+    ['shortly', aDashboard({ nextRunAt: at(20_000) })],
+    ['overdue', aDashboard({ nextRunAt: late })],
+    ['shortly', aDashboard({ nextRunAt: late, activeRun: anActiveRun() })],
+    ['none', aDashboard({ nextRunAt: null })],
+    ['retry', aFailingDashboard()],
+    ['retryShortly', aFailingDashboard({ nextRunAt: at(20_000) })],
+    ['retryShortly', aFailingDashboard({ nextRunAt: null })],
+    ['none', aFailingDashboard({ nextRunAt: null, schedule: 'manual' })],
+    ['none', aFailingDashboard({ nextRunAt: null, state: 'paused' })],
+  ])('case %# is %s', (kind, dashboard) => {
+    expect(nextRunOf(dashboard, NOW).kind).toBe(kind);
+  });
+});
