@@ -261,10 +261,8 @@ export const dataRefreshTranslationRef = createTranslationRef({
     query: {
       title: 'Query of {{title}}',
       version: 'Version {{version}}, on {{source}}',
-      lastValid:
-        'The definition is invalid. This is its last valid version, {{version}}.',
       keys: 'Keys: {{keys}}',
-      none: 'This dashboard has never had a valid query.',
+      none: 'There is no query to show while the definition is invalid.',
     },
     snapshot: {
       title: 'Snapshot of {{title}}',

@@ -7,7 +7,7 @@ export function viewsOf(
   dashboard: Dashboard,
   t: Translate,
 ): { label: string; change: Partial<View> }[] {
-  const { entityRef: of, served, version, can } = dashboard;
+  const { entityRef: of, served, verdict, can } = dashboard;
   const snapshot = {
     label: t('actions.viewSnapshot'),
     change: { open: 'snapshot', of, run: served?.runId } as const,
@@ -18,7 +18,7 @@ export function viewsOf(
   };
   return [
     ...(served && can.readData ? [snapshot] : []),
-    ...(version === null ? [] : [query]),
+    ...(verdict === 'invalid' ? [] : [query]),
     { label: t('actions.viewHistory'), change: historyOf(of) },
   ];
 }

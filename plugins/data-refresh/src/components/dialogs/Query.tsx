@@ -6,7 +6,7 @@ import { EmptyState } from '../common/EmptyState';
 import { Note } from '../common/Note';
 
 export function Query(props: { dashboard: DashboardDetail }): JSX.Element {
-  const { datasets, version, source, verdict } = props.dashboard;
+  const { datasets, version, source } = props.dashboard;
   const t = useTranslate();
   if (datasets.length === 0) {
     return <EmptyState description={t('query.none')} />;
@@ -15,7 +15,7 @@ export function Query(props: { dashboard: DashboardDetail }): JSX.Element {
     <DialogBody>
       <Flex direction="column" gap="4">
         <Note>
-          {t(verdict === 'invalid' ? 'query.lastValid' : 'query.version', {
+          {t('query.version', {
             version: String(version),
             source: source ?? '',
           })}
