@@ -1,0 +1,47 @@
+import {
+  expect,
+  test as base,
+  type Locator,
+  type Page,
+} from '@playwright/test';
+
+/** A test that begins on the home page, signed in as the guest. */
+export const test = base.extend({
+  page: async ({ page }, run) => {
+    const crashes: Error[] = [];
+    page.on('pageerror', error => crashes.push(error));
+    await page.goto('/');
+    await page.getByRole('button', { name: 'Enter' }).click();
+    await expect(page.getByRole('link', { name: 'Catalog' })).toBeVisible();
+    await run(page);
+    expect(crashes).toEqual([]);
+  },
+});
+
+export function band(page: Page): Locator {
+  return page.getByRole('region', { name: 'Attention' });
+}
+
+export function row(page: Page, title: string): Locator {
+  return page.getByRole('row').filter({ hasText: title });
+}
+
+/** Picks an item from the menu in a dashboard's row. */
+export async function choose(
+  page: Page,
+  title: string,
+  item: string,
+): Promise<void> {
+  await page.getByRole('button', { name: `More actions: ${title}` }).click();
+  await page.getByRole('menuitem', { name: item }).click();
+}
+
+/** Opens an entity's page, once the catalog has read that entity. */
+export async function openEntity(page: Page, path: string): Promise<void> {
+  await expect(async () => {
+    await page.goto(`/catalog/default/${path}`);
+    await expect(
+      page.getByRole('link', { name: 'Overview', exact: true }),
+    ).toBeVisible({ timeout: 5000 });
+  }).toPass();
+}

@@ -1,0 +1,53 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findFreePort } from '../scripts/lib/ports';
+
+/** A first start may have to install and build. */
+const START_TIMEOUT = 15 * 60_000;
+
+function isReady(url: string): Promise<boolean> {
+  return fetch(`${url}/.backstage/health/v1/readiness`).then(
+    response => response.ok,
+    () => false,
+  );
+}
+
+/**
+ * Starts the example portal as `npm start` does, on a free port and with empty
+ * databases. Returns what stops it and removes them.
+ */
+export default async function startPortal(): Promise<() => Promise<void>> {
+  const port = await findFreePort();
+  const dataDir = await mkdtemp(join(tmpdir(), 'data-refresh-e2e-'));
+  const portal = spawn(process.execPath, ['scripts/start.js'], {
+    cwd: join(__dirname, '..'),
+    env: { ...process.env, PORT: String(port), DATA_DIR: dataDir },
+    stdio: ['ignore', 'inherit', 'inherit'],
+  });
+  const exited = once(portal, 'exit');
+
+  async function stop(): Promise<void> {
+    portal.kill('SIGTERM');
+    await exited;
+    await rm(dataDir, { recursive: true, force: true });
+  }
+
+  const url = `http://localhost:${port}`;
+  const deadline = Date.now() + START_TIMEOUT;
+  while (!(await isReady(url))) {
+    const hasExited = (portal.exitCode ?? portal.signalCode) !== null;
+    if (hasExited || Date.now() > deadline) {
+      await stop();
+      throw new Error('The portal did not start. The log above says why.');
+    }
+    await sleep(250);
+  }
+
+  // Workers read the config again, after this has run.
+  process.env.PORTAL_URL = url;
+  return stop;
+}
