@@ -15,8 +15,16 @@ export const dataRefreshRunPermission = createPermission({
   resourceType: RESOURCE_TYPE_CATALOG_ENTITY,
 });
 
+/** Let a run publish past a blocking check. */
+export const dataRefreshManagePermission = createPermission({
+  name: 'data-refresh.manage',
+  attributes: { action: 'update' },
+  resourceType: RESOURCE_TYPE_CATALOG_ENTITY,
+});
+
 /** Every permission that the plugin asks about. */
 export const dataRefreshPermissions = [
   dataRefreshDataReadPermission,
   dataRefreshRunPermission,
+  dataRefreshManagePermission,
 ];

@@ -14,6 +14,8 @@ export interface StagingContext {
   signal: AbortSignal;
 }
 
+export type SqlDialect = 'postgres' | 'mysql' | 'duckdb';
+
 /** A kind of source that dashboards query, such as `postgres`. */
 export interface QuerySourceType<TSettings = unknown> {
   /** The `type` that selects it under `dataRefresh.sources`. */
@@ -25,6 +27,16 @@ export interface QuerySourceType<TSettings = unknown> {
    * in a child process, where functions from this one cannot be sent.
    */
   driverPath: string;
+  /**
+   * The SQL that built-in checks are written in for it. Without one, its checks
+   * must bring their own SQL.
+   */
+  dialect?: SqlDialect;
+  /**
+   * For a source that sees more than a dashboard's roles should reveal: the
+   * groups and users who alone, with the admins, may read what it yields.
+   */
+  readers?(settings: TSettings): string[];
   /** Passwords, hosts, user and database names, to remove from messages. */
   secrets(settings: TSettings): string[];
   /**

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { DASHBOARD_STATES } from '../definition/states';
 import { scheduleSchema } from '../schedule/Schedule';
+import { checkTallySchema } from './check';
 import { failureSchema } from './failure';
 import { abilitiesSchema, count, instant } from './parts';
 import { runSchema } from './run';
+import { upstreamTroubleSchema } from './upstream';
 import { VERDICTS } from './verdict';
 
 export const dashboardSchema = z
@@ -31,6 +33,13 @@ export const dashboardSchema = z
     failure: failureSchema
       .nullable()
       .describe('The latest failure, until a run succeeds'),
+    checks: checkTallySchema,
+    upstream: upstreamTroubleSchema
+      .nullable()
+      .describe('Null when all is well upstream'),
+    affects: count.describe(
+      'How many dashboards downstream its trouble reaches',
+    ),
     lastRun: runSchema.nullable().describe('The latest finished run'),
     activeRun: runSchema.nullable().describe('The queued or running one'),
     served: z

@@ -10,6 +10,7 @@ export const FAILURE_CLASSES = [
   'schema_drift',
   'query_error',
   'keys_missing',
+  'check_blocked',
   'guard_refused',
   'too_large',
   'lost',

@@ -1,3 +1,4 @@
+export * from './check';
 export * from './dashboard';
 export * from './data';
 export * from './failure';
@@ -5,4 +6,5 @@ export { pageSchema, type Abilities, type Page } from './parts';
 export * from './queries';
 export * from './run';
 export * from './summary';
+export * from './upstream';
 export * from './verdict';

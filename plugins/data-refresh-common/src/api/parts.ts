@@ -7,6 +7,7 @@ export const abilitiesSchema = z
   .object({
     readData: z.boolean().describe('Read snapshots and error details'),
     run: z.boolean().describe('Start and cancel runs, and see warnings'),
+    manage: z.boolean().describe('Publish past a blocking check'),
   })
   .meta({ id: 'Abilities', description: 'What the caller may do' });
 

@@ -55,6 +55,9 @@ export const runSchema = z
       .nullable()
       .describe("While queued: a free runner, or the source's maxParallel"),
     cancelRequested: z.boolean(),
+    waived: z
+      .boolean()
+      .describe('An owner let it publish past blocking checks'),
     attempt: count,
     startedBy: z.string().nullable(),
     runner: z.string().nullable(),
@@ -79,3 +82,12 @@ export const runSchema = z
   .meta({ id: 'Run' });
 
 export type Run = z.infer<typeof runSchema>;
+
+export const startRunBodySchema = z.strictObject({
+  waiveBlocking: z
+    .boolean()
+    .optional()
+    .describe('Publish even if a blocking check fails. Takes `can.manage`'),
+});
+
+export type StartRunBody = z.infer<typeof startRunBodySchema>;

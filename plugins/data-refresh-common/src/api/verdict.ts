@@ -3,10 +3,12 @@ export const VERDICTS = [
   'invalid',
   'failing',
   'archived',
+  'check_failed',
   'paused',
   'not_scheduled',
   'awaiting_first_run',
   'stale',
+  'upstream_problem',
   'up_to_date',
 ] as const;
 

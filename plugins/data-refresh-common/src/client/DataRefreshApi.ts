@@ -1,15 +1,19 @@
 import type {
+  CheckList,
+  CheckProposals,
   Dashboard,
   DashboardDetail,
   DashboardRunsQuery,
   DashboardsQuery,
   DataQuery,
   DatasetRows,
+  Diagnosis,
   Facets,
   Page,
   Run,
   RunsQuery,
   ScopeQuery,
+  StartRunBody,
   Summary,
 } from '../api';
 
@@ -26,8 +30,13 @@ export interface DataRefreshApi {
   ): Promise<Page<Run>>;
   getRun(id: string): Promise<Run>;
   /** Rejects with a 409 `ResponseError` while another run is in flight. */
-  startRun(entityRef: string): Promise<Run>;
+  startRun(entityRef: string, body?: StartRunBody): Promise<Run>;
   cancelRun(id: string): Promise<Run>;
+  listChecks(entityRef: string): Promise<CheckList>;
+  runChecks(entityRef: string): Promise<CheckList>;
+  /** Profiles the served data, which takes a moment. */
+  proposeChecks(entityRef: string): Promise<CheckProposals>;
+  getDiagnosis(entityRef: string): Promise<Diagnosis>;
   getRows(
     entityRef: string,
     dataset: string,

@@ -1,17 +1,21 @@
 import { parseEntityRef } from '@backstage/catalog-model';
 import { ResponseError } from '@backstage/errors';
 import type {
+  CheckList,
+  CheckProposals,
   Dashboard,
   DashboardDetail,
   DashboardRunsQuery,
   DashboardsQuery,
   DataQuery,
   DatasetRows,
+  Diagnosis,
   Facets,
   Page,
   Run,
   RunsQuery,
   ScopeQuery,
+  StartRunBody,
   Summary,
 } from '../api';
 import type { DataRefreshApi } from './DataRefreshApi';
@@ -33,42 +37,58 @@ export class DataRefreshClient implements DataRefreshApi {
   constructor(private readonly options: DataRefreshClientOptions) {}
 
   getSummary(query?: ScopeQuery): Promise<Summary> {
-    return this.json('GET', ['summary'], query);
+    return this.get(['summary'], query);
   }
 
   getFacets(query?: ScopeQuery): Promise<Facets> {
-    return this.json('GET', ['facets'], query);
+    return this.get(['facets'], query);
   }
 
   listDashboards(query?: DashboardsQuery): Promise<Page<Dashboard>> {
-    return this.json('GET', ['dashboards'], query);
+    return this.get(['dashboards'], query);
   }
 
   getDashboard(entityRef: string): Promise<DashboardDetail> {
-    return this.json('GET', dashboardPath(entityRef));
+    return this.get(dashboardPath(entityRef));
   }
 
   listRuns(query?: RunsQuery): Promise<Page<Run>> {
-    return this.json('GET', ['runs'], query);
+    return this.get(['runs'], query);
   }
 
   listDashboardRuns(
     entityRef: string,
     query?: DashboardRunsQuery,
   ): Promise<Page<Run>> {
-    return this.json('GET', dashboardPath(entityRef, 'runs'), query);
+    return this.get(dashboardPath(entityRef, 'runs'), query);
   }
 
   getRun(id: string): Promise<Run> {
-    return this.json('GET', ['runs', id]);
+    return this.get(['runs', id]);
   }
 
-  startRun(entityRef: string): Promise<Run> {
-    return this.json('POST', dashboardPath(entityRef, 'runs'));
+  startRun(entityRef: string, body?: StartRunBody): Promise<Run> {
+    return this.send('POST', dashboardPath(entityRef, 'runs'), body);
   }
 
   cancelRun(id: string): Promise<Run> {
-    return this.json('POST', ['runs', id, 'cancel']);
+    return this.send('POST', ['runs', id, 'cancel']);
+  }
+
+  listChecks(entityRef: string): Promise<CheckList> {
+    return this.get(dashboardPath(entityRef, 'checks'));
+  }
+
+  runChecks(entityRef: string): Promise<CheckList> {
+    return this.send('POST', dashboardPath(entityRef, 'checks', 'run'));
+  }
+
+  proposeChecks(entityRef: string): Promise<CheckProposals> {
+    return this.get(dashboardPath(entityRef, 'checks', 'proposals'));
+  }
+
+  getDiagnosis(entityRef: string): Promise<Diagnosis> {
+    return this.get(dashboardPath(entityRef, 'diagnosis'));
   }
 
   getRows(
@@ -76,7 +96,7 @@ export class DataRefreshClient implements DataRefreshApi {
     dataset: string,
     query?: Omit<DataQuery, 'format'>,
   ): Promise<DatasetRows> {
-    return this.json('GET', dashboardPath(entityRef, 'data', dataset), query);
+    return this.get(dashboardPath(entityRef, 'data', dataset), query);
   }
 
   async downloadData(
@@ -85,21 +105,27 @@ export class DataRefreshClient implements DataRefreshApi {
     query: DataQuery,
   ): Promise<Blob> {
     const path = dashboardPath(entityRef, 'data', dataset);
-    return (await this.request('GET', path, query)).blob();
+    return (await this.request(path, query, { method: 'GET' })).blob();
   }
 
-  private async json<T>(
-    method: 'GET' | 'POST',
+  private async get<T>(path: string[], query: Query = {}): Promise<T> {
+    return (await this.request(path, query, { method: 'GET' })).json();
+  }
+
+  private async send<T>(
+    method: string,
     path: string[],
-    query?: Query,
+    body: object = {},
   ): Promise<T> {
-    return (await this.request(method, path, query)).json();
+    const headers = { 'Content-Type': 'application/json' };
+    const init = { method, headers, body: JSON.stringify(body) };
+    return (await this.request(path, {}, init)).json();
   }
 
   private async request(
-    method: 'GET' | 'POST',
     path: string[],
-    query: Query = {},
+    query: Query,
+    init: RequestInit,
   ): Promise<Response> {
     const { discoveryApi, fetchApi } = this.options;
     const base = await discoveryApi.getBaseUrl('data-refresh');
@@ -110,7 +136,7 @@ export class DataRefreshClient implements DataRefreshApi {
       }
     }
 
-    const response = await fetchApi.fetch(url.toString(), { method });
+    const response = await fetchApi.fetch(url.toString(), init);
     if (!response.ok) {
       throw await ResponseError.fromResponse(response);
     }

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Schedule } from '../schedule/Schedule';
 import { entityRefsSchema, readersSchema } from './audienceSchema';
+import type { Check } from './Check';
+import { checksSchema } from './checksSchema';
 import { durationSchema } from './durationSchema';
 import { scheduleInputSchema } from './scheduleInputSchema';
 import { DASHBOARD_STATES, type DashboardState } from './states';
-import { quote } from './suggest';
-import { listOf, mapping, oneOf } from './typed';
+import { listOf, mapping, namedList, oneOf, text } from './typed';
 
 const MAX_DATASETS = 50;
 
@@ -16,16 +17,28 @@ export interface Dataset {
   keys: string[];
 }
 
+/** Where one stretch of a dashboard's history came from. */
+export interface Stretch {
+  from?: string;
+  to?: string;
+  origin: string;
+  note?: string;
+}
+
 /** A valid `spec.refresh`, with defaults filled in and in canonical spelling. */
 export interface Definition {
   source: string;
   schedule: Schedule;
   grace?: string;
   datasets: Dataset[];
+  checks: Check[];
   state: DashboardState;
   timeout?: string;
   readers: string[];
   operators: string[];
+  /** What the dashboard filters out by default. */
+  window?: string;
+  provenance: Stretch[];
 }
 
 /** What a definition's defaults come from. */
@@ -34,8 +47,6 @@ export interface DefinitionContext {
   namespace: string;
   timezone: string;
 }
-
-const text = z.string().trim().min(1, 'A value is required.');
 
 const datasetSchema = mapping({
   name: text.regex(
@@ -46,27 +57,15 @@ const datasetSchema = mapping({
   keys: listOf(text).default([]),
 });
 
-const datasetsSchema = listOf(datasetSchema).superRefine(
-  (datasets, context) => {
-    if (datasets.length === 0 || datasets.length > MAX_DATASETS) {
-      context.addIssue(
-        `Expected 1 to ${MAX_DATASETS} datasets. Found ${datasets.length}.`,
-      );
-      return;
-    }
-    // Datasets double as SQL tables, whose names ignore case.
-    const names = datasets.map(({ name }) => name.toLowerCase());
-    names.forEach((name, index) => {
-      if (names.indexOf(name) < index) {
-        context.addIssue({
-          code: 'custom',
-          path: [index, 'name'],
-          message: `Another dataset is already named ${quote(name)}.`,
-        });
-      }
-    });
-  },
-);
+// A year by itself reaches us as a number.
+const dateText = z.union([z.number().transform(String), text]);
+
+const stretchSchema = mapping({
+  from: dateText.optional(),
+  to: dateText.optional(),
+  origin: text,
+  note: text.optional(),
+});
 
 /** The schema of each key of `spec.refresh`. */
 export function definitionKeys({ namespace, timezone }: DefinitionContext): {
@@ -76,10 +75,13 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     source: text,
     schedule: scheduleInputSchema(timezone).default('manual'),
     grace: durationSchema('1s').optional(),
-    datasets: datasetsSchema,
+    datasets: namedList('dataset', MAX_DATASETS, datasetSchema).default([]),
+    checks: checksSchema(timezone).default([]),
     state: oneOf('state', DASHBOARD_STATES).default('active'),
     timeout: durationSchema('1s').optional(),
     readers: readersSchema(namespace).default([]),
     operators: entityRefsSchema(namespace).default([]),
+    window: text.optional(),
+    provenance: listOf(stretchSchema).default([]),
   };
 }

@@ -1,6 +1,13 @@
-export type { Dataset, Definition, DefinitionContext } from './Definition';
+export * from './Check';
+export { GENERATED_KINDS } from './checksSchema';
+export type {
+  Dataset,
+  Definition,
+  DefinitionContext,
+  Stretch,
+} from './Definition';
 export { durationSchema } from './durationSchema';
-export { entityRefsSchema, EVERYONE } from './audienceSchema';
+export { entityRefsSchema, EVERYONE, readersSchema } from './audienceSchema';
 export * from './parseDefinition';
 export * from './problems';
 export * from './states';

@@ -17,8 +17,10 @@ describe('a definition', () => {
         schedule: 'manual',
         state: 'active',
         datasets: [{ name: 'main', sql: 'select 1', keys: [] }],
+        checks: [],
         readers: [],
         operators: [],
+        provenance: [],
       },
     });
   });
@@ -88,7 +90,7 @@ describe('a definition', () => {
     [{ state: 'pasued' }, 'state', 'Did you mean "paused"?'],
     [{ schedule: 'daily' }, 'schedule', '{every: 15m}'],
     [{ schedule: 15 }, 'schedule', '{every: 15m}'],
-    [{ schedule: {} }, 'schedule', 'one of every, times and cron'],
+    [{ schedule: {} }, 'schedule', 'one of every, times, cron'],
     [{ schedule: { every: '1h', cron: '* * * * *' } }, 'schedule', 'one of'],
     [{ schedule: { evry: '1h' } }, 'schedule.evry', 'Did you mean "every"?'],
     [{ schedule: { every: '9s' } }, 'schedule.every', 'at least 10s'],
@@ -134,7 +136,7 @@ describe('a definition', () => {
     [{ schedule: { cron: '0 0 6 * * *' } }, 'schedule.cron', 'five fields'],
     [{ schedule: { cron: '0 25 * * *' } }, 'schedule.cron', 'hour'],
     [{ datasets: undefined }, 'datasets', 'required'],
-    [{ datasets: [] }, 'datasets', '1 to 50'],
+    [{ datasets: [] }, 'datasets', 'required'],
     [{ datasets: Array(51).fill(datasets[0]) }, 'datasets', 'Found 51'],
     [{ datasets: [{ name: 'main', sql: ' ' }] }, 'datasets[0].sql', 'required'],
     [{ datasets: [{ name: '../a', sql: 'x' }] }, 'datasets[0].name', 'letter'],
@@ -172,7 +174,6 @@ describe('a definition', () => {
       'spec.refresh.sorce',
       'spec.refresh.datsets',
       'spec.refresh.source',
-      'spec.refresh.datasets',
     ]);
   });
 

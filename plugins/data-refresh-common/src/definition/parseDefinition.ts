@@ -1,3 +1,4 @@
+import { crossCheck } from './crossCheck';
 import {
   definitionKeys,
   type Definition,
@@ -23,7 +24,7 @@ export function createDefinitionParser(
   context: DefinitionContext,
 ): (input: unknown) => ParsedDefinition {
   const keys = definitionKeys(context);
-  const schema = mapping(keys);
+  const schema = mapping(keys).superRefine(crossCheck);
 
   return input => {
     const bytes = new TextEncoder().encode(JSON.stringify(input)).length;

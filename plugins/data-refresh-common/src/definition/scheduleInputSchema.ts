@@ -7,10 +7,10 @@ import { nextSlot } from '../schedule/slots';
 import { durationSchema } from './durationSchema';
 import { quote, unknownName } from './suggest';
 import { timezoneSchema } from './timezoneSchema';
-import { mapping, refuse, wordsOf } from './typed';
+import { mapping, oneOf, refuse, wordsOf } from './typed';
 
 const FORMS =
-  "Write manual, {every: 15m}, {times: ['06:00']} or {cron: '0 6 * * *'}.";
+  "Write manual, {every: 15m}, {times: ['06:00']}, {cron: '0 6 * * *'} or {after: upstream}.";
 
 const DAY_NAMES = [
   'monday',
@@ -89,6 +89,7 @@ const fieldsSchema = mapping({
   times: wordsOf(readTime, TIME_HINT).optional(),
   days: wordsOf(readDays, 'Expected a day, such as mon.').optional(),
   cron: z.string().transform(readCron).optional(),
+  after: oneOf('value', ['upstream']).optional(),
   timezone: timezoneSchema.optional(),
   except: wordsOf(readDate, 'Expected a date such as 2027-12-25.').optional(),
 });
@@ -98,7 +99,14 @@ function toSchedule(
   defaultTimezone: string,
   context: z.RefinementCtx,
 ): Schedule {
-  const { every, times, days, cron, timezone = defaultTimezone } = fields;
+  const {
+    every,
+    times,
+    days,
+    cron,
+    after,
+    timezone = defaultTimezone,
+  } = fields;
   const local = {
     timezone,
     ...(fields.except?.length ? { except: fields.except } : {}),
@@ -110,8 +118,20 @@ function toSchedule(
   if (days && !times) {
     return refuse(context, 'Days need times to go with them.', ['days']);
   }
-  if ([every, times, cron].filter(Boolean).length !== 1) {
-    return refuse(context, `Expected one of every, times and cron. ${FORMS}`);
+  if ([every, times, cron, after].filter(Boolean).length !== 1) {
+    return refuse(
+      context,
+      `Expected one of every, times, cron and after. ${FORMS}`,
+    );
+  }
+  if (after) {
+    return 'except' in local
+      ? refuse(
+          context,
+          'A schedule after upstream has no dates to leave out.',
+          ['except'],
+        )
+      : { after };
   }
   if (every) {
     return 'except' in local ? { every, ...local } : { every };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { unknownName } from './suggest';
+import { quote, unknownName } from './suggest';
 
 // Building blocks for values that people type by hand.
 
@@ -53,8 +53,8 @@ export function wordsOf(
   read: (word: string, context: z.RefinementCtx) => string | string[],
   error?: string,
 ): z.ZodType<string[]> {
-  const words = z.string({ error }).transform((text, context) =>
-    text
+  const words = z.string({ error }).transform((given, context) =>
+    given
       .split(',')
       .map(word => word.trim())
       .flatMap(word => (word ? read(word, context) : [])),
@@ -71,8 +71,43 @@ export function oneOf<TName extends string>(
     .string()
     .meta({ examples: [...names] })
     .transform(
-      (text, context) =>
-        names.find(name => name === text.trim().toLowerCase()) ??
-        refuse(context, unknownName(noun, text, names)),
+      (given, context) =>
+        names.find(name => name === given.trim().toLowerCase()) ??
+        refuse(context, unknownName(noun, given, names)),
     );
+}
+
+/** Text that is not blank. */
+export const text = z.string().trim().min(1, 'A value is required.');
+
+/** `true` or `false`, also as `yes`, `no`, `on` or `off`. */
+export const flag: z.ZodType<boolean> = z.union([
+  z.stringbool({ error: 'Expected true or false.' }),
+  z.boolean(),
+]);
+
+/** Up to `max` items, whose names differ by more than case. */
+export function namedList<T extends { name: string }>(
+  noun: string,
+  max: number,
+  item: z.ZodType<T>,
+): z.ZodType<T[]> {
+  return listOf(item).superRefine((items, context) => {
+    if (context.issues.length) {
+      return;
+    }
+    if (items.length > max) {
+      context.addIssue(
+        `Expected up to ${max} ${noun}s. Found ${items.length}.`,
+      );
+      return;
+    }
+    const names = items.map(({ name }) => name.toLowerCase());
+    names.forEach((name, index) => {
+      if (names.indexOf(name) < index) {
+        const message = `Another ${noun} is already named ${quote(name)}.`;
+        context.addIssue({ code: 'custom', path: [index, 'name'], message });
+      }
+    });
+  });
 }

@@ -32,8 +32,16 @@ export const scheduleSchema = z
       except,
     }),
     z.object({ cron: z.string(), timezone, except }),
+    z.object({ after: z.literal('upstream') }),
   ])
   .meta({ id: 'Schedule' });
 
 /** A schedule in its one canonical spelling, which a definition also accepts. */
 export type Schedule = z.infer<typeof scheduleSchema>;
+
+/** Whether it runs when its upstreams have, and not by the clock. */
+export function followsUpstream(
+  schedule: Schedule | undefined,
+): schedule is { after: 'upstream' } {
+  return typeof schedule === 'object' && 'after' in schedule;
+}

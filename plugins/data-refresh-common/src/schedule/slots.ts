@@ -1,9 +1,9 @@
 import { Cron, CronPattern } from 'croner';
 import { DateTime } from 'luxon';
 import { durationToMillis } from './duration';
-import type { Schedule } from './Schedule';
+import { followsUpstream, type Schedule } from './Schedule';
 
-type TimedSchedule = Exclude<Schedule, 'manual'>;
+type TimedSchedule = Exclude<Schedule, 'manual' | { after: 'upstream' }>;
 
 /** Whether the clocks have gone back, and showed this time once already. */
 function isRepeat(instant: number, zone: string): boolean {
@@ -59,7 +59,7 @@ export function nextSlot(
   after: number,
   anchor: number = after,
 ): number {
-  if (schedule === 'manual') {
+  if (schedule === 'manual' || followsUpstream(schedule)) {
     return Infinity;
   }
   let slot = nextCandidate(schedule, after, anchor);

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { CHECK_KINDS, CHECK_SEVERITIES } from '../definition/Check';
+import { scheduleSchema } from '../schedule/Schedule';
+import { columnSchema } from './data';
+import { count, instant } from './parts';
+
+/** `error` could not be judged, and is never a pass. `pending` has no result yet. */
+export const CHECK_STATES = ['passed', 'failed', 'error', 'pending'] as const;
+export type CheckState = (typeof CHECK_STATES)[number];
+
+export const checkResultSchema = z
+  .object({
+    name: z.string(),
+    description: z.string().nullable(),
+    kind: z.enum(CHECK_KINDS),
+    severity: z.enum(CHECK_SEVERITIES),
+    blocking: z.boolean(),
+    dataset: z.string().nullable(),
+    table: z.string().nullable(),
+    sources: z.array(z.string()).describe('The sources that it queries'),
+    schedule: scheduleSchema.nullable().describe('Null: with every run'),
+    sql: z
+      .array(z.string())
+      .describe('What it last ran, as written or generated'),
+    state: z.enum(CHECK_STATES),
+    message: z.string().describe('A sentence that holds none of the data'),
+    detail: z
+      .string()
+      .optional()
+      .describe("For an `error`: the engine's message"),
+    checkedAt: instant.nullable(),
+    nextCheckAt: instant
+      .nullable()
+      .describe('On its own schedule, or when asked for'),
+    unpublished: z
+      .boolean()
+      .describe('It judged data that a blocking check held back'),
+    totalRows: count.nullable().describe('How many rows of evidence there are'),
+    columns: z.array(columnSchema),
+    rows: z.array(z.record(z.string(), z.unknown())).describe('The first 20'),
+    withheld: z
+      .boolean()
+      .describe('The caller may not read its rows or detail'),
+    history: z
+      .array(
+        z.object({
+          state: z.enum(CHECK_STATES),
+          checkedAt: instant,
+          totalRows: count.nullable(),
+        }),
+      )
+      .describe('Up to 30 results, oldest first'),
+  })
+  .meta({ id: 'CheckResult' });
+
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+export const checkListSchema = z
+  .object({
+    items: z.array(checkResultSchema),
+    pageInfo: z.object({}),
+    inProgress: z.boolean().describe('Some are waiting to run, or running'),
+    coverage: z
+      .array(
+        columnSchema.extend({
+          dataset: z.string(),
+          checks: z.array(z.string()),
+        }),
+      )
+      .describe(
+        'Each served column and the checks that vouch for it, for those who may read the data',
+      ),
+  })
+  .meta({ id: 'CheckList' });
+
+export type CheckList = z.infer<typeof checkListSchema>;
+
+export const checkProposalsSchema = z
+  .object({
+    items: z.array(
+      z.object({
+        name: z.string(),
+        kind: z.enum(CHECK_KINDS),
+        description: z.string(),
+      }),
+    ),
+    yaml: z.string().describe('To paste under `spec.refresh`'),
+  })
+  .meta({ id: 'CheckProposals' });
+
+export type CheckProposals = z.infer<typeof checkProposalsSchema>;
+
+export const checkTallySchema = z
+  .object({
+    total: count,
+    passed: count,
+    pending: count,
+    failed: z
+      .array(z.string())
+      .describe('Of severity `error`: failed, or could not be judged'),
+    warned: z.array(z.string()).describe('The same, of severity `warn`'),
+  })
+  .meta({ id: 'CheckTally' });
+
+export type CheckTally = z.infer<typeof checkTallySchema>;

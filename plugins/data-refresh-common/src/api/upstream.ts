@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { DASHBOARD_STATES } from '../definition/states';
+import { count, instant } from './parts';
+import { VERDICTS } from './verdict';
+
+export const upstreamSchema = z
+  .object({
+    entityRef: z.string(),
+    title: z.string(),
+    verdict: z.enum(VERDICTS),
+    state: z.enum(DASHBOARD_STATES),
+    trouble: z
+      .enum(VERDICTS)
+      .nullable()
+      .describe(
+        'What is wrong with its data, even if it is paused or archived',
+      ),
+    lastSuccessAt: instant.nullable(),
+  })
+  .meta({ id: 'Upstream', description: 'A dashboard that another depends on' });
+
+export type Upstream = z.infer<typeof upstreamSchema>;
+
+export const upstreamTroubleSchema = z
+  .object({
+    causes: z
+      .array(upstreamSchema)
+      .describe('The nearest five that the caller can see'),
+    otherCauses: count.describe('How many more the caller can see'),
+    readWhileBroken: z
+      .boolean()
+      .describe('The served data was read during upstream trouble'),
+  })
+  .meta({ id: 'UpstreamTrouble' });
+
+export type UpstreamTrouble = z.infer<typeof upstreamTroubleSchema>;
+
+/** The causes of a number that looks wrong, the quickest to rule out first. */
+export const DIAGNOSIS_CAUSES = [
+  'window',
+  'pending',
+  'halted',
+  'provenance',
+] as const;
+
+export const diagnosisSchema = z
+  .object({
+    causes: z.array(
+      z.object({
+        id: z.enum(DIAGNOSIS_CAUSES),
+        suspect: z.boolean().describe('Whether it may explain the number'),
+        findings: z
+          .array(
+            z.object({
+              text: z.string(),
+              entityRef: z
+                .string()
+                .optional()
+                .describe('The upstream that it is about'),
+            }),
+          )
+          .describe('Never empty: it also says when nothing was found'),
+      }),
+    ),
+    chain: z
+      .array(upstreamSchema.extend({ depth: count.describe('1 is direct') }))
+      .describe('Every upstream that the caller can see, nearest first'),
+  })
+  .meta({ id: 'Diagnosis' });
+
+export type Diagnosis = z.infer<typeof diagnosisSchema>;
