@@ -4,6 +4,7 @@ const { buildApp } = require('./lib/buildApp');
 const { findChromium } = require('./lib/chromium');
 const { installDependencies } = require('./lib/installDependencies');
 const { main } = require('./lib/main');
+const { findMysql, withMysql } = require('./lib/mysql');
 const { findPostgres, withPostgres } = require('./lib/postgres');
 const { performSteps } = require('./lib/steps');
 const { summarize } = require('./lib/summarize');
@@ -12,6 +13,8 @@ const { installToolchain } = require('./lib/toolchain');
 
 const NO_POSTGRES =
   'the tests on PostgreSQL, which is not installed. Get it with `apt-get install postgresql` or `brew install postgresql`.';
+const NO_MYSQL =
+  'the tests of the mysql source, as neither MariaDB nor MySQL is installed. Get one with `apt-get install mariadb-server` or `brew install mariadb`.';
 const NO_BROWSER =
   'the browser tests, as no Chromium or Chrome was found. Get one with `apt-get install chromium`, or set CHROMIUM_PATH.';
 
@@ -20,6 +23,7 @@ main(async args => {
   const filters = args.filter(arg => arg !== '--require-all');
   const wantsBrowser = filters.length === 0;
   const postgres = findPostgres();
+  const mysql = findMysql();
   const chromium = wantsBrowser && findChromium();
 
   await performSteps([
@@ -28,14 +32,21 @@ main(async args => {
     ...(chromium ? [buildApp] : []),
   ]);
 
+  /** @param {Record<string, string>} [env] */
+  const runJestWithMysql = env =>
+    mysql
+      ? withMysql(mysql, more => runJest(filters, { ...env, ...more }))
+      : runJest(filters, env);
+
   const outcomes = [
     postgres
-      ? await withPostgres(postgres, env => runJest(filters, env))
-      : await runJest(filters),
+      ? await withPostgres(postgres, runJestWithMysql)
+      : await runJestWithMysql(),
     ...(chromium ? [await runPlaywright(chromium)] : []),
   ];
   const leftOut = [
     ...(postgres ? [] : [NO_POSTGRES]),
+    ...(mysql ? [] : [NO_MYSQL]),
     ...(wantsBrowser && !chromium ? [NO_BROWSER] : []),
   ];
   return summarize(outcomes, leftOut, requireAll);
