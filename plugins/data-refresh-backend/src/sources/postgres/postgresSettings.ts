@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseDatabaseUrl, sslSchema } from '../databaseSettings';
 
 const SSL_MODES = ['disable', 'prefer', 'require', 'verify-ca', 'verify-full'];
 
@@ -9,31 +10,15 @@ export const postgresSettingsSchema = z.strictObject({
       context.addIssue({ code: 'custom', message });
     }
   }),
-  ssl: z
-    .union([
-      z.boolean(),
-      z.strictObject({
-        ca: z.string().optional(),
-        cert: z.string().optional(),
-        key: z.string().optional(),
-        rejectUnauthorized: z.boolean().optional(),
-      }),
-    ])
-    .optional(),
+  ssl: sslSchema.optional(),
 });
 
 export type PostgresSettings = z.infer<typeof postgresSettingsSchema>;
 
 /** Never quotes the URL, which holds a password. */
 function problemWith(text: string): string | undefined {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  // An unencoded "/", "?" or "#" in a password pushes the "@" out of place.
-  if (
-    !url?.hostname ||
-    !/^postgres(ql)?:$/.test(url.protocol) ||
-    `${url.pathname}${url.hash}`.includes('@') ||
-    !isDecodable(text)
-  ) {
+  const url = parseDatabaseUrl(text);
+  if (!url || !/^postgres(ql)?:$/.test(url.protocol)) {
     return 'Expected postgres://user:password@host:5432/database, with special characters percent-encoded';
   }
   if (!url.username && !url.searchParams.has('user')) {
@@ -47,13 +32,4 @@ function problemWith(text: string): string | undefined {
     return 'Give certificates as ssl.ca, ssl.cert and ssl.key, not in the URL';
   }
   return undefined;
-}
-
-function isDecodable(text: string): boolean {
-  try {
-    decodeURIComponent(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

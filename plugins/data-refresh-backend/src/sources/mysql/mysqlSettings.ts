@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { parseDatabaseUrl, sslSchema } from '../databaseSettings';
+
+export const mysqlSettingsSchema = z.strictObject({
+  url: z.string().superRefine((url, context) => {
+    const message = problemWith(url);
+    if (message) {
+      context.addIssue({ code: 'custom', message });
+    }
+  }),
+  ssl: sslSchema.optional(),
+});
+
+export type MysqlSettings = z.infer<typeof mysqlSettingsSchema>;
+
+export interface Login {
+  host: string;
+  port: number;
+  user: string;
+  password: string;
+  database: string;
+}
+
+export function toLogin(text: string): Login {
+  const url = new URL(text);
+  return {
+    host: url.hostname.replace(/^\[|]$/g, ''),
+    port: Number(url.port || 3306),
+    user: decodeURIComponent(url.username),
+    password: decodeURIComponent(url.password),
+    database: decodeURIComponent(url.pathname.slice(1)),
+  };
+}
+
+/** Never quotes the URL, which holds a password. */
+function problemWith(text: string): string | undefined {
+  const url = parseDatabaseUrl(text);
+  if (!url || !/^(mysql|mariadb):$/.test(url.protocol)) {
+    return 'Expected mysql://user:password@host:3306/database, with special characters percent-encoded';
+  }
+  if (!url.username) {
+    return 'The URL names no user';
+  }
+  // To ignore a "?ssl-mode=REQUIRED" would be to connect in the clear.
+  if (url.search) {
+    return 'The URL takes no options after "?". Turn on TLS with the ssl setting';
+  }
+  return undefined;
+}
