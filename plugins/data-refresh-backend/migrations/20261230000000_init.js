@@ -20,6 +20,8 @@ exports.up = async function up(knex) {
     table.text('operators').notNullable();
     table.text('problems').notNullable();
     table.bigInteger('timeout');
+    table.text('default_filter');
+    table.text('provenance').notNullable();
     table.text('hash').notNullable().comment('Tells a sync what has changed');
   });
 
@@ -65,14 +67,60 @@ exports.up = async function up(knex) {
     table.bigInteger('failed_run_id');
     table.bigInteger('served_run_id');
     table.bigInteger('last_success_at');
+    table.bigInteger('last_start_at');
+    table.bigInteger('upstream_at');
+    table.bigInteger('due_since');
+    table.boolean('read_while_broken').notNullable();
+    table.boolean('reread_due').notNullable().index();
+    table.bigInteger('max_age');
+    table.bigInteger('checks_fail_at');
+    table.bigInteger('checks_due_at');
+    table.bigInteger('check_run_id');
+    table.bigInteger('check_failed_at');
+    table.bigInteger('next_check_at').index();
     table.bigInteger('stale_at');
     table.bigInteger('next_run_at').index();
+  });
+
+  await knex.schema.createTable('dependencies', table => {
+    table.comment('Each dashboard and its direct upstreams');
+    belongsToDashboard(table);
+    table
+      .integer('upstream_id')
+      .notNullable()
+      .references('dashboards.id')
+      .onDelete('CASCADE')
+      .index();
+    table.boolean('cyclic').notNullable().comment('It lies on a cycle');
+    table.primary(['dashboard_id', 'upstream_id']);
+  });
+
+  await knex.schema.createTable('checks', table => {
+    table.comment('Each declared check, and its latest result');
+    belongsToDashboard(table);
+    table.text('name').notNullable();
+    table.integer('position').notNullable();
+    table.text('hash').notNullable();
+    table.text('definition').notNullable();
+    table.text('own_source').notNullable();
+    table.text('location').notNullable();
+    table.text('severity').notNullable();
+    table.bigInteger('max_age');
+    table.bigInteger('due_at');
+    table.bigInteger('expires_at');
+    table.text('state').notNullable();
+    table.bigInteger('checked_at');
+    table.integer('revision').notNullable();
+    table.text('result');
+    table.text('history').notNullable();
+    table.primary(['dashboard_id', 'name']);
   });
 
   await knex.schema.createTable('runs', table => {
     table.comment('The queue, and the history');
     table.bigIncrements('id');
     belongsToDashboard(table);
+    table.text('purpose').notNullable().comment('Only refreshes are history');
     table.integer('number').notNullable();
     table.text('status').notNullable();
     table.text('trigger').notNullable();
@@ -90,6 +138,8 @@ exports.up = async function up(knex) {
     table.text('lease');
     table.bigInteger('lease_expires_at');
     table.boolean('cancel_requested').notNullable();
+    table.boolean('waived').notNullable();
+    table.boolean('restricted').notNullable();
     table.text('stages').notNullable();
     table.text('streams').notNullable();
     table.bigInteger('rows');
@@ -139,6 +189,7 @@ exports.up = async function up(knex) {
     table.bigInteger('rows').notNullable();
     table.bigInteger('bytes').notNullable();
     table.text('fingerprint').notNullable();
+    table.bigInteger('changed_at').notNullable();
     table.bigInteger('blob_id').notNullable().references('blobs.id').index();
     table.primary(['run_id', 'dataset']);
   });
@@ -159,6 +210,8 @@ exports.down = async function down(knex) {
     'blobs',
     'source_state',
     'runs',
+    'checks',
+    'dependencies',
     'status',
     'versions',
     'dashboards',

@@ -1,21 +1,21 @@
 import { tmpdir } from 'node:os';
 import type {
-  DatabaseService,
   HttpAuthService,
   LoggerService,
   RootConfigService,
 } from '@backstage/backend-plugin-api';
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
 import type { Router } from 'express';
+import type { Knex } from 'knex';
 import { Access, type AccessServices } from './access/Access';
 import type { Settings } from './config/readSettings';
 import type { Context } from './Context';
 import { CatalogSync } from './dashboards/CatalogSync';
 import { purgeRemovedDashboards } from './dashboards/removeDashboards';
-import { openDatabase } from './database/openDatabase';
 import { ChildProcessEngine } from './engine/ChildProcessEngine';
 import type { Engine } from './engine/Engine';
 import { createRouter } from './http/createRouter';
+import { CheckOperations } from './operations/CheckOperations';
 import { DashboardOperations } from './operations/DashboardOperations';
 import { DataOperations } from './operations/DataOperations';
 import { Presenter } from './operations/Presenter';
@@ -30,7 +30,7 @@ import type { Clock } from './time';
 
 export interface ReplicaOptions extends AccessServices {
   config: RootConfigService;
-  database: DatabaseService;
+  db: Knex;
   httpAuth: HttpAuthService;
   logger: LoggerService;
   clock: Clock;
@@ -53,9 +53,8 @@ export interface Replica {
 }
 
 export async function createReplica(options: ReplicaOptions): Promise<Replica> {
-  const { clock, config, logger, settings } = options;
+  const { clock, config, db, logger, settings } = options;
   const sources = readSources(settings, options.sourceTypes);
-  const db = await openDatabase(options.database);
   const context: Context = { db, clock, logger, settings, sources };
 
   const scratch = await Scratch.create(
@@ -84,6 +83,7 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     operations: {
       dashboards: new DashboardOperations(context, presenter),
       runs: new RunOperations(context, presenter, () => runner.wake()),
+      checks: new CheckOperations(context, tools),
       data: new DataOperations(context, tools),
     },
     async isHealthy() {

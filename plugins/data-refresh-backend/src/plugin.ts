@@ -11,8 +11,10 @@ import {
 } from 'backstage-plugin-data-refresh-node';
 import { readSettings } from './config/readSettings';
 import { createReplica } from './createReplica';
+import { openDatabase } from './database/openDatabase';
 import { OPEN_PATHS } from './http/createRouter';
 import { scheduleTasks } from './scheduleTasks';
+import { createSelfSourceType } from './self/createSelfSourceType';
 import { createFilesSourceType } from './sources/files/createFilesSourceType';
 import { postgresSourceType } from './sources/postgres/postgresSourceType';
 
@@ -51,15 +53,21 @@ export const dataRefreshPlugin = createBackendPlugin({
       async init(services) {
         const { httpRouter, rootLifecycle, urlReader } = services;
         const settings = readSettings(services.config);
+        const db = await openDatabase(services.database);
+        const clock = Date.now;
         const maxDownloadSize = settings.maxSnapshotSize;
         sources.addQuerySourceType(postgresSourceType);
+        sources.addQuerySourceType(
+          createSelfSourceType({ ...services, db, clock }),
+        );
         sources.addQuerySourceType(
           createFilesSourceType({ urlReader, maxDownloadSize }),
         );
 
         const replica = await createReplica({
           ...services,
-          clock: Date.now,
+          db,
+          clock,
           settings,
           sourceTypes,
         });

@@ -11,3 +11,13 @@ export function toIso(time: number | null): string | null;
 export function toIso(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
+
+/** A deadline as it is stored: null if it never comes. */
+export function finite(deadline: number): number | null {
+  return deadline === Infinity ? null : deadline;
+}
+
+/** Whether a stored deadline has come. */
+export function hasCome(deadline: number | null, now: number): boolean {
+  return deadline !== null && deadline <= now;
+}

@@ -4,6 +4,7 @@
  * @packageDocumentation
  */
 
+export * from './AlertChannelType';
 export * from './extensions';
 export * from './QuerySourceType';
 export * from './SourceError';

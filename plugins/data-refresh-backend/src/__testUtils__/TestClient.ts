@@ -20,17 +20,18 @@ export class TestClient {
     return new TestClient(this.server, this.document, authorization);
   }
 
-  async send(method, url, headers = {}) {
+  async send(method, url, { headers = {}, body = undefined } = {}) {
     const response = await request(this.server)
       [method](`/api/data-refresh${url}`)
-      .set({ Authorization: this.authorization, ...headers });
+      .set({ Authorization: this.authorization, ...headers })
+      .send(body);
     expectDocumented(this.document, method, url, response);
     return response;
   }
 
   /** The body of a reply that must be a success. */
-  async ok(method, url) {
-    const { status, body } = await this.send(method, url);
+  async ok(method, url, sent?) {
+    const { status, body } = await this.send(method, url, { body: sent });
     if (status >= 300) {
       throw new Error(`${url} answered ${status}: ${body.error?.message}`);
     }
@@ -41,7 +42,9 @@ export class TestClient {
 
   dashboard = name => this.ok('get', pathOf(name));
 
-  runNow = name => this.ok('post', `${pathOf(name)}/runs`);
+  runNow = (name, body?) => this.ok('post', `${pathOf(name)}/runs`, body);
+
+  checks = async name => (await this.ok('get', `${pathOf(name)}/checks`)).items;
 
   cancel = run => this.ok('post', `/runs/${run.id}/cancel`);
 

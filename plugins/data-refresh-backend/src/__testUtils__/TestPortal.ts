@@ -12,7 +12,9 @@ import express from 'express';
 import request from 'supertest';
 import { readSettings } from '../config/readSettings';
 import { createReplica } from '../createReplica';
+import { openDatabase } from '../database/openDatabase';
 import { ChildProcessEngine } from '../engine/ChildProcessEngine';
+import { createSelfSourceType } from '../self/createSelfSourceType';
 import { createFilesSourceType } from '../sources/files/createFilesSourceType';
 import { postgresSourceType } from '../sources/postgres/postgresSourceType';
 import { describeOnEachDatabase } from './databases';
@@ -85,6 +87,9 @@ class TestPortal {
       data: { dataRefresh: { sources: { files: FILES }, ...dataRefresh } },
     });
     const log = (...entry) => this.logs.push(inspect(entry));
+    const clock = () => this.now;
+    const auth = mockServices.auth();
+    const self = createSelfSourceType({ ...this, clock, auth });
     const gate = new GatedEngine(this.engine);
     const files = createFilesSourceType({
       urlReader: mockServices.urlReader.mock(),
@@ -93,13 +98,14 @@ class TestPortal {
     const replica = await createReplica({
       config,
       settings: readSettings(config),
-      clock: () => this.now,
-      database: mockServices.database({ knex: this.db }),
+      clock,
+      db: await openDatabase(mockServices.database({ knex: this.db })),
       catalog: this.catalog,
       engine: ownEngine ? undefined : gate,
       sourceTypes: new Map([
         ['files', files],
         ['postgres', postgresSourceType],
+        ['self', self],
       ]),
       logger: { error: log, warn: log, info: log, debug: log },
       auditor: {
@@ -109,7 +115,7 @@ class TestPortal {
             this.audits.push({ eventId, ...meta, failed: true }),
         }),
       },
-      auth: mockServices.auth(),
+      auth,
       httpAuth: mockServices.httpAuth({ pluginId: 'data-refresh' }),
       permissions: mockServices.permissions(),
       userInfo,
@@ -140,8 +146,8 @@ class TestPortal {
         await started.begin();
         await replica.runner.idle();
       },
-      async run(name) {
-        const { id } = await started.api.runNow(name);
+      async run(name, body?) {
+        const { id } = await started.api.runNow(name, body);
         await replica.runner.idle();
         return started.api.ok('get', `/runs/${id}`);
       },
@@ -163,25 +169,29 @@ class TestPortal {
 }
 
 /** Runs a suite on each database engine, handing every test a new portal. */
-export function describePortal(name, suite) {
-  describeOnEachDatabase(name, createDatabase => {
-    let engine;
-    let portal;
-    beforeAll(() => {
-      engine = new ChildProcessEngine({
-        logger: mockServices.logger.mock(),
-        maxParallel: 2,
-        memoryLimit: GB,
-        maxSnapshotSize: GB,
-        secrets: [],
+export function describePortal(name, suite, only?) {
+  describeOnEachDatabase(
+    name,
+    createDatabase => {
+      let engine;
+      let portal;
+      beforeAll(() => {
+        engine = new ChildProcessEngine({
+          logger: mockServices.logger.mock(),
+          maxParallel: 2,
+          memoryLimit: GB,
+          maxSnapshotSize: GB,
+          secrets: [],
+        });
       });
-    });
-    afterEach(() => portal?.close());
-    afterAll(() => engine.close());
+      afterEach(() => portal?.close());
+      afterAll(() => engine.close());
 
-    suite(async () => {
-      portal = new TestPortal(await createDatabase(), engine);
-      return portal;
-    });
-  });
+      suite(async () => {
+        portal = new TestPortal(await createDatabase(), engine);
+        return portal;
+      });
+    },
+    only,
+  );
 }

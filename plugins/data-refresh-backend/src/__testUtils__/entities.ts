@@ -7,7 +7,12 @@ export const sql = (text, keys?) => ({
 export const BROKEN = sql('select no_such_column');
 
 export function dashboardEntity(name, refresh, options = {}) {
-  const { owner = 'finance', location = LOCATION, metadata } = options;
+  const {
+    owner = 'finance',
+    location = LOCATION,
+    metadata,
+    dependsOn = [],
+  } = options;
   return {
     apiVersion: 'backstage.io/v1alpha1',
     kind: 'Resource',
@@ -22,6 +27,12 @@ export function dashboardEntity(name, refresh, options = {}) {
       owner,
       refresh: { source: 'files', ...sql('select 1 as n'), ...refresh },
     },
-    relations: [{ type: 'ownedBy', targetRef: `group:default/${owner}` }],
+    relations: [
+      { type: 'ownedBy', targetRef: `group:default/${owner}` },
+      ...dependsOn.map(each => ({
+        type: 'dependsOn',
+        targetRef: `resource:default/${each}`,
+      })),
+    ],
   };
 }

@@ -9,6 +9,7 @@ import { at } from './times';
 const terms = fc.record({
   schedule: fc.constantFrom(
     'manual',
+    { after: 'upstream' },
     { every: '10s' },
     { every: '6h' },
     { cron: '0 * * * *', timezone: 'UTC' },
@@ -28,9 +29,20 @@ const declared = fc.record({
 const finish = fc.record({
   type: fc.constant('finish'),
   status: fc.constantFrom('succeeded', 'succeeded', 'failed', 'cancelled'),
+  readWhileBroken: fc.constantFrom(false, false, true),
+});
+
+const checks = fc.record({
+  type: fc.constant('checks'),
+  facts: fc.record({
+    maxAge: fc.constantFrom(null, null, DAY),
+    checksFailAt: fc.constantFrom(null, null, 0, at('04-05 00:00')),
+  }),
 });
 
 const step = fc.oneof(
+  { weight: 1, arbitrary: checks },
+  { weight: 1, arbitrary: fc.constant({ type: 'upstreamRefreshed' }) },
   { weight: 2, arbitrary: declared },
   { weight: 4, arbitrary: finish },
   { weight: 4, arbitrary: fc.constant({ type: 'sweep' }) },
@@ -49,12 +61,17 @@ function play(steps) {
     status = withDeadlines(advance(status, event, now));
   };
   const queue = facts => {
-    runs.push({ id: runs.length + 1, version: status.version, ...facts });
+    runs.push({
+      id: runs.length + 1,
+      version: status.version,
+      startedAt: now,
+      ...facts,
+    });
     record({ type: 'queued', runId: runs.length });
   };
-  const close = outcome => {
+  const close = (outcome, readWhileBroken?) => {
     const run = runs[runs.length - 1];
-    Object.assign(run, { status: outcome, finishedAt: now });
+    Object.assign(run, { status: outcome, finishedAt: now, readWhileBroken });
     record({ type: 'finished', run });
   };
 
@@ -62,10 +79,12 @@ function play(steps) {
     now += delay;
     const before = status;
     const work = next.type === 'sweep' && dueWork(status, now, HOUR);
-    if (next.type === 'declared' || next.type === 'removed') {
+    if (['declared', 'removed', 'checks'].includes(next.type)) {
       record(next);
+    } else if (next.type === 'upstreamRefreshed') {
+      record({ ...next, upstreamAt: now });
     } else if (next.type === 'finish' && status.activeRunId) {
-      close(next.status);
+      close(next.status, next.readWhileBroken);
     } else if (
       next.type === 'runNow' &&
       !status.activeRunId &&

@@ -70,6 +70,7 @@ describePortal('access with the permission framework off', createPortal => {
     expect((await api.as('marketing').dashboard('arr')).can).toEqual({
       readData: true,
       run: false,
+      manage: false,
     });
   });
 

@@ -18,13 +18,13 @@ import {
 import {
   dataRefreshDataReadPermission,
   dataRefreshRunPermission,
-  type Abilities,
+  dataRefreshManagePermission,
 } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
 import type { Context } from '../Context';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import type { Caller } from './Caller';
-import { abilitiesOfRoles } from './roles';
+import { grantOfRoles, type Grant } from './roles';
 import { Visibility } from './Visibility';
 
 export interface AccessServices {
@@ -34,6 +34,12 @@ export interface AccessServices {
   permissions: PermissionsService;
   userInfo: UserInfoService;
 }
+
+const PERMISSIONS = [
+  dataRefreshDataReadPermission,
+  dataRefreshRunPermission,
+  dataRefreshManagePermission,
+];
 
 type Credentials = BackstageCredentials<
   BackstageUserPrincipal | BackstageServicePrincipal
@@ -60,13 +66,11 @@ export class Access {
     const isUser = principal.type === 'user';
     const ref = isUser ? principal.userEntityRef : principal.subject;
 
-    const [[see, readData, run], info] = await Promise.all([
+    const [[see, ...decisions], info] = await Promise.all([
       permissions.authorizeConditional(
-        [
-          catalogEntityReadPermission,
-          dataRefreshDataReadPermission,
-          dataRefreshRunPermission,
-        ].map(permission => ({ permission })),
+        [catalogEntityReadPermission, ...PERMISSIONS].map(permission => ({
+          permission,
+        })),
         { credentials },
       ),
       isUser ? userInfo.getUserInfo(credentials) : undefined,
@@ -75,14 +79,10 @@ export class Access {
       ? [ref, ...info.ownershipEntityRefs].map(each => each.toLowerCase())
       : [];
 
-    const rolesOn = (dashboard: DashboardRecord): Abilities =>
+    const rolesOn = (dashboard: DashboardRecord): Grant =>
       isUser
-        ? abilitiesOfRoles(
-            ownershipRefs,
-            dashboard,
-            this.context.settings.admins,
-          )
-        : { readData: true, run: true };
+        ? grantOfRoles(this.context, ownershipRefs, dashboard)
+        : { run: true, manage: true, mayRead: () => true };
 
     return {
       kind: principal.type,
@@ -90,26 +90,18 @@ export class Access {
       ownershipRefs,
       visible: await this.visibility.refsOf(ref, credentials, see),
 
-      abilitiesOn: async dashboards => {
-        const withRole = (ability: keyof Abilities): string[] =>
-          dashboards.filter(d => rolesOn(d)[ability]).map(d => d.entityRef);
-        const [readable, runnable] = await Promise.all([
-          this.consented(
-            credentials,
-            dataRefreshDataReadPermission,
-            readData,
-            withRole('readData'),
+      grantsOn: async dashboards => {
+        const refs = dashboards.map(({ entityRef }) => entityRef);
+        const [readable, runnable, manageable] = await Promise.all(
+          PERMISSIONS.map((permission, index) =>
+            this.consented(credentials, permission, decisions[index], refs),
           ),
-          this.consented(
-            credentials,
-            dataRefreshRunPermission,
-            run,
-            withRole('run'),
-          ),
-        ]);
-        return dashboards.map(({ entityRef }) => ({
-          readData: readable.has(entityRef),
-          run: runnable.has(entityRef),
+        );
+        return dashboards.map(rolesOn).map((roles, index) => ({
+          run: roles.run && runnable.has(refs[index]),
+          manage: roles.manage && manageable.has(refs[index]),
+          mayRead: origins =>
+            readable.has(refs[index]) && roles.mayRead(origins),
         }));
       },
 

@@ -1,7 +1,7 @@
 import type { Entity } from '@backstage/catalog-model';
 import type { JsonObject } from '@backstage/types';
-import type { Abilities } from 'backstage-plugin-data-refresh-common';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
+import type { Grant } from './roles';
 
 /** Whoever made a request, and what they may see and do. */
 export interface Caller {
@@ -12,7 +12,7 @@ export interface Caller {
   ownershipRefs: string[];
   /** The refs of the dashboards they may see. */
   visible: 'all' | ReadonlySet<string>;
-  abilitiesOn(dashboards: DashboardRecord[]): Promise<Abilities[]>;
+  grantsOn(dashboards: DashboardRecord[]): Promise<Grant[]>;
   /** An entity, unless it is missing from the catalog or hidden from them. */
   readEntity(entityRef: string): Promise<Entity | undefined>;
   /** Does `action`, and tells the auditor who did and how it went. */

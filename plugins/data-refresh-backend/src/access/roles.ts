@@ -1,37 +1,48 @@
 import { EVERYONE, type Abilities } from 'backstage-plugin-data-refresh-common';
+import type { Context } from '../Context';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
-import type { RunRecord } from '../runs/RunRecord';
-import type { Sources } from '../sources/Source';
+import type { Origin } from '../sources/Source';
 
-/** What a user's roles allow, before the permission policy has its say. */
-export function abilitiesOfRoles(
-  ownershipRefs: string[],
-  dashboard: Pick<DashboardRecord, 'owner' | 'operators' | 'readers'>,
-  admins: string[],
-): Abilities {
-  const isAmong = (refs: (string | null)[]): boolean =>
-    ownershipRefs.some(ref => refs.includes(ref));
-
-  const { owner, operators, readers } = dashboard;
-  const run = isAmong([owner, ...operators, ...admins]);
-  return {
-    run,
-    readData: run || readers.includes(EVERYONE) || isAmong(readers),
-  };
+/** What a caller may do with one dashboard. */
+export interface Grant extends Omit<Abilities, 'readData'> {
+  /** Whether they may read what came from these sources. */
+  mayRead(origins: Origin[]): boolean;
 }
 
-/**
- * Whether what a run produced may be shown under its dashboard's ref. The ref
- * may since have passed to another file, whose author picks the readers: that
- * file gets nothing that it could not have queried itself.
- */
-export function mayInherit(
-  dashboard: Pick<DashboardRecord, 'location'>,
-  run: Pick<RunRecord, 'location' | 'source'>,
-  sources: Sources,
-): boolean {
-  return (
-    dashboard.location === run.location ||
-    (sources.get(run.source)?.allows(dashboard.location) ?? false)
-  );
+export function abilitiesOf(
+  { run, manage, mayRead }: Grant,
+  origin: Origin,
+): Abilities {
+  return { readData: mayRead([origin]), run, manage };
+}
+
+/** What a user's roles allow, before the permission policy has its say. */
+export function grantOfRoles(
+  { settings, sources }: Pick<Context, 'settings' | 'sources'>,
+  ownershipRefs: string[],
+  {
+    owner,
+    operators,
+    readers,
+  }: Pick<DashboardRecord, 'owner' | 'operators' | 'readers'>,
+): Grant {
+  const isAmong = (refs: (string | null)[]): boolean =>
+    [EVERYONE, ...ownershipRefs].some(ref => refs.includes(ref));
+
+  const admin = isAmong(settings.admins);
+  const manage = admin || isAmong([owner]);
+  const run = manage || isAmong(operators);
+  const reader = run || isAmong(readers);
+  return {
+    manage,
+    run,
+    mayRead: origins =>
+      origins.length === 0
+        ? reader
+        : origins.every(({ source, restricted }) =>
+            restricted
+              ? admin || isAmong(sources.get(source)?.readers ?? [])
+              : reader,
+          ),
+  };
 }

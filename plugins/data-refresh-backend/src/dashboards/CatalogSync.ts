@@ -4,14 +4,20 @@ import type {
 } from '@backstage/backend-plugin-api';
 import { ANNOTATION_LOCATION, type Entity } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
+import { followsUpstream } from 'backstage-plugin-data-refresh-common';
 import type { Context } from '../Context';
 import { inBatches } from '../database/inBatches';
 import { clearMark, getMark, setMark } from '../database/marks';
 import { HOUR } from '../time';
 import { DASHBOARD_FILTER, REF_FIELDS } from './catalogQuery';
-import { createDeclarationReader, type Declaration } from './declaration';
+import {
+  createDeclarationReader,
+  dependsOn,
+  type Declaration,
+} from './declaration';
 import { removeDashboards } from './removeDashboards';
 import { saveDashboards } from './saveDashboards';
+import { judgeFollowers, readUpstreams, saveUpstreams } from './upstreams';
 
 const FIELDS = [
   ...REF_FIELDS,
@@ -26,6 +32,14 @@ interface Listed {
   id: number;
   entity_ref: string;
   hash: string;
+}
+
+/** What one pass over the catalog has gathered. */
+interface Reading {
+  listed: Map<string, Listed>;
+  dependsOn: Map<string, string[]>;
+  /** Those that run after upstream, which cannot be judged until all are known. */
+  followers: Declaration[];
 }
 
 /** Keeps the dashboards in step with the catalog, writing only what changed. */
@@ -47,43 +61,65 @@ export class CatalogSync {
   async sync(): Promise<void> {
     const { auth, catalog } = this.services;
     const options = { credentials: await auth.getOwnServiceCredentials() };
-    const listed = await this.context
+    const rows = await this.context
       .db('dashboards')
       .whereNot({ hash: '' })
       .select<Listed[]>('id', 'entity_ref', 'hash');
-    const unseen = new Map(listed.map(row => [row.entity_ref, row]));
+    const reading: Reading = {
+      listed: new Map(rows.map(row => [row.entity_ref, row])),
+      dependsOn: new Map(),
+      followers: [],
+    };
+    const unseen = (): Listed[] =>
+      rows.filter(row => !reading.dependsOn.has(row.entity_ref));
 
     const query = { filter: DASHBOARD_FILTER, fields: FIELDS };
     for await (const page of catalog.streamEntities(query, options)) {
-      await this.save(page, unseen);
+      await this.take(page, reading);
     }
-    if (unseen.size > 0) {
-      // A listing can skip an entity that moves while it is paged through.
-      const byRefs = { entityRefs: [...unseen.keys()], fields: FIELDS };
-      const { items } = await catalog.getEntitiesByRefs(byRefs, options);
-      await this.save(items, unseen);
+    // A listing can skip an entity that moves while it is paged through.
+    const entityRefs = unseen().map(row => row.entity_ref);
+    if (entityRefs.length > 0) {
+      const { items } = await catalog.getEntitiesByRefs(
+        { entityRefs, fields: FIELDS },
+        options,
+      );
+      await this.take(items, reading);
     }
-    if (await this.mayRemove(unseen.size, listed.length)) {
-      await this.remove([...unseen.values()]);
+
+    const upstreams = await readUpstreams(catalog, options, reading.dependsOn);
+    const gone = unseen();
+    // While most dashboards are missing, so is most of what they depend on.
+    if (await this.mayRemove(gone.length, rows.length)) {
+      await this.remove(gone);
+      await this.save(judgeFollowers(reading.followers, upstreams), reading);
+      await saveUpstreams(this.context, upstreams);
     }
   }
 
-  private async save(
+  private async take(
     entities: (Entity | undefined)[],
-    unseen: Map<string, Listed>,
+    reading: Reading,
   ): Promise<void> {
-    const changed: Declaration[] = [];
+    const declarations: Declaration[] = [];
     for (const entity of entities) {
       if (entity?.spec?.refresh !== undefined) {
         const declaration = this.readDeclaration(entity);
-        const { entityRef, hash } = declaration.record;
-        if (unseen.get(entityRef)?.hash !== hash) {
-          changed.push(declaration);
-        }
-        unseen.delete(entityRef);
+        reading.dependsOn.set(declaration.record.entityRef, dependsOn(entity));
+        const waits = followsUpstream(declaration.definition?.schedule);
+        (waits ? reading.followers : declarations).push(declaration);
       }
     }
+    await this.save(declarations, reading);
+  }
 
+  private async save(
+    declarations: Declaration[],
+    { listed }: Reading,
+  ): Promise<void> {
+    const changed = declarations.filter(
+      ({ record }) => listed.get(record.entityRef)?.hash !== record.hash,
+    );
     const saved = await inBatches(
       this.context,
       changed,

@@ -1,4 +1,4 @@
-import type { Problem } from 'backstage-plugin-data-refresh-common';
+import type { Problem, Stretch } from 'backstage-plugin-data-refresh-common';
 import { Table } from '../database/Table';
 
 /** What the catalog says about a dashboard, apart from its queries and schedule. */
@@ -17,11 +17,14 @@ export interface DashboardRecord {
   operators: string[];
   problems: Problem[];
   timeout: number | null;
+  /** The definition's `window`, which is a reserved word in SQL. */
+  defaultFilter: string | null;
+  provenance: Stretch[];
   /** Of the whole declaration; empty while it is out of the catalog. */
   hash: string;
 }
 
-export const dashboardsTable = new Table<DashboardRecord>('dashboards', {
+export const dashboardsTable = new Table<DashboardRecord>({
   id: 'number',
   entityRef: 'text',
   name: 'text',
@@ -35,5 +38,7 @@ export const dashboardsTable = new Table<DashboardRecord>('dashboards', {
   operators: 'json',
   problems: 'json',
   timeout: 'number',
+  defaultFilter: 'text',
+  provenance: 'json',
   hash: 'text',
 });

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import {
   ANNOTATION_LOCATION,
   DEFAULT_NAMESPACE,
+  RELATION_DEPENDS_ON,
   RELATION_OWNED_BY,
   stringifyEntityRef,
   type Entity,
@@ -9,15 +9,14 @@ import {
 import {
   createDefinitionParser,
   durationToMillis,
-  formatDuration,
-  quote,
-  unknownName,
   type DashboardState,
   type Definition,
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
 import { memoize } from 'lodash';
 import type { Context } from '../Context';
+import { hashOf } from '../hashOf';
+import { problemsWithConfig } from './problemsWithConfig';
 import type { DashboardRecord } from './DashboardRecord';
 
 /** An entity's `spec.refresh`, judged against this portal's config. */
@@ -28,32 +27,19 @@ export interface Declaration {
   definition?: Definition;
 }
 
-export function hashOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('base64url');
+export function dependsOn(entity: Entity): string[] {
+  return (entity.relations ?? [])
+    .filter(relation => relation.type === RELATION_DEPENDS_ON)
+    .map(relation => relation.targetRef.toLowerCase());
 }
 
-function problemsWithConfig(
-  { sources, settings }: Context,
-  { source: name, timeout }: Partial<Definition>,
-  location: string,
-): Problem[] {
-  const problems: Problem[] = [];
-  const source = name === undefined ? undefined : sources.get(name);
-  if (name !== undefined && !source?.allows(location)) {
-    problems.push({
-      path: 'spec.refresh.source',
-      message: source
-        ? `This entity comes from ${location || 'no known location'}, which is not among the allowedLocations of source ${quote(name)}.`
-        : unknownName('source', name, [...sources.keys()]),
-    });
-  }
-  if (timeout && durationToMillis(timeout) > settings.timeout) {
-    problems.push({
-      path: 'spec.refresh.timeout',
-      message: `Must be at most ${formatDuration(settings.timeout)}, this portal's limit.`,
-    });
-  }
-  return problems;
+/** The same declaration, made invalid by something outside it. */
+export function withProblem(
+  { record, state }: Declaration,
+  problem: Problem,
+): Declaration {
+  const hash = hashOf([record.hash, problem]);
+  return { record: { ...record, problems: [problem], hash }, state };
 }
 
 /** Control characters have no place in a label, and PostgreSQL refuses one of them. */
@@ -98,6 +84,8 @@ export function createDeclarationReader(
       readers: keys.readers ?? [],
       operators: keys.operators ?? [],
       problems,
+      defaultFilter: keys.window ? label(keys.window) : null,
+      provenance: keys.provenance ?? [],
       timeout: keys.timeout ? durationToMillis(keys.timeout) : null,
     };
     return {

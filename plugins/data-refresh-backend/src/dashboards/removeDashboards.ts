@@ -18,9 +18,15 @@ export async function removeDashboards(
     await tx('dashboards')
       .where(anyOf(tx, 'id', ids))
       .update({ hash: '' });
+    await tx('dependencies')
+      .where(anyOf(tx, 'dashboard_id', ids))
+      .orWhere(anyOf(tx, 'upstream_id', ids))
+      .delete();
     ids.forEach(id => ledger.record(id, { type: 'removed' }));
 
-    const activeIds = ids.map(id => ledger.get(id).activeRunId);
+    const activeIds = ids
+      .map(ledger.get)
+      .flatMap(status => [status.activeRunId, status.checkRunId]);
     for (const run of await lockRuns(tx, activeIds)) {
       await cancelRun(ledger, run);
     }

@@ -4,6 +4,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { keyBy, sortBy } from 'lodash';
+import { declareChecks } from '../checks/updateChecks';
 import type { Context } from '../Context';
 import { closeRun } from '../runs/closeRun';
 import { failureOf } from '../runs/failures';
@@ -69,10 +70,10 @@ export async function saveDashboards(
       .onConflict('entity_ref')
       .merge();
 
-    const definitions = new Map<number, Definition>();
-    byId.forEach(({ definition }, id) => {
+    const definitions = new Map<number, Definition & { location: string }>();
+    byId.forEach(({ definition, record }, id) => {
       if (definition) {
-        definitions.set(id, definition);
+        definitions.set(id, { ...definition, location: record.location });
       }
     });
     const versions = await ensureVersions(tx, definitions);
@@ -85,6 +86,8 @@ export async function saveDashboards(
       };
       ledger.record(id, { type: 'declared', state, terms });
     }
+
+    await declareChecks(ledger, definitions);
 
     const activeIds = ids.map(id => ledger.get(id).activeRunId);
     for (const run of await lockRuns(tx, activeIds)) {

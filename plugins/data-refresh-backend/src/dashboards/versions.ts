@@ -2,7 +2,7 @@ import type { Dataset, Definition } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { groupBy } from 'lodash';
 import { anyOf } from '../database/dialect';
-import { hashOf } from './declaration';
+import { hashOf } from '../hashOf';
 
 interface VersionRow {
   dashboard_id: number;

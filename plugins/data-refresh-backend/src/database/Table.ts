@@ -19,15 +19,16 @@ export class Table<T extends object> {
     kind: keyof typeof DECODERS;
   }[];
 
-  constructor(
-    readonly name: string,
-    kinds: { [Key in keyof T]-?: keyof typeof DECODERS },
-  ) {
+  constructor(kinds: { [Key in keyof T]-?: keyof typeof DECODERS }) {
     this.columns = (Object.keys(kinds) as (keyof T & string)[]).map(key => ({
       key,
       column: snakeCase(key),
       kind: kinds[key],
     }));
+  }
+
+  get columnNames(): string[] {
+    return this.columns.map(({ column }) => column);
   }
 
   readonly fromRow = (row: Row): T =>

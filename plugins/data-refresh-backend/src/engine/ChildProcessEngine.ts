@@ -62,7 +62,7 @@ export class ChildProcessEngine implements Engine {
         if (progress.type === 'stream') {
           dataset = progress.done ? undefined : progress.dataset;
         }
-        request.onProgress(progress);
+        request.onProgress?.(progress);
       },
     }).catch(error => ({ ok: false as const, failure: toJobFailure(error) }));
     signal.throwIfAborted();
@@ -110,7 +110,8 @@ export class ChildProcessEngine implements Engine {
   ): Promise<Outcome<DatasetFile[]>> {
     const { source, datasets, directory, timeoutMs, signal } = request;
     const { type, settings, timezone } = source;
-    return this.refreshes.run(
+    const pool = request.interactive ? this.exports : this.refreshes;
+    return pool.run(
       {
         type: 'refresh',
         driverPath: type.driverPath,
@@ -120,6 +121,7 @@ export class ChildProcessEngine implements Engine {
         datasets,
         timezone,
         timeoutMs,
+        sampleRows: request.sampleRows,
         directory,
         limits: this.limits,
       },

@@ -17,8 +17,12 @@ export interface RefreshRequest {
   directory: string;
   /** Told to the database server, in case nothing is left here to stop it. */
   timeoutMs: number;
+  /** How many of each dataset's rows to return as well. */
+  sampleRows?: number;
+  /** Someone is waiting for it, so refreshes cannot hold it up. */
+  interactive?: boolean;
   signal: AbortSignal;
-  onProgress(progress: Progress): void;
+  onProgress?(progress: Progress): void;
 }
 
 /** A dataset as a Parquet file that has been read back and counted. */
@@ -30,6 +34,8 @@ export interface DatasetFile {
   rows: number;
   /** Equal for two files with the same rows in any order. */
   fingerprint: string;
+  /** Its first rows as in JSON, with long values cut short, if asked for. */
+  sample?: Record<string, unknown>[];
 }
 
 export interface RefreshFailure {

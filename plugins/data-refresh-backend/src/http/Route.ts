@@ -2,31 +2,36 @@ import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { Caller } from '../access/Caller';
 
-export interface Call<TQuery> {
+export interface Call<TQuery, TBody = unknown> {
   caller: Caller;
   params: Record<string, string>;
   query: TQuery;
+  body: TBody;
   request: Request;
   response: Response;
 }
 
 /** One route, for both the router and the OpenAPI document. */
-export interface Route<TQuery = unknown, TReply = unknown> {
+export interface Route<TQuery = unknown, TBody = unknown, TReply = unknown> {
   id: string;
   summary: string;
   method: 'get' | 'post';
   path: string;
   query?: z.ZodType<TQuery>;
+  /** JSON. Having none is the same as `{}`. */
+  body?: z.ZodType<TBody>;
   /** 200 unless given. */
   status?: number;
   reply: z.ZodType<TReply>;
   /** Media types that it can answer in besides JSON. */
   alsoAs?: string[];
   /** Resolves to the reply, or to nothing if it has sent one itself. */
-  handle(call: Call<TQuery>): Promise<TReply | void>;
+  handle(call: Call<TQuery, TBody>): Promise<TReply | void>;
 }
 
 /** Ties a route's handler to its schemas. */
-export function route<TQuery, TReply>(spec: Route<TQuery, TReply>): Route {
+export function route<TQuery, TBody, TReply>(
+  spec: Route<TQuery, TBody, TReply>,
+): Route {
   return spec;
 }

@@ -201,13 +201,13 @@ describePortal('the HTTP API', createPortal => {
 
     portal.pass('2h');
     const headers = { 'If-None-Match': csv.headers.etag };
-    const unchanged = await api.send('get', `${url}?format=csv`, headers);
+    const unchanged = await api.send('get', `${url}?format=csv`, { headers });
     expect(unchanged.status).toBe(304);
     expect(unchanged.headers['x-data-refresh-verdict']).toBe('stale');
-    expect((await api.send('get', url, headers)).status).toBe(200);
+    expect((await api.send('get', url, { headers })).status).toBe(200);
     await run('arr');
-    expect((await api.send('get', `${url}?format=csv`, headers)).status).toBe(
-      200,
-    );
+    expect(
+      (await api.send('get', `${url}?format=csv`, { headers })).status,
+    ).toBe(200);
   });
 });

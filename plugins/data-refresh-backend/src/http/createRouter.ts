@@ -1,7 +1,7 @@
 import type { HttpAuthService } from '@backstage/backend-plugin-api';
 import { InputError } from '@backstage/errors';
 import { parseWithProblems } from 'backstage-plugin-data-refresh-common';
-import type { Request, Router } from 'express';
+import { json, type Request, type Router } from 'express';
 import createPromiseRouter from 'express-promise-router';
 import { z } from 'zod';
 import type { Access } from '../access/Access';
@@ -13,21 +13,28 @@ import { createRoutes } from './routes';
 /** The paths that need no sign-in. They say nothing about any dashboard. */
 export const OPEN_PATHS = ['/health', '/openapi.json'];
 
-const NO_QUERY = z.strictObject({});
+const NOTHING = z.strictObject({});
 
-function parseQuery({ query = NO_QUERY }: Route, request: Request): unknown {
+function parse(schema: z.ZodType, input: unknown): unknown {
+  const parsed = parseWithProblems(schema, input, []);
+  if (parsed.problems) {
+    const [{ path, message }] = parsed.problems;
+    throw new InputError(`${path || 'body'}: ${message}`);
+  }
+  return parsed.value;
+}
+
+function parseQuery({ query = NOTHING }: Route, request: Request): unknown {
   if (request.url.includes('%00')) {
     throw new InputError('The URL holds a NUL character.');
   }
   // Forms and scripts send an unused filter as `name=`.
   const given = Object.entries(request.query).filter(([, text]) => text !== '');
-  const parsed = parseWithProblems(query, Object.fromEntries(given), []);
-  if (parsed.problems) {
-    const [{ path, message }] = parsed.problems;
-    throw new InputError(`${path}: ${message}`);
-  }
-  return parsed.value;
+  return parse(query, Object.fromEntries(given));
 }
+
+// Whatever its type says: `curl -d` calls JSON a form, and it must not be ignored.
+const readJson = json({ type: () => true });
 
 export function createRouter(options: {
   access: Access;
@@ -58,17 +65,19 @@ export function createRouter(options: {
   });
 
   for (const route of routes) {
-    router[route.method](route.path, async (request, response) => {
+    router[route.method](route.path, readJson, async (request, response) => {
       const credentials = await httpAuth.credentials(request, {
         allow: ['user', 'service'],
       });
       const query = parseQuery(route, request);
+      const body = parse(route.body ?? NOTHING, request.body ?? {});
       const caller = await access.callerOf(credentials, request);
       const { params } = request;
       const reply = await route.handle({
         caller,
         params,
         query,
+        body,
         request,
         response,
       });

@@ -31,8 +31,8 @@ export function openApiDocument(routes: Route[]): object {
   const schemas: Record<string, JsonSchema> = {};
 
   /** Named schemas become components, and references to them follow. */
-  function json(schema: z.ZodType): object {
-    const text = JSON.stringify(z.toJSONSchema(z.object({ schema })));
+  function json(schema: z.ZodType, io: 'input' | 'output' = 'output'): object {
+    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), { io }));
     const { $defs, properties }: JsonSchema = JSON.parse(
       text.replaceAll('#/$defs/', '#/components/schemas/'),
     );
@@ -50,6 +50,7 @@ export function openApiDocument(routes: Route[]): object {
         operationId: route.id,
         summary: route.summary,
         parameters: parametersOf(route),
+        requestBody: route.body && { content: json(route.body, 'input') },
         responses: {
           [route.status ?? 200]: {
             description: 'Success',

@@ -1,15 +1,19 @@
 import {
+  checkListSchema,
+  checkProposalsSchema,
   dashboardDetailSchema,
   dashboardRunsQuerySchema,
   dashboardSchema,
   dashboardsQuerySchema,
   dataQuerySchema,
   datasetRowsSchema,
+  diagnosisSchema,
   facetsSchema,
   pageSchema,
   runSchema,
   runsQuerySchema,
   scopeQuerySchema,
+  startRunBodySchema,
   summarySchema,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../operations/Operations';
@@ -23,7 +27,12 @@ function refOf({ kind, namespace, name }: Record<string, string>): string {
 }
 
 /** The routes that need a signed-in user or a service token. */
-export function createRoutes({ dashboards, runs, data }: Operations): Route[] {
+export function createRoutes({
+  dashboards,
+  runs,
+  checks,
+  data,
+}: Operations): Route[] {
   return [
     route({
       id: 'getSummary',
@@ -78,7 +87,45 @@ export function createRoutes({ dashboards, runs, data }: Operations): Route[] {
       path: `${DASHBOARD}/runs`,
       status: 202,
       reply: runSchema,
-      handle: ({ caller, params }) => runs.start(caller, refOf(params)),
+      body: startRunBodySchema,
+      handle: ({ caller, params, body }) =>
+        runs.start(caller, refOf(params), body),
+    }),
+    route({
+      id: 'listChecks',
+      summary:
+        'Each check with its state and evidence, and the columns they cover',
+      method: 'get',
+      path: `${DASHBOARD}/checks`,
+      reply: checkListSchema,
+      handle: ({ caller, params }) => checks.list(caller, refOf(params)),
+    }),
+    route({
+      id: 'runChecks',
+      summary: 'Run every check now, on the served data or its source',
+      method: 'post',
+      path: `${DASHBOARD}/checks/run`,
+      status: 202,
+      reply: checkListSchema,
+      handle: ({ caller, params }) => checks.run(caller, refOf(params)),
+    }),
+    route({
+      id: 'proposeChecks',
+      summary: 'Checks that suit the served data',
+      method: 'get',
+      path: `${DASHBOARD}/checks/proposals`,
+      reply: checkProposalsSchema,
+      handle: ({ caller, params }) => checks.propose(caller, refOf(params)),
+    }),
+    route({
+      id: 'getDiagnosis',
+      summary:
+        'Why a number may look wrong, and the chain of upstream verdicts',
+      method: 'get',
+      path: `${DASHBOARD}/diagnosis`,
+      reply: diagnosisSchema,
+      handle: ({ caller, params }) =>
+        dashboards.diagnosis(caller, refOf(params)),
     }),
     route({
       id: 'getData',

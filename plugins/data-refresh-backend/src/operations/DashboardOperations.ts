@@ -2,6 +2,7 @@ import type {
   Dashboard,
   DashboardDetail,
   DashboardsQuery,
+  Diagnosis,
   Facets,
   Page,
   ScopeQuery,
@@ -17,6 +18,9 @@ import {
   findDashboards,
   findFacets,
 } from '../reads/findDashboards';
+import { diagnose } from '../reads/diagnose';
+import { chainOf } from '../reads/standings';
+import { getRuns } from '../runs/RunRecord';
 import { selectListed } from '../reads/Listed';
 import { tallyDashboards } from '../reads/tallyDashboards';
 import { readHeartbeat } from '../sweep/sweep';
@@ -118,6 +122,19 @@ export class DashboardOperations {
       ? []
       : await getDatasets(db, dashboardId, version!);
     return { ...dashboard, datasets };
+  }
+
+  async diagnosis(caller: Caller, entityRef: string): Promise<Diagnosis> {
+    const { db, clock } = this.context;
+    const listed = await requireDashboard(db, caller, entityRef, 'see');
+    const now = clock();
+    const [served] = await getRuns(db, [listed.status.servedRunId]);
+    return diagnose(
+      listed,
+      served,
+      await chainOf(db, caller, listed, now),
+      now,
+    );
   }
 
   private async unresolved(caller: Caller, links: string[]): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { InputError, NotAllowedError, NotFoundError } from '@backstage/errors';
+import { InputError, NotFoundError } from '@backstage/errors';
 import {
   unknownName,
   type DataFormat,
@@ -7,15 +7,12 @@ import {
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
-import { mayInherit } from '../access/roles';
 import type { Context } from '../Context';
-import { parseId } from '../reads/cursor';
-import type { Listed } from '../reads/Listed';
-import type { JobTools } from '../runner/Job';
-import { getRuns } from '../runs/RunRecord';
+import { assess } from '../upstream/assess';
+import type { JobTools } from '../runner/Work';
+import type { RunRecord } from '../runs/RunRecord';
 import type { Snapshot } from '../snapshots/Snapshot';
-import { verdictOf } from '../status/verdict';
-import { requireDashboard } from './authorize';
+import { requireData } from './authorize';
 
 /** Data that its caller may read. Nothing is fetched until `withFile` is called. */
 export interface DataExport {
@@ -53,15 +50,21 @@ export class DataOperations {
       meta,
     } as const;
     return caller.audited(event, async () => {
-      const listed = await requireDashboard(db, caller, entityRef, 'readData');
+      const listed = await requireData(
+        this.context,
+        caller,
+        entityRef,
+        query.run,
+      );
       if (format === 'parquet' && (limit ?? offset) !== undefined) {
         throw new InputError('limit and offset apply to json and csv only.');
       }
-      const snapshot = await this.findSnapshot(listed, dataset, query.run);
+      const snapshot = await this.findSnapshot(listed.run, dataset);
+      const [{ verdict }] = await assess(db, [listed.status], clock());
       return {
         snapshot,
         dashboardName: listed.dashboard.name,
-        verdict: verdictOf(listed.status, clock()),
+        verdict,
         format,
         withFile: (signal, use) =>
           this.tools.scratch.use(async directory =>
@@ -79,26 +82,10 @@ export class DataOperations {
   }
 
   private async findSnapshot(
-    { dashboard, status }: Listed,
+    run: RunRecord,
     dataset: string,
-    runId: string | undefined,
   ): Promise<Snapshot> {
-    const { db, sources } = this.context;
-    const id = runId === undefined ? status.servedRunId : parseId(runId);
-    const [run] = await getRuns(db, [id ?? null]);
-    if (run?.dashboardId !== dashboard.id) {
-      throw new NotFoundError(
-        runId === undefined
-          ? `${dashboard.entityRef} has no data yet: no run has succeeded.`
-          : `${dashboard.entityRef} has no run ${runId}.`,
-      );
-    }
-    if (!mayInherit(dashboard, run, sources)) {
-      throw new NotAllowedError(
-        `This data was read for another catalog file, and the one that declares ${dashboard.entityRef} now may not use source "${run.source}".`,
-      );
-    }
-
+    const { db } = this.context;
     const snapshots = await this.tools.snapshots.ofRun(db, run.id);
     const snapshot = snapshots.find(each => each.dataset === dataset);
     if (!snapshot) {

@@ -1,3 +1,4 @@
+import type { CheckOperations } from './CheckOperations';
 import type { DashboardOperations } from './DashboardOperations';
 import type { DataOperations } from './DataOperations';
 import type { RunOperations } from './RunOperations';
@@ -6,5 +7,6 @@ import type { RunOperations } from './RunOperations';
 export interface Operations {
   dashboards: DashboardOperations;
   runs: RunOperations;
+  checks: CheckOperations;
   data: DataOperations;
 }

@@ -1,11 +1,9 @@
-import type {
-  Abilities,
-  Dashboard,
-  Run,
-} from 'backstage-plugin-data-refresh-common';
-import { uniq } from 'lodash';
+import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
+import { groupBy, uniq } from 'lodash';
 import type { Caller } from '../access/Caller';
-import { mayInherit } from '../access/roles';
+import { abilitiesOf, type Grant } from '../access/roles';
+import { getCheckFacts } from '../checks/CheckRecord';
+import { tallyChecks } from '../checks/checkState';
 import type { Context } from '../Context';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import { getListed, type Listed } from '../reads/Listed';
@@ -14,8 +12,11 @@ import { toRun } from '../reads/toRun';
 import { roomInSources } from '../runs/claimRuns';
 import { getRuns, type RunRecord } from '../runs/RunRecord';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
+import { mayInherit } from '../sources/mayInherit';
+import { originOf } from '../sources/Source';
+import { standingsOf } from '../reads/standings';
 
-type Granted = Map<number, { dashboard: DashboardRecord; can: Abilities }>;
+type Granted = Map<number, { dashboard: DashboardRecord; grant: Grant }>;
 
 /** Turns records into replies that hold only what their caller may know. */
 export class Presenter {
@@ -35,15 +36,28 @@ export class Presenter {
       status.failedRunId,
       status.servedRunId,
     ]);
+    const { db, sources } = this.context;
+    const ids = listed.map(({ dashboard }) => dashboard.id);
     const granted = await this.grant(caller, listed);
-    const runs = await this.show(
-      await getRuns(this.context.db, runIds),
-      granted,
-    );
+    const runs = await this.show(await getRuns(db, runIds), granted);
     const runsById = new Map(runs.map(run => [Number(run.id), run]));
-    return listed.map(each =>
-      toDashboard(each, runsById, granted.get(each.dashboard.id)!.can, now),
-    );
+    const checks = groupBy(await getCheckFacts(db, ids), 'dashboardId');
+    const standings = await standingsOf(db, caller, listed, now);
+
+    return listed.map((each, index) => {
+      const { id, source } = each.dashboard;
+      const origin = originOf(sources, source ?? '');
+      return toDashboard(each, {
+        ...standings[index],
+        runs: runsById,
+        checks: tallyChecks(
+          each.status.invalid ? [] : (checks[id] ?? []),
+          each.status,
+          now,
+        ),
+        can: abilitiesOf(granted.get(id)!.grant, origin),
+      });
+    });
   }
 
   async runs(caller: Caller, runs: RunRecord[]): Promise<Run[]> {
@@ -54,11 +68,11 @@ export class Presenter {
 
   private async grant(caller: Caller, listed: Listed[]): Promise<Granted> {
     const dashboards = listed.map(({ dashboard }) => dashboard);
-    const abilities = await caller.abilitiesOn(dashboards);
+    const grants = await caller.grantsOn(dashboards);
     return new Map(
       dashboards.map((dashboard, index) => [
         dashboard.id,
-        { dashboard, can: abilities[index] },
+        { dashboard, grant: grants[index] },
       ]),
     );
   }
@@ -71,14 +85,15 @@ export class Presenter {
       : undefined;
 
     return runs.flatMap(run => {
-      const grant = granted.get(run.dashboardId);
+      const { dashboard, grant } = granted.get(run.dashboardId) ?? {};
       // Its dashboard may have been removed since the run was found.
-      if (!grant) {
+      if (!dashboard || !grant) {
         return [];
       }
       return toRun(run, {
-        ...grant,
-        withheld: !mayInherit(grant.dashboard, run, sources),
+        dashboard,
+        can: abilitiesOf(grant, run),
+        withheld: !mayInherit(dashboard, run, sources),
         snapshotKept: kept.has(run.id),
         sourceFull: (room?.get(run.source) ?? Infinity) <= 0,
       });

@@ -4,6 +4,7 @@ import type {
   Page,
   Run,
   RunsQuery,
+  StartRunBody,
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
 import type { Context } from '../Context';
@@ -13,7 +14,7 @@ import type { Scope } from '../reads/Listed';
 import { cancelRun } from '../runs/closeRun';
 import { enqueueRuns } from '../runs/enqueueRuns';
 import { getRuns, lockRuns, type RunRecord } from '../runs/RunRecord';
-import { reconcile, type Ledger } from '../status/reconcile';
+import { reconcileOne } from '../status/reconcile';
 import { requireDashboard, requireRun } from './authorize';
 import type { Presenter } from './Presenter';
 import { resolveScope } from './scope';
@@ -47,31 +48,44 @@ export class RunOperations {
     return this.present(caller, run);
   }
 
-  start(caller: Caller, entityRef: string): Promise<Run> {
-    const meta = { actionType: 'start', entityRef };
+  start(
+    caller: Caller,
+    entityRef: string,
+    { waiveBlocking: waived }: StartRunBody,
+  ): Promise<Run> {
+    const meta = { actionType: waived ? 'waive' : 'start', entityRef };
     return this.mutate(caller, meta, async () => {
       const { db } = this.context;
-      const { status } = await requireDashboard(db, caller, entityRef, 'run');
+      const { status } = await requireDashboard(
+        db,
+        caller,
+        entityRef,
+        waived ? 'manage' : 'run',
+      );
       const { dashboardId } = status;
 
-      const [run] = await this.locked(dashboardId, async ledger => {
-        const { invalid, removedAt, activeRunId, runCount } =
-          ledger.get(dashboardId);
-        if (invalid || removedAt !== null) {
-          throw new ConflictError(
-            `${entityRef} cannot run until its definition is valid.`,
-          );
-        }
-        if (activeRunId !== null) {
-          throw new ConflictError(
-            `Run ${runCount} of ${entityRef} (id ${activeRunId}) is still in progress.`,
-          );
-        }
-        const trigger = caller.kind === 'user' ? 'on_demand' : 'api';
-        return enqueueRuns(ledger, [
-          { dashboardId, trigger, startedBy: caller.ref },
-        ]);
-      });
+      const [run] = await reconcileOne(
+        this.context,
+        dashboardId,
+        async ledger => {
+          const { invalid, removedAt, activeRunId, runCount } =
+            ledger.get(dashboardId);
+          if (invalid || removedAt !== null) {
+            throw new ConflictError(
+              `${entityRef} cannot run until its definition is valid.`,
+            );
+          }
+          if (activeRunId !== null) {
+            throw new ConflictError(
+              `Run ${runCount} of ${entityRef} (id ${activeRunId}) is still in progress.`,
+            );
+          }
+          const trigger = caller.kind === 'user' ? 'on_demand' : 'api';
+          return enqueueRuns(ledger, [
+            { dashboardId, trigger, startedBy: caller.ref, waived },
+          ]);
+        },
+      );
       this.onQueued();
       return run;
     });
@@ -83,7 +97,8 @@ export class RunOperations {
       { actionType: 'cancel', runId: id },
       async () => {
         const found = await requireRun(this.context.db, caller, id, 'run');
-        const [cancelled] = await this.locked(
+        const [cancelled] = await reconcileOne(
+          this.context,
           found.dashboardId,
           async ledger => {
             const [run] = await lockRuns(ledger.tx, [found.id]);
@@ -127,14 +142,6 @@ export class RunOperations {
       action,
     );
     return this.present(caller, run);
-  }
-
-  private locked<T>(
-    dashboardId: number,
-    change: (ledger: Ledger) => Promise<T>,
-  ): Promise<T> {
-    const { db, clock } = this.context;
-    return db.transaction(tx => reconcile(tx, [dashboardId], clock(), change));
   }
 
   private async present(caller: Caller, record: RunRecord): Promise<Run> {

@@ -6,24 +6,29 @@ import { describeOnEachDatabase } from '../__testUtils__/databases';
 import { histories } from '../__testUtils__/histories';
 import { openDatabase } from '../database/openDatabase';
 import { statusTable } from '../status/Status';
-import { needsAttention, verdictOf } from '../status/verdict';
+import { assess } from '../upstream/assess';
+import { setDependencies } from '../upstream/dependencies';
+import { cyclesOf } from '../upstream/graph';
 import { findDashboards } from './findDashboards';
 import { tallyDashboards } from './tallyDashboards';
 
-const RANKS = { failing: 0, invalid: 1, stale: 2 };
+const RANKS = { failing: 0, invalid: 1, check_failed: 2, stale: 3 };
 
 describeOnEachDatabase('verdicts in SQL', createDatabase => {
   it('agree with the pure rule in counts, filters and order', async () => {
     const knex = await createDatabase();
     const db = await openDatabase(mockServices.database({ knex }));
     const statuses = fc
-      .sample(histories, { seed: 2, numRuns: 200 })
+      .sample(histories, { seed: 2, numRuns: 400 })
       .map((history, i) => ({ ...history.pop().status, dashboardId: i + 1 }));
     const text = ['name', 'title', 'location', 'hash'].map(key => [key, '']);
-    const lists = ['links', 'readers', 'operators', 'problems'].map(key => [
-      key,
-      '[]',
-    ]);
+    const lists = [
+      'links',
+      'readers',
+      'operators',
+      'problems',
+      'provenance',
+    ].map(key => [key, '[]']);
     await db('dashboards').insert(
       statuses.map(({ dashboardId: id }) => ({
         ...Object.fromEntries([...text, ...lists]),
@@ -35,6 +40,30 @@ describeOnEachDatabase('verdicts in SQL', createDatabase => {
     await db('status').insert(statuses.map(statusTable.toRow));
 
     const listed = statuses.filter(status => status.removedAt === null);
+    // Small clusters with cycles in them, so that trouble reaches some and not others.
+    const offsets = fc.sample(
+      fc.uniqueArray(fc.constantFrom(-2, -1, 1), { maxLength: 2 }),
+      { seed: 3, numRuns: listed.length },
+    );
+    const edges = new Map(
+      listed.map(({ dashboardId }, i) => [
+        dashboardId,
+        offsets[i].flatMap(offset => listed[i + offset]?.dashboardId ?? []),
+      ]),
+    );
+    const cycles = cyclesOf(edges);
+    await setDependencies(
+      db,
+      [],
+      [...edges].flatMap(([dashboardId, upstreams]) =>
+        upstreams.map(upstreamId => ({
+          dashboardId,
+          upstreamId,
+          cyclic: cycles.get(dashboardId) === cycles.get(upstreamId),
+        })),
+      ),
+    );
+
     const deadlines = listed
       .flatMap(status => status.staleAt ?? [])
       .slice(0, 8);
@@ -45,22 +74,26 @@ describeOnEachDatabase('verdicts in SQL', createDatabase => {
         const found = await findDashboards(db, 'all', query, now);
         return found.map(({ dashboard }) => dashboard.id);
       };
+      const assessed = await assess(db, listed, now);
+      const verdictOf = status => assessed[listed.indexOf(status)].verdict;
+      const needsAttention = status =>
+        assessed[listed.indexOf(status)].needsAttention;
       const ordered = sortBy(listed, [
-        status => !needsAttention(status, now),
-        status => RANKS[verdictOf(status, now)] ?? 3,
+        status => !needsAttention(status),
+        status => RANKS[verdictOf(status)] ?? 4,
         status => -status.failures,
         status => status.lastSuccessAt ?? 0,
       ]);
       const expected = test => ordered.filter(test).map(s => s.dashboardId);
-      const attention = expected(status => needsAttention(status, now));
-      const counts = countBy(listed, status => verdictOf(status, now));
+      const attention = expected(status => needsAttention(status));
+      const counts = countBy(listed, status => verdictOf(status));
 
       expect(await ids({})).toEqual(expected(() => true));
       expect(await ids({ needsAttention: true })).toEqual(attention);
       for (const verdict of Object.keys(counts)) {
         seen.add(verdict);
         expect(await ids({ verdict: [verdict] })).toEqual(
-          expected(status => verdictOf(status, now) === verdict),
+          expected(status => verdictOf(status) === verdict),
         );
       }
       expect(await tallyDashboards(db, 'all', now)).toMatchObject({

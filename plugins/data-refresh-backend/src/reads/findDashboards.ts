@@ -5,11 +5,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { anyOf } from '../database/dialect';
-import {
-  needsAttentionSql,
-  urgencySql,
-  verdictSql,
-} from '../status/verdictSql';
+import { verdictSql } from '../status/verdictSql';
 import { fetchListed, selectListed, type Listed, type Scope } from './Listed';
 
 export type DashboardFilter = Pick<
@@ -23,12 +19,13 @@ function selectMatching(
   filter: DashboardFilter,
   now: number,
 ): Knex.QueryBuilder {
-  const query = selectListed(db, scope);
+  const sql = verdictSql(now);
+  const query = selectListed(db, scope).joinRaw(sql.join);
   if (filter.verdict) {
-    query.whereRaw(`? in (${filter.verdict.map(() => '?')})`, [
-      verdictSql(db, now),
-      ...filter.verdict,
-    ]);
+    query.whereRaw(
+      `${sql.verdict} in (${filter.verdict.map(() => '?')})`,
+      filter.verdict,
+    );
   }
   if (filter.owner) {
     query.where(anyOf(db, 'dashboards.owner', filter.owner));
@@ -42,10 +39,7 @@ function selectMatching(
     ]);
   }
   if (filter.needsAttention !== undefined) {
-    query.whereRaw('? = ?', [
-      needsAttentionSql(db, now),
-      filter.needsAttention,
-    ]);
+    query.whereRaw(`${sql.needsAttention} = ?`, [filter.needsAttention]);
   }
   if (filter.inProgress !== undefined) {
     query.whereRaw('(status.active_run_id is not null) = ?', [
@@ -55,21 +49,20 @@ function selectMatching(
   return query;
 }
 
-function orderSql(db: Knex, sort: DashboardSort, now: number): Knex.Raw {
-  const byName = 'dashboards.search_key, dashboards.id';
-  switch (sort) {
-    case 'problems':
-      return db.raw(
-        `? desc, ?, status.failures desc, status.last_success_at asc nulls first, ${byName}`,
-        [needsAttentionSql(db, now), urgencySql(db, now)],
-      );
-    case 'nextRun':
-      return db.raw(`status.next_run_at asc nulls last, ${byName}`);
-    case 'lastRun':
-      return db.raw(`status.last_run_at desc nulls last, ${byName}`);
-    default:
-      return db.raw(byName);
-  }
+function orderSql(sort: DashboardSort, now: number): string {
+  const { needsAttention, urgency } = verdictSql(now);
+  const first: Record<DashboardSort, string[]> = {
+    problems: [
+      `${needsAttention} desc`,
+      urgency,
+      'status.failures desc',
+      'status.last_success_at nulls first',
+    ],
+    nextRun: ['status.next_run_at nulls last'],
+    lastRun: ['status.last_run_at desc nulls last'],
+    name: [],
+  };
+  return [...first[sort], 'dashboards.search_key', 'dashboards.id'].join();
 }
 
 export function findDashboards(
@@ -84,7 +77,7 @@ export function findDashboards(
 ): Promise<Listed[]> {
   return fetchListed(
     selectMatching(db, scope, query, now)
-      .orderByRaw('?', [orderSql(db, query.sort, now)])
+      .orderByRaw(orderSql(query.sort, now))
       .limit(query.limit)
       .offset(query.offset),
   );

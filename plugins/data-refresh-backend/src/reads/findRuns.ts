@@ -10,7 +10,10 @@ export async function findRuns(
   scope: Scope,
   options: { status?: RunStatus[]; before?: number; limit: number },
 ): Promise<RunRecord[]> {
-  const query = db('runs').orderBy('id', 'desc').limit(options.limit);
+  const query = db('runs')
+    .where({ purpose: 'refresh' })
+    .orderBy('id', 'desc')
+    .limit(options.limit);
   if (scope === 'all') {
     query.whereNotExists(
       db('status')

@@ -1,6 +1,8 @@
 import type {
-  Failure,
+  Dashboard,
   Problem,
+  Upstream,
+  UpstreamTrouble,
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import type { Status } from '../status/Status';
@@ -19,10 +21,48 @@ function ofProblems([first, ...others]: Problem[]): string {
   return `${first.path}: ${first.message}${more}`;
 }
 
+function ofChecks([first, ...others]: string[]): string {
+  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  // A result can change between reading the status and reading the checks.
+  return first
+    ? `Check "${first}"${more} did not pass.`
+    : 'A check did not pass.';
+}
+
+const TROUBLES: Partial<Record<Verdict, string>> = {
+  invalid: 'has an invalid definition',
+  failing: 'is failing',
+  check_failed: 'has a failed check',
+  stale: 'has stale data',
+  upstream_problem: 'was itself read during upstream trouble',
+};
+
+/** Such as `"Billing" is paused, and has stale data`. */
+export function describeUpstream({ title, state, trouble }: Upstream): string {
+  const facts = [
+    state !== 'active' && `is ${state}`,
+    trouble && TROUBLES[trouble],
+  ];
+  return `"${title}" ${facts.filter(Boolean).join(', and ')}`;
+}
+
+function ofUpstream(upstream: UpstreamTrouble | null): string {
+  const [cause] = upstream?.causes ?? [];
+  if (cause) {
+    return `Its upstream ${describeUpstream(cause)}.`;
+  }
+  return upstream?.readWhileBroken
+    ? 'Its data was read while something that it depends on was in trouble.'
+    : 'Something that it depends on is in trouble.';
+}
+
 /** Why a dashboard has its verdict, in words that anyone who sees it may read. */
 export function reasonFor(
   verdict: Verdict,
-  facts: { status: Status; problems: Problem[]; failure: Failure | null },
+  facts: { status: Status } & Pick<
+    Dashboard,
+    'problems' | 'failure' | 'checks' | 'upstream'
+  >,
 ): string {
   switch (verdict) {
     case 'invalid':
@@ -31,12 +71,18 @@ export function reasonFor(
       return facts.failure?.reason ?? 'Its last run failed.';
     case 'archived':
       return 'It is archived, and no longer refreshes.';
+    case 'check_failed':
+      return ofChecks(facts.checks.failed);
+    case 'upstream_problem':
+      return ofUpstream(facts.upstream);
     case 'paused':
       return 'Its schedule is paused, so the data keeps ageing.';
     case 'not_scheduled':
       return 'It refreshes only when someone starts a run.';
     case 'awaiting_first_run':
-      return 'No run has succeeded yet.';
+      return facts.upstream
+        ? `No run has succeeded yet. ${ofUpstream(facts.upstream)}`
+        : 'No run has succeeded yet.';
     case 'stale':
       return ofStale(facts.status);
     default:

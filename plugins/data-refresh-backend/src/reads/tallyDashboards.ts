@@ -1,7 +1,7 @@
 import { VERDICTS, type Verdict } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { min, sumBy } from 'lodash';
-import { needsAttentionSql, verdictSql } from '../status/verdictSql';
+import { verdictSql } from '../status/verdictSql';
 import { selectListed, type Scope } from './Listed';
 
 export interface Tally {
@@ -26,14 +26,14 @@ export async function tallyDashboards(
   scope: Scope,
   now: number,
 ): Promise<Tally> {
+  const sql = verdictSql(now);
   const groups: Group[] = await selectListed(db, scope)
+    .joinRaw(sql.join)
     .select({
-      verdict: verdictSql(db, now),
+      verdict: db.raw(sql.verdict),
       total: db.raw('count(*)'),
       in_progress: db.raw('count(status.active_run_id)'),
-      attention: db.raw('count(*) filter (where ?)', [
-        needsAttentionSql(db, now),
-      ]),
+      attention: db.raw(`count(*) filter (where ${sql.needsAttention})`),
       next_run_at: db.raw('min(status.next_run_at)'),
     })
     .groupByRaw('1');

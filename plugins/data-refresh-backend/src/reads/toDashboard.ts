@@ -1,23 +1,35 @@
 import type {
   Abilities,
+  CheckTally,
   Dashboard,
   Run,
 } from 'backstage-plugin-data-refresh-common';
 import { runsBySchedule } from '../status/deadlines';
-import { needsAttention, verdictOf } from '../status/verdict';
 import { toIso } from '../time';
 import type { Listed } from './Listed';
 import { reasonFor } from './reason';
+import type { Standing } from './standings';
 
-/** `runs` holds those that the status points to. */
+export interface DashboardCircumstances extends Standing {
+  /** Those that the status points to. */
+  runs: ReadonlyMap<number | null, Run>;
+  checks: CheckTally;
+  can: Abilities;
+}
+
 export function toDashboard(
   { dashboard, status }: Listed,
-  runs: ReadonlyMap<number | null, Run>,
-  can: Abilities,
-  now: number,
+  {
+    runs,
+    checks,
+    can,
+    verdict,
+    needsAttention,
+    upstream,
+    affects,
+  }: DashboardCircumstances,
 ): Dashboard {
   const { problems } = dashboard;
-  const verdict = verdictOf(status, now);
   const failure = runs.get(status.failedRunId)?.failure ?? null;
   const served = runs.get(status.servedRunId);
 
@@ -29,8 +41,8 @@ export function toDashboard(
     source: dashboard.source,
     links: dashboard.links,
     verdict,
-    needsAttention: needsAttention(status, now),
-    reason: reasonFor(verdict, { status, problems, failure }),
+    needsAttention,
+    reason: reasonFor(verdict, { status, problems, failure, checks, upstream }),
     problems,
     schedule: status.invalid ? null : status.schedule,
     state: status.state,
@@ -41,6 +53,9 @@ export function toDashboard(
     lastSuccessAt: toIso(status.lastSuccessAt),
     consecutiveFailures: status.failures,
     failure,
+    checks,
+    upstream,
+    affects,
     lastRun: runs.get(status.lastRunId) ?? null,
     activeRun: runs.get(status.activeRunId) ?? null,
     served: served?.hasSnapshot

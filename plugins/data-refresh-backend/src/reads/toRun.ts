@@ -36,6 +36,7 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
     stages,
     waitingFor: run.status === 'queued' ? obstacle : null,
     cancelRequested: run.cancelRequested,
+    waived: run.waived,
     attempt: run.attempt,
     startedBy: run.startedBy,
     runner: run.runner,

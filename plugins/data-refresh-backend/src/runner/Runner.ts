@@ -2,7 +2,8 @@ import { hostname } from 'node:os';
 import type { Context } from '../Context';
 import { claimRuns } from '../runs/claimRuns';
 import { SECOND } from '../time';
-import { Job, type JobTools } from './Job';
+import { Job } from './Job';
+import type { JobTools } from './Work';
 
 const TICK = SECOND;
 

@@ -19,6 +19,8 @@ export interface RunProgress {
 export interface RunRecord extends RunProgress {
   id: number;
   dashboardId: number;
+  /** Checks that run apart from a refresh share its queue, but leave no history. */
+  purpose: 'refresh' | 'check';
   number: number;
   status: RunStatus;
   trigger: RunTrigger;
@@ -38,6 +40,9 @@ export interface RunRecord extends RunProgress {
   lease: string | null;
   leaseExpiresAt: number | null;
   cancelRequested: boolean;
+  waived: boolean;
+  /** Its source had readers of its own, who alone may read what it yielded. */
+  restricted: boolean;
   bytes: number | null;
   rowDelta: number | null;
   noChange: boolean | null;
@@ -45,9 +50,10 @@ export interface RunRecord extends RunProgress {
   failure: Failure | null;
 }
 
-export const runsTable = new Table<RunRecord>('runs', {
+export const runsTable = new Table<RunRecord>({
   id: 'number',
   dashboardId: 'number',
+  purpose: 'text',
   number: 'number',
   status: 'text',
   trigger: 'text',
@@ -65,6 +71,8 @@ export const runsTable = new Table<RunRecord>('runs', {
   lease: 'text',
   leaseExpiresAt: 'number',
   cancelRequested: 'boolean',
+  waived: 'boolean',
+  restricted: 'boolean',
   stages: 'json',
   streams: 'json',
   rows: 'number',

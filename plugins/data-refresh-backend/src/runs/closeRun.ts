@@ -8,9 +8,8 @@ import { toIso } from '../time';
 import { updateRun, type RunRecord } from './RunRecord';
 
 export type Outcome =
-  | ({ status: 'succeeded' } & Pick<
-      RunRecord,
-      'rows' | 'bytes' | 'rowDelta' | 'noChange' | 'warnings'
+  | ({ status: 'succeeded'; readWhileBroken?: boolean } & Partial<
+      Pick<RunRecord, 'rows' | 'bytes' | 'rowDelta' | 'noChange' | 'warnings'>
     >)
   | { status: 'failed' | 'skipped'; failure: Failure }
   | { status: 'cancelled' };
@@ -32,7 +31,17 @@ export async function closeRun(
   outcome: Outcome,
 ): Promise<void> {
   const { tx, now } = ledger;
+  if (run.purpose === 'check') {
+    await tx('runs').where({ id: run.id }).delete();
+    ledger.record(run.dashboardId, {
+      type: 'checks',
+      facts: { checkRunId: null },
+    });
+    return;
+  }
+
   await updateRun(tx, run.id, {
+    restricted: run.restricted,
     stages: run.stages,
     streams: run.streams.map(stream => settle(stream, outcome.status, now)),
     // Part of a result is no count to show, or to compare the next run with.
@@ -44,7 +53,12 @@ export async function closeRun(
   });
   ledger.record(run.dashboardId, {
     type: 'finished',
-    run: { id: run.id, status: outcome.status, version: run.version },
+    run: {
+      ...outcome,
+      id: run.id,
+      version: run.version,
+      startedAt: run.startedAt ?? run.queuedAt,
+    },
   });
 }
 

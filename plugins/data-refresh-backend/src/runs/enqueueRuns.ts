@@ -11,6 +11,9 @@ export interface RunRequest {
   trigger: RunTrigger;
   slotAt?: number;
   startedBy?: string;
+  waived?: boolean;
+  /** Makes it a run of the due checks that read this source, and no refresh. */
+  checksOn?: string;
 }
 
 /** A person who is waiting goes first, then a service, then the schedule. */
@@ -42,23 +45,27 @@ export async function enqueueRuns(
     'id',
   );
 
-  const rows = requests.map(({ dashboardId, trigger, slotAt, startedBy }) => {
+  const rows = requests.map(request => {
+    const { dashboardId, trigger, slotAt, startedBy, checksOn } = request;
     const status = ledger.get(dashboardId);
     const { source, location } = dashboards[dashboardId];
     return runsTable.toRow({
       dashboardId,
-      number: status.runCount + 1,
+      purpose: checksOn ? 'check' : 'refresh',
+      number: checksOn ? 0 : status.runCount + 1,
       status: 'queued',
       trigger,
       priority: PRIORITIES[trigger],
       attempt: 1,
       startedBy: startedBy ?? null,
-      source,
+      source: checksOn ?? source,
       location,
       version: status.version!,
       slotAt: slotAt ?? null,
       queuedAt: now,
       cancelRequested: false,
+      waived: request.waived ?? false,
+      restricted: false,
       stages: [{ stage: 'queued', startedAt: toIso(now) }],
       streams: [],
       warnings: [],
@@ -68,7 +75,12 @@ export async function enqueueRuns(
   const inserted: Row[] = await tx('runs').insert(rows).returning('*');
   const runs = inserted.map(runsTable.fromRow);
   for (const run of runs) {
-    ledger.record(run.dashboardId, { type: 'queued', runId: run.id });
+    ledger.record(
+      run.dashboardId,
+      run.purpose === 'check'
+        ? { type: 'checks', facts: { checkRunId: run.id } }
+        : { type: 'queued', runId: run.id },
+    );
   }
   return runs;
 }

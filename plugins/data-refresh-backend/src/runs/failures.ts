@@ -9,6 +9,8 @@ export interface FailureFacts {
   dataset?: string;
   /** As `dataset.key`. */
   missingKeys?: string[];
+  /** The blocking checks that did not pass. */
+  checks?: string[];
   detail?: string;
 }
 
@@ -16,6 +18,7 @@ interface Subject {
   source: string;
   query: string;
   keys: string;
+  checks: string;
 }
 
 const REASONS: Record<FailureClass, (subject: Subject) => string> = {
@@ -34,6 +37,8 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
     `Running ${query} on ${source} ended in an error.`,
   keys_missing: ({ keys }) =>
     `The data arrived without columns that the dashboard reads: ${keys}.`,
+  check_blocked: ({ checks }) =>
+    `The new data was not published, because it did not pass ${checks}.`,
   guard_refused: ({ source, query }) =>
     `The guard stopped ${query}, which tried to do more than read the tables of ${source}.`,
   too_large: ({ source, query }) =>
@@ -48,6 +53,7 @@ export function failureOf(kind: FailureClass, facts: FailureFacts): Failure {
   const reason = REASONS[kind]({
     source: `source "${facts.source}"`,
     query: facts.dataset ? `the query of "${facts.dataset}"` : 'the query',
+    checks: facts.checks?.map(name => `check "${name}"`).join(', ') ?? '',
     keys: facts.missingKeys?.join(', ') ?? '',
   });
   return { class: kind, reason, detail: facts.detail };

@@ -32,15 +32,17 @@ export async function renewLease(
 
 /**
  * Lets the holder of a claimed run write to it, in one transaction. A holder
- * whose lease has been taken away is refused: `write` is not called.
+ * whose lease has been taken away is refused: `write` is not called. The
+ * statuses of `others` are locked along with that of the run's dashboard.
  */
 export async function withLease(
   { db, clock }: Context,
   claimed: RunRecord,
+  others: number[],
   write: (ledger: Ledger, run: RunRecord) => Promise<void>,
 ): Promise<boolean> {
   return db.transaction(tx =>
-    reconcile(tx, [claimed.dashboardId], clock(), async ledger => {
+    reconcile(tx, [claimed.dashboardId, ...others], clock(), async ledger => {
       const [run] = await lockRuns(tx, [claimed.id]);
       if (run?.lease !== claimed.lease) {
         return false;

@@ -11,6 +11,7 @@ export async function pruneRuns(context: Context): Promise<void> {
   for (let more = true; more;) {
     const ids: number[] = await db('runs')
       .join('status', 'status.dashboard_id', 'runs.dashboard_id')
+      .whereNotNull('runs.finished_at')
       .where('runs.queued_at', '<', clock() - settings.keep.runs)
       .whereRaw('runs.number <= status.run_count - ?', [ALWAYS_KEPT])
       .whereRaw('runs.id <> coalesce(status.failed_run_id, 0)')

@@ -9,6 +9,8 @@ export interface StoredDataset {
   bytes: number;
   /** Equal for two files with the same rows in any order. */
   fingerprint: string;
+  /** Since when the dataset has been as it is. */
+  changedAt: number;
   blobId: number;
 }
 
@@ -19,7 +21,7 @@ export interface Snapshot extends StoredDataset {
   createdAt: number;
 }
 
-export const snapshotsTable = new Table<Snapshot>('snapshots', {
+export const snapshotsTable = new Table<Snapshot>({
   dashboardId: 'number',
   runId: 'number',
   createdAt: 'number',
@@ -28,5 +30,6 @@ export const snapshotsTable = new Table<Snapshot>('snapshots', {
   rows: 'number',
   bytes: 'number',
   fingerprint: 'text',
+  changedAt: 'number',
   blobId: 'number',
 });

@@ -37,7 +37,7 @@ export class SnapshotStore {
 
   /** Stores a run's files. No reader sees them until they are published. */
   async store(
-    files: DatasetFile[],
+    files: (DatasetFile & Pick<StoredDataset, 'changedAt'>)[],
     signal: AbortSignal,
   ): Promise<StoredDataset[]> {
     const stored: StoredDataset[] = [];
@@ -92,6 +92,24 @@ export class SnapshotStore {
     const copy = join(this.scratch.root, `${randomUUID()}.parquet`);
     await link(path, copy);
     this.cache.set(blobId, copy, { size: Math.min(bytes, this.cache.maxSize) });
+  }
+
+  /** Puts all of a run's files in a folder of the scratch folder. */
+  async fetchRun(
+    runId: number | null,
+    directory: string,
+  ): Promise<(Snapshot & { name: string; path: string })[]> {
+    const local = (await this.ofRun(this.context.db, runId)).map(
+      (snapshot, index) => ({
+        ...snapshot,
+        name: snapshot.dataset,
+        path: join(directory, `snapshot-${index}.parquet`),
+      }),
+    );
+    for (const snapshot of local) {
+      await this.fetch(snapshot, snapshot.path);
+    }
+    return local;
   }
 
   /** Drops snapshots that have aged out, then the files that nothing refers to. */

@@ -7,7 +7,9 @@ export interface Comparison {
   warnings: string[];
 }
 
-function isSame(now: StoredDataset, before?: StoredDataset): boolean {
+type Content = Pick<StoredDataset, 'rows' | 'fingerprint' | 'columns'>;
+
+function isSame(now: Content, before?: Content): boolean {
   return (
     now.rows === before?.rows &&
     now.fingerprint === before.fingerprint &&
@@ -48,4 +50,13 @@ export function compareDatasets(
       warningsOf(each, before.get(each.dataset)),
     ),
   };
+}
+
+/** Since when a dataset that has just been read has been as it is. */
+export function unchangedSince(
+  current: Content,
+  before: StoredDataset | undefined,
+  now: number,
+): number {
+  return before && isSame(current, before) ? before.changedAt : now;
 }

@@ -10,9 +10,22 @@ export interface Source {
   timezone: string;
   /** Its limit on runs across all replicas, if it has one. */
   maxParallel?: number;
+  /** If set, these and the admins alone may read what it yields. */
+  readers?: string[];
   /** Whether a catalog file at that location may query it. */
   allows(location: string): boolean;
 }
 
 /** The configured sources, by name. */
 export type Sources = ReadonlyMap<string, Source>;
+
+/** A source that data came from, as it was configured at the time. */
+export interface Origin {
+  source: string;
+  /** It had readers of its own. That holds even after it has left the config. */
+  restricted: boolean;
+}
+
+export function originOf(sources: Sources, source: string): Origin {
+  return { source, restricted: sources.get(source)?.readers !== undefined };
+}

@@ -33,10 +33,12 @@ export function readSources(
     const { type, allowedLocations, maxParallel, region, timezone, ...own } =
       parseConfig(sharedKeys, input, path);
     const sourceType = types.get(type)!;
+    const ownSettings = parseConfig(sourceType.settingsSchema, own, path);
     return {
       name,
       type: sourceType,
-      settings: parseConfig(sourceType.settingsSchema, own, path),
+      settings: ownSettings,
+      readers: sourceType.readers?.(ownSettings),
       timezone,
       maxParallel,
       allows: locationMatcher(allowedLocations),

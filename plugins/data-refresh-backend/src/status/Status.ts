@@ -2,7 +2,9 @@ import type {
   DashboardState,
   Schedule,
 } from 'backstage-plugin-data-refresh-common';
-import { Table } from '../database/Table';
+import type { Knex } from 'knex';
+import { anyOf } from '../database/dialect';
+import { Table, type Row } from '../database/Table';
 
 /** The facts about one dashboard that its verdict and next run follow from. */
 export interface Status {
@@ -36,14 +38,35 @@ export interface Status {
   failedRunId: number | null;
   servedRunId: number | null;
   lastSuccessAt: number | null;
+  /** When the last finished run started. */
+  lastStartAt: number | null;
+
+  /** After upstream: when the least recent direct upstream last refreshed. */
+  upstreamAt: number | null;
+  /** After upstream: since when the served data has been behind them all. */
+  dueSince: number | null;
+  /** The served data was read while something upstream was in trouble. */
+  readWhileBroken: boolean;
+  /** It is owed one run for that, once the trouble is over. */
+  rereadDue: boolean;
+
+  /** Of checks of severity `error`: the shortest `maxAge`. */
+  maxAge: number | null;
+  /** Of the others: when the first failed, or when its result will be too old. */
+  checksFailAt: number | null;
+  /** When a check next wants to run apart from a refresh. */
+  checksDueAt: number | null;
+  checkRunId: number | null;
 
   // Derived from the rest, and stored for queries to compare with the time.
   scheduled: boolean;
   staleAt: number | null;
   nextRunAt: number | null;
+  checkFailedAt: number | null;
+  nextCheckAt: number | null;
 }
 
-export const statusTable = new Table<Status>('status', {
+export const statusTable = new Table<Status>({
   dashboardId: 'number',
   firstSeenAt: 'number',
   removedAt: 'number',
@@ -65,10 +88,33 @@ export const statusTable = new Table<Status>('status', {
   failedRunId: 'number',
   servedRunId: 'number',
   lastSuccessAt: 'number',
+  lastStartAt: 'number',
+  upstreamAt: 'number',
+  dueSince: 'number',
+  readWhileBroken: 'boolean',
+  rereadDue: 'boolean',
+  maxAge: 'number',
+  checksFailAt: 'number',
+  checksDueAt: 'number',
+  checkRunId: 'number',
+  checkFailedAt: 'number',
+  nextCheckAt: 'number',
   scheduled: 'boolean',
   staleAt: 'number',
   nextRunAt: 'number',
 });
+
+export async function getStatuses(
+  db: Knex,
+  ids: number[],
+): Promise<Map<number, Status>> {
+  const rows: Row[] = ids.length
+    ? await db('status').where(anyOf(db, 'dashboard_id', ids))
+    : [];
+  return new Map(
+    rows.map(statusTable.fromRow).map(status => [status.dashboardId, status]),
+  );
+}
 
 /** The status of a dashboard just seen, before its definition is applied. */
 export function newStatus(dashboardId: number, now: number): Status {
@@ -94,6 +140,17 @@ export function newStatus(dashboardId: number, now: number): Status {
     failedRunId: null,
     servedRunId: null,
     lastSuccessAt: null,
+    lastStartAt: null,
+    upstreamAt: null,
+    dueSince: null,
+    readWhileBroken: false,
+    rereadDue: false,
+    maxAge: null,
+    checksFailAt: null,
+    checksDueAt: null,
+    checkRunId: null,
+    checkFailedAt: null,
+    nextCheckAt: null,
     scheduled: false,
     staleAt: null,
     nextRunAt: null,

@@ -2,6 +2,7 @@ import type {
   DashboardState,
   Schedule,
 } from 'backstage-plugin-data-refresh-common';
+import type { Status } from './Status';
 
 /** What a valid definition says about when and what to run. */
 export interface Terms {
@@ -10,10 +11,17 @@ export interface Terms {
   version: number;
 }
 
+export type CheckFacts = Pick<
+  Status,
+  'maxAge' | 'checksFailAt' | 'checksDueAt' | 'checkRunId'
+>;
+
 export interface FinishedRun {
   id: number;
   status: 'succeeded' | 'failed' | 'cancelled' | 'skipped';
   version: number;
+  startedAt: number;
+  readWhileBroken?: boolean;
 }
 
 /** Everything that can change a dashboard's status. */
@@ -24,4 +32,8 @@ export type StatusEvent =
   /** The sweep has dealt with every slot up to this one. */
   | { type: 'swept'; slotAt: number }
   | { type: 'queued'; runId: number }
-  | { type: 'finished'; run: FinishedRun };
+  | { type: 'finished'; run: FinishedRun }
+  /** Every direct upstream has a good run that ended at or after this time. */
+  | { type: 'upstreamRefreshed'; upstreamAt: number | null }
+  /** Its checks, their results, or the run that executes them have changed. */
+  | { type: 'checks'; facts: Partial<CheckFacts> };

@@ -5,7 +5,7 @@ import { DAY, HOUR } from '../time';
 import { runsBySchedule, staleDeadline } from './deadlines';
 import { verdictOf } from './verdict';
 
-const moments = fc.sample(histories, { seed: 1, numRuns: 300 }).flat();
+const moments = fc.sample(histories, { seed: 1, numRuns: 400 }).flat();
 
 /** The moments that a rule speaks of. There must be enough to test it. */
 function when(applies) {
@@ -20,10 +20,15 @@ const decided = runs =>
 describe('in any history', () => {
   it('green means that the last run succeeded, recently enough', () => {
     for (const { now, status, runs } of when(
-      m => verdictOf(m.status, m.now) === 'up_to_date',
+      m => verdictOf(m.status, [], m.now) === 'up_to_date',
     )) {
       const last = decided(runs).pop();
-      expect(last.status).toBe('succeeded');
+      expect(last).toMatchObject({
+        status: 'succeeded',
+        readWhileBroken: false,
+      });
+      expect(now).toBeLessThan(status.checksFailAt ?? Infinity);
+      expect(now - last.finishedAt).toBeLessThan(status.maxAge ?? Infinity);
       expect(now).toBeLessThan(
         staleDeadline(status.schedule, status.grace, last.finishedAt),
       );
@@ -48,7 +53,10 @@ describe('in any history', () => {
 
   it('a schedule never switches itself off', () => {
     for (const { status, now } of when(
-      m => runsBySchedule(m.status) && !m.status.activeRunId,
+      m =>
+        runsBySchedule(m.status) &&
+        !m.status.activeRunId &&
+        !m.status.schedule.after,
     )) {
       expect(status.nextRunAt).toBeLessThan(now + 32 * DAY);
     }

@@ -4,8 +4,13 @@ import {
   type Schedule,
 } from 'backstage-plugin-data-refresh-common';
 import { isEqual } from 'lodash';
-import { DAY } from '../time';
-import { retryDeadline, retryLimit, slotAfter } from './deadlines';
+import { DAY, hasCome, HOUR } from '../time';
+import {
+  isBehindUpstream,
+  retryDeadline,
+  retryLimit,
+  slotAfter,
+} from './deadlines';
 import type { Status } from './Status';
 import type { FinishedRun, StatusEvent, Terms } from './StatusEvent';
 
@@ -30,17 +35,20 @@ function withSchedule(status: Status, schedule: Schedule, now: number): Status {
   const nextSlotAt = firstSlot(schedule, status.lastSlotAt, now);
   const limit = retryLimit({ schedule, nextSlotAt }, status.lastRunAt ?? now);
   const retryAt = status.retryAt && Math.min(status.retryAt, limit);
-  return { ...status, schedule, nextSlotAt, retryAt };
+  return {
+    ...status,
+    schedule,
+    nextSlotAt,
+    retryAt,
+    upstreamAt: null,
+    dueSince: null,
+  };
 }
 
 function withoutOverdueSlots(status: Status, now: number): Status {
-  return status.nextSlotAt !== null && status.nextSlotAt <= now
+  return hasCome(status.nextSlotAt, now)
     ? { ...status, nextSlotAt: slotAfter(status, now) }
     : status;
-}
-
-function isRetryDue({ retryAt }: Status, now: number): boolean {
-  return retryAt !== null && retryAt <= now;
 }
 
 function withState(status: Status, state: DashboardState, now: number): Status {
@@ -48,9 +56,14 @@ function withState(status: Status, state: DashboardState, now: number): Status {
     return { ...status, state };
   }
   // Resuming replays nothing and starts nothing.
-  const resumed = { ...withoutOverdueSlots(status, now), state };
-  return isRetryDue(resumed, now)
-    ? { ...resumed, retryAt: resumed.nextSlotAt ?? resumed.retryAt }
+  const resumed = {
+    ...withoutOverdueSlots(status, now),
+    state,
+    rereadDue: false,
+    lastStartAt: isBehindUpstream(status) ? now : status.lastStartAt,
+  };
+  return hasCome(resumed.retryAt, now)
+    ? { ...resumed, retryAt: resumed.nextSlotAt ?? now + HOUR }
     : resumed;
 }
 
@@ -75,6 +88,19 @@ function declare(
   };
 }
 
+function follow(status: Status, now: number): Status {
+  if (!isBehindUpstream(status)) {
+    return status;
+  }
+  // As a slot does, fresh upstream data cuts a long back-off short.
+  const limit = Math.max(now, (status.lastRunAt ?? now) + HOUR);
+  return {
+    ...status,
+    dueSince: status.dueSince ?? now,
+    retryAt: status.retryAt && Math.min(status.retryAt, limit),
+  };
+}
+
 function outcomeOf(
   status: Status,
   run: FinishedRun,
@@ -86,6 +112,9 @@ function outcomeOf(
         servedRunId: run.id,
         lastSuccessAt: now,
         missedAt: null,
+        dueSince: (status.upstreamAt ?? 0) > run.startedAt ? now : null,
+        readWhileBroken: !!run.readWhileBroken,
+        rereadDue: !!run.readWhileBroken,
         failedRunId: null,
         failures: 0,
         backoff: 0,
@@ -103,7 +132,7 @@ function outcomeOf(
     }
     case 'cancelled':
       // A cancelled retry must not come straight back.
-      return isRetryDue(status, now)
+      return hasCome(status.retryAt, now)
         ? { retryAt: retryDeadline(status, Math.max(status.backoff, 1), now) }
         : {};
     default: {
@@ -131,11 +160,16 @@ export function advance(
         lastSlotAt: event.slotAt,
         nextSlotAt: slotAfter(status, event.slotAt),
       };
+    case 'upstreamRefreshed':
+      return follow({ ...status, upstreamAt: event.upstreamAt }, now);
+    case 'checks':
+      return { ...status, ...event.facts };
     case 'queued':
       return {
         ...status,
         activeRunId: event.runId,
         runCount: status.runCount + 1,
+        rereadDue: false,
         lastRunAt: now,
       };
     default:
@@ -145,6 +179,7 @@ export function advance(
         ...outcomeOf(status, event.run, now),
         activeRunId: null,
         lastRunId: event.run.id,
+        lastStartAt: event.run.startedAt,
         lastRunAt: now,
       };
   }

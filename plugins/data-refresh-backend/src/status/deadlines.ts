@@ -1,18 +1,23 @@
-import { nextSlot, type Schedule } from 'backstage-plugin-data-refresh-common';
-import { HOUR, MINUTE } from '../time';
+import {
+  followsUpstream,
+  nextSlot,
+  type Schedule,
+} from 'backstage-plugin-data-refresh-common';
+import { finite, HOUR, MINUTE } from '../time';
 import type { Status } from './Status';
 
 const RETRY_DELAYS = [1, 5, 15, 60, 4 * 60, 12 * 60, 24 * 60].map(
   minutes => minutes * MINUTE,
 );
 
+const UPSTREAM_GRACE = HOUR;
+
 /** The first slot of a dashboard's schedule after `time`, if it has one. */
 export function slotAfter(
   { schedule, nextSlotAt }: Pick<Status, 'schedule' | 'nextSlotAt'>,
   time: number,
 ): number | null {
-  const slot = nextSlot(schedule, time, nextSlotAt ?? time);
-  return slot === Infinity ? null : slot;
+  return finite(nextSlot(schedule, time, nextSlotAt ?? time));
 }
 
 /** When data refreshed at `refreshedAt` goes stale. Infinity for `manual`. */
@@ -55,42 +60,74 @@ export function retryDeadline(
   return Math.min(failedAt + delay, retryLimit(status, failedAt));
 }
 
-/** Whether the sweep starts runs for it. */
+function isDeclared(status: Status): boolean {
+  return !status.invalid && status.removedAt === null;
+}
+
+/** Whether the sweep may start runs for it. */
+export function isLive(status: Status): boolean {
+  return status.state === 'active' && isDeclared(status);
+}
+
 export function runsBySchedule(status: Status): boolean {
-  return (
-    status.schedule !== 'manual' &&
-    status.state === 'active' &&
-    !status.invalid &&
-    status.removedAt === null
-  );
+  return status.schedule !== 'manual' && isLive(status);
+}
+
+/** Whether every direct upstream has refreshed since its last run started. */
+export function isBehindUpstream({ upstreamAt, lastStartAt }: Status): boolean {
+  return upstreamAt !== null && upstreamAt > (lastStartAt ?? -Infinity);
+}
+
+/** When a `maxAge` check fails, unless there is a good run first. */
+export function ageDeadline(status: Status, maxAge: number): number {
+  return (status.lastSuccessAt ?? status.firstSeenAt) + maxAge;
 }
 
 function nextRunAt(status: Status): number | null {
-  if (!runsBySchedule(status)) {
+  const byClock = status.failures === 0 && !followsUpstream(status.schedule);
+  // Otherwise the run in flight decides whether there is anything left to do.
+  if (!runsBySchedule(status) || (!byClock && status.activeRunId !== null)) {
     return null;
   }
-  if (status.failures === 0) {
+  if (status.failures > 0) {
+    return status.retryAt;
+  }
+  if (byClock) {
     return status.nextSlotAt;
   }
-  // The run in flight decides whether there is anything left to retry.
-  return status.activeRunId === null ? status.retryAt : null;
+  return isBehindUpstream(status) ? status.dueSince : null;
+}
+
+function staleAt(status: Status): number {
+  const { schedule, grace, dueSince, missedAt } = status;
+  if (schedule === 'manual') {
+    return Infinity;
+  }
+  if (followsUpstream(schedule)) {
+    return (dueSince ?? Infinity) + (grace ?? UPSTREAM_GRACE);
+  }
+  const refreshedAt = status.lastSuccessAt ?? status.firstSeenAt;
+  return Math.min(
+    staleDeadline(schedule, grace, refreshedAt),
+    missedAt ?? Infinity,
+  );
+}
+
+function nextCheckAt(status: Status): number | null {
+  // Checks go on while paused: the data is still being read.
+  const checking = isDeclared(status) && status.state !== 'archived';
+  return checking && status.checkRunId === null ? status.checksDueAt : null;
 }
 
 /** Brings the derived part of a status in line with its facts. */
 export function withDeadlines(status: Status): Status {
-  const scheduled = status.schedule !== 'manual';
-  const staleAt = Math.min(
-    staleDeadline(
-      status.schedule,
-      status.grace,
-      status.lastSuccessAt ?? status.firstSeenAt,
-    ),
-    status.missedAt ?? Infinity,
-  );
+  const tooOldAt = ageDeadline(status, status.maxAge ?? Infinity);
   return {
     ...status,
-    scheduled,
-    staleAt: scheduled && staleAt !== Infinity ? staleAt : null,
+    scheduled: status.schedule !== 'manual',
+    staleAt: finite(staleAt(status)),
     nextRunAt: nextRunAt(status),
+    checkFailedAt: finite(Math.min(status.checksFailAt ?? Infinity, tooOldAt)),
+    nextCheckAt: nextCheckAt(status),
   };
 }

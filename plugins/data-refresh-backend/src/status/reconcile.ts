@@ -1,5 +1,7 @@
 import type { Knex } from 'knex';
+import type { Context } from '../Context';
 import { anyOf } from '../database/dialect';
+import { inBatches } from '../database/inBatches';
 import type { Row } from '../database/Table';
 import { advance } from './advance';
 import { withDeadlines } from './deadlines';
@@ -64,4 +66,32 @@ export async function reconcile<T>(
       .merge();
   }
   return result;
+}
+
+/** Reconciles any number of dashboards, in batches. `action` is for the log. */
+export async function reconcileAll(
+  context: Context,
+  dashboardIds: number[],
+  action: string,
+  change: (ledger: Ledger, batch: number[]) => Promise<unknown>,
+): Promise<void> {
+  await inBatches(
+    context,
+    dashboardIds,
+    id => `${action} dashboard ${id}`,
+    async (tx, batch) => {
+      await reconcile(tx, batch, context.clock(), ledger =>
+        change(ledger, batch),
+      );
+    },
+  );
+}
+
+/** Reconciles one dashboard, in a transaction of its own. */
+export function reconcileOne<T>(
+  { db, clock }: Context,
+  dashboardId: number,
+  change: (ledger: Ledger) => Promise<T>,
+): Promise<T> {
+  return db.transaction(tx => reconcile(tx, [dashboardId], clock(), change));
 }

@@ -1,29 +1,83 @@
 import type { Verdict } from 'backstage-plugin-data-refresh-common';
+import { hasCome } from '../time';
 import type { Status } from './Status';
 
-/** The verdicts that call for someone to act, the most urgent first. */
-export const TROUBLE: readonly Verdict[] = ['failing', 'invalid', 'stale'];
+// `verdictSql.ts` says all of this in SQL, and a property test holds the two together.
 
-/** Whether the data can be trusted at `now`. `verdictSql` says the same in SQL. */
-export function verdictOf(status: Status, now: number): Verdict {
+/** The verdicts that call for someone to act, the most urgent first. */
+export const TROUBLE: readonly Verdict[] = [
+  'failing',
+  'invalid',
+  'check_failed',
+  'stale',
+];
+
+/** What is wrong with its own data, whether or not it is paused or archived. */
+export function troubleOf(status: Status, now: number): Verdict | null {
   if (status.invalid) {
     return 'invalid';
   }
   if (status.failures > 0) {
     return 'failing';
   }
-  if (status.state !== 'active') {
-    return status.state;
+  if (hasCome(status.checkFailedAt, now)) {
+    return 'check_failed';
   }
-  if (!status.scheduled) {
-    return 'not_scheduled';
-  }
-  if (status.staleAt !== null && status.staleAt <= now) {
-    return 'stale';
-  }
-  return status.lastSuccessAt === null ? 'awaiting_first_run' : 'up_to_date';
+  return hasCome(status.staleAt, now) ? 'stale' : null;
 }
 
-export function needsAttention(status: Status, now: number): boolean {
-  return status.state === 'active' && TROUBLE.includes(verdictOf(status, now));
+/** Whether the data can be trusted at `now`, given the upstreams in trouble. */
+export function verdictOf(
+  status: Status,
+  causes: Status[],
+  now: number,
+): Verdict {
+  const trouble = troubleOf(status, now);
+  if (trouble === 'invalid' || trouble === 'failing') {
+    return trouble;
+  }
+  if (status.state === 'archived') {
+    return 'archived';
+  }
+  if (trouble === 'check_failed') {
+    return trouble;
+  }
+  if (status.state === 'paused') {
+    return 'paused';
+  }
+  const upstreamProblem = causes.length > 0 || status.readWhileBroken;
+  if (!status.scheduled && !upstreamProblem) {
+    return 'not_scheduled';
+  }
+  if (trouble) {
+    return trouble;
+  }
+  if (status.lastSuccessAt === null) {
+    return 'awaiting_first_run';
+  }
+  return upstreamProblem ? 'upstream_problem' : 'up_to_date';
+}
+
+/** Whether it needs attention for trouble of its own. */
+export function raisesAlarm(status: Status, now: number): boolean {
+  const trouble = troubleOf(status, now);
+  return status.state === 'active'
+    ? trouble !== null
+    : status.state === 'paused' && trouble === 'check_failed';
+}
+
+/** Whether an upstream in trouble would go unnoticed but for its dependants. */
+export function isSilent(cause: Status, now: number): boolean {
+  return cause.state !== 'active' && !raisesAlarm(cause, now);
+}
+
+export function needsAttention(
+  status: Status,
+  causes: Status[],
+  now: number,
+): boolean {
+  return (
+    raisesAlarm(status, now) ||
+    (status.state === 'active' && causes.some(cause => isSilent(cause, now)))
+  );
 }

@@ -1,36 +1,74 @@
-import type { Knex } from 'knex';
 import { TROUBLE } from './verdict';
 
-// The rules of `verdict.ts` as expressions over the `status` table, for
-// counting, filtering and sorting. A property test holds the two together.
-
-export function verdictSql(db: Knex, now: number): Knex.Raw {
-  return db.raw(
-    `(case
-      when status.invalid then 'invalid'
-      when status.failures > 0 then 'failing'
-      when status.state <> 'active' then status.state
-      when not status.scheduled then 'not_scheduled'
-      when status.stale_at <= ? then 'stale'
-      when status.last_success_at is null then 'awaiting_first_run'
-      else 'up_to_date'
-    end)`,
-    [now],
-  );
+/** The rules of `verdict.ts` as SQL over `status`, to count, filter and sort by. */
+export interface VerdictSql {
+  /** Joins the dashboards that upstream trouble reaches. The others need it. */
+  join: string;
+  /** Whether upstream trouble reaches it now. */
+  affected: string;
+  verdict: string;
+  needsAttention: string;
+  /** 0 for the most urgent trouble, and the highest number for none. */
+  urgency: string;
 }
 
-/** 0 for the most urgent trouble, and the highest number for none. */
-export function urgencySql(db: Knex, now: number): Knex.Raw {
-  const ranks = TROUBLE.map(
-    (verdict, rank) => `when '${verdict}' then ${rank}`,
-  );
-  return db.raw(`(case ? ${ranks.join(' ')} else ${TROUBLE.length} end)`, [
-    verdictSql(db, now),
-  ]);
-}
+export function verdictSql(now: number): VerdictSql {
+  // Written in, since it recurs in expressions that are put together as text.
+  const time = Math.floor(now);
+  const trouble = `(case
+    when status.invalid then 'invalid'
+    when status.failures > 0 then 'failing'
+    when status.check_failed_at <= ${time} then 'check_failed'
+    when status.stale_at <= ${time} then 'stale'
+    else 'none'
+  end)`;
+  const raisesAlarm = `(case status.state
+    when 'active' then ${trouble} <> 'none'
+    when 'paused' then ${trouble} = 'check_failed'
+    else false
+  end)`;
 
-export function needsAttentionSql(db: Knex, now: number): Knex.Raw {
-  return db.raw(`(status.state = 'active' and ? < ${TROUBLE.length})`, [
-    urgencySql(db, now),
-  ]);
+  // Trouble spreads from its causes, so this costs in proportion to its reach.
+  // Having read from a broken upstream counts only beyond one's own cycle.
+  const join = `left join (
+    with recursive reach(dashboard_id, silent, counts) as (
+      select
+        dependencies.dashboard_id,
+        status.state <> 'active' and not ${raisesAlarm},
+        ${trouble} <> 'none' or not dependencies.cyclic
+      from dependencies
+      join status on status.dashboard_id = dependencies.upstream_id
+      where ${trouble} <> 'none' or status.read_while_broken
+      union
+      select dependencies.dashboard_id, reach.silent, reach.counts or not dependencies.cyclic
+      from reach
+      join dependencies on dependencies.upstream_id = reach.dashboard_id
+    )
+    select dashboard_id as affected_id, count(*) filter (where silent) as silent_causes
+    from reach where counts group by dashboard_id
+  ) as upstream on upstream.affected_id = status.dashboard_id`;
+
+  const affected = '(upstream.affected_id is not null)';
+  const upstreamProblem = `(${affected} or status.read_while_broken)`;
+  const verdict = `(case
+    when status.invalid then 'invalid'
+    when status.failures > 0 then 'failing'
+    when status.state = 'archived' then 'archived'
+    when status.check_failed_at <= ${time} then 'check_failed'
+    when status.state = 'paused' then 'paused'
+    when not status.scheduled and not ${upstreamProblem} then 'not_scheduled'
+    when status.stale_at <= ${time} then 'stale'
+    when status.last_success_at is null then 'awaiting_first_run'
+    when ${upstreamProblem} then 'upstream_problem'
+    else 'up_to_date'
+  end)`;
+  const ranks = TROUBLE.map((name, rank) => `when '${name}' then ${rank}`);
+
+  return {
+    join,
+    affected,
+    verdict,
+    needsAttention: `(${raisesAlarm} or (status.state = 'active' and coalesce(upstream.silent_causes, 0) > 0))`,
+    urgency: `(case ${verdict} ${ranks.join(' ')} else ${TROUBLE.length} end)`,
+  };
 }

@@ -1,8 +1,11 @@
-import { latestSlot } from 'backstage-plugin-data-refresh-common';
+import {
+  followsUpstream,
+  latestSlot,
+} from 'backstage-plugin-data-refresh-common';
 import type { Status } from '../status/Status';
 
 export type DueWork =
-  | { action: 'retry' }
+  | { action: 'retry' | 'follow'; slotAt?: undefined }
   | { action: 'run' | 'miss' | 'pass_over'; slotAt: number };
 
 /** What the sweep owes a dashboard at `now`, if anything. */
@@ -16,6 +19,9 @@ export function dueWork(
   }
   if (status.failures > 0) {
     return { action: 'retry' };
+  }
+  if (followsUpstream(status.schedule)) {
+    return { action: 'follow' };
   }
   // However many slots are overdue, only the latest counts.
   const slotAt = latestSlot(status.schedule, status.nextRunAt, now);

@@ -1,9 +1,8 @@
 import type { Context } from '../Context';
-import { inBatches } from '../database/inBatches';
 import { closeRun } from '../runs/closeRun';
 import { enqueueRuns, type RunRequest } from '../runs/enqueueRuns';
 import { failureOf } from '../runs/failures';
-import { reconcile, type Ledger } from '../status/reconcile';
+import { reconcileAll, type Ledger } from '../status/reconcile';
 import { dueWork } from './dueWork';
 
 async function enqueueBatch(
@@ -17,17 +16,19 @@ async function enqueueBatch(
   for (const dashboardId of dashboardIds) {
     // Decided under the lock: another replica may have been here first.
     const work = dueWork(ledger.get(dashboardId), ledger.now, missedAfter);
-    if (work?.action === 'retry') {
-      requests.push({ dashboardId, trigger: 'retry' });
-    } else if (work) {
-      const { action, slotAt } = work;
+    if (!work) {
+      continue;
+    }
+    const { action, slotAt } = work;
+    if (slotAt !== undefined) {
       ledger.record(dashboardId, { type: 'swept', slotAt });
-      if (action !== 'pass_over') {
-        requests.push({ dashboardId, trigger: 'scheduled', slotAt });
-      }
-      if (action === 'miss') {
-        missed.add(dashboardId);
-      }
+    }
+    if (action !== 'pass_over') {
+      const trigger = action === 'retry' ? 'retry' : 'scheduled';
+      requests.push({ dashboardId, trigger, slotAt });
+    }
+    if (action === 'miss') {
+      missed.add(dashboardId);
     }
   }
 
@@ -47,13 +48,7 @@ export async function enqueueDue(context: Context): Promise<void> {
     .orderBy('next_run_at')
     .pluck('dashboard_id');
 
-  await inBatches(
-    context,
-    due,
-    id => `queue a run of dashboard ${id}`,
-    (tx, ids) =>
-      reconcile(tx, ids, clock(), ledger =>
-        enqueueBatch(ledger, ids, settings.missedAfter),
-      ),
+  await reconcileAll(context, due, 'queue a run of', (ledger, ids) =>
+    enqueueBatch(ledger, ids, settings.missedAfter),
   );
 }

@@ -2,7 +2,9 @@ import type { Context } from '../Context';
 import { getMark, setMark } from '../database/marks';
 import { closeLostRuns } from '../runs/leases';
 import { MINUTE } from '../time';
+import { enqueueChecks } from './enqueueChecks';
 import { enqueueDue } from './enqueueDue';
+import { enqueueRereads } from './enqueueRereads';
 
 const DELAYED_AFTER = 20 * MINUTE;
 
@@ -10,6 +12,8 @@ const DELAYED_AFTER = 20 * MINUTE;
 export async function sweep(context: Context): Promise<void> {
   await closeLostRuns(context);
   await enqueueDue(context);
+  await enqueueRereads(context);
+  await enqueueChecks(context);
   await setMark(context.db, 'last_sweep', context.clock());
 }
 

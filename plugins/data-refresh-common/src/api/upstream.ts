@@ -25,7 +25,7 @@ export const upstreamTroubleSchema = z
   .object({
     causes: z
       .array(upstreamSchema)
-      .describe('The nearest five that the caller can see'),
+      .describe('Up to five that the caller can see'),
     otherCauses: count.describe('How many more the caller can see'),
     readWhileBroken: z
       .boolean()

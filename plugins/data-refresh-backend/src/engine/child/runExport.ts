@@ -2,15 +2,12 @@ import { join } from 'node:path';
 import { quotedIdentifier, quotedString } from '@duckdb/node-api';
 import type { ExportJob } from '../protocol';
 import { jsonValue, textValue } from './formatValue';
-import { openParquet } from './openParquet';
+import { openPage } from './openPage';
 import { withDuckDb } from './withDuckDb';
 
 // The start of a cell that a spreadsheet would run, unless it is a number.
 const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
 const NEGATIVE_NUMBER = /^-\d+(\.\d+)?$/;
-
-// These are stored as decimals or text, and must come out as integers.
-const WIDE_INTEGER = /hugeint|bignum/;
 
 const COPY_OPTIONS = {
   json: 'FORMAT json, ARRAY true',
@@ -34,14 +31,7 @@ export async function runExport(
   };
 
   await withDuckDb({ ...options, directory, limits, signal }, async duckdb => {
-    const { from } = await openParquet(duckdb, path);
-    const cells = columns.map(({ type }, index) =>
-      WIDE_INTEGER.test(type) ? `c${index}::${type} AS c${index}` : `c${index}`,
-    );
-    const page = `(SELECT ${cells.join()} FROM ${from}
-      LIMIT ${job.limit ?? 'ALL'} OFFSET ${job.offset ?? 0})`;
-    const types = (await duckdb.run(`FROM ${page} LIMIT 0`)).columnTypes();
-
+    const { page, types } = await openPage(duckdb, job);
     const select = columns.map(({ name, type }, index) => {
       const cell = `page.c${index}`;
       if (format === 'json') {

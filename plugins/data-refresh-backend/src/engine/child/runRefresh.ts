@@ -7,6 +7,7 @@ import type { RefreshJob } from '../protocol';
 import { loadDriver } from './loadDriver';
 import { receiveCsv } from './receiveCsv';
 import { runGuardedQuery } from './runGuardedQuery';
+import { sampleRows } from './sampleRows';
 import { withDuckDb } from './withDuckDb';
 import { writeParquet } from './writeParquet';
 
@@ -44,7 +45,10 @@ export async function runRefresh(
           : await runGuardedQuery(duckdb, result);
       const file = await writeParquet(duckdb, rows, `${stem}.parquet`);
       await rows.discard();
-      return { name, ...file };
+      const sample = job.sampleRows
+        ? await sampleRows(duckdb, file, job.sampleRows)
+        : undefined;
+      return { name, ...file, sample };
     }
 
     try {

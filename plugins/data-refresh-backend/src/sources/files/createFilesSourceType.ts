@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { UrlReaderService } from '@backstage/backend-plugin-api';
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
+import { mayRead } from '../mayRead';
 import { download } from './download';
 import {
   filesSettingsSchema,
@@ -16,6 +17,7 @@ export function createFilesSourceType(options: {
 }): QuerySourceType<FilesSettings> {
   return {
     type: 'files',
+    dialect: 'duckdb',
     settingsSchema: filesSettingsSchema,
     driverPath:
       require.resolve('backstage-plugin-data-refresh-backend/files-driver'),
@@ -26,15 +28,13 @@ export function createFilesSourceType(options: {
         .flatMap(({ path }) => secretsOf(path)),
 
     async stage({ tables }, { datasets, directory, signal }) {
-      const sql = datasets.map(dataset => dataset.sql.toLowerCase()).join('\n');
       const staged: StagedTable[] = [];
       for (const [name, table] of Object.entries(tables)) {
         if (!isUrl(table.path)) {
           staged.push({ ...table, name });
           continue;
         }
-        // Only DuckDB knows which tables a query reads, but it must name them.
-        const fetched = mentions(sql, name.toLowerCase())
+        const fetched = mayRead(datasets, name)
           ? await download(table.path, {
               ...options,
               target: join(directory, `download-${staged.length}`),
@@ -47,10 +47,6 @@ export function createFilesSourceType(options: {
       return staged;
     },
   };
-}
-
-function mentions(sql: string, name: string): boolean {
-  return new RegExp(`(?<!\\w)${name}(?!\\w)`).test(sql);
 }
 
 function secretsOf(text: string): string[] {

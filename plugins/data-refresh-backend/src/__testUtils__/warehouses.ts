@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { createMockDirectory } from '@backstage/backend-test-utils';
+import knexFactory from 'knex';
+import { describeWithMysql, mysqlUrl } from './mysql';
+import { describeWithPostgres, postgresUrl } from './postgres';
+import { ALLOWED } from './TestPortal';
+
+/** The one table that tests load. Its names need quoting in every engine. */
+export const COLUMNS = {
+  id: 'bigint',
+  day: 'date',
+  'Loaded at': 'timestamp',
+  instant: 'timestamptz',
+  group: 'text',
+  amount: 'decimal',
+};
+
+const NAMES = Object.keys(COLUMNS);
+
+/** A database of its own on a server, with the table `order`. */
+function onServer(type, client, serverUrl, types) {
+  const name = `w${randomUUID().replaceAll('-', '')}`;
+  const url = Object.assign(new URL(serverUrl ?? 'a://b'), {
+    pathname: name,
+  }).href;
+  let server;
+  let db;
+  beforeAll(async () => {
+    server = knexFactory({ client, connection: serverUrl });
+    await server.raw(`create database ${name}`);
+    db = knexFactory({ client, connection: url });
+    await db.schema.createTable('order', table =>
+      Object.entries(COLUMNS).forEach(([column, kind]) =>
+        table.specificType(column, types[kind] ?? kind),
+      ),
+    );
+  });
+  afterAll(async () => {
+    await db.destroy();
+    await server.raw(`drop database ${name}`);
+    await server.destroy();
+  });
+  return {
+    source: { type, url, allowedLocations: ALLOWED },
+    load: rows =>
+      db.transaction(async tx => {
+        await tx.raw(
+          type === 'mysql'
+            ? "set time_zone = '+00:00'"
+            : "set timezone = 'UTC'",
+        );
+        await tx('order').delete();
+        await tx.batchInsert('order', rows);
+      }),
+  };
+}
+
+export const postgresWarehouse = () =>
+  onServer('postgres', 'pg', postgresUrl, { decimal: 'numeric' });
+
+export const mysqlWarehouse = () =>
+  onServer('mysql', 'mysql2', mysqlUrl, {
+    timestamp: 'datetime',
+    timestamptz: 'timestamp null',
+    text: 'varchar(50)',
+    decimal: 'decimal(20, 2)',
+  });
+
+export function filesWarehouse() {
+  const path = createMockDirectory().resolve('order.csv');
+  const cell = (row, name) =>
+    row[name] && name === 'instant' ? `${row[name]}Z` : row[name];
+  return {
+    source: {
+      type: 'files',
+      tables: { order: { path, types: COLUMNS, skip: 0 } },
+      allowedLocations: ALLOWED,
+    },
+    load: rows =>
+      writeFile(
+        path,
+        [NAMES, ...rows.map(row => NAMES.map(name => cell(row, name)))].join(
+          '\n',
+        ),
+      ),
+  };
+}
+
+/** Runs a suite once for each SQL dialect. */
+export function describeEachWarehouse(suite) {
+  describe('in DuckDB', () => suite(filesWarehouse(), '"order"'));
+  describeWithPostgres('in PostgreSQL', () =>
+    suite(postgresWarehouse(), '"order"'),
+  );
+  describeWithMysql('in MySQL', () => suite(mysqlWarehouse(), '`order`'));
+}

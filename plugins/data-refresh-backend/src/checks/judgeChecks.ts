@@ -1,0 +1,86 @@
+import type { CheckKind } from 'backstage-plugin-data-refresh-common';
+import { unjudged, type CheckRecord, type Finding } from './CheckRecord';
+import { Examination, type Examiner } from './Examination';
+import { freshness } from './kinds/freshness';
+import { grain } from './kinds/grain';
+import { exists, sql, threshold } from './kinds/handWritten';
+import { changesWithin, rows } from './kinds/ofRun';
+import { reconcile } from './kinds/reconcile';
+import { unknown } from './kinds/unknown';
+import { volume } from './kinds/volume';
+import { Unjudgeable, type Judge } from './Subject';
+import type { CheckOutcome } from './updateChecks';
+
+/** `maxAge` is not here: it is judged when it is read. */
+const JUDGES: { [Kind in Exclude<CheckKind, 'maxAge'>]: Judge<Kind> } = {
+  sql,
+  exists,
+  threshold,
+  freshness,
+  volume,
+  grain,
+  unknown,
+  reconcile,
+  rows,
+  changesWithin,
+};
+
+const MAX_EVIDENCE_COLUMNS = 50;
+
+/** Keeps what is worth storing of a query's result. */
+function trimmed({ evidence, ...finding }: Finding): Finding {
+  const columns = evidence?.columns.slice(0, MAX_EVIDENCE_COLUMNS) ?? [];
+  return {
+    ...finding,
+    evidence: evidence && {
+      columns,
+      rows: evidence.rows.map(row =>
+        Object.fromEntries(columns.map(({ name }) => [name, row[name]])),
+      ),
+      totalRows: evidence.totalRows,
+    },
+  };
+}
+
+async function find(
+  { definition, name }: CheckRecord,
+  examination: Examination,
+): Promise<Finding> {
+  const judge = JUDGES[
+    definition.rule.kind as keyof typeof JUDGES
+  ] as Judge<CheckKind>;
+  try {
+    return trimmed(await judge(definition.rule, examination));
+  } catch (error) {
+    if (!(error instanceof Unjudgeable)) {
+      throw error;
+    }
+    const { detail, pending } = error.options;
+    return pending
+      ? { state: 'pending', message: error.message }
+      : unjudged(name, error.message, detail);
+  }
+}
+
+/** Runs checks one by one. Whatever stops one from being judged makes that one an `error`. */
+export async function judgeChecks(
+  examiner: Examiner,
+  checks: CheckRecord[],
+): Promise<CheckOutcome[]> {
+  const outcomes: CheckOutcome[] = [];
+  const unreachable = new Map<string, Unjudgeable>();
+  for (const check of checks) {
+    const finding = await examiner.scratch.use(async directory => {
+      const examination = new Examination(
+        examiner,
+        check,
+        directory,
+        unreachable,
+      );
+      const found = await find(check, examination);
+      return { ...found, sql: examination.sql, origins: examination.origins };
+    });
+    outcomes.push({ check, result: finding });
+  }
+  return outcomes;
+}

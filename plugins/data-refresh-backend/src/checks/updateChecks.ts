@@ -1,0 +1,144 @@
+import {
+  readsData,
+  type Definition,
+  type Failure,
+} from 'backstage-plugin-data-refresh-common';
+import { chunk, differenceBy, groupBy } from 'lodash';
+import { BATCH_SIZE } from '../database/inBatches';
+import type { RunRecord } from '../runs/RunRecord';
+import type { Ledger } from '../status/reconcile';
+import { hasCome } from '../time';
+import {
+  checksTable,
+  getChecks,
+  queueOf,
+  unjudged,
+  type CheckRecord,
+  type Judgement,
+} from './CheckRecord';
+import { checksEvent } from './checkState';
+import { declared, judged, outdated } from './transitions';
+
+/** The only writer of checks: it changes those of locked dashboards, and tells their statuses. */
+async function updateChecks(
+  ledger: Ledger,
+  dashboardIds: number[],
+  change: (checks: CheckRecord[], dashboardId: number) => CheckRecord[],
+): Promise<void> {
+  const { tx } = ledger;
+  const stored = groupBy(await getChecks(tx, dashboardIds), 'dashboardId');
+  const changed: CheckRecord[] = [];
+
+  for (const id of dashboardIds) {
+    const before = stored[id] ?? [];
+    const after = change(before, id);
+    changed.push(...after.filter(check => !before.includes(check)));
+    const gone = differenceBy(before, after, 'name').map(({ name }) => name);
+    if (gone.length > 0) {
+      await tx('checks')
+        .where({ dashboard_id: id })
+        .whereIn('name', gone)
+        .delete();
+    }
+    ledger.record(id, checksEvent(after));
+  }
+
+  for (const batch of chunk(changed, BATCH_SIZE)) {
+    await tx('checks')
+      .insert(batch.map(checksTable.toRow))
+      .onConflict(['dashboard_id', 'name'])
+      .merge();
+  }
+}
+
+export function declareChecks(
+  ledger: Ledger,
+  dashboards: Map<number, Definition & { location: string }>,
+): Promise<void> {
+  return updateChecks(ledger, [...dashboards.keys()], (before, dashboardId) => {
+    const {
+      checks,
+      source: ownSource,
+      location,
+    } = dashboards.get(dashboardId)!;
+    const hasRun =
+      ledger.get(dashboardId).servedRunId !== null ||
+      before.some(check => check.checkedAt !== null);
+    return checks.map((check, position) =>
+      declared(
+        check,
+        position,
+        { dashboardId, ownSource, location, hasRun },
+        before.find(({ name }) => name === check.name),
+        ledger.now,
+      ),
+    );
+  });
+}
+
+/** Run checks now. */
+export function requestChecks(
+  ledger: Ledger,
+  dashboardId: number,
+): Promise<void> {
+  return updateChecks(ledger, [dashboardId], checks =>
+    checks.map(check =>
+      check.maxAge === null ? { ...check, dueAt: ledger.now } : check,
+    ),
+  );
+}
+
+/** A check as it stood when it ran, and what it found. */
+export interface CheckOutcome {
+  check: CheckRecord;
+  result: Judgement;
+}
+
+/**
+ * Stores results, except for checks that were edited or judged anew meanwhile.
+ * If new data is published along with them, older results on data no longer hold.
+ */
+export function recordResults(
+  ledger: Ledger,
+  dashboardId: number,
+  results: CheckOutcome[],
+  fate: 'published' | 'unpublished' | 'served',
+): Promise<void> {
+  const { now } = ledger;
+  return updateChecks(ledger, [dashboardId], checks =>
+    checks.map(check => {
+      const onData = readsData(check.definition);
+      const found = results.find(each => each.check.hash === check.hash);
+      if (!found) {
+        return onData && fate === 'published' ? outdated(check, now) : check;
+      }
+      // A refresh has the newer data, whichever of the two ends first.
+      if (fate === 'served' && check.revision !== found.check.revision) {
+        return check;
+      }
+      const unpublished = onData && fate === 'unpublished';
+      return judged(check, found.check, { ...found.result, unpublished }, now);
+    }),
+  );
+}
+
+/** Makes errors of the checks that a run was to judge and could not, so that none waits for ever. */
+export function failDueChecks(
+  ledger: Ledger,
+  { dashboardId, source }: Pick<RunRecord, 'dashboardId' | 'source'>,
+  { reason }: Failure,
+): Promise<void> {
+  const { now } = ledger;
+  return updateChecks(ledger, [dashboardId], checks =>
+    checks.map(check =>
+      hasCome(check.dueAt, now) && queueOf(check) === source
+        ? judged(
+            check,
+            check,
+            { ...unjudged(check.name, reason), sql: [], origins: [] },
+            now,
+          )
+        : check,
+    ),
+  );
+}

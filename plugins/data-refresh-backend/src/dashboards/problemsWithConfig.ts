@@ -1,0 +1,51 @@
+import {
+  durationToMillis,
+  formatDuration,
+  quote,
+  sourcesOfCheck,
+  unknownName,
+  type Definition,
+  type Problem,
+} from 'backstage-plugin-data-refresh-common';
+import type { Context } from '../Context';
+
+/** What is wrong with a definition in this portal, though it may be right in another. */
+export function problemsWithConfig(
+  { sources, settings }: Context,
+  { source: ownSource, checks = [], timeout }: Partial<Definition>,
+  location: string,
+): Problem[] {
+  const problems: Problem[] = [];
+  const report = (key: string, message: string): void => {
+    problems.push({ path: `spec.refresh.${key}`, message });
+  };
+  const requireSource = (key: string, name: string): void => {
+    const source = sources.get(name);
+    if (!source) {
+      report(key, unknownName('source', name, [...sources.keys()]));
+    } else if (!source.allows(location)) {
+      report(
+        key,
+        `This entity comes from ${location || 'no known location'}, which is not among the allowedLocations of source ${quote(name)}.`,
+      );
+    }
+  };
+
+  if (ownSource !== undefined) {
+    requireSource('source', ownSource);
+    checks.forEach((check, index) =>
+      sourcesOfCheck(check, ownSource)
+        .filter(({ name }) => name !== ownSource)
+        .forEach(({ key, name }) =>
+          requireSource(`checks[${index}].${key}`, name),
+        ),
+    );
+  }
+  if (timeout && durationToMillis(timeout) > settings.timeout) {
+    report(
+      'timeout',
+      `Must be at most ${formatDuration(settings.timeout)}, this portal's limit.`,
+    );
+  }
+  return problems;
+}

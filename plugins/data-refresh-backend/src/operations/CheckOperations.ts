@@ -1,0 +1,139 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ConflictError } from '@backstage/errors';
+import type {
+  CheckList,
+  CheckProposals,
+} from 'backstage-plugin-data-refresh-common';
+import type { Caller } from '../access/Caller';
+import { getChecks } from '../checks/CheckRecord';
+import { coverageOf } from '../checks/coverage';
+import {
+  presentProposals,
+  profileSql,
+  proposalsFor,
+} from '../checks/proposeChecks';
+import { requestChecks } from '../checks/updateChecks';
+import type { Context } from '../Context';
+import { getListed, type Listed } from '../reads/Listed';
+import { toCheckResult } from '../reads/toCheckResult';
+import type { JobTools } from '../runner/Work';
+import { failureOf } from '../runs/failures';
+import { getRuns } from '../runs/RunRecord';
+import { mayInherit } from '../sources/mayInherit';
+import { sourceOver } from '../sources/tables/sourceOver';
+import { reconcileOne } from '../status/reconcile';
+import { hasCome, MINUTE } from '../time';
+import { requireDashboard, requireData } from './authorize';
+
+const PROFILE_TIMEOUT = MINUTE;
+
+/** Reads, runs and proposes checks. */
+export class CheckOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly tools: JobTools,
+  ) {}
+
+  async list(caller: Caller, entityRef: string): Promise<CheckList> {
+    const listed = await requireDashboard(
+      this.context.db,
+      caller,
+      entityRef,
+      'see',
+    );
+    return this.present(caller, listed);
+  }
+
+  run(caller: Caller, entityRef: string): Promise<CheckList> {
+    const { context } = this;
+    const meta = { actionType: 'check', entityRef };
+    return caller.audited(
+      { eventId: 'run-mutate', severityLevel: 'medium', meta },
+      async () => {
+        const { status } = await requireDashboard(
+          context.db,
+          caller,
+          entityRef,
+          'run',
+        );
+        const { dashboardId, invalid, state } = status;
+        if (invalid || state === 'archived') {
+          throw new ConflictError(
+            `The checks of ${entityRef} do not run while it is ${invalid ? 'invalid' : state}.`,
+          );
+        }
+        await reconcileOne(context, dashboardId, ledger =>
+          requestChecks(ledger, dashboardId),
+        );
+        const [listed] = await getListed(context.db, [dashboardId]);
+        return this.present(caller, listed);
+      },
+    );
+  }
+
+  async propose(caller: Caller, entityRef: string): Promise<CheckProposals> {
+    const { clock, settings, sources } = this.context;
+    const { engine, scratch, snapshots } = this.tools;
+    const { run } = await requireData(this.context, caller, entityRef);
+    const timezone = sources.get(run.source)?.timezone ?? settings.timezone;
+
+    return scratch.use(async directory => {
+      const datasets = await snapshots.fetchRun(run.id, directory);
+      const result = await engine.refresh({
+        source: sourceOver(run.source, datasets, timezone),
+        datasets: datasets.map(each => ({
+          name: each.name,
+          sql: profileSql(each),
+        })),
+        directory: await mkdtemp(join(directory, 'profile-')),
+        sampleRows: 1,
+        interactive: true,
+        timeoutMs: PROFILE_TIMEOUT,
+        signal: AbortSignal.timeout(PROFILE_TIMEOUT),
+      });
+      if (!result.ok) {
+        const { reason } = failureOf(result.failure.class, run);
+        throw new ConflictError(`The data could not be profiled. ${reason}`);
+      }
+      return presentProposals(
+        datasets.flatMap((dataset, index) =>
+          proposalsFor(dataset, result.datasets[index].sample![0], {
+            now: clock(),
+            timezone,
+          }),
+        ),
+      );
+    });
+  }
+
+  private async present(
+    caller: Caller,
+    { dashboard, status }: Listed,
+  ): Promise<CheckList> {
+    const { db, clock, sources } = this.context;
+    // The checks of an earlier definition may be another file's, with its evidence.
+    const stored = status.invalid ? [] : await getChecks(db, [dashboard.id]);
+    const checks = stored.filter(
+      check => check.location === dashboard.location,
+    );
+    const [grant] = await caller.grantsOn([dashboard]);
+    const [served] = await getRuns(db, [status.servedRunId]);
+    const readable =
+      served &&
+      grant.mayRead([served]) &&
+      mayInherit(dashboard, served, sources);
+    const now = clock();
+
+    return {
+      items: checks.map(check => toCheckResult(check, status, grant, now)),
+      pageInfo: {},
+      inProgress:
+        status.checkRunId !== null || hasCome(status.nextCheckAt, now),
+      coverage: coverageOf(
+        checks.map(check => check.definition),
+        readable ? await this.tools.snapshots.ofRun(db, served.id) : [],
+      ),
+    };
+  }
+}

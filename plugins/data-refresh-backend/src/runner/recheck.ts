@@ -1,0 +1,31 @@
+import { readsData } from 'backstage-plugin-data-refresh-common';
+import { getChecks, queueOf } from '../checks/CheckRecord';
+import { judgeChecks } from '../checks/judgeChecks';
+import { getRuns } from '../runs/RunRecord';
+import { getStatuses } from '../status/Status';
+import { hasCome } from '../time';
+import type { Ending, Work } from './Work';
+
+/** Runs the checks that are due, on the served data or their source. */
+export async function recheck(work: Work): Promise<Ending> {
+  const { db, run, snapshots, directory } = work;
+  // Read before the data, so that a refresh in between voids these results.
+  const due = (await getChecks(db, [run.dashboardId])).filter(
+    check =>
+      hasCome(check.dueAt, work.clock()) && queueOf(check) === run.source,
+  );
+  const status = (await getStatuses(db, [run.dashboardId])).get(
+    run.dashboardId,
+  )!;
+  const needsData = due.some(check => readsData(check.definition));
+  const [served] = await getRuns(db, [needsData ? status.servedRunId : null]);
+  const data = served && {
+    ...served,
+    datasets: await snapshots.fetchRun(served.id, directory),
+    outdated: served.version !== status.version,
+  };
+  return {
+    status: 'checked',
+    checks: await judgeChecks({ ...work, data }, due),
+  };
+}

@@ -1,0 +1,37 @@
+import { sortBy, uniqBy } from 'lodash';
+import { getChecks, queueOf } from '../checks/CheckRecord';
+import type { Context } from '../Context';
+import { enqueueRuns } from '../runs/enqueueRuns';
+import { reconcileAll } from '../status/reconcile';
+import { hasCome } from '../time';
+
+/** Queues the checks that are due apart from a refresh: a dashboard's first source at a time. */
+export async function enqueueChecks(context: Context): Promise<void> {
+  const due: number[] = await context
+    .db('status')
+    .where('next_check_at', '<=', context.clock())
+    .pluck('dashboard_id');
+
+  await reconcileAll(
+    context,
+    due,
+    'queue the checks of',
+    async (ledger, ids) => {
+      const { tx, now } = ledger;
+      const stillDue = ids.filter(id =>
+        hasCome(ledger.get(id).nextCheckAt, now),
+      );
+      const checks = (await getChecks(tx, stillDue)).filter(check =>
+        hasCome(check.dueAt, now),
+      );
+      await enqueueRuns(
+        ledger,
+        uniqBy(sortBy(checks, 'dueAt'), 'dashboardId').map(check => ({
+          dashboardId: check.dashboardId,
+          trigger: 'scheduled',
+          checksOn: queueOf(check),
+        })),
+      );
+    },
+  );
+}

@@ -1,0 +1,58 @@
+import type { Knex } from 'knex';
+import { chunk } from 'lodash';
+import { anyOf } from '../database/dialect';
+import { BATCH_SIZE } from '../database/inBatches';
+import { Table, type Row } from '../database/Table';
+import { walker, type Dependency, type Relative } from './graph';
+
+const dependenciesTable = new Table<Dependency>({
+  dashboardId: 'number',
+  upstreamId: 'number',
+  cyclic: 'boolean',
+});
+
+export async function getAllDependencies(db: Knex): Promise<Dependency[]> {
+  const rows: Row[] = await db('dependencies');
+  return rows.map(dependenciesTable.fromRow);
+}
+
+/** Replaces the direct upstreams of some dashboards. */
+export async function setDependencies(
+  tx: Knex.Transaction,
+  dashboardIds: number[],
+  dependencies: Dependency[],
+): Promise<void> {
+  await tx('dependencies')
+    .where(anyOf(tx, 'dashboard_id', dashboardIds))
+    .delete();
+  for (const batch of chunk(dependencies, BATCH_SIZE)) {
+    await tx('dependencies').insert(batch.map(dependenciesTable.toRow));
+  }
+}
+
+/** Loads the part of the graph that some dashboards reach one way, to walk it. */
+export async function loadRelatives(
+  db: Knex,
+  ids: number[],
+  direction: 'up' | 'down',
+): Promise<(id: number) => Relative[]> {
+  const [from, to] =
+    direction === 'up'
+      ? ['dashboard_id', 'upstream_id']
+      : ['upstream_id', 'dashboard_id'];
+  const rows: Row[] = ids.length
+    ? await db
+        .withRecursive(
+          'reach',
+          db.raw(
+            `select * from dependencies where ?
+             union
+             select dependencies.* from reach
+             join dependencies on dependencies.${from} = reach.${to}`,
+            [anyOf(db, from, ids)],
+          ),
+        )
+        .from('reach')
+    : [];
+  return walker(rows.map(dependenciesTable.fromRow), direction);
+}
