@@ -35,7 +35,7 @@ export interface Config {
     };
     sources?: {
       [name: string]: {
-        /** `postgres`, `files`, or a type that a backend module adds. */
+        /** `postgres`, `mysql`, `files`, `self`, or a type that a backend module adds. */
         type: string;
         /** Globs over the catalog locations that may query this source. */
         allowedLocations: string | string[];
@@ -46,15 +46,17 @@ export interface Config {
         /** The zone of its SQL sessions. Default `dataRefresh.timezone`. */
         timezone?: string;
         /**
-         * `postgres`: the connection URL.
+         * `postgres`, `mysql`: the connection URL.
          * @visibility secret
          */
         url?: string;
         /**
-         * `postgres`: TLS settings.
+         * `postgres`, `mysql`: TLS settings.
          * @deepVisibility secret
          */
         ssl?: boolean | string | { [option: string]: string | boolean };
+        /** `self`: the groups and users who, with the admins, may read what it yields. */
+        readers?: string | string[];
         /** `files`: for each table a path, glob or URL, or `{path, ...options}`. */
         tables?: {
           [table: string]:

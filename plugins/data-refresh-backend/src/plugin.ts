@@ -16,6 +16,7 @@ import { OPEN_PATHS } from './http/createRouter';
 import { scheduleTasks } from './scheduleTasks';
 import { createSelfSourceType } from './self/createSelfSourceType';
 import { createFilesSourceType } from './sources/files/createFilesSourceType';
+import { mysqlSourceType } from './sources/mysql/mysqlSourceType';
 import { postgresSourceType } from './sources/postgres/postgresSourceType';
 
 /** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
@@ -57,6 +58,7 @@ export const dataRefreshPlugin = createBackendPlugin({
         const clock = Date.now;
         const maxDownloadSize = settings.maxSnapshotSize;
         sources.addQuerySourceType(postgresSourceType);
+        sources.addQuerySourceType(mysqlSourceType);
         sources.addQuerySourceType(
           createSelfSourceType({ ...services, db, clock }),
         );

@@ -16,6 +16,7 @@ import { openDatabase } from '../database/openDatabase';
 import { ChildProcessEngine } from '../engine/ChildProcessEngine';
 import { createSelfSourceType } from '../self/createSelfSourceType';
 import { createFilesSourceType } from '../sources/files/createFilesSourceType';
+import { mysqlSourceType } from '../sources/mysql/mysqlSourceType';
 import { postgresSourceType } from '../sources/postgres/postgresSourceType';
 import { describeOnEachDatabase } from './databases';
 import { dashboardEntity } from './entities';
@@ -105,6 +106,7 @@ class TestPortal {
       sourceTypes: new Map([
         ['files', files],
         ['postgres', postgresSourceType],
+        ['mysql', mysqlSourceType],
         ['self', self],
       ]),
       logger: { error: log, warn: log, info: log, debug: log },
