@@ -45,7 +45,7 @@ function renderApp(path) {
 describe('in the new frontend system', () => {
   const entityPath = '/catalog/default/component/billing';
 
-  it('shows the page, and opens a reason through the URL', async () => {
+  it('shows the page, and opens a dashboard through the URL', async () => {
     renderApp('/data-refresh');
     await userEvent.click(await screen.findByText('Why?', {}, SLOW));
     expect(await screen.findByText(/succeeded on time/)).toBeVisible();

@@ -1,5 +1,5 @@
 import { EntityProvider } from '@backstage/plugin-catalog-react';
-import { waitFor } from '@testing-library/react';
+import { screen, waitFor } from '@testing-library/react';
 import { Route, Routes } from 'react-router-dom';
 import {
   DataRefreshPage,
@@ -46,6 +46,13 @@ describe('in the legacy frontend system', () => {
   ])('shows the %s', async (_, element, words) => {
     await renderScreen(element);
     await waitFor(() => expect(document.body).toHaveTextContent(words));
+  });
+
+  it("opens a dashboard's page from its address", async () => {
+    await renderScreen(routes, {
+      search: '?dashboard=resource:default/revenue&section=query',
+    });
+    expect(await screen.findByText(/select month, arr/)).toBeVisible();
   });
 
   it("provides a client that calls the backend's routes", async () => {

@@ -1,9 +1,13 @@
 import { ResponseError } from '@backstage/errors';
 import {
   VERDICTS,
+  type CheckList,
+  type CheckProposals,
   type Dashboard,
   type DataRefreshApi,
+  type Dataset,
   type DatasetRows,
+  type Diagnosis,
   type Page,
   type Run,
   type Summary,
@@ -15,6 +19,10 @@ export interface World {
   dashboards: Dashboard[];
   runs: Run[];
   data: Pick<DatasetRows, 'columns' | 'rows'>;
+  datasets: Dataset[];
+  checks: Partial<CheckList>;
+  proposals: CheckProposals;
+  diagnosis: Diagnosis;
   summary: Partial<Summary>;
   /** How far the server's clock is ahead of the browser's. */
   skew: number;
@@ -78,6 +86,13 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
   }
   const runOf = (id: string): Run | undefined =>
     world.runs.find(run => run.id === id);
+  const listChecks = (): CheckList => ({
+    items: [],
+    pageInfo: {},
+    inProgress: false,
+    coverage: [],
+    ...world.checks,
+  });
 
   return {
     getSummary: route(() => summaryOf(world)),
@@ -88,9 +103,7 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
     listDashboards: route(query => pageOf(world.dashboards, query)),
     getDashboard: route(ref => {
       const found = world.dashboards.find(({ entityRef }) => entityRef === ref);
-      const sql = 'select month, arr from subscriptions';
-      const datasets = [{ name: 'main', sql, keys: ['month'] }];
-      return found && { ...found, datasets };
+      return found && { ...found, datasets: world.datasets };
     }),
     listRuns: route(query => pageOf(world.runs, query)),
     listDashboardRuns: route((ref, query) =>
@@ -110,6 +123,13 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
       return activeRun;
     }),
     cancelRun: route(id => anActiveRun({ id, cancelRequested: true })),
+    listChecks: route(listChecks),
+    runChecks: route(() => {
+      world.checks = { ...world.checks, inProgress: true };
+      return listChecks();
+    }),
+    proposeChecks: route(() => world.proposals),
+    getDiagnosis: route(() => world.diagnosis),
     getRows: route((_ref, _dataset, query) => {
       const { offset = 0, limit = Infinity, run = '' } = query ?? {};
       const { columns, rows } = world.data;

@@ -1,5 +1,10 @@
 import type { Entity } from '@backstage/catalog-model';
-import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
+import type {
+  CheckResult,
+  Dashboard,
+  Run,
+  Upstream,
+} from 'backstage-plugin-data-refresh-common';
 import { HOUR, MINUTE } from '../format/time';
 
 /** The server's clock when a test begins. */
@@ -24,6 +29,7 @@ export function aRun(overrides: Partial<Run> = {}): Run {
     stages: [{ stage: 'reading', startedAt: at(start + 1000) }],
     waitingFor: null,
     cancelRequested: false,
+    waived: false,
     attempt: 1,
     startedBy: null,
     runner: null,
@@ -49,7 +55,7 @@ export function aRun(overrides: Partial<Run> = {}): Run {
       },
     ],
     hasSnapshot: true,
-    can: { readData: true, run: true },
+    can: { readData: true, run: true, manage: true },
     ...overrides,
   };
 }
@@ -92,6 +98,9 @@ export function aDashboard(overrides: Partial<Dashboard> = {}): Dashboard {
     lastSuccessAt: at(-7 * MINUTE),
     consecutiveFailures: 0,
     failure: null,
+    checks: { total: 0, passed: 0, pending: 0, failed: [], warned: [] },
+    upstream: null,
+    affects: 0,
     lastRun: null,
     activeRun: null,
     served: {
@@ -101,7 +110,7 @@ export function aDashboard(overrides: Partial<Dashboard> = {}): Dashboard {
       datasets: ['main'],
       outdated: false,
     },
-    can: { readData: true, run: true },
+    can: { readData: true, run: true, manage: true },
     ...overrides,
   };
 }
@@ -124,6 +133,57 @@ export function aFailingDashboard(
     },
     ...overrides,
   });
+}
+
+/** A dashboard whose new data the check `grain` held back. */
+export function aBlockedDashboard(
+  overrides: Partial<Dashboard> = {},
+): Dashboard {
+  return aFailingDashboard({
+    failure: { class: 'check_blocked', reason: 'The check "grain" failed.' },
+    checks: { total: 1, passed: 0, pending: 0, failed: ['grain'], warned: [] },
+    ...overrides,
+  });
+}
+
+/** An upstream that is paused, and whose data has aged. */
+export function anAgedUpstream(overrides: Partial<Upstream> = {}): Upstream {
+  return {
+    entityRef: 'resource:default/rates',
+    title: 'Rates',
+    verdict: 'paused',
+    state: 'paused',
+    trouble: 'stale',
+    lastSuccessAt: at(-9 * HOUR),
+    ...overrides,
+  };
+}
+
+/** A grain check that passed with the last run. */
+export function aCheck(overrides: Partial<CheckResult> = {}): CheckResult {
+  return {
+    name: 'grain',
+    description: null,
+    kind: 'grain',
+    severity: 'error',
+    blocking: false,
+    dataset: 'main',
+    table: null,
+    sources: [],
+    schedule: null,
+    sql: ['select month from main group by month having count(*) > 1'],
+    state: 'passed',
+    message: 'There is one row for each month.',
+    checkedAt: at(-7 * MINUTE),
+    nextCheckAt: null,
+    unpublished: false,
+    totalRows: null,
+    columns: [],
+    rows: [],
+    withheld: false,
+    history: [],
+    ...overrides,
+  };
 }
 
 /** A component that links to the `revenue` dashboard. */

@@ -15,6 +15,16 @@ export function aWorld(overrides: Partial<World> = {}): World {
     dashboards: [aDashboard()],
     runs: [aRun()],
     data: { columns: [{ name: 'n', type: 'INTEGER' }], rows: [{ n: 1 }] },
+    datasets: [
+      {
+        name: 'main',
+        sql: 'select month, arr from subscriptions',
+        keys: ['month'],
+      },
+    ],
+    checks: {},
+    proposals: { items: [], yaml: '' },
+    diagnosis: { causes: [], chain: [] },
     summary: {},
     skew: 0,
     ...overrides,

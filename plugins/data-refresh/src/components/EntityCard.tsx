@@ -32,7 +32,7 @@ function Verdicts(props: { entity: string; total: number }): JSX.Element {
           <ul className={styles.list}>
             {items.map(dashboard => (
               <li key={dashboard.entityRef}>
-                <DashboardTitle dashboard={dashboard} />
+                <DashboardTitle dashboard={dashboard} linkTo={linkTo} />
                 <VerdictSummary dashboard={dashboard} linkTo={linkTo} />
               </li>
             ))}

@@ -3,5 +3,11 @@ import { useEntity } from '@backstage/plugin-catalog-react';
 import { Overview } from './Overview';
 
 export function EntityTab(): JSX.Element {
-  return <Overview entity={stringifyEntityRef(useEntity().entity)} />;
+  const { entity } = useEntity();
+  return (
+    <Overview
+      entity={stringifyEntityRef(entity)}
+      isDashboard={entity.spec?.refresh !== undefined}
+    />
+  );
 }

@@ -20,9 +20,12 @@ describe('the home widget', () => {
       screen.getByRole('link', { name }).getAttribute('href');
     expect(hrefOf('2 Failing')).toBe('/data-refresh?verdict=failing');
     expect(hrefOf('0 Stale')).toBe('/data-refresh?verdict=stale');
+    expect(hrefOf('0 Check failed')).toBe('/data-refresh?verdict=check_failed');
     expect(hrefOf('1 In progress')).toBe('/data-refresh?inProgress=true');
     expect(hrefOf('1 Paused')).toBe('/data-refresh?verdict=paused');
-    expect(hrefOf('Why: Churn')).toMatch(/^\/data-refresh\?open=reason/);
+    expect(hrefOf('Why: Churn')).toBe(
+      '/data-refresh?dashboard=resource%3Adefault%2Fchurn',
+    );
     expect(Object.values(api).flatMap(call => call.mock.calls)).toHaveLength(1);
   });
 

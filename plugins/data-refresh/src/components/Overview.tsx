@@ -2,14 +2,14 @@ import { Card, Flex, Tab, TabList, TabPanel, Tabs } from '@backstage/ui';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../translation';
 import { useView } from '../view/useView';
-import { hasFilters, type View } from '../view/view';
+import { NO_PAGE, hasFilters, type View } from '../view/view';
 import { AttentionBand } from './band/AttentionBand';
 import { SchedulerCaption } from './band/SchedulerCaption';
 import { ConnectionNotice } from './common/ConnectionNotice';
 import { EmptyState } from './common/EmptyState';
 import { UnresolvedLinks } from './common/UnresolvedLinks';
+import { DashboardPage } from './dashboard/DashboardPage';
 import { DashboardsTab } from './dashboards/DashboardsTab';
-import { DashboardDialog } from './dialogs/DashboardDialog';
 import { HistoryTab } from './history/HistoryTab';
 import { LiveSummary } from './LiveSummary';
 import styles from './Overview.module.css';
@@ -59,34 +59,65 @@ function BandAndTabs(props: {
           <HistoryTab entity={entity} />
         </TabPanel>
       </Tabs>
-      {view.open && view.of && (
-        <DashboardDialog key={view.of} kind={view.open} entityRef={view.of} />
-      )}
     </>
   );
 }
 
-/** The view that the page and the entity tab share. */
-export function Overview({ entity }: { entity?: string }): JSX.Element {
+interface Props {
+  entity?: string;
+  /** The entity is itself a dashboard, and so leads with its own page. */
+  isDashboard?: boolean;
+}
+
+function Content(props: Props & { summary: Summary }): JSX.Element {
+  const { summary, entity, isDashboard } = props;
   const t = useTranslate();
+  const { view, linkTo } = useView();
+  const own = isDashboard && !view.related && summary.total > 0 && entity;
+  const dashboard = view.dashboard || own;
+
+  if (dashboard) {
+    const isOnlyOne = dashboard === own && summary.total === 1;
+    const back = {
+      label: t(entity ? 'page.related' : 'page.all'),
+      href: linkTo({ ...NO_PAGE, related: Boolean(isDashboard) }),
+    };
+    return (
+      <>
+        {summary.scheduler.delayed && (
+          <SchedulerCaption scheduler={summary.scheduler} />
+        )}
+        <DashboardPage
+          key={dashboard}
+          entityRef={dashboard}
+          back={isOnlyOne ? undefined : back}
+        />
+      </>
+    );
+  }
+  return summary.total > 0 ? (
+    <BandAndTabs summary={summary} entity={entity} />
+  ) : (
+    <Card>
+      <EmptyState
+        title={t('empty.title')}
+        description={t(
+          entity ? 'empty.entityDescription' : 'empty.description',
+        )}
+      />
+    </Card>
+  );
+}
+
+/** The view that the page and the entity tab share. */
+export function Overview(props: Props): JSX.Element {
   return (
-    <LiveSummary entity={entity}>
+    <LiveSummary entity={props.entity}>
       {summary => (
         <Flex direction="column" gap="3">
           <ConnectionNotice />
           <UnresolvedLinks links={summary.unresolvedLinks} />
-          {summary.total > 0 ? (
-            <BandAndTabs summary={summary} entity={entity} />
-          ) : (
-            <Card>
-              <EmptyState
-                title={t('empty.title')}
-                description={t(
-                  entity ? 'empty.entityDescription' : 'empty.description',
-                )}
-              />
-            </Card>
-          )}
+          <Content {...props} summary={summary} />
         </Flex>
       )}
     </LiveSummary>

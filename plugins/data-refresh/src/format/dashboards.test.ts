@@ -1,8 +1,10 @@
 import {
   NOW,
+  aBlockedDashboard,
   aDashboard,
   aFailingDashboard,
   anActiveRun,
+  anAgedUpstream,
   at,
 } from '../__testUtils__/fixtures';
 import { t } from '../__testUtils__/translate';
@@ -27,7 +29,35 @@ describe('describeActivity', () => {
 });
 
 describe('describeTrouble', () => {
+  const failed = (...names) =>
+    aDashboard({
+      verdict: 'check_failed',
+      checks: { ...aDashboard().checks, failed: names },
+    });
+  const below = (verdict, ...causes) =>
+    aDashboard({
+      verdict,
+      upstream: { causes, otherCauses: 0, readWhileBroken: false },
+    });
+
   it.each([
+    ['A check blocked publishing', aBlockedDashboard()],
+    ['Check failed: grain', failed('grain')],
+    ['Checks failed: grain and 2 more', failed('grain', 'volume', 'rows')],
+    [
+      'Paused upstream in trouble: Rates',
+      below(
+        'upstream_problem',
+        anAgedUpstream({ state: 'active', title: 'Orders' }),
+        anAgedUpstream(),
+      ),
+    ],
+    [
+      'Archived upstream in trouble: Rates',
+      below('awaiting_first_run', anAgedUpstream({ state: 'archived' })),
+    ],
+    ['An upstream dashboard is in trouble', below('upstream_problem')],
+    ['Data is past its interval', below('stale', anAgedUpstream())],
     ['Last refresh failed', aFailingDashboard()],
     ['Failed 4 times in a row', aFailingDashboard({ consecutiveFailures: 4 })],
     ['Data is past its interval', aDashboard({ verdict: 'stale' })],
@@ -46,6 +76,10 @@ describe('nextRunOf', () => {
     ['overdue', aDashboard({ nextRunAt: late })],
     ['shortly', aDashboard({ nextRunAt: late, activeRun: anActiveRun() })],
     ['none', aDashboard({ nextRunAt: null })],
+    [
+      'afterUpstream',
+      aDashboard({ nextRunAt: null, schedule: { after: 'upstream' } }),
+    ],
     ['retry', aFailingDashboard()],
     ['retryShortly', aFailingDashboard({ nextRunAt: at(20_000) })],
     ['retryShortly', aFailingDashboard({ nextRunAt: null })],

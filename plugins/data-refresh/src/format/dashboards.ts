@@ -1,4 +1,8 @@
-import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import {
+  followsUpstream,
+  type Dashboard,
+  type Verdict,
+} from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
 import { describeFailure } from './failures';
 import { MINUTE } from './time';
@@ -22,11 +26,47 @@ export function describeActivity(
   return dashboard.state === 'active' ? undefined : t('freshness.stopped');
 }
 
+const OWN_TROUBLE: Verdict[] = ['invalid', 'failing', 'check_failed', 'stale'];
+
+/** Why it needs attention: for its own verdict, or else for an upstream. */
+export function troubleOf({ verdict, upstream }: Dashboard): Verdict {
+  return upstream && !OWN_TROUBLE.includes(verdict)
+    ? 'upstream_problem'
+    : verdict;
+}
+
+/** Whether a blocking check held back the data of its last run. */
+export function isBlocked({ verdict, failure }: Dashboard): boolean {
+  return verdict === 'failing' && failure?.class === 'check_blocked';
+}
+
+/** Names an upstream that is in trouble and has been stopped, so will not mend. */
+export function describeHaltedUpstream(
+  { upstream }: Dashboard,
+  t: Translate,
+): string | undefined {
+  return upstream?.causes.flatMap(({ state, title }) =>
+    state === 'active' ? [] : t(`band.upstream.${state}`, { title }),
+  )[0];
+}
+
 /** The band's state line. */
 export function describeTrouble(dashboard: Dashboard, t: Translate): string {
   const { verdict, consecutiveFailures: count } = dashboard;
+  const [name, ...others] = dashboard.checks.failed;
+  if (isBlocked(dashboard)) {
+    return t('band.blocked', { count });
+  }
   if (verdict === 'failing') {
     return count > 1 ? t('band.streak', { count }) : t('band.firstFailure');
+  }
+  if (verdict === 'check_failed' && name) {
+    return others.length > 0
+      ? t('band.checksFailed', { name, count: others.length })
+      : t('band.checkFailed', { name });
+  }
+  if (troubleOf(dashboard) === 'upstream_problem') {
+    return describeHaltedUpstream(dashboard, t) ?? t('band.upstream.unnamed');
   }
   return verdict === 'stale' ? t('band.stale') : t(`verdict.${verdict}`);
 }
@@ -40,16 +80,20 @@ export function describeCause(dashboard: Dashboard, t: Translate): string {
 }
 
 export type NextRun =
-  | { kind: 'none' | 'shortly' | 'retryShortly' }
+  | { kind: 'none' | 'shortly' | 'retryShortly' | 'afterUpstream' }
   | { kind: 'slot' | 'retry' | 'overdue'; at: string };
 
 /** How to word a dashboard's next run. */
 export function nextRunOf(dashboard: Dashboard, now: number): NextRun {
   const { nextRunAt: at, nextRunIsRetry, schedule, state, verdict } = dashboard;
   if (!at) {
-    const retries =
-      verdict === 'failing' && state === 'active' && schedule !== 'manual';
-    return { kind: retries ? 'retryShortly' : 'none' };
+    if (state !== 'active' || !schedule || schedule === 'manual') {
+      return { kind: 'none' };
+    }
+    if (verdict === 'failing') {
+      return { kind: 'retryShortly' };
+    }
+    return { kind: followsUpstream(schedule) ? 'afterUpstream' : 'none' };
   }
   const wait = Date.parse(at) - now;
   if (wait >= MINUTE) {

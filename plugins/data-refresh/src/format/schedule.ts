@@ -1,6 +1,7 @@
 import {
   WEEKDAYS,
   durationToMillis,
+  followsUpstream,
   type Schedule,
   type Weekday,
 } from 'backstage-plugin-data-refresh-common';
@@ -65,6 +66,9 @@ export function describeSchedule(
 ): { words: string; note: string } {
   if (schedule === 'manual') {
     return { words: t('schedule.manual'), note: '' };
+  }
+  if (followsUpstream(schedule)) {
+    return { words: t('schedule.afterUpstream'), note: '' };
   }
   const count = schedule.except?.length ?? 0;
   const note = [schedule.timezone, count > 0 && t('schedule.except', { count })]

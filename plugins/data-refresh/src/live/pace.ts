@@ -1,4 +1,5 @@
 import type {
+  CheckList,
   Dashboard,
   Run,
   Summary,
@@ -45,6 +46,16 @@ export function paceOfDashboards(dashboards: Dashboard[], now: number): number {
     ...dashboards.map(({ verdict, staleAt }) =>
       paceUntil(verdict === 'up_to_date' ? staleAt : null, now),
     ),
+  );
+}
+
+export function paceOfChecks(
+  { items, inProgress }: CheckList,
+  now: number,
+): number {
+  return Math.min(
+    inProgress ? QUEUED : AT_REST,
+    ...items.map(({ nextCheckAt }) => paceUntil(nextCheckAt, now)),
   );
 }
 

@@ -3,10 +3,13 @@ import type { DataRefreshApi } from 'backstage-plugin-data-refresh-common';
 import useSWR from 'swr';
 import { dataRefreshApiRef } from '../api';
 import { statusOf } from '../format/errors';
-import { SECOND } from '../format/time';
+import { MINUTE, SECOND } from '../format/time';
 import { useTranslate } from '../translation';
 
 export const REQUEST_TIMEOUT = 10 * SECOND;
+
+/** A large snapshot may first have to be fetched into the backend's cache. */
+export const SNAPSHOT_TIMEOUT = 2 * MINUTE;
 
 export interface Answer<T> {
   value: T;

@@ -5,14 +5,14 @@ import { changeView, parseView, tableOf } from './view';
 describe('the view in the URL', () => {
   it('leaves out what a mistyped URL gets wrong', () => {
     const params = new URLSearchParams(
-      'tab=plans&sort=up&verdict=failing,gone&verdict=stale&mine=no&open=x',
+      'tab=plans&sort=up&verdict=failing,gone&verdict=stale&mine=no&section=x',
     );
     expect(parseView(params)).toMatchObject({
       tab: 'dashboards',
       sort: 'problems',
       verdict: ['failing', 'stale'],
       mine: false,
-      open: '',
+      section: 'checks',
     });
   });
 

@@ -6,7 +6,14 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 
 const TABS = ['dashboards', 'history'] as const;
-const DIALOGS = ['reason', 'query', 'snapshot'] as const;
+export const SECTIONS = [
+  'checks',
+  'diagnosis',
+  'data',
+  'query',
+  'history',
+] as const;
+export type Section = (typeof SECTIONS)[number];
 export const RUN_FILTERS = ['all', 'succeeded', 'failed', 'running'] as const;
 export type RunFilter = (typeof RUN_FILTERS)[number];
 
@@ -28,12 +35,15 @@ export interface View extends Filters {
   cursor: string[];
   status: RunFilter;
   /** The dashboard that History is narrowed to. */
-  dashboard: string;
+  of: string;
   /** The run that is opened in History. */
   expanded: string;
-  /** The open dialog, the dashboard it is `of`, and the snapshot it shows. */
-  open: (typeof DIALOGS)[number] | '';
-  of: string;
+  /** On a dashboard's own entity: the list, and not that dashboard's page. */
+  related: boolean;
+  /** The dashboard whose page is open. Alerts link to this and `section`. */
+  dashboard: string;
+  section: Section;
+  /** The snapshot in the Data section. */
   run: string;
   dataset: string;
 }
@@ -46,13 +56,6 @@ export const NO_FILTERS: Filters = {
   mine: false,
   needsAttention: false,
   inProgress: false,
-};
-
-export const NO_DIALOG: Partial<View> = {
-  open: '',
-  of: '',
-  run: '',
-  dataset: '',
 };
 
 /** Reads a view, leaving out whatever a mistyped URL gets wrong. */
@@ -76,10 +79,11 @@ export function parseView(params: URLSearchParams): View {
     sort: oneOf('sort', DASHBOARD_SORTS) ?? 'problems',
     cursor: params.getAll('cursor'),
     status: oneOf('status', RUN_FILTERS) ?? 'all',
-    dashboard: text('dashboard'),
-    expanded: text('expanded'),
-    open: oneOf('open', DIALOGS) ?? '',
     of: text('of'),
+    expanded: text('expanded'),
+    related: flag('related'),
+    dashboard: text('dashboard'),
+    section: oneOf('section', SECTIONS) ?? 'checks',
     run: text('run'),
     dataset: text('dataset'),
   };
@@ -112,7 +116,26 @@ export function tableOf(filters: Partial<Filters>): Partial<View> {
   return { ...NO_FILTERS, ...filters, tab: 'dashboards', cursor: [] };
 }
 
-/** The change that shows one dashboard's runs. */
-export function historyOf(dashboard: string): Partial<View> {
-  return { ...NO_DIALOG, tab: 'history', dashboard, status: 'all', cursor: [] };
+/** The change that narrows History to one dashboard's runs. */
+export function historyOf(of: string): Partial<View> {
+  return { tab: 'history', of, status: 'all', cursor: [] };
 }
+
+/** The change that opens a dashboard's page. The filters stay, for the way back. */
+export function pageOf(
+  dashboard: string,
+  section: Section = 'checks',
+): Partial<View> {
+  return {
+    dashboard,
+    section,
+    run: '',
+    dataset: '',
+    status: 'all',
+    expanded: '',
+    cursor: [],
+  };
+}
+
+/** The change that leaves a dashboard's page. */
+export const NO_PAGE = pageOf('');

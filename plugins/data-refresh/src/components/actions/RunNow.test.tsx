@@ -1,6 +1,11 @@
 import { screen, within } from '@testing-library/react';
 import { refusal } from '../../__testUtils__/fakeApi';
-import { aDashboard, anActiveRun } from '../../__testUtils__/fixtures';
+import {
+  aBlockedDashboard,
+  aDashboard,
+  aFailingDashboard,
+  anActiveRun,
+} from '../../__testUtils__/fixtures';
 import { pass, renderScreen } from '../../__testUtils__/renderScreen';
 import { Page } from '../Page';
 
@@ -19,7 +24,7 @@ describe('Run now', () => {
     const { api, user, world } = await renderScreen(<Page />);
     await user.click(button('Run now: Revenue'));
     await user.click(button('Run now'));
-    expect(api.startRun).toHaveBeenCalledWith('resource:default/revenue');
+    expect(api.startRun).toHaveBeenCalledWith('resource:default/revenue', {});
     expect(await screen.findByText(/Refresh queued/)).toBeVisible();
 
     world.dashboards = [aDashboard({ lastSuccessAt: new Date().toJSON() })];
@@ -59,6 +64,38 @@ describe('Run now', () => {
       'View query',
       'View history',
     ]);
+  });
+});
+
+describe('Publish anyway', () => {
+  const search = '?dashboard=resource:default/churn';
+
+  it('waives blocking once it is confirmed, and names the checks', async () => {
+    const { api, user } = await renderScreen(<Page />, {
+      search,
+      dashboards: [aBlockedDashboard()],
+    });
+    await user.click(button('Publish anyway'));
+    const dialog = within(screen.getByRole('dialog'));
+    expect(dialog.getByText('grain')).toBeVisible();
+    expect(api.startRun).not.toHaveBeenCalled();
+
+    await user.click(dialog.getByRole('button', { name: 'Publish anyway' }));
+    expect(api.startRun).toHaveBeenCalledWith('resource:default/churn', {
+      waiveBlocking: true,
+    });
+  });
+
+  it.each([
+    [
+      'to an operator',
+      aBlockedDashboard({ can: { run: true, manage: false } }),
+    ],
+    ['after another kind of failure', aFailingDashboard()],
+  ])('is not offered %s', async (_, dashboard) => {
+    await renderScreen(<Page />, { search, dashboards: [dashboard] });
+    expect(button('Run now: Churn')).toBeVisible();
+    expect(screen.queryByText('Publish anyway')).toBeNull();
   });
 });
 

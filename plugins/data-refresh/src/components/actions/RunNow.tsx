@@ -1,24 +1,22 @@
 import { Button, type ButtonProps } from '@backstage/ui';
-import { RiPlayLine } from '@remixicon/react';
+import { RiPlayLine, RiUploadLine } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { createContext, useContext, useState, type ReactNode } from 'react';
+import { isBlocked } from '../../format/dashboards';
 import { useTranslate } from '../../translation';
 import { CancelButton } from './CancelButton';
-import { RunNowDialog } from './RunNowDialog';
+import { RunNowDialog, type RunRequest } from './RunNowDialog';
 
-const ConfirmContext = createContext<(dashboard: Dashboard) => void>(() => {});
+const ConfirmContext = createContext<(request: RunRequest) => void>(() => {});
 
 /** Holds the confirmation, so that it outlives a row that polling moves or removes. */
 export function RunNowProvider(props: { children: ReactNode }): JSX.Element {
-  const [dashboard, setDashboard] = useState<Dashboard>();
+  const [request, setRequest] = useState<RunRequest>();
   return (
-    <ConfirmContext.Provider value={setDashboard}>
+    <ConfirmContext.Provider value={setRequest}>
       {props.children}
-      {dashboard && (
-        <RunNowDialog
-          dashboard={dashboard}
-          onClose={() => setDashboard(undefined)}
-        />
+      {request && (
+        <RunNowDialog {...request} onClose={() => setRequest(undefined)} />
       )}
     </ConfirmContext.Provider>
   );
@@ -43,9 +41,30 @@ export function RunButton(props: {
       variant={variant}
       iconStart={<RiPlayLine />}
       aria-label={t('runNow.label', { title: dashboard.title })}
-      onPress={() => confirm(dashboard)}
+      onPress={() => confirm({ dashboard })}
     >
       {t('runNow.button')}
+    </Button>
+  );
+}
+
+/** After a blocked run, one more with blocking waived, for those who may. */
+export function PublishAnywayButton(props: {
+  dashboard: Dashboard;
+}): JSX.Element | null {
+  const { dashboard } = props;
+  const t = useTranslate();
+  const confirm = useContext(ConfirmContext);
+  if (!isBlocked(dashboard) || !dashboard.can.manage || dashboard.activeRun) {
+    return null;
+  }
+  return (
+    <Button
+      variant="secondary"
+      iconStart={<RiUploadLine />}
+      onPress={() => confirm({ dashboard, waiveBlocking: true })}
+    >
+      {t('publishAnyway.button')}
     </Button>
   );
 }

@@ -7,6 +7,7 @@ import {
   DialogBody,
   DialogFooter,
   DialogHeader,
+  Flex,
   Text,
 } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
@@ -17,13 +18,20 @@ import { SECOND } from '../../format/time';
 import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
 
-/** Asks before starting a run, and stays open to tell of a refusal. */
-export function RunNowDialog(props: {
+export interface RunRequest {
   dashboard: Dashboard;
-  onClose: () => void;
-}): JSX.Element {
-  const { dashboard, onClose } = props;
-  const { entityRef, title, source } = dashboard;
+  waiveBlocking?: boolean;
+}
+
+/** Asks before starting a run, and stays open to tell of a refusal. */
+export function RunNowDialog(
+  props: RunRequest & {
+    onClose: () => void;
+  },
+): JSX.Element {
+  const { dashboard, waiveBlocking, onClose } = props;
+  const { entityRef, title, source, checks } = dashboard;
+  const wording = waiveBlocking ? 'publishAnyway' : 'runNow';
   const t = useTranslate();
   const api = useApi(dataRefreshApiRef);
   const toasts = useApi(toastApiRef);
@@ -35,7 +43,7 @@ export function RunNowDialog(props: {
   async function start(): Promise<void> {
     setPending(true);
     try {
-      await api.startRun(entityRef);
+      await api.startRun(entityRef, { waiveBlocking });
       const queued = t('runNow.queued', { title });
       toasts.post({ status: 'info', title: queued, timeout: 4 * SECOND });
       onClose();
@@ -48,7 +56,7 @@ export function RunNowDialog(props: {
 
   return (
     <Dialog isOpen onOpenChange={onClose} width={440}>
-      <DialogHeader>{t('runNow.question', { title })}</DialogHeader>
+      <DialogHeader>{t(`${wording}.question`, { title })}</DialogHeader>
       <DialogBody>
         {error ? (
           <Alert
@@ -59,17 +67,31 @@ export function RunNowDialog(props: {
             description={messageOf(error)}
           />
         ) : (
-          <Text as="p">
-            {t('runNow.explanation', { source: source ?? '' })}
-          </Text>
+          <Flex direction="column" gap="3">
+            <Text as="p">
+              {t(`${wording}.explanation`, { source: source ?? '' })}
+            </Text>
+            {waiveBlocking && (
+              <Alert
+                status="warning"
+                icon
+                title={t('publishAnyway.failing')}
+                description={[...checks.failed, ...checks.warned].join(', ')}
+              />
+            )}
+          </Flex>
         )}
       </DialogBody>
       <DialogFooter>
         <Button variant="secondary" onPress={onClose}>
           {t('runNow.decline')}
         </Button>
-        <Button isPending={isPending} onPress={start}>
-          {t(error ? 'connection.retry' : 'runNow.button')}
+        <Button
+          destructive={waiveBlocking}
+          isPending={isPending}
+          onPress={start}
+        >
+          {t(error ? 'connection.retry' : `${wording}.button`)}
         </Button>
       </DialogFooter>
     </Dialog>

@@ -1,4 +1,4 @@
-import { Card, Flex, Text } from '@backstage/ui';
+import { Card, Flex, Link, Text } from '@backstage/ui';
 import {
   RiCheckboxCircleFill,
   RiInformationLine,
@@ -7,21 +7,35 @@ import {
 import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { useConnection } from '../../live/useConnection';
 import { useTranslate } from '../../translation';
+import type { LinkTo } from '../../view/useView';
+import { tableOf } from '../../view/view';
 import { Age } from '../common/Age';
 import { Status, type Look } from '../common/Status';
+import { lookOfVerdict } from '../common/VerdictPill';
 
-/** The band when nothing needs attention. It is green only if something is up to date. */
-export function AllClear({ summary }: { summary: Summary }): JSX.Element {
+/**
+ * The band when nothing needs attention. It is green only if something is up to
+ * date, and nothing has an upstream problem, whose cause may be out of view.
+ */
+export function AllClear(props: {
+  summary: Summary;
+  linkTo: LinkTo;
+}): JSX.Element {
+  const { summary, linkTo } = props;
   const t = useTranslate();
   const { confirmed } = useConnection();
   const { nextRunAt, counts, scheduler } = summary;
   const count = counts.up_to_date;
+  const affected = counts.upstream_problem;
 
   let look: Look = { tone: 'success', icon: RiCheckboxCircleFill };
   let sentence: string = t('band.onSchedule', { count });
   if (!confirmed) {
     look = { tone: 'neutral', icon: RiQuestionLine };
     sentence = t('band.unconfirmed');
+  } else if (affected > 0) {
+    look = lookOfVerdict('upstream_problem');
+    sentence = t('band.upstreamProblems', { count: affected });
   } else if (count === 0) {
     look = { tone: 'neutral', icon: RiInformationLine };
     sentence = t('band.noneOnSchedule');
@@ -34,7 +48,16 @@ export function AllClear({ summary }: { summary: Summary }): JSX.Element {
           <Status look={look} label={sentence} iconOnly />
         </Flex>
         <Text as="p">
-          <Text weight="bold">{sentence}</Text>{' '}
+          {confirmed && affected > 0 ? (
+            <Link
+              weight="bold"
+              href={linkTo(tableOf({ verdict: ['upstream_problem'] }))}
+            >
+              {sentence}
+            </Link>
+          ) : (
+            <Text weight="bold">{sentence}</Text>
+          )}{' '}
           {confirmed &&
             !scheduler.delayed &&
             nextRunAt &&

@@ -52,6 +52,22 @@ describe('the attention band', () => {
     );
   });
 
+  it('says how many dashboards a cause affects', async () => {
+    await renderScreen(<Page />, {
+      dashboards: [aFailingDashboard({ affects: 12 })],
+    });
+    expect(band()).toHaveTextContent('Affects 12 dashboards');
+  });
+
+  it('is not green over an upstream problem whose cause is out of view', async () => {
+    const affected = aDashboard({ name: 'arr', verdict: 'upstream_problem' });
+    await renderScreen(<Page />, { dashboards: [aDashboard(), affected] });
+    expect(greenThings().filter(thing => band().contains(thing))).toEqual([]);
+    expect(
+      within(band()).getByText('1 dashboard has an upstream problem.'),
+    ).toHaveAttribute('href', '/data-refresh?verdict=upstream_problem');
+  });
+
   it('is not green when none is up to date', async () => {
     await renderScreen(<Page />, { dashboards: [paused] });
     expect(band()).toHaveTextContent('No dashboard is up to date');

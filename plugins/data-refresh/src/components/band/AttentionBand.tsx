@@ -3,7 +3,9 @@ import type { Dashboard, Summary } from 'backstage-plugin-data-refresh-common';
 import {
   describeActivity,
   describeCause,
+  describeHaltedUpstream,
   describeTrouble,
+  troubleOf,
 } from '../../format/dashboards';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
@@ -20,17 +22,18 @@ import styles from './AttentionBand.module.css';
 
 function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
   const { dashboard } = props;
-  const { verdict } = dashboard;
+  const { affects } = dashboard;
+  const trouble = troubleOf(dashboard);
   const t = useTranslate();
   return (
     <li className={styles.item}>
       <Status
-        look={lookOfVerdict(verdict)}
-        label={t(`verdict.${verdict}`)}
+        look={lookOfVerdict(trouble)}
+        label={t(`verdict.${trouble}`)}
         iconOnly
       />
       <div>
-        <DashboardTitle dashboard={dashboard} />
+        <DashboardTitle {...props} />
         <Note>{dashboard.name}</Note>
       </div>
       <div className={styles.state}>
@@ -38,6 +41,9 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
         <Note>
           {dashboard.activeRun && describeActivity(dashboard, t)}
           <DataAge dashboard={dashboard} />
+          {trouble !== 'upstream_problem' &&
+            describeHaltedUpstream(dashboard, t)}
+          {affects > 0 && t('band.affects', { count: affects })}
         </Note>
       </div>
       <Text className={styles.cause} variant="body-small" color="secondary">
@@ -61,7 +67,7 @@ export function AttentionBand(props: {
   const { total, items } = summary.attention;
   const t = useTranslate();
   if (total === 0) {
-    return <AllClear summary={summary} />;
+    return <AllClear summary={summary} linkTo={linkTo} />;
   }
   return (
     <Box
@@ -72,7 +78,7 @@ export function AttentionBand(props: {
     >
       <div
         className={styles.heading}
-        data-tone={lookOfVerdict(items[0]?.verdict).tone}
+        data-tone={items[0] && lookOfVerdict(troubleOf(items[0])).tone}
       >
         <Text as="h2" weight="bold">
           {t('band.heading', { count: total })}

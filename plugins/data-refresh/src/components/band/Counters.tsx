@@ -32,6 +32,7 @@ export function Counters(props: {
   const counters: Counter[] = [
     counterOf('failing'),
     counterOf('stale'),
+    counterOf('check_failed'),
     {
       label: t('filters.inProgress'),
       count: summary.inProgress,

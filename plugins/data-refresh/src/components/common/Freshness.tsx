@@ -4,12 +4,12 @@ import { useTranslate } from '../../translation';
 import { Age } from './Age';
 import { Note } from './Note';
 
-interface Props {
-  dashboard: Dashboard;
-}
-
 /** How old the served data is, without calling it an update. */
-export function DataAge({ dashboard }: Props): JSX.Element {
+export function DataAge({
+  dashboard,
+}: {
+  dashboard: Pick<Dashboard, 'lastSuccessAt'>;
+}): JSX.Element {
   const t = useTranslate();
   const at = dashboard.lastSuccessAt;
   return at ? (
@@ -20,7 +20,11 @@ export function DataAge({ dashboard }: Props): JSX.Element {
 }
 
 /** The freshness line. A failed or running refresh never reads as an update. */
-export function Freshness({ dashboard }: Props): JSX.Element {
+export function Freshness({
+  dashboard,
+}: {
+  dashboard: Dashboard;
+}): JSX.Element {
   const t = useTranslate();
   const activity = describeActivity(dashboard, t);
   const at = dashboard.lastSuccessAt;

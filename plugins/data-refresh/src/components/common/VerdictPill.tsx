@@ -3,10 +3,12 @@ import {
   RiCheckboxCircleFill,
   RiCloseCircleFill,
   RiErrorWarningFill,
+  RiGitMergeLine,
   RiHand,
   RiHourglassLine,
   RiPauseCircleLine,
   RiQuestionLine,
+  RiShieldFlashFill,
   RiTimeFill,
 } from '@remixicon/react';
 import type { Verdict } from 'backstage-plugin-data-refresh-common';
@@ -20,10 +22,12 @@ const LOOKS: Record<Verdict, Look> = {
   invalid: { tone: 'danger', icon: RiErrorWarningFill },
   failing: { tone: 'danger', icon: RiCloseCircleFill },
   archived: { tone: 'neutral', icon: RiArchiveLine },
+  check_failed: { tone: 'danger', icon: RiShieldFlashFill },
   paused: { tone: 'neutral', icon: RiPauseCircleLine },
   not_scheduled: { tone: 'neutral', icon: RiHand },
   awaiting_first_run: { tone: 'neutral', icon: RiHourglassLine },
   stale: { tone: 'warning', icon: RiTimeFill },
+  upstream_problem: { tone: 'warning', icon: RiGitMergeLine },
   up_to_date: { tone: 'success', icon: RiCheckboxCircleFill },
 };
 

@@ -48,6 +48,20 @@ describe('the Dashboards tab', () => {
     expect(row('Revenue')).toHaveTextContent(words);
   });
 
+  it.each([
+    ['2 of 2 pass', 'success', { passed: 2 }],
+    ['1 of 2 pass', 'neutral', { pending: 1 }],
+    ['1 of 2 pass', 'warning', { warned: ['volume'] }],
+    ['1 of 2 pass', 'danger', { failed: ['grain'] }],
+  ])('says that %s, in the tone %s', async (words, tone, tally) => {
+    const checks = { ...aDashboard().checks, total: 2, passed: 1, ...tally };
+    await renderScreen(<Page />, {
+      dashboards: [aDashboard({ checks }), aFailingDashboard()],
+    });
+    expect(screen.getByText(words)).toHaveAttribute('data-tone', tone);
+    expect(row('Churn')).toHaveTextContent('No checks');
+  });
+
   it('reveals the timestamp of an age on hover', async () => {
     const { user } = await renderScreen(<Page />);
     await user.hover(screen.getByText('7m ago'));
@@ -65,7 +79,7 @@ describe('the Dashboards tab', () => {
       .getAllByRole('link')
       .map(link => [link.textContent, link.getAttribute('href')]);
     expect(hrefs).toEqual([
-      ['<b>ARR</b>', '/catalog/default/resource/revenue'],
+      ['<b>ARR</b>', '/data-refresh?dashboard=resource%3Adefault%2Frevenue'],
       ['', 'https://bi.example.com/arr'],
     ]);
   });

@@ -12,6 +12,7 @@ import { NextRun } from '../common/NextRun';
 import { Note } from '../common/Note';
 import { ScheduleText } from '../common/ScheduleText';
 import { VerdictSummary } from '../common/VerdictSummary';
+import { ChecksCell } from './ChecksCell';
 import { RowsCell } from './RowsCell';
 
 function Actions({ dashboard }: { dashboard: Dashboard }): JSX.Element {
@@ -48,11 +49,11 @@ export function DashboardsTable(props: {
   const columns: ListColumn<Dashboard>[] = [
     {
       label: t('dashboards.dashboard'),
-      width: '21%',
+      width: '18%',
       wide: true,
       cell: dashboard => (
         <>
-          <DashboardTitle dashboard={dashboard} />
+          <DashboardTitle dashboard={dashboard} linkTo={linkTo} />
           <Note>
             {dashboard.owner && <EntityName entityRef={dashboard.owner} />}
             {dashboard.source}
@@ -62,13 +63,13 @@ export function DashboardsTable(props: {
     },
     {
       label: t('dashboards.data'),
-      width: '24%',
+      width: '23%',
       wide: true,
       cell: item => <VerdictSummary dashboard={item} linkTo={linkTo} />,
     },
     {
       label: t('dashboards.schedule'),
-      width: '17%',
+      width: '15%',
       cell: ({ schedule }) => <ScheduleText schedule={schedule} />,
     },
     {
@@ -78,9 +79,14 @@ export function DashboardsTable(props: {
     },
     {
       label: t('dashboards.rows'),
-      width: '11%',
+      width: '8%',
       align: 'end',
       cell: item => <RowsCell dashboard={item} seenAt={props.seenAt} />,
+    },
+    {
+      label: t('dashboards.checks'),
+      width: '11%',
+      cell: item => <ChecksCell dashboard={item} linkTo={linkTo} />,
     },
     {
       label: t('dashboards.actions'),

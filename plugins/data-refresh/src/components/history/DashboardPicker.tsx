@@ -20,7 +20,7 @@ export function DashboardPicker(props: { entity?: string }): JSX.Element {
   };
   const found = useLoaded(['choices', query], api => api.listDashboards(query));
 
-  const chosen = view.dashboard || ALL;
+  const chosen = view.of || ALL;
   const options: { id: string; label: string }[] = [
     { id: ALL, label: t('history.allDashboards') },
     ...(found.answer?.value.items ?? []).map(({ entityRef, title }) => ({
@@ -44,9 +44,7 @@ export function DashboardPicker(props: { entity?: string }): JSX.Element {
         placeholder: t('filters.search'),
       }}
       value={chosen}
-      onChange={id =>
-        setView({ dashboard: id === ALL ? '' : String(id), cursor: [] })
-      }
+      onChange={id => setView({ of: id === ALL ? '' : String(id), cursor: [] })}
     />
   );
 }

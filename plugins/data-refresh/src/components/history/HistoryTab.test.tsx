@@ -77,6 +77,12 @@ describe('the History tab', () => {
     expect(row(29)).toHaveTextContent('+12');
   });
 
+  it('marks a run that was let past its blocking checks', async () => {
+    const runs = [aRun({ waived: true, startedBy: 'user:default/guest' })];
+    await renderScreen(<Page />, { search, runs });
+    expect(row(1)).toHaveTextContent('Blocking waived by guest');
+  });
+
   it('says when there are no runs', async () => {
     await renderScreen(<Page />, { search, runs: [] });
     expect(screen.getByText('No runs to show.')).toBeVisible();

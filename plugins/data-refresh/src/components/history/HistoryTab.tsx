@@ -1,84 +1,20 @@
-import { Flex, ToggleButton, ToggleButtonGroup } from '@backstage/ui';
-import type { RunStatus } from 'backstage-plugin-data-refresh-common';
-import { paceOfRuns } from '../../live/pace';
-import { usePolled } from '../../live/usePolled';
-import { useTranslate } from '../../translation';
+import { Flex } from '@backstage/ui';
 import { useView } from '../../view/useView';
-import { RUN_FILTERS, type RunFilter } from '../../view/view';
-import { EmptyState } from '../common/EmptyState';
-import { PagedList } from '../common/PagedList';
 import { Toolbar } from '../common/Toolbar';
 import { DashboardPicker } from './DashboardPicker';
-import { RunsTable } from './RunsTable';
+import { RunFeed, RunFeedFilter } from './RunFeed';
 import { TrackRecord } from './TrackRecord';
 
-const PAGE_SIZE = 100;
-
-const STATUSES: Record<RunFilter, RunStatus[] | undefined> = {
-  all: undefined,
-  succeeded: ['succeeded'],
-  failed: ['failed', 'cancelled'],
-  running: ['running', 'queued'],
-};
-
 export function HistoryTab({ entity }: { entity?: string }): JSX.Element {
-  const t = useTranslate();
-  const { view, setView } = useView();
-  const { dashboard } = view;
-  const query = {
-    status: STATUSES[view.status],
-    limit: PAGE_SIZE,
-    cursor: view.cursor.at(-1),
-  };
-  const runs = usePolled(
-    ['runs', entity, dashboard, query],
-    api =>
-      dashboard
-        ? api.listDashboardRuns(dashboard, query)
-        : api.listRuns({ ...query, entity }),
-    page => paceOfRuns(page.items),
-  );
-
+  const { of } = useView().view;
   return (
     <Flex direction="column" gap="3">
       <Toolbar>
         <DashboardPicker entity={entity} />
-        <ToggleButtonGroup
-          aria-label={t('history.filter')}
-          disallowEmptySelection
-          selectedKeys={[view.status]}
-          onSelectionChange={([status]) =>
-            setView(
-              { status: status as RunFilter, cursor: [] },
-              { replace: true },
-            )
-          }
-        >
-          {RUN_FILTERS.map(filter => (
-            <ToggleButton key={filter} id={filter}>
-              {t(`history.${filter}`)}
-            </ToggleButton>
-          ))}
-        </ToggleButtonGroup>
+        <RunFeedFilter />
       </Toolbar>
-      {dashboard && <TrackRecord key={dashboard} entityRef={dashboard} />}
-      <PagedList
-        loaded={runs}
-        pageSize={PAGE_SIZE}
-        empty={<EmptyState description={t('history.none')} />}
-      >
-        {items => (
-          <RunsTable
-            runs={items}
-            mixed={
-              !dashboard ||
-              items.some(run => run.entityRef !== items[0].entityRef)
-            }
-            seenAt={runs.seenAt}
-            stale={runs.isPrevious}
-          />
-        )}
-      </PagedList>
+      {of && <TrackRecord key={of} entityRef={of} />}
+      <RunFeed entity={entity} dashboard={of} />
     </Flex>
   );
 }

@@ -8,6 +8,7 @@ import type { Run } from 'backstage-plugin-data-refresh-common';
 import { describeStatus, describeWait } from '../../format/runs';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
+import { EntityName } from '../common/EntityName';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
 import { RUN_LOOKS } from './runLooks';
@@ -40,6 +41,12 @@ export function RunStatusCell({ run }: { run: Run }): JSX.Element {
       </Flex>
       <Note>
         {describeWait(run, t)}
+        {run.waived &&
+          (run.startedBy
+            ? t('history.waivedBy', {
+                user: <EntityName entityRef={run.startedBy} />,
+              })
+            : t('history.waived'))}
         {run.noChange === true && t('history.noChange')}
         {run.attempt > 1 && t('history.attempts', { count: run.attempt })}
       </Note>

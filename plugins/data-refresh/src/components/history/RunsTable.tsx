@@ -11,7 +11,7 @@ import { rowsPerSecond } from '../../format/runs';
 import { formatElapsed } from '../../format/time';
 import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
-import { historyOf } from '../../view/view';
+import { historyOf, pageOf } from '../../view/view';
 import { CancelButton } from '../actions/CancelButton';
 import { Age } from '../common/Age';
 import { Blank } from '../common/Blank';
@@ -43,7 +43,7 @@ function RunAction({ run }: { run: Run }): JSX.Element {
   }
   return (
     <Link
-      href={linkTo({ open: 'snapshot', of: run.entityRef, run: run.id })}
+      href={linkTo({ ...pageOf(run.entityRef, 'data'), run: run.id })}
       aria-label={t('history.viewLabel', {
         title: run.title,
         number: String(run.number),

@@ -1,17 +1,13 @@
 import type { Run } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { MINUTE } from '../../format/time';
-import { useLoaded } from '../../live/useLoaded';
+import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/Await';
+import { DataGrid } from '../common/DataGrid';
 import { EmptyState } from '../common/EmptyState';
 import { Pager } from '../common/Pager';
-import { DataGrid } from './DataGrid';
 
 const PAGE_SIZE = 100;
-
-/** A large snapshot may first have to be fetched into the backend's cache. */
-const TIMEOUT = 2 * MINUTE;
 
 export function DatasetPages(props: {
   run: Run;
@@ -24,7 +20,7 @@ export function DatasetPages(props: {
   const loaded = useLoaded(
     ['rows', dataset, query],
     api => api.getRows(run.entityRef, dataset, query),
-    TIMEOUT,
+    SNAPSHOT_TIMEOUT,
   );
 
   return (

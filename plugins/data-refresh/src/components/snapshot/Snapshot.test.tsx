@@ -1,12 +1,11 @@
 import { screen, within } from '@testing-library/react';
 import { aDashboard, aRun } from '../../__testUtils__/fixtures';
-import { renderScreen } from '../../__testUtils__/renderScreen';
+import { pass, renderScreen } from '../../__testUtils__/renderScreen';
 import { Page } from '../Page';
 
 const ref = 'resource:default/revenue';
-const search = `?open=snapshot&of=${ref}&run=run-1`;
+const search = `?dashboard=${ref}&section=data`;
 const { served } = aDashboard();
-const dialog = () => within(screen.getByRole('dialog'));
 
 describe('a snapshot', () => {
   it('shows column types and exact values', async () => {
@@ -54,11 +53,11 @@ describe('a snapshot', () => {
         rows: Array.from({ length: 102 }, (_, n) => ({ n })),
       },
     });
-    await user.click(dialog().getByLabelText('Next table page'));
+    await user.click(screen.getByLabelText('Next table page'));
     expect(await screen.findByText('101')).toBeVisible();
     expect(screen.getByText('101–102 of 102')).toBeVisible();
 
-    await user.click(dialog().getByRole('button', { name: /Dataset/ }));
+    await user.click(screen.getByRole('button', { name: /Dataset/ }));
     await user.click(screen.getByRole('option', { name: 'regions' }));
     expect(api.getRows).toHaveBeenLastCalledWith(ref, 'regions', {
       run: 'run-1',
@@ -88,20 +87,22 @@ describe('a snapshot', () => {
   it('offers Run now when the data came from an earlier query', async () => {
     const dashboards = [aDashboard({ served: { ...served, outdated: true } })];
     await renderScreen(<Page />, { search, dashboards });
-    expect(dialog().getByText(/earlier version of the query/)).toBeVisible();
-    expect(dialog().getByRole('button', { name: /^Run now/ })).toBeVisible();
+    expect(screen.getByText(/earlier version of the query/)).toBeVisible();
+    expect(screen.getByRole('button', { name: /^Run now/ })).toBeVisible();
   });
 
-  it("does not lend the dashboard's verdict to an older snapshot", async () => {
-    const { user } = await renderScreen(<Page />, {
+  it('stays on its run when a newer one arrives, and says so', async () => {
+    const { user, world } = await renderScreen(<Page />, {
       search,
-      dashboards: [aDashboard({ served: { ...served, runId: 'run-2' } })],
       runs: [aRun({ number: 2 }), aRun()],
     });
-    expect(dialog().queryByText('Up to date')).toBeNull();
+    world.dashboards = [aDashboard({ served: { ...served, runId: 'run-2' } })];
+    await pass(61_000);
+    expect(screen.getByRole('tabpanel')).toHaveTextContent(
+      /not the latest snapshot.*Run #1/,
+    );
     await user.click(screen.getByRole('button', { name: 'Show the latest' }));
-    expect(await dialog().findByText(/Run #2/)).toBeVisible();
-    expect(dialog().getByText('Up to date')).toBeVisible();
+    expect(await screen.findByText(/Run #2/)).toBeVisible();
   });
 
   it.each([
@@ -109,10 +110,11 @@ describe('a snapshot', () => {
       /may not read/,
       { dashboards: [aDashboard({ can: { readData: false } })] },
     ],
+    [/only runs checks/, { datasets: [] }],
     [/no longer kept/, { runs: [aRun({ hasSnapshot: false })] }],
   ])('says %s without asking for rows', async (words, world) => {
     const { api } = await renderScreen(<Page />, { search, ...world });
-    expect(dialog().getByText(words)).toBeVisible();
+    expect(screen.getByText(words)).toBeVisible();
     expect(api.getRows).not.toHaveBeenCalled();
   });
 });

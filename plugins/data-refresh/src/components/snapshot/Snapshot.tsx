@@ -1,19 +1,21 @@
-import { Alert, Button, DialogBody, Flex, Select } from '@backstage/ui';
-import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
+import { Alert, Button, Flex, Select } from '@backstage/ui';
+import type {
+  Dashboard,
+  DashboardDetail,
+  Run,
+} from 'backstage-plugin-data-refresh-common';
+import { useState } from 'react';
+import { onlyChecks } from '../../format/checks';
 import { useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
-import { RunButton } from '../actions/RunNow';
 import { Age } from '../common/Age';
 import { Await } from '../common/Await';
-import { ConnectionNotice } from '../common/ConnectionNotice';
 import { EmptyState } from '../common/EmptyState';
 import { Note } from '../common/Note';
 import { Toolbar } from '../common/Toolbar';
-import { VerdictPill } from '../common/VerdictPill';
 import { DatasetPages } from './DatasetPages';
 import { DownloadMenu } from './DownloadMenu';
-import { OutdatedNotice } from './OutdatedNotice';
 
 function Datasets(props: { dashboard: Dashboard; run: Run }): JSX.Element {
   const { dashboard, run } = props;
@@ -24,8 +26,8 @@ function Datasets(props: { dashboard: Dashboard; run: Run }): JSX.Element {
   const latest = dashboard.served?.runId;
 
   return (
-    <>
-      {latest && latest !== run.id ? (
+    <Flex direction="column" gap="3">
+      {latest && latest !== run.id && (
         <Alert
           status="info"
           icon
@@ -39,14 +41,8 @@ function Datasets(props: { dashboard: Dashboard; run: Run }): JSX.Element {
             </Button>
           }
         />
-      ) : (
-        <OutdatedNotice
-          dashboard={dashboard}
-          action={<RunButton dashboard={dashboard} />}
-        />
       )}
       <Toolbar>
-        {latest === run.id && <VerdictPill verdict={dashboard.verdict} />}
         <Flex grow>
           <Note>
             {t('snapshot.caption', {
@@ -67,7 +63,7 @@ function Datasets(props: { dashboard: Dashboard; run: Run }): JSX.Element {
         <DownloadMenu name={dashboard.name} run={run} dataset={dataset} />
       </Toolbar>
       <DatasetPages key={`${run.id}/${dataset}`} run={run} dataset={dataset} />
-    </>
+    </Flex>
   );
 }
 
@@ -92,21 +88,23 @@ function RunSnapshot(props: {
 }
 
 /** One run's data. It is pinned to that run, so a refresh never shifts its pages. */
-export function Snapshot({ dashboard }: { dashboard: Dashboard }): JSX.Element {
+export function Snapshot({
+  dashboard,
+}: {
+  dashboard: DashboardDetail;
+}): JSX.Element {
   const t = useTranslate();
-  const runId = useView().view.run || dashboard.served?.runId;
+  const latest = dashboard.served?.runId;
+  const [opened] = useState(latest);
+  const runId = useView().view.run || opened || latest;
+  if (onlyChecks(dashboard)) {
+    return <EmptyState description={t('page.onlyChecks')} />;
+  }
   if (!dashboard.can.readData) {
     return <EmptyState description={t('snapshot.notAllowed')} />;
   }
   if (!runId) {
     return <EmptyState description={t('snapshot.none')} />;
   }
-  return (
-    <DialogBody>
-      <Flex direction="column" gap="3">
-        <ConnectionNotice />
-        <RunSnapshot dashboard={dashboard} runId={runId} />
-      </Flex>
-    </DialogBody>
-  );
+  return <RunSnapshot dashboard={dashboard} runId={runId} />;
 }

@@ -21,7 +21,7 @@ function exactly(value: unknown, t: Translate): ReactNode {
 export function DataGrid(
   props: Pick<DatasetRows, 'columns' | 'rows'> & {
     label: string;
-    stale: boolean;
+    stale?: boolean;
   },
 ): JSX.Element {
   const { columns, rows } = props;

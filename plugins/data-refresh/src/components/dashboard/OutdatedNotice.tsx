@@ -1,20 +1,13 @@
 import { Alert } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import type { ReactNode } from 'react';
 import { useTranslate } from '../../translation';
 
 /** Says that the served data is not what the query would now return. */
 export function OutdatedNotice(props: {
   dashboard: Dashboard;
-  action?: ReactNode;
 }): JSX.Element | null {
   const t = useTranslate();
   return props.dashboard.served?.outdated ? (
-    <Alert
-      status="warning"
-      icon
-      title={t('snapshot.outdated')}
-      customActions={props.action}
-    />
+    <Alert status="warning" icon title={t('snapshot.outdated')} />
   ) : null;
 }

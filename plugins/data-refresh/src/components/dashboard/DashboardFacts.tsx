@@ -1,34 +1,29 @@
+import { useEntityRefLink } from '@backstage/plugin-catalog-react';
 import { Flex, Link } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import type { ReactNode } from 'react';
 import { safeLinks } from '../../format/links';
+import { formatCount } from '../../format/numbers';
 import { describeStatus, describeWait } from '../../format/runs';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
 import { EntityName } from '../common/EntityName';
+import { Fact, Facts } from '../common/Facts';
 import { NextRun } from '../common/NextRun';
 import { Note } from '../common/Note';
 import { ScheduleText } from '../common/ScheduleText';
-import styles from './Reason.module.css';
-
-function Fact(props: { label: string; children: ReactNode }): ReactNode {
-  return (
-    props.children && (
-      <div>
-        <dt>{props.label}</dt>
-        <dd>{props.children}</dd>
-      </div>
-    )
-  );
-}
 
 /** Who owns a dashboard, where its data comes from, and what happens next. */
-export function Facts({ dashboard }: { dashboard: Dashboard }): JSX.Element {
-  const { owner, schedule, staleAt, verdict, activeRun } = dashboard;
+export function DashboardFacts({
+  dashboard,
+}: {
+  dashboard: Dashboard;
+}): JSX.Element {
+  const { owner, schedule, staleAt, verdict, activeRun, served } = dashboard;
   const t = useTranslate();
+  const entityLink = useEntityRefLink();
   const links = safeLinks(dashboard.links);
   return (
-    <dl className={styles.facts}>
+    <Facts>
       <Fact label={t('filters.owner')}>
         {owner && <EntityName entityRef={owner} />}
       </Fact>
@@ -50,6 +45,12 @@ export function Facts({ dashboard }: { dashboard: Dashboard }): JSX.Element {
       <Fact label={t('reason.staleAt')}>
         {verdict === 'up_to_date' && staleAt && <Age at={staleAt} upcoming />}
       </Fact>
+      <Fact label={t('dashboards.rows')}>
+        {served && formatCount(served.rows, t)}
+      </Fact>
+      <Fact label={t('reason.catalog')}>
+        <Link href={entityLink(dashboard.entityRef)}>{dashboard.name}</Link>
+      </Fact>
       <Fact label={t('reason.links')}>
         {links.length > 0 && (
           <Flex direction="column" align="start" gap="1">
@@ -66,6 +67,6 @@ export function Facts({ dashboard }: { dashboard: Dashboard }): JSX.Element {
           </Flex>
         )}
       </Fact>
-    </dl>
+    </Facts>
   );
 }

@@ -1,0 +1,83 @@
+import { Flex, Text } from '@backstage/ui';
+import type { CheckResult } from 'backstage-plugin-data-refresh-common';
+import { describeSubject, describeTiming } from '../../format/checks';
+import { formatTimestamp } from '../../format/time';
+import { useTranslate } from '../../translation';
+import { Age } from '../common/Age';
+import { Code } from '../common/Code';
+import { Fact, Facts } from '../common/Facts';
+import { Note } from '../common/Note';
+import { Status } from '../common/Status';
+import styles from './CheckDetail.module.css';
+import { lookOfCheck } from './checkLooks';
+import { Evidence } from './Evidence';
+
+interface Props {
+  check: CheckResult;
+}
+
+function History({ check }: Props): JSX.Element {
+  const { history, severity } = check;
+  const t = useTranslate();
+  return (
+    <Flex
+      role="group"
+      aria-label={t('checks.history')}
+      direction="column"
+      gap="1"
+    >
+      <Note>{t('checks.history')}</Note>
+      <div className={styles.dots}>
+        {history.map(({ state, checkedAt }, index) => (
+          <Status
+            key={index}
+            look={lookOfCheck({ state, severity })}
+            label={t('checks.result', {
+              state: t(`checks.state.${state}`),
+              time: formatTimestamp(checkedAt),
+            })}
+            iconOnly
+          />
+        ))}
+      </div>
+    </Flex>
+  );
+}
+
+/** What a check found, what it ran to find it, and how it has fared. */
+export function CheckDetail({ check }: Props): JSX.Element {
+  const { description, detail, sql, nextCheckAt } = check;
+  const t = useTranslate();
+  return (
+    <Flex direction="column" gap="3">
+      {description && (
+        <Text as="p" color="secondary">
+          {description}
+        </Text>
+      )}
+      {detail && <Code>{detail}</Code>}
+      <div className={styles.findings}>
+        <Evidence check={check} />
+        {sql.length > 0 && (
+          <Flex direction="column" gap="1">
+            <Note>{t('checks.sql')}</Note>
+            {sql.map((statement, index) => (
+              <Code key={index}>{statement.trimEnd()}</Code>
+            ))}
+          </Flex>
+        )}
+      </div>
+      {check.history.length > 0 && <History check={check} />}
+      <Facts>
+        <Fact label={t('checks.reads.label')}>{describeSubject(check, t)}</Fact>
+        <Fact label={t('dashboards.schedule')}>{describeTiming(check, t)}</Fact>
+        <Fact label={t('checks.nextCheck')}>
+          {nextCheckAt && <Age at={nextCheckAt} upcoming />}
+        </Fact>
+        <Fact label={t('checks.severity.label')}>
+          {t(`checks.severity.${check.severity}`)}
+        </Fact>
+      </Facts>
+    </Flex>
+  );
+}

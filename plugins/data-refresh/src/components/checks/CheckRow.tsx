@@ -1,0 +1,62 @@
+import { ButtonIcon, Text } from '@backstage/ui';
+import { RiArrowDownSLine, RiArrowUpSLine } from '@remixicon/react';
+import type { CheckResult } from 'backstage-plugin-data-refresh-common';
+import { useState } from 'react';
+import { isBad } from '../../format/checks';
+import { useTranslate } from '../../translation';
+import { Age } from '../common/Age';
+import { Note } from '../common/Note';
+import { Status } from '../common/Status';
+import { CheckDetail } from './CheckDetail';
+import { lookOfCheck } from './checkLooks';
+import styles from './CheckRow.module.css';
+
+/** One check. Until the reader chooses, it is open while it does not hold. */
+export function CheckRow({ check }: { check: CheckResult }): JSX.Element {
+  const { name, checkedAt } = check;
+  const t = useTranslate();
+  const [chosen, setChosen] = useState<boolean>();
+  const isOpen = chosen ?? isBad(check);
+  return (
+    <li className={styles.row} aria-label={name}>
+      <div className={styles.state}>
+        <Status
+          look={lookOfCheck(check)}
+          label={t(`checks.state.${check.state}`)}
+        />
+      </div>
+      <div className={styles.summary}>
+        <div className={styles.name}>
+          <Text as="h4" weight="bold">
+            {name}
+          </Text>
+          {check.blocking && (
+            <span className={styles.tag}>{t('checks.blocking')}</span>
+          )}
+          {check.severity === 'warn' && (
+            <span className={styles.tag}>{t('checks.warnOnly')}</span>
+          )}
+        </div>
+        <Text as="p">{check.message}</Text>
+        <Note>
+          {t(`checks.kind.${check.kind}`)}
+          {checkedAt && t('checks.checked', { age: <Age at={checkedAt} /> })}
+          {check.unpublished && t('checks.unpublished')}
+        </Note>
+      </div>
+      <ButtonIcon
+        className={styles.toggle}
+        variant="tertiary"
+        icon={isOpen ? <RiArrowUpSLine /> : <RiArrowDownSLine />}
+        aria-label={t('checks.details', { name })}
+        aria-expanded={isOpen}
+        onPress={() => setChosen(!isOpen)}
+      />
+      {isOpen && (
+        <div className={styles.detail}>
+          <CheckDetail check={check} />
+        </div>
+      )}
+    </li>
+  );
+}

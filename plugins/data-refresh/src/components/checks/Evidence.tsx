@@ -1,0 +1,42 @@
+import { Flex, Text } from '@backstage/ui';
+import type { CheckResult } from 'backstage-plugin-data-refresh-common';
+import { isBad } from '../../format/checks';
+import { useTranslate } from '../../translation';
+import { DataGrid } from '../common/DataGrid';
+import { Note } from '../common/Note';
+
+/** The offending rows and how many there are in all, or that they are withheld. */
+export function Evidence({
+  check,
+}: {
+  check: CheckResult;
+}): JSX.Element | null {
+  const { name, columns, rows, withheld } = check;
+  const t = useTranslate();
+  const count = check.totalRows ?? rows.length;
+  if (withheld && isBad(check)) {
+    return (
+      <Flex direction="column" gap="1">
+        {count > 0 && <Note>{t('checks.evidence.all', { count })}</Note>}
+        <Text as="p">{t('checks.evidence.withheld')}</Text>
+      </Flex>
+    );
+  }
+  if (rows.length === 0) {
+    return null;
+  }
+  return (
+    <Flex direction="column" gap="1">
+      <Note>
+        {rows.length < count
+          ? t('checks.evidence.first', { shown: rows.length, count })
+          : t('checks.evidence.all', { count })}
+      </Note>
+      <DataGrid
+        label={t('checks.evidence.label', { name })}
+        columns={columns}
+        rows={rows}
+      />
+    </Flex>
+  );
+}

@@ -1,0 +1,87 @@
+import { screen, within } from '@testing-library/react';
+import {
+  aDashboard,
+  aFailingDashboard,
+  anAgedUpstream,
+} from '../../__testUtils__/fixtures';
+import {
+  currentSearch,
+  pass,
+  renderScreen,
+} from '../../__testUtils__/renderScreen';
+import { Page } from '../Page';
+
+const open = dashboard =>
+  renderScreen(<Page />, {
+    search: `?dashboard=${dashboard.entityRef}`,
+    dashboards: [dashboard],
+  });
+
+describe("a dashboard's page", () => {
+  it('opens from the band with a remedy, and leads back to the same filters', async () => {
+    const { user } = await renderScreen(<Page />, {
+      search: '?mine=true',
+      dashboards: [aFailingDashboard()],
+    });
+    await user.click(screen.getAllByRole('link', { name: 'Churn' })[0]);
+
+    expect(await screen.findByRole('heading', { name: 'Churn' })).toHaveFocus();
+    expect(screen.getByText(/dataset main names is gone/)).toBeVisible();
+    expect(screen.getByText(/Update the query/)).toBeVisible();
+    expect(screen.getByText(/"tier" does not exist/)).not.toBeVisible();
+    await user.click(screen.getByText('Show details'));
+    expect(screen.getByText(/"tier" does not exist/)).toBeVisible();
+
+    await user.click(screen.getByRole('link', { name: 'All dashboards' }));
+    expect(currentSearch()).toBe('?mine=true');
+  });
+
+  it('lists each problem of an invalid definition with its key path', async () => {
+    const problems = [
+      { path: 'spec.refresh.scheduel', message: 'Did you mean "schedule"?' },
+      { path: 'spec.refresh.source', message: 'No such source' },
+    ];
+    await open(aDashboard({ verdict: 'invalid', schedule: null, problems }));
+    expect(
+      screen.getAllByRole('listitem').map(item => item.textContent),
+    ).toEqual(problems.map(({ path, message }) => path + message));
+  });
+
+  it('explains a healthy dashboard too, and keeps its section in the URL', async () => {
+    const { user } = await open(aDashboard());
+    expect(document.body).toHaveTextContent(
+      /succeeded on time.*Goes stale\s*in 2h/,
+    );
+    await user.click(screen.getByRole('tab', { name: 'Query' }));
+    expect(currentSearch()).toContain('section=query');
+    expect(screen.getByRole('tabpanel')).toHaveTextContent(
+      /Version 1, on warehouse.*select month, arr.*Keys: month/,
+    );
+  });
+
+  it('names the causes upstream, and how far the trouble reaches', async () => {
+    const upstream = {
+      causes: [anAgedUpstream()],
+      otherCauses: 2,
+      readWhileBroken: false,
+    };
+    await open(aFailingDashboard({ upstream, affects: 3 }));
+    const causes = screen.getByRole('group', { name: 'Trouble upstream' });
+    expect(causes).toHaveTextContent(
+      /Rates.*Paused.*Stale.*Data from 9h ago.*2 more upstream/,
+    );
+    expect(within(causes).getByRole('link')).toHaveAttribute(
+      'href',
+      '/data-refresh?dashboard=resource%3Adefault%2Frates',
+    );
+    expect(screen.getByText(/affects 3 dashboards/)).toBeVisible();
+  });
+
+  it('drops the verdict of a dashboard that has been removed', async () => {
+    const { world } = await open(aDashboard());
+    world.dashboards = [aDashboard({ name: 'other' })];
+    await pass(61_000);
+    expect(screen.getByRole('alert')).toHaveTextContent('Not found');
+    expect(screen.queryByText('Up to date')).toBeNull();
+  });
+});

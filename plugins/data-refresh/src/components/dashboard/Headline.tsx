@@ -1,0 +1,54 @@
+import { Flex, Text } from '@backstage/ui';
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { useEffect, useRef } from 'react';
+import { useView } from '../../view/useView';
+import { PublishAnywayButton, RunButton } from '../actions/RunNow';
+import { Freshness } from '../common/Freshness';
+import { Panel } from '../common/Panel';
+import { Toolbar } from '../common/Toolbar';
+import { VerdictPill } from '../common/VerdictPill';
+import { DashboardFacts } from './DashboardFacts';
+import styles from './DashboardPage.module.css';
+import { OutdatedNotice } from './OutdatedNotice';
+import { Reason } from './Reason';
+
+/** The answer to "can I trust these numbers now, and if not, why?". */
+export function Headline({ dashboard }: { dashboard: Dashboard }): JSX.Element {
+  const heading = useRef<HTMLHeadingElement>(null);
+  const cameByLink = useRef(Boolean(useView().view.dashboard));
+  // The link that led here is gone, and the keyboard's place with it.
+  useEffect(() => {
+    if (cameByLink.current) {
+      heading.current?.focus();
+    }
+  }, []);
+
+  return (
+    <Panel>
+      <div className={styles.headline}>
+        <Flex direction="column" gap="2">
+          <Text
+            as="h2"
+            ref={heading}
+            tabIndex={-1}
+            variant="title-small"
+            weight="bold"
+          >
+            {dashboard.title}
+          </Text>
+          <Toolbar>
+            <VerdictPill verdict={dashboard.verdict} />
+            <Freshness dashboard={dashboard} />
+          </Toolbar>
+        </Flex>
+        <Toolbar>
+          <PublishAnywayButton dashboard={dashboard} />
+          <RunButton dashboard={dashboard} variant="primary" />
+        </Toolbar>
+      </div>
+      <Reason dashboard={dashboard} />
+      <OutdatedNotice dashboard={dashboard} />
+      <DashboardFacts dashboard={dashboard} />
+    </Panel>
+  );
+}

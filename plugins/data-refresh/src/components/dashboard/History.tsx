@@ -1,0 +1,19 @@
+import { Flex } from '@backstage/ui';
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { Toolbar } from '../common/Toolbar';
+import { RecentRuns } from '../history/RecentRuns';
+import { RunFeed, RunFeedFilter } from '../history/RunFeed';
+
+export function History({ dashboard }: { dashboard: Dashboard }): JSX.Element {
+  return (
+    <Flex direction="column" gap="3">
+      <Toolbar>
+        <Flex grow>
+          <RunFeedFilter />
+        </Flex>
+        <RecentRuns entityRef={dashboard.entityRef} />
+      </Toolbar>
+      <RunFeed dashboard={dashboard.entityRef} />
+    </Flex>
+  );
+}

@@ -1,0 +1,85 @@
+import { Flex, Text } from '@backstage/ui';
+import type {
+  Dashboard,
+  UpstreamTrouble,
+} from 'backstage-plugin-data-refresh-common';
+import { useTranslate } from '../../translation';
+import { FailureExplanation } from '../common/FailureExplanation';
+import { Note } from '../common/Note';
+import { UpstreamLine } from '../diagnosis/UpstreamLine';
+import styles from './Reason.module.css';
+
+interface Props {
+  dashboard: Dashboard;
+}
+
+function Explanation({ dashboard }: Props): JSX.Element {
+  const { verdict, reason, failure, problems } = dashboard;
+  const t = useTranslate();
+  if (problems.length > 0) {
+    return (
+      <>
+        <ul className={styles.problems} aria-label={t('reason.problems')}>
+          {problems.map(({ path, message }, index) => (
+            <li key={index}>
+              <code>{path}</code>
+              <Text as="p">{message}</Text>
+            </li>
+          ))}
+        </ul>
+        <Text as="p">{t('reason.fixDefinition')}</Text>
+      </>
+    );
+  }
+  return verdict === 'failing' && failure ? (
+    <FailureExplanation failure={failure} />
+  ) : (
+    <Text as="p">{reason}</Text>
+  );
+}
+
+function UpstreamCauses({
+  upstream,
+}: {
+  upstream: UpstreamTrouble;
+}): JSX.Element {
+  const { causes, otherCauses: count, readWhileBroken } = upstream;
+  const t = useTranslate();
+  return (
+    <Flex
+      role="group"
+      aria-label={t('reason.upstream')}
+      className={styles.upstream}
+      direction="column"
+      gap="1"
+    >
+      <Note>{t('reason.upstream')}</Note>
+      {causes.map(cause => (
+        <UpstreamLine key={cause.entityRef} upstream={cause} />
+      ))}
+      {count > 0 && <Note>{t('reason.otherCauses', { count })}</Note>}
+      {causes.length === 0 && (
+        <Text as="p">
+          {t(
+            readWhileBroken ? 'reason.readWhileBroken' : 'reason.unseenCauses',
+          )}
+        </Text>
+      )}
+    </Flex>
+  );
+}
+
+/** Why a dashboard has its verdict, what to do about it, and how far it reaches. */
+export function Reason({ dashboard }: Props): JSX.Element {
+  const { upstream, affects } = dashboard;
+  const t = useTranslate();
+  return (
+    <>
+      <Explanation dashboard={dashboard} />
+      {upstream && <UpstreamCauses upstream={upstream} />}
+      {affects > 0 && (
+        <Text as="p">{t('reason.affects', { count: affects })}</Text>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { Tab, TabList, TabPanel, Tabs } from '@backstage/ui';
+import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
+import type { ComponentType } from 'react';
+import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+import { SECTIONS, pageOf, type Section } from '../../view/view';
+import { Checks } from '../checks/Checks';
+import { Panel } from '../common/Panel';
+import { Diagnosis } from '../diagnosis/Diagnosis';
+import styles from '../Overview.module.css';
+import { Snapshot } from '../snapshot/Snapshot';
+import { History } from './History';
+import { Query } from './Query';
+
+interface Props {
+  dashboard: DashboardDetail;
+}
+
+const CONTENTS: Record<Section, ComponentType<Props>> = {
+  checks: Checks,
+  diagnosis: Diagnosis,
+  data: props => (
+    <Panel>
+      <Snapshot {...props} />
+    </Panel>
+  ),
+  query: props => (
+    <Panel>
+      <Query {...props} />
+    </Panel>
+  ),
+  history: History,
+};
+
+/** The sections of a dashboard's page. Only the open one asks the backend for anything. */
+export function Sections({ dashboard }: Props): JSX.Element {
+  const t = useTranslate();
+  const { view, setView } = useView();
+  const { section } = view;
+  const Content = CONTENTS[section];
+  return (
+    <Tabs
+      selectedKey={section}
+      onSelectionChange={chosen => {
+        if (chosen !== section) {
+          setView(pageOf(view.dashboard, chosen as Section));
+        }
+      }}
+    >
+      <div className={styles.tabs}>
+        <TabList aria-label={dashboard.title}>
+          {SECTIONS.map(id => (
+            <Tab key={id} id={id}>
+              {t(`page.section.${id}`)}
+            </Tab>
+          ))}
+        </TabList>
+      </div>
+      <TabPanel key={section} id={section} className={styles.panel}>
+        <Content dashboard={dashboard} />
+      </TabPanel>
+    </Tabs>
+  );
+}

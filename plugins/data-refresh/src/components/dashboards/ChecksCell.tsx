@@ -1,0 +1,38 @@
+import { Link, Text } from '@backstage/ui';
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { describeShortfall } from '../../format/checks';
+import { useTranslate } from '../../translation';
+import type { LinkTo } from '../../view/useView';
+import { pageOf } from '../../view/view';
+import { lookOfTally } from '../checks/checkLooks';
+import { Blank } from '../common/Blank';
+import { Status } from '../common/Status';
+
+/** How many checks pass, or that there are none. */
+export function ChecksCell(props: {
+  dashboard: Dashboard;
+  linkTo: LinkTo;
+}): JSX.Element {
+  const { checks, entityRef, title, verdict } = props.dashboard;
+  const t = useTranslate();
+  if (verdict === 'invalid') {
+    return <Blank />;
+  }
+  if (checks.total === 0) {
+    return <Text color="secondary">{t('checks.tally.none')}</Text>;
+  }
+  const tally = t('checks.tally.passing', {
+    passed: checks.passed,
+    total: checks.total,
+  });
+  return (
+    <Link
+      href={props.linkTo(pageOf(entityRef, 'checks'))}
+      aria-label={t('checks.tally.label', { tally, title })}
+      title={describeShortfall(checks, t).join(', ')}
+      standalone
+    >
+      <Status look={lookOfTally(checks)} label={tally} />
+    </Link>
+  );
+}

@@ -1,0 +1,63 @@
+import { Text } from '@backstage/ui';
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { AT_REST } from '../../live/pace';
+import { usePolled } from '../../live/usePolled';
+import { useTranslate } from '../../translation';
+import { Await } from '../common/Await';
+import { Panel } from '../common/Panel';
+import { Rows } from '../common/Rows';
+import { Cause } from './Cause';
+import styles from './Diagnosis.module.css';
+import { UpstreamLine } from './UpstreamLine';
+
+/** The usual causes of a number that looks wrong, beside the chain of upstream verdicts. */
+export function Diagnosis({
+  dashboard,
+}: {
+  dashboard: Dashboard;
+}): JSX.Element {
+  const { entityRef } = dashboard;
+  const t = useTranslate();
+  const loaded = usePolled(
+    ['diagnosis', entityRef],
+    api => api.getDiagnosis(entityRef),
+    () => AT_REST,
+  );
+  return (
+    <Await loaded={loaded}>
+      {({ causes, chain }) => (
+        <div className={styles.diagnosis}>
+          <Panel title={t('diagnosis.title')} note={t('diagnosis.intro')}>
+            <Rows label={t('diagnosis.title')}>
+              {causes.map(cause => (
+                <Cause key={cause.id} cause={cause} chain={chain} />
+              ))}
+            </Rows>
+          </Panel>
+          <Panel title={t('diagnosis.chain')}>
+            {chain.length > 0 ? (
+              <Rows label={t('diagnosis.chain')}>
+                {chain.map(({ depth: count, ...upstream }) => (
+                  <li key={upstream.entityRef}>
+                    <UpstreamLine
+                      upstream={upstream}
+                      note={
+                        count > 1
+                          ? t('diagnosis.depth', { count })
+                          : t('diagnosis.direct')
+                      }
+                    />
+                  </li>
+                ))}
+              </Rows>
+            ) : (
+              <Text as="p" color="secondary">
+                {t('diagnosis.noChain')}
+              </Text>
+            )}
+          </Panel>
+        </div>
+      )}
+    </Await>
+  );
+}

@@ -1,0 +1,31 @@
+import { Link } from '@backstage/ui';
+import type { Upstream } from 'backstage-plugin-data-refresh-common';
+import { useView } from '../../view/useView';
+import { pageOf } from '../../view/view';
+import { DataAge } from '../common/Freshness';
+import { Note } from '../common/Note';
+import { Toolbar } from '../common/Toolbar';
+import { VerdictPill } from '../common/VerdictPill';
+
+/** An upstream's verdict, and beside it the trouble that a pause would hide. */
+export function UpstreamLine(props: {
+  upstream: Upstream;
+  note?: string;
+}): JSX.Element {
+  const { upstream, note } = props;
+  const { entityRef, title, verdict, trouble } = upstream;
+  const { linkTo } = useView();
+  return (
+    <Toolbar>
+      <Link href={linkTo(pageOf(entityRef))} weight="bold">
+        {title}
+      </Link>
+      <VerdictPill verdict={verdict} />
+      {trouble && trouble !== verdict && <VerdictPill verdict={trouble} />}
+      <Note>
+        {note}
+        <DataAge dashboard={upstream} />
+      </Note>
+    </Toolbar>
+  );
+}

@@ -1,0 +1,55 @@
+import { Flex } from '@backstage/ui';
+import type { Run } from 'backstage-plugin-data-refresh-common';
+import { successRatio } from '../../format/runs';
+import { paceOfRuns } from '../../live/pace';
+import { usePolled } from '../../live/usePolled';
+import { useTranslate } from '../../translation';
+import { Await } from '../common/Await';
+import { Note } from '../common/Note';
+import { Status } from '../common/Status';
+import { RUN_LOOKS } from './runLooks';
+
+const RUNS_COUNTED = 30;
+const DOTS = 10;
+
+function Dots({ runs }: { runs: Run[] }): JSX.Element {
+  const t = useTranslate();
+  const { succeeded, of: count } = successRatio(runs);
+  const oldestFirst = runs.slice(0, DOTS).reverse();
+  return (
+    <Flex direction="column" gap="1">
+      <Flex role="group" aria-label={t('history.dots')} gap="1">
+        {oldestFirst.map(({ id, number, status }) => (
+          <Status
+            key={id}
+            look={RUN_LOOKS[status]}
+            label={t('history.dot', {
+              number: String(number),
+              status: t(`run.status.${status}`),
+            })}
+            iconOnly
+          />
+        ))}
+      </Flex>
+      <Note>
+        {count > 0
+          ? t('history.ratio', { succeeded: String(succeeded), count })
+          : t('history.noRatio')}
+      </Note>
+    </Flex>
+  );
+}
+
+/** A dot for each of a dashboard's latest runs, and how many succeeded. */
+export function RecentRuns({ entityRef }: { entityRef: string }): JSX.Element {
+  const recent = usePolled(
+    ['recent runs', entityRef],
+    api => api.listDashboardRuns(entityRef, { limit: RUNS_COUNTED }),
+    page => paceOfRuns(page.items),
+  );
+  return (
+    <Await loaded={recent} loading={null}>
+      {page => <Dots runs={page.items} />}
+    </Await>
+  );
+}

@@ -1,0 +1,71 @@
+import type {
+  CheckResult,
+  CheckTally,
+  DashboardDetail,
+} from 'backstage-plugin-data-refresh-common';
+import type { Translate } from '../translation';
+import { describeSchedule } from './schedule';
+
+/** Whether its runs only check, and so bring no data. */
+export function onlyChecks({ datasets, verdict }: DashboardDetail): boolean {
+  return datasets.length === 0 && verdict !== 'invalid';
+}
+
+export function isBad({ state }: Pick<CheckResult, 'state'>): boolean {
+  return state === 'failed' || state === 'error';
+}
+
+function urgencyOf(check: CheckResult): number {
+  if (isBad(check)) {
+    return check.severity === 'error' ? 3 : 2;
+  }
+  return check.state === 'passed' ? 0 : 1;
+}
+
+/** Failures, warnings, pending checks and then passes, each in declared order. */
+export function problemsFirst(checks: CheckResult[]): CheckResult[] {
+  return [...checks].sort((a, b) => urgencyOf(b) - urgencyOf(a));
+}
+
+/** What became of the checks that do not pass. */
+export function describeShortfall(
+  { failed, warned, pending }: CheckTally,
+  t: Translate,
+): string[] {
+  const counts = [
+    ['failed', failed.length],
+    ['warned', warned.length],
+    ['pending', pending],
+  ] as const;
+  return counts.flatMap(([outcome, count]) =>
+    count > 0 ? t(`checks.tally.${outcome}`, { count }) : [],
+  );
+}
+
+/** What a check reads. One that reconciles may read two things. */
+export function describeSubject(check: CheckResult, t: Translate): string {
+  const { dataset, table, sources, kind } = check;
+  const subjects = [
+    ...(dataset ? [t('checks.reads.dataset', { name: dataset })] : []),
+    ...[...new Set(sources)].map(source =>
+      table
+        ? t('checks.reads.table', { name: table, source })
+        : t('checks.reads.source', { name: source }),
+    ),
+  ];
+  return (
+    subjects.join(', ') ||
+    t(kind === 'maxAge' ? 'checks.reads.clock' : 'checks.reads.run')
+  );
+}
+
+export function describeTiming(
+  { schedule, kind }: CheckResult,
+  t: Translate,
+): string {
+  if (!schedule) {
+    return t(kind === 'maxAge' ? 'checks.always' : 'checks.withEveryRun');
+  }
+  const { words, note } = describeSchedule(schedule, t);
+  return [words, note].filter(Boolean).join(', ');
+}

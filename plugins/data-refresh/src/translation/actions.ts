@@ -1,0 +1,34 @@
+/** Buttons, menus and their confirmations. */
+export const actionsMessages = {
+  actions: {
+    why: 'Why?',
+    whyLabel: 'Why: {{title}}',
+    more: 'More actions: {{title}}',
+    viewQuery: 'View query',
+    viewSnapshot: 'View snapshot',
+    viewHistory: 'View history',
+  },
+  runNow: {
+    button: 'Run now',
+    label: 'Run now: {{title}}',
+    question: 'Refresh {{title}} now?',
+    explanation:
+      'This runs its queries on {{source}}. Readers keep the data they have until the run succeeds.',
+    decline: 'Not now',
+    queued: 'Refresh of {{title}} queued',
+    conflict: 'A refresh is already in progress',
+    failed: 'The refresh was not started',
+  },
+  publishAnyway: {
+    button: 'Publish anyway',
+    question: 'Publish {{title}} anyway?',
+    explanation:
+      'This runs its queries on {{source}} again, and readers get the result even if a blocking check fails. History records that you waived it. The next run is blocked as usual.',
+    failing: 'Readers may get data that fails these checks',
+  },
+  cancel: {
+    button: 'Cancel',
+    label: 'Cancel {{title}} #{{number}}',
+    failed: 'The run was not cancelled',
+  },
+} as const;

@@ -1,0 +1,88 @@
+/** Checks, their evidence and their coverage. */
+export const checksMessages = {
+  checks: {
+    state: {
+      passed: 'Passed',
+      failed: 'Failed',
+      error: 'Not judged',
+      pending: 'Pending',
+    },
+    kind: {
+      sql: 'SQL',
+      exists: 'Exists',
+      threshold: 'Threshold',
+      freshness: 'Freshness',
+      volume: 'Volume',
+      grain: 'Grain',
+      unknown: 'Unknown share',
+      reconcile: 'Reconcile',
+      rows: 'Row count',
+      changesWithin: 'Keeps changing',
+      maxAge: 'Maximum age',
+    },
+    severity: {
+      label: 'Severity',
+      error: 'Error: decides the verdict',
+      warn: 'Warning: only shows',
+    },
+    tally: {
+      none: 'No checks',
+      passing: '{{passed, number}} of {{total, number}} pass',
+      label: '{{tally}}: checks of {{title}}',
+      failed: '{{count, number}} failed',
+      warned_one: '{{count, number}} warning',
+      warned_other: '{{count, number}} warnings',
+      pending: '{{count, number}} pending',
+    },
+    reads: {
+      label: 'Reads',
+      dataset: 'Dataset {{name}}',
+      table: 'Table {{name}} on {{source}}',
+      source: 'Source {{name}}',
+      run: "The run's data",
+      clock: 'The time of the last good run',
+    },
+    evidence: {
+      label: 'Offending rows of {{name}}',
+      all_one: '{{count, number}} offending row',
+      all_other: '{{count, number}} offending rows',
+      first: 'The first {{shown, number}} of {{count, number}} offending rows',
+      withheld:
+        "Its rows and details are withheld: you may not read this dashboard's data.",
+    },
+    coverage: {
+      title: 'Coverage',
+      summary: '{{covered, number}} of {{total, number}} columns have a check',
+      unchecked: 'Unchecked',
+    },
+    proposals: {
+      intro:
+        "These checks fit the data as it is now. Review them, and paste them under spec.refresh in the entity's catalog file.",
+      none: 'Nothing in the data suggests a check.',
+      copy: 'Copy YAML',
+      copied: 'Copied',
+      copyFailed: 'Select the text to copy it',
+    },
+    none: 'No checks yet',
+    noneDescription:
+      'A refresh can succeed and still be wrong. Checks under spec.refresh.checks catch that.',
+    invalid: 'No check runs while the definition is invalid.',
+    blocking: 'Blocking',
+    warnOnly: 'Warning only',
+    withEveryRun: 'With every run',
+    always: 'Continuously',
+    checked: 'Checked {{age}}',
+    nextCheck: 'Next check',
+    details: 'Details: {{name}}',
+    sql: 'SQL',
+    history: 'Latest results, oldest first',
+    result: '{{state}}, {{time}}',
+    unpublished: 'Judged data that was held back',
+    unpublishedNotice: 'A blocking check held back the new data',
+    unpublishedDescription:
+      'The results marked so are about that data, which no reader has seen.',
+    run: 'Run checks now',
+    running: 'Checks are running',
+    runFailed: 'The checks were not started',
+  },
+} as const;

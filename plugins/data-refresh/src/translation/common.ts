@@ -1,0 +1,76 @@
+/** Words that several screens share. */
+export const commonMessages = {
+  verdict: {
+    invalid: 'Invalid definition',
+    failing: 'Failing',
+    archived: 'Archived',
+    check_failed: 'Check failed',
+    paused: 'Paused',
+    not_scheduled: 'Not scheduled',
+    awaiting_first_run: 'Awaiting first run',
+    stale: 'Stale',
+    upstream_problem: 'Upstream problem',
+    up_to_date: 'Up to date',
+  },
+  age: {
+    justNow: 'just now',
+    shortly: 'shortly',
+    past: '{{length}} ago',
+    future: 'in {{length}}',
+  },
+  connection: {
+    lost: 'Cannot reach the Data Refresh backend',
+    pictureAge: 'Last confirmed {{age}}. What you see may no longer be true.',
+    lastSeen: 'Was: {{verdict}}',
+    failed: 'This could not be loaded',
+    timedOut: 'The backend did not answer in time.',
+    loading: 'Loading',
+    retry: 'Try again',
+  },
+  empty: {
+    title: 'No dashboards yet',
+    description:
+      'A catalog entity becomes a dashboard when it has spec.refresh, and appears here within a few minutes.',
+    entityDescription:
+      'Dashboards appear here when this entity owns, contains or depends on them, or names them in its data-refresh/dashboards annotation.',
+  },
+  unresolvedLinks_one: 'A link of this entity leads to no dashboard',
+  unresolvedLinks_other: '{{count}} links of this entity lead to no dashboard',
+  freshness: {
+    updated: 'Updated {{age}}',
+    never: 'Never refreshed',
+    dataFrom: 'Data from {{age}}',
+    running: 'Refreshing now',
+    queued: 'Refresh queued',
+    failed: 'Last run failed',
+    invalid: 'Cannot run',
+    stopped: 'Not refreshing',
+  },
+  schedule: {
+    manual: 'Manual',
+    afterUpstream: 'After upstream',
+    every: 'Every {{length}}',
+    each: {
+      minute: 'Every minute',
+      hour: 'Every hour',
+      day: 'Every day',
+      week: 'Every week',
+    },
+    daily: 'Daily at {{times}}',
+    weekdays: 'Weekdays at {{times}}',
+    days: '{{days}} at {{times}}',
+    except_one: 'except {{count}} date',
+    except_other: 'except {{count}} dates',
+  },
+  nextRun: {
+    shortly: 'Shortly',
+    retry: 'Retry {{age}}',
+    retryShortly: 'Retry shortly',
+    overdue: 'Due {{age}}',
+    afterUpstream: 'When upstream has run',
+  },
+  paging: {
+    range: '{{from, number}}–{{to, number}} of {{total, number}}',
+    first: 'Back to the first page',
+  },
+} as const;

@@ -1,0 +1,70 @@
+/** One dashboard's page. */
+export const dashboardMessages = {
+  page: {
+    all: 'All dashboards',
+    related: 'All dashboards of this entity',
+    onlyChecks:
+      'This dashboard only runs checks, so it has no query and keeps no data.',
+    section: {
+      checks: 'Checks',
+      diagnosis: 'Diagnosis',
+      data: 'Data',
+      query: 'Query',
+      history: 'History',
+    },
+  },
+  reason: {
+    staleAt: 'Goes stale',
+    links: 'Links',
+    problems: 'Problems in the definition',
+    fixDefinition:
+      "Correct the definition in the entity's catalog file. Until then, nothing refreshes.",
+    showDetails: 'Show details',
+    catalog: 'Catalog entity',
+    upstream: 'Trouble upstream',
+    otherCauses: '{{count, number}} more upstream',
+    unseenCauses: 'You may not see the dashboard that causes this.',
+    readWhileBroken:
+      'Its data was read while something upstream was in trouble.',
+    affects_one: 'This affects {{count, number}} dashboard downstream.',
+    affects_other: 'This affects {{count, number}} dashboards downstream.',
+  },
+  diagnosis: {
+    title: 'Why does this number look wrong?',
+    intro: 'The usual causes, the quickest to rule out first.',
+    suspect: 'May explain it',
+    clear: 'Nothing found',
+    open: 'Open {{title}}',
+    cause: {
+      window: 'Is a default filter leaving something out?',
+      pending: 'Is newer data still on its way?',
+      halted: 'Has anything along the chain been stopped?',
+      provenance: 'Where did the data come from?',
+    },
+    chain: 'Upstream',
+    noChain: 'It depends on no other dashboard that you can see.',
+    direct: 'Direct',
+    depth: '{{count, number}} steps up',
+  },
+  query: {
+    version: 'Version {{version}}, on {{source}}',
+    keys: 'Keys: {{keys}}',
+    none: 'There is no query to show while the definition is invalid.',
+  },
+  snapshot: {
+    caption: 'Run #{{number}}, refreshed {{age}}',
+    dataset: 'Dataset',
+    none: 'This dashboard has no data yet.',
+    notKept: 'This snapshot is no longer kept.',
+    notAllowed: "You may not read this dashboard's data.",
+    noRows: 'This dataset has no rows.',
+    null: 'NULL',
+    emptyText: 'empty text',
+    outdated: 'This data came from an earlier version of the query.',
+    superseded: 'This is not the latest snapshot.',
+    showLatest: 'Show the latest',
+    download: 'Download',
+    downloadFailed: 'The download failed',
+    format: { csv: 'CSV', json: 'JSON', parquet: 'Parquet' },
+  },
+} as const;

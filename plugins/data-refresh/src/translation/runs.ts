@@ -1,0 +1,99 @@
+/** Runs, their history, and why they fail. */
+export const runsMessages = {
+  history: {
+    tab: 'History',
+    filter: 'Status',
+    all: 'All',
+    succeeded: 'Succeeded',
+    failed: 'Failed',
+    running: 'Running',
+    allDashboards: 'All dashboards',
+    none: 'No runs to show.',
+    run: 'Run',
+    number: '#{{number}}',
+    status: 'Status',
+    trigger: 'Trigger',
+    started: 'Started',
+    ended: 'Ended',
+    duration: 'Duration',
+    rows: 'Rows',
+    change: 'Change',
+    rate: 'Rate',
+    size: 'Size',
+    noChange: 'No change',
+    waived: 'Blocking waived',
+    waivedBy: 'Blocking waived by {{user}}',
+    attempts: '{{count}} attempts',
+    warnings_one: '{{count}} warning',
+    warnings_other: '{{count}} warnings',
+    view: 'View',
+    viewLabel: 'View the snapshot of {{title}} #{{number}}',
+    ratio_one: '{{succeeded}} of {{count}} run succeeded',
+    ratio_other: '{{succeeded}} of the last {{count}} runs succeeded',
+    noRatio: 'No finished runs yet',
+    dots: 'The latest runs, oldest first',
+    dot: '#{{number}}: {{status}}',
+  },
+  run: {
+    rate: '{{rows}}/s',
+    stopping: 'Stopping',
+    status: {
+      queued: 'Queued',
+      running: 'Running',
+      succeeded: 'Succeeded',
+      failed: 'Failed',
+      cancelled: 'Cancelled',
+      skipped: 'Skipped',
+    },
+    stage: {
+      queued: 'Queued',
+      launching: 'Launching',
+      connecting: 'Connecting',
+      reading: 'Reading',
+      checking: 'Checking',
+      publishing: 'Publishing',
+    },
+    trigger: {
+      scheduled: 'Scheduled',
+      retry: 'Retry',
+      on_demand: 'On demand',
+      api: 'API',
+    },
+    waitingFor: {
+      runner: 'Waiting for a free runner',
+      source: 'Waiting for other runs on {{source}}',
+    },
+  },
+  failure: {
+    unknown: 'The refresh failed.',
+    remedy: {
+      connection_auth:
+        "Ask a portal admin to check the source's user and password in app-config. They may have expired or been rotated.",
+      connection_unreachable:
+        'Check that the source is up and that the portal can reach it over the network.',
+      connection_timeout:
+        "Check the load on the source. If the query itself is slow, narrow it or raise the dashboard's timeout.",
+      ssl_failed:
+        "Ask a portal admin to check the source's ssl settings, and that its certificate is valid and trusted.",
+      connection_removed:
+        'Ask a portal admin to restore the source in app-config, or point the dashboard at another one.',
+      schema_drift:
+        'Update the query to match the source, or restore the table, column or file that it names.',
+      query_error:
+        "Correct the query, or have the source's user granted access to what it reads.",
+      keys_missing:
+        "Add the missing columns to the query, or remove them from the dataset's keys.",
+      check_blocked:
+        'The new data was held back. Find the offending rows under Checks, and correct the query or the source. If the change is real, an owner can publish anyway.',
+      guard_refused:
+        'Read only the tables that the source declares. A portal admin can declare more in app-config.',
+      too_large:
+        'Aggregate or filter in the query so that it returns less, or ask a portal admin to raise the limit.',
+      lost: 'Run it again. If this keeps happening, ask a portal admin why the backend is restarting.',
+      internal_error:
+        "Run it again. If this keeps happening, ask a portal admin to look in the backend's log.",
+      missed:
+        'The backend was not running when this was due. Use Run now if the next refresh is too far off.',
+    },
+  },
+} as const;
