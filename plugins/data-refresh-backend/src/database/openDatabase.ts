@@ -3,6 +3,7 @@ import {
   type DatabaseService,
 } from '@backstage/backend-plugin-api';
 import type { Knex } from 'knex';
+import type { Client } from 'pg';
 import { isPostgres } from './dialect';
 
 /** Opens the plugin's database and brings its schema up to date. */
@@ -11,7 +12,13 @@ export async function openDatabase(database: DatabaseService): Promise<Knex> {
   if (db.client.dialect === 'sqlite3') {
     // SQLite writes on the portal's event loop, and a log makes commits brief.
     await db.raw('pragma journal_mode = wal');
-  } else if (!isPostgres(db)) {
+  } else if (isPostgres(db)) {
+    // The planner overrates recursive queries, and would take far longer to
+    // compile them than to run them. A failure here shows in the next query.
+    db.client.pool.on('createSuccess', (_: number, connection: Client) => {
+      connection.query('set jit = off').catch(() => {});
+    });
+  } else {
     throw new Error(
       `Data Refresh keeps its state in PostgreSQL or SQLite, not ${db.client.dialect}. Give it one under backend.database.plugin.data-refresh.`,
     );
