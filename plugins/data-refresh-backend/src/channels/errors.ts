@@ -1,0 +1,12 @@
+import { DeliveryError } from 'backstage-plugin-data-refresh-node';
+
+export function unanswered(): DeliveryError {
+  return new DeliveryError('No answer came in time');
+}
+
+/** Keeps only an error's code, as its message can hold an address or a reply. */
+export function connectionFailed(error: unknown): DeliveryError {
+  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  const cause = /^[A-Z][A-Z\d_]+$/.test(code ?? '') ? ` (${code})` : '';
+  return new DeliveryError(`The connection failed${cause}`);
+}

@@ -1,0 +1,24 @@
+import { alert, manyRows } from './__testUtils__/messages';
+import { formatEvidence } from './formatMessage';
+
+describe('formatEvidence', () => {
+  it('writes a table', () => {
+    expect(formatEvidence(alert, 3000)).toBe(
+      '2 rows:\nmonth | n\n2027-02 | 2\nNULL | 3',
+    );
+  });
+
+  it.each([
+    [3000, '10 of 400 rows:', 10],
+    [300, '3 of 400 rows:', 3],
+    [50, '400 rows, not shown', 0],
+  ])(
+    'drops whole rows to fit %i, and keeps the total',
+    (limit, caption, count) => {
+      const [first, , ...rows] = formatEvidence(manyRows, limit).split('\n');
+
+      expect(first).toBe(caption);
+      expect(rows).toEqual(Array(count).fill('x'.repeat(80)));
+    },
+  );
+});

@@ -1,0 +1,52 @@
+import type { NotificationService } from '@backstage/plugin-notifications-node';
+import {
+  DeliveryError,
+  type AlertChannelType,
+} from 'backstage-plugin-data-refresh-node';
+import { z } from 'zod';
+import { unanswered } from '../errors';
+import { toPayload } from './toPayload';
+
+/** Reaches a user or group of the catalog through Backstage's notifications. */
+export function createNotificationsChannelType(
+  notifications: NotificationService,
+): AlertChannelType<Record<string, never>> {
+  return {
+    type: 'notifications',
+    settingsSchema: z.strictObject({}),
+    async send(_, message, { recipient, signal }) {
+      if (!recipient) {
+        throw new DeliveryError('There is no recipient', { permanent: true });
+      }
+      if (signal.aborted) {
+        throw unanswered();
+      }
+      // The service takes no signal, so its request can only be left behind.
+      await new Promise<void>((resolve, reject) => {
+        const giveUp = (): void => reject(unanswered());
+        signal.addEventListener('abort', giveUp);
+        notifications
+          .send({
+            recipients: { type: 'entity', entityRef: recipient },
+            payload: toPayload(message),
+          })
+          .then(resolve, error => reject(explain(error)))
+          .finally(() => signal.removeEventListener('abort', giveUp));
+      });
+    },
+  };
+}
+
+/** The service gives the status only in its error's message. */
+function explain(error: unknown): DeliveryError {
+  const status = /status (\d{3})$/.exec(String(error))?.[1];
+  if (!status) {
+    return new DeliveryError('The notifications plugin could not be reached');
+  }
+  // A 404 is not permanent: the plugin may be starting.
+  const hint =
+    status === '404' ? '. Is the notifications plugin installed?' : '';
+  return new DeliveryError(`Refused with HTTP ${status}${hint}`, {
+    permanent: status === '400',
+  });
+}
