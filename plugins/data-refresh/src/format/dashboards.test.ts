@@ -76,10 +76,6 @@ describe('nextRunOf', () => {
     ['overdue', aDashboard({ nextRunAt: late })],
     ['shortly', aDashboard({ nextRunAt: late, activeRun: anActiveRun() })],
     ['none', aDashboard({ nextRunAt: null })],
-    [
-      'afterUpstream',
-      aDashboard({ nextRunAt: null, schedule: { after: 'upstream' } }),
-    ],
     ['retry', aFailingDashboard()],
     ['retryShortly', aFailingDashboard({ nextRunAt: at(20_000) })],
     ['retryShortly', aFailingDashboard({ nextRunAt: null })],

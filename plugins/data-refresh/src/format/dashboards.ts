@@ -1,8 +1,4 @@
-import {
-  followsUpstream,
-  type Dashboard,
-  type Verdict,
-} from 'backstage-plugin-data-refresh-common';
+import type { Dashboard, Verdict } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
 import { describeFailure } from './failures';
 import { MINUTE } from './time';
@@ -80,20 +76,16 @@ export function describeCause(dashboard: Dashboard, t: Translate): string {
 }
 
 export type NextRun =
-  | { kind: 'none' | 'shortly' | 'retryShortly' | 'afterUpstream' }
+  | { kind: 'none' | 'shortly' | 'retryShortly' }
   | { kind: 'slot' | 'retry' | 'overdue'; at: string };
 
 /** How to word a dashboard's next run. */
 export function nextRunOf(dashboard: Dashboard, now: number): NextRun {
   const { nextRunAt: at, nextRunIsRetry, schedule, state, verdict } = dashboard;
   if (!at) {
-    if (state !== 'active' || !schedule || schedule === 'manual') {
-      return { kind: 'none' };
-    }
-    if (verdict === 'failing') {
-      return { kind: 'retryShortly' };
-    }
-    return { kind: followsUpstream(schedule) ? 'afterUpstream' : 'none' };
+    const retries =
+      verdict === 'failing' && state === 'active' && schedule !== 'manual';
+    return { kind: retries ? 'retryShortly' : 'none' };
   }
   const wait = Date.parse(at) - now;
   if (wait >= MINUTE) {

@@ -23,7 +23,7 @@ export const actionsMessages = {
     button: 'Publish anyway',
     question: 'Publish {{title}} anyway?',
     explanation:
-      'This runs its queries on {{source}} again, and readers get the result even if a blocking check fails. History records that you waived it. The next run is blocked as usual.',
+      'This runs its queries on {{source}} again, and readers get the result even if a blocking check fails. History records that you waived it. Later runs are checked as usual.',
     failing: 'Readers may get data that fails these checks',
   },
   cancel: {

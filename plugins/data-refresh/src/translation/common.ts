@@ -40,6 +40,7 @@ export const commonMessages = {
     updated: 'Updated {{age}}',
     never: 'Never refreshed',
     dataFrom: 'Data from {{age}}',
+    goodRun: 'Last good run {{age}}',
     running: 'Refreshing now',
     queued: 'Refresh queued',
     failed: 'Last run failed',
@@ -67,7 +68,6 @@ export const commonMessages = {
     retry: 'Retry {{age}}',
     retryShortly: 'Retry shortly',
     overdue: 'Due {{age}}',
-    afterUpstream: 'When upstream has run',
   },
   paging: {
     range: '{{from, number}}–{{to, number}} of {{total, number}}',

@@ -10,8 +10,7 @@ export const overviewMessages = {
     firstFailure: 'Last refresh failed',
     streak: 'Failed {{count, number}} times in a row',
     blocked_one: 'A check blocked publishing',
-    blocked_other:
-      'A check blocked publishing {{count, number}} times in a row',
+    blocked_other: 'Blocked {{count, number}} times in a row',
     stale: 'Data is past its interval',
     checkFailed: 'Check failed: {{name}}',
     checksFailed: 'Checks failed: {{name}} and {{count, number}} more',

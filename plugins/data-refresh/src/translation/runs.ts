@@ -84,7 +84,7 @@ export const runsMessages = {
       keys_missing:
         "Add the missing columns to the query, or remove them from the dataset's keys.",
       check_blocked:
-        'The new data was held back. Find the offending rows under Checks, and correct the query or the source. If the change is real, an owner can publish anyway.',
+        'Find the offending rows under Checks, and correct the query or the source. If the change is real, an owner can publish anyway.',
       guard_refused:
         'Read only the tables that the source declares. A portal admin can declare more in app-config.',
       too_large:

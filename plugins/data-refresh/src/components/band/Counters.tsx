@@ -50,10 +50,10 @@ export function Counters(props: {
           className={styles.counter}
           href={linkTo(tableOf(filters))}
         >
-          <Text variant="title-small" weight="bold">
-            {formatCount(count, t)}
-          </Text>{' '}
-          <Flex align="center" gap="2">
+          <Flex align="center" justify="between" gap="2">
+            <Text variant="title-small" weight="bold">
+              {formatCount(count, t)}
+            </Text>
             <Flex aria-hidden>
               <Status
                 look={count > 0 ? look : { ...look, tone: 'neutral' }}
@@ -61,8 +61,8 @@ export function Counters(props: {
                 iconOnly
               />
             </Flex>
-            {label}
-          </Flex>
+          </Flex>{' '}
+          {label}
         </Link>
       ))}
     </div>

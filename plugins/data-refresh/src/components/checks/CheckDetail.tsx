@@ -20,27 +20,19 @@ function History({ check }: Props): JSX.Element {
   const { history, severity } = check;
   const t = useTranslate();
   return (
-    <Flex
-      role="group"
-      aria-label={t('checks.history')}
-      direction="column"
-      gap="1"
-    >
-      <Note>{t('checks.history')}</Note>
-      <div className={styles.dots}>
-        {history.map(({ state, checkedAt }, index) => (
-          <Status
-            key={index}
-            look={lookOfCheck({ state, severity })}
-            label={t('checks.result', {
-              state: t(`checks.state.${state}`),
-              time: formatTimestamp(checkedAt),
-            })}
-            iconOnly
-          />
-        ))}
-      </div>
-    </Flex>
+    <div className={styles.dots}>
+      {history.map(({ state, checkedAt }, index) => (
+        <Status
+          key={index}
+          look={lookOfCheck({ state, severity })}
+          label={t('checks.result', {
+            state: t(`checks.state.${state}`),
+            time: formatTimestamp(checkedAt),
+          })}
+          iconOnly
+        />
+      ))}
+    </div>
   );
 }
 
@@ -67,7 +59,6 @@ export function CheckDetail({ check }: Props): JSX.Element {
           </Flex>
         )}
       </div>
-      {check.history.length > 0 && <History check={check} />}
       <Facts>
         <Fact label={t('checks.reads.label')}>{describeSubject(check, t)}</Fact>
         <Fact label={t('dashboards.schedule')}>{describeTiming(check, t)}</Fact>
@@ -76,6 +67,9 @@ export function CheckDetail({ check }: Props): JSX.Element {
         </Fact>
         <Fact label={t('checks.severity.label')}>
           {t(`checks.severity.${check.severity}`)}
+        </Fact>
+        <Fact label={t('checks.history')}>
+          {check.history.length > 0 && <History check={check} />}
         </Fact>
       </Facts>
     </Flex>

@@ -97,6 +97,14 @@ describe('the Checks section', () => {
     );
   });
 
+  it('lends a served column no pass from data that was held back', async () => {
+    const coverage = [{ dataset: 'main', name: 'month', checks: ['grain'] }];
+    await open({ items: [aCheck({ unpublished: true })], coverage });
+    expect(
+      greenIn(screen.getByRole('region', { name: 'Coverage' })),
+    ).toBeNull();
+  });
+
   it('runs the checks, and shows their outcome within seconds', async () => {
     const { api, user, world } = await open({ items: [failed] });
     await user.click(screen.getByRole('button', { name: 'Run checks now' }));

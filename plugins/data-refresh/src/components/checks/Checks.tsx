@@ -1,4 +1,4 @@
-import { Alert, Flex } from '@backstage/ui';
+import { Flex } from '@backstage/ui';
 import type {
   CheckList,
   Dashboard,
@@ -33,14 +33,6 @@ function Results({
       note={<span role="status">{inProgress && t('checks.running')}</span>}
       action={<RunChecksButton dashboard={dashboard} inProgress={inProgress} />}
     >
-      {items.some(({ unpublished }) => unpublished) && (
-        <Alert
-          status="info"
-          icon
-          title={t('checks.unpublishedNotice')}
-          description={t('checks.unpublishedDescription')}
-        />
-      )}
       <Rows label={t('page.section.checks')}>
         {problemsFirst(items).map(check => (
           <CheckRow key={check.name} check={check} />

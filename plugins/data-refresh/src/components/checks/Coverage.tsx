@@ -15,6 +15,8 @@ function Column(props: { name: string; checks: CheckResult[] }): JSX.Element {
   const { name, checks } = props;
   const t = useTranslate();
   const [worst] = problemsFirst(checks);
+  // A result about data that was held back says nothing of the served column.
+  const isJudged = worst && !checks.some(({ unpublished }) => unpublished);
   return (
     <li className={styles.column} data-unchecked={!worst}>
       <div>
@@ -25,7 +27,7 @@ function Column(props: { name: string; checks: CheckResult[] }): JSX.Element {
             : t('checks.coverage.unchecked')}
         </Note>
       </div>
-      {worst && (
+      {isJudged && (
         <Status
           look={lookOfCheck(worst)}
           label={t(`checks.state.${worst.state}`)}

@@ -8,12 +8,15 @@ import { Note } from './Note';
 export function DataAge({
   dashboard,
 }: {
-  dashboard: Pick<Dashboard, 'lastSuccessAt'>;
+  dashboard: Pick<Dashboard, 'lastSuccessAt'> &
+    Partial<Pick<Dashboard, 'served'>>;
 }): JSX.Element {
   const t = useTranslate();
   const at = dashboard.lastSuccessAt;
+  // A dashboard that only checks has good runs, but no data.
+  const wording = dashboard.served === null ? 'goodRun' : 'dataFrom';
   return at ? (
-    t('freshness.dataFrom', { age: <Age at={at} /> })
+    t(`freshness.${wording}`, { age: <Age at={at} /> })
   ) : (
     <>{t('freshness.never')}</>
   );
@@ -31,7 +34,7 @@ export function Freshness({
   return (
     <Note>
       {activity}
-      {at && !activity ? (
+      {at && !activity && dashboard.served ? (
         t('freshness.updated', { age: <Age at={at} /> })
       ) : (
         <DataAge dashboard={dashboard} />

@@ -1,4 +1,4 @@
-import { Link, Text } from '@backstage/ui';
+import { Link } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { describeShortfall } from '../../format/checks';
 import { useTranslate } from '../../translation';
@@ -6,6 +6,7 @@ import type { LinkTo } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { lookOfTally } from '../checks/checkLooks';
 import { Blank } from '../common/Blank';
+import { Note } from '../common/Note';
 import { Status } from '../common/Status';
 
 /** How many checks pass, or that there are none. */
@@ -19,7 +20,7 @@ export function ChecksCell(props: {
     return <Blank />;
   }
   if (checks.total === 0) {
-    return <Text color="secondary">{t('checks.tally.none')}</Text>;
+    return <Note>{t('checks.tally.none')}</Note>;
   }
   const tally = t('checks.tally.passing', {
     passed: checks.passed,

@@ -62,6 +62,16 @@ describe('the Dashboards tab', () => {
     expect(row('Churn')).toHaveTextContent('No checks');
   });
 
+  it('claims no update for a dashboard that only checks', async () => {
+    const dashboards = [
+      aDashboard({ served: null, schedule: { after: 'upstream' } }),
+    ];
+    await renderScreen(<Page />, { dashboards });
+    expect(row('Revenue')).toHaveTextContent(
+      /Last good run 7m ago.*After upstream/,
+    );
+  });
+
   it('reveals the timestamp of an age on hover', async () => {
     const { user } = await renderScreen(<Page />);
     await user.hover(screen.getByText('7m ago'));

@@ -49,7 +49,7 @@ export function DashboardsTable(props: {
   const columns: ListColumn<Dashboard>[] = [
     {
       label: t('dashboards.dashboard'),
-      width: '18%',
+      width: '21%',
       wide: true,
       cell: dashboard => (
         <>
@@ -63,7 +63,7 @@ export function DashboardsTable(props: {
     },
     {
       label: t('dashboards.data'),
-      width: '23%',
+      width: '22%',
       wide: true,
       cell: item => <VerdictSummary dashboard={item} linkTo={linkTo} />,
     },
@@ -79,7 +79,7 @@ export function DashboardsTable(props: {
     },
     {
       label: t('dashboards.rows'),
-      width: '8%',
+      width: '6%',
       align: 'end',
       cell: item => <RowsCell dashboard={item} seenAt={props.seenAt} />,
     },
