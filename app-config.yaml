@@ -66,9 +66,11 @@ dataRefresh:
       tables:
         campaigns: ../../examples/data/campaigns.csv
         customers: ../../examples/data/customers.csv
+        exchange_rates: ../../examples/data/exchange_rates.csv
         ledger: ../../examples/data/ledger.csv
         orders: ../../examples/data/orders.csv
         payroll: ../../examples/data/payroll.csv
         products: ../../examples/data/products.json
+        shipping_rates: ../../examples/data/shipping_rates.csv
       # Only catalog files from here may run SQL on this source.
       allowedLocations: ['file:**/examples/**']

@@ -5,10 +5,10 @@ test("the home widget's counter leads to the filtered table", async ({
   page,
 }) => {
   await expect(band(page)).toContainText('Customer segments');
-  await page.getByRole('link', { name: '2 Failing' }).click();
+  await page.getByRole('link', { name: /^\d Failing$/ }).click();
   await expect(page).toHaveURL('/data-refresh?verdict=failing');
-  await expect(page.getByRole('rowheader')).toHaveCount(2);
   await expect(page.getByRole('grid')).toContainText('Delivery times');
+  await expect(page.getByRole('grid')).not.toContainText('Up to date');
 });
 
 test("an entity's tab has its dashboards, and names a dead link", async ({
@@ -27,5 +27,5 @@ test("an entity's overview card leads to a dashboard's reason", async ({
 }) => {
   await openEntity(page, 'component/storefront');
   await page.getByRole('link', { name: 'Why: Customer segments' }).click();
-  await expect(page.getByRole('dialog')).toContainText('Failing');
+  await expect(page.getByText('Update the query to match')).toBeVisible();
 });

@@ -14,7 +14,9 @@ test('a failing dashboard is in the band, and opens to its reason', async ({
   await band(page)
     .getByRole('link', { name: 'Why: Customer segments' })
     .click();
-  const reason = page.getByRole('dialog', { name: 'Customer segments' });
+  const reason = page
+    .locator('section')
+    .filter({ has: page.getByRole('heading', { name: 'Customer segments' }) });
   await expect(reason).toContainText('Failing');
   await expect(reason).toContainText('Update the query to match the source');
 
@@ -25,7 +27,9 @@ test('a failing dashboard is in the band, and opens to its reason', async ({
 
 test('an invalid definition names the key', async ({ page }) => {
   await row(page, 'Stock levels').getByRole('link', { name: 'Why' }).click();
-  await expect(page.getByRole('dialog')).toContainText('spec.refresh.scheduel');
+  await expect(page.getByRole('list', { name: /Problems/ })).toContainText(
+    'spec.refresh.scheduel',
+  );
 });
 
 test('Run now makes a snapshot, and a row in History', async ({ page }) => {
@@ -40,12 +44,8 @@ test('Run now makes a snapshot, and a row in History', async ({ page }) => {
 
   await choose(page, 'Board pack', 'View snapshot');
   await expect(page.getByRole('cell', { name: /^\d{4} Q1$/ })).toBeVisible();
-  await page
-    .getByRole('button', { name: 'Close', exact: true })
-    .first()
-    .click();
 
-  await choose(page, 'Board pack', 'View history');
+  await page.getByRole('tab', { name: 'History' }).click();
   await expect(row(page, '#1')).toContainText(/Succeeded.*On demand/);
   await expect(page.getByText('1 of 1 run succeeded')).toBeVisible();
 });
@@ -96,9 +96,10 @@ test('the keyboard reaches a reason and a timestamp', async ({ page }) => {
   });
   await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('dialog')).toContainText('Goes stale');
-  await page.keyboard.press('Escape');
-  await expect(why).toBeFocused({ timeout: 5000 });
+  await expect(
+    page.getByRole('heading', { name: 'Ledger totals' }),
+  ).toBeFocused({ timeout: 5000 });
+  await expect(page.getByText('Goes stale')).toBeVisible();
 });
 
 test('an age shows its timestamp on hover', async ({ page }) => {

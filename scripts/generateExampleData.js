@@ -51,9 +51,11 @@ const products = ['Brazil', 'Colombia', 'Ethiopia', 'Kenya']
     in_stock: between(0, 400),
   }));
 
+const countries = ['France', 'Germany', 'Ireland', 'Portugal', 'Spain'];
+
 const customers = upTo(CUSTOMERS).map(id => ({
   customer_id: id,
-  country: pick(['France', 'Germany', 'Ireland', 'Portugal', 'Spain']),
+  country: pick(countries),
   segment: pick(['home', 'home', 'office', 'wholesale']),
 }));
 
@@ -106,6 +108,20 @@ const ledger = [
   ...entry,
 }));
 
+// Two rates a country, so that a join on the country alone doubles every order.
+const shippingRates = countries.flatMap(country =>
+  [YEAR - 1, YEAR].map(year => ({
+    country,
+    year,
+    fee: money(between(390, 890)),
+  })),
+);
+
+const exchangeRates = months.map(month => ({
+  month,
+  dollars_per_euro: money(between(103, 118)),
+}));
+
 /** @param {object[]} rows */
 const csv = rows =>
   [Object.keys(rows[0]), ...rows.map(Object.values)].join('\n');
@@ -113,10 +129,12 @@ const csv = rows =>
 const files = {
   'campaigns.csv': csv(campaigns),
   'customers.csv': csv(customers),
+  'exchange_rates.csv': csv(exchangeRates),
   'ledger.csv': csv(ledger),
   'orders.csv': csv(orders),
   'payroll.csv': csv(payroll),
   'products.json': JSON.stringify(products, null, 2),
+  'shipping_rates.csv': csv(shippingRates),
 };
 for (const [name, content] of Object.entries(files)) {
   fs.writeFileSync(fromRoot('examples/data', name), `${content}\n`);

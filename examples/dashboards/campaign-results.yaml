@@ -14,7 +14,7 @@ spec:
   owner: marketing
   refresh:
     source: shop
-    schedule: { cron: '*/2 * * * *', timezone: America/New_York }
+    schedule: { cron: '* * * * *', timezone: America/New_York }
     readers: [user:guest]
     datasets:
       - name: main
@@ -24,3 +24,8 @@ spec:
           group by channel
           order by channel
         keys: [channel, spend, sign_ups]
+    checks:
+      - name: Cost of a sign-up
+        dataset: main
+        threshold: { sql: select sum(spend) / sum(sign_ups) from main, max: 50 }
+        covers: [main.spend, main.sign_ups]

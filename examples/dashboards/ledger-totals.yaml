@@ -25,3 +25,13 @@ spec:
           group by account
           order by account
         keys: [account, last_entry_id, balance]
+    checks:
+      - name: Cash has a balance
+        dataset: main
+        exists: select 1 from main where account = 'cash' and balance > 0
+        covers: [main.balance]
+      # On the source and on its own schedule, so it runs between refreshes too.
+      - name: No entry is posted twice
+        table: ledger
+        grain: [entry_id]
+        schedule: { every: 2m }

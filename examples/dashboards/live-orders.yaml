@@ -21,8 +21,15 @@ spec:
     datasets:
       - name: main
         sql: |
-          select order_id, sku, quantity, total
+          select order_id, sku, quantity, total,
+                 date_trunc('hour', now()) + to_seconds(5 * (order_id - 1)) as ordered_at
           from orders
           where order_id <= 1 + (minute(now()) * 60 + second(now())) // 5
           order by order_id desc
         keys: [order_id, total]
+    checks:
+      - name: Orders keep arriving
+        dataset: main
+        freshness: { column: ordered_at, within: 10m }
+      - name: A plausible number of orders
+        rows: { min: 1, max: 720 }

@@ -1,5 +1,5 @@
 # The guest has no role here, so sees the verdict and the history but cannot
-# read the data or run it.
+# read the data or run it. Its check warns, and the offending rows are withheld.
 apiVersion: backstage.io/v1alpha1
 kind: Resource
 metadata:
@@ -24,3 +24,8 @@ spec:
           group by team
           order by team
         keys: [team, cost]
+    checks:
+      - name: Teams stay within budget
+        severity: warn
+        dataset: main
+        sql: select team, cost from main where cost > 300000

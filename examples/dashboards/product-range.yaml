@@ -1,5 +1,6 @@
 # Reads a JSON file that stays the same, so every run after the first says
 # "No change". Edit a price in data/products.json to see one that does not.
+# It has no checks, so its page proposes some.
 apiVersion: backstage.io/v1alpha1
 kind: Resource
 metadata:

@@ -1,5 +1,5 @@
 # A healthy dashboard with several datasets, which are published together or
-# not at all.
+# not at all. Its checks pass, and `window` and `provenance` feed its Diagnosis.
 apiVersion: backstage.io/v1alpha1
 kind: Resource
 metadata:
@@ -41,3 +41,28 @@ spec:
           group by name
           order by revenue desc
         keys: [product, revenue]
+    checks:
+      - name: One row per month
+        dataset: by_month
+        grain: [month]
+        blocking: true
+      - name: Revenue matches the orders
+        description: No join has lost or repeated an order.
+        dataset: by_country
+        reconcile:
+          sql: select sum(revenue) as revenue from by_country
+          against: { sql: select sum(total) as revenue from orders }
+          tolerance: 0%
+        covers: [by_country.revenue]
+      - name: Every sale has a country
+        dataset: by_country
+        unknown: { column: country, max: 0% }
+      - name: Refreshed today
+        maxAge: 1d
+    window: the last three months
+    provenance:
+      - to: 2025-03
+        origin: the previous web shop
+        note: imported once, without refunds
+      - from: 2025-04
+        origin: the orders table
