@@ -8,7 +8,7 @@ export const dataRefreshDataReadPermission = createPermission({
   resourceType: RESOURCE_TYPE_CATALOG_ENTITY,
 });
 
-/** Start and cancel a dashboard's runs, and see their warnings. */
+/** Start and cancel a dashboard's runs, see their warnings, acknowledge and mute. */
 export const dataRefreshRunPermission = createPermission({
   name: 'data-refresh.run',
   attributes: { action: 'update' },
@@ -22,9 +22,16 @@ export const dataRefreshManagePermission = createPermission({
   resourceType: RESOURCE_TYPE_CATALOG_ENTITY,
 });
 
+/** See, suspend and resume plans. */
+export const dataRefreshAdminPermission = createPermission({
+  name: 'data-refresh.admin',
+  attributes: { action: 'update' },
+});
+
 /** Every permission that the plugin asks about. */
 export const dataRefreshPermissions = [
   dataRefreshDataReadPermission,
   dataRefreshRunPermission,
   dataRefreshManagePermission,
+  dataRefreshAdminPermission,
 ];

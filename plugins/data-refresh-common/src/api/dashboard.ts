@@ -3,6 +3,8 @@ import { DASHBOARD_STATES } from '../definition/states';
 import { scheduleSchema } from '../schedule/Schedule';
 import { checkTallySchema } from './check';
 import { failureSchema } from './failure';
+import { muteSchema } from './incident';
+import { lapseSchema } from './plan';
 import { abilitiesSchema, count, instant } from './parts';
 import { runSchema } from './run';
 import { upstreamTroubleSchema } from './upstream';
@@ -40,6 +42,9 @@ export const dashboardSchema = z
     affects: count.describe(
       'How many dashboards downstream its trouble reaches',
     ),
+    openIncidents: count,
+    mute: muteSchema.nullable().describe('While alerts are muted'),
+    lapse: lapseSchema.nullable().describe('While its plan is lapsed'),
     lastRun: runSchema.nullable().describe('The latest finished run'),
     activeRun: runSchema.nullable().describe('The queued or running one'),
     served: z

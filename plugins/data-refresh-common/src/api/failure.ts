@@ -15,6 +15,7 @@ export const FAILURE_CLASSES = [
   'too_large',
   'lost',
   'internal_error',
+  'plan_lapsed',
   'missed',
 ] as const;
 

@@ -2,6 +2,8 @@ export * from './check';
 export * from './dashboard';
 export * from './data';
 export * from './failure';
+export * from './incident';
+export * from './plan';
 export { pageSchema, type Abilities, type Page } from './parts';
 export * from './queries';
 export * from './run';

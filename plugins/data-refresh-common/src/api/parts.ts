@@ -6,7 +6,9 @@ export const count = z.int().nonnegative();
 export const abilitiesSchema = z
   .object({
     readData: z.boolean().describe('Read snapshots and error details'),
-    run: z.boolean().describe('Start and cancel runs, and see warnings'),
+    run: z
+      .boolean()
+      .describe('Start and cancel runs, acknowledge, mute, and see warnings'),
     manage: z.boolean().describe('Publish past a blocking check'),
   })
   .meta({ id: 'Abilities', description: 'What the caller may do' });

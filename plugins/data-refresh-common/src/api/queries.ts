@@ -31,6 +31,9 @@ const paging = {
   cursor: z.string().optional().describe('`pageInfo.nextCursor` of a page'),
 };
 
+export const pageQuerySchema = z.strictObject(paging);
+export type PageQuery = z.infer<typeof pageQuerySchema>;
+
 export const scopeQuerySchema = z.strictObject({
   entity: z
     .string()

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { dashboardSchema } from './dashboard';
 import { count, instant } from './parts';
+import { lapseSchema } from './plan';
 import { VERDICTS } from './verdict';
 
 export const summarySchema = z
@@ -13,6 +14,12 @@ export const summarySchema = z
       total: count,
       items: z.array(dashboardSchema).max(3),
     }),
+    lapses: z
+      .array(lapseSchema.extend({ dashboards: count }))
+      .describe(
+        'Each lapsed plan, and how many of these dashboards it has stopped',
+      ),
+    admin: z.boolean().describe('Whether the caller may see and suspend plans'),
     nextRunAt: instant.nullable(),
     scheduler: z.object({
       lastSweepAt: instant.nullable(),

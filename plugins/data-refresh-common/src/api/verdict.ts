@@ -5,6 +5,7 @@ export const VERDICTS = [
   'archived',
   'check_failed',
   'paused',
+  'plan_lapsed',
   'not_scheduled',
   'awaiting_first_run',
   'stale',

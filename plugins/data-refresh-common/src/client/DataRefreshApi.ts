@@ -9,7 +9,12 @@ import type {
   DatasetRows,
   Diagnosis,
   Facets,
+  Incident,
+  MuteBody,
   Page,
+  PageQuery,
+  Plan,
+  SuspensionBody,
   Run,
   RunsQuery,
   ScopeQuery,
@@ -37,6 +42,15 @@ export interface DataRefreshApi {
   /** Profiles the served data, which takes a moment. */
   proposeChecks(entityRef: string): Promise<CheckProposals>;
   getDiagnosis(entityRef: string): Promise<Diagnosis>;
+  /** Newest first. */
+  listIncidents(entityRef: string, query?: PageQuery): Promise<Page<Incident>>;
+  /** Acknowledges every open incident; a 409 if there is none. */
+  acknowledge(entityRef: string): Promise<Dashboard>;
+  mute(entityRef: string, body: MuteBody): Promise<Dashboard>;
+  unmute(entityRef: string): Promise<Dashboard>;
+  listPlans(): Promise<Page<Plan>>;
+  suspendPlan(name: string, body: SuspensionBody): Promise<Plan>;
+  resumePlan(name: string): Promise<Plan>;
   getRows(
     entityRef: string,
     dataset: string,

@@ -11,7 +11,12 @@ import type {
   DatasetRows,
   Diagnosis,
   Facets,
+  Incident,
+  MuteBody,
   Page,
+  PageQuery,
+  Plan,
+  SuspensionBody,
   Run,
   RunsQuery,
   ScopeQuery,
@@ -89,6 +94,34 @@ export class DataRefreshClient implements DataRefreshApi {
 
   getDiagnosis(entityRef: string): Promise<Diagnosis> {
     return this.get(dashboardPath(entityRef, 'diagnosis'));
+  }
+
+  listIncidents(entityRef: string, query?: PageQuery): Promise<Page<Incident>> {
+    return this.get(dashboardPath(entityRef, 'incidents'), query);
+  }
+
+  acknowledge(entityRef: string): Promise<Dashboard> {
+    return this.send('POST', dashboardPath(entityRef, 'acknowledge'));
+  }
+
+  mute(entityRef: string, body: MuteBody): Promise<Dashboard> {
+    return this.send('PUT', dashboardPath(entityRef, 'mute'), body);
+  }
+
+  unmute(entityRef: string): Promise<Dashboard> {
+    return this.send('DELETE', dashboardPath(entityRef, 'mute'));
+  }
+
+  listPlans(): Promise<Page<Plan>> {
+    return this.get(['plans']);
+  }
+
+  suspendPlan(name: string, body: SuspensionBody): Promise<Plan> {
+    return this.send('PUT', ['plans', name, 'suspension'], body);
+  }
+
+  resumePlan(name: string): Promise<Plan> {
+    return this.send('DELETE', ['plans', name, 'suspension']);
   }
 
   getRows(

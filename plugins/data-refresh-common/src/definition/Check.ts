@@ -1,4 +1,5 @@
 import type { Schedule } from '../schedule/Schedule';
+import type { Alerts } from './alertsSchema';
 
 /** What makes a check fail. Shares are fractions, and durations canonical text. */
 export type CheckRule =
@@ -65,6 +66,9 @@ export interface Check {
   where?: string;
   /** Without one, it goes with every run. */
   schedule?: Schedule;
+  /** With `to`, it has incidents of its own, told to those routes alone. */
+  alerts?: Pick<Alerts, 'to' | 'showRows'>;
+  showRows?: boolean;
   rule: CheckRule;
 }
 

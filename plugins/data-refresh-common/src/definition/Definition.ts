@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Schedule } from '../schedule/Schedule';
+import { alertsSchema, type Alerts } from './alertsSchema';
 import { entityRefsSchema, readersSchema } from './audienceSchema';
 import type { Check } from './Check';
 import { checksSchema } from './checksSchema';
@@ -32,6 +33,7 @@ export interface Definition {
   grace?: string;
   datasets: Dataset[];
   checks: Check[];
+  alerts: Alerts;
   state: DashboardState;
   timeout?: string;
   readers: string[];
@@ -76,7 +78,8 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     schedule: scheduleInputSchema(timezone).default('manual'),
     grace: durationSchema('1s').optional(),
     datasets: namedList('dataset', MAX_DATASETS, datasetSchema).default([]),
-    checks: checksSchema(timezone).default([]),
+    checks: checksSchema({ namespace, timezone }).default([]),
+    alerts: alertsSchema(namespace).default({}),
     state: oneOf('state', DASHBOARD_STATES).default('active'),
     timeout: durationSchema('1s').optional(),
     readers: readersSchema(namespace).default([]),

@@ -13,7 +13,7 @@ export const EVERYONE = 'everyone';
 const KINDS = ['group', 'user'];
 const { isValidEntityName, isValidNamespace } = makeValidator();
 
-function readRef(
+export function readRef(
   word: string,
   defaultNamespace: string,
   context: z.RefinementCtx,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { followsUpstream } from '../schedule/Schedule';
+import { checkAlertsSchema } from './alertsSchema';
 import {
   CHECK_KINDS,
   CHECK_SEVERITIES,
@@ -9,6 +10,7 @@ import {
   type CheckRule,
 } from './Check';
 import { checkRuleSchemas } from './checkRuleSchemas';
+import type { DefinitionContext } from './Definition';
 import { scheduleInputSchema } from './scheduleInputSchema';
 import { flag, listOf, mapping, namedList, oneOf, refuse, text } from './typed';
 
@@ -81,7 +83,10 @@ function misplacedKey(check: Check): [keyof Check, string] | undefined {
   return key && [key, message!];
 }
 
-function checkSchema(timezone: string): z.ZodType<Check> {
+function checkSchema({
+  namespace,
+  timezone,
+}: DefinitionContext): z.ZodType<Check> {
   const rules = z.object(checkRuleSchemas).partial().shape;
   return mapping({
     name: text.regex(
@@ -97,6 +102,8 @@ function checkSchema(timezone: string): z.ZodType<Check> {
     table: text.optional(),
     where: text.optional(),
     schedule: scheduleInputSchema(timezone).optional(),
+    alerts: checkAlertsSchema(namespace).optional(),
+    showRows: flag.optional(),
     ...rules,
   }).transform((fields, context) => {
     const kinds = CHECK_KINDS.filter(kind => fields[kind]);
@@ -120,6 +127,6 @@ function checkSchema(timezone: string): z.ZodType<Check> {
   });
 }
 
-export function checksSchema(timezone: string): z.ZodType<Check[]> {
-  return namedList('check', MAX_CHECKS, checkSchema(timezone));
+export function checksSchema(context: DefinitionContext): z.ZodType<Check[]> {
+  return namedList('check', MAX_CHECKS, checkSchema(context));
 }

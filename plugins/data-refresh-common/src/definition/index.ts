@@ -1,3 +1,4 @@
+export { OWNER, routesSchema, type Alerts } from './alertsSchema';
 export * from './Check';
 export { GENERATED_KINDS } from './checksSchema';
 export type {

@@ -18,6 +18,7 @@ describe('a definition', () => {
         state: 'active',
         datasets: [{ name: 'main', sql: 'select 1', keys: [] }],
         checks: [],
+        alerts: {},
         readers: [],
         operators: [],
         provenance: [],
@@ -74,12 +75,21 @@ describe('a definition', () => {
       readers: 'Sales, user:default/guest, Everyone',
       operators: 'group:ops',
       state: 'Paused',
+      alerts: { to: 'Owner, sales, Ops@Example.com, channel: on-call' },
     });
     expect(definition).toMatchObject({
       datasets: [{ name: 'main', sql: 'select 1 as a;', keys: ['a'] }],
       readers: ['everyone', 'group:finance/sales', 'user:default/guest'],
       operators: ['group:finance/ops'],
       state: 'paused',
+      alerts: {
+        to: [
+          'channel:on-call',
+          'email:ops@example.com',
+          'group:finance/sales',
+          'owner',
+        ],
+      },
     });
   });
 
@@ -155,6 +165,15 @@ describe('a definition', () => {
       'datasets[0].keys[0]',
       'in quotes',
     ],
+    [{ alerts: { to: 'chanel:ops' } }, 'alerts.to', 'Did you mean "channel"?'],
+    [
+      { alerts: { to: 'https://hooks.example.com/a' } },
+      'alerts.to',
+      'never taken',
+    ],
+    [{ alerts: { to: 'email:ops' } }, 'alerts.to', 'not an e-mail address'],
+    [{ alerts: { to: [] } }, 'alerts.to', 'mute'],
+    [{ alerts: { after: 0 } }, 'alerts.after', '1 to 20'],
     [{ readers: ['gruop:sales'] }, 'readers[0]', 'Did you mean "group"?'],
     [{ readers: 'sales team' }, 'readers', 'not a group or user ref'],
     [{ operators: 'everyone' }, 'operators', 'Only readers'],

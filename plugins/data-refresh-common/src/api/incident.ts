@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { count, instant } from './parts';
+
+export const MESSAGE_TYPES = [
+  'alert',
+  'reminder',
+  'recovery',
+  'unmonitored',
+  'notice',
+] as const;
+
+/** `skipped` is a recovery whose alert never arrived. */
+export const DELIVERY_STATES = [
+  'pending',
+  'delivered',
+  'failed',
+  'skipped',
+] as const;
+
+export const deliverySchema = z
+  .object({
+    id: z.string(),
+    route: z
+      .string()
+      .describe('An entity ref, `channel:<name>` or `email:<address>`'),
+    type: z.enum(MESSAGE_TYPES),
+    shared: z
+      .boolean()
+      .describe('It covers other dashboards too: an outage or a digest'),
+    state: z.enum(DELIVERY_STATES),
+    attempts: count,
+    error: z.string().nullable().describe('Why the last attempt failed'),
+    createdAt: instant,
+    deliveredAt: instant.nullable(),
+    nextAttemptAt: instant.nullable(),
+  })
+  .meta({ id: 'Delivery' });
+
+export type Delivery = z.infer<typeof deliverySchema>;
+
+export const incidentSchema = z
+  .object({
+    id: z.string(),
+    check: z
+      .string()
+      .nullable()
+      .describe('A check with its own route has incidents of its own'),
+    causes: z.array(z.string()).describe('What is wrong, or last was'),
+    openedAt: instant,
+    closedAt: instant.nullable(),
+    ending: z.string().nullable().describe('How it closed, in a sentence'),
+    closesAt: instant
+      .nullable()
+      .describe(
+        'It came back within an hour, and now has to stay healthy until then',
+      ),
+    acknowledgedAt: instant.nullable(),
+    acknowledgedBy: z.string().nullable(),
+    reachedNobody: z
+      .boolean()
+      .describe('No alert reached its recipients, so it went to the admins'),
+    deliveries: z
+      .array(deliverySchema)
+      .describe('Oldest first; the latest 100'),
+  })
+  .meta({ id: 'Incident' });
+
+export type Incident = z.infer<typeof incidentSchema>;
+
+export const muteSchema = z
+  .object({ until: instant, reason: z.string(), by: z.string() })
+  .meta({ id: 'Mute' });
+
+export type Mute = z.infer<typeof muteSchema>;
+
+export const reasonSchema = z
+  .string()
+  .trim()
+  .min(1, 'A reason is required.')
+  .max(500)
+  .transform(text => text.replace(/\p{Cc}+/gu, ' '));
+
+export const muteBodySchema = z.strictObject({
+  until: z.iso
+    .datetime({
+      offset: true,
+      error: 'Expected a time such as 2027-01-04T08:00:00Z.',
+    })
+    .describe('Within 90 days'),
+  reason: reasonSchema,
+});
+
+export type MuteBody = z.infer<typeof muteBodySchema>;
