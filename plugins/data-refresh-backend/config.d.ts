@@ -33,6 +33,54 @@ export interface Config {
       /** How long runs are kept; a number is days. Default 90d. */
       runs?: number | Duration;
     };
+    /** Where the app mounts the plugin's page, for alerts to link to. Default /data-refresh. */
+    pagePath?: string;
+    heartbeat?: {
+      /**
+       * Pinged once a minute while sweeps succeed.
+       * @visibility secret
+       */
+      url: string;
+    };
+    email?: {
+      /**
+       * An smtp:// or smtps:// URL.
+       * @visibility secret
+       */
+      url: string;
+      from: string;
+      /** Mail goes to these domains alone. */
+      allowedDomains: string | string[];
+    };
+    channels?: {
+      [name: string]: {
+        /** `slack`, `pagerduty`, `webhook`, or a type that a backend module adds. */
+        type: string;
+        /** Globs over the catalog locations that may use this channel. Default: any. */
+        allowedLocations?: string | string[];
+        /** @visibility secret */
+        url?: string;
+        /** @visibility secret */
+        routingKey?: string;
+        /** @visibility secret */
+        secret?: string;
+      };
+    };
+    /** For a group, further routes that get whatever it is told. */
+    ownerRoutes?: { [group: string]: string | string[] };
+    plans?: {
+      [name: string]: {
+        /** It covers the dashboards of these owners, and those on these sources. */
+        owners?: string | string[];
+        sources?: string | string[];
+        /** The last day that it covers. */
+        until?: string;
+        limits?: { runTimePerMonth?: Duration; storage?: string };
+        renewUrl?: string;
+        /** Routes that get its notices, besides owners and admins. */
+        notify?: string | string[];
+      };
+    };
     sources?: {
       [name: string]: {
         /** `postgres`, `mysql`, `files`, `self`, or a type that a backend module adds. */

@@ -22,6 +22,7 @@ exports.up = async function up(knex) {
     table.bigInteger('timeout');
     table.text('default_filter');
     table.text('provenance').notNullable();
+    table.text('alerts').notNullable();
     table.text('hash').notNullable().comment('Tells a sync what has changed');
   });
 
@@ -71,13 +72,26 @@ exports.up = async function up(knex) {
     table.bigInteger('upstream_at');
     table.bigInteger('due_since');
     table.boolean('read_while_broken').notNullable();
-    table.boolean('reread_due').notNullable().index();
+    table.boolean('run_owed').notNullable().index();
     table.bigInteger('max_age');
     table.bigInteger('checks_fail_at');
     table.bigInteger('checks_due_at');
     table.bigInteger('check_run_id');
     table.bigInteger('check_failed_at');
     table.bigInteger('next_check_at').index();
+    table.text('plan');
+    table.bigInteger('lapses_at');
+    table.text('run_time_month');
+    table.bigInteger('run_time').notNullable();
+    table.bigInteger('failing_since');
+    table.bigInteger('watched_until');
+    table.bigInteger('catching_up_until');
+    table.boolean('has_routed_checks').notNullable();
+    table.text('mute');
+    table.integer('open_incidents').notNullable();
+    table.boolean('covering').notNullable();
+    table.text('reviewed_as').notNullable();
+    table.bigInteger('review_at').index();
     table.bigInteger('stale_at');
     table.bigInteger('next_run_at').index();
   });
@@ -194,6 +208,89 @@ exports.up = async function up(knex) {
     table.primary(['run_id', 'dataset']);
   });
 
+  await knex.schema.createTable('incidents', table => {
+    table.bigIncrements('id');
+    belongsToDashboard(table);
+    table.text('check').comment('Set for a check that has its own route');
+    table.text('key').notNullable();
+    table.bigInteger('opened_at').notNullable();
+    table.bigInteger('since').notNullable();
+    table.bigInteger('closed_at');
+    table.text('ending');
+    table.boolean('held').notNullable();
+    table.bigInteger('healthy_since');
+    table.text('causes').notNullable();
+    table.text('announced').notNullable();
+    table.text('told').notNullable();
+    table.boolean('reached_nobody').notNullable();
+    table.bigInteger('remind_at');
+    table.bigInteger('acknowledged_at');
+    table.text('acknowledged_by');
+    table.index(['dashboard_id', 'closed_at']);
+  });
+
+  await knex.schema.createTable('threads', table => {
+    table.comment('The messages to one route about an incident, or several');
+    table.bigIncrements('id');
+    table.text('route').notNullable();
+    table.text('key').notNullable();
+    table.text('topic').notNullable();
+    table.text('source');
+    table.bigInteger('opened_at').notNullable();
+    table.bigInteger('joinable_until');
+    table.bigInteger('told_at').notNullable();
+    table.bigInteger('closed_at').index();
+    table.index(['route', 'opened_at']);
+  });
+
+  /** @param {import('knex').Knex.CreateTableBuilder} table */
+  const belongsToThread = table =>
+    table.bigInteger('thread_id').references('threads.id').onDelete('CASCADE');
+
+  await knex.schema.createTable('thread_members', table => {
+    belongsToThread(table).notNullable();
+    table
+      .bigInteger('incident_id')
+      .notNullable()
+      .references('incidents.id')
+      .onDelete('CASCADE')
+      .index();
+    table.text('line').notNullable().comment('What a digest says of it');
+    table.text('ending').comment('Null while it is still a member');
+    table.boolean('recovered').notNullable();
+    table.primary(['thread_id', 'incident_id']);
+  });
+
+  await knex.schema.createTable('deliveries', table => {
+    table.comment('The outbox, and its log');
+    table.bigIncrements('id');
+    belongsToThread(table).index();
+    table.text('route').notNullable();
+    table.text('lane').notNullable().comment('A channel, sent one at a time');
+    table.text('type').notNullable();
+    table.text('message').notNullable();
+    table.text('state').notNullable();
+    table.integer('attempts').notNullable();
+    table.text('error');
+    table.bigInteger('created_at').notNullable();
+    table.bigInteger('next_attempt_at').index();
+    table.bigInteger('delivered_at');
+  });
+
+  await knex.schema.createTable('nudges', table => {
+    table.comment('Asks for a review of incidents without locking a status');
+    table.bigIncrements('id');
+    table.integer('dashboard_id').notNullable();
+  });
+
+  await knex.schema.createTable('plans', table => {
+    table.comment('The state of each configured plan');
+    table.text('name').primary();
+    table.text('suspension');
+    table.text('exhausted').comment('The limit that it has used up');
+    table.text('noticed').notNullable();
+  });
+
   await knex.schema.createTable('marks', table => {
     table.comment('Moments that replicas share, such as the last sweep');
     table.text('name').primary();
@@ -205,6 +302,12 @@ exports.up = async function up(knex) {
 exports.down = async function down(knex) {
   for (const table of [
     'marks',
+    'plans',
+    'nudges',
+    'deliveries',
+    'thread_members',
+    'threads',
+    'incidents',
     'snapshots',
     'blob_chunks',
     'blobs',

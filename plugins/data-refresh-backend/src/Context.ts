@@ -1,6 +1,8 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { Knex } from 'knex';
 import type { Settings } from './config/readSettings';
+import type { Changes } from './Changes';
+import type { Channels } from './routing/Channels';
 import type { Sources } from './sources/Source';
 import type { Clock } from './time';
 
@@ -11,4 +13,6 @@ export interface Context {
   logger: LoggerService;
   settings: Settings;
   sources: Sources;
+  channels: Channels;
+  changes: Changes;
 }

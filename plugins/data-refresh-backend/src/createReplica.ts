@@ -4,10 +4,27 @@ import type {
   LoggerService,
   RootConfigService,
 } from '@backstage/backend-plugin-api';
-import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
+import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
+import type { EventsService } from '@backstage/plugin-events-node';
+import type {
+  AlertChannelType,
+  QuerySourceType,
+} from 'backstage-plugin-data-refresh-node';
 import type { Router } from 'express';
 import type { Knex } from 'knex';
 import { Access, type AccessServices } from './access/Access';
+import { noteAttempt } from './alerts/reach';
+import { pruneIncidents } from './alerts/reviewIncidents';
+import { Changes } from './Changes';
+import { publishIncidents, registerMetrics } from './monitoring/observe';
+import { pingHeartbeat } from './monitoring/pingHeartbeat';
+import { AlertOperations } from './operations/AlertOperations';
+import { PlanOperations } from './operations/PlanOperations';
+import { Courier } from './outbox/Courier';
+import { reassignPlans } from './plans/assignPlans';
+import { Plans } from './plans/Plans';
+import { Channels } from './routing/Channels';
+import { checkConfiguredRoutes } from './routing/expandRoutes';
 import type { Settings } from './config/readSettings';
 import type { Context } from './Context';
 import { CatalogSync } from './dashboards/CatalogSync';
@@ -31,11 +48,14 @@ import type { Clock } from './time';
 export interface ReplicaOptions extends AccessServices {
   config: RootConfigService;
   db: Knex;
+  events: EventsService;
+  metrics: MetricsService;
   httpAuth: HttpAuthService;
   logger: LoggerService;
   clock: Clock;
   settings: Settings;
   sourceTypes: ReadonlyMap<string, QuerySourceType>;
+  channelTypes: ReadonlyMap<string, AlertChannelType>;
   /** By default, child processes of its own. */
   engine?: Engine;
 }
@@ -44,9 +64,11 @@ export interface ReplicaOptions extends AccessServices {
 export interface Replica {
   router: Router;
   runner: Runner;
+  courier: Courier;
   scratch: Scratch;
   syncCatalog(): Promise<void>;
   sweep(): Promise<void>;
+  pingHeartbeat(): Promise<void>;
   /** Deletes what is no longer kept. */
   collect(): Promise<void>;
   stop(): Promise<void>;
@@ -55,7 +77,20 @@ export interface Replica {
 export async function createReplica(options: ReplicaOptions): Promise<Replica> {
   const { clock, config, db, logger, settings } = options;
   const sources = readSources(settings, options.sourceTypes);
-  const context: Context = { db, clock, logger, settings, sources };
+  const channels = new Channels(settings, options.channelTypes);
+  const changes = new Changes();
+  const context: Context = {
+    db,
+    clock,
+    logger,
+    settings,
+    sources,
+    channels,
+    changes,
+  };
+  checkConfiguredRoutes(context);
+  registerMetrics(context, options.metrics);
+  publishIncidents(context, options.events);
 
   const scratch = await Scratch.create(
     config.getOptionalString('backend.workingDirectory') ?? tmpdir(),
@@ -75,6 +110,8 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
   const tools = { engine, scratch, snapshots };
   const runner = new Runner(context, tools);
   const catalogSync = new CatalogSync(context, options);
+  const courier = new Courier(context, noteAttempt);
+  const plans = new Plans(context, snapshots);
   const presenter = new Presenter(context, snapshots);
 
   const router = createRouter({
@@ -84,6 +121,8 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
       dashboards: new DashboardOperations(context, presenter),
       runs: new RunOperations(context, presenter, () => runner.wake()),
       checks: new CheckOperations(context, tools),
+      alerts: new AlertOperations(context, presenter),
+      plans: new PlanOperations(context, plans),
       data: new DataOperations(context, tools),
     },
     async isHealthy() {
@@ -96,15 +135,22 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     router,
     runner,
     scratch,
-    syncCatalog: () => catalogSync.sync(),
-    sweep: () => sweep(context),
+    courier,
+    async syncCatalog() {
+      // Mends what a replica that died between two steps of a plan's change has left.
+      await reassignPlans(context);
+      await catalogSync.sync();
+    },
+    sweep: () => sweep(context, plans),
+    pingHeartbeat: () => pingHeartbeat(context),
     async collect() {
       await purgeRemovedDashboards(context);
       await snapshots.collect();
       await pruneRuns(context);
+      await pruneIncidents(context);
     },
     async stop() {
-      await runner.stop();
+      await Promise.all([runner.stop(), courier.stop()]);
       await engine.close();
       await scratch.close();
     },

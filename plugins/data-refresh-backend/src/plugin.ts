@@ -2,13 +2,25 @@ import {
   coreServices,
   createBackendPlugin,
 } from '@backstage/backend-plugin-api';
+import { metricsServiceRef } from '@backstage/backend-plugin-api/alpha';
+import { eventsServiceRef } from '@backstage/plugin-events-node';
+import { notificationService } from '@backstage/plugin-notifications-node';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { dataRefreshPermissions } from 'backstage-plugin-data-refresh-common';
 import {
   dataRefreshSourcesExtensionPoint,
-  type DataRefreshSourcesExtensionPoint,
+  dataRefreshAlertsExtensionPoint,
+  type AlertChannelType,
   type QuerySourceType,
 } from 'backstage-plugin-data-refresh-node';
+import {
+  createNotificationsChannelType,
+  emailChannelType,
+  pagerDutyChannelType,
+  slackChannelType,
+  webhookChannelType,
+} from './channels';
+import { requireMembers } from './routing/requireMembers';
 import { readSettings } from './config/readSettings';
 import { createReplica } from './createReplica';
 import { openDatabase } from './database/openDatabase';
@@ -19,20 +31,31 @@ import { createFilesSourceType } from './sources/files/createFilesSourceType';
 import { mysqlSourceType } from './sources/mysql/mysqlSourceType';
 import { postgresSourceType } from './sources/postgres/postgresSourceType';
 
+function adderTo<T extends { type: string }>(
+  types: Map<string, T>,
+): (added: T) => void {
+  return added => {
+    if (types.has(added.type)) {
+      throw new Error(`The type "${added.type}" is added twice`);
+    }
+    types.set(added.type, added);
+  };
+}
+
 /** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
 export const dataRefreshPlugin = createBackendPlugin({
   pluginId: 'data-refresh',
   register(env) {
     const sourceTypes = new Map<string, QuerySourceType>();
-    const sources: DataRefreshSourcesExtensionPoint = {
-      addQuerySourceType(sourceType) {
-        if (sourceTypes.has(sourceType.type)) {
-          throw new Error(`Source type "${sourceType.type}" is added twice`);
-        }
-        sourceTypes.set(sourceType.type, sourceType);
-      },
-    };
-    env.registerExtensionPoint(dataRefreshSourcesExtensionPoint, sources);
+    const channelTypes = new Map<string, AlertChannelType>();
+    const addQuerySourceType = adderTo(sourceTypes);
+    const addChannelType = adderTo(channelTypes);
+    env.registerExtensionPoint(dataRefreshSourcesExtensionPoint, {
+      addQuerySourceType,
+    });
+    env.registerExtensionPoint(dataRefreshAlertsExtensionPoint, {
+      addChannelType,
+    });
 
     env.registerInit({
       deps: {
@@ -41,9 +64,12 @@ export const dataRefreshPlugin = createBackendPlugin({
         catalog: catalogServiceRef,
         config: coreServices.rootConfig,
         database: coreServices.database,
+        events: eventsServiceRef,
         httpAuth: coreServices.httpAuth,
         httpRouter: coreServices.httpRouter,
         logger: coreServices.logger,
+        metrics: metricsServiceRef,
+        notifications: notificationService,
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         rootLifecycle: coreServices.rootLifecycle,
@@ -57,14 +83,22 @@ export const dataRefreshPlugin = createBackendPlugin({
         const db = await openDatabase(services.database);
         const clock = Date.now;
         const maxDownloadSize = settings.maxSnapshotSize;
-        sources.addQuerySourceType(postgresSourceType);
-        sources.addQuerySourceType(mysqlSourceType);
-        sources.addQuerySourceType(
-          createSelfSourceType({ ...services, db, clock }),
-        );
-        sources.addQuerySourceType(
+        addQuerySourceType(postgresSourceType);
+        addQuerySourceType(mysqlSourceType);
+        addQuerySourceType(createSelfSourceType({ ...services, db, clock }));
+        addQuerySourceType(
           createFilesSourceType({ urlReader, maxDownloadSize }),
         );
+        [
+          requireMembers(
+            createNotificationsChannelType(services.notifications),
+            services,
+          ),
+          emailChannelType,
+          slackChannelType,
+          pagerDutyChannelType,
+          webhookChannelType,
+        ].forEach(addChannelType);
 
         const replica = await createReplica({
           ...services,
@@ -72,6 +106,7 @@ export const dataRefreshPlugin = createBackendPlugin({
           clock,
           settings,
           sourceTypes,
+          channelTypes,
         });
         // Before shutdown, since putting runs back in the queue needs the database.
         rootLifecycle.addBeforeShutdownHook(replica.stop);

@@ -37,6 +37,7 @@ export async function scheduleTasks(
     async () => {
       await replica.sweep();
       replica.runner.wake();
+      await replica.courier.wake();
     },
   );
   await schedule(
@@ -58,6 +59,18 @@ export async function scheduleTasks(
     },
     replica.collect,
   );
+  if (settings.heartbeat) {
+    await schedule(
+      'heartbeat',
+      {
+        scope: 'local',
+        frequency: { minutes: 1 },
+        timeout: { minutes: 1 },
+        initialDelay: { seconds: 5 },
+      },
+      replica.pingHeartbeat,
+    );
+  }
   await schedule(
     'scratch',
     { scope: 'local', frequency: { minutes: 5 }, timeout: { minutes: 1 } },

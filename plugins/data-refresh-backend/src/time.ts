@@ -1,3 +1,5 @@
+import { DateTime } from 'luxon';
+
 /** Gives the time, in epoch milliseconds like every time in the backend. */
 export type Clock = () => number;
 
@@ -20,4 +22,14 @@ export function finite(deadline: number): number | null {
 /** Whether a stored deadline has come. */
 export function hasCome(deadline: number | null, now: number): boolean {
   return deadline !== null && deadline <= now;
+}
+
+/** Such as `2027-01`. */
+export function monthOf(time: number, zone: string): string {
+  return DateTime.fromMillis(time, { zone }).toFormat('yyyy-MM');
+}
+
+/** The earliest of some deadlines, or null if none ever comes. */
+export function earliest(deadlines: (number | null)[]): number | null {
+  return finite(Math.min(...deadlines.map(deadline => deadline ?? Infinity)));
 }

@@ -1,4 +1,5 @@
 import { createExtensionPoint } from '@backstage/backend-plugin-api';
+import type { AlertChannelType } from './AlertChannelType';
 import type { QuerySourceType } from './QuerySourceType';
 
 export interface DataRefreshSourcesExtensionPoint {
@@ -9,4 +10,14 @@ export interface DataRefreshSourcesExtensionPoint {
 export const dataRefreshSourcesExtensionPoint =
   createExtensionPoint<DataRefreshSourcesExtensionPoint>({
     id: 'data-refresh.sources',
+  });
+
+export interface DataRefreshAlertsExtensionPoint {
+  addChannelType<TSettings>(type: AlertChannelType<TSettings>): void;
+}
+
+/** Lets a backend module add channel types. */
+export const dataRefreshAlertsExtensionPoint =
+  createExtensionPoint<DataRefreshAlertsExtensionPoint>({
+    id: 'data-refresh.alerts',
   });

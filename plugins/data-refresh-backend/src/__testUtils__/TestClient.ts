@@ -46,6 +46,9 @@ export class TestClient {
 
   checks = async name => (await this.ok('get', `${pathOf(name)}/checks`)).items;
 
+  incidents = async name =>
+    (await this.ok('get', `${pathOf(name)}/incidents`)).items;
+
   cancel = run => this.ok('post', `/runs/${run.id}/cancel`);
 
   data = (name, query = '') =>

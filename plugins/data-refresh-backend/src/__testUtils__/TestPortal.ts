@@ -8,8 +8,16 @@ import {
 } from '@backstage/backend-test-utils';
 import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
 import { durationToMillis } from 'backstage-plugin-data-refresh-common';
+import { DeliveryError } from 'backstage-plugin-data-refresh-node';
 import express from 'express';
 import request from 'supertest';
+import { z } from 'zod';
+import {
+  emailChannelType,
+  pagerDutyChannelType,
+  slackChannelType,
+  webhookChannelType,
+} from '../channels';
 import { readSettings } from '../config/readSettings';
 import { createReplica } from '../createReplica';
 import { openDatabase } from '../database/openDatabase';
@@ -21,6 +29,7 @@ import { postgresSourceType } from '../sources/postgres/postgresSourceType';
 import { describeOnEachDatabase } from './databases';
 import { dashboardEntity } from './entities';
 import { GatedEngine } from './GatedEngine';
+import { recordingMetrics } from './recordingMetrics';
 import { TestClient } from './TestClient';
 import { at } from './times';
 
@@ -56,6 +65,11 @@ class TestPortal {
   logs = [];
   audits = [];
   replicas = [];
+  /** What Backstage's notifications were asked to send. */
+  inbox = [];
+  /** Recipients whom it refuses. */
+  unreachable = new Set();
+  events = [];
 
   catalog = {
     current: () =>
@@ -85,12 +99,17 @@ class TestPortal {
   /** Starts a replica, which has read the catalog unless `sync` is false. */
   async start(dataRefresh = {}, { sync = true, ownEngine = false } = {}) {
     const config = mockServices.rootConfig({
-      data: { dataRefresh: { sources: { files: FILES }, ...dataRefresh } },
+      data: {
+        app: { baseUrl: 'https://portal.example.com' },
+        dataRefresh: { sources: { files: FILES }, ...dataRefresh },
+      },
     });
     const log = (...entry) => this.logs.push(inspect(entry));
     const clock = () => this.now;
+    const pass = duration => this.pass(duration);
     const auth = mockServices.auth();
     const self = createSelfSourceType({ ...this, clock, auth });
+    const metrics = recordingMetrics();
     const gate = new GatedEngine(this.engine);
     const files = createFilesSourceType({
       urlReader: mockServices.urlReader.mock(),
@@ -109,6 +128,17 @@ class TestPortal {
         ['mysql', mysqlSourceType],
         ['self', self],
       ]),
+      channelTypes: new Map(
+        [
+          this.notifications(),
+          emailChannelType,
+          slackChannelType,
+          pagerDutyChannelType,
+          webhookChannelType,
+        ].map(each => [each.type, each]),
+      ),
+      events: { publish: async event => this.events.push(event) },
+      metrics,
       logger: { error: log, warn: log, info: log, debug: log },
       auditor: {
         createEvent: async ({ eventId, meta }) => ({
@@ -136,6 +166,7 @@ class TestPortal {
     const started = {
       ...replica,
       gate,
+      metrics,
       server,
       api: new TestClient(server, body, owner),
       /** Sweeps, and starts whatever is queued. */
@@ -148,6 +179,24 @@ class TestPortal {
         await started.begin();
         await replica.runner.idle();
       },
+      /** Runs what is due, and then sends what that gives rise to. */
+      async settle() {
+        await started.work();
+        await replica.sweep();
+        await started.deliver();
+      },
+      async deliver() {
+        await replica.courier.wake();
+        await replica.courier.idle();
+      },
+      /** Settles every `step` for `duration`. */
+      async live(duration, step = '1m') {
+        const end = clock() + durationToMillis(duration);
+        while (clock() < end) {
+          pass(step);
+          await started.settle();
+        }
+      },
       async run(name, body?) {
         const { id } = await started.api.runNow(name, body);
         await replica.runner.idle();
@@ -159,6 +208,19 @@ class TestPortal {
       await replica.syncCatalog();
     }
     return started;
+  }
+
+  private notifications() {
+    return {
+      type: 'notifications',
+      settingsSchema: z.object({}),
+      send: async (_, message, { recipient }) => {
+        if (this.unreachable.has(recipient)) {
+          throw new DeliveryError('It has no members in the catalog');
+        }
+        this.inbox.push({ ...message, recipient });
+      },
+    };
   }
 
   async close() {

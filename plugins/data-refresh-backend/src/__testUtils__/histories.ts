@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { advance } from '../status/advance';
-import { withDeadlines } from '../status/deadlines';
 import { newStatus } from '../status/Status';
 import { dueWork } from '../sweep/dueWork';
 import { DAY, HOUR, MINUTE, SECOND } from '../time';
@@ -40,7 +39,14 @@ const checks = fc.record({
   }),
 });
 
+const planned = fc.record({
+  type: fc.constant('planned'),
+  plan: fc.constant('p'),
+  lapsesAt: fc.constantFrom(null, null, 0, at('04-05 00:00')),
+});
+
 const step = fc.oneof(
+  { weight: 1, arbitrary: planned },
   { weight: 1, arbitrary: checks },
   { weight: 1, arbitrary: fc.constant({ type: 'upstreamRefreshed' }) },
   { weight: 2, arbitrary: declared },
@@ -58,7 +64,7 @@ function play(steps) {
   let status = newStatus(1, now);
   const runs = [];
   const record = event => {
-    status = withDeadlines(advance(status, event, now));
+    status = advance(status, event, now);
   };
   const queue = facts => {
     runs.push({
@@ -71,7 +77,12 @@ function play(steps) {
   };
   const close = (outcome, readWhileBroken?) => {
     const run = runs[runs.length - 1];
-    Object.assign(run, { status: outcome, finishedAt: now, readWhileBroken });
+    Object.assign(run, {
+      status: outcome,
+      finishedAt: now,
+      readWhileBroken,
+      failure: { class: outcome === 'skipped' ? 'missed' : 'lost' },
+    });
     record({ type: 'finished', run });
   };
 
@@ -79,7 +90,7 @@ function play(steps) {
     now += delay;
     const before = status;
     const work = next.type === 'sweep' && dueWork(status, now, HOUR);
-    if (['declared', 'removed', 'checks'].includes(next.type)) {
+    if (['declared', 'removed', 'checks', 'planned'].includes(next.type)) {
       record(next);
     } else if (next.type === 'upstreamRefreshed') {
       record({ ...next, upstreamAt: now });

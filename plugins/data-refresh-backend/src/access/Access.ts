@@ -16,9 +16,10 @@ import {
   type ResourcePermission,
 } from '@backstage/plugin-permission-common';
 import {
+  dataRefreshAdminPermission,
   dataRefreshDataReadPermission,
-  dataRefreshRunPermission,
   dataRefreshManagePermission,
+  dataRefreshRunPermission,
 } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
 import type { Context } from '../Context';
@@ -89,6 +90,22 @@ export class Access {
       ref,
       ownershipRefs,
       visible: await this.visibility.refsOf(ref, credentials, see),
+
+      isAdmin: async () => {
+        if (
+          isUser &&
+          !ownershipRefs.some(each =>
+            this.context.settings.admins.includes(each),
+          )
+        ) {
+          return false;
+        }
+        const [{ result }] = await permissions.authorize(
+          [{ permission: dataRefreshAdminPermission }],
+          { credentials },
+        );
+        return result === AuthorizeResult.ALLOW;
+      },
 
       grantsOn: async dashboards => {
         const refs = dashboards.map(({ entityRef }) => entityRef);

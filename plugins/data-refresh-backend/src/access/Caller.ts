@@ -12,6 +12,7 @@ export interface Caller {
   ownershipRefs: string[];
   /** The refs of the dashboards they may see. */
   visible: 'all' | ReadonlySet<string>;
+  isAdmin(): Promise<boolean>;
   grantsOn(dashboards: DashboardRecord[]): Promise<Grant[]>;
   /** An entity, unless it is missing from the catalog or hidden from them. */
   readEntity(entityRef: string): Promise<Entity | undefined>;

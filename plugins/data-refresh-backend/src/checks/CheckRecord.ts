@@ -22,6 +22,8 @@ export interface Finding {
   message: string;
   detail?: string;
   evidence?: Evidence;
+  /** The source that it could not connect to. */
+  outageOf?: string;
 }
 
 export interface Judgement extends Finding {

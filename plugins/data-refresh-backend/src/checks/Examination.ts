@@ -206,6 +206,7 @@ export class Examination implements Subject {
       !connected &&
       /^(connection|ssl)_/.test(result.failure.class)
     ) {
+      error.options.outageOf = source.name;
       this.unreachable.set(source.name, error);
       this.examiner.onUnreachable?.(source.name, result.failure);
     }

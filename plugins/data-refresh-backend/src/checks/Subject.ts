@@ -40,7 +40,11 @@ export type Judge<Kind extends CheckRule['kind']> = (
 export class Unjudgeable extends Error {
   constructor(
     cause: string,
-    readonly options: { detail?: string; pending?: boolean } = {},
+    readonly options: {
+      detail?: string;
+      pending?: boolean;
+      outageOf?: string;
+    } = {},
   ) {
     super(cause);
   }

@@ -5,8 +5,8 @@ import type {
 import { ageDeadline } from '../status/deadlines';
 import type { Status } from '../status/Status';
 import type { StatusEvent } from '../status/StatusEvent';
-import { finite, hasCome } from '../time';
-import type { CheckFacts } from './CheckRecord';
+import { earliest, hasCome } from '../time';
+import { unjudged, type CheckFacts, type CheckRecord } from './CheckRecord';
 
 export function isBad(state: CheckState): boolean {
   return state === 'failed' || state === 'error';
@@ -47,12 +47,8 @@ export function tallyChecks(
   };
 }
 
-function earliest(times: (number | null)[]): number | null {
-  return finite(Math.min(...times.map(time => time ?? Infinity)));
-}
-
 /** What all of a dashboard's checks mean for its status. */
-export function checksEvent(checks: CheckFacts[]): StatusEvent {
+export function checksEvent(checks: CheckRecord[]): StatusEvent {
   const decisive = checks.filter(check => check.severity === 'error');
   return {
     type: 'checks',
@@ -62,7 +58,27 @@ export function checksEvent(checks: CheckFacts[]): StatusEvent {
       checksFailAt: earliest(
         decisive.map(check => (isBad(check.state) ? 0 : check.expiresAt)),
       ),
+      hasRoutedChecks: checks.some(check => check.definition.alerts?.to),
       checksDueAt: earliest(checks.map(check => check.dueAt)),
     },
   };
+}
+
+/** What a check has to say in a state that `stateOf` gave. */
+export function messageOf(
+  check: CheckRecord,
+  state: CheckState,
+  now: number,
+): string {
+  const { rule } = check.definition;
+  if (rule.kind === 'maxAge') {
+    return state === 'pending'
+      ? 'No run has succeeded yet.'
+      : `${state === 'passed' ? 'A' : 'No'} run has succeeded within ${rule.within}.`;
+  }
+  if (hasCome(check.expiresAt, now)) {
+    return unjudged(check.name, 'It has not run for two of its own periods.')
+      .message;
+  }
+  return check.result?.message ?? 'It has not run yet.';
 }

@@ -55,10 +55,10 @@ async function find(
     if (!(error instanceof Unjudgeable)) {
       throw error;
     }
-    const { detail, pending } = error.options;
+    const { detail, pending, outageOf } = error.options;
     return pending
       ? { state: 'pending', message: error.message }
-      : unjudged(name, error.message, detail);
+      : { ...unjudged(name, error.message, detail), outageOf };
   }
 }
 

@@ -133,7 +133,7 @@ export function proposalsFor(
     );
     if (Number(profile[`categories_${i}`]) <= MAX_CATEGORIES && limit < 75) {
       const values = profile[`values_${i}`] ?? undefined;
-      propose('unknown', `${column}-known`, `Few rows lack a ${column}`, {
+      propose('unknown', `${column}-known`, `${column} is rarely missing`, {
         column,
         values,
         max: `${limit}%`,

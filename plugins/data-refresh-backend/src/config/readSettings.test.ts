@@ -39,6 +39,11 @@ describe('the config', () => {
       maxSnapshotSize: GB,
       keep: { snapshots: 30, days: 35, size: 2 * GB, runs: 90 * DAY },
       sources: {},
+      channels: {},
+      ownerRoutes: {},
+      plans: {},
+      pagePath: '/data-refresh',
+      pageUrl: '/data-refresh',
     });
   });
 
@@ -74,10 +79,7 @@ describe('the config', () => {
       warehouse({ type: 'postgress' }),
       /warehouse.type: .*Did you mean "postgres"/,
     ],
-    [
-      warehouse({ allowedLocations: undefined }),
-      /allowedLocations: .*may query/,
-    ],
+    [warehouse({ allowedLocations: undefined }), /allowedLocations: .*may use/],
     [
       warehouse({ allowedLocations: ['**'] }),
       /allowedLocations\[0\]: .*url:https/,

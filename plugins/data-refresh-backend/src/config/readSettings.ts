@@ -3,7 +3,9 @@ import {
   durationSchema,
   durationToMillis,
   entityRefsSchema,
+  listOf,
   mapping,
+  routesSchema,
   timezoneSchema,
 } from 'backstage-plugin-data-refresh-common';
 import bytes from 'bytes';
@@ -29,6 +31,26 @@ function millis(shortest: string): z.ZodType<number> {
   return durationSchema(shortest).transform(durationToMillis);
 }
 
+const httpUrl = z.url({
+  protocol: /^https?$/,
+  error: 'Expected an http or https URL.',
+});
+
+const planSchema = mapping({
+  owners: entityRefsSchema('default').default([]),
+  sources: listOf(z.string()).default([]),
+  until: z.iso.date('Expected a date such as 2027-06-30.').optional(),
+  limits: mapping({
+    runTimePerMonth: millis('1s').optional(),
+    storage: sizeSchema.optional(),
+  }).default({}),
+  renewUrl: httpUrl.optional(),
+  notify: routesSchema('default').default([]),
+}).refine(
+  plan => plan.owners.length + plan.sources.length > 0,
+  'Expected owners, sources or both.',
+);
+
 const settingsSchema = mapping({
   admins: entityRefsSchema('default').default([]),
   timezone: timezoneSchema.default('UTC'),
@@ -50,14 +72,32 @@ const settingsSchema = mapping({
       )
       .prefault('90d'),
   }).prefault({}),
+  pagePath: z.string().startsWith('/').default('/data-refresh'),
+  heartbeat: mapping({ url: httpUrl }).optional(),
+  email: z
+    .looseObject({ allowedDomains: listOf(z.string().trim().toLowerCase()) })
+    .optional(),
+  channels: z.record(z.string(), z.unknown()).default({}),
+  ownerRoutes: z.record(z.string(), routesSchema('default')).default({}),
+  plans: z.record(z.string(), planSchema).default({}),
   sources: z.record(z.string(), z.unknown()).default({}),
 });
 
 /** The `dataRefresh` config, with times in milliseconds and sizes in bytes. */
-export type Settings = z.output<typeof settingsSchema>;
+export type Settings = z.output<typeof settingsSchema> & {
+  /** The address of the plugin's page, for messages to link to. */
+  pageUrl: string;
+};
 
 export function readSettings(config: Config): Settings {
-  return parseConfig(settingsSchema, config.getOptional('dataRefresh') ?? {}, [
-    'dataRefresh',
-  ]);
+  const settings = parseConfig(
+    settingsSchema,
+    config.getOptional('dataRefresh') ?? {},
+    ['dataRefresh'],
+  );
+  const baseUrl = config.getOptionalString('app.baseUrl') ?? '';
+  return {
+    ...settings,
+    pageUrl: baseUrl.replace(/\/$/, '') + settings.pagePath,
+  };
 }

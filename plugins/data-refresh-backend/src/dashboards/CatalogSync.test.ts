@@ -1,6 +1,6 @@
 import { BROKEN, sql } from '../__testUtils__/entities';
 import { pathOf } from '../__testUtils__/TestClient';
-import { describePortal, eventually } from '../__testUtils__/TestPortal';
+import { describePortal, eventually, FILES } from '../__testUtils__/TestPortal';
 
 const HOURLY = { schedule: { every: '1h' } };
 
@@ -112,6 +112,73 @@ describePortal('following the catalog', createPortal => {
     expect(await api.runs('arr')).toMatchObject([
       { status: 'succeeded', version: 2 },
     ]);
+  });
+
+  it.each([
+    ['invalid', { shedule: 1 }],
+    ['out of the catalog', undefined],
+  ])('makes up a queued slot that it lost by being %s', async (_, mistake) => {
+    const portal = await createPortal();
+    portal.declare('arr', { schedule: { every: '7d' } });
+    const { api, sweep, syncCatalog, work } = await portal.start();
+    await sweep();
+    const entity = portal.entities.get('arr');
+    portal.declare('arr', mistake);
+    if (!mistake) {
+      portal.entities.delete('arr');
+    }
+    await syncCatalog();
+    await work();
+
+    portal.entities.set('arr', entity);
+    await syncCatalog();
+    await work();
+    await work();
+    expect((await api.runs('arr')).map(run => run.status)).toEqual([
+      'cancelled',
+      'succeeded',
+    ]);
+  });
+
+  it('withdraws a queued slot when paused, and starts nothing on resuming', async () => {
+    const portal = await createPortal();
+    portal.declare('arr', HOURLY);
+    const { api, sweep, syncCatalog, work } = await portal.start();
+    await sweep();
+    for (const state of ['paused', 'active']) {
+      portal.declare('arr', { ...HOURLY, state });
+      await syncCatalog();
+      await work();
+    }
+    expect(await api.runs('arr')).toMatchObject([{ status: 'cancelled' }]);
+  });
+
+  it('is not green on data that a new holder of the ref may not serve', async () => {
+    const portal = await createPortal();
+    const weekly = { schedule: { every: '7d' } };
+    portal.declare('arr', weekly);
+    const sources = {
+      files: FILES,
+      other: { ...FILES, allowedLocations: 'file:**' },
+    };
+    const { api, syncCatalog, work } = await portal.start({ sources });
+    await work();
+
+    portal.declare(
+      'arr',
+      { ...weekly, source: 'other' },
+      { location: 'file:/a.yaml' },
+    );
+    await syncCatalog();
+    expect(await api.dashboard('arr')).toMatchObject({
+      verdict: 'awaiting_first_run',
+      served: null,
+    });
+    await work();
+    expect(await api.dashboard('arr')).toMatchObject({
+      verdict: 'up_to_date',
+      lastRun: { source: 'other', noChange: null },
+    });
   });
 
   it('stops a deleted dashboard, which leaves the band and every list', async () => {

@@ -1,4 +1,8 @@
-import type { Problem, Stretch } from 'backstage-plugin-data-refresh-common';
+import type {
+  Alerts,
+  Problem,
+  Stretch,
+} from 'backstage-plugin-data-refresh-common';
 import { Table } from '../database/Table';
 
 /** What the catalog says about a dashboard, apart from its queries and schedule. */
@@ -20,6 +24,7 @@ export interface DashboardRecord {
   /** The definition's `window`, which is a reserved word in SQL. */
   defaultFilter: string | null;
   provenance: Stretch[];
+  alerts: Alerts;
   /** Of the whole declaration; empty while it is out of the catalog. */
   hash: string;
 }
@@ -40,5 +45,6 @@ export const dashboardsTable = new Table<DashboardRecord>({
   timeout: 'number',
   defaultFilter: 'text',
   provenance: 'json',
+  alerts: 'json',
   hash: 'text',
 });

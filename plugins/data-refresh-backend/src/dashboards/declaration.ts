@@ -56,6 +56,13 @@ export function createDeclarationReader(
     createDefinitionParser({ namespace, timezone }),
   );
 
+  // What a location may use decides which earlier data it may serve.
+  const sourcesOpenTo = memoize((location: string) =>
+    [...context.sources.values()].flatMap(source =>
+      source.allows(location) ? source.name : [],
+    ),
+  );
+
   return entity => {
     const { name, namespace = DEFAULT_NAMESPACE, ...meta } = entity.metadata;
     const title = label(meta.title ?? '') || name;
@@ -85,11 +92,15 @@ export function createDeclarationReader(
       operators: keys.operators ?? [],
       problems,
       defaultFilter: keys.window ? label(keys.window) : null,
+      alerts: keys.alerts ?? {},
       provenance: keys.provenance ?? [],
       timeout: keys.timeout ? durationToMillis(keys.timeout) : null,
     };
     return {
-      record: { ...record, hash: hashOf([record, keys]) },
+      record: {
+        ...record,
+        hash: hashOf([record, keys, sourcesOpenTo(location)]),
+      },
       state: keys.state ?? 'active',
       definition:
         parsed.valid && problems.length === 0 ? parsed.definition : undefined,

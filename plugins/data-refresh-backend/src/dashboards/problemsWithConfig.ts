@@ -11,8 +11,8 @@ import type { Context } from '../Context';
 
 /** What is wrong with a definition in this portal, though it may be right in another. */
 export function problemsWithConfig(
-  { sources, settings }: Context,
-  { source: ownSource, checks = [], timeout }: Partial<Definition>,
+  { sources, channels, settings }: Context,
+  { source: ownSource, checks = [], alerts, timeout }: Partial<Definition>,
   location: string,
 ): Problem[] {
   const problems: Problem[] = [];
@@ -41,6 +41,15 @@ export function problemsWithConfig(
         ),
     );
   }
+  const requireRoutes = (key: string, routes: string[] = []): void =>
+    routes
+      .flatMap(route => channels.refusalOf(route, location) ?? [])
+      .forEach(message => report(key, message));
+  requireRoutes('alerts.to', alerts?.to);
+  checks.forEach((check, index) =>
+    requireRoutes(`checks[${index}].alerts.to`, check.alerts?.to),
+  );
+
   if (timeout && durationToMillis(timeout) > settings.timeout) {
     report(
       'timeout',

@@ -3,21 +3,24 @@ import type { Context } from '../Context';
 import { anyOf } from '../database/dialect';
 import { cancelRun } from '../runs/closeRun';
 import { lockRuns } from '../runs/RunRecord';
-import { reconcile } from '../status/reconcile';
+import { reconcile, reconcileOne } from '../status/reconcile';
+import { nudge } from '../status/nudges';
+import { dependantsOf } from '../upstream/dependencies';
 import { DAY } from '../time';
 
 const KEPT_FOR = 30 * DAY;
 
 /** Stops one batch of dashboards that have left the catalog, keeping their data. */
 export async function removeDashboards(
-  { clock }: Context,
+  context: Context,
   tx: Knex.Transaction,
   ids: number[],
 ): Promise<void> {
-  await reconcile(tx, ids, clock(), async ledger => {
+  await reconcile(context, tx, ids, async ledger => {
     await tx('dashboards')
       .where(anyOf(tx, 'id', ids))
       .update({ hash: '' });
+    await nudge(tx, await dependantsOf(tx, ids));
     await tx('dependencies')
       .where(anyOf(tx, 'dashboard_id', ids))
       .orWhere(anyOf(tx, 'upstream_id', ids))
@@ -29,27 +32,25 @@ export async function removeDashboards(
       .flatMap(status => [status.activeRunId, status.checkRunId]);
     for (const run of await lockRuns(tx, activeIds)) {
       await cancelRun(ledger, run);
+      if (run.slotAt !== null) {
+        ledger.record(run.dashboardId, { type: 'owed' });
+      }
     }
   });
 }
 
 /** Deletes the dashboards that did not come back in time, with their history. */
-export async function purgeRemovedDashboards({
-  db,
-  clock,
-}: Context): Promise<void> {
-  const now = clock();
-  const ids: number[] = await db('status')
-    .where('removed_at', '<', now - KEPT_FOR)
+export async function purgeRemovedDashboards(context: Context): Promise<void> {
+  const ids: number[] = await context
+    .db('status')
+    .where('removed_at', '<', context.clock() - KEPT_FOR)
     .pluck('dashboard_id');
 
   for (const id of ids) {
-    await db.transaction(tx =>
-      reconcile(tx, [id], now, async ledger => {
-        if (ledger.get(id).removedAt !== null) {
-          await tx('dashboards').where({ id }).delete();
-        }
-      }),
-    );
+    await reconcileOne(context, id, async ({ tx, get }) => {
+      if (get(id).removedAt !== null) {
+        await tx('dashboards').where({ id }).delete();
+      }
+    });
   }
 }

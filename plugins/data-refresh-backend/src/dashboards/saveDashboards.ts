@@ -6,34 +6,14 @@ import type { Knex } from 'knex';
 import { keyBy, sortBy } from 'lodash';
 import { declareChecks } from '../checks/updateChecks';
 import type { Context } from '../Context';
-import { closeRun } from '../runs/closeRun';
-import { failureOf } from '../runs/failures';
-import { lockRuns, updateRun, type RunRecord } from '../runs/RunRecord';
-import { reconcile, type Ledger } from '../status/reconcile';
+import { assignPlans } from '../plans/assignPlans';
+import { redirectRun } from '../runs/redirectRun';
+import { getRuns, lockRuns } from '../runs/RunRecord';
+import { mayInherit } from '../sources/mayInherit';
+import { reconcile } from '../status/reconcile';
 import { dashboardsTable } from './DashboardRecord';
 import type { Declaration } from './declaration';
 import { ensureVersions } from './versions';
-
-/** A run that has not started yet runs what is declared now, or not at all. */
-async function redirectQueuedRun(
-  { sources }: Context,
-  ledger: Ledger,
-  run: RunRecord,
-  { record, definition }: Declaration,
-): Promise<void> {
-  if (definition) {
-    await updateRun(ledger.tx, run.id, {
-      source: definition.source,
-      location: record.location,
-      version: ledger.get(run.dashboardId).version!,
-    });
-  } else if (sources.has(run.source)) {
-    await closeRun(ledger, run, { status: 'cancelled' });
-  } else {
-    const failure = failureOf('connection_removed', run);
-    await closeRun(ledger, run, { status: 'failed', failure });
-  }
-}
 
 async function idsOf(
   tx: Knex.Transaction,
@@ -63,7 +43,7 @@ export async function saveDashboards(
   const byId = await idsOf(tx, declarations);
   const ids = [...byId.keys()];
 
-  await reconcile(tx, ids, context.clock(), async ledger => {
+  await reconcile(context, tx, ids, async ledger => {
     // Only under the lock, so that a run never mixes two declarations.
     await tx('dashboards')
       .insert(declarations.map(({ record }) => dashboardsTable.toRow(record)))
@@ -87,17 +67,28 @@ export async function saveDashboards(
       ledger.record(id, { type: 'declared', state, terms });
     }
 
+    // A verdict must not rest on data that its dashboard may not serve.
+    const servedIds = [...definitions.keys()].map(
+      id => ledger.get(id).servedRunId,
+    );
+    for (const served of await getRuns(tx, servedIds)) {
+      if (
+        !mayInherit(
+          definitions.get(served.dashboardId)!,
+          served,
+          context.sources,
+        )
+      ) {
+        ledger.record(served.dashboardId, { type: 'disinherited' });
+      }
+    }
     await declareChecks(ledger, definitions);
+    await assignPlans(ledger, ids);
 
     const activeIds = ids.map(id => ledger.get(id).activeRunId);
     for (const run of await lockRuns(tx, activeIds)) {
       if (run.status === 'queued') {
-        await redirectQueuedRun(
-          context,
-          ledger,
-          run,
-          byId.get(run.dashboardId)!,
-        );
+        await redirectRun(ledger, run);
       }
     }
   });

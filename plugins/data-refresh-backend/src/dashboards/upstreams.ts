@@ -6,8 +6,13 @@ import type {
 } from '@backstage/plugin-catalog-node';
 import { groupBy, isEqual, sortBy } from 'lodash';
 import type { Context } from '../Context';
+import { nudge } from '../status/nudges';
 import { reconcileAll } from '../status/reconcile';
-import { getAllDependencies, setDependencies } from '../upstream/dependencies';
+import {
+  dependantsOf,
+  getAllDependencies,
+  setDependencies,
+} from '../upstream/dependencies';
 import { findAllFollowers, updateFollowers } from '../upstream/followers';
 import { cyclesOf, directUpstreams, type Dependency } from '../upstream/graph';
 import { REF_FIELDS } from './catalogQuery';
@@ -94,12 +99,18 @@ export async function saveUpstreams(
     }
   }
 
-  await reconcileAll(context, [...changed.keys()], 'link', ({ tx }, batch) =>
-    setDependencies(
-      tx,
-      batch,
-      batch.flatMap(id => changed.get(id)!),
-    ),
+  await reconcileAll(
+    context,
+    [...changed.keys()],
+    'link',
+    async ({ tx }, batch) => {
+      await setDependencies(
+        tx,
+        batch,
+        batch.flatMap(id => changed.get(id)!),
+      );
+      await nudge(tx, [...batch, ...(await dependantsOf(tx, batch))]);
+    },
   );
   await reconcileAll(
     context,

@@ -15,7 +15,7 @@ export interface Call<TQuery, TBody = unknown> {
 export interface Route<TQuery = unknown, TBody = unknown, TReply = unknown> {
   id: string;
   summary: string;
-  method: 'get' | 'post';
+  method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   path: string;
   query?: z.ZodType<TQuery>;
   /** JSON. Having none is the same as `{}`. */
@@ -34,4 +34,15 @@ export function route<TQuery, TBody, TReply>(
   spec: Route<TQuery, TBody, TReply>,
 ): Route {
   return spec;
+}
+
+/** The path of one dashboard. */
+export const DASHBOARD = '/dashboards/:kind/:namespace/:name';
+
+export function refOf({
+  kind,
+  namespace,
+  name,
+}: Record<string, string>): string {
+  return `${kind}:${namespace}/${name}`.toLowerCase();
 }

@@ -12,6 +12,7 @@ import { difference, intersection } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
 import type { Context } from '../Context';
 import { getDatasets } from '../dashboards/versions';
+import { getLapses } from '../plans/planState';
 import { parseCursor } from '../reads/cursor';
 import {
   countDashboards,
@@ -22,7 +23,7 @@ import { diagnose } from '../reads/diagnose';
 import { chainOf } from '../reads/standings';
 import { getRuns } from '../runs/RunRecord';
 import { selectListed } from '../reads/Listed';
-import { tallyDashboards } from '../reads/tallyDashboards';
+import { countLapsed, tallyDashboards } from '../reads/tallyDashboards';
 import { readHeartbeat } from '../sweep/sweep';
 import { toIso } from '../time';
 import { requireDashboard } from './authorize';
@@ -66,6 +67,9 @@ export class DashboardOperations {
       readHeartbeat(this.context),
       this.unresolved(caller, links),
     ]);
+    const lapses = [...(await getLapses(this.context, now)).values()];
+    const stopped =
+      lapses.length > 0 ? await countLapsed(db, scope, now) : undefined;
 
     return {
       now: toIso(now),
@@ -77,6 +81,10 @@ export class DashboardOperations {
         total: Math.max(tally.needingAttention, band.length),
         items: await this.presenter.dashboards(caller, band, now),
       },
+      lapses: lapses
+        .map(lapse => ({ ...lapse, dashboards: stopped?.get(lapse.plan) ?? 0 }))
+        .filter(lapse => lapse.dashboards > 0),
+      admin: await caller.isAdmin(),
       nextRunAt: toIso(tally.nextRunAt),
       scheduler: { ...heartbeat, lastSweepAt: toIso(heartbeat.lastSweepAt) },
       unresolvedLinks,

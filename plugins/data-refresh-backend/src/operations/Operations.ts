@@ -1,3 +1,5 @@
+import type { AlertOperations } from './AlertOperations';
+import type { PlanOperations } from './PlanOperations';
 import type { CheckOperations } from './CheckOperations';
 import type { DashboardOperations } from './DashboardOperations';
 import type { DataOperations } from './DataOperations';
@@ -8,5 +10,7 @@ export interface Operations {
   dashboards: DashboardOperations;
   runs: RunOperations;
   checks: CheckOperations;
+  alerts: AlertOperations;
+  plans: PlanOperations;
   data: DataOperations;
 }

@@ -6,6 +6,7 @@ import { getCheckFacts } from '../checks/CheckRecord';
 import { tallyChecks } from '../checks/checkState';
 import type { Context } from '../Context';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
+import { getLapses } from '../plans/planState';
 import { getListed, type Listed } from '../reads/Listed';
 import { toDashboard } from '../reads/toDashboard';
 import { toRun } from '../reads/toRun';
@@ -42,6 +43,7 @@ export class Presenter {
     const runs = await this.show(await getRuns(db, runIds), granted);
     const runsById = new Map(runs.map(run => [Number(run.id), run]));
     const checks = groupBy(await getCheckFacts(db, ids), 'dashboardId');
+    const lapses = await getLapses(this.context, now);
     const standings = await standingsOf(db, caller, listed, now);
 
     return listed.map((each, index) => {
@@ -49,6 +51,8 @@ export class Presenter {
       const origin = originOf(sources, source ?? '');
       return toDashboard(each, {
         ...standings[index],
+        now,
+        lapse: lapses.get(each.status.plan) ?? null,
         runs: runsById,
         checks: tallyChecks(
           each.status.invalid ? [] : (checks[id] ?? []),

@@ -8,7 +8,8 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
 import type { Context } from '../Context';
-import { parseCursor } from '../reads/cursor';
+import { getLapses } from '../plans/planState';
+import { pageBelow } from '../reads/cursor';
 import { findRuns } from '../reads/findRuns';
 import type { Scope } from '../reads/Listed';
 import { cancelRun } from '../runs/closeRun';
@@ -63,6 +64,12 @@ export class RunOperations {
         waived ? 'manage' : 'run',
       );
       const { dashboardId } = status;
+      const lapse = (await getLapses(this.context, this.context.clock())).get(
+        status.plan,
+      );
+      if (lapse) {
+        throw new ConflictError(`${entityRef} cannot run. ${lapse.reason}`);
+      }
 
       const [run] = await reconcileOne(
         this.context,
@@ -121,15 +128,10 @@ export class RunOperations {
     scope: Scope,
     { status, cursor, limit = PAGE_SIZE }: DashboardRunsQuery,
   ): Promise<Page<Run>> {
-    const options = { status, before: parseCursor(cursor), limit: limit + 1 };
-    const runs = await findRuns(this.context.db, scope, options);
-    return {
-      items: await this.presenter.runs(caller, runs.slice(0, limit)),
-      pageInfo: {
-        nextCursor:
-          runs.length > limit ? String(runs[limit - 1].id) : undefined,
-      },
-    };
+    const page = await pageBelow({ cursor, limit }, range =>
+      findRuns(this.context.db, scope, { ...range, status }),
+    );
+    return { ...page, items: await this.presenter.runs(caller, page.items) };
   }
 
   private async mutate(

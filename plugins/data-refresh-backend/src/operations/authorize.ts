@@ -122,3 +122,11 @@ export async function requireData(
   }
   return { ...listed, run };
 }
+
+export async function requireAdmin(caller: Caller): Promise<void> {
+  if (!(await caller.isAdmin())) {
+    throw new NotAllowedError(
+      'That takes a place among dataRefresh.admins, and the permission data-refresh.admin.',
+    );
+  }
+}

@@ -1,6 +1,7 @@
 import type { Diagnosis, Stretch } from 'backstage-plugin-data-refresh-common';
 import type { RunRecord } from '../runs/RunRecord';
-import { troubleOf } from '../status/verdict';
+import { isLapsed } from '../status/deadlines';
+import { isHalted, troubleOf } from '../status/verdict';
 import type { Listed } from './Listed';
 import { describeUpstream } from './reason';
 import type { Link } from './standings';
@@ -38,7 +39,11 @@ function pendingUpstream(
   if (status.activeRunId !== null) {
     return about(link, `Upstream "${upstream.title}" is refreshing now.`);
   }
-  if (upstream.trouble && status.state === 'active') {
+  if (
+    upstream.trouble &&
+    status.state === 'active' &&
+    upstream.verdict !== 'plan_lapsed'
+  ) {
     return about(link, `Upstream ${describeUpstream(upstream)}.`);
   }
   const readAt = served?.startedAt ?? Infinity;
@@ -100,13 +105,14 @@ export function diagnose(
       'halted',
       [
         status.state !== 'active' && `This dashboard is ${status.state}.`,
+        isLapsed(status, now) && 'Its plan has lapsed.',
         ...chain.map(
           link =>
-            link.status.state !== 'active' &&
+            isHalted(link.status, now) &&
             about(link, `Upstream ${describeUpstream(link.upstream)}.`),
         ),
       ],
-      'Nothing is paused or archived, here or in the upstreams listed.',
+      'Nothing is paused, archived or lapsed, here or in the upstreams listed.',
     ),
     cause(
       'provenance',

@@ -28,6 +28,7 @@ describeOnEachDatabase('verdicts in SQL', createDatabase => {
       'operators',
       'problems',
       'provenance',
+      'alerts',
     ].map(key => [key, '[]']);
     await db('dashboards').insert(
       statuses.map(({ dashboardId: id }) => ({

@@ -33,14 +33,20 @@ const TROUBLES: Partial<Record<Verdict, string>> = {
   invalid: 'has an invalid definition',
   failing: 'is failing',
   check_failed: 'has a failed check',
-  stale: 'has stale data',
+  stale: 'is overdue for a refresh',
   upstream_problem: 'was itself read during upstream trouble',
 };
 
 /** Such as `"Billing" is paused, and has stale data`. */
-export function describeUpstream({ title, state, trouble }: Upstream): string {
+export function describeUpstream({
+  title,
+  state,
+  verdict,
+  trouble,
+}: Upstream): string {
   const facts = [
     state !== 'active' && `is ${state}`,
+    verdict === 'plan_lapsed' && 'is stopped by a lapsed plan',
     trouble && TROUBLES[trouble],
   ];
   return `"${title}" ${facts.filter(Boolean).join(', and ')}`;
@@ -61,7 +67,7 @@ export function reasonFor(
   verdict: Verdict,
   facts: { status: Status } & Pick<
     Dashboard,
-    'problems' | 'failure' | 'checks' | 'upstream'
+    'problems' | 'failure' | 'checks' | 'upstream' | 'lapse'
   >,
 ): string {
   switch (verdict) {
@@ -77,6 +83,8 @@ export function reasonFor(
       return ofUpstream(facts.upstream);
     case 'paused':
       return 'Its schedule is paused, so the data keeps ageing.';
+    case 'plan_lapsed':
+      return facts.lapse?.reason ?? 'Its plan has lapsed.';
     case 'not_scheduled':
       return 'It refreshes only when someone starts a run.';
     case 'awaiting_first_run':
@@ -86,6 +94,6 @@ export function reasonFor(
     case 'stale':
       return ofStale(facts.status);
     default:
-      return 'Its last run succeeded, and is as recent as the schedule expects.';
+      return 'Its last good run is as recent as the schedule expects.';
   }
 }

@@ -34,7 +34,9 @@ export async function tallyDashboards(
       total: db.raw('count(*)'),
       in_progress: db.raw('count(status.active_run_id)'),
       attention: db.raw(`count(*) filter (where ${sql.needsAttention})`),
-      next_run_at: db.raw('min(status.next_run_at)'),
+      next_run_at: db.raw(
+        `min(status.next_run_at) filter (where not ${sql.lapsed})`,
+      ),
     })
     .groupByRaw('1');
 
@@ -55,4 +57,19 @@ export async function tallyDashboards(
     needingAttention: sum('attention'),
     nextRunAt: min(upcoming.map(Number)) ?? null,
   };
+}
+
+/** How many dashboards each lapsed plan has stopped. */
+export async function countLapsed(
+  db: Knex,
+  scope: Scope,
+  now: number,
+): Promise<Map<string, number>> {
+  const rows: { plan: string; total: string }[] = await selectListed(db, scope)
+    .where('lapses_at', '<=', now)
+    .whereNot('state', 'archived')
+    .groupBy('plan')
+    .select('plan')
+    .count({ total: '*' });
+  return new Map(rows.map(row => [row.plan, Number(row.total)]));
 }

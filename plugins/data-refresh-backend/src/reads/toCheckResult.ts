@@ -1,28 +1,13 @@
 import {
   sourcesOfCheck,
   type CheckResult,
-  type CheckState,
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
 import type { Grant } from '../access/roles';
-import { unjudged, type CheckRecord } from '../checks/CheckRecord';
-import { stateOf } from '../checks/checkState';
+import type { CheckRecord } from '../checks/CheckRecord';
+import { messageOf, stateOf } from '../checks/checkState';
 import type { Status } from '../status/Status';
-import { hasCome, toIso } from '../time';
-
-function messageOf(check: CheckRecord, state: CheckState, now: number): string {
-  const { rule } = check.definition;
-  if (rule.kind === 'maxAge') {
-    return state === 'pending'
-      ? 'No run has succeeded yet.'
-      : `${state === 'passed' ? 'A' : 'No'} run has succeeded within ${rule.within}.`;
-  }
-  if (hasCome(check.expiresAt, now)) {
-    return unjudged(check.name, 'It has not run for two of its own periods.')
-      .message;
-  }
-  return check.result?.message ?? 'It has not run yet.';
-}
+import { toIso } from '../time';
 
 export function toCheckResult(
   check: CheckRecord,

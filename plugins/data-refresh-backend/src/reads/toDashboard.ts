@@ -2,9 +2,10 @@ import type {
   Abilities,
   CheckTally,
   Dashboard,
+  Lapse,
   Run,
 } from 'backstage-plugin-data-refresh-common';
-import { runsBySchedule } from '../status/deadlines';
+import { isMuted, runsBySchedule } from '../status/deadlines';
 import { toIso } from '../time';
 import type { Listed } from './Listed';
 import { reasonFor } from './reason';
@@ -14,7 +15,9 @@ export interface DashboardCircumstances extends Standing {
   /** Those that the status points to. */
   runs: ReadonlyMap<number | null, Run>;
   checks: CheckTally;
+  lapse: Lapse | null;
   can: Abilities;
+  now: number;
 }
 
 export function toDashboard(
@@ -23,6 +26,8 @@ export function toDashboard(
     runs,
     checks,
     can,
+    lapse,
+    now,
     verdict,
     needsAttention,
     upstream,
@@ -42,13 +47,20 @@ export function toDashboard(
     links: dashboard.links,
     verdict,
     needsAttention,
-    reason: reasonFor(verdict, { status, problems, failure, checks, upstream }),
+    reason: reasonFor(verdict, {
+      status,
+      problems,
+      failure,
+      checks,
+      upstream,
+      lapse,
+    }),
     problems,
     schedule: status.invalid ? null : status.schedule,
     state: status.state,
     version: status.version,
-    nextRunAt: toIso(status.nextRunAt),
-    nextRunIsRetry: status.failures > 0 && runsBySchedule(status),
+    nextRunAt: toIso(lapse ? null : status.nextRunAt),
+    nextRunIsRetry: status.failures > 0 && runsBySchedule(status) && !lapse,
     staleAt: toIso(status.staleAt),
     lastSuccessAt: toIso(status.lastSuccessAt),
     consecutiveFailures: status.failures,
@@ -56,6 +68,9 @@ export function toDashboard(
     checks,
     upstream,
     affects,
+    openIncidents: status.openIncidents,
+    mute: isMuted(status, now) ? status.mute : null,
+    lapse,
     lastRun: runs.get(status.lastRunId) ?? null,
     activeRun: runs.get(status.activeRunId) ?? null,
     served: served?.hasSnapshot

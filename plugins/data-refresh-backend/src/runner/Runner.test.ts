@@ -130,6 +130,25 @@ describePortal('the runner', createPortal => {
     ]);
   });
 
+  it.each([
+    [sql('select 2 as n'), { status: 'succeeded', version: 2 }],
+    [{ shedule: 1 }, { status: 'cancelled' }],
+  ])(
+    'lets a run that goes back in the queue follow an edit to %j',
+    async (edit, expected) => {
+      const portal = await createPortal();
+      portal.declare('arr', HOURLY);
+      const [leaving, other] = [await portal.start(), await portal.start()];
+      leaving.gate.hold();
+      await leaving.begin();
+      portal.declare('arr', { ...HOURLY, ...edit });
+      await other.syncCatalog();
+      await leaving.stop();
+      await other.work();
+      expect(await other.api.runs('arr')).toMatchObject([expected]);
+    },
+  );
+
   it('times a run out', async () => {
     const portal = await createPortal();
     portal.declare('arr', { ...HOURLY, timeout: '20s' });

@@ -3,6 +3,7 @@ import { failDueChecks, recordResults } from '../checks/updateChecks';
 import type { Context } from '../Context';
 import { closeRun } from '../runs/closeRun';
 import { withLease } from '../runs/leases';
+import { withdrawRun } from '../runs/redirectRun';
 import { requeueRun } from '../runs/requeueRun';
 import type { RunProgress, RunRecord } from '../runs/RunRecord';
 import { compareDatasets } from '../snapshots/compare';
@@ -68,8 +69,10 @@ export async function finishRun(
         ...progress,
         ...originOf(context.sources, stored.source),
       };
-      if (run.cancelRequested || ending.status === 'cancelled') {
+      if (run.cancelRequested) {
         await closeRun(ledger, run, { status: 'cancelled' });
+      } else if (ending.status === 'cancelled') {
+        await withdrawRun(ledger, run);
       } else if (ending.status === 'queued') {
         await requeueRun(ledger, run);
       } else if (ending.status === 'checked') {

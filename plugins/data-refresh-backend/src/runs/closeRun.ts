@@ -4,7 +4,7 @@ import type {
   Stream,
 } from 'backstage-plugin-data-refresh-common';
 import type { Ledger } from '../status/reconcile';
-import { toIso } from '../time';
+import { monthOf, toIso } from '../time';
 import { updateRun, type RunRecord } from './RunRecord';
 
 export type Outcome =
@@ -24,13 +24,29 @@ function settle(stream: Stream, status: RunStatus, now: number): Stream {
     : stream;
 }
 
+/** Counts the time that a run has held a runner against this month. */
+export function recordRunTime(
+  ledger: Ledger,
+  { dashboardId, startedAt }: RunRecord,
+): void {
+  if (startedAt !== null) {
+    const month = monthOf(ledger.now, ledger.context.settings.timezone);
+    ledger.record(dashboardId, {
+      type: 'spent',
+      month,
+      runTime: Math.max(0, ledger.now - startedAt),
+    });
+  }
+}
+
 /** Ends a locked run that is queued or running. Every run ends here. */
 export async function closeRun(
   ledger: Ledger,
   run: RunRecord,
   outcome: Outcome,
 ): Promise<void> {
-  const { tx, now } = ledger;
+  const { context, tx, now } = ledger;
+  recordRunTime(ledger, run);
   if (run.purpose === 'check') {
     await tx('runs').where({ id: run.id }).delete();
     ledger.record(run.dashboardId, {
@@ -51,12 +67,17 @@ export async function closeRun(
     lease: null,
     leaseExpiresAt: null,
   });
+  context.changes.emitOnCommit(tx, 'runEnded', {
+    status: outcome.status,
+    source: run.source,
+  });
   ledger.record(run.dashboardId, {
     type: 'finished',
     run: {
       ...outcome,
       id: run.id,
       version: run.version,
+      trigger: run.trigger,
       startedAt: run.startedAt ?? run.queuedAt,
     },
   });

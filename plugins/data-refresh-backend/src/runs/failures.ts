@@ -46,7 +46,8 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
   lost: () => 'The process that was running the refresh stopped unexpectedly.',
   internal_error: ({ source }) =>
     `The portal could not process or store the data from ${source}.`,
-  missed: () => 'The scheduler was not running when this run was due.',
+  plan_lapsed: () => 'Its plan had lapsed when this run was due.',
+  missed: () => 'This run could not be started in time, and nothing runs late.',
 };
 
 export function failureOf(kind: FailureClass, facts: FailureFacts): Failure {

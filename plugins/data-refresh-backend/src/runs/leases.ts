@@ -36,13 +36,13 @@ export async function renewLease(
  * statuses of `others` are locked along with that of the run's dashboard.
  */
 export async function withLease(
-  { db, clock }: Context,
+  context: Context,
   claimed: RunRecord,
   others: number[],
   write: (ledger: Ledger, run: RunRecord) => Promise<void>,
 ): Promise<boolean> {
-  return db.transaction(tx =>
-    reconcile(tx, [claimed.dashboardId, ...others], clock(), async ledger => {
+  return context.db.transaction(tx =>
+    reconcile(context, tx, [claimed.dashboardId, ...others], async ledger => {
       const [run] = await lockRuns(tx, [claimed.id]);
       if (run?.lease !== claimed.lease) {
         return false;
@@ -69,7 +69,7 @@ export async function closeLostRuns(context: Context): Promise<void> {
     (tx, batch) => {
       const dashboardIds = batch.map(row => row.dashboard_id);
       const runIds = batch.map(row => Number(row.id));
-      return reconcile(tx, dashboardIds, now, async ledger => {
+      return reconcile(context, tx, dashboardIds, async ledger => {
         for (const run of await lockRuns(tx, runIds)) {
           // It may have been renewed or closed since it was found.
           if (run.leaseExpiresAt !== null && run.leaseExpiresAt <= now) {

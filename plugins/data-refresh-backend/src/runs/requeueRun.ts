@@ -1,4 +1,6 @@
 import type { Ledger } from '../status/reconcile';
+import { recordRunTime } from './closeRun';
+import { redirectRun } from './redirectRun';
 import { updateRun, type RunRecord } from './RunRecord';
 
 /** Puts a locked, running run back in the queue, for another attempt. */
@@ -6,6 +8,7 @@ export async function requeueRun(
   ledger: Ledger,
   run: RunRecord,
 ): Promise<void> {
+  recordRunTime(ledger, run);
   await updateRun(ledger.tx, run.id, {
     status: 'queued',
     attempt: run.attempt + 1,
@@ -17,4 +20,7 @@ export async function requeueRun(
     streams: [],
     rows: null,
   });
+  if (run.purpose === 'refresh') {
+    await redirectRun(ledger, { ...run, startedAt: null, streams: [] });
+  }
 }

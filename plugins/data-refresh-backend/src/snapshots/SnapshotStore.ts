@@ -126,6 +126,30 @@ export class SnapshotStore {
     await collectBlobs(this.context);
   }
 
+  /** What the snapshots of some dashboards take, counting identical data once. */
+  async bytesOf(dashboardIds: Knex.QueryBuilder): Promise<number> {
+    const { db } = this.context;
+    const files = db('snapshots')
+      .whereIn('dashboard_id', dashboardIds)
+      .distinct('blob_id', 'bytes');
+    const [{ total }] = await db
+      .from(files.as('files'))
+      .sum({ total: 'bytes' });
+    return Number(total ?? 0);
+  }
+
+  /** Drops all but the latest snapshot of each of some dashboards. */
+  async dropUnserved(dashboardIds: Knex.QueryBuilder): Promise<void> {
+    const { db } = this.context;
+    await db('snapshots')
+      .whereIn('dashboard_id', dashboardIds)
+      .whereNotIn(
+        'run_id',
+        db('snapshots').groupBy('dashboard_id').max('run_id'),
+      )
+      .delete();
+  }
+
   private async prune(db: Knex, dashboardId: number): Promise<void> {
     const { clock, settings } = this.context;
     const rows: Row[] = await db('snapshots')

@@ -1,9 +1,16 @@
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
+import { listOf } from 'backstage-plugin-data-refresh-common';
 import picomatch from 'picomatch';
+import { z } from 'zod';
 
-/** A location type, a colon, and a glob over targets of that type. */
-export const LOCATION_GLOB = /^[\w-]+:[^?]/;
+const HINT =
+  "Expected the catalog locations that may use it, such as 'url:https://github.com/acme/analytics/blob/main/**'.";
+
+/** Each is a location type, a colon, and a glob over targets of that type. */
+export const allowedLocationsSchema = listOf(
+  z.string(HINT).regex(/^[\w-]+:[^?]/, HINT),
+);
 
 /** What would still lead elsewhere if a server decoded or resolved it again. */
 const EVASIVE = /(^|[/\\])\.\.([/\\]|$)|%(2e|2f|5c|25)/i;

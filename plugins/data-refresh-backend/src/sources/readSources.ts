@@ -1,17 +1,10 @@
-import {
-  listOf,
-  oneOf,
-  timezoneSchema,
-} from 'backstage-plugin-data-refresh-common';
+import { oneOf, timezoneSchema } from 'backstage-plugin-data-refresh-common';
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import { parseConfig } from '../config/parseConfig';
 import { countSchema, type Settings } from '../config/readSettings';
-import { locationMatcher, LOCATION_GLOB } from './allowedLocations';
+import { allowedLocationsSchema, locationMatcher } from './allowedLocations';
 import type { Source, Sources } from './Source';
-
-const LOCATIONS_HINT =
-  "Expected the catalog locations that may query this source, such as 'url:https://github.com/acme/analytics/blob/main/**'.";
 
 /** Validates `dataRefresh.sources` against the registered source types. */
 export function readSources(
@@ -20,9 +13,7 @@ export function readSources(
 ): Sources {
   const sharedKeys = z.looseObject({
     type: oneOf('source type', [...types.keys()]),
-    allowedLocations: listOf(
-      z.string(LOCATIONS_HINT).regex(LOCATION_GLOB, LOCATIONS_HINT),
-    ),
+    allowedLocations: allowedLocationsSchema,
     maxParallel: countSchema.optional(),
     region: z.string().optional(),
     timezone: timezoneSchema.default(settings.timezone),

@@ -1,5 +1,6 @@
 import type {
   DashboardState,
+  Mute,
   Schedule,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
@@ -47,8 +48,8 @@ export interface Status {
   dueSince: number | null;
   /** The served data was read while something upstream was in trouble. */
   readWhileBroken: boolean;
-  /** It is owed one run for that, once the trouble is over. */
-  rereadDue: boolean;
+  /** It is owed one run, for that or for a lost slot, once nothing stands in the way. */
+  runOwed: boolean;
 
   /** Of checks of severity `error`: the shortest `maxAge`. */
   maxAge: number | null;
@@ -57,6 +58,28 @@ export interface Status {
   /** When a check next wants to run apart from a refresh. */
   checksDueAt: number | null;
   checkRunId: number | null;
+
+  /** Of its plans, the first to stop it, and from when. */
+  plan: string | null;
+  lapsesAt: number | null;
+  /** What its runs have taken in that month. */
+  runTimeMonth: string | null;
+  runTime: number;
+
+  failingSince: number | null;
+  /** A person started the last run, so its trouble is no news until then. */
+  watchedUntil: number | null;
+  /** It has just been able to run again, so being stale is no news until then. */
+  catchingUpUntil: number | null;
+  /** Some check has its own route, and so can open an incident with a healthy verdict. */
+  hasRoutedChecks: boolean;
+  mute: Mute | null;
+  openIncidents: number;
+  /** Its own incident accounts for what happens downstream. */
+  covering: boolean;
+  /** What the last review of its incidents took it for; empty for healthy. */
+  reviewedAs: string;
+  reviewAt: number | null;
 
   // Derived from the rest, and stored for queries to compare with the time.
   scheduled: boolean;
@@ -92,13 +115,26 @@ export const statusTable = new Table<Status>({
   upstreamAt: 'number',
   dueSince: 'number',
   readWhileBroken: 'boolean',
-  rereadDue: 'boolean',
+  runOwed: 'boolean',
   maxAge: 'number',
   checksFailAt: 'number',
   checksDueAt: 'number',
   checkRunId: 'number',
   checkFailedAt: 'number',
   nextCheckAt: 'number',
+  plan: 'text',
+  lapsesAt: 'number',
+  runTimeMonth: 'text',
+  runTime: 'number',
+  failingSince: 'number',
+  watchedUntil: 'number',
+  catchingUpUntil: 'number',
+  hasRoutedChecks: 'boolean',
+  mute: 'json',
+  openIncidents: 'number',
+  covering: 'boolean',
+  reviewedAs: 'text',
+  reviewAt: 'number',
   scheduled: 'boolean',
   staleAt: 'number',
   nextRunAt: 'number',
@@ -144,13 +180,26 @@ export function newStatus(dashboardId: number, now: number): Status {
     upstreamAt: null,
     dueSince: null,
     readWhileBroken: false,
-    rereadDue: false,
+    runOwed: false,
     maxAge: null,
     checksFailAt: null,
     checksDueAt: null,
     checkRunId: null,
     checkFailedAt: null,
     nextCheckAt: null,
+    plan: null,
+    lapsesAt: null,
+    runTimeMonth: null,
+    runTime: 0,
+    failingSince: null,
+    watchedUntil: null,
+    catchingUpUntil: null,
+    hasRoutedChecks: false,
+    mute: null,
+    openIncidents: 0,
+    covering: false,
+    reviewedAs: '',
+    reviewAt: null,
     scheduled: false,
     staleAt: null,
     nextRunAt: null,

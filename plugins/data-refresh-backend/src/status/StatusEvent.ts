@@ -1,5 +1,7 @@
 import type {
   DashboardState,
+  Mute,
+  RunTrigger,
   Schedule,
 } from 'backstage-plugin-data-refresh-common';
 import type { Status } from './Status';
@@ -13,14 +15,16 @@ export interface Terms {
 
 export type CheckFacts = Pick<
   Status,
-  'maxAge' | 'checksFailAt' | 'checksDueAt' | 'checkRunId'
+  'maxAge' | 'checksFailAt' | 'checksDueAt' | 'checkRunId' | 'hasRoutedChecks'
 >;
 
 export interface FinishedRun {
   id: number;
   status: 'succeeded' | 'failed' | 'cancelled' | 'skipped';
   version: number;
+  trigger: RunTrigger;
   startedAt: number;
+  failure?: { class: string };
   readWhileBroken?: boolean;
 }
 
@@ -29,6 +33,10 @@ export type StatusEvent =
   /** The catalog declares it; without `terms` if the definition is invalid. */
   | { type: 'declared'; state: DashboardState; terms?: Terms }
   | { type: 'removed' }
+  /** Its ref has passed to a file that may not serve the data it had. */
+  | { type: 'disinherited' }
+  /** A scheduled run was withdrawn, and is to be made up. */
+  | { type: 'owed' }
   /** The sweep has dealt with every slot up to this one. */
   | { type: 'swept'; slotAt: number }
   | { type: 'queued'; runId: number }
@@ -36,4 +44,14 @@ export type StatusEvent =
   /** Every direct upstream has a good run that ended at or after this time. */
   | { type: 'upstreamRefreshed'; upstreamAt: number | null }
   /** Its checks, their results, or the run that executes them have changed. */
-  | { type: 'checks'; facts: Partial<CheckFacts> };
+  | { type: 'checks'; facts: Partial<CheckFacts> }
+  | { type: 'planned'; plan: string | null; lapsesAt: number | null }
+  | { type: 'spent'; month: string; runTime: number }
+  | { type: 'muted'; mute: Mute | null }
+  | {
+      type: 'reviewed';
+      facts: Pick<
+        Status,
+        'openIncidents' | 'covering' | 'reviewedAs' | 'reviewAt'
+      >;
+    };

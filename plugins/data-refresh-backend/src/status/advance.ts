@@ -1,92 +1,20 @@
-import {
-  durationToMillis,
-  type DashboardState,
-  type Schedule,
-} from 'backstage-plugin-data-refresh-common';
 import { isEqual } from 'lodash';
-import { DAY, hasCome, HOUR } from '../time';
+import { earliest, hasCome, HOUR } from '../time';
 import {
   isBehindUpstream,
-  retryDeadline,
-  retryLimit,
+  isLapsed,
+  isLive,
   slotAfter,
+  withDeadlines,
 } from './deadlines';
+import { declare } from './declare';
+import { finish } from './finish';
 import type { Status } from './Status';
-import type { FinishedRun, StatusEvent, Terms } from './StatusEvent';
+import type { StatusEvent } from './StatusEvent';
+import { troubleOf } from './verdict';
 
-function firstSlot(
-  schedule: Schedule,
-  lastSlotAt: number | null,
-  now: number,
-): number | null {
-  const last = lastSlotAt ?? -Infinity;
-  if (schedule === 'manual' || !('every' in schedule)) {
-    return slotAfter({ schedule, nextSlotAt: null }, Math.max(now, last));
-  }
-  // An interval is due at once, unless it last ran less than an interval ago.
-  const due = Math.max(now, last + durationToMillis(schedule.every));
-  return slotAfter({ schedule, nextSlotAt: due }, due - 1);
-}
-
-function withSchedule(status: Status, schedule: Schedule, now: number): Status {
-  if (isEqual(schedule, status.schedule)) {
-    return status;
-  }
-  const nextSlotAt = firstSlot(schedule, status.lastSlotAt, now);
-  const limit = retryLimit({ schedule, nextSlotAt }, status.lastRunAt ?? now);
-  const retryAt = status.retryAt && Math.min(status.retryAt, limit);
-  return {
-    ...status,
-    schedule,
-    nextSlotAt,
-    retryAt,
-    upstreamAt: null,
-    dueSince: null,
-  };
-}
-
-function withoutOverdueSlots(status: Status, now: number): Status {
-  return hasCome(status.nextSlotAt, now)
-    ? { ...status, nextSlotAt: slotAfter(status, now) }
-    : status;
-}
-
-function withState(status: Status, state: DashboardState, now: number): Status {
-  if (state !== 'active' || status.state === 'active') {
-    return { ...status, state };
-  }
-  // Resuming replays nothing and starts nothing.
-  const resumed = {
-    ...withoutOverdueSlots(status, now),
-    state,
-    rereadDue: false,
-    lastStartAt: isBehindUpstream(status) ? now : status.lastStartAt,
-  };
-  return hasCome(resumed.retryAt, now)
-    ? { ...resumed, retryAt: resumed.nextSlotAt ?? now + HOUR }
-    : resumed;
-}
-
-function declare(
-  before: Status,
-  state: DashboardState,
-  terms: Terms | undefined,
-  now: number,
-): Status {
-  const listed = { ...before, removedAt: null, invalid: !terms };
-  if (!terms) {
-    return withState(listed, state, now);
-  }
-  const { schedule, grace, version } = terms;
-  const status = withState(withSchedule(listed, schedule, now), state, now);
-  const retryAtOnce = status.failures > 0 && version !== status.version;
-  return {
-    ...status,
-    grace,
-    version,
-    ...(retryAtOnce && { backoff: 0, retryAt: now }),
-  };
-}
+/** How long the first run after a standstill gets, before Stale is announced. */
+const CATCH_UP = HOUR;
 
 function follow(status: Status, now: number): Status {
   if (!isBehindUpstream(status)) {
@@ -101,86 +29,95 @@ function follow(status: Status, now: number): Status {
   };
 }
 
-function outcomeOf(
-  status: Status,
-  run: FinishedRun,
-  now: number,
-): Partial<Status> {
-  switch (run.status) {
-    case 'succeeded':
-      return {
-        servedRunId: run.id,
-        lastSuccessAt: now,
-        missedAt: null,
-        dueSince: (status.upstreamAt ?? 0) > run.startedAt ? now : null,
-        readWhileBroken: !!run.readWhileBroken,
-        rereadDue: !!run.readWhileBroken,
-        failedRunId: null,
-        failures: 0,
-        backoff: 0,
-        retryAt: null,
-      };
-    case 'failed': {
-      // The failure of a version already replaced says nothing of the new one.
-      const backoff = run.version === status.version ? status.backoff + 1 : 0;
-      return {
-        failedRunId: run.id,
-        failures: status.failures + 1,
-        backoff,
-        retryAt: backoff ? retryDeadline(status, backoff, now) : now,
-      };
-    }
-    case 'cancelled':
-      // A cancelled retry must not come straight back.
-      return hasCome(status.retryAt, now)
-        ? { retryAt: retryDeadline(status, Math.max(status.backoff, 1), now) }
-        : {};
-    default: {
-      const madeUpFor = (status.lastSuccessAt ?? 0) >= (status.lastSlotAt ?? 0);
-      const longWait = (status.nextSlotAt ?? Infinity) - now > DAY;
-      return longWait && !madeUpFor ? { missedAt: status.missedAt ?? now } : {};
-    }
-  }
-}
-
-/** The facts of a status after an event. Its deadlines are left as they were. */
-export function advance(
-  status: Status,
-  event: StatusEvent,
-  now: number,
-): Status {
+function apply(status: Status, event: StatusEvent, now: number): Status {
   switch (event.type) {
     case 'declared':
       return declare(status, event.state, event.terms, now);
     case 'removed':
       return { ...status, removedAt: status.removedAt ?? now };
+    case 'disinherited':
+      return {
+        ...status,
+        servedRunId: null,
+        lastSuccessAt: null,
+        firstSeenAt: now,
+        readWhileBroken: false,
+        runOwed: status.schedule !== 'manual',
+      };
+    case 'owed':
+      return { ...status, runOwed: true };
     case 'swept':
       return {
         ...status,
         lastSlotAt: event.slotAt,
         nextSlotAt: slotAfter(status, event.slotAt),
       };
-    case 'upstreamRefreshed':
-      return follow({ ...status, upstreamAt: event.upstreamAt }, now);
-    case 'checks':
-      return { ...status, ...event.facts };
     case 'queued':
       return {
         ...status,
         activeRunId: event.runId,
         runCount: status.runCount + 1,
-        rereadDue: false,
+        runOwed: false,
         lastRunAt: now,
       };
-    default:
+    case 'finished':
+      return finish(status, event.run, now);
+    case 'upstreamRefreshed':
+      return follow({ ...status, upstreamAt: event.upstreamAt }, now);
+    case 'planned':
+      return { ...status, plan: event.plan, lapsesAt: event.lapsesAt };
+    case 'spent': {
+      const earlier = status.runTimeMonth === event.month ? status.runTime : 0;
       return {
-        // Slots that came during the run, or waited behind retries, are passed over.
-        ...withoutOverdueSlots(status, now),
-        ...outcomeOf(status, event.run, now),
-        activeRunId: null,
-        lastRunId: event.run.id,
-        lastStartAt: event.run.startedAt,
-        lastRunAt: now,
+        ...status,
+        runTimeMonth: event.month,
+        runTime: earlier + event.runTime,
       };
+    }
+    case 'muted':
+      return { ...status, mute: event.mute };
+    default:
+      return { ...status, ...event.facts };
   }
+}
+
+/** When its incidents next need a look. The runs of a healthy dashboard ask for none. */
+function reviewAt(
+  status: Status,
+  event: StatusEvent,
+  now: number,
+): number | null {
+  if (event.type === 'reviewed') {
+    return event.facts.reviewAt;
+  }
+  const quiet =
+    !['declared', 'removed', 'planned', 'muted'].includes(event.type) &&
+    !hasCome(status.reviewAt, now) &&
+    !troubleOf(status, now) &&
+    !status.readWhileBroken &&
+    !status.hasRoutedChecks &&
+    status.openIncidents === 0 &&
+    status.reviewedAs === '';
+  return quiet ? earliest([status.staleAt, status.checkFailedAt]) : now;
+}
+
+/** A status after an event, with its deadlines brought up to date. */
+export function advance(
+  before: Status,
+  event: StatusEvent,
+  now: number,
+): Status {
+  const status = withDeadlines(apply(before, event, now));
+  const canRun = (of: Status): boolean => isLive(of) && !isLapsed(of, now);
+  const restarts =
+    canRun(status) &&
+    before.version !== null &&
+    (!canRun(before) || !isEqual(before.schedule, status.schedule));
+  return {
+    ...status,
+    reviewAt: reviewAt(status, event, now),
+    ...(restarts && {
+      catchingUpUntil: Math.max(now, status.nextRunAt ?? now) + CATCH_UP,
+    }),
+  };
 }

@@ -3,7 +3,7 @@ import {
   nextSlot,
   type Schedule,
 } from 'backstage-plugin-data-refresh-common';
-import { finite, HOUR, MINUTE } from '../time';
+import { finite, hasCome, HOUR, MINUTE } from '../time';
 import type { Status } from './Status';
 
 const RETRY_DELAYS = [1, 5, 15, 60, 4 * 60, 12 * 60, 24 * 60].map(
@@ -67,6 +67,14 @@ function isDeclared(status: Status): boolean {
 /** Whether the sweep may start runs for it. */
 export function isLive(status: Status): boolean {
   return status.state === 'active' && isDeclared(status);
+}
+
+export function isLapsed({ lapsesAt }: Status, now: number): boolean {
+  return hasCome(lapsesAt, now);
+}
+
+export function isMuted({ mute }: Status, now: number): boolean {
+  return mute !== null && Date.parse(mute.until) > now;
 }
 
 export function runsBySchedule(status: Status): boolean {

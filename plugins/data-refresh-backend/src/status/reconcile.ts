@@ -4,12 +4,12 @@ import { anyOf } from '../database/dialect';
 import { inBatches } from '../database/inBatches';
 import type { Row } from '../database/Table';
 import { advance } from './advance';
-import { withDeadlines } from './deadlines';
 import { newStatus, statusTable, type Status } from './Status';
 import type { StatusEvent } from './StatusEvent';
 
 /** The statuses that a transaction holds locked, and the way to change them. */
 export interface Ledger {
+  readonly context: Context;
   readonly tx: Knex.Transaction;
   readonly now: number;
   /** A status as the events so far have left it. */
@@ -24,9 +24,9 @@ export interface Ledger {
  * taken in one order: statuses by id, then runs.
  */
 export async function reconcile<T>(
+  context: Context,
   tx: Knex.Transaction,
   dashboardIds: number[],
-  now: number,
   change: (ledger: Ledger) => Promise<T>,
 ): Promise<T> {
   const rows = await tx('status')
@@ -34,6 +34,8 @@ export async function reconcile<T>(
     .orderBy('dashboard_id')
     .forUpdate()
     .select<Row[]>();
+  // Read under the lock, so that a dashboard's events never go back in time.
+  const now = context.clock();
   const statuses = new Map(
     dashboardIds.map(id => [id, newStatus(id, now)] as const),
   );
@@ -50,6 +52,7 @@ export async function reconcile<T>(
     return status;
   };
   const result = await change({
+    context,
     tx,
     now,
     get,
@@ -61,7 +64,7 @@ export async function reconcile<T>(
 
   if (changed.size > 0) {
     await tx('status')
-      .insert([...changed].map(get).map(withDeadlines).map(statusTable.toRow))
+      .insert([...changed].map(get).map(statusTable.toRow))
       .onConflict('dashboard_id')
       .merge();
   }
@@ -80,18 +83,18 @@ export async function reconcileAll(
     dashboardIds,
     id => `${action} dashboard ${id}`,
     async (tx, batch) => {
-      await reconcile(tx, batch, context.clock(), ledger =>
-        change(ledger, batch),
-      );
+      await reconcile(context, tx, batch, ledger => change(ledger, batch));
     },
   );
 }
 
 /** Reconciles one dashboard, in a transaction of its own. */
 export function reconcileOne<T>(
-  { db, clock }: Context,
+  context: Context,
   dashboardId: number,
   change: (ledger: Ledger) => Promise<T>,
 ): Promise<T> {
-  return db.transaction(tx => reconcile(tx, [dashboardId], clock(), change));
+  return context.db.transaction(tx =>
+    reconcile(context, tx, [dashboardId], change),
+  );
 }

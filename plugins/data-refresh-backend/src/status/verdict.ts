@@ -1,5 +1,6 @@
 import type { Verdict } from 'backstage-plugin-data-refresh-common';
 import { hasCome } from '../time';
+import { isLapsed } from './deadlines';
 import type { Status } from './Status';
 
 // `verdictSql.ts` says all of this in SQL, and a property test holds the two together.
@@ -45,6 +46,9 @@ export function verdictOf(
   if (status.state === 'paused') {
     return 'paused';
   }
+  if (isLapsed(status, now)) {
+    return 'plan_lapsed';
+  }
   const upstreamProblem = causes.length > 0 || status.readWhileBroken;
   if (!status.scheduled && !upstreamProblem) {
     return 'not_scheduled';
@@ -58,17 +62,32 @@ export function verdictOf(
   return upstreamProblem ? 'upstream_problem' : 'up_to_date';
 }
 
+/** Whether it is paused, archived or lapsed. */
+export function isHalted(status: Status, now: number): boolean {
+  return status.state !== 'active' || isLapsed(status, now);
+}
+
 /** Whether it needs attention for trouble of its own. */
 export function raisesAlarm(status: Status, now: number): boolean {
   const trouble = troubleOf(status, now);
-  return status.state === 'active'
-    ? trouble !== null
-    : status.state === 'paused' && trouble === 'check_failed';
+  if (status.state !== 'active') {
+    return status.state === 'paused' && trouble === 'check_failed';
+  }
+  return trouble === 'stale' ? !isLapsed(status, now) : trouble !== null;
 }
 
 /** Whether an upstream in trouble would go unnoticed but for its dependants. */
 export function isSilent(cause: Status, now: number): boolean {
-  return cause.state !== 'active' && !raisesAlarm(cause, now);
+  return isHalted(cause, now) && !raisesAlarm(cause, now);
+}
+
+/** Whether it needs attention on behalf of an upstream. */
+export function standsInFor(
+  status: Status,
+  causes: Status[],
+  now: number,
+): boolean {
+  return !isHalted(status, now) && causes.some(cause => isSilent(cause, now));
 }
 
 export function needsAttention(
@@ -76,8 +95,5 @@ export function needsAttention(
   causes: Status[],
   now: number,
 ): boolean {
-  return (
-    raisesAlarm(status, now) ||
-    (status.state === 'active' && causes.some(cause => isSilent(cause, now)))
-  );
+  return raisesAlarm(status, now) || standsInFor(status, causes, now);
 }

@@ -6,6 +6,7 @@ export interface VerdictSql {
   join: string;
   /** Whether upstream trouble reaches it now. */
   affected: string;
+  lapsed: string;
   verdict: string;
   needsAttention: string;
   /** 0 for the most urgent trouble, and the highest number for none. */
@@ -22,8 +23,11 @@ export function verdictSql(now: number): VerdictSql {
     when status.stale_at <= ${time} then 'stale'
     else 'none'
   end)`;
+  const lapsed = `coalesce(status.lapses_at <= ${time}, false)`;
+  const halted = `(status.state <> 'active' or ${lapsed})`;
   const raisesAlarm = `(case status.state
-    when 'active' then ${trouble} <> 'none'
+    when 'active' then case ${trouble}
+      when 'none' then false when 'stale' then not ${lapsed} else true end
     when 'paused' then ${trouble} = 'check_failed'
     else false
   end)`;
@@ -34,7 +38,7 @@ export function verdictSql(now: number): VerdictSql {
     with recursive reach(dashboard_id, silent, counts) as (
       select
         dependencies.dashboard_id,
-        status.state <> 'active' and not ${raisesAlarm},
+        ${halted} and not ${raisesAlarm},
         ${trouble} <> 'none' or not dependencies.cyclic
       from dependencies
       join status on status.dashboard_id = dependencies.upstream_id
@@ -56,6 +60,7 @@ export function verdictSql(now: number): VerdictSql {
     when status.state = 'archived' then 'archived'
     when status.check_failed_at <= ${time} then 'check_failed'
     when status.state = 'paused' then 'paused'
+    when ${lapsed} then 'plan_lapsed'
     when not status.scheduled and not ${upstreamProblem} then 'not_scheduled'
     when status.stale_at <= ${time} then 'stale'
     when status.last_success_at is null then 'awaiting_first_run'
@@ -67,8 +72,9 @@ export function verdictSql(now: number): VerdictSql {
   return {
     join,
     affected,
+    lapsed,
     verdict,
-    needsAttention: `(${raisesAlarm} or (status.state = 'active' and coalesce(upstream.silent_causes, 0) > 0))`,
+    needsAttention: `(${raisesAlarm} or (not ${halted} and coalesce(upstream.silent_causes, 0) > 0))`,
     urgency: `(case ${verdict} ${ranks.join(' ')} else ${TROUBLE.length} end)`,
   };
 }

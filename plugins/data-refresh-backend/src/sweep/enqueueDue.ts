@@ -2,6 +2,7 @@ import type { Context } from '../Context';
 import { closeRun } from '../runs/closeRun';
 import { enqueueRuns, type RunRequest } from '../runs/enqueueRuns';
 import { failureOf } from '../runs/failures';
+import { isLapsed } from '../status/deadlines';
 import { reconcileAll, type Ledger } from '../status/reconcile';
 import { dueWork } from './dueWork';
 
@@ -11,7 +12,7 @@ async function enqueueBatch(
   missedAfter: number,
 ): Promise<void> {
   const requests: RunRequest[] = [];
-  const missed = new Set<number>();
+  const skipped = new Map<number, 'missed' | 'plan_lapsed'>();
 
   for (const dashboardId of dashboardIds) {
     // Decided under the lock: another replica may have been here first.
@@ -27,14 +28,17 @@ async function enqueueBatch(
       const trigger = action === 'retry' ? 'retry' : 'scheduled';
       requests.push({ dashboardId, trigger, slotAt });
     }
-    if (action === 'miss') {
-      missed.add(dashboardId);
+    if (isLapsed(ledger.get(dashboardId), ledger.now)) {
+      skipped.set(dashboardId, 'plan_lapsed');
+    } else if (action === 'miss') {
+      skipped.set(dashboardId, 'missed');
     }
   }
 
   for (const run of await enqueueRuns(ledger, requests)) {
-    if (missed.has(run.dashboardId)) {
-      const failure = failureOf('missed', run);
+    const cause = skipped.get(run.dashboardId);
+    if (cause) {
+      const failure = failureOf(cause, run);
       await closeRun(ledger, run, { status: 'skipped', failure });
     }
   }

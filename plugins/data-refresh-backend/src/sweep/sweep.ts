@@ -1,19 +1,23 @@
+import { reviewIncidents } from '../alerts/reviewIncidents';
+import type { Plans } from '../plans/Plans';
 import type { Context } from '../Context';
 import { getMark, setMark } from '../database/marks';
 import { closeLostRuns } from '../runs/leases';
 import { MINUTE } from '../time';
 import { enqueueChecks } from './enqueueChecks';
 import { enqueueDue } from './enqueueDue';
-import { enqueueRereads } from './enqueueRereads';
+import { enqueueOwed } from './enqueueOwed';
 
 const DELAYED_AFTER = 20 * MINUTE;
 
 /** Acts on whatever has come due. Any number of replicas may do so at once. */
-export async function sweep(context: Context): Promise<void> {
+export async function sweep(context: Context, plans: Plans): Promise<void> {
   await closeLostRuns(context);
+  await plans.reviewIfDue();
   await enqueueDue(context);
-  await enqueueRereads(context);
+  await enqueueOwed(context);
   await enqueueChecks(context);
+  await reviewIncidents(context);
   await setMark(context.db, 'last_sweep', context.clock());
 }
 

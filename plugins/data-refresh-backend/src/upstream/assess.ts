@@ -11,7 +11,11 @@ import type { Relative } from './graph';
  * broken upstream does until it has read again, or those below it would refresh
  * from bad data and turn green. Within a cycle, each would wait for the other.
  */
-function isCause(upstream: Status, { cyclic }: Relative, now: number): boolean {
+export function isCause(
+  upstream: Status,
+  { cyclic }: Relative,
+  now: number,
+): boolean {
   return (
     troubleOf(upstream, now) !== null || (upstream.readWhileBroken && !cyclic)
   );

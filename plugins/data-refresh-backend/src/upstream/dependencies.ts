@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { chunk } from 'lodash';
+import { chunk, uniq } from 'lodash';
 import { anyOf } from '../database/dialect';
 import { BATCH_SIZE } from '../database/inBatches';
 import { Table, type Row } from '../database/Table';
@@ -30,12 +30,11 @@ export async function setDependencies(
   }
 }
 
-/** Loads the part of the graph that some dashboards reach one way, to walk it. */
-export async function loadRelatives(
+async function reachable(
   db: Knex,
   ids: number[],
   direction: 'up' | 'down',
-): Promise<(id: number) => Relative[]> {
+): Promise<Dependency[]> {
   const [from, to] =
     direction === 'up'
       ? ['dashboard_id', 'upstream_id']
@@ -54,5 +53,19 @@ export async function loadRelatives(
         )
         .from('reach')
     : [];
-  return walker(rows.map(dependenciesTable.fromRow), direction);
+  return rows.map(dependenciesTable.fromRow);
+}
+
+/** Loads the part of the graph that some dashboards reach one way, to walk it. */
+export async function loadRelatives(
+  db: Knex,
+  ids: number[],
+  direction: 'up' | 'down',
+): Promise<(id: number) => Relative[]> {
+  return walker(await reachable(db, ids, direction), direction);
+}
+
+/** Everything downstream of some dashboards, at any depth. */
+export async function dependantsOf(db: Knex, ids: number[]): Promise<number[]> {
+  return uniq((await reachable(db, ids, 'down')).map(each => each.dashboardId));
 }

@@ -94,7 +94,7 @@ describePortal('upstream', createPortal => {
         {
           name: 'b',
           verdict: 'upstream_problem',
-          reason: `Its upstream "a" is ${state}, and has stale data.`,
+          reason: `Its upstream "a" is ${state}, and is overdue for a refresh.`,
         },
       ]);
       const { headers } = await api.send('get', `${pathOf('b')}/data/main`);

@@ -8,7 +8,7 @@ const withChecks = (checks, rest?) =>
 describe('a check', () => {
   it.each([
     [{ sql: 'select 1;' }, { kind: 'sql', sql: 'select 1;' }],
-    [{ maxAge: '25 hours' }, { kind: 'maxAge', within: '1d1h' }],
+    [{ maxAge: '25 hours' }, { kind: 'maxAge', within: '25h' }],
     [{ rows: { min: '1_000' } }, { kind: 'rows', min: 1000 }],
     [
       { dataset: 'main', grain: 'day, region' },

@@ -203,6 +203,16 @@ describe('a definition', () => {
     expect(sized(256 * 1024).problems[0].message).toContain('256 KB');
   });
 
+  it('is refused when its file was not saved as UTF-8', () => {
+    const sql = Buffer.from(
+      "from t where city = 'São Paulo'",
+      'latin1',
+    ).toString();
+    expect(
+      withKeys({ datasets: { name: 'a', sql } }).problems[0].message,
+    ).toMatch(/^"'S\uFFFDo".*UTF-8/);
+  });
+
   it('keeps the keys that are right when another is wrong', () => {
     const { definition } = withKeys({
       schedule: 'often',

@@ -5,6 +5,7 @@ import {
   type DefinitionContext,
 } from './Definition';
 import { parseWithProblems, type Problem } from './problems';
+import { quote } from './suggest';
 import { mapping } from './typed';
 
 const PATH = ['spec', 'refresh'];
@@ -27,11 +28,23 @@ export function createDefinitionParser(
   const schema = mapping(keys).superRefine(crossCheck);
 
   return input => {
-    const bytes = new TextEncoder().encode(JSON.stringify(input)).length;
+    const json = JSON.stringify(input ?? {});
+    const bytes = new TextEncoder().encode(json).length;
     if (bytes > MAX_BYTES) {
       const message = `A definition may take 256 KB. This one takes ${Math.ceil(bytes / 1024)} KB.`;
       const problems = [{ path: PATH.join('.'), message }];
       return { valid: false, problems, definition: {} };
+    }
+
+    // The catalog decodes as UTF-8, and a garbled literal would match no row.
+    const garbled = /[^"\s]{0,20}\uFFFD[^"\s]{0,20}/.exec(json);
+    if (garbled) {
+      const message = `${quote(garbled[0])} has a character that could not be read. Save the file as UTF-8.`;
+      return {
+        valid: false,
+        problems: [{ path: PATH.join('.'), message }],
+        definition: {},
+      };
     }
 
     const { value, problems } = parseWithProblems(schema, input ?? {}, PATH);

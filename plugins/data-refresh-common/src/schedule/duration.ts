@@ -46,9 +46,16 @@ export function durationToMillis(input: DurationInput): number {
 
 /** The canonical spelling of a duration, such as `1h30m`. */
 export function formatDuration(millis: number): string {
-  const { days, hours, minutes, seconds, milliseconds } = Duration.fromMillis(
-    millis,
-  ).shiftTo('days', 'hours', 'minutes', 'seconds', 'milliseconds');
+  const exact = Duration.fromMillis(millis);
+  // People write 25h, and not 1d1h.
+  const inDays = millis % DAY === 0 || millis >= 3 * DAY;
+  const { days, hours, minutes, seconds, milliseconds } = exact.shiftTo(
+    ...(inDays ? (['days'] as const) : []),
+    'hours',
+    'minutes',
+    'seconds',
+    'milliseconds',
+  );
   const terms = { d: days, h: hours, m: minutes, s: seconds, ms: milliseconds };
   return (
     Object.entries(terms)

@@ -4,12 +4,13 @@ import { isLive } from '../status/deadlines';
 import { reconcileAll } from '../status/reconcile';
 import { verdictSql } from '../status/verdictSql';
 
-/** Refreshes, once, each dashboard that read from a broken upstream which has recovered. */
-export async function enqueueRereads(context: Context): Promise<void> {
+/** Gives dashboards the one run that they are owed, once all is well upstream. */
+export async function enqueueOwed(context: Context): Promise<void> {
   const { db, clock } = context;
   const owed = db('status')
-    .where({ reread_due: true, state: 'active', invalid: false })
-    .whereNull('removed_at');
+    .where({ run_owed: true, state: 'active', invalid: false })
+    .whereNull('removed_at')
+    .whereNull('active_run_id');
   // Most sweeps end here, without tracing any trouble downstream.
   if (!(await owed.clone().first('dashboard_id'))) {
     return;
@@ -17,7 +18,7 @@ export async function enqueueRereads(context: Context): Promise<void> {
   const sql = verdictSql(clock());
   const recovered: number[] = await owed
     .joinRaw(sql.join)
-    .whereRaw(`not ${sql.affected}`)
+    .whereRaw(`not ${sql.affected} and not ${sql.lapsed}`)
     .pluck('status.dashboard_id');
 
   await reconcileAll(context, recovered, 'queue a run of', (ledger, ids) =>
@@ -25,7 +26,9 @@ export async function enqueueRereads(context: Context): Promise<void> {
       ledger,
       ids
         .map(ledger.get)
-        .filter(status => status.rereadDue && isLive(status))
+        .filter(
+          status => status.runOwed && isLive(status) && !status.activeRunId,
+        )
         .map(({ dashboardId }) => ({ dashboardId, trigger: 'scheduled' })),
     ),
   );

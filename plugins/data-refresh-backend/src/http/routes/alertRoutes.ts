@@ -1,0 +1,50 @@
+import {
+  dashboardSchema,
+  incidentSchema,
+  muteBodySchema,
+  pageQuerySchema,
+  pageSchema,
+} from 'backstage-plugin-data-refresh-common';
+import type { Operations } from '../../operations/Operations';
+import { DASHBOARD, refOf, route, type Route } from '../Route';
+
+export function alertRoutes({ alerts }: Operations): Route[] {
+  return [
+    route({
+      id: 'listIncidents',
+      summary: 'Its incidents, newest first, with who was told',
+      method: 'get',
+      path: `${DASHBOARD}/incidents`,
+      query: pageQuerySchema,
+      reply: pageSchema(incidentSchema),
+      handle: ({ caller, params, query }) =>
+        alerts.list(caller, refOf(params), query),
+    }),
+    route({
+      id: 'acknowledge',
+      summary: 'Stop the reminders of its open incidents. 409 if there is none',
+      method: 'post',
+      path: `${DASHBOARD}/acknowledge`,
+      reply: dashboardSchema,
+      handle: ({ caller, params }) => alerts.acknowledge(caller, refOf(params)),
+    }),
+    route({
+      id: 'mute',
+      summary: 'Hold back its alerts until a time',
+      method: 'put',
+      path: `${DASHBOARD}/mute`,
+      body: muteBodySchema,
+      reply: dashboardSchema,
+      handle: ({ caller, params, body }) =>
+        alerts.mute(caller, refOf(params), body),
+    }),
+    route({
+      id: 'unmute',
+      summary: 'End a mute',
+      method: 'delete',
+      path: `${DASHBOARD}/mute`,
+      reply: dashboardSchema,
+      handle: ({ caller, params }) => alerts.unmute(caller, refOf(params)),
+    }),
+  ];
+}

@@ -1,0 +1,54 @@
+import { NotFoundError } from '@backstage/errors';
+import {
+  unknownName,
+  type Page,
+  type Plan,
+  type SuspensionBody,
+} from 'backstage-plugin-data-refresh-common';
+import type { Caller } from '../access/Caller';
+import type { Context } from '../Context';
+import type { Plans } from '../plans/Plans';
+import { toIso } from '../time';
+import { requireAdmin } from './authorize';
+
+/** Reads, suspends and resumes plans. */
+export class PlanOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly plans: Plans,
+  ) {}
+
+  async list(caller: Caller): Promise<Page<Plan>> {
+    await requireAdmin(caller);
+    return { items: await this.plans.list(), pageInfo: {} };
+  }
+
+  /** Without a body, resumes it. */
+  suspend(
+    caller: Caller,
+    name: string,
+    body: SuspensionBody | null,
+  ): Promise<Plan> {
+    const { clock, settings } = this.context;
+    const meta = {
+      actionType: body ? 'suspend' : 'resume',
+      plan: name,
+      ...body,
+    };
+    return caller.audited(
+      { eventId: 'plan-mutate', severityLevel: 'medium', meta },
+      async () => {
+        await requireAdmin(caller);
+        const names = Object.keys(settings.plans);
+        if (!names.includes(name)) {
+          throw new NotFoundError(unknownName('plan', name, names));
+        }
+        await this.plans.setSuspension(
+          name,
+          body && { ...body, by: caller.ref, at: toIso(clock()) },
+        );
+        return (await this.plans.list())[names.indexOf(name)];
+      },
+    );
+  }
+}

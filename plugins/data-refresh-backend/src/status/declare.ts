@@ -1,0 +1,93 @@
+import {
+  durationToMillis,
+  type DashboardState,
+  type Schedule,
+} from 'backstage-plugin-data-refresh-common';
+import { isEqual } from 'lodash';
+import { hasCome, HOUR } from '../time';
+import { isBehindUpstream, retryLimit, slotAfter } from './deadlines';
+import type { Status } from './Status';
+import type { Terms } from './StatusEvent';
+
+function firstSlot(
+  schedule: Schedule,
+  lastSlotAt: number | null,
+  now: number,
+): number | null {
+  const last = lastSlotAt ?? -Infinity;
+  if (schedule === 'manual' || !('every' in schedule)) {
+    return slotAfter({ schedule, nextSlotAt: null }, Math.max(now, last));
+  }
+  // An interval is due at once, unless it last ran less than an interval ago.
+  const due = Math.max(now, last + durationToMillis(schedule.every));
+  return slotAfter({ schedule, nextSlotAt: due }, due - 1);
+}
+
+function withSchedule(status: Status, schedule: Schedule, now: number): Status {
+  if (isEqual(schedule, status.schedule)) {
+    return status;
+  }
+  const nextSlotAt = firstSlot(schedule, status.lastSlotAt, now);
+  const limit = retryLimit({ schedule, nextSlotAt }, status.lastRunAt ?? now);
+  const retryAt = status.retryAt && Math.min(status.retryAt, limit);
+  return {
+    ...status,
+    schedule,
+    nextSlotAt,
+    retryAt,
+    upstreamAt: null,
+    dueSince: null,
+  };
+}
+
+export function withoutOverdueSlots(status: Status, now: number): Status {
+  return hasCome(status.nextSlotAt, now)
+    ? { ...status, nextSlotAt: slotAfter(status, now) }
+    : status;
+}
+
+function withState(status: Status, state: DashboardState, now: number): Status {
+  if (state !== 'active' || status.state === 'active') {
+    return { ...status, state };
+  }
+  // Resuming replays nothing and starts nothing.
+  const resumed = {
+    ...withoutOverdueSlots(status, now),
+    state,
+    runOwed: false,
+    lastStartAt: isBehindUpstream(status) ? now : status.lastStartAt,
+  };
+  return hasCome(resumed.retryAt, now)
+    ? { ...resumed, retryAt: resumed.nextSlotAt ?? now + HOUR }
+    : resumed;
+}
+
+/** The facts of a status after the catalog has declared it anew. */
+export function declare(
+  before: Status,
+  state: DashboardState,
+  terms: Terms | undefined,
+  now: number,
+): Status {
+  const listed = { ...before, removedAt: null, invalid: !terms };
+  if (!terms) {
+    return withState(listed, state, now);
+  }
+  const { schedule, grace, version } = terms;
+  const status = withState(withSchedule(listed, schedule, now), state, now);
+  const retryAtOnce = status.failures > 0 && version !== status.version;
+  // The slots that came while it was invalid are made up with one run.
+  const behind =
+    before.invalid &&
+    before.version !== null &&
+    status.failures === 0 &&
+    hasCome(status.nextSlotAt, now);
+  return {
+    ...(behind
+      ? { ...withoutOverdueSlots(status, now), runOwed: true }
+      : status),
+    grace,
+    version,
+    ...(retryAtOnce && { backoff: 0, retryAt: now }),
+  };
+}
