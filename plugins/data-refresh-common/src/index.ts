@@ -10,3 +10,4 @@ export * from './client';
 export * from './definition';
 export * from './permissions';
 export * from './schedule';
+export * from './signals';

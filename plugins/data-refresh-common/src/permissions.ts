@@ -15,14 +15,14 @@ export const dataRefreshRunPermission = createPermission({
   resourceType: RESOURCE_TYPE_CATALOG_ENTITY,
 });
 
-/** Let a run publish past a blocking check. */
+/** Change a dashboard's settings, make its keys, and publish past a blocking check. */
 export const dataRefreshManagePermission = createPermission({
   name: 'data-refresh.manage',
   attributes: { action: 'update' },
   resourceType: RESOURCE_TYPE_CATALOG_ENTITY,
 });
 
-/** See, suspend and resume plans. */
+/** See runners and plans, suspend plans, and test sources. */
 export const dataRefreshAdminPermission = createPermission({
   name: 'data-refresh.admin',
   attributes: { action: 'update' },

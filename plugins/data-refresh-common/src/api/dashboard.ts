@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { DASHBOARD_STATES } from '../definition/states';
 import { scheduleSchema } from '../schedule/Schedule';
+import { totalsSchema } from './activity';
 import { checkTallySchema } from './check';
 import { failureSchema } from './failure';
 import { muteSchema } from './incident';
 import { lapseSchema } from './plan';
 import { abilitiesSchema, count, instant } from './parts';
 import { runSchema } from './run';
+import { settingsSchema } from './settings';
 import { upstreamTroubleSchema } from './upstream';
 import { VERDICTS } from './verdict';
 
@@ -26,6 +28,7 @@ export const dashboardSchema = z
       .describe('What makes the definition invalid'),
     schedule: scheduleSchema.nullable().describe('Null while invalid'),
     state: z.enum(DASHBOARD_STATES),
+    overridden: z.boolean().describe('Some setting differs from the catalog'),
     version: count.nullable().describe('Null if it has never been valid'),
     nextRunAt: instant.nullable(),
     nextRunIsRetry: z.boolean(),
@@ -53,6 +56,7 @@ export const dashboardSchema = z
         version: count,
         rows: count,
         datasets: z.array(z.string()),
+        runner: z.string().nullable(),
         outdated: z
           .boolean()
           .describe('Whether another version of the query produced it'),
@@ -67,6 +71,8 @@ export type Dashboard = z.infer<typeof dashboardSchema>;
 
 export const dashboardDetailSchema = dashboardSchema
   .extend({
+    totals: totalsSchema,
+    settings: settingsSchema.nullable().describe('Null while it is invalid'),
     datasets: z
       .array(
         z.object({

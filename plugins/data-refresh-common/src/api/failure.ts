@@ -14,6 +14,7 @@ export const FAILURE_CLASSES = [
   'guard_refused',
   'too_large',
   'lost',
+  'runner_unavailable',
   'internal_error',
   'plan_lapsed',
   'missed',

@@ -9,7 +9,9 @@ export const abilitiesSchema = z
     run: z
       .boolean()
       .describe('Start and cancel runs, acknowledge, mute, and see warnings'),
-    manage: z.boolean().describe('Publish past a blocking check'),
+    manage: z
+      .boolean()
+      .describe('Change settings, make keys, publish past a blocking check'),
   })
   .meta({ id: 'Abilities', description: 'What the caller may do' });
 

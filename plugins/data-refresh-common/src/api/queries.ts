@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ACTIVITY_KINDS, ACTIVITY_STATUSES } from './activity';
 import { DATA_FORMATS } from './data';
 import { RUN_STATUSES } from './run';
 import { VERDICTS } from './verdict';
@@ -75,3 +76,29 @@ export const dataQuerySchema = z.strictObject({
   offset: z.coerce.number().int().min(0).optional(),
 });
 export type DataQuery = z.infer<typeof dataQuerySchema>;
+
+export const compareQuerySchema = z.strictObject({
+  from: z.string().describe('A run id'),
+  to: z.string().optional().describe('By default the last good run'),
+});
+export type CompareQuery = z.infer<typeof compareQuerySchema>;
+
+export const timelineQuerySchema = scopeQuerySchema.extend({
+  search: dashboardsQuerySchema.shape.search,
+  ...paging,
+});
+export type TimelineQuery = z.infer<typeof timelineQuerySchema>;
+
+const time = z.iso.datetime({
+  offset: true,
+  error: 'Expected a time such as 2027-01-04T08:00:00Z.',
+});
+
+export const activityQuerySchema = scopeQuerySchema.extend({
+  kind: several(z.enum(ACTIVITY_KINDS)),
+  status: several(z.enum(ACTIVITY_STATUSES)),
+  since: time.optional(),
+  until: time.optional(),
+  ...paging,
+});
+export type ActivityQuery = z.infer<typeof activityQuerySchema>;

@@ -51,9 +51,11 @@ export const runSchema = z
       z.object({ stage: z.enum(RUN_STAGES), startedAt: instant }),
     ),
     waitingFor: z
-      .enum(['runner', 'source'])
+      .enum(['runner', 'source', 'gateway'])
       .nullable()
-      .describe("While queued: a free runner, or the source's maxParallel"),
+      .describe(
+        "While queued: a free runner, the source's maxParallel, or its gateway",
+      ),
     cancelRequested: z.boolean(),
     waived: z
       .boolean()
@@ -68,6 +70,12 @@ export const runSchema = z
     startedAt: instant.nullable(),
     finishedAt: instant.nullable(),
     rows: count.nullable().describe('Rows read so far, or null if unknown'),
+    counting: z.enum(['read', 'landed']).describe('What `rows` counts'),
+    samples: z
+      .array(z.object({ at: instant, rows: count }))
+      .describe(
+        'While running: the changes of `rows` in the minute up to the latest, oldest first',
+      ),
     bytes: count.nullable(),
     rowDelta: z.int().nullable(),
     noChange: z.boolean().nullable(),

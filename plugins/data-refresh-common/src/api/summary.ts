@@ -19,7 +19,14 @@ export const summarySchema = z
       .describe(
         'Each lapsed plan, and how many of these dashboards it has stopped',
       ),
-    admin: z.boolean().describe('Whether the caller may see and suspend plans'),
+    admin: z
+      .boolean()
+      .describe(
+        'Whether the caller may see runners and plans, and test sources',
+      ),
+    changesAt: instant
+      .nullable()
+      .describe('When time alone will next change a verdict'),
     nextRunAt: instant.nullable(),
     scheduler: z.object({
       lastSweepAt: instant.nullable(),

@@ -1,6 +1,11 @@
 import type {
+  ActivityPage,
+  ActivityQuery,
   CheckList,
   CheckProposals,
+  CompareQuery,
+  Comparison,
+  ConnectionTest,
   Dashboard,
   DashboardDetail,
   DashboardRunsQuery,
@@ -10,16 +15,24 @@ import type {
   Diagnosis,
   Facets,
   Incident,
+  Key,
+  KeyBody,
   MuteBody,
+  NewKey,
   Page,
   PageQuery,
   Plan,
-  SuspensionBody,
   Run,
+  RunnerSummary,
   RunsQuery,
   ScopeQuery,
+  SettingsBody,
+  SourceSummary,
   StartRunBody,
   Summary,
+  SuspensionBody,
+  Timeline,
+  TimelineQuery,
 } from '../api';
 
 /** The operations of the backend's HTTP API. */
@@ -51,6 +64,29 @@ export interface DataRefreshApi {
   listPlans(): Promise<Page<Plan>>;
   suspendPlan(name: string, body: SuspensionBody): Promise<Plan>;
   resumePlan(name: string): Promise<Plan>;
+  changeSettings(
+    entityRef: string,
+    body: SettingsBody,
+  ): Promise<DashboardDetail>;
+  revertSettings(entityRef: string): Promise<DashboardDetail>;
+  listKeys(entityRef: string): Promise<Page<Key>>;
+  createKey(entityRef: string, body: KeyBody): Promise<NewKey>;
+  revokeKey(entityRef: string, id: string): Promise<Key>;
+  getTimeline(query?: TimelineQuery): Promise<Timeline>;
+  listActivity(query?: ActivityQuery): Promise<ActivityPage>;
+  listSources(query?: ScopeQuery): Promise<Page<SourceSummary>>;
+  testSource(name: string): Promise<ConnectionTest>;
+  listRunners(): Promise<Page<RunnerSummary>>;
+  compare(
+    entityRef: string,
+    dataset: string,
+    query: CompareQuery,
+  ): Promise<Comparison>;
+  getDataUrl(
+    entityRef: string,
+    dataset: string,
+    query?: DataQuery,
+  ): Promise<string>;
   getRows(
     entityRef: string,
     dataset: string,

@@ -1,8 +1,13 @@
 import { parseEntityRef } from '@backstage/catalog-model';
 import { ResponseError } from '@backstage/errors';
 import type {
+  ActivityPage,
+  ActivityQuery,
   CheckList,
   CheckProposals,
+  CompareQuery,
+  Comparison,
+  ConnectionTest,
   Dashboard,
   DashboardDetail,
   DashboardRunsQuery,
@@ -12,16 +17,24 @@ import type {
   Diagnosis,
   Facets,
   Incident,
+  Key,
+  KeyBody,
   MuteBody,
+  NewKey,
   Page,
   PageQuery,
   Plan,
-  SuspensionBody,
   Run,
+  RunnerSummary,
   RunsQuery,
   ScopeQuery,
+  SettingsBody,
+  SourceSummary,
   StartRunBody,
   Summary,
+  SuspensionBody,
+  Timeline,
+  TimelineQuery,
 } from '../api';
 import type { DataRefreshApi } from './DataRefreshApi';
 
@@ -124,6 +137,65 @@ export class DataRefreshClient implements DataRefreshApi {
     return this.send('DELETE', ['plans', name, 'suspension']);
   }
 
+  changeSettings(
+    entityRef: string,
+    body: SettingsBody,
+  ): Promise<DashboardDetail> {
+    return this.send('PATCH', dashboardPath(entityRef, 'settings'), body);
+  }
+
+  revertSettings(entityRef: string): Promise<DashboardDetail> {
+    return this.send('DELETE', dashboardPath(entityRef, 'settings'));
+  }
+
+  listKeys(entityRef: string): Promise<Page<Key>> {
+    return this.get(dashboardPath(entityRef, 'keys'));
+  }
+
+  createKey(entityRef: string, body: KeyBody): Promise<NewKey> {
+    return this.send('POST', dashboardPath(entityRef, 'keys'), body);
+  }
+
+  revokeKey(entityRef: string, id: string): Promise<Key> {
+    return this.send('DELETE', dashboardPath(entityRef, 'keys', id));
+  }
+
+  getTimeline(query?: TimelineQuery): Promise<Timeline> {
+    return this.get(['timeline'], query);
+  }
+
+  listActivity(query?: ActivityQuery): Promise<ActivityPage> {
+    return this.get(['activity'], query);
+  }
+
+  listSources(query?: ScopeQuery): Promise<Page<SourceSummary>> {
+    return this.get(['sources'], query);
+  }
+
+  testSource(name: string): Promise<ConnectionTest> {
+    return this.send('POST', ['sources', name, 'test']);
+  }
+
+  listRunners(): Promise<Page<RunnerSummary>> {
+    return this.get(['runners']);
+  }
+
+  compare(
+    entityRef: string,
+    dataset: string,
+    query: CompareQuery,
+  ): Promise<Comparison> {
+    return this.get(dashboardPath(entityRef, 'compare', dataset), query);
+  }
+
+  getDataUrl(
+    entityRef: string,
+    dataset: string,
+    query?: DataQuery,
+  ): Promise<string> {
+    return this.urlOf(dashboardPath(entityRef, 'data', dataset), query);
+  }
+
   getRows(
     entityRef: string,
     dataset: string,
@@ -160,19 +232,24 @@ export class DataRefreshClient implements DataRefreshApi {
     query: Query,
     init: RequestInit,
   ): Promise<Response> {
-    const { discoveryApi, fetchApi } = this.options;
-    const base = await discoveryApi.getBaseUrl('data-refresh');
+    const response = await this.options.fetchApi.fetch(
+      await this.urlOf(path, query),
+      init,
+    );
+    if (!response.ok) {
+      throw await ResponseError.fromResponse(response);
+    }
+    return response;
+  }
+
+  private async urlOf(path: string[], query: Query = {}): Promise<string> {
+    const base = await this.options.discoveryApi.getBaseUrl('data-refresh');
     const url = new URL([base, ...path.map(encodeURIComponent)].join('/'));
     for (const [name, given] of Object.entries(query)) {
       for (const value of [given ?? []].flat()) {
         url.searchParams.append(name, String(value));
       }
     }
-
-    const response = await fetchApi.fetch(url.toString(), init);
-    if (!response.ok) {
-      throw await ResponseError.fromResponse(response);
-    }
-    return response;
+    return url.toString();
   }
 }

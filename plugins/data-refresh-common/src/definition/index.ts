@@ -11,6 +11,7 @@ export { durationSchema } from './durationSchema';
 export { entityRefsSchema, EVERYONE, readersSchema } from './audienceSchema';
 export * from './parseDefinition';
 export * from './problems';
+export { scheduleInputSchema } from './scheduleInputSchema';
 export * from './states';
 export * from './suggest';
 export * from './timezoneSchema';

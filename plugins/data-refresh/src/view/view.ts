@@ -4,16 +4,9 @@ import {
   type DashboardSort,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
+import { SECTIONS, type Section } from './sections';
 
 const TABS = ['dashboards', 'history'] as const;
-export const SECTIONS = [
-  'checks',
-  'diagnosis',
-  'data',
-  'query',
-  'history',
-] as const;
-export type Section = (typeof SECTIONS)[number];
 export const RUN_FILTERS = ['all', 'succeeded', 'failed', 'running'] as const;
 export type RunFilter = (typeof RUN_FILTERS)[number];
 

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { columnSchema } from './data';
+import { count } from './parts';
+
+const row = z.record(z.string(), z.unknown());
+
+function someOf<T>(item: z.ZodType<T>) {
+  return z.object({
+    total: count,
+    rows: z.array(item).describe('The first 100'),
+  });
+}
+
+export const comparisonSchema = z
+  .object({
+    from: z.string().describe('A run id'),
+    to: z.string(),
+    columns: z.object({
+      added: z.array(columnSchema),
+      removed: z.array(columnSchema),
+      retyped: z.array(
+        z.object({ name: z.string(), from: z.string(), to: z.string() }),
+      ),
+      shared: z.array(columnSchema).describe('Rows are compared on these'),
+    }),
+    key: z
+      .array(z.string())
+      .nullable()
+      .describe('From a grain check, if it holds in both runs'),
+    added: someOf(row),
+    removed: someOf(row),
+    changed: someOf(z.object({ before: row, after: row }))
+      .nullable()
+      .describe('Without a key, a changed row counts as removed and added'),
+  })
+  .meta({ id: 'Comparison' });
+
+export type Comparison = z.infer<typeof comparisonSchema>;

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { instant } from './parts';
+
+export const KEY_PURPOSES = ['badge', 'data'] as const;
+export type KeyPurpose = (typeof KEY_PURPOSES)[number];
+
+export const keySchema = z
+  .object({
+    id: z.string(),
+    purpose: z.enum(KEY_PURPOSES),
+    hint: z.string().describe('Its last four characters'),
+    createdBy: z.string(),
+    createdAt: instant,
+    lastUsedAt: instant.nullable().describe('To the hour'),
+  })
+  .meta({ id: 'Key' });
+
+export type Key = z.infer<typeof keySchema>;
+
+export const newKeySchema = keySchema
+  .extend({
+    key: z.string().describe('Shown this once'),
+    url: z
+      .string()
+      .describe(
+        'For `badge` it holds the key. For `data`, send the key as a bearer token',
+      ),
+  })
+  .meta({ id: 'NewKey' });
+
+export type NewKey = z.infer<typeof newKeySchema>;
+
+export const keyBodySchema = z.strictObject({ purpose: z.enum(KEY_PURPOSES) });
+
+export type KeyBody = z.infer<typeof keyBodySchema>;

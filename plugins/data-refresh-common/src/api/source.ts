@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { failureSchema } from './failure';
+import { count, instant } from './parts';
+
+export const sourceSchema = z
+  .object({
+    name: z.string(),
+    type: z.string(),
+    region: z.string().nullable(),
+    runner: z
+      .string()
+      .nullable()
+      .describe('The gateway that alone can reach it'),
+    dashboards: count,
+    failing: count,
+    lastOutcome: z
+      .object({
+        at: instant,
+        entityRef: z.string(),
+        title: z.string(),
+        failure: failureSchema.nullable(),
+      })
+      .nullable()
+      .describe('The latest run that succeeded or failed'),
+  })
+  .meta({ id: 'Source' });
+
+export type SourceSummary = z.infer<typeof sourceSchema>;
+
+export const connectionTestSchema = z
+  .object({
+    ok: z.boolean(),
+    message: z.string(),
+    failure: failureSchema.nullable(),
+  })
+  .meta({ id: 'ConnectionTest' });
+
+export type ConnectionTest = z.infer<typeof connectionTestSchema>;
+
+export const runnerSchema = z
+  .object({
+    name: z.string().describe('As runs name it'),
+    gateway: z.string().nullable().describe('Null for a replica of the portal'),
+    alive: z.boolean(),
+    lastSeenAt: instant
+      .nullable()
+      .describe('Null for a gateway that has never started'),
+    running: count,
+    maxParallel: count.nullable(),
+  })
+  .meta({ id: 'Runner' });
+
+export type RunnerSummary = z.infer<typeof runnerSchema>;
