@@ -4,6 +4,7 @@ import {
   type CheckList,
   type CheckProposals,
   type Dashboard,
+  type DashboardDetail,
   type DataRefreshApi,
   type Dataset,
   type DatasetRows,
@@ -20,6 +21,8 @@ export interface World {
   runs: Run[];
   data: Pick<DatasetRows, 'columns' | 'rows'>;
   datasets: Dataset[];
+  /** What a dashboard's own page adds to its row. */
+  detail?: Partial<DashboardDetail>;
   checks: Partial<CheckList>;
   proposals: CheckProposals;
   diagnosis: Diagnosis;
@@ -62,6 +65,9 @@ function summaryOf({ dashboards, skew, summary }: World): Summary {
     counts: Object.fromEntries(counts),
     inProgress: dashboards.filter(({ activeRun }) => activeRun).length,
     attention: { total: attention.length, items: attention.slice(0, 3) },
+    lapses: [],
+    admin: false,
+    changesAt: null,
     nextRunAt: dashboards[0]?.nextRunAt ?? null,
     scheduler: { lastSweepAt: now, delayed: false },
     unresolvedLinks: [],
@@ -103,7 +109,15 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
     listDashboards: route(query => pageOf(world.dashboards, query)),
     getDashboard: route(ref => {
       const found = world.dashboards.find(({ entityRef }) => entityRef === ref);
-      return found && { ...found, datasets: world.datasets };
+      return (
+        found && {
+          ...found,
+          datasets: world.datasets,
+          totals: { rows: 1200, bytes: 34_500 },
+          settings: null,
+          ...world.detail,
+        }
+      );
     }),
     listRuns: route(query => pageOf(world.runs, query)),
     listDashboardRuns: route((ref, query) =>
@@ -142,5 +156,24 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
       };
     }),
     downloadData: route(() => new Blob(['month,arr'])),
+    getDataUrl: route((_ref, dataset) => `https://example.com/data/${dataset}`),
+    listIncidents: jest.fn(),
+    acknowledge: jest.fn(),
+    mute: jest.fn(),
+    unmute: jest.fn(),
+    listPlans: jest.fn(),
+    suspendPlan: jest.fn(),
+    resumePlan: jest.fn(),
+    changeSettings: jest.fn(),
+    revertSettings: jest.fn(),
+    listKeys: jest.fn(),
+    createKey: jest.fn(),
+    revokeKey: jest.fn(),
+    getTimeline: jest.fn(),
+    listActivity: jest.fn(),
+    listSources: jest.fn(),
+    testSource: jest.fn(),
+    listRunners: jest.fn(),
+    compare: jest.fn(),
   };
 }

@@ -6,6 +6,7 @@ export const commonMessages = {
     archived: 'Archived',
     check_failed: 'Check failed',
     paused: 'Paused',
+    plan_lapsed: 'Plan lapsed',
     not_scheduled: 'Not scheduled',
     awaiting_first_run: 'Awaiting first run',
     stale: 'Stale',

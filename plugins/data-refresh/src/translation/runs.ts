@@ -62,6 +62,7 @@ export const runsMessages = {
     waitingFor: {
       runner: 'Waiting for a free runner',
       source: 'Waiting for other runs on {{source}}',
+      gateway: 'Waiting for the gateway of {{source}}',
     },
   },
   failure: {
@@ -90,6 +91,10 @@ export const runsMessages = {
       too_large:
         'Aggregate or filter in the query so that it returns less, or ask a portal admin to raise the limit.',
       lost: 'Run it again. If this keeps happening, ask a portal admin why the backend is restarting.',
+      runner_unavailable:
+        'Ask a portal admin to start the gateway that reaches this source.',
+      plan_lapsed:
+        'Nothing is broken. Refreshes resume by themselves once the plan is renewed.',
       internal_error:
         "Run it again. If this keeps happening, ask a portal admin to look in the backend's log.",
       missed:

@@ -24,6 +24,7 @@ const LOOKS: Record<Verdict, Look> = {
   archived: { tone: 'neutral', icon: RiArchiveLine },
   check_failed: { tone: 'danger', icon: RiShieldFlashFill },
   paused: { tone: 'neutral', icon: RiPauseCircleLine },
+  plan_lapsed: { tone: 'neutral', icon: RiPauseCircleLine },
   not_scheduled: { tone: 'neutral', icon: RiHand },
   awaiting_first_run: { tone: 'neutral', icon: RiHourglassLine },
   stale: { tone: 'warning', icon: RiTimeFill },
