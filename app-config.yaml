@@ -74,3 +74,16 @@ dataRefresh:
         shipping_rates: ../../examples/data/shipping_rates.csv
       # Only catalog files from here may run SQL on this source.
       allowedLocations: ['file:**/examples/**']
+    marketplace:
+      type: files
+      region: eu-west
+      tables:
+        orders: ../../examples/data/orders.csv
+      allowedLocations: ['file:**/examples/**']
+  plans:
+    # Expired, to show what a lapse looks like.
+    marketplace:
+      sources: [marketplace]
+      until: '2024-12-31'
+      limits: { runTimePerMonth: 20h, storage: 5GB }
+      renewUrl: https://example.com/plans

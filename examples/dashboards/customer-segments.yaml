@@ -1,5 +1,6 @@
 # Failing: the column `tier` was renamed to `segment` in customers.csv. Correct
-# the query, and the dashboard recovers by itself.
+# the query, and the dashboard recovers by itself. Its owners, the guest among
+# them, are told at the first failure: see Notifications.
 apiVersion: backstage.io/v1alpha1
 kind: Resource
 metadata:
@@ -16,6 +17,7 @@ spec:
   refresh:
     source: shop
     schedule: { every: 2m }
+    alerts: { after: 1 }
     datasets:
       - name: main
         sql: |

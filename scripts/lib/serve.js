@@ -42,7 +42,7 @@ async function serve(exit, { appUrl, backendUrl }) {
     // Rejects only when the portal exits first, which is reported below.
     announce().catch(() => {}),
   ]);
-  if (!interrupted.aborted) {
+  if (code !== 0 && !interrupted.aborted) {
     throw new PlainError(
       `The portal stopped with exit code ${code}. The log above says why.`,
     );

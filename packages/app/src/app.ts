@@ -1,7 +1,9 @@
 import { createApp } from '@backstage/frontend-defaults';
 import catalogPlugin from '@backstage/plugin-catalog/alpha';
 import homePlugin from '@backstage/plugin-home/alpha';
+import notificationsPlugin from '@backstage/plugin-notifications/alpha';
 import orgPlugin from '@backstage/plugin-org/alpha';
+import signalsPlugin from '@backstage/plugin-signals/alpha';
 import userSettingsPlugin from '@backstage/plugin-user-settings/alpha';
 import dataRefreshPlugin from 'backstage-plugin-data-refresh/alpha';
 import { homeModule } from './home';
@@ -12,7 +14,9 @@ export const app = createApp({
     catalogPlugin,
     dataRefreshPlugin,
     homePlugin,
+    notificationsPlugin,
     orgPlugin,
+    signalsPlugin,
     userSettingsPlugin,
     homeModule,
     sidebarModule,

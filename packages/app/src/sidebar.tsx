@@ -11,6 +11,7 @@ import {
   NavContentBlueprint,
   type NavContentComponentProps,
 } from '@backstage/plugin-app-react';
+import { NotificationsSidebarItem } from '@backstage/plugin-notifications';
 import { RiMenuLine } from '@remixicon/react';
 
 function PortalSidebar({ navItems }: NavContentComponentProps): JSX.Element {
@@ -18,6 +19,8 @@ function PortalSidebar({ navItems }: NavContentComponentProps): JSX.Element {
     <SidebarItem icon={() => icon} to={href} text={title} />
   ));
   const settings = items.take('page:user-settings');
+  // The plugin's own item, below, also counts what is unread.
+  items.take('page:notifications');
 
   return (
     <Sidebar>
@@ -28,6 +31,7 @@ function PortalSidebar({ navItems }: NavContentComponentProps): JSX.Element {
         {items.rest({ sortBy: 'title' })}
         <SidebarSpace />
         <SidebarDivider />
+        <NotificationsSidebarItem snackbarEnabled={false} />
         {settings}
       </SidebarGroup>
     </Sidebar>

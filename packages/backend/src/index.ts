@@ -10,6 +10,9 @@ backend.add(import('@backstage/plugin-auth-backend-module-guest-provider'));
 backend.add(import('@backstage/plugin-catalog-backend'));
 backend.add(import('@backstage/plugin-catalog-backend-module-logs'));
 
+backend.add(import('@backstage/plugin-notifications-backend'));
+backend.add(import('@backstage/plugin-signals-backend'));
+
 backend.add(import('@backstage/plugin-permission-backend'));
 backend.add(
   import('@backstage/plugin-permission-backend-module-allow-all-policy'),
@@ -17,7 +20,11 @@ backend.add(
 
 backend.add(import('backstage-plugin-data-refresh-backend'));
 
-backend.start();
+// Backstage logs an unhandled rejection and carries on, half started.
+backend.start().catch((error: Error) => {
+  console.error(error.message);
+  process.exit(1);
+});
 
 // Shut down in order, rather than linger, when the start script is killed.
 process.once('disconnect', () => process.kill(process.pid, 'SIGTERM'));
