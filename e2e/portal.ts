@@ -5,14 +5,23 @@ import {
   type Page,
 } from '@playwright/test';
 
+/** The throw-away PostgreSQL that the test command provides, if it found one. */
+export const postgresUrl = Object.entries(process.env).find(([name]) =>
+  /^BACKSTAGE_TEST_DATABASE_POSTGRES\d+_CONNECTION_STRING$/.test(name),
+)?.[1];
+
+export async function signIn(page: Page): Promise<void> {
+  await page.goto('/');
+  await page.getByRole('button', { name: 'Enter' }).click();
+  await expect(page.getByRole('link', { name: 'Catalog' })).toBeVisible();
+}
+
 /** A test that begins on the home page, signed in as the guest. */
 export const test = base.extend({
   page: async ({ page }, run) => {
     const crashes: Error[] = [];
     page.on('pageerror', error => crashes.push(error));
-    await page.goto('/');
-    await page.getByRole('button', { name: 'Enter' }).click();
-    await expect(page.getByRole('link', { name: 'Catalog' })).toBeVisible();
+    await signIn(page);
     await run(page);
     expect(crashes).toEqual([]);
   },
@@ -43,5 +52,21 @@ export async function openEntity(page: Page, path: string): Promise<void> {
     await expect(
       page.getByRole('link', { name: 'Overview', exact: true }),
     ).toBeVisible({ timeout: 5000 });
+  }).toPass();
+}
+
+/** Opens a dashboard's page, once the backend has learnt of that dashboard. */
+export async function openDashboard(
+  page: Page,
+  name: string,
+  section: string = 'checks',
+): Promise<void> {
+  await expect(async () => {
+    await page.goto(
+      `/data-refresh?dashboard=resource:default/${name}&section=${section}`,
+    );
+    await expect(page.getByRole('tab', { name: 'Settings' })).toBeVisible({
+      timeout: 5000,
+    });
   }).toPass();
 }

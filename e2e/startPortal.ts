@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findFreePort } from '../scripts/lib/ports';
+import { postgresUrl } from './portal';
 
 /** A first start may have to install and build. */
 const START_TIMEOUT = 15 * 60_000;
@@ -17,15 +18,24 @@ function isReady(url: string): Promise<boolean> {
 }
 
 /**
- * Starts the example portal as `npm start` does, on a free port and with empty
- * databases. Returns what stops it and removes them.
+ * Starts the example portal as `npm start` does, on a free port, with empty
+ * databases and the tests' own dashboards. Returns what stops and removes it.
  */
 export default async function startPortal(): Promise<() => Promise<void>> {
   const port = await findFreePort();
   const dataDir = await mkdtemp(join(tmpdir(), 'data-refresh-e2e-'));
-  const portal = spawn(process.execPath, ['scripts/start.js'], {
+  const config = ['.', ...(postgresUrl ? ['postgres'] : [])].flatMap(dir => [
+    '--config',
+    join(__dirname, dir, 'app-config.yaml'),
+  ]);
+  const portal = spawn(process.execPath, ['scripts/start.js', ...config], {
     cwd: join(__dirname, '..'),
-    env: { ...process.env, PORT: String(port), DATA_DIR: dataDir },
+    env: {
+      ...process.env,
+      PORT: String(port),
+      DATA_DIR: dataDir,
+      WAREHOUSE_URL: postgresUrl,
+    },
     stdio: ['ignore', 'inherit', 'inherit'],
   });
   const exited = once(portal, 'exit');

@@ -26,6 +26,32 @@ export const actionsMessages = {
       'This runs its queries on {{source}} again, and readers get the result even if a blocking check fails. History records that you waived it. Later runs are checked as usual.',
     failing: 'Readers may get data that fails these checks',
   },
+  stateChange: {
+    pause: {
+      button: 'Pause',
+      question: 'Pause {{title}}?',
+      explanation:
+        'It stops refreshing on schedule until it is resumed. Readers keep the data they have, which goes on ageing.',
+    },
+    resume: {
+      button: 'Resume',
+      question: 'Resume {{title}}?',
+      explanation: 'It refreshes on its schedule again.',
+    },
+    archive: {
+      button: 'Archive',
+      question: 'Archive {{title}}?',
+      explanation:
+        'It stops refreshing on schedule and never asks for attention. Its history is kept, and it can be unarchived.',
+    },
+    unarchive: {
+      button: 'Unarchive',
+      question: 'Unarchive {{title}}?',
+      explanation:
+        'It refreshes on its schedule again, and alerts when it is in trouble.',
+    },
+    failed: 'Nothing was changed',
+  },
   cancel: {
     button: 'Cancel',
     label: 'Cancel {{title}} #{{number}}',

@@ -1,0 +1,79 @@
+import {
+  Alert,
+  Button,
+  Dialog,
+  DialogBody,
+  DialogFooter,
+  DialogHeader,
+  Flex,
+} from '@backstage/ui';
+import { useState, type ReactNode } from 'react';
+import { messageOf } from '../../format/errors';
+import { usePolling } from '../../live/Poller';
+import { useTranslate } from '../../translation';
+
+/** Asks before a request is made, and stays open to tell of a refusal. */
+export function ConfirmDialog(props: {
+  question: string;
+  confirmLabel: string;
+  failureTitle: string;
+  destructive?: boolean;
+  /** Whether the request may go. If not, the children say why. */
+  validate?: () => boolean;
+  onConfirm: () => Promise<unknown>;
+  onClose: () => void;
+  children: ReactNode;
+}): JSX.Element {
+  const { validate, onConfirm, onClose } = props;
+  const t = useTranslate();
+  const { refresh } = usePolling();
+  const [isPending, setPending] = useState(false);
+  const [error, setError] = useState<unknown>();
+
+  async function confirm(): Promise<void> {
+    if (validate && !validate()) {
+      return;
+    }
+    setPending(true);
+    try {
+      await onConfirm();
+      onClose();
+    } catch (refusal) {
+      setError(refusal);
+    }
+    setPending(false);
+    await refresh();
+  }
+
+  return (
+    <Dialog isOpen onOpenChange={onClose} width={460}>
+      <DialogHeader>{props.question}</DialogHeader>
+      <DialogBody>
+        <Flex direction="column" gap="4">
+          {props.children}
+          {error !== undefined && (
+            <Alert
+              role="alert"
+              status="danger"
+              icon
+              title={props.failureTitle}
+              description={messageOf(error)}
+            />
+          )}
+        </Flex>
+      </DialogBody>
+      <DialogFooter>
+        <Button variant="secondary" onPress={onClose}>
+          {t('runNow.decline')}
+        </Button>
+        <Button
+          destructive={props.destructive}
+          isPending={isPending}
+          onPress={confirm}
+        >
+          {props.confirmLabel}
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
+}

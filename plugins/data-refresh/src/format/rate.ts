@@ -1,0 +1,46 @@
+import type { Run } from 'backstage-plugin-data-refresh-common';
+import { rowsPerSecond } from './runs';
+import { SECOND } from './time';
+
+export const RATE_WINDOW = 60 * SECOND;
+export const STALLED_AFTER = 90 * SECOND;
+
+export interface Rate {
+  /** Rows a second lately: unknown before two changes, and zero in a stall. */
+  current?: number;
+  /** Rows a second since reading began. */
+  average?: number;
+  /** The milliseconds for which nothing has arrived, once that is a stall. */
+  stalledFor?: number;
+}
+
+/**
+ * How fast a run's rows are moving. `seenAt` is when the run was fetched, by
+ * the server's clock, so that a lost connection is not taken for a stall.
+ */
+export function rateOf(run: Run, seenAt: number): Rate {
+  const average = rowsPerSecond(run, seenAt);
+  const reading = run.stages.filter(({ stage }) => stage === 'reading').pop();
+  if (run.status !== 'running' || run.stage !== 'reading') {
+    return { average };
+  }
+
+  // An earlier attempt's count has nothing to do with this one's.
+  const began = reading ? Date.parse(reading.startedAt) : -Infinity;
+  const changes = run.samples
+    .map(({ at, rows }) => ({ at: Date.parse(at), rows }))
+    .filter(({ at }) => at >= began);
+  const last = changes.at(-1);
+  const movedAt = last?.at ?? (reading && !run.rows ? began : seenAt);
+  if (seenAt - movedAt >= STALLED_AFTER) {
+    return { current: 0, average, stalledFor: seenAt - movedAt };
+  }
+
+  // From one change to another, so that the wait for the next does not count.
+  const first = changes.find(({ at }) => at >= movedAt - RATE_WINDOW);
+  if (!first || !last || last.at <= first.at || last.rows < first.rows) {
+    return { average };
+  }
+  const current = ((last.rows - first.rows) * SECOND) / (last.at - first.at);
+  return { current, average };
+}
