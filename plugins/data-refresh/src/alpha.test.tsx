@@ -8,7 +8,7 @@ import homePlugin from '@backstage/plugin-home/alpha';
 import { screen } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { fakeApi } from './__testUtils__/fakeApi';
-import { anEntity } from './__testUtils__/fixtures';
+import { aFailingDashboard, anEntity } from './__testUtils__/fixtures';
 import { aWorld } from './__testUtils__/renderScreen';
 import dataRefreshPlugin from './alpha';
 import { dataRefreshApiRef } from './api';
@@ -31,13 +31,14 @@ const homeLayout = createFrontendModule({
   ],
 });
 
-function renderApp(path) {
+function renderApp(path, { world, config } = {}) {
   renderTestApp({
     features: [dataRefreshPlugin, catalogPlugin, homePlugin, homeLayout],
     apis: [
-      [dataRefreshApiRef, fakeApi(aWorld())],
+      [dataRefreshApiRef, fakeApi(aWorld(world))],
       [catalogApiRef, catalogApiMock({ entities: [anEntity()] })],
     ],
+    config,
     initialRouteEntries: [path],
   });
 }
@@ -61,6 +62,14 @@ describe('in the new frontend system', () => {
   it('shows the overview card', async () => {
     renderApp(entityPath);
     expect(await screen.findByText('Up to date', {}, SLOW)).toBeVisible();
+  });
+
+  it('shows the banner once config switches it on', async () => {
+    renderApp(entityPath, {
+      world: { dashboards: [aFailingDashboard()] },
+      config: { app: { extensions: ['app-root-element:data-refresh/banner'] } },
+    });
+    expect(await screen.findByText('1 Failing', {}, SLOW)).toBeVisible();
   });
 
   it('shows the home widget', async () => {

@@ -1,5 +1,6 @@
 import {
   ApiBlueprint,
+  AppRootElementBlueprint,
   PageBlueprint,
   createFrontendPlugin,
 } from '@backstage/frontend-plugin-api';
@@ -10,6 +11,7 @@ import {
 import { HomePageWidgetBlueprint } from '@backstage/plugin-home-react/alpha';
 import { RiLoopRightLine } from '@remixicon/react';
 import { dataRefreshApiFactory } from './api';
+import { DeferredBanner } from './components/banner/DeferredBanner';
 import { homeWidget } from './homeWidget';
 import { isDataRefreshAvailable } from './isDataRefreshAvailable';
 import { rootRouteRef } from './routes';
@@ -46,6 +48,12 @@ const entityCard = EntityCardBlueprint.make({
 
 const widget = HomePageWidgetBlueprint.make({ params: homeWidget });
 
+const banner = AppRootElementBlueprint.make({
+  name: 'banner',
+  disabled: true,
+  params: { element: <DeferredBanner /> },
+});
+
 /**
  * The plugin, for the new frontend system.
  *
@@ -57,5 +65,5 @@ export default createFrontendPlugin({
   icon: <RiLoopRightLine />,
   info: { packageJson: () => import('../package.json') },
   routes: { root: rootRouteRef },
-  extensions: [api, page, entityTab, entityCard, widget],
+  extensions: [api, page, entityTab, entityCard, widget, banner],
 });

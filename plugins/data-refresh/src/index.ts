@@ -8,6 +8,7 @@
 export { dataRefreshApiRef } from './api';
 export { isDataRefreshAvailable } from './isDataRefreshAvailable';
 export {
+  DataRefreshBanner,
   DataRefreshPage,
   EntityDataRefreshCard,
   EntityDataRefreshContent,

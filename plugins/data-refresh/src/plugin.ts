@@ -5,6 +5,7 @@ import {
 } from '@backstage/core-plugin-api';
 import { createCardExtension } from '@backstage/plugin-home-react';
 import { dataRefreshApiFactory } from './api';
+import { DeferredBanner } from './components/banner/DeferredBanner';
 import { homeWidget } from './homeWidget';
 import { rootRouteRef } from './routes';
 
@@ -67,4 +68,16 @@ export const EntityDataRefreshCard = dataRefreshPlugin.provide(
  */
 export const HomePageDataRefreshCard = dataRefreshPlugin.provide(
   createCardExtension(homeWidget),
+);
+
+/**
+ * A strip of counters for every page, shown while one of them needs attention.
+ *
+ * @public
+ */
+export const DataRefreshBanner = dataRefreshPlugin.provide(
+  createComponentExtension({
+    name: 'DataRefreshBanner',
+    component: { sync: DeferredBanner },
+  }),
 );

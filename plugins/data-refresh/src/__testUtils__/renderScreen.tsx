@@ -55,7 +55,15 @@ function Location(): JSX.Element {
 /** Renders a screen against a fake backend and a fake clock. */
 export async function renderScreen(
   element: JSX.Element,
-  { search = '', ...contents }: Partial<World> & { search?: string } = {},
+  {
+    search = '',
+    answers,
+    ...contents
+  }: Partial<World> & {
+    search?: string;
+    /** Answers for the methods that the world has no say in. */
+    answers?: Partial<Record<keyof DataRefreshApi, unknown>>;
+  } = {},
 ): Promise<{
   world: World;
   api: jest.Mocked<DataRefreshApi>;
@@ -65,6 +73,11 @@ export async function renderScreen(
   const world = aWorld(contents);
   jest.useFakeTimers({ now: NOW - world.skew });
   const api = fakeApi(world);
+  for (const [method, answer] of Object.entries(answers ?? {})) {
+    (api[method as keyof DataRefreshApi] as jest.Mock).mockResolvedValue(
+      answer,
+    );
+  }
   const toast = jest.fn();
   await renderInTestApp(
     <TestApiProvider

@@ -13,6 +13,7 @@ describe('the home widget', () => {
       aFailingDashboard(),
       aFailingDashboard({ name: 'leads', activeRun: anActiveRun() }),
       aDashboard({ verdict: 'paused' }),
+      aDashboard({ name: 'costs', verdict: 'plan_lapsed' }),
     ];
     const { api } = await renderScreen(<HomeWidget />, { dashboards });
 
@@ -22,7 +23,9 @@ describe('the home widget', () => {
     expect(hrefOf('0 Stale')).toBe('/data-refresh?verdict=stale');
     expect(hrefOf('0 Check failed')).toBe('/data-refresh?verdict=check_failed');
     expect(hrefOf('1 In progress')).toBe('/data-refresh?inProgress=true');
-    expect(hrefOf('1 Paused')).toBe('/data-refresh?verdict=paused');
+    expect(hrefOf('2 Paused')).toBe(
+      '/data-refresh?verdict=paused&verdict=plan_lapsed',
+    );
     expect(hrefOf('Why: Churn')).toBe(
       '/data-refresh?dashboard=resource%3Adefault%2Fchurn',
     );

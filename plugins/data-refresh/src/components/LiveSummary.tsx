@@ -24,10 +24,13 @@ interface Props {
   entity?: string;
   /** Replaces the skeleton. */
   loading?: ReactNode;
+  /** Shows nothing without a summary: no skeleton, and no error. */
+  quiet?: boolean;
   children: (summary: Summary) => ReactNode;
 }
 
-function WithSummary({ entity, loading, children }: Props): JSX.Element {
+function WithSummary(props: Props): JSX.Element {
+  const { entity, loading, quiet, children } = props;
   const loaded = usePolled(
     ['summary', entity],
     api => api.getSummary({ entity }),
@@ -38,9 +41,11 @@ function WithSummary({ entity, loading, children }: Props): JSX.Element {
   return (
     <ServerClock skew={skew}>
       <RunNowProvider>
-        <Await loaded={loaded} loading={loading}>
-          {children}
-        </Await>
+        {(answer || !quiet) && (
+          <Await loaded={loaded} loading={loading}>
+            {children}
+          </Await>
+        )}
       </RunNowProvider>
     </ServerClock>
   );

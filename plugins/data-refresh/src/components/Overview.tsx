@@ -2,7 +2,8 @@ import { Card, Flex, Tab, TabList, TabPanel, Tabs } from '@backstage/ui';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../translation';
 import { useView } from '../view/useView';
-import { NO_PAGE, hasFilters, type View } from '../view/view';
+import { NO_PAGE, TABS, hasFilters, type View } from '../view/view';
+import { ActivityTab } from './activity/ActivityTab';
 import { AttentionBand } from './band/AttentionBand';
 import { SchedulerCaption } from './band/SchedulerCaption';
 import { ConnectionNotice } from './common/ConnectionNotice';
@@ -13,6 +14,8 @@ import { DashboardsTab } from './dashboards/DashboardsTab';
 import { HistoryTab } from './history/HistoryTab';
 import { LiveSummary } from './LiveSummary';
 import styles from './Overview.module.css';
+import { SourcesTab } from './sources/SourcesTab';
+import { TimelineTab } from './timeline/TimelineTab';
 
 function startsWithProblems(view: View): boolean {
   return (
@@ -30,6 +33,13 @@ function BandAndTabs(props: {
   const { summary, entity } = props;
   const t = useTranslate();
   const { view, setView, linkTo } = useView();
+  const panels: Record<View['tab'], JSX.Element> = {
+    dashboards: <DashboardsTab entity={entity} total={summary.total} />,
+    history: <HistoryTab entity={entity} />,
+    timeline: <TimelineTab entity={entity} />,
+    activity: <ActivityTab entity={entity} />,
+    sources: <SourcesTab entity={entity} admin={summary.admin} />,
+  };
   return (
     <>
       <AttentionBand
@@ -47,17 +57,19 @@ function BandAndTabs(props: {
       >
         <div className={styles.tabs}>
           <TabList aria-label={t('title')}>
-            <Tab id="dashboards">{t('dashboards.tab')}</Tab>
-            <Tab id="history">{t('history.tab')}</Tab>
+            {TABS.map(id => (
+              <Tab key={id} id={id}>
+                {t(`${id}.tab`)}
+              </Tab>
+            ))}
           </TabList>
           <SchedulerCaption scheduler={summary.scheduler} />
         </div>
-        <TabPanel id="dashboards" className={styles.panel}>
-          <DashboardsTab entity={entity} total={summary.total} />
-        </TabPanel>
-        <TabPanel id="history" className={styles.panel}>
-          <HistoryTab entity={entity} />
-        </TabPanel>
+        {TABS.map(id => (
+          <TabPanel key={id} id={id} className={styles.panel}>
+            {panels[id]}
+          </TabPanel>
+        ))}
       </Tabs>
     </>
   );

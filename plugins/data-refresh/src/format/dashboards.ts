@@ -19,7 +19,9 @@ export function describeActivity(
   if (dashboard.verdict === 'failing') {
     return t('freshness.failed');
   }
-  return dashboard.state === 'active' ? undefined : t('freshness.stopped');
+  return dashboard.state === 'active' && !dashboard.lapse
+    ? undefined
+    : t('freshness.stopped');
 }
 
 const OWN_TROUBLE: Verdict[] = ['invalid', 'failing', 'check_failed', 'stale'];
@@ -82,6 +84,10 @@ export type NextRun =
 /** How to word a dashboard's next run. */
 export function nextRunOf(dashboard: Dashboard, now: number): NextRun {
   const { nextRunAt: at, nextRunIsRetry, schedule, state, verdict } = dashboard;
+  // A lapsed plan keeps its slots, but skips them.
+  if (dashboard.lapse) {
+    return { kind: 'none' };
+  }
   if (!at) {
     const retries =
       verdict === 'failing' && state === 'active' && schedule !== 'manual';

@@ -1,8 +1,23 @@
 import {
   FAILURE_CLASSES,
   type Failure,
+  type FailureClass,
 } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
+
+const OF_THE_SOURCE: string[] = [
+  'connection_auth',
+  'connection_unreachable',
+  'connection_timeout',
+  'connection_removed',
+  'ssl_failed',
+  'runner_unavailable',
+] satisfies FailureClass[];
+
+/** Whether the source could not be used at all, whatever the query. */
+export function isConnectionFailure(failure: Failure): boolean {
+  return OF_THE_SOURCE.includes(failure.class);
+}
 
 /** Why a run failed and what to do about it. Of an unknown class, only that it failed. */
 export function describeFailure(

@@ -6,10 +6,18 @@ export function isInFlight(run: Run): boolean {
   return run.status === 'queued' || run.status === 'running';
 }
 
+/** A slot that a lapsed plan let pass. It is no fault, and reads as a pause. */
+export function isLapseSkip({ status, failure }: Run): boolean {
+  return status === 'skipped' && failure?.class === 'plan_lapsed';
+}
+
 /** A run's status, or its stage while it is running. */
 export function describeStatus(run: Run, t: Translate): string {
   if (isInFlight(run) && run.cancelRequested) {
     return t('run.stopping');
+  }
+  if (isLapseSkip(run)) {
+    return t('verdict.paused');
   }
   return run.status === 'running'
     ? t(`run.stage.${run.stage}`)

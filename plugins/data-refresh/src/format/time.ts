@@ -71,3 +71,14 @@ export function formatTimestamp(at: string): string {
     timeStyle: 'long',
   });
 }
+
+/** An allowance of time, which is never counted in days: `45m`, `100h`. */
+export function formatHours(millis: number, t: Translate): string {
+  const [size, unit] = millis < HOUR ? [MINUTE, 'minute'] : [HOUR, 'hour'];
+  return (millis / size).toLocaleString(t('locale'), {
+    style: 'unit',
+    unit,
+    unitDisplay: 'narrow',
+    maximumFractionDigits: 1,
+  });
+}

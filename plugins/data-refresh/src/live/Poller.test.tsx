@@ -1,3 +1,5 @@
+import { signalApiRef } from '@backstage/plugin-signals-react';
+import { TestApiProvider } from '@backstage/test-utils';
 import { act, screen } from '@testing-library/react';
 import { aDashboard, anActiveRun, at } from '../__testUtils__/fixtures';
 import { greenThings, pass, renderScreen } from '../__testUtils__/renderScreen';
@@ -38,6 +40,13 @@ describe('polling', () => {
     expect(greenThings()).toEqual([]);
   });
 
+  it('looks again when time alone changes a verdict that is not on screen', async () => {
+    const summary = { changesAt: at(4 * SECOND) };
+    const { api } = await renderScreen(<Page />, { summary });
+    await pass(6 * SECOND);
+    expect(api.getSummary).toHaveBeenCalledTimes(2);
+  });
+
   it('stops in a hidden tab, and is not green on return until it has asked', async () => {
     const { api, world } = await renderScreen(<Page />);
     await setVisibility('hidden');
@@ -55,6 +64,48 @@ describe('polling', () => {
     expect(screen.getByRole('grid')).toHaveTextContent('Updated 7m ago');
     await pass(61 * SECOND);
     expect(screen.getByRole('grid')).toHaveTextContent('Updated 8m ago');
+  });
+});
+
+describe('with signals', () => {
+  async function renderSignalled() {
+    const unsubscribe = jest.fn();
+    const subscribe = jest.fn(() => ({ unsubscribe }));
+    const { api } = await renderScreen(
+      <TestApiProvider apis={[[signalApiRef, { subscribe }]]}>
+        <Page />
+      </TestApiProvider>,
+    );
+    const [[channel, onMessage]] = subscribe.mock.calls;
+    expect(channel).toBe('data-refresh');
+    return { api, signal: () => act(async () => onMessage({})) };
+  }
+
+  it('asks at once after a signal, and then rests', async () => {
+    const { api, signal } = await renderSignalled();
+    await pass(10 * SECOND);
+    await signal();
+    await pass(1);
+    expect(api.listDashboards).toHaveBeenCalledTimes(2);
+    await pass(30 * SECOND);
+    expect(api.listDashboards).toHaveBeenCalledTimes(2);
+  });
+
+  it('asks every two seconds at most, however many signals come', async () => {
+    const { api, signal } = await renderSignalled();
+    for (let sent = 0; sent < 41; sent++) {
+      await signal();
+      await pass(SECOND / 4);
+    }
+    expect(api.getSummary).toHaveBeenCalledTimes(6);
+  });
+
+  it('asks nothing in a hidden tab', async () => {
+    const { api, signal } = await renderSignalled();
+    await setVisibility('hidden');
+    await signal();
+    await pass(10 * SECOND);
+    expect(api.getSummary).toHaveBeenCalledTimes(1);
   });
 });
 

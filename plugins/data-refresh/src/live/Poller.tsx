@@ -8,7 +8,8 @@ import {
   type ReactNode,
 } from 'react';
 import { useSWRConfig } from 'swr';
-import { AT_REST } from './pace';
+import { AFTER_SIGNAL, AT_REST } from './pace';
+import { useChangeSignal } from './useChangeSignal';
 
 /** The first part of the key of every request that is polled. */
 export const POLLED = 'polled';
@@ -32,12 +33,15 @@ const ReadingsContext = createContext<Reading[]>([]);
 
 /**
  * Polls everything on screen together, at the quickest pace that any of it
- * asks for, so that the band and the table never tell different stories.
+ * asks for, so that the band and the table never tell different stories. A
+ * signal brings the next round forward; one that is lost costs only time.
  */
 export function Poller(props: { children: ReactNode }): JSX.Element {
   const { mutate } = useSWRConfig();
   const [readings, setReadings] = useState<Reading[]>([]);
   const [roundEndedAt, setRoundEndedAt] = useState<number | null>(Date.now);
+  const [signalled, setSignalled] = useState(false);
+  useChangeSignal(useCallback(() => setSignalled(true), []));
 
   const report = useCallback((reading: Reading) => {
     setReadings(all => [...all, reading]);
@@ -47,11 +51,15 @@ export function Poller(props: { children: ReactNode }): JSX.Element {
   const refresh = useCallback(async () => {
     // No round is scheduled during another: it would discard a slow answer.
     setRoundEndedAt(null);
+    setSignalled(false);
     await mutate(key => Array.isArray(key) && key[0] === POLLED);
     setRoundEndedAt(Date.now());
   }, [mutate]);
 
-  const pace = Math.min(AT_REST, ...readings.map(reading => reading.pace));
+  const pace = Math.min(
+    signalled ? AFTER_SIGNAL : AT_REST,
+    ...readings.map(reading => reading.pace),
+  );
   useEffect(() => {
     if (roundEndedAt === null) {
       return undefined;

@@ -12,12 +12,19 @@ const RUNNING = 6 * SECOND;
 const BUSY_LIST = 10 * SECOND;
 export const AT_REST = 60 * SECOND;
 
+/** A busy portal signals every second, which is too often to follow. */
+export const AFTER_SIGNAL = 2 * SECOND;
+
 /** Looks again just after a deadline, so that nothing stays green past it. */
-function paceUntil(deadline: string | null, now: number): number {
+function paceUntil(
+  deadline: string | null,
+  now: number,
+  quickest: number = BUSY_LIST,
+): number {
   const wait = deadline ? Date.parse(deadline) - now : Infinity;
   return wait < -AT_REST
     ? AT_REST
-    : Math.min(Math.max(wait + SECOND, BUSY_LIST), AT_REST);
+    : Math.min(Math.max(wait + SECOND, quickest), AT_REST);
 }
 
 /** The polling interval for a run that is on screen by itself. */
@@ -67,6 +74,7 @@ export function paceOfSummary(summary: Summary, entity?: string): number {
   const now = Date.parse(summary.now);
   return Math.min(
     summary.inProgress > 0 ? BUSY_LIST : paceUntil(summary.nextRunAt, now),
+    paceUntil(summary.changesAt, now, AFTER_SIGNAL),
     paceOfDashboards(summary.attention.items, now),
   );
 }

@@ -70,6 +70,7 @@ export const commonMessages = {
     retryShortly: 'Retry shortly',
     overdue: 'Due {{age}}',
   },
+  copy: { done: 'Copied', failed: 'Select the text to copy it' },
   paging: {
     range: '{{from, number}}–{{to, number}} of {{total, number}}',
     first: 'Back to the first page',

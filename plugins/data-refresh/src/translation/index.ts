@@ -4,11 +4,15 @@ import {
   type TranslationFunction,
 } from '@backstage/frontend-plugin-api';
 import { actionsMessages } from './actions';
+import { activityMessages } from './activity';
 import { checksMessages } from './checks';
 import { commonMessages } from './common';
 import { dashboardMessages } from './dashboard';
+import { dataMessages } from './data';
 import { overviewMessages } from './overview';
 import { runsMessages } from './runs';
+import { sourcesMessages } from './sources';
+import { timelineMessages } from './timeline';
 
 /**
  * Every text of the plugin. `locale` is the language tag in which numbers,
@@ -22,11 +26,15 @@ export const dataRefreshTranslationRef = createTranslationRef({
     locale: 'en',
     title: 'Data Refresh',
     ...actionsMessages,
+    ...activityMessages,
     ...checksMessages,
     ...commonMessages,
     ...dashboardMessages,
+    ...dataMessages,
     ...overviewMessages,
     ...runsMessages,
+    ...sourcesMessages,
+    ...timelineMessages,
   },
 });
 

@@ -31,6 +31,16 @@ export const overviewMessages = {
     unconfirmed: 'Nothing needed attention when this was last confirmed.',
     nextRefresh: 'Next refresh {{age}}.',
   },
+  lapse: {
+    heading_one: '{{count, number}} dashboard is paused by the plan {{plan}}',
+    heading_other:
+      '{{count, number}} dashboards are paused by the plan {{plan}}',
+    resumes: 'Refreshes resume when the plan does.',
+    renew: 'Renew',
+    renewLabel: 'Renew the plan {{plan}}',
+  },
+  banner: { dismiss: 'Hide until these numbers change' },
+  marker: { muted: 'Muted', overridden: 'Overridden' },
   scheduler: {
     lastSweep: 'Scheduler last ran {{age}}',
     delayed: 'Scheduler last ran {{age}}. Refreshes are delayed.',

@@ -20,6 +20,7 @@ export const runsMessages = {
     change: 'Change',
     rate: 'Rate',
     size: 'Size',
+    ranOn: 'on {{runner}}',
     noChange: 'No change',
     waived: 'Blocking waived',
     waivedBy: 'Blocking waived by {{user}}',
@@ -67,6 +68,7 @@ export const runsMessages = {
   },
   failure: {
     unknown: 'The refresh failed.',
+    sources: 'See the state of the sources',
     remedy: {
       connection_auth:
         "Ask a portal admin to check the source's user and password in app-config. They may have expired or been rotated.",

@@ -1,12 +1,24 @@
 import {
+  ACTIVITY_KINDS,
+  ACTIVITY_STATUSES,
   DASHBOARD_SORTS,
   VERDICTS,
+  type Activity,
+  type ActivityKind,
   type DashboardSort,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import { SECTIONS, type Section } from './sections';
 
-const TABS = ['dashboards', 'history'] as const;
+export const TABS = [
+  'dashboards',
+  'history',
+  'timeline',
+  'activity',
+  'sources',
+] as const;
+export const PERIODS = ['all', 'hour', 'day', 'week', 'month'] as const;
+export type Period = (typeof PERIODS)[number];
 export const RUN_FILTERS = ['all', 'succeeded', 'failed', 'running'] as const;
 export type RunFilter = (typeof RUN_FILTERS)[number];
 
@@ -31,6 +43,10 @@ export interface View extends Filters {
   of: string;
   /** The run that is opened in History. */
   expanded: string;
+  /** The filters of Activity. */
+  kind: ActivityKind[];
+  outcome: Activity['status'][];
+  period: Period;
   /** On a dashboard's own entity: the list, and not that dashboard's page. */
   related: boolean;
   /** The dashboard whose page is open. Alerts link to this and `section`. */
@@ -39,6 +55,10 @@ export interface View extends Filters {
   /** The snapshot in the Data section. */
   run: string;
   dataset: string;
+  /** The page of that dataset, counted from one. */
+  page: number;
+  /** The run that the snapshot is compared with. */
+  against: string;
 }
 
 export const NO_FILTERS: Filters = {
@@ -59,11 +79,16 @@ export function parseView(params: URLSearchParams): View {
     params.getAll(name).flatMap(value => value.split(',').filter(Boolean));
   const oneOf = <T>(name: keyof View, known: readonly T[]): T | undefined =>
     known.find(value => value === text(name));
+  const someOf = <T extends string>(
+    name: keyof View,
+    known: readonly T[],
+  ): T[] => known.filter(value => list(name).includes(value));
+  const page = Number(text('page'));
 
   return {
     tab: oneOf('tab', TABS) ?? 'dashboards',
     search: text('search'),
-    verdict: VERDICTS.filter(verdict => list('verdict').includes(verdict)),
+    verdict: someOf('verdict', VERDICTS),
     owner: list('owner'),
     source: list('source'),
     mine: flag('mine'),
@@ -74,11 +99,16 @@ export function parseView(params: URLSearchParams): View {
     status: oneOf('status', RUN_FILTERS) ?? 'all',
     of: text('of'),
     expanded: text('expanded'),
+    kind: someOf('kind', ACTIVITY_KINDS),
+    outcome: someOf('outcome', ACTIVITY_STATUSES),
+    period: oneOf('period', PERIODS) ?? 'all',
     related: flag('related'),
     dashboard: text('dashboard'),
     section: oneOf('section', SECTIONS) ?? 'checks',
     run: text('run'),
     dataset: text('dataset'),
+    page: Number.isSafeInteger(page) && page > 0 ? page : 1,
+    against: text('against'),
   };
 }
 
@@ -124,6 +154,8 @@ export function pageOf(
     section,
     run: '',
     dataset: '',
+    page: 1,
+    against: '',
     status: 'all',
     expanded: '',
     cursor: [],

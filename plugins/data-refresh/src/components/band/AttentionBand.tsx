@@ -13,12 +13,14 @@ import { tableOf } from '../../view/view';
 import { RunButton } from '../actions/RunNow';
 import { DashboardTitle } from '../common/DashboardTitle';
 import { DataAge } from '../common/Freshness';
+import { markersOf } from '../common/markers';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
 import { lookOfVerdict } from '../common/VerdictPill';
 import { WhyLink } from '../common/WhyLink';
 import { AllClear } from './AllClear';
 import styles from './AttentionBand.module.css';
+import { LapseBanner } from './LapseBanner';
 
 function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
   const { dashboard } = props;
@@ -34,7 +36,10 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
       />
       <div>
         <DashboardTitle {...props} />
-        <Note>{dashboard.name}</Note>
+        <Note>
+          {dashboard.name}
+          {markersOf(dashboard, t)}
+        </Note>
       </div>
       <div className={styles.state}>
         <Text>{describeTrouble(dashboard, t)}</Text> <WhyLink {...props} />
@@ -56,19 +61,17 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
   );
 }
 
-/** The dashboards that most need attention, or one line if none does. */
-export function AttentionBand(props: {
+interface Props {
   summary: Summary;
   linkTo: LinkTo;
   /** Whether the table below starts with these same dashboards. */
   leadsTable?: boolean;
-}): JSX.Element {
+}
+
+function Troubled(props: Props): JSX.Element {
   const { summary, linkTo, leadsTable } = props;
   const { total, items } = summary.attention;
   const t = useTranslate();
-  if (total === 0) {
-    return <AllClear summary={summary} linkTo={linkTo} />;
-  }
   return (
     <Box
       as="section"
@@ -100,5 +103,25 @@ export function AttentionBand(props: {
         ))}
       </ul>
     </Box>
+  );
+}
+
+/** What most needs attention and what a plan has stopped, or else one line. */
+export function AttentionBand(props: Props): JSX.Element {
+  const { summary, linkTo } = props;
+  const lapses = summary.lapses.filter(({ dashboards }) => dashboards > 0);
+  const isLapseAlone =
+    lapses.length > 0 && summary.counts.upstream_problem === 0;
+  return (
+    <>
+      {summary.attention.total > 0 ? (
+        <Troubled {...props} />
+      ) : (
+        !isLapseAlone && <AllClear summary={summary} linkTo={linkTo} />
+      )}
+      {lapses.map(lapse => (
+        <LapseBanner key={lapse.plan} lapse={lapse} linkTo={linkTo} />
+      ))}
+    </>
   );
 }

@@ -1,20 +1,12 @@
 import { Flex, Link, Text } from '@backstage/ui';
-import { RiLoopRightLine } from '@remixicon/react';
-import type { Summary, Verdict } from 'backstage-plugin-data-refresh-common';
+import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { formatCount } from '../../format/numbers';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
-import { tableOf, type Filters } from '../../view/view';
-import { Status, type Look } from '../common/Status';
-import { lookOfVerdict } from '../common/VerdictPill';
+import { tableOf } from '../../view/view';
+import { Status } from '../common/Status';
 import styles from './Counters.module.css';
-
-interface Counter {
-  label: string;
-  count: number;
-  look: Look;
-  filters: Partial<Filters>;
-}
+import { countersOf } from './countersOf';
 
 /** How many dashboards are in each state, each leading to the table of them. */
 export function Counters(props: {
@@ -23,28 +15,10 @@ export function Counters(props: {
 }): JSX.Element {
   const { summary, linkTo } = props;
   const t = useTranslate();
-  const counterOf = (verdict: Verdict): Counter => ({
-    label: t(`verdict.${verdict}`),
-    count: summary.counts[verdict],
-    look: lookOfVerdict(verdict),
-    filters: { verdict: [verdict] },
-  });
-  const counters: Counter[] = [
-    counterOf('failing'),
-    counterOf('stale'),
-    counterOf('check_failed'),
-    {
-      label: t('filters.inProgress'),
-      count: summary.inProgress,
-      look: { tone: 'neutral', icon: RiLoopRightLine },
-      filters: { inProgress: true },
-    },
-    counterOf('paused'),
-  ];
 
   return (
     <div className={styles.counters}>
-      {counters.map(({ label, count, look, filters }) => (
+      {countersOf(summary, t).map(({ label, count, look, filters }) => (
         <Link
           key={label}
           className={styles.counter}

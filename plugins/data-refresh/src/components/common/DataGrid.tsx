@@ -18,13 +18,26 @@ function exactly(value: unknown, t: Translate): ReactNode {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
+/** A value, after what it was if that differs. */
+function changeOf(before: unknown, after: unknown, t: Translate): ReactNode {
+  return JSON.stringify(before) === JSON.stringify(after) ? (
+    exactly(after, t)
+  ) : (
+    <>
+      <del>{exactly(before, t)}</del> → <ins>{exactly(after, t)}</ins>
+    </>
+  );
+}
+
 export function DataGrid(
   props: Pick<DatasetRows, 'columns' | 'rows'> & {
     label: string;
     stale?: boolean;
+    /** What each of `rows` used to be. */
+    before?: DatasetRows['rows'];
   },
 ): JSX.Element {
-  const { columns, rows } = props;
+  const { columns, rows, before } = props;
   const t = useTranslate();
   return (
     <div
@@ -51,7 +64,9 @@ export function DataGrid(
             <tr key={index}>
               {columns.map(({ name, type }) => (
                 <td key={name} data-numeric={NUMERIC_TYPE.test(type)}>
-                  {exactly(row[name], t)}
+                  {before
+                    ? changeOf(before[index][name], row[name], t)
+                    : exactly(row[name], t)}
                 </td>
               ))}
             </tr>

@@ -1,20 +1,35 @@
-import { Flex, Text } from '@backstage/ui';
+import { Flex, Link, Text } from '@backstage/ui';
 import type { Failure } from 'backstage-plugin-data-refresh-common';
-import { describeFailure } from '../../format/failures';
+import { describeFailure, isConnectionFailure } from '../../format/failures';
 import { useTranslate } from '../../translation';
+import { usePageLink } from '../../view/useView';
 import { Code } from './Code';
 import styles from './FailureExplanation.module.css';
 
-export function FailureExplanation(props: { failure: Failure }): JSX.Element {
-  const { failure } = props;
+export function FailureExplanation(props: {
+  failure: Failure;
+  /** It is on the Sources tab, and so needs no link to it. */
+  atSource?: boolean;
+}): JSX.Element {
+  const { failure, atSource } = props;
   const t = useTranslate();
+  const linkTo = usePageLink();
   const { reason, remedy } = describeFailure(failure, t);
   return (
     <Flex direction="column" gap="2">
       <Text as="p" weight="bold">
         {reason}
       </Text>
-      {remedy && <Text as="p">{remedy}</Text>}
+      {remedy && (
+        <Text as="p">
+          {remedy}{' '}
+          {isConnectionFailure(failure) && !atSource && (
+            <Link href={linkTo({ tab: 'sources' })}>
+              {t('failure.sources')}
+            </Link>
+          )}
+        </Text>
+      )}
       {failure.detail && (
         <details className={styles.details}>
           <summary>{t('reason.showDetails')}</summary>

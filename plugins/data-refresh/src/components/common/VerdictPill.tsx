@@ -37,7 +37,11 @@ export function lookOfVerdict(verdict: Verdict): Look {
   return LOOKS[verdict] ?? UNKNOWN;
 }
 
-export function VerdictPill({ verdict }: { verdict: Verdict }): JSX.Element {
+export function VerdictPill(props: {
+  verdict: Verdict;
+  iconOnly?: boolean;
+}): JSX.Element {
+  const { verdict, iconOnly } = props;
   const t = useTranslate();
   const { confirmed } = useConnection();
   const label = verdict in LOOKS ? t(`verdict.${verdict}`) : verdict;
@@ -45,8 +49,9 @@ export function VerdictPill({ verdict }: { verdict: Verdict }): JSX.Element {
     <Status
       look={UNKNOWN}
       label={t('connection.lastSeen', { verdict: label })}
+      iconOnly={iconOnly}
     />
   ) : (
-    <Status look={lookOfVerdict(verdict)} label={label} />
+    <Status look={lookOfVerdict(verdict)} label={label} iconOnly={iconOnly} />
   );
 }

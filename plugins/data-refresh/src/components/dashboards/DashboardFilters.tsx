@@ -14,6 +14,7 @@ import { useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { NO_FILTERS, hasFilters, type View } from '../../view/view';
+import { Choice } from '../common/Choice';
 import { Toolbar } from '../common/Toolbar';
 import styles from './DashboardFilters.module.css';
 import { SearchBox } from './SearchBox';
@@ -22,30 +23,6 @@ import { SearchBox } from './SearchBox';
 const LINKED_FILTERS = ['needsAttention', 'inProgress'] as const;
 
 const AS_OWNER = { defaultKind: 'group' };
-
-function Choice<T extends string>(props: {
-  label: string;
-  values?: readonly T[];
-  chosen: T[];
-  labelOf: (value: T) => string;
-  onChange: (chosen: T[]) => void;
-}): JSX.Element {
-  const { label, values = [], chosen, labelOf, onChange } = props;
-  // A value from the URL stays on offer, so that it can be unticked.
-  const offered = [...new Set([...values, ...chosen])];
-  return (
-    <Select
-      className={styles.select}
-      selectionMode="multiple"
-      aria-label={label}
-      placeholder={label}
-      options={offered.map(id => ({ id, label: labelOf(id) }))}
-      search={offered.length > 12 || undefined}
-      value={chosen}
-      onChange={keys => onChange(offered.filter(id => keys.includes(id)))}
-    />
-  );
-}
 
 export function DashboardFilters(props: {
   entity?: string;

@@ -1,13 +1,22 @@
-import { ButtonIcon, Flex, Menu, MenuItem, MenuTrigger } from '@backstage/ui';
+import {
+  ButtonIcon,
+  Flex,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  MenuTrigger,
+} from '@backstage/ui';
 import { RiMore2Fill } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { RunButton } from '../actions/RunNow';
+import { useStateActions } from '../actions/useStateActions';
 import { viewsOf } from '../actions/viewsOf';
 import { DashboardTitle } from '../common/DashboardTitle';
 import { EntityName } from '../common/EntityName';
 import { ListTable, type ListColumn } from '../common/ListTable';
+import { markersOf } from '../common/markers';
 import { NextRun } from '../common/NextRun';
 import { Note } from '../common/Note';
 import { ScheduleText } from '../common/ScheduleText';
@@ -18,6 +27,7 @@ import { RowsCell } from './RowsCell';
 function Actions({ dashboard }: { dashboard: Dashboard }): JSX.Element {
   const t = useTranslate();
   const { setView } = useView();
+  const { actions, dialog } = useStateActions(dashboard);
   return (
     <Flex justify="end" gap="1">
       <RunButton dashboard={dashboard} variant="tertiary" />
@@ -33,8 +43,15 @@ function Actions({ dashboard }: { dashboard: Dashboard }): JSX.Element {
               {label}
             </MenuItem>
           ))}
+          {actions.length > 0 && <MenuSeparator />}
+          {actions.map(({ id, label, onAction }) => (
+            <MenuItem key={id} onAction={onAction}>
+              {label}
+            </MenuItem>
+          ))}
         </Menu>
       </MenuTrigger>
+      {dialog}
     </Flex>
   );
 }
@@ -57,6 +74,7 @@ export function DashboardsTable(props: {
           <Note>
             {dashboard.owner && <EntityName entityRef={dashboard.owner} />}
             {dashboard.source}
+            {markersOf(dashboard, t)}
           </Note>
         </>
       ),

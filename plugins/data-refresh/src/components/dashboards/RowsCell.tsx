@@ -1,6 +1,7 @@
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { formatCount, formatRate, formatRowsSoFar } from '../../format/numbers';
-import { describeStatus, describeWait, rowsPerSecond } from '../../format/runs';
+import { rateOf } from '../../format/rate';
+import { describeStatus, describeWait } from '../../format/runs';
 import { useTranslate } from '../../translation';
 import { Blank } from '../common/Blank';
 import { Note } from '../common/Note';
@@ -23,7 +24,8 @@ export function RowsCell(props: {
       </>
     );
   }
-  const rate = rowsPerSecond(run, props.seenAt);
+  const { current, average } = rateOf(run, props.seenAt);
+  const rate = current ?? average;
   return (
     <>
       {formatRowsSoFar(run.rows, t)}

@@ -1,13 +1,13 @@
 import { Flex } from '@backstage/ui';
 import type { Run } from 'backstage-plugin-data-refresh-common';
-import { successRatio } from '../../format/runs';
+import { isLapseSkip, successRatio } from '../../format/runs';
 import { paceOfRuns } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/Await';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
-import { RUN_LOOKS } from './runLooks';
+import { lookOfRun } from './runLooks';
 
 const RUNS_COUNTED = 30;
 const DOTS = 10;
@@ -19,13 +19,15 @@ function Dots({ runs }: { runs: Run[] }): JSX.Element {
   return (
     <Flex direction="column" gap="1">
       <Flex role="group" aria-label={t('history.dots')} gap="1">
-        {oldestFirst.map(({ id, number, status }) => (
+        {oldestFirst.map(run => (
           <Status
-            key={id}
-            look={RUN_LOOKS[status]}
+            key={run.id}
+            look={lookOfRun(run)}
             label={t('history.dot', {
-              number: String(number),
-              status: t(`run.status.${status}`),
+              number: String(run.number),
+              status: isLapseSkip(run)
+                ? t('verdict.paused')
+                : t(`run.status.${run.status}`),
             })}
             iconOnly
           />

@@ -11,7 +11,7 @@ import { useView } from '../../view/useView';
 import { EntityName } from '../common/EntityName';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
-import { RUN_LOOKS } from './runLooks';
+import { lookOfRun } from './runLooks';
 import styles from './RunStatusCell.module.css';
 
 /** A run's status and markers, and the switch that opens its reason or warnings. */
@@ -23,7 +23,7 @@ export function RunStatusCell({ run }: { run: Run }): JSX.Element {
   return (
     <div className={styles.cell}>
       <Flex align="center" gap="1">
-        <Status look={RUN_LOOKS[run.status]} label={describeStatus(run, t)} />
+        <Status look={lookOfRun(run)} label={describeStatus(run, t)} />
         {(run.failure || count > 0) && (
           <Button
             className={styles.toggle}

@@ -16,6 +16,7 @@ import { CancelButton } from '../actions/CancelButton';
 import { Age } from '../common/Age';
 import { Blank } from '../common/Blank';
 import { ListTable, type ListColumn } from '../common/ListTable';
+import { Note } from '../common/Note';
 import { RunDetail } from './RunDetail';
 import { RunStatusCell } from './RunStatusCell';
 
@@ -98,8 +99,12 @@ export function RunsTable(props: {
     },
     {
       label: t('history.trigger'),
-      width: '7rem',
-      cell: run => t(`run.trigger.${run.trigger}`),
+      cell: ({ trigger, runner }) => (
+        <>
+          {t(`run.trigger.${trigger}`)}
+          <Note>{runner && t('history.ranOn', { runner })}</Note>
+        </>
+      ),
     },
     { label: t('history.started'), cell: run => when(run.startedAt) },
     { label: t('history.ended'), cell: run => when(run.finishedAt) },

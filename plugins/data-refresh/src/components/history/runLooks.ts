@@ -4,9 +4,11 @@ import {
   RiForbidLine,
   RiHourglassLine,
   RiLoopRightLine,
+  RiPauseCircleLine,
   RiSkipForwardLine,
 } from '@remixicon/react';
-import type { RunStatus } from 'backstage-plugin-data-refresh-common';
+import type { Run, RunStatus } from 'backstage-plugin-data-refresh-common';
+import { isLapseSkip } from '../../format/runs';
 import type { Look } from '../common/Status';
 
 export const RUN_LOOKS: Record<RunStatus, Look> = {
@@ -17,3 +19,9 @@ export const RUN_LOOKS: Record<RunStatus, Look> = {
   cancelled: { tone: 'neutral', icon: RiForbidLine },
   skipped: { tone: 'neutral', icon: RiSkipForwardLine },
 };
+
+export function lookOfRun(run: Run): Look {
+  return isLapseSkip(run)
+    ? { tone: 'neutral', icon: RiPauseCircleLine }
+    : RUN_LOOKS[run.status];
+}

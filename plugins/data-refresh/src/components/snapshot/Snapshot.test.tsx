@@ -1,6 +1,10 @@
 import { screen, within } from '@testing-library/react';
 import { aDashboard, aRun } from '../../__testUtils__/fixtures';
-import { pass, renderScreen } from '../../__testUtils__/renderScreen';
+import {
+  currentSearch,
+  pass,
+  renderScreen,
+} from '../../__testUtils__/renderScreen';
 import { Page } from '../Page';
 
 const ref = 'resource:default/revenue';
@@ -64,6 +68,55 @@ describe('a snapshot', () => {
       limit: 100,
       offset: 0,
     });
+  });
+
+  it('opens on the page in the URL, and goes straight to another', async () => {
+    const rows = Array.from({ length: 450 }, (_, n) => ({ n }));
+    const { user } = await renderScreen(<Page />, {
+      search: `${search}&page=3`,
+      data: { columns: [{ name: 'n', type: 'INTEGER' }], rows },
+    });
+    expect(screen.getByText('201–300 of 450')).toBeVisible();
+    await user.tripleClick(screen.getByLabelText('Page'));
+    await user.keyboard('99{Enter}');
+    expect(await screen.findByText('401–450 of 450')).toBeVisible();
+    expect(currentSearch()).toContain('run=run-1&page=5');
+  });
+
+  it('leads back from a page past the end', async () => {
+    const { user } = await renderScreen(<Page />, {
+      search: `${search}&page=9`,
+    });
+    await user.click(screen.getByRole('button', { name: /first page/ }));
+    expect(await screen.findByText('1–1 of 1')).toBeVisible();
+  });
+
+  it('offers the runs that are kept, and no others', async () => {
+    const { user } = await renderScreen(<Page />, {
+      search,
+      runs: [
+        aRun({ number: 3 }),
+        aRun({ number: 2, hasSnapshot: false }),
+        aRun(),
+      ],
+    });
+    await user.click(screen.getByRole('button', { name: /Snapshot/ }));
+    const options = screen.getAllByRole('option');
+    expect(options.map(option => option.textContent.slice(0, 2))).toEqual([
+      '#3',
+      '#1',
+    ]);
+    await user.click(options[0]);
+    expect(await screen.findByText(/Run #3/)).toBeVisible();
+  });
+
+  it('gives a URL that names no run', async () => {
+    const { api, user } = await renderScreen(<Page />, { search });
+    await user.click(screen.getByRole('button', { name: 'URL' }));
+    expect(
+      await screen.findByText('https://example.com/data/main'),
+    ).toBeVisible();
+    expect(api.getDataUrl).toHaveBeenCalledWith(ref, 'main', { format: 'csv' });
   });
 
   it.each(['CSV', 'JSON', 'Parquet'])('downloads as %s', async name => {

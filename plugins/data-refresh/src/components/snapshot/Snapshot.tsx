@@ -1,4 +1,4 @@
-import { Alert, Button, Flex, Select } from '@backstage/ui';
+import { Alert, Button, Flex } from '@backstage/ui';
 import type {
   Dashboard,
   DashboardDetail,
@@ -13,12 +13,19 @@ import { Age } from '../common/Age';
 import { Await } from '../common/Await';
 import { EmptyState } from '../common/EmptyState';
 import { Note } from '../common/Note';
-import { Toolbar } from '../common/Toolbar';
 import { DatasetPages } from './DatasetPages';
+import { DataUrlButton } from './DataUrlButton';
 import { DownloadMenu } from './DownloadMenu';
+import { Pickers } from './Pickers';
+import { RunComparison } from './RunComparison';
+import styles from './Snapshot.module.css';
 
-function Datasets(props: { dashboard: Dashboard; run: Run }): JSX.Element {
-  const { dashboard, run } = props;
+function Datasets(props: {
+  dashboard: Dashboard;
+  run: Run;
+  against?: Run;
+}): JSX.Element {
+  const { dashboard, run, against } = props;
   const t = useTranslate();
   const { view, setView } = useView();
   const names = run.streams.map(({ name }) => name);
@@ -27,7 +34,7 @@ function Datasets(props: { dashboard: Dashboard; run: Run }): JSX.Element {
 
   return (
     <Flex direction="column" gap="3">
-      {latest && latest !== run.id && (
+      {latest && latest !== run.id && !against && (
         <Alert
           status="info"
           icon
@@ -35,34 +42,43 @@ function Datasets(props: { dashboard: Dashboard; run: Run }): JSX.Element {
           customActions={
             <Button
               variant="secondary"
-              onPress={() => setView({ run: latest }, { replace: true })}
+              onPress={() =>
+                setView({ run: latest, page: 1 }, { replace: true })
+              }
             >
               {t('snapshot.showLatest')}
             </Button>
           }
         />
       )}
-      <Toolbar>
-        <Flex grow>
+      <div className={styles.pickers}>
+        <Pickers {...props} dataset={dataset} />
+        <Flex className={styles.buttons} gap="2">
+          <DataUrlButton entityRef={dashboard.entityRef} dataset={dataset} />
+          <DownloadMenu name={dashboard.name} run={run} dataset={dataset} />
+        </Flex>
+      </div>
+      {against ? (
+        <RunComparison
+          key={`${run.id}/${against.id}/${dataset}`}
+          runs={[run, against]}
+          dataset={dataset}
+        />
+      ) : (
+        <>
           <Note>
             {t('snapshot.caption', {
               number: String(run.number),
               age: <Age at={run.finishedAt ?? run.queuedAt} />,
             })}
           </Note>
-        </Flex>
-        {names.length > 1 && (
-          <Select
-            style={{ flex: '0 1 12rem' }}
-            aria-label={t('snapshot.dataset')}
-            options={names.map(id => ({ id, label: id }))}
-            value={dataset}
-            onChange={id => setView({ dataset: String(id) }, { replace: true })}
+          <DatasetPages
+            key={`${run.id}/${dataset}`}
+            run={run}
+            dataset={dataset}
           />
-        )}
-        <DownloadMenu name={dashboard.name} run={run} dataset={dataset} />
-      </Toolbar>
-      <DatasetPages key={`${run.id}/${dataset}`} run={run} dataset={dataset} />
+        </>
+      )}
     </Flex>
   );
 }
@@ -73,14 +89,35 @@ function RunSnapshot(props: {
 }): JSX.Element {
   const { dashboard, runId } = props;
   const t = useTranslate();
-  const loaded = useLoaded(['run', runId], api => api.getRun(runId));
+  const { view, setView } = useView();
+  const ids = [...new Set([runId, view.against].filter(Boolean))];
+  const loaded = useLoaded(['snapshots', ids], api =>
+    Promise.all(ids.map(id => api.getRun(id))),
+  );
   return (
     <Await loaded={loaded}>
-      {run =>
-        run.hasSnapshot && run.entityRef === dashboard.entityRef ? (
-          <Datasets dashboard={dashboard} run={run} />
+      {runs =>
+        runs.every(
+          run => run.hasSnapshot && run.entityRef === dashboard.entityRef,
+        ) ? (
+          <Datasets dashboard={dashboard} run={runs[0]} against={runs[1]} />
         ) : (
-          <EmptyState description={t('snapshot.notKept')} />
+          <EmptyState description={t('snapshot.notKept')}>
+            {dashboard.served && (
+              <Button
+                variant="secondary"
+                onPress={() =>
+                  setView({
+                    run: dashboard.served?.runId,
+                    against: '',
+                    page: 1,
+                  })
+                }
+              >
+                {t('snapshot.showLatest')}
+              </Button>
+            )}
+          </EmptyState>
         )
       }
     </Await>

@@ -1,0 +1,59 @@
+import { Box, ButtonLink, Link } from '@backstage/ui';
+import { RiExternalLinkLine } from '@remixicon/react';
+import type { Summary } from 'backstage-plugin-data-refresh-common';
+import { safeLinks } from '../../format/links';
+import { useTranslate } from '../../translation';
+import type { LinkTo } from '../../view/useView';
+import { tableOf } from '../../view/view';
+import { Note } from '../common/Note';
+import { Status } from '../common/Status';
+import { lookOfVerdict } from '../common/VerdictPill';
+import styles from './LapseBanner.module.css';
+
+/** How many dashboards a plan has stopped, why, and where to renew it. */
+export function LapseBanner(props: {
+  lapse: Summary['lapses'][number];
+  linkTo: LinkTo;
+}): JSX.Element {
+  const { plan, reason, renewUrl, dashboards: count } = props.lapse;
+  const t = useTranslate();
+  const [renew] = safeLinks([{ url: renewUrl ?? '' }]);
+  const heading = t('lapse.heading', { plan, count });
+  return (
+    <Box
+      as="section"
+      bg="neutral"
+      className={styles.banner}
+      aria-label={heading}
+    >
+      <Status
+        look={lookOfVerdict('plan_lapsed')}
+        label={t('verdict.plan_lapsed')}
+        iconOnly
+      />
+      <div className={styles.words}>
+        <Link
+          href={props.linkTo(tableOf({ verdict: ['plan_lapsed'] }))}
+          weight="bold"
+          standalone
+        >
+          {heading}
+        </Link>
+        <Note>{`${reason} ${t('lapse.resumes')}`}</Note>
+      </div>
+      {renew && (
+        <ButtonLink
+          className={styles.renew}
+          variant="secondary"
+          href={renew.url}
+          target="_blank"
+          rel="noopener noreferrer"
+          iconEnd={<RiExternalLinkLine />}
+          aria-label={t('lapse.renewLabel', { plan })}
+        >
+          {t('lapse.renew')}
+        </ButtonLink>
+      )}
+    </Box>
+  );
+}

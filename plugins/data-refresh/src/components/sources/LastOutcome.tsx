@@ -1,0 +1,41 @@
+import { Flex, Link, Text } from '@backstage/ui';
+import type { SourceSummary } from 'backstage-plugin-data-refresh-common';
+import { describeFailure } from '../../format/failures';
+import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+import { pageOf } from '../../view/view';
+import { Age } from '../common/Age';
+import { Note } from '../common/Note';
+import { Status } from '../common/Status';
+import { RUN_LOOKS } from '../history/runLooks';
+
+/** How the latest run on a source ended, and whose it was. */
+export function LastOutcome({
+  source,
+}: {
+  source: SourceSummary;
+}): JSX.Element {
+  const t = useTranslate();
+  const { linkTo } = useView();
+  if (!source.lastOutcome) {
+    return <Text color="secondary">{t('sources.noOutcome')}</Text>;
+  }
+  const { at, entityRef, title, failure } = source.lastOutcome;
+  const status = failure ? 'failed' : 'succeeded';
+  return (
+    <Flex direction="column" align="start" gap="1">
+      <Status look={RUN_LOOKS[status]} label={t(`run.status.${status}`)} />
+      <Note>
+        <Link
+          href={linkTo(pageOf(entityRef))}
+          variant="body-small"
+          color="secondary"
+        >
+          {title}
+        </Link>
+        <Age at={at} />
+        {failure && describeFailure(failure, t).reason}
+      </Note>
+    </Flex>
+  );
+}

@@ -1,0 +1,109 @@
+import { Flex, Text } from '@backstage/ui';
+import { RiCheckboxCircleFill } from '@remixicon/react';
+import type { Plan } from 'backstage-plugin-data-refresh-common';
+import { formatSize } from '../../format/numbers';
+import { formatHours } from '../../format/time';
+import { AT_REST } from '../../live/pace';
+import { usePolled } from '../../live/usePolled';
+import { useTranslate } from '../../translation';
+import { Age } from '../common/Age';
+import { Blank } from '../common/Blank';
+import { EntityName } from '../common/EntityName';
+import type { ListColumn } from '../common/ListTable';
+import { Note } from '../common/Note';
+import { Status, type Look } from '../common/Status';
+import { lookOfVerdict } from '../common/VerdictPill';
+import { Listing } from './Listing';
+import { PlanUsage } from './PlanUsage';
+import { ResumeButton, SuspendButton } from './Suspension';
+
+const ACTIVE: Look = { tone: 'success', icon: RiCheckboxCircleFill };
+
+function Standing({ plan }: { plan: Plan }): JSX.Element {
+  const { lapse, suspension } = plan;
+  const t = useTranslate();
+  return (
+    <Flex direction="column" align="start" gap="1">
+      <Status
+        look={lapse ? lookOfVerdict('plan_lapsed') : ACTIVE}
+        label={t(lapse ? `plans.cause.${lapse.cause}` : 'plans.active')}
+      />
+      {suspension && (
+        <Note>
+          {suspension.reason}
+          <EntityName entityRef={suspension.by} />
+          <Age at={suspension.at} />
+        </Note>
+      )}
+    </Flex>
+  );
+}
+
+/** Each plan's standing and usage. With no plan configured, nothing shows. */
+export function Plans(): JSX.Element | null {
+  const t = useTranslate();
+  const loaded = usePolled(
+    ['plans'],
+    api => api.listPlans(),
+    () => AT_REST,
+  );
+  if (!loaded.error && !loaded.answer?.value.items.length) {
+    return null;
+  }
+  const columns: ListColumn<Plan>[] = [
+    {
+      label: t('plans.plan'),
+      width: '22%',
+      wide: true,
+      cell: ({ name, dashboards, owners, sources }) => (
+        <>
+          <Text weight="bold">{name}</Text>
+          <Note>
+            {t('sources.count', { count: dashboards })}
+            {owners.map(owner => (
+              <EntityName key={owner} entityRef={owner} />
+            ))}
+            {sources}
+          </Note>
+        </>
+      ),
+    },
+    {
+      label: t('plans.status'),
+      width: '24%',
+      cell: plan => <Standing plan={plan} />,
+    },
+    {
+      label: t('plans.expires'),
+      cell: ({ expiresAt }) => (expiresAt ? <Age at={expiresAt} /> : <Blank />),
+    },
+    {
+      label: t('plans.runTime'),
+      cell: plan => <PlanUsage usage={plan.runTime} format={formatHours} />,
+    },
+    {
+      label: t('plans.storage'),
+      cell: plan => <PlanUsage usage={plan.storage} format={formatSize} />,
+    },
+    {
+      label: t('dashboards.actions'),
+      width: '7rem',
+      align: 'end',
+      wide: true,
+      cell: plan =>
+        plan.suspension ? (
+          <ResumeButton plan={plan} />
+        ) : (
+          <SuspendButton plan={plan} />
+        ),
+    },
+  ];
+  return (
+    <Listing
+      label={t('plans.title')}
+      headed
+      loaded={loaded}
+      columns={columns}
+    />
+  );
+}

@@ -1,0 +1,83 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { Button, Text, TextField } from '@backstage/ui';
+import type { Plan } from 'backstage-plugin-data-refresh-common';
+import { useState } from 'react';
+import { dataRefreshApiRef } from '../../api';
+import { usePolling } from '../../live/Poller';
+import { useTranslate } from '../../translation';
+import { ConfirmDialog } from '../actions/ConfirmDialog';
+import { useAction } from '../actions/useAction';
+
+const LONGEST_REASON = 500;
+
+function SuspendDialog(props: {
+  plan: Plan;
+  onClose: () => void;
+}): JSX.Element {
+  const { name, dashboards: count } = props.plan;
+  const t = useTranslate();
+  const api = useApi(dataRefreshApiRef);
+  const [reason, setReason] = useState('');
+  const [tried, setTried] = useState(false);
+  const isBlank = reason.trim() === '';
+  return (
+    <ConfirmDialog
+      question={t('plans.question', { name })}
+      confirmLabel={t('plans.suspend')}
+      failureTitle={t('plans.suspendFailed')}
+      destructive
+      validate={() => {
+        setTried(true);
+        return !isBlank;
+      }}
+      onConfirm={() => api.suspendPlan(name, { reason })}
+      onClose={props.onClose}
+    >
+      <Text as="p">{t('plans.explanation', { count })}</Text>
+      <TextField
+        label={t('plans.reason')}
+        description={t('plans.reasonHint')}
+        isRequired
+        isInvalid={tried && isBlank}
+        maxLength={LONGEST_REASON}
+        value={reason}
+        onChange={setReason}
+      />
+    </ConfirmDialog>
+  );
+}
+
+export function SuspendButton({ plan }: { plan: Plan }): JSX.Element {
+  const t = useTranslate();
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button
+        variant="secondary"
+        aria-label={t('plans.suspendLabel', { name: plan.name })}
+        onPress={() => setOpen(true)}
+      >
+        {t('plans.suspend')}
+      </Button>
+      {isOpen && <SuspendDialog plan={plan} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+export function ResumeButton({ plan }: { plan: Plan }): JSX.Element {
+  const { name } = plan;
+  const t = useTranslate();
+  const api = useApi(dataRefreshApiRef);
+  const { refresh } = usePolling();
+  const { isPending, perform } = useAction(t('plans.resumeFailed'));
+  return (
+    <Button
+      variant="secondary"
+      aria-label={t('plans.resumeLabel', { name })}
+      isPending={isPending}
+      onPress={() => perform(() => api.resumePlan(name).then(refresh))}
+    >
+      {t('plans.resume')}
+    </Button>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { AT_REST } from '../../live/pace';
+import { useConnection } from '../../live/useConnection';
+import { usePolled } from '../../live/usePolled';
+import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+import { EmptyState } from '../common/EmptyState';
+import { PagedList } from '../common/PagedList';
+import { Toolbar } from '../common/Toolbar';
+import { SearchBox } from '../dashboards/SearchBox';
+import { Lanes } from './Lanes';
+import { Legend } from './Legend';
+import styles from './Timeline.module.css';
+
+const PAGE_SIZE = 25;
+
+/** Drains the green from every bar at once, without drawing the bars again. */
+function Frame({ children }: { children: ReactNode }): JSX.Element {
+  return (
+    <div className={styles.timeline} data-confirmed={useConnection().confirmed}>
+      {children}
+    </div>
+  );
+}
+
+export function TimelineTab({ entity }: { entity?: string }): JSX.Element {
+  const t = useTranslate();
+  const { view, setView } = useView();
+  const query = {
+    entity,
+    search: view.search.trim() || undefined,
+    limit: PAGE_SIZE,
+    cursor: view.cursor.at(-1),
+  };
+  const loaded = usePolled(
+    ['timeline', query],
+    api => api.getTimeline(query),
+    () => AT_REST,
+  );
+  const timeline = loaded.answer?.value;
+
+  return (
+    <Frame>
+      <Toolbar>
+        <SearchBox
+          value={view.search}
+          onChange={search =>
+            setView({ search, cursor: [] }, { replace: true })
+          }
+        />
+        <Legend />
+      </Toolbar>
+      <PagedList
+        loaded={loaded}
+        pageSize={PAGE_SIZE}
+        empty={<EmptyState description={t('dashboards.noMatch')} />}
+      >
+        {() =>
+          timeline && <Lanes timeline={timeline} stale={loaded.isPrevious} />
+        }
+      </PagedList>
+    </Frame>
+  );
+}

@@ -1,0 +1,20 @@
+/** The Timeline tab. */
+export const timelineMessages = {
+  timeline: {
+    tab: 'Timeline',
+    now: 'Now',
+    legend: 'Legend',
+    other: 'Skipped, cancelled or queued',
+    slot: 'Coming run',
+    slotAt: 'Coming run, {{time}}',
+    after: 'After {{titles}}',
+    afterElsewhere_one: '{{count, number}} on another page',
+    afterElsewhere_other: '{{count, number}} on other pages',
+    bar_one: '{{status}}, {{time}}',
+    bar_other: '{{status}}: {{count, number}} runs, {{time}}',
+    tally: '{{status}}: {{count, number}}',
+    noRuns: 'No runs',
+    next: 'Next run: {{time}}',
+    history: 'History of {{title}}. {{summary}}',
+  },
+} as const;
