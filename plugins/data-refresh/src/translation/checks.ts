@@ -60,8 +60,6 @@ export const checksMessages = {
         "These checks fit the data as it is now. Review them, and paste them under spec.refresh in the entity's catalog file.",
       none: 'Nothing in the data suggests a check.',
       copy: 'Copy YAML',
-      copied: 'Copied',
-      copyFailed: 'Select the text to copy it',
     },
     none: 'No checks yet',
     noneDescription:

@@ -1,5 +1,12 @@
+import { incidentMessages } from './incident';
+import { runPanelMessages } from './runPanel';
+import { settingsMessages } from './settings';
+
 /** One dashboard's page. */
 export const dashboardMessages = {
+  ...incidentMessages,
+  ...runPanelMessages,
+  ...settingsMessages,
   page: {
     all: 'All dashboards',
     related: 'All dashboards of this entity',
@@ -11,6 +18,23 @@ export const dashboardMessages = {
       data: 'Data',
       query: 'Query',
       history: 'History',
+      incidents: 'Incidents',
+      settings: 'Settings',
+    },
+    lapse: {
+      explanation:
+        'Readers keep the data they have. Refreshes resume by themselves once the plan allows.',
+      renew: 'Renew',
+    },
+    facts: {
+      lastRefresh: 'Last refresh',
+      moved: 'Moved by all good runs',
+      rows_one: '{{count, number}} row, {{size}}',
+      rows_other: '{{count, number}} rows, {{size}}',
+      lands: 'Data lands in',
+      database: "The portal's database",
+      runner: 'Runner',
+      manual: 'Only when run by hand',
     },
   },
   reason: {

@@ -4,6 +4,8 @@ export const SECTIONS = [
   'data',
   'query',
   'history',
+  'incidents',
+  'settings',
 ] as const;
 
 export type Section = (typeof SECTIONS)[number];

@@ -2,6 +2,7 @@ import { screen, within } from '@testing-library/react';
 import { refusal } from '../../__testUtils__/fakeApi';
 import {
   aBlockedDashboard,
+  aCheck,
   aDashboard,
   aFailingDashboard,
   anActiveRun,
@@ -70,14 +71,21 @@ describe('Run now', () => {
 describe('Publish anyway', () => {
   const search = '?dashboard=resource:default/churn';
 
-  it('waives blocking once it is confirmed, and names the checks', async () => {
+  it('waives blocking once it is confirmed, and names only the checks that block', async () => {
     const { api, user } = await renderScreen(<Page />, {
       search,
       dashboards: [aBlockedDashboard()],
+      checks: {
+        items: [
+          aCheck({ blocking: true, state: 'failed' }),
+          aCheck({ name: 'fresh', state: 'failed' }),
+          aCheck({ name: 'volume', blocking: true }),
+        ],
+      },
     });
     await user.click(button('Publish anyway'));
     const dialog = within(screen.getByRole('dialog'));
-    expect(dialog.getByText('grain')).toBeVisible();
+    expect(await dialog.findByText('grain')).toBeVisible();
     expect(api.startRun).not.toHaveBeenCalled();
 
     await user.click(dialog.getByRole('button', { name: 'Publish anyway' }));

@@ -9,6 +9,10 @@ import { RunNowDialog, type RunRequest } from './RunNowDialog';
 
 const ConfirmContext = createContext<(request: RunRequest) => void>(() => {});
 
+function canStart({ can, verdict, lapse, activeRun }: Dashboard): boolean {
+  return can.run && verdict !== 'invalid' && !lapse && !activeRun;
+}
+
 /** Holds the confirmation, so that it outlives a row that polling moves or removes. */
 export function RunNowProvider(props: { children: ReactNode }): JSX.Element {
   const [request, setRequest] = useState<RunRequest>();
@@ -33,7 +37,7 @@ export function RunButton(props: {
   if (dashboard.activeRun) {
     return <CancelButton run={dashboard.activeRun} variant={variant} />;
   }
-  if (!dashboard.can.run || dashboard.verdict === 'invalid') {
+  if (!canStart(dashboard)) {
     return null;
   }
   return (
@@ -55,7 +59,7 @@ export function PublishAnywayButton(props: {
   const { dashboard } = props;
   const t = useTranslate();
   const confirm = useContext(ConfirmContext);
-  if (!isBlocked(dashboard) || !dashboard.can.manage || dashboard.activeRun) {
+  if (!isBlocked(dashboard) || !dashboard.can.manage || !canStart(dashboard)) {
     return null;
   }
   return (

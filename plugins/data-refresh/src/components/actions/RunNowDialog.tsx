@@ -17,6 +17,7 @@ import { messageOf, statusOf } from '../../format/errors';
 import { SECOND } from '../../format/time';
 import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
+import { BlockingChecks } from './BlockingChecks';
 
 export interface RunRequest {
   dashboard: Dashboard;
@@ -30,7 +31,7 @@ export function RunNowDialog(
   },
 ): JSX.Element {
   const { dashboard, waiveBlocking, onClose } = props;
-  const { entityRef, title, source, checks } = dashboard;
+  const { entityRef, title, source } = dashboard;
   const wording = waiveBlocking ? 'publishAnyway' : 'runNow';
   const t = useTranslate();
   const api = useApi(dataRefreshApiRef);
@@ -71,14 +72,7 @@ export function RunNowDialog(
             <Text as="p">
               {t(`${wording}.explanation`, { source: source ?? '' })}
             </Text>
-            {waiveBlocking && (
-              <Alert
-                status="warning"
-                icon
-                title={t('publishAnyway.failing')}
-                description={[...checks.failed, ...checks.warned].join(', ')}
-              />
-            )}
+            {waiveBlocking && <BlockingChecks entityRef={entityRef} />}
           </Flex>
         )}
       </DialogBody>

@@ -6,7 +6,7 @@ import { messageOf } from '../../format/errors';
 /** Tracks a request that a button makes, and tells of its failure in a toast. */
 export function useAction(failureTitle: string): {
   isPending: boolean;
-  perform(request: () => Promise<void>): Promise<void>;
+  perform(request: () => Promise<unknown>): Promise<void>;
 } {
   const toasts = useApi(toastApiRef);
   const [isPending, setPending] = useState(false);

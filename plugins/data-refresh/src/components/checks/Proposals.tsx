@@ -1,26 +1,10 @@
-import { Button, Text } from '@backstage/ui';
-import { RiCheckLine, RiFileCopyLine } from '@remixicon/react';
-import useCopyToClipboard from 'react-use/esm/useCopyToClipboard';
+import { Text } from '@backstage/ui';
 import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/Await';
 import { Code } from '../common/Code';
+import { CopyButton } from '../common/CopyButton';
 import { Panel } from '../common/Panel';
-
-function CopyButton({ text }: { text: string }): JSX.Element {
-  const t = useTranslate();
-  const [{ value, error }, copy] = useCopyToClipboard();
-  const outcome = error ? 'copyFailed' : 'copied';
-  return (
-    <Button
-      variant="secondary"
-      iconStart={value && !error ? <RiCheckLine /> : <RiFileCopyLine />}
-      onPress={() => copy(text)}
-    >
-      {t(`checks.proposals.${value || error ? outcome : 'copy'}`)}
-    </Button>
-  );
-}
 
 /** For a dashboard with data and no checks: some that fit that data, as YAML. */
 export function Proposals({ entityRef }: { entityRef: string }): JSX.Element {
@@ -36,7 +20,9 @@ export function Proposals({ entityRef }: { entityRef: string }): JSX.Element {
       title={t('checks.none')}
       note={t('checks.noneDescription')}
       action={
-        proposed?.items.length ? <CopyButton text={proposed.yaml} /> : null
+        proposed?.items.length ? (
+          <CopyButton text={proposed.yaml} label={t('checks.proposals.copy')} />
+        ) : null
       }
     >
       <Await loaded={loaded}>

@@ -1,24 +1,23 @@
 import { useEntityRefLink } from '@backstage/plugin-catalog-react';
 import { Flex, Link } from '@backstage/ui';
-import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { safeLinks } from '../../format/links';
-import { formatCount } from '../../format/numbers';
-import { describeStatus, describeWait } from '../../format/runs';
+import { formatCount, formatSize } from '../../format/numbers';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
 import { EntityName } from '../common/EntityName';
 import { Fact, Facts } from '../common/Facts';
 import { NextRun } from '../common/NextRun';
-import { Note } from '../common/Note';
 import { ScheduleText } from '../common/ScheduleText';
 
-/** Who owns a dashboard, where its data comes from, and what happens next. */
+/** What belongs to the dashboard and not to a run, and so holds still during one. */
 export function DashboardFacts({
   dashboard,
 }: {
-  dashboard: Dashboard;
+  dashboard: DashboardDetail;
 }): JSX.Element {
-  const { owner, schedule, staleAt, verdict, activeRun, served } = dashboard;
+  const { owner, schedule, staleAt, verdict, served } = dashboard;
+  const { lastSuccessAt, totals } = dashboard;
   const t = useTranslate();
   const entityLink = useEntityRefLink();
   const links = safeLinks(dashboard.links);
@@ -31,16 +30,13 @@ export function DashboardFacts({
       <Fact label={t('dashboards.schedule')}>
         {schedule && <ScheduleText schedule={schedule} />}
       </Fact>
-      <Fact label={t('dashboards.nextRun')}>
-        {schedule && <NextRun dashboard={dashboard} />}
+      <Fact label={t('page.facts.lastRefresh')}>
+        {lastSuccessAt && <Age at={lastSuccessAt} />}
       </Fact>
-      <Fact label={t('filters.inProgress')}>
-        {activeRun && (
-          <>
-            {describeStatus(activeRun, t)}
-            <Note>{describeWait(activeRun, t)}</Note>
-          </>
-        )}
+      <Fact label={t('dashboards.nextRun')}>
+        {schedule === 'manual'
+          ? t('page.facts.manual')
+          : schedule && <NextRun dashboard={dashboard} />}
       </Fact>
       <Fact label={t('reason.staleAt')}>
         {verdict === 'up_to_date' && staleAt && <Age at={staleAt} upcoming />}
@@ -48,6 +44,17 @@ export function DashboardFacts({
       <Fact label={t('dashboards.rows')}>
         {served && formatCount(served.rows, t)}
       </Fact>
+      <Fact label={t('page.facts.moved')}>
+        {served &&
+          t('page.facts.rows', {
+            count: totals.rows,
+            size: formatSize(totals.bytes, t),
+          })}
+      </Fact>
+      <Fact label={t('page.facts.lands')}>
+        {dashboard.datasets.length > 0 && t('page.facts.database')}
+      </Fact>
+      <Fact label={t('page.facts.runner')}>{served?.runner}</Fact>
       <Fact label={t('reason.catalog')}>
         <Link href={entityLink(dashboard.entityRef)}>{dashboard.name}</Link>
       </Fact>

@@ -77,6 +77,32 @@ describe("a dashboard's page", () => {
     expect(screen.getByText(/affects 3 dashboards/)).toBeVisible();
   });
 
+  it('gives the reason and renew link of a lapsed plan, and no Run now', async () => {
+    const reason = 'The plan trial has expired.';
+    const renewUrl = 'https://billing.example.com/trial';
+    const lapse = {
+      plan: 'trial',
+      cause: 'expired',
+      reason,
+      renewUrl,
+    } as const;
+    await open(aDashboard({ verdict: 'plan_lapsed', reason, lapse }));
+    expect(screen.getByText(reason)).toBeVisible();
+    expect(screen.getByRole('link', { name: 'Renew' })).toHaveAttribute(
+      'href',
+      renewUrl,
+    );
+    expect(screen.queryByText('Run now')).toBeNull();
+  });
+
+  it('totals what all good runs moved, and says where it landed', async () => {
+    const served = { ...aDashboard().served!, runner: 'eu-gateway' };
+    await open(aDashboard({ served, schedule: 'manual' }));
+    expect(document.body).toHaveTextContent(
+      /Only when run by hand.*1,200 rows, 34.5kB.*portal's databaseRunnereu-gateway/,
+    );
+  });
+
   it('drops the verdict of a dashboard that has been removed', async () => {
     const { world } = await open(aDashboard());
     world.dashboards = [aDashboard({ name: 'other' })];

@@ -1,10 +1,34 @@
 import { Link } from '@backstage/ui';
 import { RiArrowLeftLine } from '@remixicon/react';
+import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { useDashboard } from '../../live/useDashboard';
+import { useMute } from '../actions/useMute';
 import { Await } from '../common/Await';
+import { OpenIncidents } from '../incident/OpenIncidents';
+import { RunPanel } from '../run/RunPanel';
 import styles from './DashboardPage.module.css';
 import { Headline } from './Headline';
 import { Sections } from './Sections';
+
+function Content(props: {
+  dashboard: DashboardDetail;
+  seenAt: number;
+}): JSX.Element {
+  const { dashboard, seenAt } = props;
+  const mute = useMute(dashboard);
+  const hasIncident = dashboard.openIncidents > 0;
+  return (
+    <>
+      <RunPanel dashboard={dashboard} seenAt={seenAt} />
+      <Headline dashboard={dashboard} action={!hasIncident && mute.button} />
+      {hasIncident && (
+        <OpenIncidents dashboard={dashboard} muteButton={mute.button} />
+      )}
+      <Sections dashboard={dashboard} />
+      {mute.dialog}
+    </>
+  );
+}
 
 /** One dashboard: what every visitor must see, and under it the sections. */
 export function DashboardPage(props: {
@@ -12,6 +36,7 @@ export function DashboardPage(props: {
   back?: { label: string; href: string };
 }): JSX.Element {
   const { entityRef, back } = props;
+  const loaded = useDashboard(entityRef);
   return (
     <>
       {back && (
@@ -25,13 +50,8 @@ export function DashboardPage(props: {
           {back.label}
         </Link>
       )}
-      <Await loaded={useDashboard(entityRef)}>
-        {dashboard => (
-          <>
-            <Headline dashboard={dashboard} />
-            <Sections dashboard={dashboard} />
-          </>
-        )}
+      <Await loaded={loaded}>
+        {dashboard => <Content dashboard={dashboard} seenAt={loaded.seenAt} />}
       </Await>
     </>
   );

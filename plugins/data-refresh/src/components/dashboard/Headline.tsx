@@ -1,19 +1,24 @@
 import { Flex, Text } from '@backstage/ui';
-import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { useEffect, useRef } from 'react';
+import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { useView } from '../../view/useView';
 import { PublishAnywayButton, RunButton } from '../actions/RunNow';
 import { Freshness } from '../common/Freshness';
 import { Panel } from '../common/Panel';
 import { Toolbar } from '../common/Toolbar';
 import { VerdictPill } from '../common/VerdictPill';
+import { MuteNotice } from '../incident/MuteNotice';
 import { DashboardFacts } from './DashboardFacts';
 import styles from './DashboardPage.module.css';
 import { OutdatedNotice } from './OutdatedNotice';
 import { Reason } from './Reason';
 
 /** The answer to "can I trust these numbers now, and if not, why?". */
-export function Headline({ dashboard }: { dashboard: Dashboard }): JSX.Element {
+export function Headline(props: {
+  dashboard: DashboardDetail;
+  action: ReactNode;
+}): JSX.Element {
+  const { dashboard } = props;
   const heading = useRef<HTMLHeadingElement>(null);
   const cameByLink = useRef(Boolean(useView().view.dashboard));
   // The link that led here is gone, and the keyboard's place with it.
@@ -42,11 +47,15 @@ export function Headline({ dashboard }: { dashboard: Dashboard }): JSX.Element {
           </Toolbar>
         </Flex>
         <Toolbar>
+          {props.action}
           <PublishAnywayButton dashboard={dashboard} />
-          <RunButton dashboard={dashboard} variant="primary" />
+          {!dashboard.activeRun && (
+            <RunButton dashboard={dashboard} variant="primary" />
+          )}
         </Toolbar>
       </div>
       <Reason dashboard={dashboard} />
+      {dashboard.mute && <MuteNotice mute={dashboard.mute} />}
       <OutdatedNotice dashboard={dashboard} />
       <DashboardFacts dashboard={dashboard} />
     </Panel>

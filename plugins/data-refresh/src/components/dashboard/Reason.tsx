@@ -7,6 +7,7 @@ import { useTranslate } from '../../translation';
 import { FailureExplanation } from '../common/FailureExplanation';
 import { Note } from '../common/Note';
 import { UpstreamLine } from '../diagnosis/UpstreamLine';
+import { LapseNotice } from './LapseNotice';
 import styles from './Reason.module.css';
 
 interface Props {
@@ -71,11 +72,14 @@ function UpstreamCauses({
 
 /** Why a dashboard has its verdict, what to do about it, and how far it reaches. */
 export function Reason({ dashboard }: Props): JSX.Element {
-  const { upstream, affects } = dashboard;
+  const { verdict, lapse, upstream, affects } = dashboard;
   const t = useTranslate();
   return (
     <>
-      <Explanation dashboard={dashboard} />
+      {!(lapse && verdict === 'plan_lapsed') && (
+        <Explanation dashboard={dashboard} />
+      )}
+      {lapse && <LapseNotice lapse={lapse} />}
       {upstream && <UpstreamCauses upstream={upstream} />}
       {affects > 0 && (
         <Text as="p">{t('reason.affects', { count: affects })}</Text>

@@ -8,7 +8,9 @@ import { pageOf } from '../../view/view';
 import { Checks } from '../checks/Checks';
 import { Panel } from '../common/Panel';
 import { Diagnosis } from '../diagnosis/Diagnosis';
+import { Incidents } from '../incident/Incidents';
 import styles from '../Overview.module.css';
+import { Settings } from '../settings/Settings';
 import { Snapshot } from '../snapshot/Snapshot';
 import { History } from './History';
 import { Query } from './Query';
@@ -31,6 +33,8 @@ const CONTENTS: Record<Section, ComponentType<Props>> = {
     </Panel>
   ),
   history: History,
+  incidents: Incidents,
+  settings: Settings,
 };
 
 /** The sections of a dashboard's page. Only the open one asks the backend for anything. */

@@ -1,0 +1,90 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { DatePicker, Text, TextField } from '@backstage/ui';
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { useState } from 'react';
+import { dataRefreshApiRef } from '../../api';
+import { DAY, HOUR, lengthParts } from '../../format/time';
+import { useNow } from '../../live/clock';
+import { useTranslate } from '../../translation';
+import { Choices } from '../settings/Choices';
+import { Field } from '../settings/Field';
+import { ConfirmDialog } from './ConfirmDialog';
+
+const PRESETS = [HOUR, 4 * HOUR, DAY, 7 * DAY];
+const CHOSEN = 'chosen';
+const LONGEST = 90 * DAY;
+const MAX_REASON = 500;
+
+/** Asks until when, and why. */
+export function MuteDialog(props: {
+  dashboard: Dashboard;
+  onClose: () => void;
+}): JSX.Element {
+  const { entityRef, title } = props.dashboard;
+  const t = useTranslate();
+  const api = useApi(dataRefreshApiRef);
+  const now = useNow();
+  const [length, setLength] = useState(String(HOUR));
+  const [chosen, setChosen] = useState<Date>();
+  const [reason, setReason] = useState('');
+  const [wasTried, setTried] = useState(false);
+
+  const until = length === CHOSEN ? Number(chosen) : now + Number(length);
+  const hasTime = until > now && until <= now + LONGEST;
+  const hasReason = reason.trim() !== '';
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+
+  return (
+    <ConfirmDialog
+      question={t('mute.question', { title })}
+      confirmLabel={t('mute.button')}
+      failureTitle={t('mute.failed')}
+      validate={() => {
+        setTried(true);
+        return hasTime && hasReason;
+      }}
+      onConfirm={() =>
+        api.mute(entityRef, { until: new Date(until).toISOString(), reason })
+      }
+      onClose={props.onClose}
+    >
+      <Text as="p">{t('mute.explanation')}</Text>
+      <Choices
+        label={t('mute.length')}
+        options={[
+          ...PRESETS.map(millis => ({
+            id: String(millis),
+            label: lengthParts(millis, 'long', t)[0],
+          })),
+          { id: CHOSEN, label: t('mute.chosen') },
+        ]}
+        chosen={[length]}
+        onChange={([id]) => {
+          setLength(id);
+          setChosen(undefined);
+        }}
+      />
+      {length === CHOSEN && (
+        <Field problem={wasTried && !hasTime && t('mute.needsTime')}>
+          <DatePicker
+            label={t('mute.until')}
+            secondaryLabel={timeZone}
+            granularity="minute"
+            isInvalid={wasTried && !hasTime}
+            onChange={value => setChosen(value?.toDate(timeZone))}
+          />
+        </Field>
+      )}
+      <Field problem={wasTried && !hasReason && t('mute.needsReason')}>
+        <TextField
+          label={t('mute.reason')}
+          description={t('mute.reasonHint')}
+          maxLength={MAX_REASON}
+          isInvalid={wasTried && !hasReason}
+          value={reason}
+          onChange={setReason}
+        />
+      </Field>
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,42 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { Button } from '@backstage/ui';
+import { RiNotificationLine, RiNotificationOffLine } from '@remixicon/react';
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { useState, type ReactNode } from 'react';
+import { dataRefreshApiRef } from '../../api';
+import { usePolling } from '../../live/Poller';
+import { useTranslate } from '../../translation';
+import { MuteDialog } from './MuteDialog';
+import { useAction } from './useAction';
+
+/** Mute or Unmute. The dialog is apart, so that it outlives a button that polling moves. */
+export function useMute(dashboard: Dashboard): {
+  button: ReactNode;
+  dialog: ReactNode;
+} {
+  const { entityRef, mute, can } = dashboard;
+  const t = useTranslate();
+  const api = useApi(dataRefreshApiRef);
+  const { refresh } = usePolling();
+  const { isPending, perform } = useAction(t('mute.unmuteFailed'));
+  const [isAsking, setAsking] = useState(false);
+  return {
+    button: can.run && (
+      <Button
+        variant="secondary"
+        iconStart={mute ? <RiNotificationLine /> : <RiNotificationOffLine />}
+        isPending={isPending}
+        onPress={() =>
+          mute
+            ? perform(() => api.unmute(entityRef).finally(refresh))
+            : setAsking(true)
+        }
+      >
+        {t(mute ? 'mute.unmute' : 'mute.button')}
+      </Button>
+    ),
+    dialog: isAsking && (
+      <MuteDialog dashboard={dashboard} onClose={() => setAsking(false)} />
+    ),
+  };
+}

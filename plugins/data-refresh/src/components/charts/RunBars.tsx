@@ -1,0 +1,78 @@
+import type { Run } from 'backstage-plugin-data-refresh-common';
+import {
+  Bar,
+  BarChart,
+  CartesianGrid,
+  ResponsiveContainer,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts';
+import { useTranslate } from '../../translation';
+import styles from './RunCharts.module.css';
+
+export interface Measure {
+  title: string;
+  valueOf: (run: Run) => number | null;
+  format: (value: number) => string;
+}
+
+const AXIS = {
+  axisLine: false,
+  tickLine: false,
+  tick: { fill: 'var(--bui-fg-secondary)' },
+};
+const BAR = { stackId: 'run', maxBarSize: 28, isAnimationActive: false };
+
+/** A bar for each run, oldest first. A failed run's is hollow as well as red. */
+export default function RunBars(props: {
+  runs: Run[];
+  measure: Measure;
+  height: number;
+}): JSX.Element {
+  const { title, valueOf, format } = props.measure;
+  const t = useTranslate();
+  const points = props.runs.map(run => ({
+    name: t('history.number', { number: String(run.number) }),
+    [run.status]: valueOf(run),
+  }));
+  return (
+    <ResponsiveContainer className={styles.bars} height={props.height}>
+      <BarChart data={points} aria-label={title}>
+        <CartesianGrid vertical={false} stroke="var(--bui-border-1)" />
+        <XAxis {...AXIS} dataKey="name" minTickGap={16} />
+        <YAxis
+          {...AXIS}
+          width="auto"
+          allowDecimals={false}
+          tickFormatter={format}
+        />
+        <Tooltip
+          formatter={value => format(Number(value))}
+          separator=": "
+          isAnimationActive={false}
+          cursor={{ fill: 'var(--bui-fg-primary)', opacity: 0.06 }}
+          itemStyle={{ color: 'var(--bui-fg-primary)' }}
+          contentStyle={{
+            background: 'var(--bui-bg-app)',
+            borderColor: 'var(--bui-border-2)',
+            borderRadius: 'var(--bui-radius-2)',
+          }}
+        />
+        <Bar
+          {...BAR}
+          dataKey="succeeded"
+          name={t('run.status.succeeded')}
+          fill="var(--bui-fg-info)"
+        />
+        <Bar
+          {...BAR}
+          dataKey="failed"
+          name={t('run.status.failed')}
+          fill="var(--bui-bg-danger)"
+          stroke="var(--bui-fg-danger)"
+        />
+      </BarChart>
+    </ResponsiveContainer>
+  );
+}

@@ -1,0 +1,97 @@
+import { Skeleton } from '@backstage/ui';
+import type { Run } from 'backstage-plugin-data-refresh-common';
+import { Suspense, lazy } from 'react';
+import { formatCount } from '../../format/numbers';
+import { durationOf } from '../../format/progress';
+import { formatElapsed } from '../../format/time';
+import { AT_REST } from '../../live/pace';
+import { usePolled } from '../../live/usePolled';
+import { useTranslate } from '../../translation';
+import { Await } from '../common/Await';
+import { Note } from '../common/Note';
+import { Panel } from '../common/Panel';
+import styles from './RunCharts.module.css';
+import type { Measure } from './RunBars';
+
+const RunBars = lazy(() => import('./RunBars'));
+
+const RUNS_CHARTED = 30;
+const HEIGHT = 160;
+
+/** One chart, under a line that says in words what it shows. */
+function Chart(props: { runs: Run[]; measure: Measure }): JSX.Element {
+  const { runs, measure } = props;
+  const { title, valueOf, format } = measure;
+  const t = useTranslate();
+  const values = runs.flatMap(run => valueOf(run) ?? []);
+  if (values.length === 0) {
+    return (
+      <Panel title={title}>
+        <Note>{t('charts.noValues')}</Note>
+      </Panel>
+    );
+  }
+  const failed = runs.filter(({ status }) => status === 'failed').length;
+  const summary = [
+    t('charts.over', { count: runs.length }),
+    failed > 0 && t('charts.failed', { count: failed }),
+    t('charts.range', {
+      latest: format(values[values.length - 1]),
+      least: format(Math.min(...values)),
+      most: format(Math.max(...values)),
+    }),
+  ];
+  return (
+    <Panel title={title} note={summary.filter(Boolean).join(' · ')}>
+      <Suspense fallback={<Skeleton width="100%" height={HEIGHT} />}>
+        <RunBars runs={runs} measure={measure} height={HEIGHT} />
+      </Suspense>
+    </Panel>
+  );
+}
+
+/** Duration and row count over a dashboard's recent runs. */
+export function RunCharts({ entityRef }: { entityRef: string }): JSX.Element {
+  const t = useTranslate();
+  const loaded = usePolled(
+    ['charted runs', entityRef],
+    api =>
+      api.listDashboardRuns(entityRef, {
+        status: ['succeeded', 'failed'],
+        limit: RUNS_CHARTED,
+      }),
+    () => AT_REST,
+  );
+  const measures: Measure[] = [
+    {
+      title: t('charts.duration'),
+      valueOf: durationOf,
+      format: millis => formatElapsed(millis, t),
+    },
+    {
+      title: t('charts.rows'),
+      // What a failed run read before it stopped is not a size of the data.
+      valueOf: ({ status, rows }) => (status === 'succeeded' ? rows : null),
+      format: rows => formatCount(rows, t),
+    },
+  ];
+  return (
+    <Await loaded={loaded}>
+      {({ items }) =>
+        items.length < 2 ? (
+          <Note>{t('charts.tooFew')}</Note>
+        ) : (
+          <div className={styles.charts}>
+            {measures.map(measure => (
+              <Chart
+                key={measure.title}
+                runs={[...items].reverse()}
+                measure={measure}
+              />
+            ))}
+          </div>
+        )
+      }
+    </Await>
+  );
+}

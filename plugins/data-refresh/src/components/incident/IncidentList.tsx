@@ -1,0 +1,102 @@
+import { Alert, Flex, Text } from '@backstage/ui';
+import {
+  RiAlarmWarningFill,
+  RiCheckLine,
+  RiEyeLine,
+  RiHourglassLine,
+} from '@remixicon/react';
+import type { Incident } from 'backstage-plugin-data-refresh-common';
+import { formatElapsed } from '../../format/time';
+import { useTranslate } from '../../translation';
+import { Age } from '../common/Age';
+import { EntityName } from '../common/EntityName';
+import { Note } from '../common/Note';
+import { Rows } from '../common/Rows';
+import { Status, type Look } from '../common/Status';
+import { Toolbar } from '../common/Toolbar';
+import { Deliveries } from './Deliveries';
+import styles from './Incident.module.css';
+
+const LOOKS = {
+  open: { tone: 'danger', icon: RiAlarmWarningFill },
+  acknowledged: { tone: 'warning', icon: RiEyeLine },
+  recovering: { tone: 'info', icon: RiHourglassLine },
+  closed: { tone: 'neutral', icon: RiCheckLine },
+} satisfies Record<string, Look>;
+
+function stateOf(incident: Incident): keyof typeof LOOKS {
+  if (incident.closedAt) {
+    return 'closed';
+  }
+  if (incident.closesAt) {
+    return 'recovering';
+  }
+  return incident.acknowledgedAt ? 'acknowledged' : 'open';
+}
+
+function Story({ incident }: { incident: Incident }): JSX.Element {
+  const { check, openedAt, closedAt, closesAt, ending } = incident;
+  const { acknowledgedAt, acknowledgedBy } = incident;
+  const t = useTranslate();
+  const state = stateOf(incident);
+  return (
+    <Flex direction="column" gap="2">
+      <Toolbar>
+        <Status look={LOOKS[state]} label={t(`incident.state.${state}`)} />
+        <Note>
+          {t('incident.opened', { age: <Age at={openedAt} /> })}
+          {closedAt &&
+            t('incident.lasted', {
+              time: formatElapsed(
+                Date.parse(closedAt) - Date.parse(openedAt),
+                t,
+              ),
+            })}
+          {check && t('incident.ofCheck', { name: check })}
+        </Note>
+      </Toolbar>
+      {incident.causes.map((cause, index) => (
+        <Text key={index} as="p">
+          {cause}
+        </Text>
+      ))}
+      {!closedAt && closesAt && (
+        <Text as="p" color="secondary">
+          {t('incident.hold', { age: <Age at={closesAt} upcoming /> })}
+        </Text>
+      )}
+      {acknowledgedAt && acknowledgedBy && (
+        <Note>
+          {t('incident.acknowledgedBy', {
+            user: <EntityName entityRef={acknowledgedBy} />,
+            age: <Age at={acknowledgedAt} />,
+          })}
+        </Note>
+      )}
+      {ending && <Note>{ending}</Note>}
+      {incident.reachedNobody && (
+        <Alert
+          status="danger"
+          icon
+          title={t('incident.reachedNobody')}
+          description={t('incident.sentToAdmins')}
+        />
+      )}
+    </Flex>
+  );
+}
+
+/** For each incident: what went wrong, beside who was told. */
+export function IncidentList(props: { incidents: Incident[] }): JSX.Element {
+  const t = useTranslate();
+  return (
+    <Rows label={t('incident.list')}>
+      {props.incidents.map(incident => (
+        <li key={incident.id} className={styles.incident}>
+          <Story incident={incident} />
+          <Deliveries deliveries={incident.deliveries} />
+        </li>
+      ))}
+    </Rows>
+  );
+}

@@ -1,0 +1,70 @@
+import { Flex, Text } from '@backstage/ui';
+import type {
+  Dashboard,
+  DataRefreshApi,
+  Incident,
+} from 'backstage-plugin-data-refresh-common';
+import type { ReactNode } from 'react';
+import { usePolled } from '../../live/usePolled';
+import { useTranslate } from '../../translation';
+import { AcknowledgeButton } from '../actions/AcknowledgeButton';
+import { Await } from '../common/Await';
+import { Note } from '../common/Note';
+import { Panel } from '../common/Panel';
+import { Toolbar } from '../common/Toolbar';
+import { IncidentList } from './IncidentList';
+import { paceOfIncidents } from './paceOfIncidents';
+
+/** An old incident may still be open behind pages of newer ones, of checks. */
+async function findOpen(
+  api: DataRefreshApi,
+  { entityRef, openIncidents }: Dashboard,
+): Promise<Incident[]> {
+  const open: Incident[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await api.listIncidents(entityRef, { cursor });
+    open.push(...page.items.filter(({ closedAt }) => !closedAt));
+    cursor = page.pageInfo.nextCursor;
+  } while (cursor && open.length < openIncidents);
+  return open;
+}
+
+/** What is open now, and the ways to answer it. An alert's link leads here. */
+export function OpenIncidents(props: {
+  dashboard: Dashboard;
+  muteButton: ReactNode;
+}): JSX.Element {
+  const { dashboard } = props;
+  const { entityRef, openIncidents: count, can } = dashboard;
+  const t = useTranslate();
+  const loaded = usePolled(
+    ['open incidents', entityRef, count],
+    api => findOpen(api, dashboard),
+    paceOfIncidents,
+  );
+  const title = t('incident.title', { count });
+  const awaitsAnswer =
+    can.run && loaded.answer?.value.some(one => !one.acknowledgedAt);
+  return (
+    <section aria-label={title}>
+      <Panel>
+        <Toolbar>
+          <Flex direction="column" gap="0" grow>
+            <Text as="h3" variant="body-large" weight="bold">
+              {title}
+            </Text>
+            <Note>{awaitsAnswer && t('incident.acknowledgeHint')}</Note>
+          </Flex>
+          <Toolbar>
+            {props.muteButton}
+            {awaitsAnswer && <AcknowledgeButton entityRef={entityRef} />}
+          </Toolbar>
+        </Toolbar>
+        <Await loaded={loaded}>
+          {incidents => <IncidentList incidents={incidents} />}
+        </Await>
+      </Panel>
+    </section>
+  );
+}

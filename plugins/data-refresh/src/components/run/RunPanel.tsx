@@ -1,0 +1,88 @@
+import { Alert, Button, Flex, Text } from '@backstage/ui';
+import { RiCloseLine } from '@remixicon/react';
+import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
+import { describeProgress } from '../../format/progress';
+import { isInFlight } from '../../format/runs';
+import { useTranslate } from '../../translation';
+import { CancelButton } from '../actions/CancelButton';
+import { EntityName } from '../common/EntityName';
+import { FailureExplanation } from '../common/FailureExplanation';
+import { Note } from '../common/Note';
+import { Panel } from '../common/Panel';
+import { Status } from '../common/Status';
+import { Toolbar } from '../common/Toolbar';
+import { RUN_LOOKS } from '../history/runLooks';
+import { StageTrack } from './StageTrack';
+import { Streams } from './Streams';
+import { Throughput } from './Throughput';
+import { useFollowedRun } from './useFollowedRun';
+
+function RunHeading({ run }: { run: Run }): JSX.Element {
+  const { title, status, startedBy, runner, attempt } = run;
+  const t = useTranslate();
+  return (
+    <Flex direction="column" gap="1">
+      <Toolbar>
+        <Text as="h2" variant="body-large" weight="bold">
+          {t('runPanel.title', { title, number: String(run.number) })}
+        </Text>
+        <Status look={RUN_LOOKS[status]} label={t(`run.status.${status}`)} />
+      </Toolbar>
+      <Note>
+        {startedBy
+          ? t('runPanel.startedBy', {
+              user: <EntityName entityRef={startedBy} />,
+            })
+          : t(`run.trigger.${run.trigger}`)}
+        {runner && t('runPanel.runner', { runner })}
+        {attempt > 1 && t('runPanel.attempt', { number: String(attempt) })}
+        {run.waived && t('history.waived')}
+        {run.noChange === true && t('history.noChange')}
+      </Note>
+    </Flex>
+  );
+}
+
+/** The run in flight, whoever started it, and then its outcome until dismissed. */
+export function RunPanel(props: {
+  dashboard: Dashboard;
+  seenAt: number;
+}): JSX.Element | null {
+  const t = useTranslate();
+  const { run, dismiss } = useFollowedRun(props.dashboard);
+  if (!run) {
+    return null;
+  }
+  return (
+    <section aria-label={t('runPanel.label')}>
+      <Panel>
+        <Flex align="start" justify="between" gap="3">
+          <RunHeading run={run} />
+          {isInFlight(run) ? (
+            <CancelButton run={run} variant="secondary" />
+          ) : (
+            <Button
+              variant="secondary"
+              iconStart={<RiCloseLine />}
+              onPress={dismiss}
+            >
+              {t('runPanel.dismiss')}
+            </Button>
+          )}
+        </Flex>
+        <StageTrack run={run} />
+        <Text as="p" role="status">
+          {describeProgress(run, t)}
+        </Text>
+        {run.failure && <FailureExplanation failure={run.failure} />}
+        {run.warnings.map((warning, index) => (
+          <Alert key={index} status="warning" icon title={warning} />
+        ))}
+        {run.status === 'running' && (
+          <Throughput run={run} seenAt={props.seenAt} />
+        )}
+        {run.streams.length > 0 && <Streams run={run} />}
+      </Panel>
+    </section>
+  );
+}

@@ -1,0 +1,80 @@
+import { Button } from '@backstage/ui';
+import type { Run, Stream } from 'backstage-plugin-data-refresh-common';
+import { useState } from 'react';
+import { formatCount } from '../../format/numbers';
+import { foldStreams } from '../../format/progress';
+import { useTranslate } from '../../translation';
+import { Blank } from '../common/Blank';
+import { Status } from '../common/Status';
+import { Toolbar } from '../common/Toolbar';
+import { RUN_LOOKS } from '../history/runLooks';
+import { Elapsed } from './Elapsed';
+import styles from './Streams.module.css';
+
+function StreamRow({ stream }: { stream: Stream }): JSX.Element {
+  const { name, state, rows, startedAt, finishedAt } = stream;
+  const t = useTranslate();
+  return (
+    <tr>
+      <th scope="row">{name}</th>
+      <td>
+        {state === 'pending' ? (
+          <Status
+            look={RUN_LOOKS.queued}
+            label={t('runPanel.streams.pending')}
+          />
+        ) : (
+          <Status look={RUN_LOOKS[state]} label={t(`run.status.${state}`)} />
+        )}
+      </td>
+      <td>{rows === null ? <Blank /> : formatCount(rows, t)}</td>
+      <td>
+        {startedAt && (finishedAt || state === 'running') ? (
+          <Elapsed from={startedAt} to={finishedAt} />
+        ) : (
+          <Blank />
+        )}
+      </td>
+    </tr>
+  );
+}
+
+/** The progress of each dataset. A long list folds to those worth watching. */
+export function Streams({ run }: { run: Run }): JSX.Element {
+  const { streams } = run;
+  const t = useTranslate();
+  const [showsAll, setShowsAll] = useState(false);
+  const folded = foldStreams(streams);
+  return (
+    <>
+      <table className={styles.table} aria-label={t('runPanel.streams.label')}>
+        <thead>
+          <tr>
+            <th scope="col">{t('runPanel.streams.name')}</th>
+            <th scope="col">{t('history.status')}</th>
+            <th scope="col">{t('history.rows')}</th>
+            <th scope="col">{t('history.duration')}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {(showsAll ? streams : folded).map(stream => (
+            <StreamRow key={stream.name} stream={stream} />
+          ))}
+        </tbody>
+      </table>
+      {folded.length < streams.length && (
+        <Toolbar>
+          <Button
+            variant="secondary"
+            aria-expanded={showsAll}
+            onPress={() => setShowsAll(!showsAll)}
+          >
+            {showsAll
+              ? t('runPanel.streams.showFewer')
+              : t('runPanel.streams.showAll', { count: streams.length })}
+          </Button>
+        </Toolbar>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { Button, Flex, Text } from '@backstage/ui';
+import type { Key } from 'backstage-plugin-data-refresh-common';
+import { useState } from 'react';
+import { dataRefreshApiRef } from '../../api';
+import { useTranslate } from '../../translation';
+import { ConfirmDialog } from '../actions/ConfirmDialog';
+import { Age } from '../common/Age';
+import { EntityName } from '../common/EntityName';
+import { Note } from '../common/Note';
+
+export function KeyRow(props: { entityRef: string; item: Key }): JSX.Element {
+  const { id, purpose, hint, createdBy, createdAt, lastUsedAt } = props.item;
+  const t = useTranslate();
+  const api = useApi(dataRefreshApiRef);
+  const [isAsking, setAsking] = useState(false);
+  const name = t('settings.keys.name', {
+    purpose: t(`settings.keys.purpose.${purpose}`),
+    hint,
+  });
+  return (
+    <li>
+      <Flex align="center" justify="between" gap="3">
+        <div>
+          <Text as="p">{name}</Text>
+          <Note>
+            {t('settings.keys.created', {
+              user: <EntityName entityRef={createdBy} />,
+              age: <Age at={createdAt} />,
+            })}
+            {lastUsedAt
+              ? t('settings.keys.used', { age: <Age at={lastUsedAt} /> })
+              : t('settings.keys.unused')}
+          </Note>
+        </div>
+        <Button
+          variant="secondary"
+          destructive
+          aria-label={t('settings.keys.revokeLabel', { name })}
+          onPress={() => setAsking(true)}
+        >
+          {t('settings.keys.revoke')}
+        </Button>
+      </Flex>
+      {isAsking && (
+        <ConfirmDialog
+          question={t('settings.keys.revokeQuestion')}
+          confirmLabel={t('settings.keys.revoke')}
+          failureTitle={t('settings.keys.revokeFailed')}
+          destructive
+          onConfirm={() => api.revokeKey(props.entityRef, id)}
+          onClose={() => setAsking(false)}
+        >
+          <Text as="p">{t('settings.keys.revokeExplanation', { name })}</Text>
+        </ConfirmDialog>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,82 @@
+import {
+  Alert,
+  Button,
+  Dialog,
+  DialogBody,
+  DialogFooter,
+  DialogHeader,
+  Flex,
+  Text,
+} from '@backstage/ui';
+import type { NewKey } from 'backstage-plugin-data-refresh-common';
+import { useTranslate } from '../../translation';
+import { usePageLink } from '../../view/useView';
+import { pageOf } from '../../view/view';
+import { Code } from '../common/Code';
+import { CopyButton } from '../common/CopyButton';
+
+function Snippet(props: { label: string; text: string }): JSX.Element {
+  const { label, text } = props;
+  const t = useTranslate();
+  return (
+    <Flex role="group" aria-label={label} direction="column" gap="1">
+      <Flex align="center" justify="between">
+        <Text weight="bold">{label}</Text>
+        <CopyButton text={text} label={t('settings.keys.copy')} />
+      </Flex>
+      <Code>{text}</Code>
+    </Flex>
+  );
+}
+
+/** A key that was just made, with what to paste. Nothing can show it again. */
+export function NewKeyDialog(props: {
+  entityRef: string;
+  made: NewKey;
+  onClose: () => void;
+}): JSX.Element {
+  const { purpose, key, url } = props.made;
+  const t = useTranslate();
+  const path = usePageLink()(pageOf(props.entityRef));
+  const page = new URL(path, window.location.href);
+  const alt = t('settings.keys.badgeAlt');
+  return (
+    <Dialog
+      isOpen
+      isDismissable={false}
+      onOpenChange={props.onClose}
+      width={620}
+    >
+      <DialogHeader>{t(`settings.keys.create.${purpose}`)}</DialogHeader>
+      <DialogBody>
+        <Flex direction="column" gap="4">
+          <Alert status="warning" icon title={t('settings.keys.once')} />
+          {purpose === 'data' ? (
+            <>
+              <Snippet label={t('settings.keys.key')} text={key} />
+              <Snippet
+                label={t('settings.keys.curl')}
+                text={`curl --fail -H 'Authorization: Bearer ${key}' '${url.replaceAll("'", '%27')}'`}
+              />
+            </>
+          ) : (
+            <>
+              <Flex align="center" gap="3">
+                <Text weight="bold">{t('settings.keys.preview')}</Text>
+                <img src={url} alt={alt} />
+              </Flex>
+              <Snippet
+                label={t('settings.keys.markdown')}
+                text={`[![${alt}](${url})](${page})`}
+              />
+              <Snippet label={t('settings.keys.url')} text={url} />
+            </>
+          )}
+        </Flex>
+      </DialogBody>
+      <DialogFooter>
+        <Button onPress={props.onClose}>{t('settings.keys.done')}</Button>
+      </DialogFooter>
+    </Dialog>
+  );
+}

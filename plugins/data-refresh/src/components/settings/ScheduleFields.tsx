@@ -1,0 +1,144 @@
+import { Select, Switch, TextField } from '@backstage/ui';
+import { WEEKDAYS, type Problem } from 'backstage-plugin-data-refresh-common';
+import { useMemo } from 'react';
+import { DAY } from '../../format/time';
+import { useTranslate } from '../../translation';
+import { Note } from '../common/Note';
+import { Choices } from './Choices';
+import { Field } from './Field';
+import type { ScheduleDraft, ScheduleKind } from './scheduleDraft';
+import styles from './Settings.module.css';
+import { TimesField } from './TimesField';
+
+const A_MONDAY = Date.UTC(2024, 0, 1);
+
+interface Props {
+  draft: ScheduleDraft;
+  problems: Problem[];
+  isDisabled: boolean;
+  onChange: (change: Partial<ScheduleDraft>) => void;
+}
+
+function ZoneField({ draft, isDisabled, onChange }: Props): JSX.Element {
+  const { timezone } = draft;
+  const t = useTranslate();
+  // A zone may be valid under a name that this browser does not list.
+  const options = useMemo(
+    () =>
+      [
+        ...new Set([timezone, 'UTC', ...Intl.supportedValuesOf('timeZone')]),
+      ].map(id => ({ id, label: id.replaceAll('_', ' ') })),
+    [timezone],
+  );
+  return (
+    <Select
+      className={styles.short}
+      label={t('settings.schedule.zone')}
+      options={options}
+      search
+      isDisabled={isDisabled}
+      value={timezone}
+      onChange={zone => onChange({ timezone: String(zone) })}
+    />
+  );
+}
+
+function KindFields(props: Props): JSX.Element | null {
+  const { draft, problems, isDisabled, onChange } = props;
+  const t = useTranslate();
+  const problemOf = (field: keyof ScheduleDraft): string | undefined =>
+    problems.find(({ path }) => path.startsWith(field))?.message;
+
+  if (draft.kind === 'upstream') {
+    return null;
+  }
+  if (draft.kind === 'interval' || draft.kind === 'cron') {
+    const field = draft.kind === 'cron' ? 'cron' : 'every';
+    return (
+      <Field problem={problemOf(field)}>
+        <TextField
+          className={styles.short}
+          label={t(`settings.schedule.${field}`)}
+          description={t(`settings.schedule.${field}Hint`)}
+          isDisabled={isDisabled}
+          isInvalid={Boolean(problemOf(field))}
+          value={draft[field]}
+          onChange={text => onChange({ [field]: text })}
+        />
+      </Field>
+    );
+  }
+  const { format } = new Intl.DateTimeFormat(t('locale'), {
+    weekday: 'short',
+    timeZone: 'UTC',
+  });
+  return (
+    <>
+      {draft.kind === 'weekly' && (
+        <Field problem={problemOf('days') && t('settings.schedule.noDays')}>
+          <Choices
+            label={t('settings.schedule.days')}
+            options={WEEKDAYS.map((id, index) => ({
+              id,
+              label: format(A_MONDAY + index * DAY),
+            }))}
+            chosen={draft.days}
+            multiple
+            isDisabled={isDisabled}
+            onChange={days => onChange({ days })}
+          />
+        </Field>
+      )}
+      <Field problem={problemOf('times')}>
+        <TimesField
+          times={draft.times}
+          isDisabled={isDisabled}
+          onChange={times => onChange({ times })}
+        />
+      </Field>
+    </>
+  );
+}
+
+/** The controls of a schedule. `kinds` are the forms on offer. */
+export function ScheduleFields(
+  props: Props & { kinds: ScheduleKind[] },
+): JSX.Element {
+  const { draft, isDisabled, onChange } = props;
+  const { kind, except } = draft;
+  const t = useTranslate();
+  const hasClock = kind !== 'upstream';
+  return (
+    <>
+      <Switch
+        label={t('settings.schedule.enabled')}
+        isDisabled={isDisabled}
+        isSelected={draft.enabled}
+        onChange={enabled => onChange({ enabled })}
+      />
+      {draft.enabled && (
+        <>
+          <Choices
+            label={t('settings.schedule.repeat')}
+            options={props.kinds.map(id => ({
+              id,
+              label: t(`settings.schedule.kind.${id}`),
+            }))}
+            chosen={[kind]}
+            isDisabled={isDisabled}
+            onChange={([chosen]) => onChange({ kind: chosen })}
+          />
+          <KindFields {...props} />
+          {hasClock && (kind !== 'interval' || except) && (
+            <ZoneField {...props} />
+          )}
+          {hasClock && except && (
+            <Note>
+              {t('settings.schedule.except', { dates: except.join(', ') })}
+            </Note>
+          )}
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { Text } from '@backstage/ui';
+import {
+  followsUpstream,
+  nextSlot,
+  type Schedule,
+} from 'backstage-plugin-data-refresh-common';
+import { useNow } from '../../live/clock';
+import { useTranslate } from '../../translation';
+import { Age } from '../common/Age';
+import { Note } from '../common/Note';
+import { ScheduleText } from '../common/ScheduleText';
+import styles from './Settings.module.css';
+
+const RUNS_PREVIEWED = 5;
+
+interface Props {
+  /** Absent while the draft is not a schedule. */
+  schedule?: Schedule;
+  /** A slot that an interval is counted from. By default, now. */
+  anchor?: number;
+  isStopped: boolean;
+}
+
+function Slots({ schedule, anchor, isStopped }: Props): JSX.Element {
+  const t = useTranslate();
+  const now = useNow();
+  if (!schedule) {
+    return <Note>{t('settings.preview.incomplete')}</Note>;
+  }
+  if (schedule === 'manual') {
+    return <Note>{t('settings.preview.manual')}</Note>;
+  }
+  if (followsUpstream(schedule)) {
+    return <Note>{t('settings.preview.upstream')}</Note>;
+  }
+
+  const slots: number[] = [];
+  let slot = nextSlot(schedule, now, anchor);
+  while (slot !== Infinity && slots.length < RUNS_PREVIEWED) {
+    slots.push(slot);
+    slot = nextSlot(schedule, slot, anchor ?? now);
+  }
+  const { format } = new Intl.DateTimeFormat(t('locale'), {
+    weekday: 'short',
+    day: 'numeric',
+    month: 'short',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+    timeZone: schedule.timezone,
+    timeZoneName: 'short',
+  });
+  return (
+    <>
+      <Text as="div">
+        <ScheduleText schedule={schedule} />
+      </Text>
+      <ol aria-label={t('settings.preview.title')}>
+        {slots.map((at, index) => (
+          <li key={index}>
+            <Text>{format(at)}</Text>
+            <Note>
+              <Age at={new Date(at).toISOString()} upcoming />
+            </Note>
+          </li>
+        ))}
+      </ol>
+      {isStopped && <Note>{t('settings.preview.stopped')}</Note>}
+    </>
+  );
+}
+
+/** When a schedule would next run, worked out as the backend does it. */
+export function SchedulePreview(props: Props): JSX.Element {
+  const t = useTranslate();
+  return (
+    <div className={styles.preview}>
+      <Text as="h4" weight="bold">
+        {t('settings.preview.title')}
+      </Text>
+      <Slots {...props} />
+    </div>
+  );
+}

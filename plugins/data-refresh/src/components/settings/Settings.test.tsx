@@ -1,0 +1,164 @@
+import { screen, within } from '@testing-library/react';
+import { refusal } from '../../__testUtils__/fakeApi';
+import { aDashboard, at } from '../../__testUtils__/fixtures';
+import { pass, renderScreen } from '../../__testUtils__/renderScreen';
+import { HOUR } from '../../format/time';
+import { Page } from '../Page';
+
+const REF = 'resource:default/revenue';
+const GUEST = 'user:default/guest';
+
+const asInCatalog = value => ({ value, catalog: value, override: null });
+const someSettings = (overrides = {}) => ({
+  schedule: asInCatalog({ every: '1h' }),
+  state: asInCatalog('active'),
+  alertsTo: asInCatalog(['owner']),
+  timezone: 'UTC',
+  channels: ['channel:on-call'],
+  emailDomains: ['example.com'],
+  ...overrides,
+});
+
+async function open(settings = someSettings(), dashboard = aDashboard()) {
+  const rendered = await renderScreen(<Page />, {
+    search: `?dashboard=${REF}`,
+    dashboards: [dashboard],
+    detail: { settings },
+  });
+  const { api, user } = rendered;
+  api.listKeys.mockResolvedValue({ items: [], pageInfo: {} });
+  api.changeSettings.mockImplementation(ref => api.getDashboard(ref));
+  await user.click(screen.getByText('Settings'));
+  return rendered;
+}
+const button = name => screen.getByRole('button', { name });
+const confirmation = name => within(screen.getByRole('dialog')).getByText(name);
+
+describe('the schedule editor', () => {
+  it('previews a weekly schedule of two times, and applies only that', async () => {
+    const { api, user } = await open();
+    expect(button('Apply')).toBeDisabled();
+    await user.click(screen.getByText('Weekly'));
+    for (const day of ['Mon', 'Wed', 'Thu']) {
+      await user.click(screen.getByText(day));
+    }
+    await user.click(screen.getByText('Add a time'));
+    await user.keyboard('1pm');
+    expect(screen.getByRole('list', { name: 'Next runs' })).toHaveTextContent(
+      /^Fri, Mar 12, 06:00.*Fri, Mar 12, 13:00.*Tue, Mar 16, 06:00/,
+    );
+
+    await user.click(button('Apply'));
+    expect(api.changeSettings).toHaveBeenCalledWith(REF, {
+      schedule: {
+        times: ['06:00', '13:00'],
+        days: ['tue', 'fri'],
+        timezone: 'UTC',
+      },
+    });
+  });
+
+  it('keeps what is being typed through polls, and discards to the latest', async () => {
+    const { user, world } = await open();
+    await user.type(screen.getByLabelText('Every'), '30');
+    expect(screen.getByRole('alert')).toHaveTextContent('Expected a length');
+    expect(button('Apply')).toBeDisabled();
+
+    const newer = someSettings({ schedule: asInCatalog({ every: '2h' }) });
+    for (const settings of [null, newer]) {
+      world.detail = { settings };
+      await pass(61_000);
+    }
+    expect(screen.getByLabelText('Every')).toHaveValue('1h30');
+    await user.click(button('Discard'));
+    expect(screen.getByLabelText('Every')).toHaveValue('2h');
+  });
+
+  it('changes who is told, and keeps the edit when it is refused', async () => {
+    const { api, user } = await open();
+    api.changeSettings.mockRejectedValue(await refusal(400, 'No mail there'));
+    await user.click(screen.getByLabelText('on-call (channel)'));
+    await user.click(screen.getByLabelText('Groups, users and e-mail'));
+    await user.paste('sales, ops@example.org');
+    await user.click(button('Apply'));
+    expect(api.changeSettings).toHaveBeenCalledWith(REF, {
+      alerts: {
+        to: [
+          'channel:on-call',
+          'email:ops@example.org',
+          'group:default/sales',
+          'owner',
+        ],
+      },
+    });
+    expect(await screen.findByRole('alert')).toHaveTextContent('No mail there');
+    expect(screen.getByLabelText('on-call (channel)')).toBeChecked();
+  });
+
+  it('says who overrode the catalog, and reverts that one setting', async () => {
+    const override = { by: GUEST, at: at(-2 * HOUR) };
+    const schedule = { value: 'manual', catalog: { every: '1h' }, override };
+    const { api, user } = await open(someSettings({ schedule }));
+    expect(document.body).toHaveTextContent(
+      'Overridden by guest 2h agoThe catalog says: Every hour',
+    );
+    await user.click(button('Revert to catalog: Schedule'));
+    await user.click(confirmation('Revert to catalog'));
+    expect(api.changeSettings).toHaveBeenCalledWith(REF, { schedule: null });
+  });
+
+  it('is read-only for those who may not manage', async () => {
+    const can = { readData: true, run: true, manage: false };
+    const { api } = await open(someSettings(), aDashboard({ can }));
+    expect(screen.getByLabelText('Every')).toBeDisabled();
+    expect(
+      within(screen.getByRole('tabpanel')).queryByRole('button'),
+    ).toBeNull();
+    expect(api.listKeys).not.toHaveBeenCalled();
+  });
+});
+
+describe('pause and archive', () => {
+  it.each([
+    ['active', 'Pause', 'paused'],
+    ['paused', 'Resume', 'active'],
+    ['paused', 'Archive', 'archived'],
+    ['archived', 'Unarchive', 'active'],
+  ] as const)('when %s, %s asks first', async (state, label, target) => {
+    const { api, user } = await open(
+      someSettings({ state: asInCatalog(state) }),
+      aDashboard({ state }),
+    );
+    await user.click(screen.getByText(label));
+    expect(api.changeSettings).not.toHaveBeenCalled();
+    await user.click(confirmation(label));
+    expect(api.changeSettings).toHaveBeenCalledWith(REF, { state: target });
+  });
+});
+
+describe('keys', () => {
+  it('shows a new key once, with a curl line, and revokes it', async () => {
+    const { api, user } = await open();
+    const key = {
+      id: 'k1',
+      purpose: 'data',
+      hint: 'wxyz',
+      createdBy: GUEST,
+      createdAt: at(0),
+      lastUsedAt: null,
+    } as const;
+    const url = 'https://portal.example.com/data/main';
+    api.createKey.mockResolvedValue({ ...key, key: 'secret-wxyz', url });
+    api.listKeys.mockResolvedValue({ items: [key], pageInfo: {} });
+    await user.click(screen.getByText('New data key'));
+    expect(await screen.findByRole('dialog')).toHaveTextContent(
+      `curl --fail -H 'Authorization: Bearer secret-wxyz' '${url}'`,
+    );
+    await user.click(confirmation('Done'));
+    expect(document.body).not.toHaveTextContent('secret');
+
+    await user.click(button('Revoke: Data key ending in wxyz'));
+    await user.click(confirmation('Revoke'));
+    expect(api.revokeKey).toHaveBeenCalledWith(REF, 'k1');
+  });
+});

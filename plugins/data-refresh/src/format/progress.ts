@@ -1,0 +1,68 @@
+import type { Run, Stream } from 'backstage-plugin-data-refresh-common';
+import type { Translate } from '../translation';
+import { describeWait, isInFlight } from './runs';
+import { formatElapsed } from './time';
+
+const FOLDS_ABOVE = 15;
+const FEW_MORE = 5;
+
+function describeActivity(run: Run, t: Translate): string {
+  const { source, stage, streams } = run;
+  const wait = describeWait(run, t);
+  if (wait) {
+    return t('runPanel.waiting', { wait });
+  }
+  const active = streams.filter(({ state }) => state === 'running');
+  const names = active.map(({ name }) => name).join(', ');
+  const doing =
+    stage === 'reading' && names
+      ? t('runPanel.readingStreams', { streams: names, source })
+      : t(`runPanel.doing.${stage}`, { source });
+  const done = streams.filter(({ state }) => state === 'succeeded').length;
+  return stage === 'reading' && streams.length > 1
+    ? `${doing} ${t('runPanel.streamsDone', { done, total: streams.length })}`
+    : doing;
+}
+
+/** How long a finished run took, leaving out its wait in the queue if it started. */
+export function durationOf({ queuedAt, startedAt, finishedAt }: Run): number {
+  const start = startedAt ?? queuedAt;
+  return Date.parse(finishedAt ?? start) - Date.parse(start);
+}
+
+function describeOutcome(run: Run, t: Translate): string {
+  const { status, rows } = run;
+  const time = formatElapsed(durationOf(run), t);
+  if (status === 'failed' || status === 'cancelled') {
+    const stage = t(`run.stage.${run.stage}`);
+    return t(`runPanel.ended.${status}`, { stage, time });
+  }
+  if (status === 'skipped') {
+    return t('runPanel.ended.skipped');
+  }
+  return rows === null || run.streams.length === 0
+    ? t('runPanel.ended.succeeded', { time })
+    : t('runPanel.ended.rows', { count: rows, time });
+}
+
+/** What a run is doing, or how it ended, in a sentence or two. */
+export function describeProgress(run: Run, t: Translate): string {
+  if (!isInFlight(run)) {
+    return describeOutcome(run, t);
+  }
+  return run.cancelRequested
+    ? t('runPanel.stopping')
+    : describeActivity(run, t);
+}
+
+/** Of many streams: the active and failed ones, and a few more, the next in line first. */
+export function foldStreams(streams: Stream[]): Stream[] {
+  if (streams.length <= FOLDS_ABOVE) {
+    return streams;
+  }
+  const inState = (...states: Stream['state'][]): Stream[] =>
+    streams.filter(({ state }) => states.includes(state));
+  const more = [...inState('pending'), ...inState('cancelled', 'succeeded')];
+  const shown = [...inState('running', 'failed'), ...more.slice(0, FEW_MORE)];
+  return streams.filter(stream => shown.includes(stream));
+}

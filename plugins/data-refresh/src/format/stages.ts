@@ -1,0 +1,41 @@
+import {
+  RUN_STAGES,
+  type Run,
+  type RunStage,
+} from 'backstage-plugin-data-refresh-common';
+import { isInFlight } from './runs';
+
+export interface Step {
+  stage: RunStage;
+  state: 'done' | 'current' | 'stopped' | 'ahead';
+  /** Null where the run did not report it. */
+  startedAt: string | null;
+  finishedAt: string | null;
+}
+
+function stateAt(run: Run, index: number): Step['state'] {
+  const reached = RUN_STAGES.indexOf(run.stage);
+  if (index < reached || run.status === 'succeeded') {
+    return 'done';
+  }
+  if (index > reached) {
+    return 'ahead';
+  }
+  return isInFlight(run) ? 'current' : 'stopped';
+}
+
+/** All six stages, each with the times of the run's latest pass through it. */
+export function stepsOf(run: Run): Step[] {
+  return RUN_STAGES.map((stage, index) => {
+    const state = stateAt(run, index);
+    const entry = run.stages.map(one => one.stage).lastIndexOf(stage);
+    return state === 'ahead' || entry < 0
+      ? { stage, state, startedAt: null, finishedAt: null }
+      : {
+          stage,
+          state,
+          startedAt: run.stages[entry].startedAt,
+          finishedAt: run.stages[entry + 1]?.startedAt ?? run.finishedAt,
+        };
+  });
+}

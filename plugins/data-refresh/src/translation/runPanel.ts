@@ -1,0 +1,62 @@
+/** The run in flight, and the charts of those before it. */
+export const runPanelMessages = {
+  runPanel: {
+    label: 'Latest run',
+    title: 'Run #{{number}} of {{title}}',
+    startedBy: 'Started by {{user}}',
+    runner: 'On {{runner}}',
+    attempt: 'Attempt {{number}}',
+    dismiss: 'Dismiss',
+    stages: 'Stages',
+    stageState: {
+      done: 'Done',
+      current: 'In progress',
+      stopped: 'Stopped here',
+      ahead: 'Not reached',
+    },
+    doing: {
+      queued: 'Waiting to start.',
+      launching: 'Starting the run.',
+      connecting: 'Connecting to {{source}}.',
+      reading: 'Reading from {{source}}.',
+      checking: 'Checking the new data.',
+      publishing: 'Publishing the new data.',
+    },
+    waiting: '{{wait}}.',
+    readingStreams: 'Reading {{streams}} from {{source}}.',
+    streamsDone: '{{done, number}} of {{total, number}} streams done.',
+    stopping: 'Stopping. Readers keep the data they have.',
+    ended: {
+      rows_one: 'Refreshed {{count, number}} row in {{time}}.',
+      rows_other: 'Refreshed {{count, number}} rows in {{time}}.',
+      succeeded: 'Finished in {{time}}.',
+      failed: 'Failed in the {{stage}} stage, after {{time}}.',
+      cancelled:
+        'Cancelled in the {{stage}} stage, after {{time}}. Readers keep the data they have.',
+      skipped: 'This run was skipped.',
+    },
+    counting: { read: 'Rows read', landed: 'Rows landed' },
+    currentRate: 'Current rate',
+    averageRate: 'Average rate',
+    elapsed: 'Elapsed',
+    stalled: 'Nothing has arrived for {{time}}',
+    stalledHint:
+      'The source may still be working on the query. The run goes on until it ends, times out or is cancelled.',
+    streams: {
+      label: 'Streams',
+      name: 'Stream',
+      showAll: 'Show all {{count, number}} streams',
+      showFewer: 'Show fewer',
+      pending: 'Waiting',
+    },
+  },
+  charts: {
+    duration: 'Duration',
+    rows: 'Row count',
+    over: 'Last {{count, number}} runs',
+    range: 'Latest {{latest}}, from {{least}} to {{most}}',
+    failed: '{{count, number}} failed',
+    tooFew: 'Charts appear after two runs.',
+    noValues: 'None of these runs has a row count.',
+  },
+} as const;
