@@ -2,20 +2,12 @@
 const { buildApp } = require('./lib/buildApp');
 const { installDependencies } = require('./lib/installDependencies');
 const { main } = require('./lib/main');
-const { fromRoot } = require('./lib/paths');
-const { configArgs, portalEnv, readAddresses } = require('./lib/portalConfig');
+const { configArgs, readAddresses } = require('./lib/portalConfig');
 const { requireFreePort } = require('./lib/ports');
-const { run } = require('./lib/run');
+const { runBackend } = require('./lib/runBackend');
 const { serve } = require('./lib/serve');
 const { performSteps } = require('./lib/steps');
-const { installToolchain, node } = require('./lib/toolchain');
-
-const FROM_SOURCE = [
-  '--enable-source-maps',
-  '--require',
-  '@backstage/cli/config/nodeTransform.cjs',
-  'src/index.ts',
-];
+const { installToolchain } = require('./lib/toolchain');
 
 main(async args => {
   const config = configArgs(args);
@@ -24,12 +16,5 @@ main(async args => {
   const addresses = readAddresses(config);
   await requireFreePort(addresses.backendPort, 'PORT');
 
-  const exit = run(node, [...FROM_SOURCE, ...config], {
-    cwd: fromRoot('packages/backend'),
-    env: portalEnv,
-    // The channel closes if this script is killed, and the backend then stops.
-    stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
-    stopsItsChildren: true,
-  });
-  return serve(exit, addresses);
+  return serve(runBackend('src/index.ts', config), addresses);
 });

@@ -3,6 +3,8 @@ const LAYERS = [
   'database',
   'config',
   'scratch',
+  'activity',
+  'keys',
   'sources',
   'channels',
   'routing',

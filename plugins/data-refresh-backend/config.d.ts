@@ -81,6 +81,10 @@ export interface Config {
         notify?: string | string[];
       };
     };
+    gateway?: {
+      /** In a gateway process: the `runner` name whose sources it serves. */
+      name: string;
+    };
     sources?: {
       [name: string]: {
         /** `postgres`, `mysql`, `files`, `self`, or a type that a backend module adds. */
@@ -89,6 +93,8 @@ export interface Config {
         allowedLocations: string | string[];
         /** Runs at a time on this source, across all replicas. */
         maxParallel?: number;
+        /** The gateway that alone runs its queries, and holds its credentials. */
+        runner?: string;
         /** A label for where the source is. */
         region?: string;
         /** The zone of its SQL sessions. Default `dataRefresh.timezone`. */

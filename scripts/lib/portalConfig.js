@@ -29,24 +29,34 @@ function parseExtraFiles(args) {
 }
 
 /**
+ * The user's own `--config` arguments, with their paths resolved.
+ *
+ * @param {string[]} args The user's command line
+ */
+function extraConfigArgs(args) {
+  const files = parseExtraFiles(args);
+  const missing = files.find(file => !fs.existsSync(file));
+  if (missing) {
+    throw new PlainError(`There is no config file at ${missing}`);
+  }
+  return files.flatMap(file => ['--config', file]);
+}
+
+/**
  * The `--config` arguments for Backstage, of which later ones win.
  *
  * @param {string[]} args The user's command line
  * @param {string[]} [modeFiles] Laid over the defaults, under the user's own
  */
 function configArgs(args, modeFiles = []) {
-  const extraFiles = parseExtraFiles(args);
-  const missing = extraFiles.find(file => !fs.existsSync(file));
-  if (missing) {
-    throw new PlainError(`There is no config file at ${missing}`);
-  }
   return [
     fromRoot('app-config.yaml'),
     fromRoot('packages/app/app-config.yaml'),
     ...modeFiles,
     ...[fromRoot('app-config.local.yaml')].filter(fs.existsSync),
-    ...extraFiles,
-  ].flatMap(file => ['--config', file]);
+  ]
+    .flatMap(file => ['--config', file])
+    .concat(extraConfigArgs(args));
 }
 
 /**
@@ -68,4 +78,4 @@ function readAddresses(config) {
   return JSON.parse(stdout);
 }
 
-module.exports = { configArgs, portalEnv, readAddresses };
+module.exports = { configArgs, extraConfigArgs, portalEnv, readAddresses };

@@ -23,6 +23,8 @@ exports.up = async function up(knex) {
     table.text('default_filter');
     table.text('provenance').notNullable();
     table.text('alerts').notNullable();
+    table.text('overridable').comment('The values that overrides replace');
+    table.text('overrides');
     table.text('hash').notNullable().comment('Tells a sync what has changed');
   });
 
@@ -83,6 +85,8 @@ exports.up = async function up(knex) {
     table.bigInteger('lapses_at');
     table.text('run_time_month');
     table.bigInteger('run_time').notNullable();
+    table.bigInteger('rows_moved').notNullable();
+    table.bigInteger('bytes_moved').notNullable();
     table.bigInteger('failing_since');
     table.bigInteger('watched_until');
     table.bigInteger('catching_up_until');
@@ -156,6 +160,7 @@ exports.up = async function up(knex) {
     table.boolean('restricted').notNullable();
     table.text('stages').notNullable();
     table.text('streams').notNullable();
+    table.text('samples').notNullable();
     table.bigInteger('rows');
     table.bigInteger('bytes');
     table.bigInteger('row_delta');
@@ -291,6 +296,41 @@ exports.up = async function up(knex) {
     table.text('noticed').notNullable();
   });
 
+  await knex.schema.createTable('runners', table => {
+    table.text('name').primary();
+    table.text('gateway');
+    table.text('sources').notNullable().comment('Those it can reach');
+    table.integer('max_parallel').notNullable();
+    table.bigInteger('last_seen_at').notNullable();
+  });
+
+  await knex.schema.createTable('keys', table => {
+    table.text('id').primary();
+    belongsToDashboard(table).index();
+    table.text('purpose').notNullable();
+    table.text('hash').notNullable().unique();
+    table.text('hint').notNullable();
+    table.text('trusted_with').notNullable().comment('Restricted sources');
+    table.text('created_by').notNullable();
+    table.bigInteger('created_at').notNullable();
+    table.bigInteger('last_used_at');
+  });
+
+  await knex.schema.createTable('activity', table => {
+    table.bigIncrements('id');
+    table.bigInteger('at').notNullable().index();
+    table.text('kind').notNullable();
+    table.text('status').notNullable();
+    table
+      .integer('dashboard_id')
+      .references('dashboards.id')
+      .onDelete('CASCADE');
+    table.text('plan');
+    table.text('actor');
+    table.text('text').notNullable();
+    table.index(['dashboard_id', 'id']);
+  });
+
   await knex.schema.createTable('marks', table => {
     table.comment('Moments that replicas share, such as the last sweep');
     table.text('name').primary();
@@ -302,6 +342,9 @@ exports.up = async function up(knex) {
 exports.down = async function down(knex) {
   for (const table of [
     'marks',
+    'activity',
+    'keys',
+    'runners',
     'plans',
     'nudges',
     'deliveries',

@@ -12,6 +12,8 @@ export interface IncidentChange {
 }
 
 interface Events {
+  /** Something that a screen may show. */
+  changed: [];
   runEnded: [{ status: RunStatus; source: string }];
   incident: [IncidentChange];
 }

@@ -1,59 +1,54 @@
-import { tmpdir } from 'node:os';
 import type {
+  DiscoveryService,
   HttpAuthService,
-  LoggerService,
   RootConfigService,
 } from '@backstage/backend-plugin-api';
 import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
 import type { EventsService } from '@backstage/plugin-events-node';
+import type { SignalsService } from '@backstage/plugin-signals-node';
 import type {
   AlertChannelType,
   QuerySourceType,
 } from 'backstage-plugin-data-refresh-node';
 import type { Router } from 'express';
-import type { Knex } from 'knex';
 import { Access, type AccessServices } from './access/Access';
+import { pruneActivity } from './activity/activity';
 import { noteAttempt } from './alerts/reach';
 import { pruneIncidents } from './alerts/reviewIncidents';
 import { Changes } from './Changes';
-import { publishIncidents, registerMetrics } from './monitoring/observe';
+import type { Context } from './Context';
+import { CatalogSync } from './dashboards/CatalogSync';
+import { purgeRemovedDashboards } from './dashboards/removeDashboards';
+import type { Engine } from './engine/Engine';
+import { createRouter } from './http/createRouter';
+import {
+  publishIncidents,
+  registerMetrics,
+  signalChanges,
+} from './monitoring/observe';
 import { pingHeartbeat } from './monitoring/pingHeartbeat';
-import { AlertOperations } from './operations/AlertOperations';
-import { PlanOperations } from './operations/PlanOperations';
+import { createOperations } from './operations/Operations';
 import { Courier } from './outbox/Courier';
 import { reassignPlans } from './plans/assignPlans';
 import { Plans } from './plans/Plans';
 import { Channels } from './routing/Channels';
 import { checkConfiguredRoutes } from './routing/expandRoutes';
-import type { Settings } from './config/readSettings';
-import type { Context } from './Context';
-import { CatalogSync } from './dashboards/CatalogSync';
-import { purgeRemovedDashboards } from './dashboards/removeDashboards';
-import { ChildProcessEngine } from './engine/ChildProcessEngine';
-import type { Engine } from './engine/Engine';
-import { createRouter } from './http/createRouter';
-import { CheckOperations } from './operations/CheckOperations';
-import { DashboardOperations } from './operations/DashboardOperations';
-import { DataOperations } from './operations/DataOperations';
-import { Presenter } from './operations/Presenter';
-import { RunOperations } from './operations/RunOperations';
-import { Runner } from './runner/Runner';
+import { openWorkshop, type Workshop } from './runner/openWorkshop';
 import { pruneRuns } from './runs/pruneRuns';
-import { Scratch } from './scratch/Scratch';
-import { SnapshotStore } from './snapshots/SnapshotStore';
+import { pruneRunners } from './runs/runners';
 import { readSources } from './sources/readSources';
 import { readHeartbeat, sweep } from './sweep/sweep';
-import type { Clock } from './time';
 
-export interface ReplicaOptions extends AccessServices {
+export interface ReplicaOptions
+  extends
+    AccessServices,
+    Pick<Context, 'db' | 'clock' | 'logger' | 'settings'> {
   config: RootConfigService;
-  db: Knex;
+  discovery: DiscoveryService;
   events: EventsService;
-  metrics: MetricsService;
   httpAuth: HttpAuthService;
-  logger: LoggerService;
-  clock: Clock;
-  settings: Settings;
+  metrics: MetricsService;
+  signals: SignalsService;
   sourceTypes: ReadonlyMap<string, QuerySourceType>;
   channelTypes: ReadonlyMap<string, AlertChannelType>;
   /** By default, child processes of its own. */
@@ -61,11 +56,9 @@ export interface ReplicaOptions extends AccessServices {
 }
 
 /** One instance of the backend. It does nothing until it is called on to. */
-export interface Replica {
+export interface Replica extends Pick<Workshop, 'runner' | 'scratch'> {
   router: Router;
-  runner: Runner;
   courier: Courier;
-  scratch: Scratch;
   syncCatalog(): Promise<void>;
   sweep(): Promise<void>;
   pingHeartbeat(): Promise<void>;
@@ -75,67 +68,36 @@ export interface Replica {
 }
 
 export async function createReplica(options: ReplicaOptions): Promise<Replica> {
-  const { clock, config, db, logger, settings } = options;
-  const sources = readSources(settings, options.sourceTypes);
-  const channels = new Channels(settings, options.channelTypes);
-  const changes = new Changes();
+  const { db, clock, logger, settings, discovery } = options;
   const context: Context = {
-    db,
-    clock,
-    logger,
-    settings,
-    sources,
-    channels,
-    changes,
+    ...{ db, clock, logger, settings },
+    sources: readSources(settings, options.sourceTypes),
+    channels: Channels.fromSettings(settings, options.channelTypes),
+    changes: new Changes(),
   };
   checkConfiguredRoutes(context);
   registerMetrics(context, options.metrics);
   publishIncidents(context, options.events);
+  const stopSignals = signalChanges(context, options.signals);
 
-  const scratch = await Scratch.create(
-    config.getOptionalString('backend.workingDirectory') ?? tmpdir(),
-  );
-  const engine =
-    options.engine ??
-    new ChildProcessEngine({
-      logger,
-      maxParallel: settings.maxParallel,
-      memoryLimit: settings.memoryLimit,
-      maxSnapshotSize: settings.maxSnapshotSize,
-      secrets: [...sources.values()].flatMap(source =>
-        source.type.secrets(source.settings),
-      ),
-    });
-  const snapshots = new SnapshotStore(context, scratch);
-  const tools = { engine, scratch, snapshots };
-  const runner = new Runner(context, tools);
+  const workshop = await openWorkshop(context, options);
   const catalogSync = new CatalogSync(context, options);
   const courier = new Courier(context, noteAttempt);
-  const plans = new Plans(context, snapshots);
-  const presenter = new Presenter(context, snapshots);
-
-  const router = createRouter({
-    access: new Access(context, options),
-    httpAuth: options.httpAuth,
-    operations: {
-      dashboards: new DashboardOperations(context, presenter),
-      runs: new RunOperations(context, presenter, () => runner.wake()),
-      checks: new CheckOperations(context, tools),
-      alerts: new AlertOperations(context, presenter),
-      plans: new PlanOperations(context, plans),
-      data: new DataOperations(context, tools),
-    },
-    async isHealthy() {
-      const { lastSweepAt, delayed } = await readHeartbeat(context);
-      return lastSweepAt !== null && !delayed;
-    },
-  });
+  const plans = new Plans(context, workshop.snapshots);
 
   return {
-    router,
-    runner,
-    scratch,
+    runner: workshop.runner,
+    scratch: workshop.scratch,
     courier,
+    router: createRouter({
+      access: new Access(context, options),
+      httpAuth: options.httpAuth,
+      operations: createOperations(context, { workshop, plans, discovery }),
+      async isHealthy() {
+        const { lastSweepAt, delayed } = await readHeartbeat(context);
+        return lastSweepAt !== null && !delayed;
+      },
+    }),
     async syncCatalog() {
       // Mends what a replica that died between two steps of a plan's change has left.
       await reassignPlans(context);
@@ -145,14 +107,19 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     pingHeartbeat: () => pingHeartbeat(context),
     async collect() {
       await purgeRemovedDashboards(context);
-      await snapshots.collect();
-      await pruneRuns(context);
-      await pruneIncidents(context);
+      await workshop.snapshots.collect();
+      for (const prune of [
+        pruneRuns,
+        pruneIncidents,
+        pruneActivity,
+        pruneRunners,
+      ]) {
+        await prune(context);
+      }
     },
     async stop() {
-      await Promise.all([runner.stop(), courier.stop()]);
-      await engine.close();
-      await scratch.close();
+      stopSignals();
+      await Promise.all([workshop.close(), courier.stop()]);
     },
   };
 }

@@ -101,7 +101,11 @@ function catalogFile() {
     ),
     dashboardEntity('layoffs', { ...hourly, ...BROKEN }, hidden),
     // It claims an allowed location, which the catalog does not believe.
-    dashboardEntity('forged', { ...orders, source: 'remote' }),
+    dashboardEntity(
+      'forged',
+      { ...orders, source: 'remote' },
+      { dependsOn: ['layoffs'] },
+    ),
     {
       apiVersion: 'backstage.io/v1alpha1',
       kind: 'System',
@@ -194,7 +198,11 @@ describe('the plugin, beside the real catalog and a conditional policy', () => {
     api = new TestClient(backend.server, body, 'Bearer token-of-admin');
     await eventually(async () => {
       const { counts } = await api.summary();
-      return counts.up_to_date === 2 && counts.failing && counts.invalid;
+      return (
+        counts.up_to_date === 2 &&
+        counts.failing &&
+        (await api.dashboard('forged')).upstream
+      );
     });
   });
 
@@ -230,6 +238,9 @@ describe('the plugin, beside the real catalog and a conditional policy', () => {
         '/dashboards?owner=hr',
         '/dashboards?entity=system:shop',
         '/runs',
+        '/timeline',
+        '/activity',
+        '/sources',
         '/runs?entity=system:shop',
       ].map(url => user.ok('get', url)),
     );
@@ -240,6 +251,23 @@ describe('the plugin, beside the real catalog and a conditional policy', () => {
     expect((await (await as('hr')).summary()).total).toBe(4);
   });
 
+  it('tells of trouble in a hidden upstream without naming it', async () => {
+    const user = await as('finance');
+    const url = pathOf('forged');
+    const replies = [
+      await user.ok('get', url),
+      await user.ok('get', `${url}/diagnosis`),
+    ];
+    expect(replies).toMatchObject([
+      { upstream: { causes: [], otherCauses: 0 } },
+      { chain: [] },
+    ]);
+    expect(JSON.stringify(replies)).not.toContain('layoffs');
+    expect((await api.dashboard('forged')).upstream.causes).toMatchObject([
+      { title: 'layoffs' },
+    ]);
+  });
+
   it('answers 404 for a hidden one, even to one of its readers', async () => {
     const [{ id }] = await api.runs('salaries');
     const user = await as('finance');
@@ -247,6 +275,11 @@ describe('the plugin, beside the real catalog and a conditional policy', () => {
     for (const [method, url] of [
       ['get', path],
       ['get', `${path}/runs`],
+      ['get', `${path}/checks`],
+      ['get', `${path}/diagnosis`],
+      ['get', `${path}/incidents`],
+      ['get', `${path}/keys`],
+      ['delete', `${path}/settings`],
       ['get', `${path}/data/main`],
       ['post', `${path}/runs`],
       ['get', `/runs/${id}`],

@@ -5,6 +5,7 @@ import {
 import { metricsServiceRef } from '@backstage/backend-plugin-api/alpha';
 import { eventsServiceRef } from '@backstage/plugin-events-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
+import { signalsServiceRef } from '@backstage/plugin-signals-node';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { dataRefreshPermissions } from 'backstage-plugin-data-refresh-common';
 import {
@@ -27,20 +28,8 @@ import { openDatabase } from './database/openDatabase';
 import { OPEN_PATHS } from './http/createRouter';
 import { scheduleTasks } from './scheduleTasks';
 import { createSelfSourceType } from './self/createSelfSourceType';
-import { createFilesSourceType } from './sources/files/createFilesSourceType';
-import { mysqlSourceType } from './sources/mysql/mysqlSourceType';
-import { postgresSourceType } from './sources/postgres/postgresSourceType';
-
-function adderTo<T extends { type: string }>(
-  types: Map<string, T>,
-): (added: T) => void {
-  return added => {
-    if (types.has(added.type)) {
-      throw new Error(`The type "${added.type}" is added twice`);
-    }
-    types.set(added.type, added);
-  };
-}
+import { builtInSourceTypes } from './sources/builtInSourceTypes';
+import { adderTo } from './adderTo';
 
 /** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
 export const dataRefreshPlugin = createBackendPlugin({
@@ -64,6 +53,7 @@ export const dataRefreshPlugin = createBackendPlugin({
         catalog: catalogServiceRef,
         config: coreServices.rootConfig,
         database: coreServices.database,
+        discovery: coreServices.discovery,
         events: eventsServiceRef,
         httpAuth: coreServices.httpAuth,
         httpRouter: coreServices.httpRouter,
@@ -73,6 +63,7 @@ export const dataRefreshPlugin = createBackendPlugin({
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         rootLifecycle: coreServices.rootLifecycle,
+        signals: signalsServiceRef,
         scheduler: coreServices.scheduler,
         urlReader: coreServices.urlReader,
         userInfo: coreServices.userInfo,
@@ -82,13 +73,10 @@ export const dataRefreshPlugin = createBackendPlugin({
         const settings = readSettings(services.config);
         const db = await openDatabase(services.database);
         const clock = Date.now;
-        const maxDownloadSize = settings.maxSnapshotSize;
-        addQuerySourceType(postgresSourceType);
-        addQuerySourceType(mysqlSourceType);
-        addQuerySourceType(createSelfSourceType({ ...services, db, clock }));
-        addQuerySourceType(
-          createFilesSourceType({ urlReader, maxDownloadSize }),
-        );
+        [
+          ...builtInSourceTypes(settings, urlReader),
+          createSelfSourceType({ ...services, db, clock }),
+        ].forEach(addQuerySourceType);
         [
           requireMembers(
             createNotificationsChannelType(services.notifications),

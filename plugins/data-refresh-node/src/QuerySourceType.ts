@@ -37,6 +37,8 @@ export interface QuerySourceType<TSettings = unknown> {
    * groups and users who alone, with the admins, may read what it yields.
    */
   readers?(settings: TSettings): string[];
+  /** The queries that show that a source works. By default `select 1`. */
+  probes?(settings: TSettings): DatasetQuery[];
   /** Passwords, hosts, user and database names, to remove from messages. */
   secrets(settings: TSettings): string[];
   /**

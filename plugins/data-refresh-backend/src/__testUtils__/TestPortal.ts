@@ -70,6 +70,7 @@ class TestPortal {
   /** Recipients whom it refuses. */
   unreachable = new Set();
   events = [];
+  signals = [];
 
   catalog = {
     current: () =>
@@ -139,6 +140,10 @@ class TestPortal {
       ),
       events: { publish: async event => this.events.push(event) },
       metrics,
+      signals: { publish: async signal => this.signals.push(signal) },
+      discovery: {
+        getExternalBaseUrl: async id => `https://portal.example.com/api/${id}`,
+      },
       logger: { error: log, warn: log, info: log, debug: log },
       auditor: {
         createEvent: async ({ eventId, meta }) => ({

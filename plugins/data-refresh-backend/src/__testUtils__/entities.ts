@@ -25,6 +25,7 @@ export function dashboardEntity(name, refresh, options = {}) {
     spec: {
       type: 'dashboard',
       owner,
+      dependsOn: dependsOn.map(each => `resource:${each}`),
       refresh: { source: 'files', ...sql('select 1 as n'), ...refresh },
     },
     relations: [

@@ -7,7 +7,7 @@ import type {
   PermissionsService,
   UserInfoService,
 } from '@backstage/backend-plugin-api';
-import { assertError } from '@backstage/errors';
+import { assertError, AuthenticationError } from '@backstage/errors';
 import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import {
@@ -20,10 +20,13 @@ import {
   dataRefreshDataReadPermission,
   dataRefreshManagePermission,
   dataRefreshRunPermission,
+  type KeyPurpose,
 } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
 import type { Context } from '../Context';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
+import { useKey } from '../keys/keys';
+import type { Origin } from '../sources/Source';
 import type { Caller } from './Caller';
 import { grantOfRoles, type Grant } from './roles';
 import { Visibility } from './Visibility';
@@ -62,7 +65,7 @@ export class Access {
   }
 
   async callerOf(credentials: Credentials, request?: Request): Promise<Caller> {
-    const { auditor, auth, catalog, permissions, userInfo } = this.services;
+    const { auth, catalog, permissions, userInfo } = this.services;
     const { principal } = credentials;
     const isUser = principal.type === 'user';
     const ref = isUser ? principal.userEntityRef : principal.subject;
@@ -134,19 +137,60 @@ export class Access {
         });
       },
 
-      audited: async (event, action) => {
-        const meta = { ...event.meta, caller: ref };
-        const audit = await auditor.createEvent({ ...event, meta, request });
-        try {
-          const result = await action();
-          await audit.success();
-          return result;
-        } catch (error) {
-          assertError(error);
-          await audit.fail({ error });
-          throw error;
-        }
-      },
+      audited: this.auditorFor(ref, request),
+    };
+  }
+
+  /** The holder of a key, who may do what its purpose is and nothing else. */
+  async callerOfKey(
+    secret: string | undefined,
+    purpose: KeyPurpose,
+  ): Promise<Caller> {
+    const key = secret && (await useKey(this.context, secret, purpose));
+    if (!key) {
+      throw new AuthenticationError(
+        `That is no ${purpose} key, or it has been revoked.`,
+      );
+    }
+    const { entityRef, trustedWith } = key;
+    const ref = `key:${key.hint}`;
+    const mayRead = (origins: Origin[]): boolean =>
+      purpose === 'data' &&
+      origins.every(
+        ({ source, restricted }) => !restricted || trustedWith.includes(source),
+      );
+    return {
+      kind: 'service',
+      ref,
+      key: { entityRef },
+      ownershipRefs: [],
+      visible: new Set([entityRef]),
+      isAdmin: async () => false,
+      grantsOn: async dashboards =>
+        dashboards.map(() => ({ run: false, manage: false, mayRead })),
+      readEntity: async () => undefined,
+      // Without the request, which holds the key.
+      audited: this.auditorFor(ref),
+    };
+  }
+
+  private auditorFor(caller: string, request?: Request): Caller['audited'] {
+    return async (event, action) => {
+      const meta = { ...event.meta, caller };
+      const audit = await this.services.auditor.createEvent({
+        ...event,
+        meta,
+        request,
+      });
+      try {
+        const result = await action();
+        await audit.success();
+        return result;
+      } catch (error) {
+        assertError(error);
+        await audit.fail({ error });
+        throw error;
+      }
     };
   }
 

@@ -8,6 +8,8 @@ export interface Caller {
   kind: 'user' | 'service';
   /** A user's entity ref, or a service's subject. */
   ref: string;
+  /** Set when they came with a key, to the one dashboard that it is for. */
+  key?: { entityRef: string };
   /** A user's own ref and those of their groups. */
   ownershipRefs: string[];
   /** The refs of the dashboards they may see. */

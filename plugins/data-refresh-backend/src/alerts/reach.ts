@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import { recordActivity, type Entry } from '../activity/activity';
 import { anyOf } from '../database/dialect';
 import { HOPEFUL_ATTEMPTS } from '../outbox/backoff';
 import type { DeliveryRecord } from '../outbox/deliveries';
@@ -25,18 +26,46 @@ export async function routesReached(
   }));
 }
 
-/** Has incidents reviewed when an attempt changes whether they reach anyone. */
+const NOUNS: Record<DeliveryRecord['type'], string> = {
+  alert: 'An alert',
+  reminder: 'A reminder',
+  recovery: 'The end of an incident',
+  unmonitored: 'News of its removal',
+  notice: 'A notice',
+};
+
+/** Records how a message ended, and has incidents reviewed if that changes whom they reach. */
 export async function noteAttempt(
   tx: Knex.Transaction,
-  { threadId, state, attempts, type }: DeliveryRecord,
+  delivery: DeliveryRecord,
+  now: number,
 ): Promise<void> {
-  const troubled =
-    state === 'failed' || attempts >= HOPEFUL_ATTEMPTS || type === 'reminder';
-  if (threadId !== null && troubled) {
-    const open: number[] = await tx('thread_members')
-      .join('incidents', 'incidents.id', 'incident_id')
-      .where({ thread_id: threadId, closed_at: null })
-      .pluck('dashboard_id');
-    await nudge(tx, open);
+  const { threadId, state, attempts, type, route } = delivery;
+  const dashboardIds: number[] = await tx('thread_members')
+    .join('incidents', 'incidents.id', 'incident_id')
+    .where({ thread_id: threadId })
+    .distinct()
+    .pluck('dashboard_id');
+
+  if (state === 'delivered' || state === 'failed') {
+    const status = state === 'failed' ? state : 'succeeded';
+    const text = `${NOUNS[type]} ${state === 'failed' ? 'could not be sent' : 'was sent'} to ${route}.`;
+    await recordActivity(
+      tx,
+      now,
+      ...dashboardIds.map((dashboardId): Entry => ({
+        kind: 'alert',
+        status,
+        dashboardId,
+        text,
+      })),
+    );
+  }
+  if (
+    state === 'failed' ||
+    attempts >= HOPEFUL_ATTEMPTS ||
+    type === 'reminder'
+  ) {
+    await nudge(tx, dashboardIds);
   }
 }

@@ -2,7 +2,7 @@ import type { Knex } from 'knex';
 import { groupBy, keyBy, sortBy, uniq } from 'lodash';
 import { getChecks } from '../checks/CheckRecord';
 import type { Context } from '../Context';
-import { dashboardsTable } from '../dashboards/DashboardRecord';
+import { getDashboards } from '../dashboards/DashboardRecord';
 import { anyOf } from '../database/dialect';
 import { inBatches } from '../database/inBatches';
 import { setMark } from '../database/marks';
@@ -29,10 +29,7 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
     .where(anyOf(tx, 'dashboard_id', ids))
     .delete();
 
-  const dashboardRows: Row[] = await tx('dashboards').where(
-    anyOf(tx, 'id', ids),
-  );
-  const dashboards = keyBy(dashboardRows.map(dashboardsTable.fromRow), 'id');
+  const dashboards = await getDashboards(tx, ids);
   const incidentRows: Row[] = await tx('incidents')
     .where(anyOf(tx, 'dashboard_id', ids))
     .where(query =>
@@ -60,12 +57,12 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
     uniq(ids.flatMap(above).map(({ id }) => id)),
   );
   const statusOf = (id: number): Status =>
-    id in dashboards ? ledger.get(id) : others.get(id)!;
+    dashboards.has(id) ? ledger.get(id) : others.get(id)!;
 
   const threads = new Threads(ledger);
   const changed: number[] = [];
   // A nudge can outlive its dashboard.
-  for (const id of ids.filter(each => each in dashboards)) {
+  for (const id of ids.filter(each => dashboards.has(each))) {
     const status = ledger.get(id);
     const ancestors = above(id).map(relative => ({
       relative,
@@ -73,7 +70,7 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
     }));
     await reviewDashboard({
       ...{ ledger, threads, status, reached },
-      dashboard: dashboards[id],
+      dashboard: dashboards.get(id)!,
       incidents: incidents[id] ?? [],
       checks: checks[id] ?? [],
       failedRun: failedRuns[id],

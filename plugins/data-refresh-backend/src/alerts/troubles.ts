@@ -1,5 +1,5 @@
 import { OWNER } from 'backstage-plugin-data-refresh-common';
-import type { CheckRecord } from '../checks/CheckRecord';
+import { goesWithRuns, type CheckRecord } from '../checks/CheckRecord';
 import { isBad, messageOf, stateOf } from '../checks/checkState';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import type { RunRecord } from '../runs/RunRecord';
@@ -55,11 +55,10 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
   if (!isBad(state)) {
     return [];
   }
-  const { name, maxAge, expiresAt, definition } = check;
+  const { name, maxAge, expiresAt } = check;
   const expired = hasCome(expiresAt, now);
   const outageOf = expired ? undefined : check.result?.outageOf;
   const message = messageOf(check, state, now);
-  const withRun = maxAge === null && !definition.schedule;
   return [
     {
       key: outageOf ? `outage:${outageOf}` : `check:${name}`,
@@ -69,7 +68,7 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
         maxAge === null
           ? ((expired ? expiresAt : check.checkedAt) ?? now)
           : ageDeadline(status, maxAge),
-      ripeAt: withRun ? (status.watchedUntil ?? 0) : 0,
+      ripeAt: goesWithRuns(check) ? (status.watchedUntil ?? 0) : 0,
       outageOf,
       check: expired ? undefined : check,
     },
@@ -80,7 +79,7 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
 function isOutage({ failure, stages }: RunRecord): boolean {
   const connected = stages.some(({ stage }) => stage === 'reading');
   return (
-    /^(connection_auth|connection_unreachable|ssl_failed)$/.test(
+    /^(connection_auth|connection_unreachable|ssl_failed|runner_unavailable)$/.test(
       failure!.class,
     ) ||
     (failure!.class === 'connection_timeout' && !connected)
@@ -181,7 +180,7 @@ export function concernsOf(situation: Situation, now: number): Concern[] {
   const watched = status.state === 'archived' ? [] : situation.checks;
   const awaited = (check: CheckRecord): boolean =>
     check.state === 'pending' && check.dueAt !== null;
-  const { to } = dashboard.alerts;
+  const to = dashboard.overrides?.alertsTo?.value ?? dashboard.alerts.to;
 
   return [
     {

@@ -126,3 +126,7 @@ export function unjudged(
     detail,
   };
 }
+
+export function goesWithRuns({ definition, maxAge }: CheckRecord): boolean {
+  return !definition.schedule && maxAge === null;
+}

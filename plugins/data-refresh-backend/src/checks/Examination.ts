@@ -9,7 +9,7 @@ import { mayInherit } from '../sources/mayInherit';
 import { originOf, type Origin, type Source } from '../sources/Source';
 import { sourceOver } from '../sources/tables/sourceOver';
 import type { CheckRecord } from './CheckRecord';
-import { DIALECTS, tableName, type Dialect } from './dialects';
+import { DIALECTS, tableName, type Dialect } from '../sources/dialects';
 import {
   Unjudgeable,
   type CheckedDataset,
@@ -143,7 +143,7 @@ export class Examination implements Subject {
     const { sources } = this.examiner;
     const source = sources.get(name);
     // The config may have changed since the catalog was last read.
-    if (!source?.allows(this.check.location)) {
+    if (!source?.local || !source.allows(this.check.location)) {
       throw new Unjudgeable(`It may no longer use source ${quote(name)}.`);
     }
     this.note(originOf(sources, name));

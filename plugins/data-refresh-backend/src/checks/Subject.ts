@@ -1,7 +1,7 @@
 import type { CheckRule, Column } from 'backstage-plugin-data-refresh-common';
 import type { LocalDataset } from '../sources/tables/sourceOver';
 import type { Evidence, Finding } from './CheckRecord';
-import type { Dialect } from './dialects';
+import type { Dialect } from '../sources/dialects';
 
 /** A query's result: its first rows here, and all of them in a file. */
 export interface Result extends Evidence {

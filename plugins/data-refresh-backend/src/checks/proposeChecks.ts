@@ -7,7 +7,7 @@ import {
 import { Document, visit } from 'yaml';
 import type { Snapshot } from '../snapshots/Snapshot';
 import { DAY, HOUR } from '../time';
-import { DIALECTS } from './dialects';
+import { DIALECTS } from '../sources/dialects';
 import { instantOf } from './kinds/freshness';
 import { isTemporal } from './Subject';
 

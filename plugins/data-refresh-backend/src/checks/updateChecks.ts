@@ -11,6 +11,7 @@ import { hasCome } from '../time';
 import {
   checksTable,
   getChecks,
+  goesWithRuns,
   queueOf,
   unjudged,
   type CheckRecord,
@@ -110,7 +111,12 @@ export function recordResults(
       const onData = readsData(check.definition);
       const found = results.find(each => each.check.hash === check.hash);
       if (!found) {
-        return onData && fate === 'published' ? outdated(check, now) : check;
+        if (onData) {
+          return fate === 'published' ? outdated(check, now) : check;
+        }
+        return fate !== 'served' && goesWithRuns(check)
+          ? { ...check, dueAt: now }
+          : check;
       }
       // A refresh has the newer data, whichever of the two ends first.
       if (fate === 'served' && check.revision !== found.check.revision) {

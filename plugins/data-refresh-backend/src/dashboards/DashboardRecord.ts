@@ -3,7 +3,10 @@ import type {
   Problem,
   Stretch,
 } from 'backstage-plugin-data-refresh-common';
-import { Table } from '../database/Table';
+import type { Knex } from 'knex';
+import { anyOf } from '../database/dialect';
+import { Table, type Row } from '../database/Table';
+import type { Overridable, Overrides } from './overrides';
 
 /** What the catalog says about a dashboard, apart from its queries and schedule. */
 export interface DashboardRecord {
@@ -25,6 +28,9 @@ export interface DashboardRecord {
   defaultFilter: string | null;
   provenance: Stretch[];
   alerts: Alerts;
+  /** The keys that owners can override, as the catalog has them. Null while invalid. */
+  overridable: Overridable | null;
+  overrides: Overrides | null;
   /** Of the whole declaration; empty while it is out of the catalog. */
   hash: string;
 }
@@ -46,5 +52,19 @@ export const dashboardsTable = new Table<DashboardRecord>({
   defaultFilter: 'text',
   provenance: 'json',
   alerts: 'json',
+  overridable: 'json',
+  overrides: 'json',
   hash: 'text',
 });
+
+export async function getDashboards(
+  db: Knex,
+  ids: number[],
+): Promise<Map<number, DashboardRecord>> {
+  const rows: Row[] = await db('dashboards').where(anyOf(db, 'id', ids));
+  return new Map(
+    rows
+      .map(dashboardsTable.fromRow)
+      .map(dashboard => [dashboard.id, dashboard]),
+  );
+}

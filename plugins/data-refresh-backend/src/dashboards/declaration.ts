@@ -16,12 +16,13 @@ import {
 import { memoize } from 'lodash';
 import type { Context } from '../Context';
 import { hashOf } from '../hashOf';
+import { overridableOf } from './overrides';
 import { problemsWithConfig } from './problemsWithConfig';
 import type { DashboardRecord } from './DashboardRecord';
 
 /** An entity's `spec.refresh`, judged against this portal's config. */
 export interface Declaration {
-  record: Omit<DashboardRecord, 'id'>;
+  record: Omit<DashboardRecord, 'id' | 'overrides'>;
   state: DashboardState;
   /** Absent if it is invalid, and `record.problems` then says why. */
   definition?: Definition;
@@ -39,7 +40,10 @@ export function withProblem(
   problem: Problem,
 ): Declaration {
   const hash = hashOf([record.hash, problem]);
-  return { record: { ...record, problems: [problem], hash }, state };
+  return {
+    record: { ...record, problems: [problem], overridable: null, hash },
+    state,
+  };
 }
 
 /** Control characters have no place in a label, and PostgreSQL refuses one of them. */
@@ -76,6 +80,8 @@ export function createDeclarationReader(
       ...problemsWithConfig(context, keys, location),
     ];
 
+    const definition =
+      parsed.valid && problems.length === 0 ? parsed.definition : undefined;
     const record = {
       entityRef: stringifyEntityRef(entity),
       name,
@@ -93,6 +99,7 @@ export function createDeclarationReader(
       problems,
       defaultFilter: keys.window ? label(keys.window) : null,
       alerts: keys.alerts ?? {},
+      overridable: definition ? overridableOf(definition) : null,
       provenance: keys.provenance ?? [],
       timeout: keys.timeout ? durationToMillis(keys.timeout) : null,
     };
@@ -102,8 +109,7 @@ export function createDeclarationReader(
         hash: hashOf([record, keys, sourcesOpenTo(location)]),
       },
       state: keys.state ?? 'active',
-      definition:
-        parsed.valid && problems.length === 0 ? parsed.definition : undefined,
+      definition,
     };
   };
 }

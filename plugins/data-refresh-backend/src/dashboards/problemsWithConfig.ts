@@ -2,6 +2,7 @@ import {
   durationToMillis,
   formatDuration,
   quote,
+  readsData,
   sourcesOfCheck,
   unknownName,
   type Definition,
@@ -41,6 +42,21 @@ export function problemsWithConfig(
         ),
     );
   }
+  checks.forEach((check, index) => {
+    // What a run waits for, and both sides of a comparison, share one process.
+    const withRun = check.blocking || readsData(check);
+    const names = [
+      ...sourcesOfCheck(check, ownSource ?? '').map(({ name }) => name),
+      ...(withRun ? [ownSource ?? ''] : []),
+    ];
+    if (new Set(names.map(name => sources.get(name)?.runner)).size > 1) {
+      report(
+        `checks[${index}]`,
+        `It needs sources ${names.map(quote).join(' and ')} at once, and no runner can reach them all.`,
+      );
+    }
+  });
+
   const requireRoutes = (key: string, routes: string[] = []): void =>
     routes
       .flatMap(route => channels.refusalOf(route, location) ?? [])

@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import { recordActivity, type Entry } from '../activity/activity';
 import type { Context } from '../Context';
 import { anyOf } from '../database/dialect';
 import { cancelRun } from '../runs/closeRun';
@@ -25,6 +26,15 @@ export async function removeDashboards(
       .where(anyOf(tx, 'dashboard_id', ids))
       .orWhere(anyOf(tx, 'upstream_id', ids))
       .delete();
+    await recordActivity(
+      tx,
+      ledger.now,
+      ...ids.map((dashboardId): Entry => ({
+        kind: 'dashboard',
+        dashboardId,
+        text: 'Removed from the catalog.',
+      })),
+    );
     ids.forEach(id => ledger.record(id, { type: 'removed' }));
 
     const activeIds = ids

@@ -4,16 +4,41 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { keyBy, sortBy } from 'lodash';
+import { recordActivity, type Entry } from '../activity/activity';
+import { revokeAllKeys } from '../keys/keys';
+import type { Status } from '../status/Status';
+import { survivingOverrides } from './overrides';
 import { declareChecks } from '../checks/updateChecks';
 import type { Context } from '../Context';
 import { assignPlans } from '../plans/assignPlans';
-import { redirectRun } from '../runs/redirectRun';
-import { getRuns, lockRuns } from '../runs/RunRecord';
+import { redirectQueued } from '../runs/redirectRun';
+import { getRuns } from '../runs/RunRecord';
 import { mayInherit } from '../sources/mayInherit';
 import { reconcile } from '../status/reconcile';
-import { dashboardsTable } from './DashboardRecord';
+import {
+  dashboardsTable,
+  getDashboards,
+  type DashboardRecord,
+} from './DashboardRecord';
 import type { Declaration } from './declaration';
 import { ensureVersions } from './versions';
+
+function activityOf(
+  status: Status,
+  before: DashboardRecord,
+  { record }: Declaration,
+): Entry {
+  // A row that has just been inserted already has the new hash.
+  const added = before.hash === record.hash || status.removedAt !== null;
+  const [problem] = record.problems;
+  const what = added ? 'Added from the catalog' : 'Changed in the catalog';
+  return {
+    kind: 'dashboard',
+    status: problem ? 'failed' : 'succeeded',
+    dashboardId: status.dashboardId,
+    text: problem ? `${what}, with a mistake at ${problem.path}.` : `${what}.`,
+  };
+}
 
 async function idsOf(
   tx: Knex.Transaction,
@@ -44,11 +69,43 @@ export async function saveDashboards(
   const ids = [...byId.keys()];
 
   await reconcile(context, tx, ids, async ledger => {
+    const before = await getDashboards(tx, ids);
+    const overrides = new Map(
+      ids.map(id => [
+        id,
+        survivingOverrides(before.get(id)!, byId.get(id)!.record),
+      ]),
+    );
     // Only under the lock, so that a run never mixes two declarations.
     await tx('dashboards')
-      .insert(declarations.map(({ record }) => dashboardsTable.toRow(record)))
+      .insert(
+        ids.map(id =>
+          dashboardsTable.toRow({
+            ...byId.get(id)!.record,
+            overrides: overrides.get(id),
+          }),
+        ),
+      )
       .onConflict('entity_ref')
       .merge();
+    await revokeAllKeys(
+      tx,
+      ids.filter(
+        id => before.get(id)!.location !== byId.get(id)!.record.location,
+      ),
+    );
+    // Another replica may have stored the very same declaration meanwhile.
+    const news = ids.filter(
+      id =>
+        before.get(id)!.hash !== byId.get(id)!.record.hash || ledger.isNew(id),
+    );
+    await recordActivity(
+      tx,
+      ledger.now,
+      ...news.map(id =>
+        activityOf(ledger.get(id), before.get(id)!, byId.get(id)!),
+      ),
+    );
 
     const definitions = new Map<number, Definition & { location: string }>();
     byId.forEach(({ definition, record }, id) => {
@@ -59,12 +116,17 @@ export async function saveDashboards(
     const versions = await ensureVersions(tx, definitions);
 
     for (const [id, { state, definition }] of byId) {
+      const own = overrides.get(id)!;
       const terms = definition && {
-        schedule: definition.schedule,
+        schedule: own.schedule?.value ?? definition.schedule,
         grace: definition.grace ? durationToMillis(definition.grace) : null,
         version: versions.get(id)!,
       };
-      ledger.record(id, { type: 'declared', state, terms });
+      ledger.record(id, {
+        type: 'declared',
+        state: own.state?.value ?? state,
+        terms,
+      });
     }
 
     // A verdict must not rest on data that its dashboard may not serve.
@@ -84,12 +146,6 @@ export async function saveDashboards(
     }
     await declareChecks(ledger, definitions);
     await assignPlans(ledger, ids);
-
-    const activeIds = ids.map(id => ledger.get(id).activeRunId);
-    for (const run of await lockRuns(tx, activeIds)) {
-      if (run.status === 'queued') {
-        await redirectRun(ledger, run);
-      }
-    }
+    await redirectQueued(ledger, ids);
   });
 }

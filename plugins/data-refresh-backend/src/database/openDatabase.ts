@@ -1,36 +1,68 @@
+import { readdir } from 'node:fs/promises';
 import {
   resolvePackagePath,
   type DatabaseService,
 } from '@backstage/backend-plugin-api';
 import type { Knex } from 'knex';
+import { xor } from 'lodash';
 import type { Client } from 'pg';
 import { isPostgres } from './dialect';
 
-/** Opens the plugin's database and brings its schema up to date. */
-export async function openDatabase(database: DatabaseService): Promise<Knex> {
+const MIGRATIONS = resolvePackagePath(
+  'backstage-plugin-data-refresh-backend',
+  'migrations',
+);
+
+/** The planner overrates recursive queries, and takes far longer to compile them than to run them. */
+function turnOffJit({ client }: Knex): void {
+  const open: () => Promise<Client> = client.acquireRawConnection.bind(client);
+  client.acquireRawConnection = async (): Promise<Client> => {
+    const connection = await open();
+    await connection.query('set jit = off');
+    return connection;
+  };
+}
+
+async function connect(database: DatabaseService): Promise<Knex> {
   const db = await database.getClient();
   if (db.client.dialect === 'sqlite3') {
     // SQLite writes on the portal's event loop, and a log makes commits brief.
     await db.raw('pragma journal_mode = wal');
   } else if (isPostgres(db)) {
-    // The planner overrates recursive queries, and would take far longer to
-    // compile them than to run them. A failure here shows in the next query.
-    db.client.pool.on('createSuccess', (_: number, connection: Client) => {
-      connection.query('set jit = off').catch(() => {});
-    });
+    turnOffJit(db);
   } else {
     throw new Error(
       `Data Refresh keeps its state in PostgreSQL or SQLite, not ${db.client.dialect}. Give it one under backend.database.plugin.data-refresh.`,
     );
   }
+  return db;
+}
 
+/** Opens the plugin's database and brings its schema up to date. */
+export async function openDatabase(database: DatabaseService): Promise<Knex> {
+  const db = await connect(database);
   if (!database.migrations?.skip) {
-    await db.migrate.latest({
-      directory: resolvePackagePath(
-        'backstage-plugin-data-refresh-backend',
-        'migrations',
-      ),
-    });
+    await db.migrate.latest({ directory: MIGRATIONS });
+  }
+  return db;
+}
+
+/** Opens a database that the portal has migrated, if its schema is the one this release has. */
+export async function joinDatabase(database: DatabaseService): Promise<Knex> {
+  const db = await connect(database);
+  if (!isPostgres(db)) {
+    throw new Error(
+      "A gateway shares the portal's database, which must be PostgreSQL.",
+    );
+  }
+  const applied: string[] = (await db.schema.hasTable('knex_migrations'))
+    ? await db('knex_migrations').pluck('name')
+    : [];
+  const differing = xor(applied, await readdir(MIGRATIONS));
+  if (differing.length > 0) {
+    throw new Error(
+      `The database is on another schema version than this gateway (${differing.join(', ')}). Start the portal first, and run the same release in both.`,
+    );
   }
   return db;
 }

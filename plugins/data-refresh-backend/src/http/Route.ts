@@ -1,3 +1,4 @@
+import type { KeyPurpose } from 'backstage-plugin-data-refresh-common';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { Caller } from '../access/Caller';
@@ -17,12 +18,15 @@ export interface Route<TQuery = unknown, TBody = unknown, TReply = unknown> {
   summary: string;
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   path: string;
+  /** It takes a key of this purpose, in its path or as a bearer token, and no sign-in. */
+  key?: KeyPurpose;
   query?: z.ZodType<TQuery>;
   /** JSON. Having none is the same as `{}`. */
   body?: z.ZodType<TBody>;
   /** 200 unless given. */
   status?: number;
-  reply: z.ZodType<TReply>;
+  /** Absent if it never answers in JSON. */
+  reply?: z.ZodType<TReply>;
   /** Media types that it can answer in besides JSON. */
   alsoAs?: string[];
   /** Resolves to the reply, or to nothing if it has sent one itself. */

@@ -10,8 +10,8 @@ import { openApiDocument } from './openApiDocument';
 import type { Route } from './Route';
 import { createRoutes } from './routes';
 
-/** The paths that need no sign-in. They say nothing about any dashboard. */
-export const OPEN_PATHS = ['/health', '/openapi.json'];
+/** The paths that need no sign-in. Those that tell of a dashboard take a key. */
+export const OPEN_PATHS = ['/health', '/openapi.json', '/badge', '/keyed'];
 
 const NOTHING = z.strictObject({});
 
@@ -31,6 +31,10 @@ function parseQuery({ query = NOTHING }: Route, request: Request): unknown {
   // Forms and scripts send an unused filter as `name=`.
   const given = Object.entries(request.query).filter(([, text]) => text !== '');
   return parse(query, Object.fromEntries(given));
+}
+
+function bearerToken(request: Request): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.get('Authorization') ?? '')?.[1];
 }
 
 // Whatever its type says: `curl -d` calls JSON a form, and it must not be ignored.
@@ -66,12 +70,17 @@ export function createRouter(options: {
 
   for (const route of routes) {
     router[route.method](route.path, readJson, async (request, response) => {
-      const credentials = await httpAuth.credentials(request, {
-        allow: ['user', 'service'],
-      });
+      const caller = route.key
+        ? await access.callerOfKey(
+            request.params.key ?? bearerToken(request),
+            route.key,
+          )
+        : await access.callerOf(
+            await httpAuth.credentials(request, { allow: ['user', 'service'] }),
+            request,
+          );
       const query = parseQuery(route, request);
       const body = parse(route.body ?? NOTHING, request.body ?? {});
-      const caller = await access.callerOf(credentials, request);
       const { params } = request;
       const reply = await route.handle({
         caller,

@@ -49,13 +49,25 @@ export function openApiDocument(routes: Route[]): object {
       [route.method]: {
         operationId: route.id,
         summary: route.summary,
+        ...(route.key && {
+          security: route.path.includes(':key') ? [] : [{ key: [] }],
+        }),
         parameters: parametersOf(route),
         requestBody: route.body && { content: json(route.body, 'input') },
         responses: {
           [route.status ?? 200]: {
             description: 'Success',
-            content: { ...json(route.reply), ...Object.fromEntries(others) },
+            content: {
+              ...(route.reply && json(route.reply)),
+              ...Object.fromEntries(others),
+            },
           },
+          ...(route.alsoAs && {
+            206: {
+              description: 'Part of a file',
+              content: Object.fromEntries(others),
+            },
+          }),
           ...(route.method === 'get' && {
             304: { description: 'The same as the ETag in If-None-Match' },
           }),
@@ -86,7 +98,10 @@ export function openApiDocument(routes: Route[]): object {
     paths,
     components: {
       schemas,
-      securitySchemes: { backstage: { type: 'http', scheme: 'bearer' } },
+      securitySchemes: {
+        backstage: { type: 'http', scheme: 'bearer' },
+        key: { type: 'http', scheme: 'bearer' },
+      },
     },
   };
 }

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { resolve as resolvePath } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import {
   VERDICT_HEADER,
@@ -18,36 +19,47 @@ export const MEDIA_TYPES: Record<DataFormat, string> = {
   parquet: 'application/vnd.apache.parquet',
 };
 
-/** What goes before and after the file. */
-function envelopeOf({ format, snapshot }: DataExport): [string, string] {
+/** The rows in the file, with the rest of the reply around them. */
+async function sendJson(
+  response: Response,
+  { snapshot }: DataExport,
+  path: string,
+): Promise<void> {
   const facts: Omit<DatasetRows, 'rows'> = {
     columns: snapshot.columns,
     totalRows: snapshot.rows,
     runId: String(snapshot.runId),
     refreshedAt: toIso(snapshot.createdAt),
   };
-  return format === 'json'
-    ? [`${JSON.stringify(facts).slice(0, -1)},"rows":`, '}']
-    : ['', ''];
-}
-
-async function sendFile(
-  response: Response,
-  data: DataExport,
-  path: string,
-): Promise<void> {
-  const [before, after] = envelopeOf(data);
+  const [before, after] = [
+    `${JSON.stringify(facts).slice(0, -1)},"rows":`,
+    '}',
+  ];
   const length = (await stat(path)).size + Buffer.byteLength(before + after);
-  if (data.format !== 'json') {
-    const { dashboardName, snapshot, format } = data;
-    response.attachment(`${dashboardName}-${snapshot.dataset}.${format}`);
-  }
-  response.type(MEDIA_TYPES[data.format]).set('Content-Length', `${length}`);
+  response.type(MEDIA_TYPES.json).set('Content-Length', `${length}`);
   await pipeline(async function* body() {
     yield before;
     yield* createReadStream(path);
     yield after;
   }, response);
+}
+
+/** With ranges, which is how DuckDB and its kin read a file by URL. */
+function sendFile(
+  response: Response,
+  data: DataExport,
+  path: string,
+): Promise<void> {
+  const { dashboardName, snapshot, format } = data;
+  response
+    .attachment(`${dashboardName}-${snapshot.dataset}.${format}`)
+    .type(MEDIA_TYPES[format]);
+  response.set('Last-Modified', new Date(snapshot.createdAt).toUTCString());
+  return new Promise((resolve, reject) =>
+    response.sendFile(resolvePath(path), { dotfiles: 'allow' }, error =>
+      error ? reject(error) : resolve(),
+    ),
+  );
 }
 
 /** Streams a snapshot, unless the client has it already. */
@@ -67,7 +79,11 @@ export async function sendData(
   response.once('close', () => hungUp.abort());
   try {
     await data.withFile(hungUp.signal, path =>
-      sendFile(response.set(headers), data, path),
+      (data.format === 'json' ? sendJson : sendFile)(
+        response.set(headers),
+        data,
+        path,
+      ),
     );
   } catch (error) {
     // A reader who leaves halfway is no fault, and there is nobody left to tell.

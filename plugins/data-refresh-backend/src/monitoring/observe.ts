@@ -1,5 +1,8 @@
 import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
 import type { EventsService } from '@backstage/plugin-events-node';
+import type { SignalsService } from '@backstage/plugin-signals-node';
+import { SIGNAL_CHANNEL } from 'backstage-plugin-data-refresh-common';
+import { throttle } from 'lodash';
 import type { Context } from '../Context';
 import { tallyDashboards } from '../reads/tallyDashboards';
 import { readHeartbeat } from '../sweep/sweep';
@@ -65,4 +68,25 @@ export function publishIncidents(
         logger.warn('Could not publish an incident event', error),
       );
   });
+}
+
+/** Tells open screens to look again, at most once a second. Gives the function that stops it. */
+export function signalChanges(
+  { changes, logger }: Context,
+  signals: SignalsService,
+): () => void {
+  const signal = throttle(() => {
+    signals
+      .publish({
+        recipients: { type: 'broadcast' },
+        channel: SIGNAL_CHANNEL,
+        message: { type: 'changed' },
+      })
+      .catch(error => logger.warn('Could not send a signal', error));
+  }, SECOND);
+  changes.on('changed', signal);
+  return () => {
+    changes.off('changed', signal);
+    signal.cancel();
+  };
 }

@@ -7,6 +7,8 @@ import type {
   PageQuery,
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
+import { recordActivity } from '../activity/activity';
+import { formatTime } from '../alerts/messages';
 import { incidentsTable } from '../alerts/IncidentRecord';
 import { emitChange } from '../alerts/reviewDashboard';
 import type { Context } from '../Context';
@@ -62,6 +64,7 @@ export class AlertOperations {
           .forEach(incident =>
             emitChange(ledger, entityRef, 'acknowledged', incident),
           );
+        return 'Acknowledged the incident.';
       },
     );
   }
@@ -84,6 +87,7 @@ export class AlertOperations {
           by: caller.ref,
         };
         ledger.record(id, { type: 'muted', mute });
+        return `Muted alerts until ${formatTime(until, ledger.context.settings)}: ${body.reason}`;
       },
     );
   }
@@ -93,15 +97,19 @@ export class AlertOperations {
       caller,
       entityRef,
       { actionType: 'unmute' },
-      async (ledger, id) => ledger.record(id, { type: 'muted', mute: null }),
+      async (ledger, id) => {
+        ledger.record(id, { type: 'muted', mute: null });
+        return 'Ended the mute.';
+      },
     );
   }
 
+  /** `action` resolves to what the activity feed says of it. */
   private change(
     caller: Caller,
     entityRef: string,
     meta: Record<string, string>,
-    action: (ledger: Ledger, dashboardId: number) => Promise<void>,
+    action: (ledger: Ledger, dashboardId: number) => Promise<string>,
   ): Promise<Dashboard> {
     const { db, clock } = this.context;
     return caller.audited(
@@ -113,7 +121,15 @@ export class AlertOperations {
       async () => {
         const { id } = (await requireDashboard(db, caller, entityRef, 'run'))
           .dashboard;
-        await reconcileOne(this.context, id, ledger => action(ledger, id));
+        await reconcileOne(this.context, id, async ledger => {
+          const text = await action(ledger, id);
+          await recordActivity(ledger.tx, ledger.now, {
+            kind: 'incident',
+            dashboardId: id,
+            actor: caller.ref,
+            text,
+          });
+        });
         const [dashboard] = await this.presenter.dashboards(
           caller,
           await getListed(db, [id]),

@@ -1,11 +1,10 @@
-import { mkdtemp } from 'node:fs/promises';
-import { join } from 'node:path';
 import { ConflictError } from '@backstage/errors';
 import type {
   CheckList,
   CheckProposals,
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
+import { recordActivity } from '../activity/activity';
 import { getChecks } from '../checks/CheckRecord';
 import { coverageOf } from '../checks/coverage';
 import {
@@ -18,15 +17,13 @@ import type { Context } from '../Context';
 import { getListed, type Listed } from '../reads/Listed';
 import { toCheckResult } from '../reads/toCheckResult';
 import type { JobTools } from '../runner/Work';
-import { failureOf } from '../runs/failures';
 import { getRuns } from '../runs/RunRecord';
 import { mayInherit } from '../sources/mayInherit';
 import { sourceOver } from '../sources/tables/sourceOver';
 import { reconcileOne } from '../status/reconcile';
-import { hasCome, MINUTE } from '../time';
+import { hasCome } from '../time';
+import { askOfData } from './askOfData';
 import { requireDashboard, requireData } from './authorize';
-
-const PROFILE_TIMEOUT = MINUTE;
 
 /** Reads, runs and proposes checks. */
 export class CheckOperations {
@@ -66,6 +63,12 @@ export class CheckOperations {
         await reconcileOne(context, dashboardId, ledger =>
           requestChecks(ledger, dashboardId),
         );
+        await recordActivity(context.db, context.clock(), {
+          kind: 'run',
+          dashboardId,
+          actor: caller.ref,
+          text: 'Ran the checks.',
+        });
         const [listed] = await getListed(context.db, [dashboardId]);
         return this.present(caller, listed);
       },
@@ -80,25 +83,16 @@ export class CheckOperations {
 
     return scratch.use(async directory => {
       const datasets = await snapshots.fetchRun(run.id, directory);
-      const result = await engine.refresh({
-        source: sourceOver(run.source, datasets, timezone),
-        datasets: datasets.map(each => ({
-          name: each.name,
-          sql: profileSql(each),
-        })),
-        directory: await mkdtemp(join(directory, 'profile-')),
-        sampleRows: 1,
-        interactive: true,
-        timeoutMs: PROFILE_TIMEOUT,
-        signal: AbortSignal.timeout(PROFILE_TIMEOUT),
-      });
-      if (!result.ok) {
-        const { reason } = failureOf(result.failure.class, run);
-        throw new ConflictError(`The data could not be profiled. ${reason}`);
-      }
+      const profiles = await askOfData(
+        engine,
+        directory,
+        sourceOver(run.source, datasets, timezone),
+        datasets.map(profileSql),
+        1,
+      );
       return presentProposals(
         datasets.flatMap((dataset, index) =>
-          proposalsFor(dataset, result.datasets[index].sample![0], {
+          proposalsFor(dataset, profiles[index].rows[0], {
             now: clock(),
             timezone,
           }),

@@ -7,10 +7,12 @@ import type {
   Page,
   ScopeQuery,
   Summary,
+  Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import { difference, intersection } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
 import type { Context } from '../Context';
+import { presentSettings } from '../dashboards/overrides';
 import { getDatasets } from '../dashboards/versions';
 import { getLapses } from '../plans/planState';
 import { parseCursor } from '../reads/cursor';
@@ -26,7 +28,8 @@ import { selectListed } from '../reads/Listed';
 import { countLapsed, tallyDashboards } from '../reads/tallyDashboards';
 import { readHeartbeat } from '../sweep/sweep';
 import { toIso } from '../time';
-import { requireDashboard } from './authorize';
+import { assess } from '../upstream/assess';
+import { requireDashboard, type Need } from './authorize';
 import type { Presenter } from './Presenter';
 import { completeRef, resolveScope } from './scope';
 
@@ -85,6 +88,7 @@ export class DashboardOperations {
         .map(lapse => ({ ...lapse, dashboards: stopped?.get(lapse.plan) ?? 0 }))
         .filter(lapse => lapse.dashboards > 0),
       admin: await caller.isAdmin(),
+      changesAt: toIso(tally.changesAt),
       nextRunAt: toIso(tally.nextRunAt),
       scheduler: { ...heartbeat, lastSweepAt: toIso(heartbeat.lastSweepAt) },
       unresolvedLinks,
@@ -116,9 +120,13 @@ export class DashboardOperations {
     };
   }
 
-  async get(caller: Caller, entityRef: string): Promise<DashboardDetail> {
+  async get(
+    caller: Caller,
+    entityRef: string,
+    need: Need = 'see',
+  ): Promise<DashboardDetail> {
     const { db, clock } = this.context;
-    const listed = await requireDashboard(db, caller, entityRef, 'see');
+    const listed = await requireDashboard(db, caller, entityRef, need);
     const [dashboard] = await this.presenter.dashboards(
       caller,
       [listed],
@@ -129,7 +137,24 @@ export class DashboardOperations {
     const datasets = invalid
       ? []
       : await getDatasets(db, dashboardId, version!);
-    return { ...dashboard, datasets };
+    const { rowsMoved: rows, bytesMoved: bytes } = listed.status;
+    const settings = presentSettings(this.context, listed.dashboard);
+    return { ...dashboard, datasets, settings, totals: { rows, bytes } };
+  }
+
+  /** No more than a badge shows. */
+  async glance(
+    caller: Caller,
+    entityRef: string,
+  ): Promise<{ verdict: Verdict; age: number | null }> {
+    const { db, clock } = this.context;
+    const { status } = await requireDashboard(db, caller, entityRef, 'see');
+    const now = clock();
+    const [{ verdict }] = await assess(db, [status], now);
+    return {
+      verdict,
+      age: status.lastSuccessAt === null ? null : now - status.lastSuccessAt,
+    };
   }
 
   async diagnosis(caller: Caller, entityRef: string): Promise<Diagnosis> {

@@ -2,16 +2,23 @@ import { join } from 'node:path';
 import { InputError, NotFoundError } from '@backstage/errors';
 import {
   unknownName,
+  type CompareQuery,
+  type Comparison,
   type DataFormat,
   type DataQuery,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
+import { recordActivity } from '../activity/activity';
+import { getChecks } from '../checks/CheckRecord';
+import { compareSnapshots } from '../snapshots/compareSnapshots';
 import type { Context } from '../Context';
 import { assess } from '../upstream/assess';
 import type { JobTools } from '../runner/Work';
 import type { RunRecord } from '../runs/RunRecord';
 import type { Snapshot } from '../snapshots/Snapshot';
+import { sourceOver } from '../sources/tables/sourceOver';
+import { askOfData } from './askOfData';
 import { requireData } from './authorize';
 
 /** Data that its caller may read. Nothing is fetched until `withFile` is called. */
@@ -61,6 +68,16 @@ export class DataOperations {
       }
       const snapshot = await this.findSnapshot(listed.run, dataset);
       const [{ verdict }] = await assess(db, [listed.status], clock());
+      // A page on screen is no export, and a key's polling would drown the feed.
+      if (limit === undefined && !caller.key) {
+        const text = `Exported "${dataset}" of run ${listed.run.number} as ${format}.`;
+        await recordActivity(db, clock(), {
+          kind: 'export',
+          dashboardId: listed.dashboard.id,
+          actor: caller.ref,
+          text,
+        });
+      }
       return {
         snapshot,
         dashboardName: listed.dashboard.name,
@@ -78,6 +95,52 @@ export class DataOperations {
             ),
           ),
       };
+    });
+  }
+
+  async compare(
+    caller: Caller,
+    entityRef: string,
+    dataset: string,
+    query: CompareQuery,
+  ): Promise<Comparison> {
+    const before = await requireData(
+      this.context,
+      caller,
+      entityRef,
+      query.from,
+    );
+    const after = await requireData(this.context, caller, entityRef, query.to);
+    const keys = (
+      await getChecks(this.context.db, [after.dashboard.id])
+    ).flatMap(({ definition }) =>
+      definition.dataset === dataset &&
+      definition.rule.kind === 'grain' &&
+      !definition.where
+        ? [definition.rule.columns]
+        : [],
+    );
+    const snapshots = [
+      await this.findSnapshot(before.run, dataset),
+      await this.findSnapshot(after.run, dataset),
+    ];
+
+    return this.tools.scratch.use(async directory => {
+      const [from, to] = snapshots.map((snapshot, index) => ({
+        ...snapshot,
+        path: join(directory, `${index}.parquet`),
+      }));
+      await this.tools.snapshots.fetch(from, from.path);
+      await this.tools.snapshots.fetch(to, to.path);
+      return compareSnapshots(from, to, keys, (tables, queries) =>
+        askOfData(
+          this.tools.engine,
+          directory,
+          sourceOver(after.run.source, tables, 'UTC'),
+          queries,
+          100,
+        ),
+      );
     });
   }
 

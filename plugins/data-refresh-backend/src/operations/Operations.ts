@@ -1,16 +1,53 @@
-import type { AlertOperations } from './AlertOperations';
-import type { PlanOperations } from './PlanOperations';
-import type { CheckOperations } from './CheckOperations';
-import type { DashboardOperations } from './DashboardOperations';
-import type { DataOperations } from './DataOperations';
-import type { RunOperations } from './RunOperations';
+import type { DiscoveryService } from '@backstage/backend-plugin-api';
+import type { Context } from '../Context';
+import type { Plans } from '../plans/Plans';
+import type { Workshop } from '../runner/openWorkshop';
+import { AlertOperations } from './AlertOperations';
+import { CheckOperations } from './CheckOperations';
+import { DashboardOperations } from './DashboardOperations';
+import { DataOperations } from './DataOperations';
+import { KeyOperations } from './KeyOperations';
+import { OverviewOperations } from './OverviewOperations';
+import { PlanOperations } from './PlanOperations';
+import { Presenter } from './Presenter';
+import { RunOperations } from './RunOperations';
+import { SettingsOperations } from './SettingsOperations';
+import { SourceOperations } from './SourceOperations';
 
 /** Everything a caller can ask for, with the access rules applied. */
 export interface Operations {
-  dashboards: DashboardOperations;
-  runs: RunOperations;
-  checks: CheckOperations;
   alerts: AlertOperations;
-  plans: PlanOperations;
+  checks: CheckOperations;
+  dashboards: DashboardOperations;
   data: DataOperations;
+  keys: KeyOperations;
+  overview: OverviewOperations;
+  plans: PlanOperations;
+  runs: RunOperations;
+  settings: SettingsOperations;
+  sources: SourceOperations;
+}
+
+export function createOperations(
+  context: Context,
+  {
+    workshop,
+    plans,
+    discovery,
+  }: { workshop: Workshop; plans: Plans; discovery: DiscoveryService },
+): Operations {
+  const presenter = new Presenter(context, workshop.snapshots);
+  const dashboards = new DashboardOperations(context, presenter);
+  return {
+    alerts: new AlertOperations(context, presenter),
+    checks: new CheckOperations(context, workshop),
+    dashboards,
+    data: new DataOperations(context, workshop),
+    keys: new KeyOperations(context, discovery),
+    overview: new OverviewOperations(context),
+    plans: new PlanOperations(context, plans),
+    runs: new RunOperations(context, presenter, () => workshop.runner.wake()),
+    settings: new SettingsOperations(context, dashboards),
+    sources: new SourceOperations(context, presenter, workshop),
+  };
 }

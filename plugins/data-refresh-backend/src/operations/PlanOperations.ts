@@ -6,6 +6,7 @@ import {
   type SuspensionBody,
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
+import { recordActivity } from '../activity/activity';
 import type { Context } from '../Context';
 import type { Plans } from '../plans/Plans';
 import { toIso } from '../time';
@@ -29,7 +30,7 @@ export class PlanOperations {
     name: string,
     body: SuspensionBody | null,
   ): Promise<Plan> {
-    const { clock, settings } = this.context;
+    const { db, clock, settings } = this.context;
     const meta = {
       actionType: body ? 'suspend' : 'resume',
       plan: name,
@@ -47,6 +48,12 @@ export class PlanOperations {
           name,
           body && { ...body, by: caller.ref, at: toIso(clock()) },
         );
+        await recordActivity(db, clock(), {
+          kind: 'plan',
+          plan: name,
+          actor: caller.ref,
+          text: `${body ? 'Suspended' : 'Resumed'} plan "${name}".`,
+        });
         return (await this.plans.list())[names.indexOf(name)];
       },
     );

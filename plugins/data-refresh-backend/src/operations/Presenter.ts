@@ -94,12 +94,14 @@ export class Presenter {
       if (!dashboard || !grant) {
         return [];
       }
+      const elsewhere = sources.get(run.source)?.runner ? 'gateway' : 'runner';
       return toRun(run, {
         dashboard,
         can: abilitiesOf(grant, run),
         withheld: !mayInherit(dashboard, run, sources),
         snapshotKept: kept.has(run.id),
-        sourceFull: (room?.get(run.source) ?? Infinity) <= 0,
+        waitingFor:
+          (room?.get(run.source) ?? Infinity) <= 0 ? 'source' : elsewhere,
       });
     });
   }

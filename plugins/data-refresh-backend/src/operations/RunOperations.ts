@@ -7,6 +7,7 @@ import type {
   StartRunBody,
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
+import { recordActivity } from '../activity/activity';
 import type { Context } from '../Context';
 import { getLapses } from '../plans/planState';
 import { pageBelow } from '../reads/cursor';
@@ -143,6 +144,13 @@ export class RunOperations {
       { eventId: 'run-mutate', severityLevel: 'medium', meta },
       action,
     );
+    const text = `${meta.actionType === 'cancel' ? 'Cancelled' : 'Started'} run ${run.number}${run.waived ? ', with blocking checks waived' : ''}.`;
+    await recordActivity(this.context.db, this.context.clock(), {
+      kind: 'run',
+      dashboardId: run.dashboardId,
+      actor: caller.ref,
+      text,
+    });
     return this.present(caller, run);
   }
 

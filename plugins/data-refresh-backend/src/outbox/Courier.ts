@@ -26,6 +26,7 @@ export class Courier {
     private readonly onAttempt: (
       tx: Knex.Transaction,
       delivery: DeliveryRecord,
+      now: number,
     ) => Promise<void>,
   ) {}
 
@@ -147,7 +148,12 @@ export class Courier {
       await tx('deliveries')
         .where({ id: delivery.id, state: 'pending' })
         .update(deliveriesTable.toRow(outcome));
-      await this.onAttempt(tx, { ...delivery, ...outcome });
+      await this.onAttempt(
+        tx,
+        { ...delivery, ...outcome },
+        this.context.clock(),
+      );
+      this.context.changes.emitOnCommit(tx, 'changed');
     });
   }
 }

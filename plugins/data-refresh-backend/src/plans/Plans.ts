@@ -1,6 +1,7 @@
 import { unknownName, type Plan } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { isEqual } from 'lodash';
+import { recordActivity } from '../activity/activity';
 import type { Context } from '../Context';
 import { post } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
@@ -196,6 +197,11 @@ export class Plans {
         text,
         ...(plan.renewUrl ? [`Renew it at ${plan.renewUrl}`] : []),
       ];
+      await recordActivity(tx, clock(), {
+        kind: 'plan',
+        plan: plan.name,
+        text: `${title}. ${text}`,
+      });
       for (const route of routes) {
         await post(
           tx,

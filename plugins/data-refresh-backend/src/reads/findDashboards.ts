@@ -13,7 +13,7 @@ export type DashboardFilter = Pick<
   'verdict' | 'owner' | 'source' | 'search' | 'needsAttention' | 'inProgress'
 >;
 
-function selectMatching(
+export function selectMatching(
   db: Knex,
   scope: Scope,
   filter: DashboardFilter,

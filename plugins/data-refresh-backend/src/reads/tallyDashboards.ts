@@ -4,12 +4,16 @@ import { min, sumBy } from 'lodash';
 import { verdictSql } from '../status/verdictSql';
 import { selectListed, type Scope } from './Listed';
 
+const DEADLINES = ['stale_at', 'check_failed_at', 'lapses_at'] as const;
+
 export interface Tally {
   total: number;
   counts: Record<Verdict, number>;
   inProgress: number;
   needingAttention: number;
   nextRunAt: number | null;
+  /** The first deadline still to come. */
+  changesAt: number | null;
 }
 
 interface Group {
@@ -18,6 +22,9 @@ interface Group {
   in_progress: string;
   attention: string;
   next_run_at: string | null;
+  stale_at: string | null;
+  check_failed_at: string | null;
+  lapses_at: string | null;
 }
 
 /** Counts dashboards as they stand at `now`, in one pass over their statuses. */
@@ -37,6 +44,12 @@ export async function tallyDashboards(
       next_run_at: db.raw(
         `min(status.next_run_at) filter (where not ${sql.lapsed})`,
       ),
+      ...Object.fromEntries(
+        DEADLINES.map(column => [
+          column,
+          db.raw('min(??) filter (where ?? > ?)', [column, column, now]),
+        ]),
+      ),
     })
     .groupByRaw('1');
 
@@ -49,13 +62,19 @@ export async function tallyDashboards(
       groups.filter(group => group.verdict === verdict),
     ),
   ];
-  const upcoming = groups.flatMap(group => group.next_run_at ?? []);
+  const first = (...keys: (keyof Group)[]): number | null =>
+    min(
+      groups
+        .flatMap(group => keys.flatMap(key => group[key] ?? []))
+        .map(Number),
+    ) ?? null;
   return {
     total: sum('total'),
     counts: Object.fromEntries(VERDICTS.map(countOf)) as Tally['counts'],
     inProgress: sum('in_progress'),
     needingAttention: sum('attention'),
-    nextRunAt: min(upcoming.map(Number)) ?? null,
+    nextRunAt: first('next_run_at'),
+    changesAt: first(...DEADLINES),
   };
 }
 

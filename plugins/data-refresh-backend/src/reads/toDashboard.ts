@@ -58,6 +58,7 @@ export function toDashboard(
     problems,
     schedule: status.invalid ? null : status.schedule,
     state: status.state,
+    overridden: Object.keys(dashboard.overrides ?? {}).length > 0,
     version: status.version,
     nextRunAt: toIso(lapse ? null : status.nextRunAt),
     nextRunIsRetry: status.failures > 0 && runsBySchedule(status) && !lapse,
@@ -79,6 +80,7 @@ export function toDashboard(
           version: served.version,
           rows: served.rows ?? 0,
           datasets: served.streams.map(stream => stream.name),
+          runner: served.runner,
           outdated: served.version !== status.version,
         }
       : null,

@@ -9,13 +9,12 @@ export interface RunCircumstances {
   /** What it produced belongs to an earlier holder of the dashboard's ref. */
   withheld: boolean;
   snapshotKept: boolean;
-  sourceFull: boolean;
+  waitingFor: NonNullable<Run['waitingFor']>;
 }
 
 export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
-  const { dashboard, can, withheld, snapshotKept, sourceFull } = circumstances;
+  const { dashboard, can, withheld, snapshotKept, waitingFor } = circumstances;
   const { failure } = run;
-  const obstacle = sourceFull ? 'source' : 'runner';
   // A runner stores its progress a moment after it takes the run.
   const stages =
     run.startedAt !== null && run.stages.length === 1
@@ -34,7 +33,7 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
     trigger: run.trigger,
     stage: stages[stages.length - 1].stage,
     stages,
-    waitingFor: run.status === 'queued' ? obstacle : null,
+    waitingFor: run.status === 'queued' ? waitingFor : null,
     cancelRequested: run.cancelRequested,
     waived: run.waived,
     attempt: run.attempt,
@@ -47,6 +46,8 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
     startedAt: toIso(run.startedAt),
     finishedAt: toIso(run.finishedAt),
     rows: run.rows,
+    counting: run.status === 'succeeded' ? 'landed' : 'read',
+    samples: run.samples,
     bytes: run.bytes,
     rowDelta: run.rowDelta,
     noChange: run.noChange,

@@ -36,13 +36,16 @@ export function laneOf(route: string): string {
 
 /** The configured ways to reach people and systems, by route. */
 export class Channels {
-  private readonly lanes = new Map<string, Channel>();
-  private readonly domains: string[];
-
   constructor(
+    private readonly lanes: ReadonlyMap<string, Channel> = new Map(),
+    private readonly domains: string[] = [],
+  ) {}
+
+  static fromSettings(
     settings: Settings,
     types: ReadonlyMap<string, AlertChannelType>,
-  ) {
+  ): Channels {
+    const lanes = new Map<string, Channel>();
     const add = (
       lane: string,
       typeName: string,
@@ -51,7 +54,7 @@ export class Channels {
       globs?: string[],
     ): void => {
       const type = types.get(typeName)!;
-      this.lanes.set(lane, {
+      lanes.set(lane, {
         type,
         settings: parseConfig(type.settingsSchema, input, [
           'dataRefresh',
@@ -63,7 +66,6 @@ export class Channels {
 
     add('notifications', 'notifications', {}, []);
     const { allowedDomains = [], ...email } = settings.email ?? {};
-    this.domains = allowedDomains;
     if (settings.email) {
       add('email', 'email', email, ['email']);
     }
@@ -84,6 +86,7 @@ export class Channels {
       );
       add(`channel:${name}`, type, own, path, allowedLocations);
     }
+    return new Channels(lanes, allowedDomains);
   }
 
   /** Why a route cannot be used, by a catalog file at `location` if one is given. */
@@ -110,6 +113,14 @@ export class Channels {
       (channel.allows?.(location) ?? true)
       ? undefined
       : `This entity comes from ${location || 'no known location'}, which is not among the allowedLocations of channel ${quote(nameOf(route))}.`;
+  }
+
+  /** What a catalog file at `location` can send to, besides groups and users. */
+  openTo(location: string): { channels: string[]; emailDomains: string[] } {
+    const channels = [...this.lanes.keys()].filter(
+      lane => lane.startsWith('channel:') && !this.refusalOf(lane, location),
+    );
+    return { channels, emailDomains: this.domains };
   }
 
   /** Whether a route gets a message for each incident, and no digests. */

@@ -2,11 +2,12 @@ import type { RunStage, Stream } from 'backstage-plugin-data-refresh-common';
 import { sumBy } from 'lodash';
 import type { Progress } from '../engine/Engine';
 import type { RunProgress } from '../runs/RunRecord';
-import { toIso, type Clock } from '../time';
+import { MINUTE, SECOND, toIso, type Clock } from '../time';
 
 /** Gathers what the engine reports into a run's stages and streams. */
 export class ProgressTracker {
   private streams: Stream[] = [];
+  private samples: RunProgress['samples'] = [];
 
   constructor(
     private readonly clock: Clock,
@@ -14,10 +15,10 @@ export class ProgressTracker {
   ) {}
 
   get current(): RunProgress {
-    const { stages, streams } = this;
+    const { stages, streams, samples } = this;
     const counted = streams.filter(stream => stream.rows !== null);
     const rows = counted.length > 0 ? sumBy(counted, 'rows') : null;
-    return { stages, streams, rows };
+    return { stages, streams, samples, rows };
   }
 
   /** The dataset being read, if any. */
@@ -58,5 +59,21 @@ export class ProgressTracker {
           }
         : stream,
     );
+    this.sample();
+  }
+
+  /** Keeps the last minute's changes of the count, about one a second. */
+  private sample(): void {
+    const { rows } = this.current;
+    const now = this.clock();
+    if (rows === null || rows === this.samples.at(-1)?.rows) {
+      return;
+    }
+    const second = (time: number): number => Math.floor(time / SECOND);
+    const kept = this.samples.filter(({ at }) => {
+      const time = Date.parse(at);
+      return now - time <= MINUTE && second(time) !== second(now);
+    });
+    this.samples = [...kept, { at: toIso(now), rows }];
   }
 }

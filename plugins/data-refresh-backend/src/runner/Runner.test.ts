@@ -278,6 +278,8 @@ describePortal('the runner', createPortal => {
     const sources = { files: { ...FILES, allowedLocations: 'file:/other/**' } };
     const { api, work } = await portal.start({ sources }, { sync: false });
     await work();
-    expect(await api.runs('arr')).toMatchObject([{ status: 'cancelled' }]);
+    expect(await api.runs('arr')).toMatchObject([
+      { failure: { class: 'connection_removed' }, streams: [] },
+    ]);
   });
 });

@@ -1,6 +1,10 @@
-import { hostname } from 'node:os';
 import type { Context } from '../Context';
 import { claimRuns } from '../runs/claimRuns';
+import {
+  ANNOUNCE_EVERY,
+  announceRunner,
+  type RunnerIdentity,
+} from '../runs/runners';
 import { SECOND } from '../time';
 import { Job } from './Job';
 import type { JobTools } from './Work';
@@ -13,12 +17,14 @@ export class Runner {
   private readonly supervised = new Set<Job>();
   private timer?: NodeJS.Timeout;
   private claiming?: Promise<void>;
+  private announcedAt = -Infinity;
   private wanted = false;
   private stopped = false;
 
   constructor(
     private readonly context: Context,
     private readonly tools: JobTools,
+    private readonly identity: RunnerIdentity,
   ) {}
 
   start(): void {
@@ -28,7 +34,11 @@ export class Runner {
   /** Looks after the jobs in hand, and takes more if there is room. */
   async tick(): Promise<void> {
     const jobs = [...this.jobs.keys()];
-    await Promise.all([...jobs.map(job => this.supervise(job)), this.wake()]);
+    await Promise.all([
+      ...jobs.map(job => this.supervise(job)),
+      this.announce(),
+      this.wake(),
+    ]);
   }
 
   /** Takes queued runs now rather than at the next tick. Never rejects. */
@@ -54,6 +64,18 @@ export class Runner {
     await this.idle();
   }
 
+  private async announce(): Promise<void> {
+    const { context } = this;
+    if (context.clock() - this.announcedAt >= ANNOUNCE_EVERY) {
+      this.announcedAt = context.clock();
+      await announceRunner(context, this.identity).catch(error =>
+        context.logger.warn(
+          `Could not record that this runner is alive: ${error}`,
+        ),
+      );
+    }
+  }
+
   private async claim(): Promise<void> {
     const { context } = this;
     // Lets the caller store this promise, and wakes in one turn become one.
@@ -62,7 +84,8 @@ export class Runner {
       this.wanted = false;
       const room = context.settings.maxParallel - this.jobs.size;
       try {
-        const runs = room > 0 ? await claimRuns(context, hostname(), room) : [];
+        const runs =
+          room > 0 ? await claimRuns(context, this.identity, room) : [];
         runs.forEach(run => this.launch(new Job(context, this.tools, run)));
       } catch (error) {
         context.logger.warn(`Could not take runs from the queue: ${error}`);

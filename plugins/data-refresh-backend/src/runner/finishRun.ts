@@ -3,7 +3,6 @@ import { failDueChecks, recordResults } from '../checks/updateChecks';
 import type { Context } from '../Context';
 import { closeRun } from '../runs/closeRun';
 import { withLease } from '../runs/leases';
-import { withdrawRun } from '../runs/redirectRun';
 import { requeueRun } from '../runs/requeueRun';
 import type { RunProgress, RunRecord } from '../runs/RunRecord';
 import { compareDatasets } from '../snapshots/compare';
@@ -69,10 +68,8 @@ export async function finishRun(
         ...progress,
         ...originOf(context.sources, stored.source),
       };
-      if (run.cancelRequested) {
+      if (run.cancelRequested || ending.status === 'cancelled') {
         await closeRun(ledger, run, { status: 'cancelled' });
-      } else if (ending.status === 'cancelled') {
-        await withdrawRun(ledger, run);
       } else if (ending.status === 'queued') {
         await requeueRun(ledger, run);
       } else if (ending.status === 'checked') {

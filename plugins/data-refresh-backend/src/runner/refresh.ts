@@ -1,5 +1,5 @@
 import type { Dataset } from 'backstage-plugin-data-refresh-common';
-import { getChecks } from '../checks/CheckRecord';
+import { getChecks, goesWithRuns, queueOf } from '../checks/CheckRecord';
 import { isBad } from '../checks/checkState';
 import { judgeChecks } from '../checks/judgeChecks';
 import { getDatasets } from '../dashboards/versions';
@@ -53,11 +53,8 @@ export async function refresh(work: Work): Promise<Ending> {
   const { db, sources, snapshots, run, progress } = work;
   // The config may have changed since the catalog was last read.
   const source = sources.get(run.source);
-  if (!source) {
+  if (!source?.allows(run.location)) {
     return failed(run, 'connection_removed');
-  }
-  if (!source.allows(run.location)) {
-    return { status: 'cancelled' };
   }
 
   const datasets = await getDatasets(db, run.dashboardId, run.version);
@@ -100,7 +97,10 @@ export async function refresh(work: Work): Promise<Ending> {
       onUnreachable: (name, failure) => unreachable.set(name, failure),
     },
     (await getChecks(db, [run.dashboardId])).filter(
-      check => !check.definition.schedule && check.maxAge === null,
+      // One that belongs to another runner is queued there when this run ends.
+      check =>
+        goesWithRuns(check) &&
+        (check.definition.blocking || sources.get(queueOf(check))?.local),
     ),
   );
 

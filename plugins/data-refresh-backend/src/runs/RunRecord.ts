@@ -13,6 +13,7 @@ import { Table, type Row } from '../database/Table';
 export interface RunProgress {
   stages: Run['stages'];
   streams: Stream[];
+  samples: Run['samples'];
   rows: number | null;
 }
 
@@ -75,6 +76,7 @@ export const runsTable = new Table<RunRecord>({
   restricted: 'boolean',
   stages: 'json',
   streams: 'json',
+  samples: 'json',
   rows: 'number',
   bytes: 'number',
   rowDelta: 'number',

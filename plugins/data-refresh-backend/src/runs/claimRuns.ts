@@ -5,6 +5,7 @@ import { anyOf, isPostgres } from '../database/dialect';
 import type { Row } from '../database/Table';
 import type { Sources } from '../sources/Source';
 import { LEASE_DURATION } from './leases';
+import type { RunnerIdentity } from './runners';
 import { runsTable, type RunRecord } from './RunRecord';
 
 // A literal, since the queue's partial index is matched before binding.
@@ -50,6 +51,7 @@ async function lockSources(
 
 async function pickRuns(
   tx: Knex.Transaction,
+  queue: () => Knex.QueryBuilder,
   room: Map<string, number>,
   limit: number,
 ): Promise<number[]> {
@@ -57,8 +59,7 @@ async function pickRuns(
   // A source that fills up is left out of the next look, so it blocks no other.
   for (let lookAgain = true; lookAgain;) {
     const full = [...room].filter(([, left]) => left <= 0);
-    const query = tx('runs')
-      .whereRaw(QUEUED)
+    const query = queue()
       .whereNotIn('id', picked)
       .whereNotIn(
         'source',
@@ -87,16 +88,30 @@ async function pickRuns(
 
 /** Takes up to `limit` queued runs for a runner, each under a lease. */
 export async function claimRuns(
-  { db, clock, sources }: Context,
-  runner: string,
+  { db, clock, sources, changes }: Context,
+  { name: runner, gateway }: RunnerIdentity,
   limit: number,
 ): Promise<RunRecord[]> {
-  if (!(await db('runs').whereRaw(QUEUED).first('id'))) {
+  const named = (local: boolean): string[] =>
+    [...sources.values()]
+      .filter(source => source.local === local)
+      .map(source => source.name);
+  // A replica also takes those whose source is gone, to say so.
+  const queueIn = (from: Knex): Knex.QueryBuilder =>
+    gateway
+      ? from('runs').whereRaw(QUEUED).whereIn('source', named(true))
+      : from('runs').whereRaw(QUEUED).whereNotIn('source', named(false));
+  if (!(await queueIn(db).first('id'))) {
     return [];
   }
   return db.transaction(async tx => {
     await lockSources(tx, sources);
-    const ids = await pickRuns(tx, await roomInSources(tx, sources), limit);
+    const ids = await pickRuns(
+      tx,
+      () => queueIn(tx),
+      await roomInSources(tx, sources),
+      limit,
+    );
     const now = clock();
     const rows: Row[] = await tx('runs')
       .whereRaw(QUEUED)
@@ -111,6 +126,9 @@ export async function claimRuns(
         }),
       )
       .returning('*');
+    if (rows.length > 0) {
+      changes.emitOnCommit(tx, 'changed');
+    }
     return rows.map(runsTable.fromRow);
   });
 }

@@ -3,6 +3,7 @@ import type {
   RunStatus,
   Stream,
 } from 'backstage-plugin-data-refresh-common';
+import { recordActivity } from '../activity/activity';
 import type { Ledger } from '../status/reconcile';
 import { monthOf, toIso } from '../time';
 import { updateRun, type RunRecord } from './RunRecord';
@@ -60,6 +61,7 @@ export async function closeRun(
     restricted: run.restricted,
     stages: run.stages,
     streams: run.streams.map(stream => settle(stream, outcome.status, now)),
+    samples: [],
     // Part of a result is no count to show, or to compare the next run with.
     rows: null,
     ...outcome,
@@ -67,6 +69,15 @@ export async function closeRun(
     lease: null,
     leaseExpiresAt: null,
   });
+  if (run.startedBy !== null && outcome.status === 'failed') {
+    await recordActivity(tx, now, {
+      kind: 'run',
+      status: 'failed',
+      dashboardId: run.dashboardId,
+      actor: run.startedBy,
+      text: `Run ${run.number} failed. ${outcome.failure.reason}`,
+    });
+  }
   context.changes.emitOnCommit(tx, 'runEnded', {
     status: outcome.status,
     source: run.source,

@@ -68,6 +68,7 @@ export async function enqueueRuns(
       restricted: false,
       stages: [{ stage: 'queued', startedAt: toIso(now) }],
       streams: [],
+      samples: [],
       warnings: [],
     });
   });

@@ -30,7 +30,7 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
   ssl_failed: ({ source }) =>
     `A secure connection to ${source} could not be set up.`,
   connection_removed: ({ source }) =>
-    `The run was waiting for ${source}, which is no longer configured.`,
+    `The run was waiting for ${source}, which is no longer configured for this dashboard.`,
   schema_drift: ({ source, query }) =>
     `A table, column or file that ${query} names is missing from ${source}.`,
   query_error: ({ source, query }) =>
@@ -44,6 +44,8 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
   too_large: ({ source, query }) =>
     `Running ${query} on ${source} went past the limit on memory or size.`,
   lost: () => 'The process that was running the refresh stopped unexpectedly.',
+  runner_unavailable: ({ source }) =>
+    `The gateway that alone can reach ${source} has not been running for 15 minutes.`,
   internal_error: ({ source }) =>
     `The portal could not process or store the data from ${source}.`,
   plan_lapsed: () => 'Its plan had lapsed when this run was due.',

@@ -1,15 +1,12 @@
 import type { Ledger } from '../status/reconcile';
 import { closeRun } from './closeRun';
 import { failureOf } from './failures';
-import { updateRun, type RunRecord } from './RunRecord';
+import { lockRuns, updateRun, type RunRecord } from './RunRecord';
 
 /** Cancels a run that nobody asked to cancel. The schedule's own is made up when it can be. */
-export async function withdrawRun(
-  ledger: Ledger,
-  run: RunRecord,
-): Promise<void> {
+async function withdrawRun(ledger: Ledger, run: RunRecord): Promise<void> {
   await closeRun(ledger, run, { status: 'cancelled' });
-  if (run.purpose === 'refresh' && run.trigger === 'scheduled') {
+  if (run.trigger === 'scheduled') {
     ledger.record(run.dashboardId, { type: 'owed' });
   }
 }
@@ -31,5 +28,18 @@ export async function redirectRun(
       .where({ id: run.dashboardId })
       .first<Pick<RunRecord, 'source' | 'location'>>('source', 'location');
     await updateRun(tx, run.id, { ...declared, version: version! });
+  }
+}
+
+/** Does so for the queued refreshes of some locked dashboards. */
+export async function redirectQueued(
+  ledger: Ledger,
+  dashboardIds: number[],
+): Promise<void> {
+  const ids = dashboardIds.map(id => ledger.get(id).activeRunId);
+  for (const run of await lockRuns(ledger.tx, ids)) {
+    if (run.status === 'queued') {
+      await redirectRun(ledger, run);
+    }
   }
 }

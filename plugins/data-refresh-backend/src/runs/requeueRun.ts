@@ -18,6 +18,7 @@ export async function requeueRun(
     leaseExpiresAt: null,
     stages: run.stages.slice(0, 1),
     streams: [],
+    samples: [],
     rows: null,
   });
   if (run.purpose === 'refresh') {

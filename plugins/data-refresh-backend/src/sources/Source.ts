@@ -4,6 +4,11 @@ import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
 export interface Source {
   name: string;
   type: QuerySourceType;
+  region?: string;
+  /** The gateway that alone runs its queries. */
+  runner?: string;
+  /** Whether this process runs them. If not, it has no settings. */
+  local: boolean;
   /** As `type.settingsSchema` returned them. */
   settings: unknown;
   /** The IANA zone of its SQL sessions. */

@@ -66,6 +66,10 @@ export interface Status {
   runTimeMonth: string | null;
   runTime: number;
 
+  /** By all good runs. */
+  rowsMoved: number;
+  bytesMoved: number;
+
   failingSince: number | null;
   /** A person started the last run, so its trouble is no news until then. */
   watchedUntil: number | null;
@@ -126,6 +130,8 @@ export const statusTable = new Table<Status>({
   lapsesAt: 'number',
   runTimeMonth: 'text',
   runTime: 'number',
+  rowsMoved: 'number',
+  bytesMoved: 'number',
   failingSince: 'number',
   watchedUntil: 'number',
   catchingUpUntil: 'number',
@@ -191,6 +197,8 @@ export function newStatus(dashboardId: number, now: number): Status {
     lapsesAt: null,
     runTimeMonth: null,
     runTime: 0,
+    rowsMoved: 0,
+    bytesMoved: 0,
     failingSince: null,
     watchedUntil: null,
     catchingUpUntil: null,

@@ -24,6 +24,8 @@ export interface FinishedRun {
   version: number;
   trigger: RunTrigger;
   startedAt: number;
+  rows?: number | null;
+  bytes?: number | null;
   failure?: { class: string };
   readWhileBroken?: boolean;
 }

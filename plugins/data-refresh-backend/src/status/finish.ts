@@ -14,6 +14,8 @@ function outcomeOf(
       return {
         servedRunId: run.id,
         lastSuccessAt: now,
+        rowsMoved: status.rowsMoved + (run.rows ?? 0),
+        bytesMoved: status.bytesMoved + (run.bytes ?? 0),
         missedAt: null,
         dueSince: (status.upstreamAt ?? 0) > run.startedAt ? now : null,
         readWhileBroken: !!run.readWhileBroken,

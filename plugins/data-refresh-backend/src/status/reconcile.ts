@@ -14,6 +14,8 @@ export interface Ledger {
   readonly now: number;
   /** A status as the events so far have left it. */
   get(dashboardId: number): Status;
+  /** Whether it has had no status before this transaction. */
+  isNew(dashboardId: number): boolean;
   record(dashboardId: number, event: StatusEvent): void;
 }
 
@@ -39,6 +41,7 @@ export async function reconcile<T>(
   const statuses = new Map(
     dashboardIds.map(id => [id, newStatus(id, now)] as const),
   );
+  const known = new Set(rows.map(row => row.dashboard_id));
   for (const status of rows.map(statusTable.fromRow)) {
     statuses.set(status.dashboardId, status);
   }
@@ -56,6 +59,7 @@ export async function reconcile<T>(
     tx,
     now,
     get,
+    isNew: id => !known.has(id),
     record(id, event) {
       statuses.set(id, advance(get(id), event, now));
       changed.add(id);
@@ -67,6 +71,7 @@ export async function reconcile<T>(
       .insert([...changed].map(get).map(statusTable.toRow))
       .onConflict('dashboard_id')
       .merge();
+    context.changes.emitOnCommit(tx, 'changed');
   }
   return result;
 }

@@ -7,12 +7,14 @@ import { MINUTE } from '../time';
 import { enqueueChecks } from './enqueueChecks';
 import { enqueueDue } from './enqueueDue';
 import { enqueueOwed } from './enqueueOwed';
+import { failUnattended } from './failUnattended';
 
 const DELAYED_AFTER = 20 * MINUTE;
 
 /** Acts on whatever has come due. Any number of replicas may do so at once. */
 export async function sweep(context: Context, plans: Plans): Promise<void> {
   await closeLostRuns(context);
+  await failUnattended(context);
   await plans.reviewIfDue();
   await enqueueDue(context);
   await enqueueOwed(context);

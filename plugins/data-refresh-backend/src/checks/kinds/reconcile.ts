@@ -1,5 +1,5 @@
 import { quote, type Column } from 'backstage-plugin-data-refresh-common';
-import { DIALECTS } from '../dialects';
+import { DIALECTS } from '../../sources/dialects';
 import {
   isNumeric,
   percent,

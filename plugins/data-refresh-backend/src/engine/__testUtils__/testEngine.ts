@@ -29,6 +29,7 @@ export function testSource<TSettings>(
     type,
     settings: type.settingsSchema.parse(settings),
     timezone,
+    local: true,
     allows: () => true,
   };
 }

@@ -1,4 +1,6 @@
 import {
+  compareQuerySchema,
+  comparisonSchema,
   dataQuerySchema,
   datasetRowsSchema,
 } from 'backstage-plugin-data-refresh-common';
@@ -24,6 +26,33 @@ export function dataRoutes({ data }: Operations): Route[] {
           await data.read(caller, refOf(params), params.dataset, query),
         );
       },
+    }),
+    route({
+      id: 'getDataByKey',
+      summary: 'The same, for the holder of a data key',
+      method: 'get',
+      path: '/keyed/data/:dataset',
+      key: 'data',
+      query: dataQuerySchema,
+      reply: datasetRowsSchema,
+      alsoAs: [MEDIA_TYPES.csv, MEDIA_TYPES.parquet],
+      handle: async call => {
+        const { caller, params, query } = call;
+        await sendData(
+          call,
+          await data.read(caller, caller.key!.entityRef, params.dataset, query),
+        );
+      },
+    }),
+    route({
+      id: 'compare',
+      summary: 'The difference between two runs',
+      method: 'get',
+      path: `${DASHBOARD}/compare/:dataset`,
+      query: compareQuerySchema,
+      reply: comparisonSchema,
+      handle: ({ caller, params, query }) =>
+        data.compare(caller, refOf(params), params.dataset, query),
     }),
   ];
 }

@@ -6,8 +6,12 @@ import { dashboardRoutes } from './dashboardRoutes';
 import { dataRoutes } from './dataRoutes';
 import { planRoutes } from './planRoutes';
 import { runRoutes } from './runRoutes';
+import { settingsRoutes } from './settingsRoutes';
+import { keyRoutes } from './keyRoutes';
+import { overviewRoutes } from './overviewRoutes';
+import { sourceRoutes } from './sourceRoutes';
 
-/** The routes that need a signed-in user or a service token. */
+/** The routes that need a signed-in user, a service token or a key. */
 export function createRoutes(operations: Operations): Route[] {
   return [
     dashboardRoutes,
@@ -16,5 +20,9 @@ export function createRoutes(operations: Operations): Route[] {
     checkRoutes,
     alertRoutes,
     planRoutes,
+    sourceRoutes,
+    overviewRoutes,
+    keyRoutes,
+    settingsRoutes,
   ].flatMap(routesOf => routesOf(operations));
 }

@@ -22,6 +22,11 @@ export function createFilesSourceType(options: {
     driverPath:
       require.resolve('backstage-plugin-data-refresh-backend/files-driver'),
 
+    probes: ({ tables }) =>
+      Object.keys(tables).map(name => ({
+        name,
+        sql: `select count(*) from "${name}"`,
+      })),
     secrets: ({ tables }) =>
       Object.values(tables)
         .filter(({ path }) => isUrl(path))

@@ -16,6 +16,7 @@ export function sourceOver(
   return {
     name,
     timezone,
+    local: true,
     settings: {},
     allows: () => true,
     type: {

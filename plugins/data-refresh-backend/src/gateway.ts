@@ -1,0 +1,107 @@
+import {
+  coreServices,
+  createBackendFeatureLoader,
+  createBackendPlugin,
+  createServiceFactory,
+} from '@backstage/backend-plugin-api';
+import {
+  dataRefreshSourcesExtensionPoint,
+  type QuerySourceType,
+} from 'backstage-plugin-data-refresh-node';
+import { adderTo } from './adderTo';
+import { Changes } from './Changes';
+import { readSettings } from './config/readSettings';
+import { joinDatabase } from './database/openDatabase';
+import { Channels } from './routing/Channels';
+import { openWorkshop } from './runner/openWorkshop';
+import { builtInSourceTypes } from './sources/builtInSourceTypes';
+import { readSources } from './sources/readSources';
+import { MINUTE } from './time';
+
+// The same plugin id gives it the same database, and the same source modules.
+const runnerOnly = createBackendPlugin({
+  pluginId: 'data-refresh',
+  register(env) {
+    const sourceTypes = new Map<string, QuerySourceType>();
+    const addQuerySourceType = adderTo(sourceTypes);
+    env.registerExtensionPoint(dataRefreshSourcesExtensionPoint, {
+      addQuerySourceType,
+    });
+
+    env.registerInit({
+      deps: {
+        config: coreServices.rootConfig,
+        database: coreServices.database,
+        logger: coreServices.logger,
+        rootLifecycle: coreServices.rootLifecycle,
+        urlReader: coreServices.urlReader,
+      },
+      async init({ config, database, logger, rootLifecycle, urlReader }) {
+        const settings = readSettings(config);
+        const gateway = settings.gateway?.name;
+        builtInSourceTypes(settings, urlReader).forEach(addQuerySourceType);
+        const sources = gateway
+          ? readSources(settings, sourceTypes, gateway)
+          : new Map();
+        if (sources.size === 0) {
+          throw new Error(
+            'Invalid config. dataRefresh.gateway.name must be the `runner` of at least one source.',
+          );
+        }
+
+        const db = await joinDatabase(database);
+        const workshop = await openWorkshop(
+          {
+            db,
+            clock: Date.now,
+            logger,
+            settings,
+            sources,
+            channels: new Channels(),
+            changes: new Changes(),
+          },
+          { config, gateway },
+        );
+        const tidying = setInterval(
+          () =>
+            workshop.scratch
+              .tidy()
+              .catch(error =>
+                logger.warn('Could not tidy the scratch folder', error),
+              ),
+          5 * MINUTE,
+        );
+        rootLifecycle.addBeforeShutdownHook(() => {
+          clearInterval(tidying);
+          return workshop.close();
+        });
+        workshop.runner.start();
+        logger.info(
+          `Gateway ${gateway} is running the sources ${[...sources.keys()].join(', ')}`,
+        );
+      },
+    });
+  },
+});
+
+// Backstage starts both routers, and with them a server, whether or not they are used.
+const noHttp = [
+  createServiceFactory({
+    service: coreServices.rootHttpRouter,
+    deps: {},
+    factory: () => ({ use() {}, addWebSocketHandler() {} }),
+  }),
+  createServiceFactory({
+    service: coreServices.httpRouter,
+    deps: {},
+    factory: () => ({ use() {}, addAuthPolicy() {}, addWebSocketHandler() {} }),
+  }),
+];
+
+/**
+ * Makes a backend a gateway, which executes the runs of sources that only its
+ * network can reach. It never sweeps, reads the catalog, migrates or listens.
+ */
+export default createBackendFeatureLoader({
+  loader: () => [...noHttp, runnerOnly],
+});

@@ -1,0 +1,39 @@
+import {
+  connectionTestSchema,
+  pageSchema,
+  runnerSchema,
+  scopeQuerySchema,
+  sourceSchema,
+} from 'backstage-plugin-data-refresh-common';
+import type { Operations } from '../../operations/Operations';
+import { route, type Route } from '../Route';
+
+export function sourceRoutes({ sources }: Operations): Route[] {
+  return [
+    route({
+      id: 'listSources',
+      summary: 'Each source, with its dashboards and last outcome',
+      method: 'get',
+      path: '/sources',
+      query: scopeQuerySchema,
+      reply: pageSchema(sourceSchema),
+      handle: ({ caller, query }) => sources.list(caller, query),
+    }),
+    route({
+      id: 'testSource',
+      summary: 'Try to connect to a source',
+      method: 'post',
+      path: '/sources/:name/test',
+      reply: connectionTestSchema,
+      handle: ({ caller, params }) => sources.test(caller, params.name),
+    }),
+    route({
+      id: 'listRunners',
+      summary: 'The replicas and gateways that execute runs',
+      method: 'get',
+      path: '/runners',
+      reply: pageSchema(runnerSchema),
+      handle: ({ caller }) => sources.runners(caller),
+    }),
+  ];
+}

@@ -1,0 +1,176 @@
+import { NotFoundError } from '@backstage/errors';
+import {
+  unknownName,
+  type ConnectionTest,
+  type Page,
+  type RunnerSummary,
+  type ScopeQuery,
+  type SourceSummary,
+} from 'backstage-plugin-data-refresh-common';
+import { countBy, difference, keyBy, uniq } from 'lodash';
+import type { Caller } from '../access/Caller';
+import type { Context } from '../Context';
+import { selectListed } from '../reads/Listed';
+import type { JobTools } from '../runner/Work';
+import { failureOf } from '../runs/failures';
+import { ALIVE_WITHIN, getRunners, lastSeenFor } from '../runs/runners';
+import { getRuns } from '../runs/RunRecord';
+import type { Source } from '../sources/Source';
+import { toIso } from '../time';
+import { ask } from './askOfData';
+import { requireAdmin } from './authorize';
+import type { Presenter } from './Presenter';
+import { resolveScope } from './scope';
+
+interface Usage {
+  source: string;
+  total: string;
+  failing: string;
+  last_run_id: string | null;
+}
+
+/** Reads and tests sources, and the runners that reach them. */
+export class SourceOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly presenter: Presenter,
+    private readonly tools: JobTools,
+  ) {}
+
+  /** Admins see every source, and others those of the dashboards they can see. */
+  async list(caller: Caller, query: ScopeQuery): Promise<Page<SourceSummary>> {
+    const { db, sources } = this.context;
+    const { scope } = await resolveScope(caller, query.entity);
+    const rows: Usage[] = await selectListed(db, scope)
+      .groupBy('source')
+      .select(
+        'source',
+        db.raw(`count(*) as total, count(*) filter (where failures > 0) as failing,
+        max(coalesce(failed_run_id, served_run_id)) as last_run_id`),
+      );
+    const usage = keyBy(rows, 'source');
+    const runs = await this.presenter.runs(
+      caller,
+      await getRuns(
+        db,
+        rows.map(row => Number(row.last_run_id)),
+      ),
+    );
+    const all = !query.entity && (await caller.isAdmin());
+
+    const items = [...sources.values()]
+      .filter(({ name }) => all || name in usage)
+      .map(({ name, type, region = null, runner = null }) => {
+        const run = runs.find(
+          each =>
+            each.id === String(usage[name]?.last_run_id) &&
+            each.source === name,
+        );
+        return {
+          ...{ name, type: type.type, region, runner },
+          dashboards: Number(usage[name]?.total ?? 0),
+          failing: Number(usage[name]?.failing ?? 0),
+          lastOutcome: run
+            ? {
+                at: run.finishedAt!,
+                entityRef: run.entityRef,
+                title: run.title,
+                failure: run.failure,
+              }
+            : null,
+        };
+      });
+    return { items, pageInfo: {} };
+  }
+
+  test(caller: Caller, name: string): Promise<ConnectionTest> {
+    const { sources } = this.context;
+    return caller.audited(
+      {
+        eventId: 'source-test',
+        severityLevel: 'medium',
+        meta: { source: name },
+      },
+      async () => {
+        await requireAdmin(caller);
+        const source = sources.get(name);
+        if (!source) {
+          throw new NotFoundError(
+            unknownName('source', name, [...sources.keys()]),
+          );
+        }
+        return source.local ? this.probe(source) : this.lookForGateway(source);
+      },
+    );
+  }
+
+  async runners(caller: Caller): Promise<Page<RunnerSummary>> {
+    await requireAdmin(caller);
+    const { db, clock, sources } = this.context;
+    const runners = await getRunners(db);
+    const running = countBy(
+      await db('runs').where({ status: 'running' }).pluck('runner'),
+    );
+    const expected = uniq(
+      [...sources.values()].flatMap(source => source.runner ?? []),
+    );
+    const absent = difference(
+      expected,
+      runners.map(runner => runner.gateway ?? ''),
+    );
+
+    const items = [
+      ...runners.map(({ name, gateway, maxParallel, lastSeenAt }) => ({
+        ...{ name, gateway, maxParallel },
+        alive: clock() - lastSeenAt < ALIVE_WITHIN,
+        lastSeenAt: toIso(lastSeenAt),
+        running: running[name] ?? 0,
+      })),
+      ...absent.map(name => ({
+        name,
+        gateway: name,
+        maxParallel: null,
+        alive: false,
+        lastSeenAt: null,
+        running: 0,
+      })),
+    ];
+    return { items, pageInfo: {} };
+  }
+
+  private async probe(source: Source): Promise<ConnectionTest> {
+    const { engine, scratch } = this.tools;
+    const datasets = source.type.probes?.(source.settings) ?? [
+      { name: 'test', sql: 'select 1 as ok' },
+    ];
+    const result = await scratch.use(directory =>
+      ask(engine, directory, { source, datasets }),
+    );
+    const failure = result.ok
+      ? null
+      : failureOf(result.failure.class, {
+          ...result.failure,
+          source: source.name,
+        });
+    return {
+      ok: !failure,
+      message: failure?.reason ?? 'It connected, and answered a query.',
+      failure,
+    };
+  }
+
+  /** Only the gateway has the credentials, so that it is alive is all that can be said from here. */
+  private async lookForGateway(source: Source): Promise<ConnectionTest> {
+    const { db, clock } = this.context;
+    const ok =
+      clock() - (lastSeenFor(await getRunners(db), source) ?? 0) < ALIVE_WITHIN;
+    const state = ok
+      ? 'is running and has this source. Run a dashboard to test the connection itself'
+      : 'is not running, or does not have this source';
+    return {
+      ok,
+      message: `Gateway "${source.runner}" ${state}.`,
+      failure: null,
+    };
+  }
+}

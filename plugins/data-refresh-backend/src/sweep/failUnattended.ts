@@ -1,0 +1,56 @@
+import { uniq } from 'lodash';
+import { failDueChecks } from '../checks/updateChecks';
+import type { Context } from '../Context';
+import { closeRun } from '../runs/closeRun';
+import { failureOf } from '../runs/failures';
+import { getRunners, lastSeenFor } from '../runs/runners';
+import { lockRuns } from '../runs/RunRecord';
+import { reconcileAll } from '../status/reconcile';
+import { MINUTE } from '../time';
+
+const PATIENCE = 15 * MINUTE;
+
+/** Fails the queued runs of sources whose gateway has not been alive for a while. */
+export async function failUnattended(context: Context): Promise<void> {
+  const { db, clock, sources } = context;
+  const remote = [...sources.values()].filter(source => !source.local);
+  const runners = remote.length > 0 ? await getRunners(db) : [];
+  const cutoff = clock() - PATIENCE;
+
+  for (const source of remote) {
+    const lastSeen = lastSeenFor(runners, source);
+    if (lastSeen !== undefined && lastSeen > cutoff) {
+      continue;
+    }
+    // One that has never started gets that long from when it is first needed.
+    const queuedBefore = lastSeen === undefined ? cutoff : Infinity;
+    const waiting: number[] = await db('runs')
+      .where({ status: 'queued', source: source.name })
+      .where('queued_at', '<=', Math.min(queuedBefore, clock()))
+      .pluck('dashboard_id');
+
+    await reconcileAll(
+      context,
+      uniq(waiting),
+      'fail the run of',
+      async (ledger, ids) => {
+        const runIds = ids
+          .map(ledger.get)
+          .flatMap(status => [status.activeRunId, status.checkRunId]);
+        for (const run of await lockRuns(ledger.tx, runIds)) {
+          if (
+            run.status === 'queued' &&
+            run.source === source.name &&
+            run.queuedAt <= queuedBefore
+          ) {
+            const failure = failureOf('runner_unavailable', run);
+            if (run.purpose === 'check') {
+              await failDueChecks(ledger, run, failure);
+            }
+            await closeRun(ledger, run, { status: 'failed', failure });
+          }
+        }
+      },
+    );
+  }
+}
