@@ -57,7 +57,7 @@ export const settingsMessages = {
       domains: 'Mail may go to {{domains}}.',
       noMail: 'This portal sends no mail.',
       none: 'Choose at least one. To be told nothing for a while, mute the dashboard.',
-      unknown: 'Not in the catalog, so nobody would be told: {{refs}}',
+      unknown: 'Not in the catalog, so nobody would be told',
     },
     state: {
       title: 'Pause and archive',

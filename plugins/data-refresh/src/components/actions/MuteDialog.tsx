@@ -32,7 +32,7 @@ export function MuteDialog(props: {
   const until = length === CHOSEN ? Number(chosen) : now + Number(length);
   const hasTime = until > now && until <= now + LONGEST;
   const hasReason = reason.trim() !== '';
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
 
   return (
     <ConfirmDialog

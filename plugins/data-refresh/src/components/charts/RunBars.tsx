@@ -63,14 +63,14 @@ export default function RunBars(props: {
           {...BAR}
           dataKey="succeeded"
           name={t('run.status.succeeded')}
-          fill="var(--bui-fg-info)"
+          fill="var(--bui-fg-announcement)"
         />
         <Bar
           {...BAR}
           dataKey="failed"
           name={t('run.status.failed')}
-          fill="var(--bui-bg-danger)"
-          stroke="var(--bui-fg-danger)"
+          fill="var(--bui-negative-bg-subdued)"
+          stroke="var(--bui-fg-negative)"
         />
       </BarChart>
     </ResponsiveContainer>

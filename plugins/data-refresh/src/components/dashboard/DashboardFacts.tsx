@@ -22,58 +22,67 @@ export function DashboardFacts({
   const entityLink = useEntityRefLink();
   const links = safeLinks(dashboard.links);
   return (
-    <Facts>
-      <Fact label={t('filters.owner')}>
-        {owner && <EntityName entityRef={owner} />}
-      </Fact>
-      <Fact label={t('filters.source')}>{dashboard.source}</Fact>
-      <Fact label={t('dashboards.schedule')}>
-        {schedule && <ScheduleText schedule={schedule} />}
-      </Fact>
-      <Fact label={t('page.facts.lastRefresh')}>
-        {lastSuccessAt && <Age at={lastSuccessAt} />}
-      </Fact>
-      <Fact label={t('dashboards.nextRun')}>
-        {schedule === 'manual'
-          ? t('page.facts.manual')
-          : schedule && <NextRun dashboard={dashboard} />}
-      </Fact>
-      <Fact label={t('reason.staleAt')}>
-        {verdict === 'up_to_date' && staleAt && <Age at={staleAt} upcoming />}
-      </Fact>
-      <Fact label={t('dashboards.rows')}>
-        {served && formatCount(served.rows, t)}
-      </Fact>
-      <Fact label={t('page.facts.moved')}>
-        {served &&
-          t('page.facts.rows', {
-            count: totals.rows,
-            size: formatSize(totals.bytes, t),
-          })}
-      </Fact>
-      <Fact label={t('page.facts.lands')}>
-        {dashboard.datasets.length > 0 && t('page.facts.database')}
-      </Fact>
-      <Fact label={t('page.facts.runner')}>{served?.runner}</Fact>
-      <Fact label={t('reason.catalog')}>
-        <Link href={entityLink(dashboard.entityRef)}>{dashboard.name}</Link>
-      </Fact>
-      <Fact label={t('reason.links')}>
-        {links.length > 0 && (
-          <Flex direction="column" align="start" gap="1">
-            {links.map(({ url, title }, index) => (
-              <Link
-                key={index}
-                href={url}
-                target="_blank"
-                rel="noopener noreferrer"
-              >
-                {title ?? url}
-              </Link>
-            ))}
-          </Flex>
-        )}
-      </Fact>
-    </Facts>
+    <>
+      {(schedule || lastSuccessAt) && (
+        <Facts>
+          {' '}
+          <Fact label={t('dashboards.schedule')}>
+            {schedule && <ScheduleText schedule={schedule} />}
+          </Fact>
+          <Fact label={t('page.facts.lastRefresh')}>
+            {lastSuccessAt && <Age at={lastSuccessAt} />}
+          </Fact>
+          <Fact label={t('dashboards.nextRun')}>
+            {schedule === 'manual'
+              ? t('page.facts.manual')
+              : schedule && <NextRun dashboard={dashboard} />}
+          </Fact>
+          <Fact label={t('reason.staleAt')}>
+            {verdict === 'up_to_date' && staleAt && (
+              <Age at={staleAt} upcoming />
+            )}
+          </Fact>
+          <Fact label={t('dashboards.rows')}>
+            {served && formatCount(served.rows, t)}
+          </Fact>
+          <Fact label={t('page.facts.moved')}>
+            {served &&
+              t('page.facts.rows', {
+                count: totals.rows,
+                size: formatSize(totals.bytes, t),
+              })}
+          </Fact>
+        </Facts>
+      )}
+      <Facts>
+        <Fact label={t('filters.owner')}>
+          {owner && <EntityName entityRef={owner} />}
+        </Fact>
+        <Fact label={t('filters.source')}>{dashboard.source}</Fact>
+        <Fact label={t('page.facts.lands')}>
+          {dashboard.datasets.length > 0 && t('page.facts.database')}
+        </Fact>
+        <Fact label={t('page.facts.runner')}>{served?.runner}</Fact>
+        <Fact label={t('reason.catalog')}>
+          <Link href={entityLink(dashboard.entityRef)}>{dashboard.name}</Link>
+        </Fact>
+        <Fact label={t('reason.links')}>
+          {links.length > 0 && (
+            <Flex direction="column" align="start" gap="1">
+              {links.map(({ url, title }, index) => (
+                <Link
+                  key={index}
+                  href={url}
+                  target="_blank"
+                  rel="noopener noreferrer"
+                >
+                  {title ?? url}
+                </Link>
+              ))}
+            </Flex>
+          )}
+        </Fact>
+      </Facts>
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import { Tab, TabList, TabPanel, Tabs } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
-import type { ComponentType } from 'react';
+import { useEffect, useRef, type ComponentType } from 'react';
 import { useTranslate } from '../../translation';
 import { SECTIONS, type Section } from '../../view/sections';
 import { useView } from '../../view/useView';
@@ -12,6 +12,7 @@ import { Incidents } from '../incident/Incidents';
 import styles from '../Overview.module.css';
 import { Settings } from '../settings/Settings';
 import { Snapshot } from '../snapshot/Snapshot';
+import pageStyles from './DashboardPage.module.css';
 import { History } from './History';
 import { Query } from './Query';
 
@@ -43,6 +44,19 @@ export function Sections({ dashboard }: Props): JSX.Element {
   const { view, setView } = useView();
   const { section } = view;
   const Content = CONTENTS[section];
+
+  // On a narrow screen the tabs scroll, and a link may open the last of them.
+  const strip = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const tab = strip.current?.querySelector<HTMLElement>(
+      '[aria-selected="true"]',
+    );
+    if (strip.current && tab) {
+      strip.current.scrollLeft =
+        tab.offsetLeft - (strip.current.clientWidth - tab.offsetWidth) / 2;
+    }
+  }, [section]);
+
   return (
     <Tabs
       selectedKey={section}
@@ -52,7 +66,7 @@ export function Sections({ dashboard }: Props): JSX.Element {
         }
       }}
     >
-      <div className={styles.tabs}>
+      <div ref={strip} className={pageStyles.tabs}>
         <TabList aria-label={dashboard.title}>
           {SECTIONS.map(id => (
             <Tab key={id} id={id}>

@@ -11,6 +11,7 @@ import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
 import { Note } from '../common/Note';
 import { Status, type Look } from '../common/Status';
+import { ErrorText } from '../settings/ErrorText';
 import styles from './Incident.module.css';
 import { Recipient } from './Recipient';
 
@@ -46,11 +47,7 @@ function DeliveryLine({ delivery }: { delivery: Delivery }): JSX.Element {
               age: <Age at={nextAttemptAt} upcoming />,
             })}
         </Note>
-        {isTroubled && (
-          <Text as="p" variant="body-small" color="danger">
-            {error}
-          </Text>
-        )}
+        {isTroubled && <ErrorText>{error}</ErrorText>}
       </div>
     </li>
   );

@@ -1,5 +1,6 @@
-import { Flex, Text } from '@backstage/ui';
+import { Flex } from '@backstage/ui';
 import type { ReactNode } from 'react';
+import { ErrorText } from './ErrorText';
 
 /** A control, and under it what is wrong with its value. */
 export function Field(props: {
@@ -9,11 +10,7 @@ export function Field(props: {
   return (
     <Flex direction="column" gap="1">
       {props.children}
-      {props.problem && (
-        <Text as="p" role="alert" variant="body-small" color="danger">
-          {props.problem}
-        </Text>
-      )}
+      {props.problem && <ErrorText role="alert">{props.problem}</ErrorText>}
     </Flex>
   );
 }

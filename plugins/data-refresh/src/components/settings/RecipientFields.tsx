@@ -1,4 +1,4 @@
-import { Checkbox, CheckboxGroup, Text, TextField } from '@backstage/ui';
+import { Alert, Checkbox, CheckboxGroup, TextField } from '@backstage/ui';
 import {
   OWNER,
   type DashboardSettings,
@@ -66,9 +66,14 @@ export function RecipientFields(props: {
           onChange={typed => onChange({ typed })}
         />
         {unknown.length > 0 && (
-          <Text as="p" role="status" variant="body-small" color="warning">
-            {t('settings.recipients.unknown', { refs: unknown.join(', ') })}
-          </Text>
+          <Alert
+            role="status"
+            status="warning"
+            icon
+            mt="1"
+            title={t('settings.recipients.unknown')}
+            description={unknown.join(', ')}
+          />
         )}
       </Field>
     </>
