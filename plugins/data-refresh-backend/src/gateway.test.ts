@@ -46,11 +46,8 @@ describeWithPostgres('a gateway', () => {
           workingDirectory: folder.path,
           database: {
             client: 'pg',
-            plugin: {
-              'data-refresh': {
-                connection: { host, port: dbPort, user, password, database },
-              },
-            },
+            connection: { host, port: dbPort, user, password },
+            plugin: { 'data-refresh': { connection: { database } } },
           },
         },
         dataRefresh: {
