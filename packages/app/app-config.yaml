@@ -12,3 +12,4 @@ app:
     - home-page-widget:home/most-visited: false
     - home-page-widget:home/recently-visited: false
     - home-page-widget:home/world-clock: false
+    - home-page-widget:notifications/unread-notifications: false

@@ -7,6 +7,7 @@ import { Poller } from '../live/Poller';
 import { usePolled } from '../live/usePolled';
 import { RunNowProvider } from './actions/RunNow';
 import { Await } from './common/Await';
+import styles from './LiveSummary.module.css';
 
 // The Poller decides when to ask again. Each screen has a cache of its own, so
 // that it never opens on a verdict left over from an earlier visit.
@@ -56,7 +57,9 @@ export function LiveSummary(props: Props): JSX.Element {
   return (
     <SWRConfig key={props.entity} value={SWR_OPTIONS}>
       <Poller>
-        <WithSummary {...props} />
+        <div className={styles.screen}>
+          <WithSummary {...props} />
+        </div>
       </Poller>
     </SWRConfig>
   );

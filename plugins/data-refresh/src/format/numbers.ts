@@ -44,3 +44,9 @@ export function formatSize(bytes: number, t: Translate): string {
     maximumFractionDigits: 1,
   });
 }
+
+/** A size as app-config spells its limits, in which 1GB is 1024MB. */
+export function formatQuota(bytes: number, t: Translate): string {
+  const power = Math.floor(Math.log2(Math.max(bytes, 1)) / 10);
+  return formatSize(bytes * (1000 / 1024) ** power, t);
+}

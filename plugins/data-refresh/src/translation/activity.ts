@@ -5,6 +5,7 @@ export const activityMessages = {
     totals: '{{rows}} rows and {{size}} moved by all good runs',
     none: 'Nothing has happened yet.',
     noMatch: 'No activity matches these filters.',
+    portal: 'This portal',
     removed: '{{title}} (removed)',
     by: 'by {{actor}}',
     filter: { kind: 'Kind', status: 'Status', period: 'Time' },

@@ -25,11 +25,10 @@ export const dataMessages = {
     key: 'Rows are matched by {{columns}}.',
     noKey:
       'No grain check gives a key, so a changed row shows as one removed and one added.',
-    columns: 'Columns',
     column: {
-      added: 'Added',
-      removed: 'Removed',
-      retyped: 'Type changed',
+      added: 'Columns added',
+      removed: 'Columns removed',
+      retyped: 'Columns of another type',
     },
     onShared: 'Rows are compared on the columns that both runs have.',
     changed_one: '{{count, number}} row changed',

@@ -35,12 +35,12 @@ const ICONS: Record<ActivityKind, RemixiconComponentType> = {
   plan: RiBankCardLine,
 };
 
-function Subject({ entry }: { entry: Activity }): JSX.Element | null {
+function Subject({ entry }: { entry: Activity }): JSX.Element {
   const { entityRef, removed } = entry;
   const t = useTranslate();
   const { linkTo } = useView();
   if (!entityRef) {
-    return null;
+    return <Text weight="bold">{t('activity.portal')}</Text>;
   }
   const title = entry.title ?? entityRef;
   return removed ? (
@@ -68,7 +68,7 @@ function Entry({ entry }: { entry: Activity }): JSX.Element {
         iconOnly
       />
       <div>
-        <Subject entry={entry} /> <Text>{entry.text}</Text>
+        <Subject entry={entry} />
         <Note>
           {label}
           {failed && t('run.status.failed')}
@@ -76,6 +76,7 @@ function Entry({ entry }: { entry: Activity }): JSX.Element {
             t('activity.by', { actor: <EntityName entityRef={actor} /> })}
         </Note>
       </div>
+      <Text className={styles.text}>{entry.text}</Text>
       <Note>
         <Age at={entry.at} />
       </Note>

@@ -38,7 +38,7 @@ describe('activity', () => {
       '96,412 rows and 1.2MB',
     );
     expect(screen.getByText(entry.text).closest('li')).toHaveTextContent(
-      'Alert · Failed1h ago',
+      /Alert · Failed.*1h ago/,
     );
     expect(screen.getByRole('link', { name: 'Revenue' })).toBeVisible();
     expect(screen.getByText('Churn (removed)').closest('a')).toBeNull();

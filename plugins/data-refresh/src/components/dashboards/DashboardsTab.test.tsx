@@ -16,6 +16,27 @@ const row = name => screen.getByRole('row', { name: new RegExp(`^${name}`) });
 const lastQuery = api => api.listDashboards.mock.lastCall[0];
 
 describe('the Dashboards tab', () => {
+  it('marks a dashboard that is muted or overridden', async () => {
+    const mute = { until: '2027-04-01T00:00:00Z', reason: 'Known', by: 'ops' };
+    const dashboards = [aDashboard({ mute, overridden: true })];
+    await renderScreen(<Page />, { dashboards });
+    expect(screen.getByRole('rowheader')).toHaveTextContent(
+      'Muted · Overridden',
+    );
+  });
+
+  it('pauses a dashboard from its menu, once confirmed', async () => {
+    const { api, user } = await renderScreen(<Page />);
+    await user.click(screen.getByRole('button', { name: /^More actions/ }));
+    await user.click(screen.getByRole('menuitem', { name: /^Pause/ }));
+    expect(api.changeSettings).not.toHaveBeenCalled();
+    await user.click(screen.getByRole('button', { name: /^Pause/ }));
+    expect(api.changeSettings).toHaveBeenCalledWith(
+      'resource:default/revenue',
+      { state: 'paused' },
+    );
+  });
+
   it('words a failed refresh and its retry apart from an update', async () => {
     await renderScreen(<Page />, {
       dashboards: [aFailingDashboard(), aDashboard()],

@@ -5,7 +5,6 @@ import type {
   DatasetRows,
   Run,
 } from 'backstage-plugin-data-refresh-common';
-import type { ReactNode } from 'react';
 import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/Await';
@@ -14,24 +13,6 @@ import { EmptyState } from '../common/EmptyState';
 import { Note } from '../common/Note';
 import { ColumnChanges } from './ColumnChanges';
 import styles from './Snapshot.module.css';
-
-function Part(props: {
-  title: string;
-  note?: ReactNode;
-  children: ReactNode;
-}): JSX.Element {
-  return (
-    <Flex direction="column" gap="2">
-      <Flex align="baseline" gap="2">
-        <Text as="h4" weight="bold">
-          {props.title}
-        </Text>
-        <Note>{props.note}</Note>
-      </Flex>
-      {props.children}
-    </Flex>
-  );
-}
 
 function RowChanges(props: {
   kind: 'changed' | 'added' | 'removed';
@@ -45,12 +26,15 @@ function RowChanges(props: {
   const title = t(`compare.${kind}`, { count: total });
   const shown = grid.rows.length;
   return total === 0 ? null : (
-    <Part
-      title={title}
-      note={shown < total && t('compare.first', { count: shown })}
-    >
+    <Flex direction="column" gap="2">
+      <Flex align="baseline" gap="2">
+        <Text as="h4" weight="bold">
+          {title}
+        </Text>
+        <Note>{shown < total && t('compare.first', { count: shown })}</Note>
+      </Flex>
       <DataGrid label={title} {...grid} />
-    </Part>
+    </Flex>
   );
 }
 
@@ -68,12 +52,12 @@ function Differences({ comparison }: { comparison: Comparison }): JSX.Element {
         {key
           ? t('compare.key', { columns: key.join(', ') })
           : t('compare.noKey')}
-        {reshaped && t('compare.onShared')}
       </Note>
       {reshaped && (
-        <Part title={t('compare.columns')}>
+        <>
           <ColumnChanges columns={columns} />
-        </Part>
+          <Note>{t('compare.onShared')}</Note>
+        </>
       )}
       {changed && (
         <RowChanges

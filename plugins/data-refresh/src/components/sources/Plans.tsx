@@ -1,7 +1,7 @@
 import { Flex, Text } from '@backstage/ui';
 import { RiCheckboxCircleFill } from '@remixicon/react';
 import type { Plan } from 'backstage-plugin-data-refresh-common';
-import { formatSize } from '../../format/numbers';
+import { formatQuota } from '../../format/numbers';
 import { formatHours } from '../../format/time';
 import { AT_REST } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
@@ -83,7 +83,7 @@ export function Plans(): JSX.Element | null {
     },
     {
       label: t('plans.storage'),
-      cell: plan => <PlanUsage usage={plan.storage} format={formatSize} />,
+      cell: plan => <PlanUsage usage={plan.storage} format={formatQuota} />,
     },
     {
       label: t('dashboards.actions'),

@@ -28,7 +28,7 @@ function Usage({ source }: { source: SourceSummary }): JSX.Element {
           <Link
             href={linkTo(tableOf({ source: [name], verdict: ['failing'] }))}
             variant="body-small"
-            color="danger"
+            style={{ color: 'var(--bui-fg-danger-on-bg)' }}
           >
             {t('sources.failing', { count: failing })}
           </Link>
@@ -69,6 +69,7 @@ export function Sources(props: {
     },
     {
       label: t('sources.lastOutcome'),
+      wide: true,
       cell: source => <LastOutcome source={source} />,
     },
     {

@@ -34,7 +34,7 @@ const plan = {
   dashboards: 3,
   expiresAt: null,
   runTime: { used: 85 * HOUR, limit: 100 * HOUR },
-  storage: { used: 2000, limit: null },
+  storage: { used: 5 * 1024 ** 3, limit: null },
   suspension: null,
   lapse: null,
 };
@@ -93,7 +93,7 @@ describe('sources', () => {
       /Never.*Offline/,
     );
     expect(screen.getByRole('grid', { name: 'Plans' })).toHaveTextContent(
-      /85h of 100h.*2kB, no limit/,
+      /85h of 100h.*5GB, no limit/,
     );
 
     await user.click(screen.getByRole('button', { name: /^Suspend the plan/ }));
