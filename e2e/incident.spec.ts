@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { test } from './portal';
+import { scan } from './scan';
 
 test("an alert in the guest's inbox leads to Acknowledge", async ({ page }) => {
   const alert = page.getByRole('link', { name: /Supplier prices/ });
@@ -13,6 +14,7 @@ test("an alert in the guest's inbox leads to Acknowledge", async ({ page }) => {
   await expect(incident).toContainText(/Delivered\s*Operations/);
   const acknowledge = incident.getByRole('button', { name: 'Acknowledge' });
   await expect(acknowledge).toBeInViewport();
+  await scan(page, 'An open incident');
   await acknowledge.click();
   await expect(incident).toContainText(/Acknowledged by guest/i);
 

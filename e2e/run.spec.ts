@@ -1,5 +1,6 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import { openDashboard, postgresUrl, signIn, test } from './portal';
+import { scan } from './scan';
 
 function panel(page: Page): Locator {
   return page.getByRole('region', { name: 'Latest run' });
@@ -44,6 +45,7 @@ test('two browsers follow a PostgreSQL run of several streams, until Cancel', as
     ]);
   }
 
+  await scan(other, 'A run in flight');
   await panel(other).getByRole('button', { name: 'Cancel' }).click();
   for (const watcher of [other, page]) {
     await expect(panel(watcher)).toContainText(

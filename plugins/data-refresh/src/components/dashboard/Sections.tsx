@@ -1,6 +1,6 @@
 import { Tab, TabList, TabPanel, Tabs } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
-import { useEffect, useRef, type ComponentType } from 'react';
+import type { ComponentType } from 'react';
 import { useTranslate } from '../../translation';
 import { SECTIONS, type Section } from '../../view/sections';
 import { useView } from '../../view/useView';
@@ -38,25 +38,20 @@ const CONTENTS: Record<Section, ComponentType<Props>> = {
   settings: Settings,
 };
 
+/** Scrolls a narrow screen's tabs to the open one. `scrollIntoView` would move the page too. */
+function reveal(label: HTMLElement | null): void {
+  const strip = label?.closest(`.${pageStyles.tabs}`);
+  if (label && strip) {
+    strip.scrollLeft = label.parentElement!.offsetLeft - strip.clientWidth / 2;
+  }
+}
+
 /** The sections of a dashboard's page. Only the open one asks the backend for anything. */
 export function Sections({ dashboard }: Props): JSX.Element {
   const t = useTranslate();
   const { view, setView } = useView();
   const { section } = view;
   const Content = CONTENTS[section];
-
-  // On a narrow screen the tabs scroll, and a link may open the last of them.
-  const strip = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const tab = strip.current?.querySelector<HTMLElement>(
-      '[aria-selected="true"]',
-    );
-    if (strip.current && tab) {
-      strip.current.scrollLeft =
-        tab.offsetLeft - (strip.current.clientWidth - tab.offsetWidth) / 2;
-    }
-  }, [section]);
-
   return (
     <Tabs
       selectedKey={section}
@@ -66,11 +61,13 @@ export function Sections({ dashboard }: Props): JSX.Element {
         }
       }}
     >
-      <div ref={strip} className={pageStyles.tabs}>
+      <div className={pageStyles.tabs}>
         <TabList aria-label={dashboard.title}>
           {SECTIONS.map(id => (
             <Tab key={id} id={id}>
-              {t(`page.section.${id}`)}
+              <span ref={id === section ? reveal : undefined}>
+                {t(`page.section.${id}`)}
+              </span>
             </Tab>
           ))}
         </TabList>

@@ -35,7 +35,6 @@ export function KeyRow(props: { entityRef: string; item: Key }): JSX.Element {
         </div>
         <Button
           variant="secondary"
-          destructive
           aria-label={t('settings.keys.revokeLabel', { name })}
           onPress={() => setAsking(true)}
         >

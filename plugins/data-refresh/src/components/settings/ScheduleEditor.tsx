@@ -33,7 +33,7 @@ export function ScheduleEditor(props: {
   settings: DashboardSettings;
 }): JSX.Element {
   const { dashboard, settings } = props;
-  const { entityRef, can, nextRunAt, nextRunIsRetry } = dashboard;
+  const { entityRef, can } = dashboard;
   const { value, catalog, override } = settings.schedule;
   const t = useTranslate();
   const api = useApi(dataRefreshApiRef);
@@ -82,7 +82,6 @@ export function ScheduleEditor(props: {
   }
 
   const inCatalog = describeSchedule(catalog, t);
-  const keepsSlots = nextRunAt && !nextRunIsRetry && !schedule.isChanged;
   return (
     <Panel
       title={t('settings.title')}
@@ -115,8 +114,7 @@ export function ScheduleEditor(props: {
           </Flex>
           <SchedulePreview
             schedule={schedule.parsed.value}
-            anchor={keepsSlots ? Date.parse(nextRunAt) : undefined}
-            isStopped={dashboard.state !== 'active' || Boolean(dashboard.lapse)}
+            dashboard={dashboard}
           />
         </div>
         <div className={styles.part}>

@@ -1,7 +1,7 @@
 import { Text } from '@backstage/ui';
 import {
   followsUpstream,
-  nextSlot,
+  type Dashboard,
   type Schedule,
 } from 'backstage-plugin-data-refresh-common';
 import { useNow } from '../../live/clock';
@@ -9,19 +9,16 @@ import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
 import { Note } from '../common/Note';
 import { ScheduleText } from '../common/ScheduleText';
+import { previewSlots } from './previewSlots';
 import styles from './Settings.module.css';
-
-const RUNS_PREVIEWED = 5;
 
 interface Props {
   /** Absent while the draft is not a schedule. */
   schedule?: Schedule;
-  /** A slot that an interval is counted from. By default, now. */
-  anchor?: number;
-  isStopped: boolean;
+  dashboard: Dashboard;
 }
 
-function Slots({ schedule, anchor, isStopped }: Props): JSX.Element {
+function Slots({ schedule, dashboard }: Props): JSX.Element {
   const t = useTranslate();
   const now = useNow();
   if (!schedule) {
@@ -34,12 +31,8 @@ function Slots({ schedule, anchor, isStopped }: Props): JSX.Element {
     return <Note>{t('settings.preview.upstream')}</Note>;
   }
 
-  const slots: number[] = [];
-  let slot = nextSlot(schedule, now, anchor);
-  while (slot !== Infinity && slots.length < RUNS_PREVIEWED) {
-    slots.push(slot);
-    slot = nextSlot(schedule, slot, anchor ?? now);
-  }
+  const slots = previewSlots(schedule, dashboard, now);
+  const isStopped = dashboard.state !== 'active' || dashboard.lapse;
   const { format } = new Intl.DateTimeFormat(t('locale'), {
     weekday: 'short',
     day: 'numeric',
@@ -70,7 +63,7 @@ function Slots({ schedule, anchor, isStopped }: Props): JSX.Element {
   );
 }
 
-/** When a schedule would next run, worked out as the backend does it. */
+/** When a schedule would next run. */
 export function SchedulePreview(props: Props): JSX.Element {
   const t = useTranslate();
   return (
