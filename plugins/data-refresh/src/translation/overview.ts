@@ -35,7 +35,6 @@ export const overviewMessages = {
     heading_one: '{{count, number}} dashboard is paused by the plan {{plan}}',
     heading_other:
       '{{count, number}} dashboards are paused by the plan {{plan}}',
-    resumes: 'Refreshes resume when the plan does.',
     renew: 'Renew',
     renewLabel: 'Renew the plan {{plan}}',
   },

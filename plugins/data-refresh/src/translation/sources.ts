@@ -61,7 +61,6 @@ export const sourcesMessages = {
       'Its dashboard stops refreshing until the plan is resumed. Readers keep the data they have.',
     explanation_other:
       'Its {{count, number}} dashboards stop refreshing until the plan is resumed. Readers keep the data they have.',
-    reason: 'Reason',
-    reasonHint: 'Say why, for the owners who will ask.',
+    reason: 'Reason (required)',
   },
 } as const;

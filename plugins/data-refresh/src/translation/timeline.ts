@@ -3,6 +3,7 @@ export const timelineMessages = {
   timeline: {
     tab: 'Timeline',
     now: 'Now',
+    zoom: { label: 'Time shown', day: '24h', sixHours: '6h', hour: '1h' },
     legend: 'Legend',
     other: 'Skipped, cancelled or queued',
     slot: 'Coming run',

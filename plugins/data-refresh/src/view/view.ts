@@ -17,6 +17,8 @@ export const TABS = [
   'activity',
   'sources',
 ] as const;
+export const ZOOMS = ['day', 'sixHours', 'hour'] as const;
+export type Zoom = (typeof ZOOMS)[number];
 export const PERIODS = ['all', 'hour', 'day', 'week', 'month'] as const;
 export type Period = (typeof PERIODS)[number];
 export const RUN_FILTERS = ['all', 'succeeded', 'failed', 'running'] as const;
@@ -43,6 +45,8 @@ export interface View extends Filters {
   of: string;
   /** The run that is opened in History. */
   expanded: string;
+  /** How far back Timeline reaches. */
+  zoom: Zoom;
   /** The filters of Activity. */
   kind: ActivityKind[];
   outcome: Activity['status'][];
@@ -99,6 +103,7 @@ export function parseView(params: URLSearchParams): View {
     status: oneOf('status', RUN_FILTERS) ?? 'all',
     of: text('of'),
     expanded: text('expanded'),
+    zoom: oneOf('zoom', ZOOMS) ?? 'day',
     kind: someOf('kind', ACTIVITY_KINDS),
     outcome: someOf('outcome', ACTIVITY_STATUSES),
     period: oneOf('period', PERIODS) ?? 'all',

@@ -39,7 +39,7 @@ export function LapseBanner(props: {
         >
           {heading}
         </Link>
-        <Note>{`${reason} ${t('lapse.resumes')}`}</Note>
+        <Note>{reason}</Note>
       </div>
       {renew && (
         <ButtonLink

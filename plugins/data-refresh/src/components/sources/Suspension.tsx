@@ -25,7 +25,6 @@ function SuspendDialog(props: {
       question={t('plans.question', { name })}
       confirmLabel={t('plans.suspend')}
       failureTitle={t('plans.suspendFailed')}
-      destructive
       validate={() => {
         setTried(true);
         return !isBlank;
@@ -36,8 +35,6 @@ function SuspendDialog(props: {
       <Text as="p">{t('plans.explanation', { count })}</Text>
       <TextField
         label={t('plans.reason')}
-        description={t('plans.reasonHint')}
-        isRequired
         isInvalid={tried && isBlank}
         maxLength={LONGEST_REASON}
         value={reason}

@@ -40,7 +40,7 @@ describe('the timeline', () => {
   it('places runs by their times, and says the same in words', async () => {
     await renderTimeline([rates, revenue]);
     expect(screen.getByTitle(/^Failed, /)).toHaveStyle({
-      left: '25%',
+      width: '25%',
       right: '50%',
     });
     expect(
@@ -52,6 +52,13 @@ describe('the timeline', () => {
       screen.getByRole('link', { name: /Revenue. No runs$/ }),
     ).toBeVisible();
     expect(screen.getByText('After Rates, 1 on another page')).toBeVisible();
+  });
+
+  it('leaves out what a closer look does not reach', async () => {
+    const { user } = await renderTimeline([rates]);
+    await user.click(screen.getByRole('radio', { name: '6h' }));
+    expect(screen.queryByTitle(/^Failed, /)).toBeNull();
+    expect(screen.getByTitle(/^Succeeded: 3 runs/)).toBeVisible();
   });
 
   it('loses its green when the backend cannot be reached', async () => {

@@ -1,9 +1,12 @@
+import { ToggleButton, ToggleButtonGroup } from '@backstage/ui';
 import type { ReactNode } from 'react';
+import { zoomed } from '../../format/timeline';
 import { AT_REST } from '../../live/pace';
 import { useConnection } from '../../live/useConnection';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
+import { ZOOMS, type Zoom } from '../../view/view';
 import { EmptyState } from '../common/EmptyState';
 import { PagedList } from '../common/PagedList';
 import { Toolbar } from '../common/Toolbar';
@@ -37,7 +40,7 @@ export function TimelineTab({ entity }: { entity?: string }): JSX.Element {
     api => api.getTimeline(query),
     () => AT_REST,
   );
-  const timeline = loaded.answer?.value;
+  const timeline = loaded.answer && zoomed(loaded.answer.value, view.zoom);
 
   return (
     <Frame>
@@ -48,6 +51,20 @@ export function TimelineTab({ entity }: { entity?: string }): JSX.Element {
             setView({ search, cursor: [] }, { replace: true })
           }
         />
+        <ToggleButtonGroup
+          aria-label={t('timeline.zoom.label')}
+          disallowEmptySelection
+          selectedKeys={[view.zoom]}
+          onSelectionChange={([zoom]) =>
+            setView({ zoom: zoom as Zoom }, { replace: true })
+          }
+        >
+          {ZOOMS.map(id => (
+            <ToggleButton key={id} id={id}>
+              {t(`timeline.zoom.${id}`)}
+            </ToggleButton>
+          ))}
+        </ToggleButtonGroup>
         <Legend />
       </Toolbar>
       <PagedList

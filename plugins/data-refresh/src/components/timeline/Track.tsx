@@ -28,11 +28,11 @@ export function Track(props: { lane: Lane; timeline: Timeline }): JSX.Element {
         summary: describeLane(lane, t),
       })}
     >
-      {ticksOf(timeline).map(tick => (
+      {ticksOf(timeline).map(({ at }) => (
         <span
-          key={tick.getTime()}
+          key={at.getTime()}
           className={styles.tick}
-          style={{ left: leftOf(tick) }}
+          style={{ left: leftOf(at) }}
         />
       ))}
       <span className={styles.future} style={{ left: leftOf(timeline.now) }} />
@@ -41,8 +41,9 @@ export function Track(props: { lane: Lane; timeline: Timeline }): JSX.Element {
           key={`${status} ${from}`}
           className={styles.bar}
           data-status={status}
+          // Held by its end, so that a short run never grows into the future.
           style={{
-            left: leftOf(from),
+            width: `${positionOf(to, timeline) - positionOf(from, timeline)}%`,
             right: `${100 - positionOf(to, timeline)}%`,
           }}
           title={t('timeline.bar', {
