@@ -8,7 +8,7 @@ import {
   Flex,
 } from '@backstage/ui';
 import { useState, type ReactNode } from 'react';
-import { messageOf } from '../../format/errors';
+import { messageOf, statusOf } from '../../format/errors';
 import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
 
@@ -17,6 +17,8 @@ export function ConfirmDialog(props: {
   question: string;
   confirmLabel: string;
   failureTitle: string;
+  /** Tells of a 409 as news, where that is no fault. */
+  conflictTitle?: string;
   destructive?: boolean;
   /** Whether the request may go. If not, the children say why. */
   validate?: () => boolean;
@@ -29,6 +31,7 @@ export function ConfirmDialog(props: {
   const { refresh } = usePolling();
   const [isPending, setPending] = useState(false);
   const [error, setError] = useState<unknown>();
+  const conflict = statusOf(error) === 409 && props.conflictTitle;
 
   async function confirm(): Promise<void> {
     if (validate && !validate()) {
@@ -54,9 +57,9 @@ export function ConfirmDialog(props: {
           {error !== undefined && (
             <Alert
               role="alert"
-              status="danger"
+              status={conflict ? 'info' : 'danger'}
               icon
-              title={props.failureTitle}
+              title={conflict || props.failureTitle}
               description={messageOf(error)}
             />
           )}
@@ -71,7 +74,7 @@ export function ConfirmDialog(props: {
           isPending={isPending}
           onPress={confirm}
         >
-          {props.confirmLabel}
+          {error ? t('connection.retry') : props.confirmLabel}
         </Button>
       </DialogFooter>
     </Dialog>
