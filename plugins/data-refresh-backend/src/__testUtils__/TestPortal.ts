@@ -202,8 +202,8 @@ class TestPortal {
           await started.settle();
         }
       },
-      async run(name, body?) {
-        const { id } = await started.api.runNow(name, body);
+      async run(name, options?) {
+        const { id } = await started.api.runNow(name, options);
         await replica.runner.idle();
         return started.api.ok('get', `/runs/${id}`);
       },

@@ -89,7 +89,9 @@ export function filesWarehouse() {
 
 /** Runs a suite once for each SQL dialect. */
 export function describeEachWarehouse(suite) {
-  describe('in DuckDB', () => suite(filesWarehouse(), '"order"'));
+  describe('in DuckDB', () => {
+    suite(filesWarehouse(), '"order"');
+  });
   describeWithPostgres('in PostgreSQL', () =>
     suite(postgresWarehouse(), '"order"'),
   );
