@@ -38,12 +38,13 @@ main(async args => {
       ? withMysql(mysql, more => runJest(filters, { ...env, ...more }))
       : runJest(filters, env);
 
-  const outcomes = [
-    postgres
-      ? await withPostgres(postgres, runJestWithMysql)
-      : await runJestWithMysql(),
-    ...(chromium ? [await runPlaywright(chromium)] : []),
+  /** @param {Record<string, string>} [env] */
+  const runAll = async env => [
+    await runJestWithMysql(env),
+    ...(chromium ? [await runPlaywright(chromium, env)] : []),
   ];
+
+  const outcomes = await (postgres ? withPostgres(postgres, runAll) : runAll());
   const leftOut = [
     ...(postgres ? [] : [NO_POSTGRES]),
     ...(mysql ? [] : [NO_MYSQL]),

@@ -101,8 +101,11 @@ function runJest(filters, databaseEnv) {
   return runAndCount('Jest', start, countJest);
 }
 
-/** @param {string} chromiumPath */
-function runPlaywright(chromiumPath) {
+/**
+ * @param {string} chromiumPath
+ * @param {Record<string, string>} [databaseEnv]
+ */
+function runPlaywright(chromiumPath, databaseEnv) {
   /** @param {string} reportFile */
   const start = reportFile =>
     run(
@@ -115,6 +118,7 @@ function runPlaywright(chromiumPath) {
       {
         env: {
           ...toolchainEnv,
+          ...databaseEnv,
           CHROMIUM_PATH: chromiumPath,
           PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile,
         },
