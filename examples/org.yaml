@@ -8,6 +8,16 @@ spec:
     displayName: Guest
   memberOf: [finance, operations, sales]
 ---
+# The admins' notices need someone to reach.
+apiVersion: backstage.io/v1alpha1
+kind: User
+metadata:
+  name: portal-admin
+spec:
+  profile:
+    displayName: Portal admin
+  memberOf: [platform]
+---
 apiVersion: backstage.io/v1alpha1
 kind: Group
 metadata:

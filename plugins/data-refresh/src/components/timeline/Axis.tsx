@@ -4,7 +4,7 @@ import { useTranslate } from '../../translation';
 import styles from './Timeline.module.css';
 
 /** The room that a label needs beside "Now" or an edge, in percent of the span. */
-const CLEARANCE = 4.5;
+const CLEARANCE = 6;
 
 /** The times of day, in the reader's time zone. */
 export function Axis({ timeline }: { timeline: Timeline }): JSX.Element {
@@ -21,7 +21,7 @@ export function Axis({ timeline }: { timeline: Timeline }): JSX.Element {
               <span
                 key={at.getTime()}
                 style={{ left: `${left}%` }}
-                data-minor={minor || fromNow < 3 * CLEARANCE}
+                data-minor={minor || fromNow < 2 * CLEARANCE}
               >
                 {formatTick(at)}
               </span>
