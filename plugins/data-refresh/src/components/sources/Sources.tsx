@@ -28,7 +28,7 @@ function Usage({ source }: { source: SourceSummary }): JSX.Element {
           <Link
             href={linkTo(tableOf({ source: [name], verdict: ['failing'] }))}
             variant="body-small"
-            style={{ color: 'var(--bui-fg-danger-on-bg)' }}
+            style={{ color: 'var(--bui-negative-fg-subdued)' }}
           >
             {t('sources.failing', { count: failing })}
           </Link>
