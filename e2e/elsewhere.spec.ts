@@ -7,8 +7,12 @@ test("the home widget's counter leads to the filtered table", async ({
   await expect(band(page)).toContainText('Customer segments');
   await page.getByRole('link', { name: /^\d Failing$/ }).click();
   await expect(page).toHaveURL('/data-refresh?verdict=failing');
-  await expect(page.getByRole('grid')).toContainText('Delivery times');
-  await expect(page.getByRole('grid')).not.toContainText('Up to date');
+  await expect(page.getByRole('grid', { name: 'Dashboards' })).toContainText(
+    'Delivery times',
+  );
+  await expect(
+    page.getByRole('grid', { name: 'Dashboards' }),
+  ).not.toContainText('Up to date');
 });
 
 test("an entity's tab has its dashboards, and names a dead link", async ({
