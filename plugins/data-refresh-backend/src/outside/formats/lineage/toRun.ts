@@ -1,0 +1,55 @@
+import type { RunReport } from 'backstage-plugin-data-refresh-node';
+import { sumBy } from 'lodash';
+import { fingerprint, namer } from '../names';
+import { withoutUnknowns } from '../withoutUnknowns';
+import type { Dataset, RunEvent } from './parseEvent';
+
+const STATUSES = {
+  START: 'running',
+  RUNNING: 'running',
+  COMPLETE: 'succeeded',
+  FAIL: 'failed',
+  ABORT: 'cancelled',
+} as const;
+
+/** A dataset listed twice is one dataset, whose counts must not be added up. */
+function distinct(datasets: Dataset[]): Dataset[] {
+  const byId = new Map<string, Dataset>();
+  for (const dataset of datasets) {
+    const id = JSON.stringify([dataset.namespace, dataset.name]);
+    byId.set(id, { ...byId.get(id), ...withoutUnknowns(dataset) });
+  }
+  return [...byId.values()];
+}
+
+/** Undefined for `OTHER`, which may come before, after or without any run. */
+export function toRun(event: RunEvent): RunReport | undefined {
+  if (event.type === 'OTHER') {
+    return undefined;
+  }
+  const status = STATUSES[event.type];
+  const outputs = distinct(event.outputs);
+  const sized = outputs.filter(output => output.bytes !== undefined);
+  const nameOf = namer(
+    outputs,
+    ({ name }) => name,
+    // A namespace is often a database's address, which not everyone may see.
+    ({ name, namespace }) => `${name} (${fingerprint(namespace)})`,
+  );
+  const hasGoneWrong = status === 'failed' || status === 'cancelled';
+  return withoutUnknowns<RunReport>({
+    id: event.runId,
+    status,
+    startedAt: event.type === 'START' ? event.time : undefined,
+    finishedAt: status === 'running' ? undefined : event.time,
+    bytes: sized.length ? sumBy(sized, 'bytes') : undefined,
+    streams: outputs.map(output =>
+      withoutUnknowns({
+        name: nameOf(output),
+        state: status,
+        rows: output.rows,
+      }),
+    ),
+    message: hasGoneWrong ? event.error : undefined,
+  });
+}

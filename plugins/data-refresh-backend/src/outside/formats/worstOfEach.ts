@@ -1,0 +1,20 @@
+import type { ReportedCheck } from '../Report';
+
+function badness({ state, severity }: ReportedCheck): number {
+  if (state === 'passed' || state === 'pending') {
+    return state === 'passed' ? 0 : 1;
+  }
+  return severity === 'warn' ? 2 : 3;
+}
+
+/** One check for each name, so that a pass never hides its namesake's failure. */
+export function worstOfEach(checks: ReportedCheck[]): ReportedCheck[] {
+  const byName = new Map<string, ReportedCheck>();
+  for (const check of checks) {
+    const other = byName.get(check.name);
+    if (!other || badness(check) > badness(other)) {
+      byName.set(check.name, check);
+    }
+  }
+  return [...byName.values()];
+}
