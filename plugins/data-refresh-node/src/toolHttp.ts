@@ -1,4 +1,5 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import type { RunReport } from './RunReport';
 import { ToolError } from './ToolError';
 
 const DEFAULT_TIMEOUT_MS = 20_000;
@@ -14,6 +15,8 @@ export interface ToolRequest {
   form?: Record<string, string>;
   /** Statuses other than 2xx that resolve, for the caller to interpret. */
   accept?: number[];
+  /** Gives a refusal a better error than its status alone would. */
+  explain?(reply: ToolReply): ToolError | undefined;
 }
 
 export interface ToolReply {
@@ -21,6 +24,8 @@ export interface ToolReply {
   headers: Headers;
   /** Its body. Throws a `malformed` error unless that is JSON which fits the schema. */
   json<T>(schema: z.ZodType<T>): T;
+  /** The same, but undefined in place of the error. For error bodies, which a proxy may have written. */
+  tryJson<T>(schema: z.ZodType<T>): T | undefined;
 }
 
 /** Sends requests to a watched tool. Every failure is a `ToolError`. */
@@ -49,6 +54,51 @@ export function toolUrl(
   return url;
 }
 
+/** Validates a setting that `toolUrl` will take as its base. */
+export const toolUrlSchema = z
+  .url({ protocol: /^https?$/, error: 'Expected an http or https URL' })
+  .regex(
+    /^[^/]*\/\/[^/@?#]+(\/[^?#]*)?$/,
+    'Expected a URL with no user name, query or fragment',
+  );
+
+/** Reads an ISO 8601 time as epoch milliseconds. One with no zone is UTC, not the server's own time. */
+export const toolTimeSchema = z
+  .string()
+  .regex(/^\d{4}-\d\d-\d\dT/)
+  .transform(text =>
+    Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`),
+  )
+  .pipe(z.number())
+  .nullish()
+  .transform(time => time ?? undefined);
+
+/**
+ * Translates a tool's status, given in `known` in lower case. Any other is
+ * `running` while the run has no end, and `failed` once it has.
+ */
+export function toolOutcome(
+  known: Record<string, RunReport['status']>,
+  toolStatus: string | null | undefined,
+  finishedAt: number | undefined,
+): Pick<RunReport, 'status' | 'finishedAt' | 'message'> {
+  const key = toolStatus?.toLowerCase() ?? '';
+  if (Object.hasOwn(known, key)) {
+    const status = known[key];
+    // A run that is tried again can still carry the end of its last try.
+    return status === 'queued' || status === 'running'
+      ? { status }
+      : { status, finishedAt };
+  }
+  if (finishedAt === undefined) {
+    return { status: 'running' };
+  }
+  const message = toolStatus
+    ? `It ended with the status "${toolStatus}", which is not known to mean success`
+    : 'It ended with no status';
+  return { status: 'failed', finishedAt, message };
+}
+
 /** `Retry-After` holds either seconds or a date. */
 function retryAfterMs(headers: Headers): number | undefined {
   const value = headers.get('retry-after') ?? '';
@@ -58,7 +108,7 @@ function retryAfterMs(headers: Headers): number | undefined {
   return Number.isFinite(ms) ? Math.max(0, ms) : undefined;
 }
 
-function statusError({ status, headers }: Response): ToolError {
+function statusError({ status, headers }: ToolReply): ToolError {
   const says = (text: string): string => `${text} (HTTP ${status})`;
   const wait = { retryAfterMs: retryAfterMs(headers) };
   if (status === 401) {
@@ -126,6 +176,21 @@ function parseBody<T>(body: string, schema: z.ZodType<T>): T {
   return result.data;
 }
 
+function toReply({ status, headers }: Response, body: string): ToolReply {
+  return {
+    status,
+    headers,
+    json: schema => parseBody(body, schema),
+    tryJson<T>(schema: z.ZodType<T>): T | undefined {
+      try {
+        return parseBody(body, schema);
+      } catch {
+        return undefined;
+      }
+    },
+  };
+}
+
 function toInit({ method, headers, json, form }: ToolRequest): RequestInit {
   return {
     method,
@@ -159,13 +224,11 @@ export function createToolHttp(options: {
           ...toInit(request),
           signal: AbortSignal.any([options.signal, timeout]),
         });
-        const { status, headers } = response;
-        if (!response.ok && !request.accept?.includes(status)) {
-          await response.body?.cancel();
-          throw statusError(response);
+        const reply = toReply(response, await readBody(response));
+        if (!response.ok && !request.accept?.includes(reply.status)) {
+          throw request.explain?.(reply) ?? statusError(reply);
         }
-        const body = await readBody(response);
-        return { status, headers, json: schema => parseBody(body, schema) };
+        return reply;
       } catch (error) {
         if (error instanceof ToolError) {
           throw error;

@@ -1,0 +1,21 @@
+import type { WatchedToolType } from 'backstage-plugin-data-refresh-node';
+import { AirbyteSession } from './AirbyteSession';
+import {
+  settingsSchema,
+  targetSchema,
+  type AirbyteSettings,
+  type AirbyteTarget,
+} from './schemas';
+
+export const airbyteToolType: WatchedToolType<AirbyteSettings, AirbyteTarget> =
+  {
+    type: 'airbyte',
+    settingsSchema,
+    targetSchema,
+    secrets: ({ url, clientId, clientSecret }) => [
+      new URL(url).hostname,
+      clientId,
+      clientSecret,
+    ],
+    signIn: (settings, http) => AirbyteSession.signIn(settings, http),
+  };
