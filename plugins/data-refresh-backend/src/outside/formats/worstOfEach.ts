@@ -1,7 +1,8 @@
+import { isBad } from '../../checks/checkState';
 import type { ReportedCheck } from '../Report';
 
 function badness({ state, severity }: ReportedCheck): number {
-  if (state === 'passed' || state === 'pending') {
+  if (!isBad(state)) {
     return state === 'passed' ? 0 : 1;
   }
   return severity === 'warn' ? 2 : 3;

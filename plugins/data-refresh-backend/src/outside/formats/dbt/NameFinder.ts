@@ -1,5 +1,6 @@
-// Bounds the search from each word, which keeps it linear.
-const MAX_WORDS = 32;
+// These bound the work for each text, however long it is.
+const MAX_NAME_WORDS = 32;
+const MAX_TEXT_WORDS = 128;
 
 interface Branch {
   name?: string;
@@ -13,10 +14,6 @@ export interface Mention {
   end: number;
 }
 
-function wordsOf(name: string): string[] {
-  return name.split('_');
-}
-
 /** Finds names within `snake_case` text, as whole words. */
 export class NameFinder {
   private readonly root: Branch = { next: new Map() };
@@ -24,7 +21,7 @@ export class NameFinder {
   constructor(names: string[]) {
     for (const name of names) {
       let branch = this.root;
-      for (const word of wordsOf(name).slice(0, MAX_WORDS)) {
+      for (const word of name.split('_', MAX_NAME_WORDS)) {
         const next = branch.next.get(word) ?? { next: new Map() };
         branch.next.set(word, next);
         branch = next;
@@ -35,7 +32,7 @@ export class NameFinder {
 
   /** Every mention, from left to right. */
   *find(text: string): Generator<Mention> {
-    const words = wordsOf(text);
+    const words = text.split('_', MAX_TEXT_WORDS);
     for (let start = 0; start < words.length; start++) {
       let branch = this.root.next.get(words[start]);
       for (let end = start + 1; branch; end++) {

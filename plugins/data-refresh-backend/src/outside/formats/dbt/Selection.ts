@@ -1,8 +1,9 @@
 import { NameFinder, type Mention } from './NameFinder';
 import { isModel, parseNodeId, type Result } from './parseArtifact';
 
-const BUILT_IN_TEST =
-  /^(source_)?(not_null|unique|accepted_values|relationships)_/;
+// dbt makes these names itself, and always puts the model's name in them.
+const GENERATED_NAME =
+  /^(source_)?(not_null|unique|accepted_values|relationships|dbt_utils|dbt_expectations)_/;
 
 function spellingsOf({ name, suffix, unique_id: id }: Result): string[] {
   return suffix ? [name, `${name}.${suffix}`, id] : [name, id];
@@ -52,7 +53,7 @@ export class Selection {
       return true;
     }
     const owner = this.ownerOf(test);
-    return owner ? this.names.has(owner) : !BUILT_IN_TEST.test(test.name);
+    return owner ? this.names.has(owner) : !GENERATED_NAME.test(test.name);
   }
 
   private isReadBy({ compiled_code: sql }: Result): boolean {

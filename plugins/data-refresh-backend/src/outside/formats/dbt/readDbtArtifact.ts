@@ -8,7 +8,12 @@ import {
   type Result,
 } from './parseArtifact';
 import { Selection } from './Selection';
-import { toFreshnessCheck, toMeasuredCheck, toTestCheck } from './toCheck';
+import {
+  toFreshnessCheck,
+  toMeasuredCheck,
+  toTestCheck,
+  withSkipsJudged,
+} from './toCheck';
 import { toRun } from './toRun';
 import { whyNoWork } from './whyNoWork';
 
@@ -52,14 +57,18 @@ function readRunResults(artifact: Artifact, wanted: string[]): Report {
       selection && allModels.length
         ? 'none of target.models'
         : 'no model, seed or snapshot';
-    return { checks, note: `dbt built ${what}, so this is not a refresh.` };
+    return {
+      checks: withSkipsJudged(checks, false),
+      note: `dbt built ${what}, so this is not a refresh.`,
+    };
   }
 
   const missing = selection?.missingFrom(attempted) ?? [];
   const warnings = missing.length
     ? [`This run did not build ${missing.join(', ')}.`]
     : [];
-  return { run: toRun(artifact, attempted, warnings), checks };
+  const run = toRun(artifact, attempted, warnings);
+  return { run, checks: withSkipsJudged(checks, run.status === 'failed') };
 }
 
 /**

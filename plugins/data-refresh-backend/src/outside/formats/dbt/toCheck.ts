@@ -1,3 +1,4 @@
+import { isBad } from '../../../checks/checkState';
 import type { ReportedCheck } from '../../Report';
 import { checkName } from '../names';
 import { withoutUnknowns } from '../withoutUnknowns';
@@ -20,8 +21,7 @@ const TEST_OUTCOMES = new Map([
   ['warn', outcome('failed', 'The test gave a warning.', 'warn')],
   ['fail', outcome('failed', 'The test failed.')],
   ['error', outcome('error', 'The test could not run.')],
-  // `pending` would clear an earlier failure, with nothing to show it was mended.
-  ['skipped', outcome('error', 'dbt skipped the test.', 'warn')],
+  ['skipped', outcome('pending', 'dbt skipped the test.')],
 ]);
 
 // For a source, `error` means stale, and `runtime error` that the query failed.
@@ -40,6 +40,24 @@ export function toTestCheck(result: Result): ReportedCheck {
     detail: known ? result.message || undefined : `Status: ${result.status}`,
     totalRows: known?.state === 'failed' ? result.failures : undefined,
   });
+}
+
+/**
+ * A skipped test replaces its earlier failure. Unless the report has a fault of
+ * its own, that would turn the dashboard green, so the skip becomes an error.
+ */
+export function withSkipsJudged(
+  checks: ReportedCheck[],
+  hasRunFailed: boolean,
+): ReportedCheck[] {
+  const hasFault =
+    hasRunFailed ||
+    checks.some(check => isBad(check.state) && check.severity === 'error');
+  return checks.map(check =>
+    check.state === 'pending' && !hasFault
+      ? { ...check, state: 'error' }
+      : check,
+  );
 }
 
 export function toFreshnessCheck(result: Result): ReportedCheck {

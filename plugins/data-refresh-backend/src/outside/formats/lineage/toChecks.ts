@@ -27,8 +27,7 @@ function toCheck(
   outcome: Outcome,
   finding: Finding,
 ): ReportedCheck {
-  const isWarning =
-    outcome === 'skip' || /^warn(ing)?$/i.test(finding.severity ?? '');
+  const isWarning = /^warn(ing)?$/i.test(finding.severity ?? '');
   return withoutUnknowns<ReportedCheck>({
     name: checkName('OpenLineage', subject),
     ...OUTCOMES[outcome],
