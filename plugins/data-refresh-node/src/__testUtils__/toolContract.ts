@@ -57,8 +57,10 @@ export function describeToolContract<TSettings, TTarget>(options: {
   cancelled?: 'cancelled' | 'failed';
   /** The field of a listed run that holds its end. */
   endField: string;
+  /** False where each request carries the password. */
+  hasTokens?: boolean;
 }): void {
-  const { type, secret, cancelled = 'cancelled' } = options;
+  const { type, secret, cancelled = 'cancelled', hasTokens = true } = options;
 
   describe(`${options.name} keeps the contract of a watched tool`, () => {
     const tool = setUpTool(type, options.createMock);
@@ -107,7 +109,11 @@ export function describeToolContract<TSettings, TTarget>(options: {
 
     it('reports an expired session, and works after a new sign-in', async () => {
       addHistory(1);
-      tool.mock.expireTokens();
+      if (hasTokens) {
+        tool.mock.expireTokens();
+      } else {
+        tool.mock.script({ status: 401 });
+      }
       await expect(list()).rejects.toMatchObject({ kind: 'unauthorized' });
       tool.session = await tool.signIn();
       expect(await list()).toHaveLength(1);

@@ -1,0 +1,285 @@
+import { randomUUID } from 'node:crypto';
+import type { AirflowSettings, AirflowTarget } from '../schemas';
+import {
+  iso,
+  ToolMock,
+  type MockReply,
+  type MockRequest,
+  type MockRun,
+  type MockTarget,
+} from './shared';
+
+type State = MockTarget<AirflowTarget>;
+
+const STATES = {
+  queued: 'queued',
+  running: 'running',
+  succeeded: 'success',
+  failed: 'failed',
+  cancelled: 'failed',
+};
+
+const time = (ms?: number): string | null =>
+  iso(ms)?.replace('Z', '000+00:00') ?? null;
+
+/** Airflow 2 or 3. A schedule in its own form is fields of the DAG, `timezone` among them. */
+export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
+  maximumPageLimit = 100;
+  private readonly issued = new Set<string>();
+  private sequence = 0;
+
+  constructor(readonly version: 2 | 3) {
+    super();
+  }
+
+  get settings(): AirflowSettings {
+    return { url: this.url, username: 'mock-user', password: 'mock-password' };
+  }
+
+  /** A new signing key makes earlier tokens invalid, which is not the same as expired. */
+  restart(): void {
+    this.issued.clear();
+    this.expireTokens();
+  }
+
+  protected newTarget(): AirflowTarget {
+    return { dag: `dag_${randomUUID()}` };
+  }
+
+  protected newRunId(): string {
+    return `run__${time(this.now() + this.sequence++)}`;
+  }
+
+  protected dailySchedule(at: string): object {
+    const [hour, minute] = at.split(':').map(Number);
+    const value = `${minute} ${hour} * * *`;
+    return this.version === 2
+      ? { schedule_interval: { __type: 'CronExpression', value } }
+      : { timetable_summary: value };
+  }
+
+  protected answer(request: MockRequest): MockReply {
+    const base = this.version === 2 ? '/api/v1/' : '/api/v2/';
+    if (this.version === 3 && request.path === '/auth/token') {
+      return this.signIn(JSON.parse(request.body));
+    }
+    if (!request.path.startsWith(base)) {
+      return { status: 404, text: '<h1>Not found</h1>' };
+    }
+    const [resource, dag, part, id, tasks] = request.path
+      .slice(base.length)
+      .split('/')
+      .map(decodeURIComponent);
+    if (resource === 'version') {
+      return { json: { version: `${this.version}.0.0`, git_version: null } };
+    }
+    const refusal = this.authenticate(request.headers.authorization ?? '');
+    if (refusal) {
+      return refusal;
+    }
+    if (!dag) {
+      return this.page(
+        request,
+        'dags',
+        this.targets.map(state => this.toDag(state)),
+      );
+    }
+    const state = this.find({ dag });
+    if (!state) {
+      return this.version === 2 &&
+        part === 'dagRuns' &&
+        !id &&
+        request.method === 'GET'
+        ? this.page(request, 'dag_runs', [])
+        : this.error(404, 'DAG not found');
+    }
+    if (part !== 'dagRuns') {
+      return { json: this.toDag(state, part === 'details') };
+    }
+    if (!id) {
+      return this.dagRuns(request, state);
+    }
+    const run = state.runs.find(
+      candidate => candidate.id === id && !candidate.hidden,
+    );
+    if (!run) {
+      return this.error(404, 'DAG run not found');
+    }
+    if (tasks) {
+      return this.page(request, 'task_instances', this.toTasks(state, run));
+    }
+    if (
+      request.method === 'PATCH' &&
+      JSON.parse(request.body).state === 'failed'
+    ) {
+      this.advance(run, 'failed');
+    }
+    return { json: this.toDagRun(state, run) };
+  }
+
+  private signIn({ username, password }: AirflowSettings): MockReply {
+    if (
+      username !== this.settings.username ||
+      password !== this.settings.password
+    ) {
+      return this.error(401, 'Invalid credentials');
+    }
+    const token = this.issueToken();
+    this.issued.add(token);
+    return { status: 201, json: { access_token: token } };
+  }
+
+  private authenticate(authorization: string): MockReply | undefined {
+    if (this.version === 2) {
+      const { username, password } = this.settings;
+      return authorization === `Basic ${btoa(`${username}:${password}`)}`
+        ? undefined
+        : this.error(401, 'Unauthorized');
+    }
+    const token = authorization.replace('Bearer ', '');
+    if (this.tokens.has(token)) {
+      return undefined;
+    }
+    return this.issued.has(token)
+      ? this.error(401, 'Token Expired')
+      : this.error(403, 'Invalid JWT token');
+  }
+
+  private dagRuns(request: MockRequest, state: State): MockReply {
+    if (request.method === 'POST') {
+      return this.version === 3 && !('logical_date' in JSON.parse(request.body))
+        ? this.error(422, [
+            {
+              loc: ['body', 'logical_date'],
+              msg: 'Field required',
+              type: 'missing',
+            },
+          ])
+        : {
+            json: this.toDagRun(
+              state,
+              this.startRun(state.target, { kind: 'manual' }),
+            ),
+          };
+    }
+    const order = request.query.get('order_by');
+    if (
+      order &&
+      order !== (this.version === 2 ? '-execution_date' : '-run_after')
+    ) {
+      return this.error(400, 'Ordering is disallowed');
+    }
+    const runs = this.shown(state).map(run => this.toDagRun(state, run));
+    return this.page(request, 'dag_runs', order ? runs.reverse() : runs);
+  }
+
+  private page(
+    { query }: MockRequest,
+    key: string,
+    items: object[],
+  ): MockReply {
+    const limit = Math.min(
+      this.maximumPageLimit,
+      Number(query.get('limit') ?? (this.version === 2 ? 100 : 50)),
+    );
+    const offset = Number(query.get('offset') ?? 0);
+    return {
+      json: {
+        [key]: items.slice(offset, offset + limit),
+        total_entries: items.length,
+      },
+    };
+  }
+
+  private error(status: number, detail: unknown): MockReply {
+    return {
+      status,
+      json:
+        this.version === 2
+          ? { type: 'about:blank', title: detail, status }
+          : { detail },
+    };
+  }
+
+  private toDag(
+    { target, title, schedule, switchedOff }: State,
+    details = false,
+  ): object {
+    const {
+      timezone = this.version === 2 ? "Timezone('UTC')" : 'UTC',
+      ...fields
+    } = (schedule ?? {}) as { timezone?: string };
+    return {
+      dag_id: target.dag,
+      dag_display_name: title,
+      is_paused: switchedOff,
+      has_import_errors: false,
+      fileloc: 'dags.py',
+      file_token: 'token',
+      owners: [],
+      tags: [],
+      max_active_tasks: 16,
+      max_consecutive_failed_dag_runs: 0,
+      has_task_concurrency_limits: false,
+      ...(this.version === 2
+        ? { is_active: true, schedule_interval: null }
+        : { is_stale: false, timetable_summary: null }),
+      ...(details && {
+        timezone,
+        catchup: false,
+        render_template_as_native_obj: false,
+        concurrency: 16,
+      }),
+      ...fields,
+    };
+  }
+
+  private toDagRun({ target }: State, run: MockRun): object {
+    const created = time(run.createdAt);
+    return {
+      dag_id: target.dag,
+      dag_run_id: run.id,
+      run_type: run.kind ?? 'scheduled',
+      state: run.toolStatus ?? STATES[run.status],
+      start_date: time(run.startedAt),
+      end_date: time(run.finishedAt),
+      conf: {},
+      ...(this.version === 2
+        ? { execution_date: created, logical_date: created }
+        : {
+            run_after: created,
+            queued_at: created,
+            logical_date: null,
+            dag_versions: [],
+          }),
+      ...run.fields,
+    };
+  }
+
+  private toTasks({ target }: State, run: MockRun): object[] {
+    return (run.streams ?? []).map(
+      ({ name, toolStatus = STATES[run.status] }) => {
+        const [, task, index = -1] = /^(.*?)(?:\[(\d+)\])?$/.exec(name)!;
+        return {
+          dag_id: target.dag,
+          dag_run_id: run.id,
+          task_id: task,
+          task_display_name: task,
+          map_index: Number(index),
+          state: toolStatus === 'none' ? null : toolStatus,
+          start_date: time(run.startedAt),
+          end_date: time(run.finishedAt),
+          try_number: 1,
+          max_tries: 0,
+          pool: 'default_pool',
+          pool_slots: 1,
+          executor_config: '{}',
+          ...(this.version === 3 && {
+            id: randomUUID(),
+            run_after: time(run.createdAt),
+          }),
+        };
+      },
+    );
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Lets the Data Refresh plugin watch refreshes that run in Airflow.
+ *
+ * @packageDocumentation
+ */
+
+export { dataRefreshModuleAirflow as default } from './module';
+export { airflowToolType } from './airflowToolType';
