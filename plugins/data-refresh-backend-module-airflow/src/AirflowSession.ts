@@ -31,9 +31,8 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
   constructor(private readonly api: AirflowApi) {}
 
   async listRuns({ dag }: AirflowTarget, limit: number): Promise<RunReport[]> {
-    // The default order is oldest first. By date, unlike by id, backfills come last.
-    const order = this.api.version === 2 ? '-execution_date' : '-run_after';
-    const query = { order_by: order, limit };
+    // The default order is oldest first, and by date a new scheduled run sorts behind earlier manual ones.
+    const query = { order_by: '-id', limit };
     for await (const page of this.pages(
       ['dags', dag, 'dagRuns'],
       'dag_runs',
@@ -43,7 +42,7 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
       // A backfill loads the past, so its success must not cover for a failure of the present.
       const runs = page.filter(run => run.run_type !== 'backfill');
       if (runs.length) {
-        return runs.map(toRunReport);
+        return runs.slice(0, limit).map(toRunReport);
       }
     }
     // An empty list may also mean that there is no such DAG.
@@ -139,7 +138,11 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
   ): AsyncGenerator<T[]> {
     for (let offset = 0; offset < MAX_ITEMS;) {
       const reply = await this.api.send(path, {
-        query: { limit: PAGE_SIZE, ...query, offset },
+        query: {
+          limit: PAGE_SIZE,
+          ...query,
+          ...(offset > 0 && { limit: PAGE_SIZE, offset }),
+        },
       });
       const page = reply.json(z.object({ [key]: z.array(item) }))[key];
       yield page;

@@ -60,6 +60,15 @@ describe.each([2, 3] as const)('Airflow %d', version => {
       ]);
     });
 
+    it('lists a new run whose date is before those of earlier runs', async () => {
+      tool.mock.addRun(tool.target, { kind: 'manual' });
+      const { id } = tool.mock.addRun(tool.target, {
+        status: 'failed',
+        createdAt: T0,
+      });
+      expect(await list(1)).toMatchObject([{ id }]);
+    });
+
     it('looks past backfills for the latest run', async () => {
       const { id } = tool.mock.addRun(tool.target, {
         status: 'failed',
@@ -174,6 +183,7 @@ describe.each([2, 3] as const)('Airflow %d', version => {
         { ...cron('@daily'), timezone: 'FixedTimezone(3600, name="+01:00")' },
         undefined,
       ],
+      [cron('5/15 * * * *'), { cron: '5-59/15 * * * *', timezone: 'UTC' }],
       [cron('@once'), undefined],
       [cron('Triggered by datasets or assets'), undefined],
       [

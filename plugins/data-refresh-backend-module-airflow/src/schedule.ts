@@ -9,6 +9,9 @@ const PRESETS = new Map([
   ['@yearly', '0 0 1 1 *'],
 ]);
 
+/** The last minute, hour, day of the month, month and day of the week. */
+const FIELD_ENDS = [59, 23, 31, 12, 6];
+
 export const dagSchema = z.object({
   is_paused: z.boolean().nullable(),
   has_import_errors: z.boolean().nullish(),
@@ -53,9 +56,16 @@ export function cronOf(dag: Dag): string | undefined {
     dag.timetable_summary ??
     ''
   ).trim();
-  return /^[\d*][\d*,/-]*(\s+[\w*?#,/-]+){4}$/.test(text)
-    ? text
-    : PRESETS.get(text);
+  if (!/^[\d*][\d*,/-]*(\s+[\w*?#,/-]+){4}$/.test(text)) {
+    return PRESETS.get(text);
+  }
+  // Airflow takes `5/15` for `5-59/15`.
+  return text
+    .split(/\s+/)
+    .map((field, index) =>
+      field.replace(/(?<=^|,)(\d+)\//g, `$1-${FIELD_ENDS[index]}/`),
+    )
+    .join(' ');
 }
 
 /** Airflow 3 gives only Python's text for an interval, such as `1 day, 0:30:00`. */

@@ -162,15 +162,21 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
             ),
           };
     }
-    const order = request.query.get('order_by');
-    if (
-      order &&
-      order !== (this.version === 2 ? '-execution_date' : '-run_after')
-    ) {
+    const order = request.query.get('order_by') ?? 'id';
+    const byDate = this.version === 2 ? 'execution_date' : 'run_after';
+    if (!['id', '-id', byDate, `-${byDate}`].includes(order)) {
       return this.error(400, 'Ordering is disallowed');
     }
-    const runs = this.shown(state).map(run => this.toDagRun(state, run));
-    return this.page(request, 'dag_runs', order ? runs.reverse() : runs);
+    const runs = (
+      order.endsWith(byDate)
+        ? this.shown(state)
+        : state.runs.filter(run => !run.hidden)
+    ).map(run => this.toDagRun(state, run));
+    return this.page(
+      request,
+      'dag_runs',
+      order.startsWith('-') ? runs.reverse() : runs,
+    );
   }
 
   private page(

@@ -1,3 +1,4 @@
+/* eslint-disable jest/no-export -- each module's own tests run this suite */
 import { startTestBackend } from '@backstage/backend-test-utils';
 import type { BackendFeature } from '@backstage/backend-plugin-api';
 import { dataRefreshSourcesExtensionPoint } from '../extensions';
