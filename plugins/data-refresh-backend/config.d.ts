@@ -93,6 +93,8 @@ export interface Config {
         allowedLocations: string | string[];
         /** Runs at a time on this source, across all replicas. */
         maxParallel?: number;
+        /** For a watched tool: its rate budget, across all replicas. Default 300. */
+        requestsPerMinute?: number;
         /** The gateway that alone runs its queries, and holds its credentials. */
         runner?: string;
         /** A label for where the source is. */

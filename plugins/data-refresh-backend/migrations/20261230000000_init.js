@@ -25,6 +25,7 @@ exports.up = async function up(knex) {
     table.text('alerts').notNullable();
     table.text('overridable').comment('The values that overrides replace');
     table.text('overrides');
+    table.text('target');
     table.text('hash').notNullable().comment('Tells a sync what has changed');
   });
 
@@ -81,6 +82,12 @@ exports.up = async function up(knex) {
     table.bigInteger('check_run_id');
     table.bigInteger('check_failed_at');
     table.bigInteger('next_check_at').index();
+    table.text('kind').notNullable();
+    table.boolean('triggered').notNullable();
+    table.text('watch');
+    table.bigInteger('poll_at').index();
+    table.bigInteger('unknown_at');
+    table.boolean('switched_off').notNullable();
     table.text('plan');
     table.bigInteger('lapses_at');
     table.text('run_time_month');
@@ -139,6 +146,10 @@ exports.up = async function up(knex) {
     table.bigIncrements('id');
     belongsToDashboard(table);
     table.text('purpose').notNullable().comment('Only refreshes are history');
+    table.text('kind').notNullable();
+    table.text('outside_id');
+    table.text('reported').comment('All that another tool has said of it');
+    table.text('counting').notNullable();
     table.integer('number').notNullable();
     table.text('status').notNullable();
     table.text('trigger').notNullable();
@@ -168,6 +179,12 @@ exports.up = async function up(knex) {
     table.text('warnings').notNullable();
     table.text('failure');
     table.unique(['dashboard_id', 'slot_at']);
+    table.unique(['dashboard_id', 'version', 'outside_id'], {
+      predicate: knex.whereRaw('outside_id is not null'),
+    });
+    table.index(['dashboard_id', 'queued_at'], 'runs_outside_order_index', {
+      predicate: knex.whereRaw('outside_id is not null'),
+    });
     table.index(['dashboard_id', 'id']);
     table.index(['status', 'id']);
     table.index(['priority', 'id'], 'runs_queue_index', {
@@ -176,8 +193,14 @@ exports.up = async function up(knex) {
   });
 
   await knex.schema.createTable('source_state', table => {
-    table.comment('Locked while claiming runs of a limited source');
+    table.comment(
+      'Locked to claim runs of a limited source, or to watch a tool',
+    );
     table.text('source').primary();
+    table.text('watcher').comment('The replica that alone talks to a tool');
+    table.bigInteger('watcher_until');
+    table.text('question').comment('Asks it for the targets of the tool');
+    table.text('answer');
   });
 
   await knex.schema.createTable('blobs', table => {

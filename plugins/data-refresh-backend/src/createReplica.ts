@@ -6,10 +6,7 @@ import type {
 import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
 import type { EventsService } from '@backstage/plugin-events-node';
 import type { SignalsService } from '@backstage/plugin-signals-node';
-import type {
-  AlertChannelType,
-  QuerySourceType,
-} from 'backstage-plugin-data-refresh-node';
+import type { AlertChannelType } from 'backstage-plugin-data-refresh-node';
 import type { Router } from 'express';
 import { Access, type AccessServices } from './access/Access';
 import { pruneActivity } from './activity/activity';
@@ -29,6 +26,8 @@ import {
 import { pingHeartbeat } from './monitoring/pingHeartbeat';
 import { createOperations } from './operations/Operations';
 import { Courier } from './outbox/Courier';
+import { resumeOutside } from './outside/applyReports';
+import { Watchers } from './outside/Watchers';
 import { reassignPlans } from './plans/assignPlans';
 import { Plans } from './plans/Plans';
 import { Channels } from './routing/Channels';
@@ -36,7 +35,7 @@ import { checkConfiguredRoutes } from './routing/expandRoutes';
 import { openWorkshop, type Workshop } from './runner/openWorkshop';
 import { pruneRuns } from './runs/pruneRuns';
 import { pruneRunners } from './runs/runners';
-import { readSources } from './sources/readSources';
+import { readSources, type SourceType } from './sources/readSources';
 import { readHeartbeat, sweep } from './sweep/sweep';
 
 export interface ReplicaOptions
@@ -49,7 +48,7 @@ export interface ReplicaOptions
   httpAuth: HttpAuthService;
   metrics: MetricsService;
   signals: SignalsService;
-  sourceTypes: ReadonlyMap<string, QuerySourceType>;
+  sourceTypes: ReadonlyMap<string, SourceType>;
   channelTypes: ReadonlyMap<string, AlertChannelType>;
   /** By default, child processes of its own. */
   engine?: Engine;
@@ -59,6 +58,7 @@ export interface ReplicaOptions
 export interface Replica extends Pick<Workshop, 'runner' | 'scratch'> {
   router: Router;
   courier: Courier;
+  watchers: Watchers;
   syncCatalog(): Promise<void>;
   sweep(): Promise<void>;
   pingHeartbeat(): Promise<void>;
@@ -81,7 +81,8 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
   const stopSignals = signalChanges(context, options.signals);
 
   const workshop = await openWorkshop(context, options);
-  const catalogSync = new CatalogSync(context, options);
+  const catalogSync = new CatalogSync(context, options, resumeOutside);
+  const watchers = new Watchers(context);
   const courier = new Courier(context, noteAttempt);
   const plans = new Plans(context, workshop.snapshots);
 
@@ -89,6 +90,7 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     runner: workshop.runner,
     scratch: workshop.scratch,
     courier,
+    watchers,
     router: createRouter({
       access: new Access(context, options),
       httpAuth: options.httpAuth,
@@ -119,7 +121,7 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     },
     async stop() {
       stopSignals();
-      await Promise.all([workshop.close(), courier.stop()]);
+      await Promise.all([workshop.close(), courier.stop(), watchers.stop()]);
     },
   };
 }

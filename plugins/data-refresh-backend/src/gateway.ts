@@ -4,10 +4,7 @@ import {
   createBackendPlugin,
   createServiceFactory,
 } from '@backstage/backend-plugin-api';
-import {
-  dataRefreshSourcesExtensionPoint,
-  type QuerySourceType,
-} from 'backstage-plugin-data-refresh-node';
+import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
 import { adderTo } from './adderTo';
 import { Changes } from './Changes';
 import { readSettings } from './config/readSettings';
@@ -15,17 +12,18 @@ import { joinDatabase } from './database/openDatabase';
 import { Channels } from './routing/Channels';
 import { openWorkshop } from './runner/openWorkshop';
 import { builtInSourceTypes } from './sources/builtInSourceTypes';
-import { readSources } from './sources/readSources';
+import { readSources, type SourceType } from './sources/readSources';
 import { MINUTE } from './time';
 
 // The same plugin id gives it the same database, and the same source modules.
 const runnerOnly = createBackendPlugin({
   pluginId: 'data-refresh',
   register(env) {
-    const sourceTypes = new Map<string, QuerySourceType>();
-    const addQuerySourceType = adderTo(sourceTypes);
+    const sourceTypes = new Map<string, SourceType>();
+    const addSourceType = adderTo(sourceTypes);
     env.registerExtensionPoint(dataRefreshSourcesExtensionPoint, {
-      addQuerySourceType,
+      addQuerySourceType: addSourceType,
+      addWatchedToolType: addSourceType,
     });
 
     env.registerInit({
@@ -39,7 +37,7 @@ const runnerOnly = createBackendPlugin({
       async init({ config, database, logger, rootLifecycle, urlReader }) {
         const settings = readSettings(config);
         const gateway = settings.gateway?.name;
-        builtInSourceTypes(settings, urlReader).forEach(addQuerySourceType);
+        builtInSourceTypes(settings, urlReader).forEach(addSourceType);
         const sources = gateway
           ? readSources(settings, sourceTypes, gateway)
           : new Map();

@@ -12,7 +12,6 @@ import {
   dataRefreshSourcesExtensionPoint,
   dataRefreshAlertsExtensionPoint,
   type AlertChannelType,
-  type QuerySourceType,
 } from 'backstage-plugin-data-refresh-node';
 import {
   createNotificationsChannelType,
@@ -29,18 +28,20 @@ import { OPEN_PATHS } from './http/createRouter';
 import { scheduleTasks } from './scheduleTasks';
 import { createSelfSourceType } from './self/createSelfSourceType';
 import { builtInSourceTypes } from './sources/builtInSourceTypes';
+import type { SourceType } from './sources/readSources';
 import { adderTo } from './adderTo';
 
 /** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
 export const dataRefreshPlugin = createBackendPlugin({
   pluginId: 'data-refresh',
   register(env) {
-    const sourceTypes = new Map<string, QuerySourceType>();
+    const sourceTypes = new Map<string, SourceType>();
     const channelTypes = new Map<string, AlertChannelType>();
-    const addQuerySourceType = adderTo(sourceTypes);
+    const addSourceType = adderTo(sourceTypes);
     const addChannelType = adderTo(channelTypes);
     env.registerExtensionPoint(dataRefreshSourcesExtensionPoint, {
-      addQuerySourceType,
+      addQuerySourceType: addSourceType,
+      addWatchedToolType: addSourceType,
     });
     env.registerExtensionPoint(dataRefreshAlertsExtensionPoint, {
       addChannelType,
@@ -76,7 +77,7 @@ export const dataRefreshPlugin = createBackendPlugin({
         [
           ...builtInSourceTypes(settings, urlReader),
           createSelfSourceType({ ...services, db, clock }),
-        ].forEach(addQuerySourceType);
+        ].forEach(addSourceType);
         [
           requireMembers(
             createNotificationsChannelType(services.notifications),

@@ -37,6 +37,7 @@ export async function scheduleTasks(
     async () => {
       await replica.sweep();
       replica.runner.wake();
+      replica.watchers.wake();
       await replica.courier.wake();
     },
   );

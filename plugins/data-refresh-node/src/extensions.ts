@@ -1,9 +1,13 @@
 import { createExtensionPoint } from '@backstage/backend-plugin-api';
 import type { AlertChannelType } from './AlertChannelType';
 import type { QuerySourceType } from './QuerySourceType';
+import type { WatchedToolType } from './WatchedToolType';
 
 export interface DataRefreshSourcesExtensionPoint {
   addQuerySourceType<TSettings>(type: QuerySourceType<TSettings>): void;
+  addWatchedToolType<TSettings, TTarget>(
+    type: WatchedToolType<TSettings, TTarget>,
+  ): void;
 }
 
 /** Lets a backend module add source types. */

@@ -8,3 +8,7 @@ export * from './AlertChannelType';
 export * from './extensions';
 export * from './QuerySourceType';
 export * from './SourceError';
+export * from './RunReport';
+export * from './ToolError';
+export * from './toolHttp';
+export * from './WatchedToolType';

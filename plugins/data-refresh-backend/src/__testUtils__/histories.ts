@@ -17,6 +17,8 @@ const terms = fc.record({
   ),
   grace: fc.constantFrom(null, HOUR),
   version: fc.constantFrom(1, 2),
+  kind: fc.constant('queried'),
+  triggered: fc.constant(false),
 });
 
 const declared = fc.record({

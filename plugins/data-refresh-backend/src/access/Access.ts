@@ -167,7 +167,11 @@ export class Access {
       visible: new Set([entityRef]),
       isAdmin: async () => false,
       grantsOn: async dashboards =>
-        dashboards.map(() => ({ run: false, manage: false, mayRead })),
+        dashboards.map(() => ({
+          run: purpose === 'ping' || purpose === 'report',
+          manage: false,
+          mayRead,
+        })),
       readEntity: async () => undefined,
       // Without the request, which holds the key.
       audited: this.auditorFor(ref),

@@ -253,6 +253,7 @@ export async function reviewDashboard(review: Review): Promise<void> {
   const suspect = troubleOf(status, now) !== null || status.readWhileBroken;
   const deadlines = [
     status.staleAt,
+    status.unknownAt,
     status.lapsesAt,
     status.mute && Date.parse(status.mute.until),
     ...checks.map(check =>

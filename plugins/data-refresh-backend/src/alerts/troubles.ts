@@ -2,8 +2,14 @@ import { OWNER } from 'backstage-plugin-data-refresh-common';
 import { goesWithRuns, type CheckRecord } from '../checks/CheckRecord';
 import { isBad, messageOf, stateOf } from '../checks/checkState';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
+import { silenceOf, SWITCHED_OFF } from '../outside/sentences';
 import type { RunRecord } from '../runs/RunRecord';
-import { ageDeadline, isLapsed, runsBySchedule } from '../status/deadlines';
+import {
+  ageDeadline,
+  isLapsed,
+  runsBySchedule,
+  UNKNOWN_AFTER,
+} from '../status/deadlines';
 import type { Status } from '../status/Status';
 import { raisesAlarm, standsInFor, troubleOf } from '../status/verdict';
 import { hasCome, MINUTE } from '../time';
@@ -91,10 +97,11 @@ function ofFailure(
   now: number,
 ): Trouble {
   const run = failedRun!;
-  const retried = runsBySchedule(status) && !isLapsed(status, now);
-  const enough =
-    status.failures >=
-    (retried ? (dashboard.alerts.after ?? DEFAULT_AFTER) : 1);
+  const runsAgain = runsBySchedule(status) && !isLapsed(status, now);
+  // Only our own runs are retried within minutes.
+  const { after = status.kind === 'queried' ? DEFAULT_AFTER : 1 } =
+    dashboard.alerts;
+  const enough = status.failures >= (runsAgain ? after : 1);
   const overdueAt = Math.max(
     status.staleAt ?? Infinity,
     (status.retryAt ?? 0) + RETRY_PATIENCE,
@@ -113,6 +120,19 @@ function ofFailure(
     check: checks.find(
       each => blocked && each.definition.blocking && isBad(each.state),
     ),
+  };
+}
+
+function ofSilence({ dashboard, status }: Situation): Trouble {
+  const { silence } = status.watch!;
+  const outageOf = silence?.shared === false ? undefined : dashboard.source!;
+  return {
+    key: outageOf ? `outage:${outageOf}` : 'unknown',
+    headline: 'its status is unknown',
+    text: silenceOf(status),
+    since: status.unknownAt!,
+    ripeAt: (silence?.since ?? status.unknownAt!) + UNKNOWN_AFTER,
+    outageOf,
   };
 }
 
@@ -135,7 +155,22 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
       ];
     }
     case 'failing':
-      return [ofFailure(situation, now)];
+      return [
+        ...(status.failures > 0 ? [ofFailure(situation, now)] : []),
+        ...(status.switchedOff
+          ? [
+              {
+                key: 'switched_off',
+                headline: 'its schedule is switched off',
+                text: SWITCHED_OFF,
+                since: now,
+                ripeAt: 0,
+              },
+            ]
+          : []),
+      ];
+    case 'unknown':
+      return [ofSilence(situation)];
     case 'check_failed':
       // The verdict hides being stale, and the check may have gone to another route.
       return [

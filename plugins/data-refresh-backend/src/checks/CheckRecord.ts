@@ -1,8 +1,9 @@
-import type {
-  Check,
-  CheckResult,
-  CheckState,
-  Column,
+import {
+  readsData,
+  type Check,
+  type CheckResult,
+  type CheckState,
+  type Column,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { anyOf } from '../database/dialect';
@@ -47,10 +48,15 @@ export interface CheckFacts {
   checkedAt: number | null;
 }
 
+/** A test that another tool runs and reports, and that no definition declares. */
+export type ReportedDefinition = Omit<Check, 'rule'> & {
+  rule: { kind: 'reported' };
+};
+
 export interface CheckRecord extends CheckFacts {
   position: number;
   hash: string;
-  definition: Check;
+  definition: Check | ReportedDefinition;
   /** The dashboard's source and location, when it declared this check. */
   ownSource: string;
   location: string;
@@ -129,4 +135,15 @@ export function unjudged(
 
 export function goesWithRuns({ definition, maxAge }: CheckRecord): boolean {
   return !definition.schedule && maxAge === null;
+}
+
+export function isDeclared(
+  definition: Check | ReportedDefinition,
+): definition is Check {
+  return definition.rule.kind !== 'reported';
+}
+
+/** Whether it reads what a run has yielded, as opposed to a source. */
+export function isOnData({ definition }: CheckRecord): boolean {
+  return isDeclared(definition) && readsData(definition);
 }

@@ -1,14 +1,15 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { quote, readsData } from 'backstage-plugin-data-refresh-common';
+import { quote } from 'backstage-plugin-data-refresh-common';
+import { sumBy } from 'lodash';
 import type { Context } from '../Context';
 import type { Engine, RefreshFailure } from '../engine/Engine';
 import { failureOf } from '../runs/failures';
 import type { Scratch } from '../scratch/Scratch';
 import { mayInherit } from '../sources/mayInherit';
-import { originOf, type Origin, type Source } from '../sources/Source';
+import { originOf, type Origin, type QueriedSource } from '../sources/Source';
 import { sourceOver } from '../sources/tables/sourceOver';
-import type { CheckRecord } from './CheckRecord';
+import { isOnData, type CheckRecord } from './CheckRecord';
 import { DIALECTS, tableName, type Dialect } from '../sources/dialects';
 import {
   Unjudgeable,
@@ -35,6 +36,8 @@ export interface Examiner extends Pick<
   engine: Engine;
   scratch: Scratch;
   data?: CheckedData;
+  /** In place of data, for a refresh that ran elsewhere. Null if its tool did not say. */
+  reportedRows?: number | null;
   deadline: number;
   /** Aborts at the deadline. Checks that are left are then errors. */
   timedOut: AbortSignal;
@@ -92,11 +95,7 @@ export class Examination implements Subject {
 
   async query(sql: string, timezone: string = this.timezone): Promise<Result> {
     this.sql.push(sql);
-    return this.run(
-      { ...this.target(), timezone },
-      sql,
-      readsData(this.check.definition),
-    );
+    return this.run({ ...this.target(), timezone }, sql, isOnData(this.check));
   }
 
   async querySource(
@@ -124,6 +123,14 @@ export class Examination implements Subject {
     return this.data().filter(({ name }) => name === (dataset ?? name));
   }
 
+  rowCount(): number {
+    const { reportedRows } = this.examiner;
+    if (reportedRows === null) {
+      throw new Unjudgeable('The tool did not report how many rows it moved.');
+    }
+    return reportedRows ?? sumBy(this.datasets(), 'rows');
+  }
+
   private data(): CheckedDataset[] {
     const { data, sources } = this.examiner;
     const { dataset } = this.check.definition;
@@ -139,20 +146,24 @@ export class Examination implements Subject {
     return data.datasets;
   }
 
-  private source(name: string): Source {
+  private source(name: string): QueriedSource {
     const { sources } = this.examiner;
     const source = sources.get(name);
     // The config may have changed since the catalog was last read.
-    if (!source?.local || !source.allows(this.check.location)) {
+    if (
+      source?.kind !== 'queried' ||
+      !source.local ||
+      !source.allows(this.check.location)
+    ) {
       throw new Unjudgeable(`It may no longer use source ${quote(name)}.`);
     }
     this.note(originOf(sources, name));
     return source;
   }
 
-  private target(): Source {
+  private target(): QueriedSource {
     const { definition, ownSource } = this.check;
-    return readsData(definition)
+    return isOnData(this.check)
       ? sourceOver(ownSource, this.data(), this.timezone)
       : this.source(definition.source ?? ownSource);
   }
@@ -170,7 +181,7 @@ export class Examination implements Subject {
   }
 
   private async run(
-    source: Source,
+    source: QueriedSource,
     sql: string,
     local: boolean,
   ): Promise<Result> {
@@ -214,7 +225,7 @@ export class Examination implements Subject {
   }
 
   private explain(
-    source: Source,
+    source: QueriedSource,
     { class: kind, detail }: RefreshFailure,
     local: boolean,
   ): Unjudgeable {

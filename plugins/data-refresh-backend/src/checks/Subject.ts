@@ -29,6 +29,8 @@ export interface Subject {
   combine(sql: string, tables: Record<string, Result>): Promise<Result>;
   /** The dataset that the check names, or else all of them. */
   datasets(): CheckedDataset[];
+  /** Their rows, or those that another tool has reported. */
+  rowCount(): number;
 }
 
 export type Judge<Kind extends CheckRule['kind']> = (

@@ -1,4 +1,7 @@
-import type { CheckKind } from 'backstage-plugin-data-refresh-common';
+import type {
+  CheckKind,
+  CheckRule,
+} from 'backstage-plugin-data-refresh-common';
 import { unjudged, type CheckRecord, type Finding } from './CheckRecord';
 import { Examination, type Examiner } from './Examination';
 import { freshness } from './kinds/freshness';
@@ -50,7 +53,7 @@ async function find(
     definition.rule.kind as keyof typeof JUDGES
   ] as Judge<CheckKind>;
   try {
-    return trimmed(await judge(definition.rule, examination));
+    return trimmed(await judge(definition.rule as CheckRule, examination));
   } catch (error) {
     if (!(error instanceof Unjudgeable)) {
       throw error;

@@ -10,7 +10,10 @@ import type { CheckRecord, Judgement } from './CheckRecord';
 
 const HISTORY_LENGTH = 30;
 
-function expiry({ schedule }: Check, checkedAt: number): number | null {
+function expiry(
+  { schedule }: Pick<Check, 'schedule'>,
+  checkedAt: number,
+): number | null {
   return schedule ? finite(staleDeadline(schedule, null, checkedAt)) : null;
 }
 

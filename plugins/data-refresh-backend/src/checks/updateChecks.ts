@@ -1,8 +1,4 @@
-import {
-  readsData,
-  type Definition,
-  type Failure,
-} from 'backstage-plugin-data-refresh-common';
+import type { Definition, Failure } from 'backstage-plugin-data-refresh-common';
 import { chunk, differenceBy, groupBy } from 'lodash';
 import { BATCH_SIZE } from '../database/inBatches';
 import type { RunRecord } from '../runs/RunRecord';
@@ -12,6 +8,8 @@ import {
   checksTable,
   getChecks,
   goesWithRuns,
+  isDeclared,
+  isOnData,
   queueOf,
   unjudged,
   type CheckRecord,
@@ -21,7 +19,7 @@ import { checksEvent } from './checkState';
 import { declared, judged, outdated } from './transitions';
 
 /** The only writer of checks: it changes those of locked dashboards, and tells their statuses. */
-async function updateChecks(
+export async function updateChecks(
   ledger: Ledger,
   dashboardIds: number[],
   change: (checks: CheckRecord[], dashboardId: number) => CheckRecord[],
@@ -65,7 +63,14 @@ export function declareChecks(
     const hasRun =
       ledger.get(dashboardId).servedRunId !== null ||
       before.some(check => check.checkedAt !== null);
-    return checks.map((check, position) =>
+    // Another tool's tests stay for as long as the dashboard follows the same thing.
+    const reported = before.filter(
+      ({ definition, hash, name }) =>
+        !isDeclared(definition) &&
+        hash === String(ledger.get(dashboardId).version) &&
+        !checks.some(check => check.name === name),
+    );
+    const own = checks.map((check, position) =>
       declared(
         check,
         position,
@@ -74,6 +79,7 @@ export function declareChecks(
         ledger.now,
       ),
     );
+    return [...own, ...reported];
   });
 }
 
@@ -84,7 +90,9 @@ export function requestChecks(
 ): Promise<void> {
   return updateChecks(ledger, [dashboardId], checks =>
     checks.map(check =>
-      check.maxAge === null ? { ...check, dueAt: ledger.now } : check,
+      check.maxAge === null && isDeclared(check.definition)
+        ? { ...check, dueAt: ledger.now }
+        : check,
     ),
   );
 }
@@ -108,7 +116,10 @@ export function recordResults(
   const { now } = ledger;
   return updateChecks(ledger, [dashboardId], checks =>
     checks.map(check => {
-      const onData = readsData(check.definition);
+      if (!isDeclared(check.definition)) {
+        return check;
+      }
+      const onData = isOnData(check);
       const found = results.find(each => each.check.hash === check.hash);
       if (!found) {
         if (onData) {

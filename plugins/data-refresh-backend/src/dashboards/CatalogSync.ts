@@ -16,7 +16,7 @@ import {
   type Declaration,
 } from './declaration';
 import { removeDashboards } from './removeDashboards';
-import { saveDashboards } from './saveDashboards';
+import { saveDashboards, type OnNewVersions } from './saveDashboards';
 import { judgeFollowers, readUpstreams, saveUpstreams } from './upstreams';
 
 const FIELDS = [
@@ -53,6 +53,7 @@ export class CatalogSync {
       auth: AuthService;
       catalog: CatalogService;
     },
+    private readonly onNewVersions: OnNewVersions,
   ) {
     this.readDeclaration = createDeclarationReader(context);
   }
@@ -124,7 +125,8 @@ export class CatalogSync {
       this.context,
       changed,
       ({ record }) => `store ${record.entityRef}`,
-      (tx, batch) => saveDashboards(this.context, tx, batch),
+      (tx, batch) =>
+        saveDashboards(this.context, tx, batch, this.onNewVersions),
     );
     const entityRefs = saved.map(({ record }) => record.entityRef);
     await this.audit('declare', entityRefs);

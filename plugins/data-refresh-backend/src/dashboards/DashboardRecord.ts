@@ -18,6 +18,8 @@ export interface DashboardRecord {
   searchKey: string;
   owner: string | null;
   source: string | null;
+  /** What it follows in another tool. */
+  target: Record<string, unknown> | null;
   location: string;
   links: { url: string; title?: string }[];
   readers: string[];
@@ -43,6 +45,7 @@ export const dashboardsTable = new Table<DashboardRecord>({
   searchKey: 'text',
   owner: 'text',
   source: 'text',
+  target: 'json',
   location: 'text',
   links: 'json',
   readers: 'json',

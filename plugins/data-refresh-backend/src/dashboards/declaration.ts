@@ -17,6 +17,7 @@ import { memoize } from 'lodash';
 import type { Context } from '../Context';
 import { hashOf } from '../hashOf';
 import { overridableOf } from './overrides';
+import { parseTarget } from './parseTarget';
 import { problemsWithConfig } from './problemsWithConfig';
 import type { DashboardRecord } from './DashboardRecord';
 
@@ -80,8 +81,12 @@ export function createDeclarationReader(
       ...problemsWithConfig(context, keys, location),
     ];
 
+    // As its type reads it, so that two spellings of one target are polled once.
+    const target = parseTarget(context.sources, keys).value;
     const definition =
-      parsed.valid && problems.length === 0 ? parsed.definition : undefined;
+      parsed.valid && problems.length === 0
+        ? { ...parsed.definition, target }
+        : undefined;
     const record = {
       entityRef: stringifyEntityRef(entity),
       name,
@@ -89,6 +94,7 @@ export function createDeclarationReader(
       searchKey: `${title}\n${name}`.toLowerCase(),
       owner: owner?.targetRef.toLowerCase() ?? null,
       source: keys.source ? label(keys.source) : null,
+      target: definition?.target ?? null,
       location,
       links: (meta.links ?? []).map(link => ({
         url: link.url,

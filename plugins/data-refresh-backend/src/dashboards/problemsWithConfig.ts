@@ -9,14 +9,18 @@ import {
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
 import type { Context } from '../Context';
+import { parseTarget } from './parseTarget';
 
 /** What is wrong with a definition in this portal, though it may be right in another. */
 export function problemsWithConfig(
   { sources, channels, settings }: Context,
-  { source: ownSource, checks = [], alerts, timeout }: Partial<Definition>,
+  definition: Partial<Definition>,
   location: string,
 ): Problem[] {
-  const problems: Problem[] = [];
+  const { source: ownSource, checks = [], alerts, timeout } = definition;
+  const { problems = [] } = parseTarget(sources, definition);
+  const isOutside = (name = ''): boolean =>
+    (sources.get(name)?.kind ?? 'queried') !== 'queried';
   const report = (key: string, message: string): void => {
     problems.push({ path: `spec.refresh.${key}`, message });
   };
@@ -43,6 +47,14 @@ export function problemsWithConfig(
     );
   }
   checks.forEach((check, index) => {
+    sourcesOfCheck(check, ownSource ?? '')
+      .filter(({ name }) => isOutside(name))
+      .forEach(({ key, name }) =>
+        report(
+          `checks[${index}].${key}`,
+          `Source ${quote(name)} cannot be queried. Name one that can.`,
+        ),
+      );
     // What a run waits for, and both sides of a comparison, share one process.
     const withRun = check.blocking || readsData(check);
     const names = [
@@ -66,7 +78,11 @@ export function problemsWithConfig(
     requireRoutes(`checks[${index}].alerts.to`, check.alerts?.to),
   );
 
-  if (timeout && durationToMillis(timeout) > settings.timeout) {
+  if (
+    timeout &&
+    !isOutside(ownSource) &&
+    durationToMillis(timeout) > settings.timeout
+  ) {
     report(
       'timeout',
       `Must be at most ${formatDuration(settings.timeout)}, this portal's limit.`,

@@ -40,7 +40,9 @@ export async function removeDashboards(
     const activeIds = ids
       .map(ledger.get)
       .flatMap(status => [status.activeRunId, status.checkRunId]);
-    for (const run of await lockRuns(tx, activeIds)) {
+    const runs = await lockRuns(tx, activeIds);
+    // A run in another tool is not ours to stop.
+    for (const run of runs.filter(each => each.outsideId === null)) {
       await cancelRun(ledger, run);
       if (run.slotAt !== null) {
         ledger.record(run.dashboardId, { type: 'owed' });

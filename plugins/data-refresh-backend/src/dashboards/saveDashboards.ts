@@ -14,7 +14,7 @@ import { assignPlans } from '../plans/assignPlans';
 import { redirectQueued } from '../runs/redirectRun';
 import { getRuns } from '../runs/RunRecord';
 import { mayInherit } from '../sources/mayInherit';
-import { reconcile } from '../status/reconcile';
+import { reconcile, type Ledger } from '../status/reconcile';
 import {
   dashboardsTable,
   getDashboards,
@@ -59,11 +59,15 @@ async function idsOf(
   return new Map(rows.map(row => [row.id, byRef[row.entity_ref]]));
 }
 
+/** Told of the locked dashboards whose queries or target have changed. */
+export type OnNewVersions = (ledger: Ledger, ids: number[]) => Promise<void>;
+
 /** Stores one batch of new, changed or returning dashboards. */
 export async function saveDashboards(
   context: Context,
   tx: Knex.Transaction,
   declarations: Declaration[],
+  onNewVersions: OnNewVersions,
 ): Promise<void> {
   const byId = await idsOf(tx, declarations);
   const ids = [...byId.keys()];
@@ -114,6 +118,9 @@ export async function saveDashboards(
       }
     });
     const versions = await ensureVersions(tx, definitions);
+    const renewed = [...versions]
+      .filter(([id, version]) => version !== ledger.get(id).version)
+      .map(([id]) => id);
 
     for (const [id, { state, definition }] of byId) {
       const own = overrides.get(id)!;
@@ -121,6 +128,8 @@ export async function saveDashboards(
         schedule: own.schedule?.value ?? definition.schedule,
         grace: definition.grace ? durationToMillis(definition.grace) : null,
         version: versions.get(id)!,
+        kind: context.sources.get(definition.source)!.kind,
+        triggered: definition.trigger,
       };
       ledger.record(id, {
         type: 'declared',
@@ -147,5 +156,6 @@ export async function saveDashboards(
     await declareChecks(ledger, definitions);
     await assignPlans(ledger, ids);
     await redirectQueued(ledger, ids);
+    await onNewVersions(ledger, renewed);
   });
 }

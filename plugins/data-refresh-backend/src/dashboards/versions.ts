@@ -1,4 +1,8 @@
-import type { Dataset, Definition } from 'backstage-plugin-data-refresh-common';
+import {
+  PUSH,
+  type Dataset,
+  type Definition,
+} from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { groupBy } from 'lodash';
 import { anyOf } from '../database/dialect';
@@ -13,7 +17,7 @@ interface VersionRow {
 /** The version number of each dashboard's definition, storing those that are new. */
 export async function ensureVersions(
   tx: Knex.Transaction,
-  definitions: Map<number, Definition>,
+  definitions: Map<number, Definition & { location: string }>,
 ): Promise<Map<number, number>> {
   const existing = groupBy(
     await tx('versions')
@@ -24,9 +28,15 @@ export async function ensureVersions(
 
   const numbers = new Map<number, number>();
   const added: (VersionRow & { source: string; datasets: string })[] = [];
-  for (const [id, { source, datasets }] of definitions) {
+  for (const [id, { source, datasets, target, location }] of definitions) {
     const versions = existing[id] ?? [];
-    const hash = hashOf([source, datasets]);
+    // Any file may use `push`, so what was pushed for one file is no other's.
+    const hash = hashOf([
+      source,
+      datasets,
+      target,
+      source === PUSH && location,
+    ]);
     const known = versions.find(version => version.hash === hash);
     const number = known?.number ?? versions.length + 1;
     numbers.set(id, number);

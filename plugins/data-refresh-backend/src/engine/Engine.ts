@@ -3,7 +3,7 @@ import type {
   FailureClass,
 } from 'backstage-plugin-data-refresh-common';
 import type { DatasetQuery } from 'backstage-plugin-data-refresh-node';
-import type { Source } from '../sources/Source';
+import type { QueriedSource } from '../sources/Source';
 
 export type Progress =
   | { type: 'stage'; stage: 'connecting' | 'reading' | 'checking' }
@@ -11,7 +11,7 @@ export type Progress =
   | { type: 'stream'; dataset: string; rows: number | null; done: boolean };
 
 export interface RefreshRequest {
-  source: Source;
+  source: QueriedSource;
   datasets: DatasetQuery[];
   /** An empty scratch folder, which the caller deletes. */
   directory: string;

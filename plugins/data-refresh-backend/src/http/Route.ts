@@ -23,6 +23,10 @@ export interface Route<TQuery = unknown, TBody = unknown, TReply = unknown> {
   query?: z.ZodType<TQuery>;
   /** JSON. Having none is the same as `{}`. */
   body?: z.ZodType<TBody>;
+  /** In bytes, after decompression. 100 kB unless given. */
+  bodyLimit?: number;
+  /** Its handler reads the body itself. */
+  rawBody?: boolean;
   /** 200 unless given. */
   status?: number;
   /** Absent if it never answers in JSON. */

@@ -10,6 +10,7 @@ const LOOKS: Record<Verdict, [label: string, colour: string]> = {
   check_failed: ['check failed', RED],
   paused: ['paused', GREY],
   plan_lapsed: ['plan lapsed', GREY],
+  unknown: ['unknown', AMBER],
   not_scheduled: ['not scheduled', GREY],
   awaiting_first_run: ['awaiting first run', GREY],
   stale: ['stale', AMBER],

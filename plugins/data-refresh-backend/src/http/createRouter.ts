@@ -1,7 +1,8 @@
+import { promisify } from 'node:util';
 import type { HttpAuthService } from '@backstage/backend-plugin-api';
 import { InputError } from '@backstage/errors';
 import { parseWithProblems } from 'backstage-plugin-data-refresh-common';
-import { json, type Request, type Router } from 'express';
+import { json, type Request, type Response, type Router } from 'express';
 import createPromiseRouter from 'express-promise-router';
 import { z } from 'zod';
 import type { Access } from '../access/Access';
@@ -11,7 +12,13 @@ import type { Route } from './Route';
 import { createRoutes } from './routes';
 
 /** The paths that need no sign-in. Those that tell of a dashboard take a key. */
-export const OPEN_PATHS = ['/health', '/openapi.json', '/badge', '/keyed'];
+export const OPEN_PATHS = [
+  '/health',
+  '/openapi.json',
+  '/badge',
+  '/keyed',
+  '/ping',
+];
 
 const NOTHING = z.strictObject({});
 
@@ -37,8 +44,17 @@ function bearerToken(request: Request): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.get('Authorization') ?? '')?.[1];
 }
 
-// Whatever its type says: `curl -d` calls JSON a form, and it must not be ignored.
-const readJson = json({ type: () => true });
+async function parseBody(
+  { body = NOTHING, bodyLimit: limit, rawBody }: Route,
+  request: Request,
+  response: Response,
+): Promise<unknown> {
+  if (!rawBody) {
+    // Whatever its type says: `curl -d` calls JSON a form, and it must not be ignored.
+    await promisify(json({ type: () => true, limit }))(request, response);
+  }
+  return parse(body, request.body ?? {});
+}
 
 export function createRouter(options: {
   access: Access;
@@ -69,7 +85,7 @@ export function createRouter(options: {
   });
 
   for (const route of routes) {
-    router[route.method](route.path, readJson, async (request, response) => {
+    router[route.method](route.path, async (request, response) => {
       const caller = route.key
         ? await access.callerOfKey(
             request.params.key ?? bearerToken(request),
@@ -80,16 +96,23 @@ export function createRouter(options: {
             request,
           );
       const query = parseQuery(route, request);
-      const body = parse(route.body ?? NOTHING, request.body ?? {});
+      const body = await parseBody(route, request, response);
       const { params } = request;
-      const reply = await route.handle({
-        caller,
-        params,
-        query,
-        body,
-        request,
-        response,
-      });
+      const reply = await route
+        .handle({
+          caller,
+          params,
+          query,
+          body,
+          request,
+          response,
+        })
+        .catch(error => {
+          if (error.statusCode === 429) {
+            response.set('Retry-After', '60');
+          }
+          throw error;
+        });
       if (reply !== undefined) {
         response.status(route.status ?? 200).json(reply);
       }

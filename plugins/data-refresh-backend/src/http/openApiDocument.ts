@@ -62,7 +62,7 @@ export function openApiDocument(routes: Route[]): object {
               ...Object.fromEntries(others),
             },
           },
-          ...(route.alsoAs && {
+          ...(route.alsoAs?.includes('text/csv') && {
             206: {
               description: 'Part of a file',
               content: Object.fromEntries(others),

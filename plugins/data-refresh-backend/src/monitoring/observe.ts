@@ -40,7 +40,7 @@ export function registerMetrics(
     })
     .addCallback(async result => {
       const [{ total }] = await db('runs')
-        .where({ status: 'queued' })
+        .where({ status: 'queued', kind: 'queried' })
         .count({ total: '*' });
       result.observe(Number(total));
     });

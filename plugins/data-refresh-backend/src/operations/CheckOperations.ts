@@ -5,7 +5,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
 import { recordActivity } from '../activity/activity';
-import { getChecks } from '../checks/CheckRecord';
+import { isDeclared, getChecks } from '../checks/CheckRecord';
 import { coverageOf } from '../checks/coverage';
 import {
   presentProposals,
@@ -125,7 +125,7 @@ export class CheckOperations {
       inProgress:
         status.checkRunId !== null || hasCome(status.nextCheckAt, now),
       coverage: coverageOf(
-        checks.map(check => check.definition),
+        checks.map(check => check.definition).filter(isDeclared),
         readable ? await this.tools.snapshots.ofRun(db, served.id) : [],
       ),
     };

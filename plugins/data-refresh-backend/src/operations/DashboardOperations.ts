@@ -12,6 +12,8 @@ import type {
 import { difference, intersection } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
 import type { Context } from '../Context';
+import { askSoon } from '../outside/askSoon';
+import { MINUTE } from '../time';
 import { presentSettings } from '../dashboards/overrides';
 import { getDatasets } from '../dashboards/versions';
 import { getLapses } from '../plans/planState';
@@ -139,7 +141,15 @@ export class DashboardOperations {
       : await getDatasets(db, dashboardId, version!);
     const { rowsMoved: rows, bytesMoved: bytes } = listed.status;
     const settings = presentSettings(this.context, listed.dashboard);
-    return { ...dashboard, datasets, settings, totals: { rows, bytes } };
+    await askSoon(this.context, listed.status, MINUTE);
+    const { target } = listed.dashboard;
+    return {
+      ...dashboard,
+      datasets,
+      target,
+      settings,
+      totals: { rows, bytes },
+    };
   }
 
   /** No more than a badge shows. */

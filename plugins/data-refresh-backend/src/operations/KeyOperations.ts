@@ -60,6 +60,14 @@ export class KeyOperations {
           // A key must give nobody more than its maker has.
           await requireDashboard(db, caller, entityRef, { read: [origin] });
         }
+        if (
+          (purpose === 'ping' || purpose === 'report') &&
+          listed.status.kind !== 'pushed'
+        ) {
+          throw new ConflictError(
+            `A ${purpose} key is for a dashboard with source: push.`,
+          );
+        }
         if ((await getKeys(db, dashboardId)).length >= MAX_KEYS) {
           throw new ConflictError(
             `${entityRef} has ${MAX_KEYS} keys. Revoke one first.`,
@@ -106,8 +114,15 @@ export class KeyOperations {
     secret: string,
   ): Promise<string> {
     const base = await this.discovery.getExternalBaseUrl('data-refresh');
-    if (purpose === 'badge') {
-      return `${base}/badge/${secret}.svg`;
+    if (purpose !== 'data') {
+      return (
+        base +
+        {
+          badge: `/badge/${secret}.svg`,
+          ping: `/ping/${secret}`,
+          report: '/keyed/reports',
+        }[purpose]
+      );
     }
     const [first] = status.invalid
       ? []

@@ -7,6 +7,7 @@ import { CheckOperations } from './CheckOperations';
 import { DashboardOperations } from './DashboardOperations';
 import { DataOperations } from './DataOperations';
 import { KeyOperations } from './KeyOperations';
+import { OutsideOperations } from './OutsideOperations';
 import { OverviewOperations } from './OverviewOperations';
 import { PlanOperations } from './PlanOperations';
 import { Presenter } from './Presenter';
@@ -21,6 +22,7 @@ export interface Operations {
   dashboards: DashboardOperations;
   data: DataOperations;
   keys: KeyOperations;
+  outside: OutsideOperations;
   overview: OverviewOperations;
   plans: PlanOperations;
   runs: RunOperations;
@@ -44,6 +46,7 @@ export function createOperations(
     dashboards,
     data: new DataOperations(context, workshop),
     keys: new KeyOperations(context, discovery),
+    outside: new OutsideOperations(context, presenter),
     overview: new OverviewOperations(context),
     plans: new PlanOperations(context, plans),
     runs: new RunOperations(context, presenter, () => workshop.runner.wake()),

@@ -23,6 +23,14 @@ import { resolveScope } from './scope';
 
 const PAGE_SIZE = 100;
 
+function refusePushed({ kind }: Pick<RunRecord, 'kind'>): void {
+  if (kind === 'pushed') {
+    throw new ConflictError(
+      'Its job reports to the portal, which can neither start nor stop it.',
+    );
+  }
+}
+
 /** Reads, starts and cancels runs. */
 export class RunOperations {
   constructor(
@@ -83,6 +91,7 @@ export class RunOperations {
               `${entityRef} cannot run until its definition is valid.`,
             );
           }
+          refusePushed(ledger.get(dashboardId));
           if (activeRunId !== null) {
             throw new ConflictError(
               `Run ${runCount} of ${entityRef} (id ${activeRunId}) is still in progress.`,
@@ -115,6 +124,7 @@ export class RunOperations {
                 `Run ${run.number} has already ended: ${run.status}.`,
               );
             }
+            refusePushed(run);
             await cancelRun(ledger, run);
             return getRuns(ledger.tx, [run.id]);
           },

@@ -131,7 +131,7 @@ export class SettingsOperations {
     const { tx, now } = ledger;
     const dashboard = (await getDashboards(tx, [id])).get(id)!;
     const { overridable } = dashboard;
-    const { grace, version, removedAt } = ledger.get(id);
+    const { grace, version, kind, triggered, removedAt } = ledger.get(id);
     if (!overridable || removedAt !== null) {
       throw new ConflictError(
         `The settings of ${dashboard.entityRef} cannot change until its definition is valid.`,
@@ -153,6 +153,8 @@ export class SettingsOperations {
         schedule: overrides.schedule?.value ?? overridable.schedule,
         grace,
         version: version!,
+        kind,
+        triggered,
       },
     });
     await updateFollowers(ledger, [id]);

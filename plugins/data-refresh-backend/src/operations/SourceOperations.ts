@@ -1,4 +1,8 @@
-import { NotFoundError } from '@backstage/errors';
+import {
+  ConflictError,
+  NotFoundError,
+  ServiceUnavailableError,
+} from '@backstage/errors';
 import {
   unknownName,
   type ConnectionTest,
@@ -6,16 +10,18 @@ import {
   type RunnerSummary,
   type ScopeQuery,
   type SourceSummary,
+  type Target,
 } from 'backstage-plugin-data-refresh-common';
 import { countBy, difference, keyBy, uniq } from 'lodash';
 import type { Caller } from '../access/Caller';
 import type { Context } from '../Context';
+import { askForTargets } from '../outside/targets';
 import { selectListed } from '../reads/Listed';
 import type { JobTools } from '../runner/Work';
 import { failureOf } from '../runs/failures';
 import { ALIVE_WITHIN, getRunners, lastSeenFor } from '../runs/runners';
 import { getRuns } from '../runs/RunRecord';
-import type { Source } from '../sources/Source';
+import type { QueriedSource, Source } from '../sources/Source';
 import { toIso } from '../time';
 import { ask } from './askOfData';
 import { requireAdmin } from './authorize';
@@ -59,15 +65,15 @@ export class SourceOperations {
     const all = !query.entity && (await caller.isAdmin());
 
     const items = [...sources.values()]
-      .filter(({ name }) => all || name in usage)
-      .map(({ name, type, region = null, runner = null }) => {
+      .filter(({ name, kind }) => (all && kind !== 'pushed') || name in usage)
+      .map(({ name, type, kind, region = null, runner = null }) => {
         const run = runs.find(
           each =>
             each.id === String(usage[name]?.last_run_id) &&
             each.source === name,
         );
         return {
-          ...{ name, type: type.type, region, runner },
+          ...{ name, type: type.type, kind, region, runner },
           dashboards: Number(usage[name]?.total ?? 0),
           failing: Number(usage[name]?.failing ?? 0),
           lastOutcome: run
@@ -84,7 +90,6 @@ export class SourceOperations {
   }
 
   test(caller: Caller, name: string): Promise<ConnectionTest> {
-    const { sources } = this.context;
     return caller.audited(
       {
         eventId: 'source-test',
@@ -92,16 +97,50 @@ export class SourceOperations {
         meta: { source: name },
       },
       async () => {
-        await requireAdmin(caller);
-        const source = sources.get(name);
-        if (!source) {
-          throw new NotFoundError(
-            unknownName('source', name, [...sources.keys()]),
+        const source = await this.require(caller, name);
+        if (source.kind === 'queried') {
+          return source.local
+            ? this.probe(source)
+            : this.lookForGateway(source);
+        }
+        if (source.kind === 'pushed') {
+          throw new ConflictError(
+            `Source "${name}" has no connection to test.`,
           );
         }
-        return source.local ? this.probe(source) : this.lookForGateway(source);
+        const { error } = await askForTargets(this.context, name);
+        return {
+          ok: !error,
+          message: error ?? 'It signed in, and listed what can be followed.',
+          failure: null,
+        };
       },
     );
+  }
+
+  /** What a watched tool has that a dashboard could follow. */
+  async targets(caller: Caller, name: string): Promise<Page<Target>> {
+    const source = await this.require(caller, name);
+    if (source.kind !== 'watched') {
+      throw new ConflictError(`Source "${name}" is not a watched tool.`);
+    }
+    const { targets, error } = await askForTargets(this.context, name);
+    if (error) {
+      throw new ServiceUnavailableError(error);
+    }
+    const declared = new Set<string>(
+      await selectListed(this.context.db, 'all')
+        .where({ source: name })
+        .pluck('target'),
+    );
+    const items = targets.map(({ title, target }) => ({
+      title,
+      target,
+      declared: declared.has(
+        JSON.stringify(source.type.targetSchema.safeParse(target).data),
+      ),
+    }));
+    return { items, pageInfo: {} };
   }
 
   async runners(caller: Caller): Promise<Page<RunnerSummary>> {
@@ -138,7 +177,17 @@ export class SourceOperations {
     return { items, pageInfo: {} };
   }
 
-  private async probe(source: Source): Promise<ConnectionTest> {
+  private async require(caller: Caller, name: string): Promise<Source> {
+    await requireAdmin(caller);
+    const { sources } = this.context;
+    const source = sources.get(name);
+    if (!source) {
+      throw new NotFoundError(unknownName('source', name, [...sources.keys()]));
+    }
+    return source;
+  }
+
+  private async probe(source: QueriedSource): Promise<ConnectionTest> {
     const { engine, scratch } = this.tools;
     const datasets = source.type.probes?.(source.settings) ?? [
       { name: 'test', sql: 'select 1 as ok' },

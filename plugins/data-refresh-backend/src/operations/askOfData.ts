@@ -4,7 +4,7 @@ import { ConflictError } from '@backstage/errors';
 import type { Engine, RefreshResult } from '../engine/Engine';
 import { failureOf } from '../runs/failures';
 import type { Answer } from '../snapshots/compareSnapshots';
-import type { Source } from '../sources/Source';
+import type { QueriedSource } from '../sources/Source';
 import { MINUTE } from '../time';
 
 const TIMEOUT = MINUTE;
@@ -39,7 +39,7 @@ export async function ask(
 export async function askOfData(
   engine: Engine,
   parent: string,
-  source: Source,
+  source: QueriedSource,
   queries: string[],
   sampleRows: number,
 ): Promise<Answer[]> {

@@ -4,7 +4,7 @@ import type { Context } from '../Context';
 import { anyOf } from '../database/dialect';
 import { closeRun } from '../runs/closeRun';
 import { failureOf } from '../runs/failures';
-import { lockRuns } from '../runs/RunRecord';
+import { isWaiting, lockRuns } from '../runs/RunRecord';
 import { isLapsed } from '../status/deadlines';
 import { reconcileAll, type Ledger } from '../status/reconcile';
 import { getPlans, lapsesAt, type PlanState } from './planState';
@@ -56,7 +56,7 @@ export async function assignPlans(
     tx,
     stopped.map(status => status.activeRunId),
   )) {
-    if (run.status === 'queued') {
+    if (isWaiting(run)) {
       await closeRun(ledger, run, {
         status: 'skipped',
         failure: failureOf('plan_lapsed', run),

@@ -5,6 +5,7 @@ import type {
   UpstreamTrouble,
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
+import { silenceOf, SWITCHED_OFF } from '../outside/sentences';
 import type { Status } from '../status/Status';
 
 function ofStale({ missedAt, lastSuccessAt, staleAt }: Status): string {
@@ -33,6 +34,7 @@ const TROUBLES: Partial<Record<Verdict, string>> = {
   invalid: 'has an invalid definition',
   failing: 'is failing',
   check_failed: 'has a failed check',
+  unknown: 'is in a tool that does not answer',
   stale: 'is overdue for a refresh',
   upstream_problem: 'was itself read during upstream trouble',
 };
@@ -74,7 +76,11 @@ export function reasonFor(
     case 'invalid':
       return ofProblems(facts.problems);
     case 'failing':
-      return facts.failure?.reason ?? 'Its last run failed.';
+      return facts.status.switchedOff
+        ? SWITCHED_OFF
+        : (facts.failure?.reason ?? 'Its last run failed.');
+    case 'unknown':
+      return silenceOf(facts.status);
     case 'archived':
       return 'It is archived, and no longer refreshes.';
     case 'check_failed':
@@ -86,7 +92,9 @@ export function reasonFor(
     case 'plan_lapsed':
       return facts.lapse?.reason ?? 'Its plan has lapsed.';
     case 'not_scheduled':
-      return 'It refreshes only when someone starts a run.';
+      return facts.status.kind === 'queried'
+        ? 'It refreshes only when someone starts a run.'
+        : 'Nothing says when its next refresh is expected.';
     case 'awaiting_first_run':
       return facts.upstream
         ? `No run has succeeded yet. ${ofUpstream(facts.upstream)}`

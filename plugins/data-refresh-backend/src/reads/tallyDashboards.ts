@@ -4,7 +4,12 @@ import { min, sumBy } from 'lodash';
 import { verdictSql } from '../status/verdictSql';
 import { selectListed, type Scope } from './Listed';
 
-const DEADLINES = ['stale_at', 'check_failed_at', 'lapses_at'] as const;
+const DEADLINES = [
+  'stale_at',
+  'check_failed_at',
+  'lapses_at',
+  'unknown_at',
+] as const;
 
 export interface Tally {
   total: number;
@@ -25,6 +30,7 @@ interface Group {
   stale_at: string | null;
   check_failed_at: string | null;
   lapses_at: string | null;
+  unknown_at: string | null;
 }
 
 /** Counts dashboards as they stand at `now`, in one pass over their statuses. */

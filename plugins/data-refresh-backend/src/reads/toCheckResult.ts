@@ -4,7 +4,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
 import type { Grant } from '../access/roles';
-import type { CheckRecord } from '../checks/CheckRecord';
+import { isDeclared, type CheckRecord } from '../checks/CheckRecord';
 import { messageOf, stateOf } from '../checks/checkState';
 import type { Status } from '../status/Status';
 import { toIso } from '../time';
@@ -29,7 +29,9 @@ export function toCheckResult(
     dataset: definition.dataset ?? null,
     table: definition.table ?? null,
     sources: uniq(
-      sourcesOfCheck(definition, check.ownSource).map(({ name }) => name),
+      isDeclared(definition)
+        ? sourcesOfCheck(definition, check.ownSource).map(({ name }) => name)
+        : [],
     ),
     schedule: definition.schedule ?? null,
     sql: result?.sql ?? [],

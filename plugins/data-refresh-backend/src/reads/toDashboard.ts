@@ -44,6 +44,7 @@ export function toDashboard(
     title: dashboard.title,
     owner: dashboard.owner,
     source: dashboard.source,
+    kind: status.kind,
     links: dashboard.links,
     verdict,
     needsAttention,

@@ -17,7 +17,7 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
   const { failure } = run;
   // A runner stores its progress a moment after it takes the run.
   const stages =
-    run.startedAt !== null && run.stages.length === 1
+    run.kind === 'queried' && run.startedAt !== null && run.stages.length === 1
       ? [
           ...run.stages,
           { stage: 'launching' as const, startedAt: toIso(run.startedAt) },
@@ -31,9 +31,11 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
     number: run.number,
     status: run.status,
     trigger: run.trigger,
-    stage: stages[stages.length - 1].stage,
+    stage: stages.at(-1)?.stage ?? null,
     stages,
-    waitingFor: run.status === 'queued' ? waitingFor : null,
+    waitingFor:
+      run.kind === 'queried' && run.status === 'queued' ? waitingFor : null,
+    kind: run.kind,
     cancelRequested: run.cancelRequested,
     waived: run.waived,
     attempt: run.attempt,
@@ -46,7 +48,7 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
     startedAt: toIso(run.startedAt),
     finishedAt: toIso(run.finishedAt),
     rows: run.rows,
-    counting: run.status === 'succeeded' ? 'landed' : 'read',
+    counting: run.counting,
     samples: run.samples,
     bytes: run.bytes,
     rowDelta: run.rowDelta,

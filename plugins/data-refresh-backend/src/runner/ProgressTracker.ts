@@ -2,7 +2,8 @@ import type { RunStage, Stream } from 'backstage-plugin-data-refresh-common';
 import { sumBy } from 'lodash';
 import type { Progress } from '../engine/Engine';
 import type { RunProgress } from '../runs/RunRecord';
-import { MINUTE, SECOND, toIso, type Clock } from '../time';
+import { withSample } from '../runs/samples';
+import { toIso, type Clock } from '../time';
 
 /** Gathers what the engine reports into a run's stages and streams. */
 export class ProgressTracker {
@@ -62,18 +63,7 @@ export class ProgressTracker {
     this.sample();
   }
 
-  /** Keeps the last minute's changes of the count, about one a second. */
   private sample(): void {
-    const { rows } = this.current;
-    const now = this.clock();
-    if (rows === null || rows === this.samples.at(-1)?.rows) {
-      return;
-    }
-    const second = (time: number): number => Math.floor(time / SECOND);
-    const kept = this.samples.filter(({ at }) => {
-      const time = Date.parse(at);
-      return now - time <= MINUTE && second(time) !== second(now);
-    });
-    this.samples = [...kept, { at: toIso(now), rows }];
+    this.samples = withSample(this.samples, this.current.rows, this.clock());
   }
 }

@@ -6,6 +6,7 @@ import type { Engine } from '../engine/Engine';
 import { identityOf } from '../runs/runners';
 import { Scratch } from '../scratch/Scratch';
 import { SnapshotStore } from '../snapshots/SnapshotStore';
+import { secretsOf } from '../sources/Source';
 import { Runner } from './Runner';
 import type { JobTools } from './Work';
 
@@ -28,9 +29,7 @@ export async function openWorkshop(
   const scratch = await Scratch.create(
     options.config.getOptionalString('backend.workingDirectory') ?? tmpdir(),
   );
-  const secrets = [...sources.values()].flatMap(source =>
-    source.local ? source.type.secrets(source.settings) : [],
-  );
+  const secrets = secretsOf(sources);
   const engine =
     options.engine ?? new ChildProcessEngine({ ...settings, logger, secrets });
   const tools = {

@@ -1,5 +1,4 @@
-import { readsData } from 'backstage-plugin-data-refresh-common';
-import { getChecks, queueOf } from '../checks/CheckRecord';
+import { getChecks, isOnData, queueOf } from '../checks/CheckRecord';
 import { judgeChecks } from '../checks/judgeChecks';
 import { getRuns } from '../runs/RunRecord';
 import { getStatuses } from '../status/Status';
@@ -17,15 +16,16 @@ export async function recheck(work: Work): Promise<Ending> {
   const status = (await getStatuses(db, [run.dashboardId])).get(
     run.dashboardId,
   )!;
-  const needsData = due.some(check => readsData(check.definition));
+  const needsData = due.some(isOnData);
   const [served] = await getRuns(db, [needsData ? status.servedRunId : null]);
   const data = served && {
     ...served,
     datasets: await snapshots.fetchRun(served.id, directory),
     outdated: served.version !== status.version,
   };
+  const reportedRows = served?.outsideId ? served.rows : undefined;
   return {
     status: 'checked',
-    checks: await judgeChecks({ ...work, data }, due),
+    checks: await judgeChecks({ ...work, data, reportedRows }, due),
   };
 }

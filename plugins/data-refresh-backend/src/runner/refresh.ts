@@ -9,7 +9,7 @@ import type {
   RefreshResult,
 } from '../engine/Engine';
 import { unchangedSince } from '../snapshots/compare';
-import { originOf, type Source } from '../sources/Source';
+import { originOf, type QueriedSource } from '../sources/Source';
 import { getStatuses } from '../status/Status';
 import { findCauses } from '../upstream/assess';
 import { failed, type Ending, type Work } from './Work';
@@ -30,7 +30,7 @@ async function isUpstreamBroken({ db, clock, run }: Work): Promise<boolean> {
 
 async function read(
   work: Work,
-  source: Source,
+  source: QueriedSource,
   datasets: Dataset[],
 ): Promise<RefreshResult> {
   const { progress, directory, timedOut, stopped } = work;
@@ -53,7 +53,7 @@ export async function refresh(work: Work): Promise<Ending> {
   const { db, sources, snapshots, run, progress } = work;
   // The config may have changed since the catalog was last read.
   const source = sources.get(run.source);
-  if (!source?.allows(run.location)) {
+  if (source?.kind !== 'queried' || !source.allows(run.location)) {
     return failed(run, 'connection_removed');
   }
 

@@ -1,5 +1,6 @@
 import type {
   Failure,
+  RefreshKind,
   Run,
   RunStatus,
   RunTrigger,
@@ -17,11 +18,19 @@ export interface RunProgress {
   rows: number | null;
 }
 
+/** Each thing that another tool has said of a run, with the rank of the report that said it. */
+export type Reported = Record<string, { value: unknown; rank: number[] }>;
+
 export interface RunRecord extends RunProgress {
   id: number;
   dashboardId: number;
   /** Checks that run apart from a refresh share its queue, but leave no history. */
   purpose: 'refresh' | 'check';
+  kind: RefreshKind;
+  /** What another tool calls it. */
+  outsideId: string | null;
+  reported: Reported | null;
+  counting: Run['counting'];
   number: number;
   status: RunStatus;
   trigger: RunTrigger;
@@ -55,6 +64,10 @@ export const runsTable = new Table<RunRecord>({
   id: 'number',
   dashboardId: 'number',
   purpose: 'text',
+  kind: 'text',
+  outsideId: 'text',
+  reported: 'json',
+  counting: 'text',
   number: 'number',
   status: 'text',
   trigger: 'text',
@@ -84,6 +97,11 @@ export const runsTable = new Table<RunRecord>({
   warnings: 'json',
   failure: 'json',
 });
+
+/** Whether it is still with us: no runner has taken it, and no tool has been asked to. */
+export function isWaiting({ status, outsideId }: RunRecord): boolean {
+  return status === 'queued' && outsideId === null;
+}
 
 function selectRuns(db: Knex, ids: (number | null)[]): Knex.QueryBuilder {
   const known = ids.filter(id => id !== null);

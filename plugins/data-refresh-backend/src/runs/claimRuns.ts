@@ -9,7 +9,7 @@ import type { RunnerIdentity } from './runners';
 import { runsTable, type RunRecord } from './RunRecord';
 
 // A literal, since the queue's partial index is matched before binding.
-const QUEUED = "status = 'queued'";
+const QUEUED = "status = 'queued' and kind = 'queried'";
 
 /** How many more runs each source that has a `maxParallel` can take. */
 export async function roomInSources(
@@ -24,7 +24,7 @@ export async function roomInSources(
   }
   if (room.size > 0) {
     const running: string[] = await db('runs')
-      .where({ status: 'running' })
+      .where({ status: 'running', kind: 'queried' })
       .whereIn('source', [...room.keys()])
       .pluck('source');
     running.forEach(source => room.set(source, room.get(source)! - 1));

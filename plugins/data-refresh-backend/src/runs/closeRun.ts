@@ -4,9 +4,10 @@ import type {
   Stream,
 } from 'backstage-plugin-data-refresh-common';
 import { recordActivity } from '../activity/activity';
+import { askNow } from '../status/askNow';
 import type { Ledger } from '../status/reconcile';
 import { monthOf, toIso } from '../time';
-import { updateRun, type RunRecord } from './RunRecord';
+import { isWaiting, updateRun, type RunRecord } from './RunRecord';
 
 export type Outcome =
   | ({ status: 'succeeded'; readWhileBroken?: boolean } & Partial<
@@ -40,7 +41,7 @@ export function recordRunTime(
   }
 }
 
-/** Ends a locked run that is queued or running. Every run ends here. */
+/** Ends a locked run that is queued or running. Only those that another tool reports end elsewhere. */
 export async function closeRun(
   ledger: Ledger,
   run: RunRecord,
@@ -64,6 +65,7 @@ export async function closeRun(
     samples: [],
     // Part of a result is no count to show, or to compare the next run with.
     rows: null,
+    counting: outcome.status === 'succeeded' ? 'landed' : 'read',
     ...outcome,
     finishedAt: now,
     lease: null,
@@ -94,11 +96,12 @@ export async function closeRun(
   });
 }
 
-/** Cancels a locked run: at once if queued, and through its runner if running. */
+/** Cancels a locked run: at once if it is waiting, or else through its runner or tool. */
 export async function cancelRun(ledger: Ledger, run: RunRecord): Promise<void> {
-  if (run.status === 'queued') {
+  if (isWaiting(run)) {
     await closeRun(ledger, run, { status: 'cancelled' });
   } else {
     await updateRun(ledger.tx, run.id, { cancelRequested: true });
+    askNow(ledger, run.dashboardId);
   }
 }

@@ -2,6 +2,7 @@ import type { RunTrigger } from 'backstage-plugin-data-refresh-common';
 import { keyBy } from 'lodash';
 import { anyOf } from '../database/dialect';
 import type { Row } from '../database/Table';
+import { askNow } from '../status/askNow';
 import type { Ledger } from '../status/reconcile';
 import { toIso } from '../time';
 import { runsTable, type RunRecord } from './RunRecord';
@@ -22,6 +23,7 @@ const PRIORITIES: Record<RunTrigger, number> = {
   api: 1,
   scheduled: 2,
   retry: 2,
+  external: 2,
 };
 
 /** Queues a run for each of some valid dashboards that have none in flight. */
@@ -52,6 +54,8 @@ export async function enqueueRuns(
     return runsTable.toRow({
       dashboardId,
       purpose: checksOn ? 'check' : 'refresh',
+      kind: checksOn ? 'queried' : status.kind,
+      counting: 'read',
       number: checksOn ? 0 : status.runCount + 1,
       status: 'queued',
       trigger,
@@ -82,6 +86,9 @@ export async function enqueueRuns(
         ? { type: 'checks', facts: { checkRunId: run.id } }
         : { type: 'queued', runId: run.id },
     );
+    if (run.kind === 'watched') {
+      askNow(ledger, run.dashboardId);
+    }
   }
   return runs;
 }

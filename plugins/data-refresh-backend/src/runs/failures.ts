@@ -48,6 +48,7 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
     `The gateway that alone can reach ${source} has not been running for 15 minutes.`,
   internal_error: ({ source }) =>
     `The portal could not process or store the data from ${source}.`,
+  external: () => 'The refresh failed in the tool that runs it.',
   plan_lapsed: () => 'Its plan had lapsed when this run was due.',
   missed: () => 'This run could not be started in time, and nothing runs late.',
 };

@@ -58,7 +58,7 @@ export async function closeLostRuns(context: Context): Promise<void> {
   const now = context.clock();
   const lapsed: { id: string; dashboard_id: number }[] = await context
     .db('runs')
-    .where({ status: 'running' })
+    .where({ status: 'running', kind: 'queried' })
     .where('lease_expires_at', '<=', now)
     .select('id', 'dashboard_id');
 

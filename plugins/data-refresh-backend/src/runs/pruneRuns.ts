@@ -15,6 +15,7 @@ export async function pruneRuns(context: Context): Promise<void> {
       .where('runs.queued_at', '<', clock() - settings.keep.runs)
       .whereRaw('runs.number <= status.run_count - ?', [ALWAYS_KEPT])
       .whereRaw('runs.id <> coalesce(status.failed_run_id, 0)')
+      .whereRaw('runs.id <> coalesce(status.served_run_id, 0)')
       .whereNotExists(db('snapshots').whereRaw('snapshots.run_id = runs.id'))
       .limit(PAGE)
       .pluck('runs.id');

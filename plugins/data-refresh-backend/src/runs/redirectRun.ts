@@ -1,7 +1,7 @@
 import type { Ledger } from '../status/reconcile';
-import { closeRun } from './closeRun';
+import { cancelRun, closeRun } from './closeRun';
 import { failureOf } from './failures';
-import { lockRuns, updateRun, type RunRecord } from './RunRecord';
+import { isWaiting, lockRuns, updateRun, type RunRecord } from './RunRecord';
 
 /** Cancels a run that nobody asked to cancel. The schedule's own is made up when it can be. */
 async function withdrawRun(ledger: Ledger, run: RunRecord): Promise<void> {
@@ -38,7 +38,12 @@ export async function redirectQueued(
 ): Promise<void> {
   const ids = dashboardIds.map(id => ledger.get(id).activeRunId);
   for (const run of await lockRuns(ledger.tx, ids)) {
-    if (run.status === 'queued') {
+    if (
+      run.outsideId === null &&
+      run.kind !== ledger.get(run.dashboardId).kind
+    ) {
+      await cancelRun(ledger, run);
+    } else if (isWaiting(run)) {
       await redirectRun(ledger, run);
     }
   }

@@ -1,9 +1,11 @@
-import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
+import type {
+  QuerySourceType,
+  WatchedToolType,
+} from 'backstage-plugin-data-refresh-node';
+import type { z } from 'zod';
 
-/** One entry of `dataRefresh.sources`. */
-export interface Source {
+interface SourceBase {
   name: string;
-  type: QuerySourceType;
   region?: string;
   /** The gateway that alone runs its queries. */
   runner?: string;
@@ -21,6 +23,25 @@ export interface Source {
   allows(location: string): boolean;
 }
 
+export interface QueriedSource extends SourceBase {
+  kind: 'queried';
+  type: QuerySourceType;
+}
+
+export interface WatchedSource extends SourceBase {
+  kind: 'watched';
+  type: WatchedToolType;
+  requestsPerMinute: number;
+}
+
+export interface PushSource extends SourceBase {
+  kind: 'pushed';
+  type: { type: string; targetSchema: z.ZodType };
+}
+
+/** One entry of `dataRefresh.sources`, or the built-in `push`. */
+export type Source = QueriedSource | WatchedSource | PushSource;
+
 /** The configured sources, by name. */
 export type Sources = ReadonlyMap<string, Source>;
 
@@ -33,4 +54,13 @@ export interface Origin {
 
 export function originOf(sources: Sources, source: string): Origin {
   return { source, restricted: sources.get(source)?.readers !== undefined };
+}
+
+/** What must not appear in any message. */
+export function secretsOf(sources: Sources): string[] {
+  return [...sources.values()].flatMap(source =>
+    source.local && source.kind !== 'pushed'
+      ? source.type.secrets(source.settings)
+      : [],
+  );
 }

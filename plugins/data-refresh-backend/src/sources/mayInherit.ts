@@ -10,8 +10,9 @@ export function mayInherit(
   run: { location: string; source: string },
   sources: Sources,
 ): boolean {
+  const source = sources.get(run.source);
   return (
     dashboard.location === run.location ||
-    (sources.get(run.source)?.allows(dashboard.location) ?? false)
+    (source?.kind !== 'pushed' && !!source?.allows(dashboard.location))
   );
 }

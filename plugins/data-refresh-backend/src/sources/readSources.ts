@@ -1,15 +1,29 @@
-import { oneOf, timezoneSchema } from 'backstage-plugin-data-refresh-common';
-import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
+import {
+  oneOf,
+  PUSH,
+  timezoneSchema,
+} from 'backstage-plugin-data-refresh-common';
+import type {
+  QuerySourceType,
+  WatchedToolType,
+} from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import { parseConfig } from '../config/parseConfig';
 import { countSchema, type Settings } from '../config/readSettings';
 import { allowedLocationsSchema, locationMatcher } from './allowedLocations';
+import { pushSource } from './pushSource';
 import type { Source, Sources } from './Source';
+
+export type SourceType = QuerySourceType | WatchedToolType;
+
+const watchedKeys = z.looseObject({
+  requestsPerMinute: countSchema.default(120),
+});
 
 /** Validates `dataRefresh.sources`. A gateway knows only its own. */
 export function readSources(
   settings: Settings,
-  types: ReadonlyMap<string, QuerySourceType>,
+  types: ReadonlyMap<string, SourceType>,
   gateway?: string,
 ): Sources {
   const sharedKeys = z.looseObject({
@@ -32,33 +46,58 @@ export function readSources(
       timezone,
       ...own
     } = parseConfig(sharedKeys, input, path);
-    const sourceType = types.get(type)!;
-    const local = runner === gateway;
-    const ownSettings = local
-      ? parseConfig(sourceType.settingsSchema, own, path)
-      : undefined;
-    if (runner && sourceType.readers) {
-      throw new Error(
-        `Invalid config. ${path.join('.')}.runner: A ${type} source cannot run on a gateway.`,
-      );
+    const refuse = (key: string, why: string): Error =>
+      new Error(`Invalid config. ${path.join('.')}${key}: ${why}`);
+    if (name === PUSH) {
+      throw refuse('', 'This name is taken by the built-in source.');
     }
-    return {
+    const sourceType = types.get(type)!;
+    if (runner && ('signIn' in sourceType || sourceType.readers)) {
+      throw refuse('.runner', `A ${type} source cannot run on a gateway.`);
+    }
+    const local = runner === gateway;
+    const allows = locationMatcher(allowedLocations);
+    const shared = {
       name,
-      type: sourceType,
       region,
       runner,
       local,
-      settings: ownSettings,
-      readers: sourceType.readers?.(ownSettings),
       timezone,
       maxParallel,
-      allows: locationMatcher(allowedLocations),
+      allows,
+    };
+
+    if ('signIn' in sourceType) {
+      const { requestsPerMinute, ...rest } = parseConfig(
+        watchedKeys,
+        own,
+        path,
+      );
+      return {
+        ...shared,
+        kind: 'watched',
+        type: sourceType,
+        settings: parseConfig(sourceType.settingsSchema, rest, path),
+        requestsPerMinute,
+      };
+    }
+    const ownSettings = local
+      ? parseConfig(sourceType.settingsSchema, own, path)
+      : undefined;
+    return {
+      ...shared,
+      kind: 'queried',
+      type: sourceType,
+      settings: ownSettings,
+      readers: sourceType.readers?.(ownSettings),
     };
   };
 
-  return new Map(
-    Object.entries(settings.sources)
-      .filter(([, input]) => !gateway || Object(input).runner === gateway)
-      .map(([name, input]) => [name, read(name, input)]),
-  );
+  const configured = Object.entries(settings.sources)
+    .filter(([, input]) => !gateway || Object(input).runner === gateway)
+    .map(([name, input]) => read(name, input));
+  const all = gateway
+    ? configured
+    : [...configured, pushSource(settings.timezone)];
+  return new Map(all.map(source => [source.name, source]));
 }

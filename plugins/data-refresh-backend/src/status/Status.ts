@@ -1,11 +1,32 @@
 import type {
   DashboardState,
   Mute,
+  RefreshKind,
   Schedule,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { anyOf } from '../database/dialect';
 import { Table, type Row } from '../database/Table';
+
+/** Where things stand with the tool in which a dashboard is watched. */
+export interface Watch {
+  /** It has no schedule of its own, so the tool's counts. */
+  followsTool: boolean;
+  toolSchedule: Schedule;
+  toolSwitchedOff: boolean;
+  scheduleReadAt: number | null;
+  /** When the next answer is due, and when to ask for it. */
+  dueAt: number;
+  askAt: number;
+  answeredAt: number | null;
+  /** Since when it has failed to answer. `shared` is a fault of the whole source. */
+  silence: {
+    since: number;
+    at: number;
+    reason: string;
+    shared: boolean;
+  } | null;
+}
 
 /** The facts about one dashboard that its verdict and next run follow from. */
 export interface Status {
@@ -19,6 +40,10 @@ export interface Status {
   schedule: Schedule;
   grace: number | null;
   version: number | null;
+  kind: RefreshKind;
+  /** We start its runs in the tool that we watch. */
+  triggered: boolean;
+  watch: Watch | null;
 
   lastSlotAt: number | null;
   /** The first slot not yet dealt with. An interval is counted from it. */
@@ -91,6 +116,9 @@ export interface Status {
   nextRunAt: number | null;
   checkFailedAt: number | null;
   nextCheckAt: number | null;
+  pollAt: number | null;
+  unknownAt: number | null;
+  switchedOff: boolean;
 }
 
 export const statusTable = new Table<Status>({
@@ -102,6 +130,9 @@ export const statusTable = new Table<Status>({
   schedule: 'json',
   grace: 'number',
   version: 'number',
+  kind: 'text',
+  triggered: 'boolean',
+  watch: 'json',
   lastSlotAt: 'number',
   nextSlotAt: 'number',
   missedAt: 'number',
@@ -144,6 +175,9 @@ export const statusTable = new Table<Status>({
   scheduled: 'boolean',
   staleAt: 'number',
   nextRunAt: 'number',
+  pollAt: 'number',
+  unknownAt: 'number',
+  switchedOff: 'boolean',
 });
 
 export async function getStatuses(
@@ -169,6 +203,9 @@ export function newStatus(dashboardId: number, now: number): Status {
     schedule: 'manual',
     grace: null,
     version: null,
+    kind: 'queried',
+    triggered: false,
+    watch: null,
     lastSlotAt: null,
     nextSlotAt: null,
     missedAt: null,
@@ -211,5 +248,8 @@ export function newStatus(dashboardId: number, now: number): Status {
     scheduled: false,
     staleAt: null,
     nextRunAt: null,
+    pollAt: null,
+    unknownAt: null,
+    switchedOff: false,
   };
 }

@@ -1,17 +1,39 @@
 import type {
   DashboardState,
   Mute,
+  RefreshKind,
   RunTrigger,
   Schedule,
 } from 'backstage-plugin-data-refresh-common';
-import type { Status } from './Status';
+import type { Status, Watch } from './Status';
 
 /** What a valid definition says about when and what to run. */
 export interface Terms {
   schedule: Schedule;
   grace: number | null;
   version: number;
+  kind: RefreshKind;
+  triggered: boolean;
 }
+
+/** What the runs that another tool has reported come to. */
+export type ReportedFacts = Pick<
+  Status,
+  | 'failures'
+  | 'failingSince'
+  | 'failedRunId'
+  | 'servedRunId'
+  | 'lastSuccessAt'
+  | 'lastRunId'
+  | 'lastRunAt'
+  | 'lastStartAt'
+  | 'activeRunId'
+  | 'runCount'
+  | 'rowsMoved'
+  | 'bytesMoved'
+  | 'readWhileBroken'
+  | 'watchedUntil'
+>;
 
 export type CheckFacts = Pick<
   Status,
@@ -35,7 +57,7 @@ export type StatusEvent =
   /** The catalog declares it; without `terms` if the definition is invalid. */
   | { type: 'declared'; state: DashboardState; terms?: Terms }
   | { type: 'removed' }
-  /** Its ref has passed to a file that may not serve the data it had. */
+  /** Its earlier runs no longer speak for it: they were another file's, or another target's. */
   | { type: 'disinherited' }
   /** A scheduled run was withdrawn, and is to be made up. */
   | { type: 'owed' }
@@ -43,6 +65,8 @@ export type StatusEvent =
   | { type: 'swept'; slotAt: number }
   | { type: 'queued'; runId: number }
   | { type: 'finished'; run: FinishedRun }
+  | { type: 'reported'; facts: ReportedFacts }
+  | { type: 'watched'; facts: Partial<Watch> }
   /** Every direct upstream has a good run that ended at or after this time. */
   | { type: 'upstreamRefreshed'; upstreamAt: number | null }
   /** Its checks, their results, or the run that executes them have changed. */

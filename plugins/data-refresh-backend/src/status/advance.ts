@@ -9,6 +9,7 @@ import {
 } from './deadlines';
 import { declare } from './declare';
 import { finish } from './finish';
+import { reported, watched } from './outside';
 import type { Status } from './Status';
 import type { StatusEvent } from './StatusEvent';
 import { troubleOf } from './verdict';
@@ -42,7 +43,7 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
         lastSuccessAt: null,
         firstSeenAt: now,
         readWhileBroken: false,
-        runOwed: status.schedule !== 'manual',
+        runOwed: status.kind === 'queried' && status.schedule !== 'manual',
       };
     case 'owed':
       return { ...status, runOwed: true };
@@ -62,6 +63,10 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
       };
     case 'finished':
       return finish(status, event.run, now);
+    case 'reported':
+      return reported(status, event.facts, now);
+    case 'watched':
+      return watched(status, event.facts, now);
     case 'upstreamRefreshed':
       return follow({ ...status, upstreamAt: event.upstreamAt }, now);
     case 'planned':
@@ -98,7 +103,9 @@ function reviewAt(
     !status.hasRoutedChecks &&
     status.openIncidents === 0 &&
     status.reviewedAs === '';
-  return quiet ? earliest([status.staleAt, status.checkFailedAt]) : now;
+  return quiet
+    ? earliest([status.staleAt, status.checkFailedAt, status.unknownAt])
+    : now;
 }
 
 /** A status after an event, with its deadlines brought up to date. */

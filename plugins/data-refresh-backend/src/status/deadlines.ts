@@ -11,6 +11,10 @@ const RETRY_DELAYS = [1, 5, 15, 60, 4 * 60, 12 * 60, 24 * 60].map(
 );
 
 const UPSTREAM_GRACE = HOUR;
+/** How long a tool may leave an answer owing. */
+export const UNKNOWN_AFTER = 15 * MINUTE;
+/** Other tools and their clocks may run a slot up to this early. */
+const EARLY = 10 * MINUTE;
 
 /** The first slot of a dashboard's schedule after `time`, if it has one. */
 export function slotAfter(
@@ -69,6 +73,16 @@ export function isLive(status: Status): boolean {
   return status.state === 'active' && isDeclared(status);
 }
 
+/** Whether its runs are started from here. */
+export function isDriven({ kind, triggered }: Status): boolean {
+  return kind === 'queried' || triggered;
+}
+
+/** A refresh that runs elsewhere is never retried. */
+export function isRetrying({ kind, failures }: Status): boolean {
+  return kind === 'queried' && failures > 0;
+}
+
 export function isLapsed({ lapsesAt }: Status, now: number): boolean {
   return hasCome(lapsesAt, now);
 }
@@ -92,18 +106,32 @@ export function ageDeadline(status: Status, maxAge: number): number {
 }
 
 function nextRunAt(status: Status): number | null {
-  const byClock = status.failures === 0 && !followsUpstream(status.schedule);
+  const byClock = !isRetrying(status) && !followsUpstream(status.schedule);
   // Otherwise the run in flight decides whether there is anything left to do.
   if (!runsBySchedule(status) || (!byClock && status.activeRunId !== null)) {
     return null;
   }
-  if (status.failures > 0) {
+  if (isRetrying(status)) {
     return status.retryAt;
   }
   if (byClock) {
     return status.nextSlotAt;
   }
-  return isBehindUpstream(status) ? status.dueSince : null;
+  return isBehindUpstream(status) && isDriven(status) ? status.dueSince : null;
+}
+
+/** When its data counts as refreshed. A run elsewhere that ends just before a slot is that slot's. */
+function creditedAt(status: Status): number {
+  const { schedule, lastSuccessAt, firstSeenAt } = status;
+  if (lastSuccessAt === null || isDriven(status)) {
+    return lastSuccessAt ?? firstSeenAt;
+  }
+  const slot = nextSlot(schedule, lastSuccessAt, lastSuccessAt);
+  if (slot - lastSuccessAt > EARLY) {
+    return lastSuccessAt;
+  }
+  const gap = nextSlot(schedule, slot, lastSuccessAt) - slot;
+  return slot - lastSuccessAt <= gap / 10 ? slot : lastSuccessAt;
 }
 
 function staleAt(status: Status): number {
@@ -114,22 +142,27 @@ function staleAt(status: Status): number {
   if (followsUpstream(schedule)) {
     return (dueSince ?? Infinity) + (grace ?? UPSTREAM_GRACE);
   }
-  const refreshedAt = status.lastSuccessAt ?? status.firstSeenAt;
   return Math.min(
-    staleDeadline(schedule, grace, refreshedAt),
+    staleDeadline(schedule, grace, creditedAt(status)),
     missedAt ?? Infinity,
   );
 }
 
+/** Checks and polls go on while paused: the data is still being read. */
+function isObserved(status: Status): boolean {
+  return isDeclared(status) && status.state !== 'archived';
+}
+
 function nextCheckAt(status: Status): number | null {
-  // Checks go on while paused: the data is still being read.
-  const checking = isDeclared(status) && status.state !== 'archived';
-  return checking && status.checkRunId === null ? status.checksDueAt : null;
+  return isObserved(status) && status.checkRunId === null
+    ? status.checksDueAt
+    : null;
 }
 
 /** Brings the derived part of a status in line with its facts. */
 export function withDeadlines(status: Status): Status {
   const tooOldAt = ageDeadline(status, status.maxAge ?? Infinity);
+  const watch = isObserved(status) ? status.watch : null;
   return {
     ...status,
     scheduled: status.schedule !== 'manual',
@@ -137,5 +170,10 @@ export function withDeadlines(status: Status): Status {
     nextRunAt: nextRunAt(status),
     checkFailedAt: finite(Math.min(status.checksFailAt ?? Infinity, tooOldAt)),
     nextCheckAt: nextCheckAt(status),
+    pollAt: watch && watch.askAt,
+    unknownAt:
+      watch &&
+      Math.min(watch.dueAt, watch.silence?.since ?? Infinity) + UNKNOWN_AFTER,
+    switchedOff: !!watch?.followsTool && watch.toolSwitchedOff,
   };
 }

@@ -5,8 +5,8 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { isEqual } from 'lodash';
 import { hasCome, HOUR } from '../time';
-import { isBehindUpstream, retryLimit, slotAfter } from './deadlines';
-import type { Status } from './Status';
+import { isBehindUpstream, isDriven, retryLimit, slotAfter } from './deadlines';
+import type { Status, Watch } from './Status';
 import type { Terms } from './StatusEvent';
 
 function firstSlot(
@@ -23,21 +23,39 @@ function firstSlot(
   return slotAfter({ schedule, nextSlotAt: due }, due - 1);
 }
 
-function withSchedule(status: Status, schedule: Schedule, now: number): Status {
+/** An interval that others keep to is counted from their last good run. */
+export function withExpectedSlot(status: Status, now: number): Status {
+  const { schedule, lastSuccessAt } = status;
+  return isDriven(status)
+    ? status
+    : {
+        ...status,
+        nextSlotAt: slotAfter({ schedule, nextSlotAt: lastSuccessAt }, now),
+      };
+}
+
+export function withSchedule(
+  status: Status,
+  schedule: Schedule,
+  now: number,
+): Status {
   if (isEqual(schedule, status.schedule)) {
     return status;
   }
   const nextSlotAt = firstSlot(schedule, status.lastSlotAt, now);
   const limit = retryLimit({ schedule, nextSlotAt }, status.lastRunAt ?? now);
   const retryAt = status.retryAt && Math.min(status.retryAt, limit);
-  return {
-    ...status,
-    schedule,
-    nextSlotAt,
-    retryAt,
-    upstreamAt: null,
-    dueSince: null,
-  };
+  return withExpectedSlot(
+    {
+      ...status,
+      schedule,
+      nextSlotAt,
+      retryAt,
+      upstreamAt: null,
+      dueSince: null,
+    },
+    now,
+  );
 }
 
 export function withoutOverdueSlots(status: Status, now: number): Status {
@@ -62,6 +80,26 @@ function withState(status: Status, state: DashboardState, now: number): Status {
     : resumed;
 }
 
+function watchOf(before: Status, terms: Terms, now: number): Watch | null {
+  if (terms.kind !== 'watched') {
+    return null;
+  }
+  const followsTool = terms.schedule === 'manual';
+  if (before.watch && before.version === terms.version) {
+    return { ...before.watch, followsTool, askAt: now };
+  }
+  return {
+    followsTool,
+    toolSchedule: 'manual',
+    toolSwitchedOff: false,
+    scheduleReadAt: null,
+    dueAt: now,
+    askAt: now,
+    answeredAt: null,
+    silence: null,
+  };
+}
+
 /** The facts of a status after the catalog has declared it anew. */
 export function declare(
   before: Status,
@@ -73,8 +111,14 @@ export function declare(
   if (!terms) {
     return withState(listed, state, now);
   }
-  const { schedule, grace, version } = terms;
-  const status = withState(withSchedule(listed, schedule, now), state, now);
+  const { grace, version, kind, triggered } = terms;
+  const watch = watchOf(before, terms, now);
+  const schedule = watch?.followsTool ? watch.toolSchedule : terms.schedule;
+  const status = withState(
+    withSchedule({ ...listed, kind, triggered, watch }, schedule, now),
+    state,
+    now,
+  );
   const retryAtOnce = status.failures > 0 && version !== status.version;
   // The slots that came while it was invalid are made up with one run.
   const behind =

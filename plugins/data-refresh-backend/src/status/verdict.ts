@@ -10,6 +10,7 @@ export const TROUBLE: readonly Verdict[] = [
   'failing',
   'invalid',
   'check_failed',
+  'unknown',
   'stale',
 ];
 
@@ -18,11 +19,14 @@ export function troubleOf(status: Status, now: number): Verdict | null {
   if (status.invalid) {
     return 'invalid';
   }
-  if (status.failures > 0) {
+  if (status.failures > 0 || status.switchedOff) {
     return 'failing';
   }
   if (hasCome(status.checkFailedAt, now)) {
     return 'check_failed';
+  }
+  if (hasCome(status.unknownAt, now)) {
+    return 'unknown';
   }
   return hasCome(status.staleAt, now) ? 'stale' : null;
 }
@@ -49,6 +53,9 @@ export function verdictOf(
   if (isLapsed(status, now)) {
     return 'plan_lapsed';
   }
+  if (trouble === 'unknown') {
+    return trouble;
+  }
   const upstreamProblem = causes.length > 0 || status.readWhileBroken;
   if (!status.scheduled && !upstreamProblem) {
     return 'not_scheduled';
@@ -73,7 +80,9 @@ export function raisesAlarm(status: Status, now: number): boolean {
   if (status.state !== 'active') {
     return status.state === 'paused' && trouble === 'check_failed';
   }
-  return trouble === 'stale' ? !isLapsed(status, now) : trouble !== null;
+  return trouble === 'stale' || trouble === 'unknown'
+    ? !isLapsed(status, now)
+    : trouble !== null;
 }
 
 /** Whether an upstream in trouble would go unnoticed but for its dependants. */

@@ -18,8 +18,9 @@ export function verdictSql(now: number): VerdictSql {
   const time = Math.floor(now);
   const trouble = `(case
     when status.invalid then 'invalid'
-    when status.failures > 0 then 'failing'
+    when status.failures > 0 or status.switched_off then 'failing'
     when status.check_failed_at <= ${time} then 'check_failed'
+    when status.unknown_at <= ${time} then 'unknown'
     when status.stale_at <= ${time} then 'stale'
     else 'none'
   end)`;
@@ -27,7 +28,8 @@ export function verdictSql(now: number): VerdictSql {
   const halted = `(status.state <> 'active' or ${lapsed})`;
   const raisesAlarm = `(case status.state
     when 'active' then case ${trouble}
-      when 'none' then false when 'stale' then not ${lapsed} else true end
+      when 'none' then false when 'stale' then not ${lapsed}
+      when 'unknown' then not ${lapsed} else true end
     when 'paused' then ${trouble} = 'check_failed'
     else false
   end)`;
@@ -56,11 +58,12 @@ export function verdictSql(now: number): VerdictSql {
   const upstreamProblem = `(${affected} or status.read_while_broken)`;
   const verdict = `(case
     when status.invalid then 'invalid'
-    when status.failures > 0 then 'failing'
+    when status.failures > 0 or status.switched_off then 'failing'
     when status.state = 'archived' then 'archived'
     when status.check_failed_at <= ${time} then 'check_failed'
     when status.state = 'paused' then 'paused'
     when ${lapsed} then 'plan_lapsed'
+    when status.unknown_at <= ${time} then 'unknown'
     when not status.scheduled and not ${upstreamProblem} then 'not_scheduled'
     when status.stale_at <= ${time} then 'stale'
     when status.last_success_at is null then 'awaiting_first_run'

@@ -2,6 +2,7 @@ import {
   followsUpstream,
   latestSlot,
 } from 'backstage-plugin-data-refresh-common';
+import { isDriven, isRetrying } from '../status/deadlines';
 import type { Status } from '../status/Status';
 
 export type DueWork =
@@ -17,7 +18,7 @@ export function dueWork(
   if (status.nextRunAt === null || status.nextRunAt > now) {
     return undefined;
   }
-  if (status.failures > 0) {
+  if (isRetrying(status)) {
     return { action: 'retry' };
   }
   if (followsUpstream(status.schedule)) {
@@ -25,7 +26,7 @@ export function dueWork(
   }
   // However many slots are overdue, only the latest counts.
   const slotAt = latestSlot(status.schedule, status.nextRunAt, now);
-  if (status.activeRunId !== null) {
+  if (status.activeRunId !== null || !isDriven(status)) {
     return { action: 'pass_over', slotAt };
   }
   return { action: now - slotAt > missedAfter ? 'miss' : 'run', slotAt };

@@ -2,6 +2,7 @@ import type { Context } from '../Context';
 import { closeRun } from '../runs/closeRun';
 import { enqueueRuns, type RunRequest } from '../runs/enqueueRuns';
 import { failureOf } from '../runs/failures';
+import { askNow } from '../status/askNow';
 import { isLapsed } from '../status/deadlines';
 import { reconcileAll, type Ledger } from '../status/reconcile';
 import { dueWork } from './dueWork';
@@ -23,6 +24,7 @@ async function enqueueBatch(
     const { action, slotAt } = work;
     if (slotAt !== undefined) {
       ledger.record(dashboardId, { type: 'swept', slotAt });
+      askNow(ledger, dashboardId);
     }
     if (action !== 'pass_over') {
       const trigger = action === 'retry' ? 'retry' : 'scheduled';

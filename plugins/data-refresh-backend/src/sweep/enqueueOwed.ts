@@ -8,7 +8,7 @@ import { verdictSql } from '../status/verdictSql';
 export async function enqueueOwed(context: Context): Promise<void> {
   const { db, clock } = context;
   const owed = db('status')
-    .where({ run_owed: true, state: 'active', invalid: false })
+    .where({ run_owed: true, kind: 'queried', state: 'active', invalid: false })
     .whereNull('removed_at')
     .whereNull('active_run_id');
   // Most sweeps end here, without tracing any trouble downstream.

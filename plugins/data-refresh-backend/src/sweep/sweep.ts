@@ -2,6 +2,7 @@ import { reviewIncidents } from '../alerts/reviewIncidents';
 import type { Plans } from '../plans/Plans';
 import type { Context } from '../Context';
 import { getMark, setMark } from '../database/marks';
+import { expireOutsideRuns } from '../outside/applyReports';
 import { closeLostRuns } from '../runs/leases';
 import { MINUTE } from '../time';
 import { enqueueChecks } from './enqueueChecks';
@@ -14,6 +15,7 @@ const DELAYED_AFTER = 20 * MINUTE;
 /** Acts on whatever has come due. Any number of replicas may do so at once. */
 export async function sweep(context: Context, plans: Plans): Promise<void> {
   await closeLostRuns(context);
+  await expireOutsideRuns(context);
   await failUnattended(context);
   await plans.reviewIfDue();
   await enqueueDue(context);

@@ -23,14 +23,14 @@ export function findFollowers(db: Knex, upstreamId: number): Promise<number[]> {
 
 /**
  * Tells those of some locked dashboards that run after upstream how recent their
- * upstreams are. `refreshedId` has just refreshed, in this transaction.
+ * upstreams are. `refreshedId` may have just refreshed, in this transaction.
  */
 export async function updateFollowers(
   ledger: Ledger,
   ids: number[],
   refreshedId?: number,
 ): Promise<void> {
-  const { tx, now } = ledger;
+  const { tx } = ledger;
   const followers = ids.filter(id => followsUpstream(ledger.get(id).schedule));
   if (followers.length === 0) {
     return;
@@ -48,7 +48,9 @@ export async function updateFollowers(
 
   for (const id of followers) {
     const times = (upstreams[id] ?? []).map(row =>
-      row.upstream_id === refreshedId ? now : Number(row.at ?? -Infinity),
+      row.upstream_id === refreshedId
+        ? (ledger.get(refreshedId).lastSuccessAt ?? -Infinity)
+        : Number(row.at ?? -Infinity),
     );
     const oldest = Math.min(...times);
     const upstreamAt = Number.isFinite(oldest) ? oldest : null;

@@ -12,7 +12,7 @@ export const checkResultSchema = z
   .object({
     name: z.string(),
     description: z.string().nullable(),
-    kind: z.enum(CHECK_KINDS),
+    kind: z.enum([...CHECK_KINDS, 'reported']),
     severity: z.enum(CHECK_SEVERITIES),
     blocking: z.boolean(),
     dataset: z.string().nullable(),

@@ -7,7 +7,7 @@ import { failureSchema } from './failure';
 import { muteSchema } from './incident';
 import { lapseSchema } from './plan';
 import { abilitiesSchema, count, instant } from './parts';
-import { runSchema } from './run';
+import { REFRESH_KINDS, runSchema } from './run';
 import { settingsSchema } from './settings';
 import { upstreamTroubleSchema } from './upstream';
 import { VERDICTS } from './verdict';
@@ -19,6 +19,9 @@ export const dashboardSchema = z
     title: z.string(),
     owner: z.string().nullable().describe("The owner's entity ref"),
     source: z.string().nullable(),
+    kind: z
+      .enum(REFRESH_KINDS)
+      .describe('A pushed one cannot be run or cancelled from here'),
     links: z.array(z.object({ url: z.string(), title: z.string().optional() })),
     verdict: z.enum(VERDICTS),
     needsAttention: z.boolean(),
@@ -72,6 +75,10 @@ export type Dashboard = z.infer<typeof dashboardSchema>;
 export const dashboardDetailSchema = dashboardSchema
   .extend({
     totals: totalsSchema,
+    target: z
+      .record(z.string(), z.unknown())
+      .nullable()
+      .describe('What it follows in another tool'),
     settings: settingsSchema.nullable().describe('Null while it is invalid'),
     datasets: z
       .array(

@@ -16,6 +16,7 @@ export const FAILURE_CLASSES = [
   'lost',
   'runner_unavailable',
   'internal_error',
+  'external',
   'plan_lapsed',
   'missed',
 ] as const;

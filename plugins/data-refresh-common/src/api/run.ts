@@ -12,8 +12,18 @@ export const RUN_STATUSES = [
 ] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
-export const RUN_TRIGGERS = ['scheduled', 'retry', 'on_demand', 'api'] as const;
+export const RUN_TRIGGERS = [
+  'scheduled',
+  'retry',
+  'on_demand',
+  'api',
+  'external',
+] as const;
 export type RunTrigger = (typeof RUN_TRIGGERS)[number];
+
+/** Whether we query for a dashboard, it reports to us, or we watch it in its tool. */
+export const REFRESH_KINDS = ['queried', 'pushed', 'watched'] as const;
+export type RefreshKind = (typeof REFRESH_KINDS)[number];
 
 /** The stages of a run, in the order it passes through them. */
 export const RUN_STAGES = [
@@ -29,7 +39,14 @@ export type RunStage = (typeof RUN_STAGES)[number];
 export const streamSchema = z
   .object({
     name: z.string(),
-    state: z.enum(['pending', 'running', 'succeeded', 'failed', 'cancelled']),
+    state: z.enum([
+      'pending',
+      'running',
+      'rate_limited',
+      'succeeded',
+      'failed',
+      'cancelled',
+    ]),
     rows: count.nullable(),
     startedAt: instant.nullable(),
     finishedAt: instant.nullable(),
@@ -46,9 +63,14 @@ export const runSchema = z
     number: count.describe('1, 2, 3 for each dashboard'),
     status: z.enum(RUN_STATUSES),
     trigger: z.enum(RUN_TRIGGERS),
-    stage: z.enum(RUN_STAGES).describe('The stage it is in, or ended in'),
+    stage: z
+      .enum(RUN_STAGES)
+      .nullable()
+      .describe(
+        'The stage it is in, or ended in. Null if its tool does not say',
+      ),
     stages: z.array(
-      z.object({ stage: z.enum(RUN_STAGES), startedAt: instant }),
+      z.object({ stage: z.enum(RUN_STAGES), startedAt: instant.nullable() }),
     ),
     waitingFor: z
       .enum(['runner', 'source', 'gateway'])
@@ -56,6 +78,7 @@ export const runSchema = z
       .describe(
         "While queued: a free runner, the source's maxParallel, or its gateway",
       ),
+    kind: z.enum(REFRESH_KINDS),
     cancelRequested: z.boolean(),
     waived: z
       .boolean()

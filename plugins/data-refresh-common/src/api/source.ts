@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { failureSchema } from './failure';
 import { count, instant } from './parts';
+import { REFRESH_KINDS } from './run';
 
 export const sourceSchema = z
   .object({
     name: z.string(),
     type: z.string(),
+    kind: z.enum(REFRESH_KINDS),
     region: z.string().nullable(),
     runner: z
       .string()

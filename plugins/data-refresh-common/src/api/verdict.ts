@@ -6,6 +6,7 @@ export const VERDICTS = [
   'check_failed',
   'paused',
   'plan_lapsed',
+  'unknown',
   'not_scheduled',
   'awaiting_first_run',
   'stale',

@@ -29,6 +29,7 @@ import type {
   SettingsBody,
   SourceSummary,
   StartRunBody,
+  StatusCheck,
   Summary,
   SuspensionBody,
   Timeline,
@@ -87,6 +88,8 @@ export interface DataRefreshApi {
     dataset: string,
     query?: DataQuery,
   ): Promise<string>;
+  /** Has a watched dashboard's tool asked now, and waits for its answer. */
+  checkStatus(entityRef: string): Promise<StatusCheck>;
   getRows(
     entityRef: string,
     dataset: string,

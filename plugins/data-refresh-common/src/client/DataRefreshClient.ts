@@ -31,6 +31,7 @@ import type {
   SettingsBody,
   SourceSummary,
   StartRunBody,
+  StatusCheck,
   Summary,
   SuspensionBody,
   Timeline,
@@ -194,6 +195,10 @@ export class DataRefreshClient implements DataRefreshApi {
     query?: DataQuery,
   ): Promise<string> {
     return this.urlOf(dashboardPath(entityRef, 'data', dataset), query);
+  }
+
+  checkStatus(entityRef: string): Promise<StatusCheck> {
+    return this.send('POST', dashboardPath(entityRef, 'check-status'));
   }
 
   getRows(

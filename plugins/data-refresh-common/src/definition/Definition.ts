@@ -7,9 +7,12 @@ import { checksSchema } from './checksSchema';
 import { durationSchema } from './durationSchema';
 import { scheduleInputSchema } from './scheduleInputSchema';
 import { DASHBOARD_STATES, type DashboardState } from './states';
-import { listOf, mapping, namedList, oneOf, text } from './typed';
+import { flag, listOf, mapping, namedList, oneOf, text } from './typed';
 
 const MAX_DATASETS = 50;
+
+/** The source that needs no config, of dashboards that report to us. */
+export const PUSH = 'push';
 
 export interface Dataset {
   name: string;
@@ -32,6 +35,10 @@ export interface Definition {
   schedule: Schedule;
   grace?: string;
   datasets: Dataset[];
+  /** Pushed or watched: what to follow there. The source's type validates it. */
+  target?: Record<string, unknown>;
+  /** Watched: we start the runs of its schedule. */
+  trigger: boolean;
   checks: Check[];
   alerts: Alerts;
   state: DashboardState;
@@ -78,6 +85,8 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     schedule: scheduleInputSchema(timezone).default('manual'),
     grace: durationSchema('1s').optional(),
     datasets: namedList('dataset', MAX_DATASETS, datasetSchema).default([]),
+    target: z.record(z.string(), z.unknown()).optional(),
+    trigger: flag.default(false),
     checks: checksSchema({ namespace, timezone }).default([]),
     alerts: alertsSchema(namespace).default({}),
     state: oneOf('state', DASHBOARD_STATES).default('active'),

@@ -1,11 +1,11 @@
 import type { z } from 'zod';
 import { readsData } from './Check';
-import type { Definition } from './Definition';
+import { PUSH, type Definition } from './Definition';
 import { unknownName } from './suggest';
 
 /** Reports what is wrong between keys that are each right by themselves. */
 export function crossCheck(
-  { datasets, checks }: Definition,
+  { source, datasets, target, trigger, schedule, checks }: Definition,
   context: z.RefinementCtx,
 ): void {
   if (context.issues.length) {
@@ -15,12 +15,26 @@ export function crossCheck(
   const report = (path: PropertyKey[], message: string): void =>
     context.addIssue({ code: 'custom', path, message });
 
-  // A run that neither reads nor checks anything could only ever be green.
-  const checksSource = checks.some(({ rule }) => rule.kind !== 'maxAge');
-  if (names.length === 0 && !checksSource) {
+  const outside = source === PUSH || target !== undefined;
+  if (outside && names.length > 0) {
     report(
       ['datasets'],
-      'A value is required, unless there are checks on a source.',
+      'A dashboard that refreshes elsewhere has no datasets.',
+    );
+  }
+  if (trigger && (!target || source === PUSH || schedule === 'manual')) {
+    report(
+      ['trigger'],
+      'It starts runs in a watched tool, so it needs a target and a schedule.',
+    );
+  }
+
+  // A run that neither reads nor checks anything could only ever be green.
+  const checksSource = checks.some(({ rule }) => rule.kind !== 'maxAge');
+  if (names.length === 0 && !checksSource && !outside) {
+    report(
+      ['datasets'],
+      'A value is required, unless there is a target or a check on a source.',
     );
   }
 
@@ -31,8 +45,18 @@ export function crossCheck(
         [...path, 'dataset'],
         unknownName('dataset', check.dataset, names),
       );
-    } else if (readsData(check) && names.length === 0) {
+    } else if (
+      readsData(check) &&
+      names.length === 0 &&
+      !(outside && check.rule.kind === 'rows')
+    ) {
       report(path, `A ${check.rule.kind} check needs datasets to judge.`);
+    }
+    if (outside && check.blocking) {
+      report(
+        [...path, 'blocking'],
+        'A refresh that runs elsewhere cannot be blocked.',
+      );
     }
     check.covers.forEach((column, position) => {
       const [dataset, rest] = column.split(/\.(.+)/);

@@ -1,5 +1,6 @@
 export { OWNER, routesSchema, type Alerts } from './alertsSchema';
 export * from './Check';
+export { PUSH } from './Definition';
 export { GENERATED_KINDS } from './checksSchema';
 export type {
   Dataset,
@@ -15,4 +16,4 @@ export { scheduleInputSchema } from './scheduleInputSchema';
 export * from './states';
 export * from './suggest';
 export * from './timezoneSchema';
-export { listOf, mapping, oneOf } from './typed';
+export { listOf, mapping, oneOf, text } from './typed';

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { crossCheck } from './crossCheck';
 import {
   definitionKeys,
@@ -20,12 +21,23 @@ export type ParsedDefinition =
       definition: Partial<Definition>;
     };
 
+/** People also write `trigger` inside the schedule that it is about. */
+function hoistTrigger(input: unknown): unknown {
+  const { trigger, ...schedule } = Object(Object(input).schedule);
+  return trigger === undefined
+    ? input
+    : { trigger, ...Object(input), schedule };
+}
+
 /** Makes the one validator of `spec.refresh`, for entities that share a context. */
 export function createDefinitionParser(
   context: DefinitionContext,
 ): (input: unknown) => ParsedDefinition {
   const keys = definitionKeys(context);
-  const schema = mapping(keys).superRefine(crossCheck);
+  const schema = z.preprocess(
+    hoistTrigger,
+    mapping(keys).superRefine(crossCheck),
+  );
 
   return input => {
     const json = JSON.stringify(input ?? {});

@@ -1,11 +1,10 @@
 import { durationToMillis } from 'backstage-plugin-data-refresh-common';
-import { sumBy } from 'lodash';
 import { toIso } from '../../time';
 import { evidenceOf, type Judge } from '../Subject';
 import { judgeRange } from './range';
 
 export const rows: Judge<'rows'> = async (rule, subject) => {
-  const count = sumBy(subject.datasets(), 'rows');
+  const count = subject.rowCount();
   const evidence = evidenceOf({ rows: 'bigint' }, { rows: count });
   return judgeRange('The row count', count, rule, evidence);
 };

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mockServices } from '@backstage/backend-test-utils';
 import { MB, testSource } from './testEngine';
-import type { Source } from '../../sources/Source';
+import type { QueriedSource } from '../../sources/Source';
 import { createFilesSourceType } from '../../sources/files/createFilesSourceType';
 
 export const filesType = createFilesSourceType({
@@ -15,7 +15,7 @@ export function filesSource(
   folder: string,
   files: Record<string, string | Buffer>,
   options: object = {},
-): Source {
+): QueriedSource {
   for (const [name, content] of Object.entries(files)) {
     writeFileSync(join(folder, name), content);
   }

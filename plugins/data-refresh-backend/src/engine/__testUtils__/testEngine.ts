@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { mockServices } from '@backstage/backend-test-utils';
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
-import type { Source } from '../../sources/Source';
+import type { QueriedSource } from '../../sources/Source';
 import {
   ChildProcessEngine,
   type ChildProcessEngineOptions,
@@ -23,7 +23,7 @@ export function testSource<TSettings>(
   type: QuerySourceType<TSettings>,
   settings: unknown,
   timezone = 'UTC',
-): Source {
+): QueriedSource {
   return {
     name: 'test',
     type,
@@ -61,7 +61,7 @@ export class TestEngine {
 
   /** The datasets are named d0, d1 and so on. */
   refresh(
-    source: Source,
+    source: QueriedSource,
     queries: string | string[],
     request: Partial<RefreshRequest> = {},
   ): Promise<RefreshResult> {

@@ -8,6 +8,7 @@ import { planRoutes } from './planRoutes';
 import { runRoutes } from './runRoutes';
 import { settingsRoutes } from './settingsRoutes';
 import { keyRoutes } from './keyRoutes';
+import { outsideRoutes } from './outsideRoutes';
 import { overviewRoutes } from './overviewRoutes';
 import { sourceRoutes } from './sourceRoutes';
 
@@ -24,5 +25,6 @@ export function createRoutes(operations: Operations): Route[] {
     overviewRoutes,
     keyRoutes,
     settingsRoutes,
+    outsideRoutes,
   ].flatMap(routesOf => routesOf(operations));
 }

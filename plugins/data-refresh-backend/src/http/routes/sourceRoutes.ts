@@ -2,6 +2,7 @@ import {
   connectionTestSchema,
   pageSchema,
   runnerSchema,
+  targetSchema,
   scopeQuerySchema,
   sourceSchema,
 } from 'backstage-plugin-data-refresh-common';
@@ -26,6 +27,14 @@ export function sourceRoutes({ sources }: Operations): Route[] {
       path: '/sources/:name/test',
       reply: connectionTestSchema,
       handle: ({ caller, params }) => sources.test(caller, params.name),
+    }),
+    route({
+      id: 'listTargets',
+      summary: 'What a watched tool has that a dashboard could follow',
+      method: 'get',
+      path: '/sources/:name/targets',
+      reply: pageSchema(targetSchema),
+      handle: ({ caller, params }) => sources.targets(caller, params.name),
     }),
     route({
       id: 'listRunners',

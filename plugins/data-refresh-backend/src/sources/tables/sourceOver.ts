@@ -1,7 +1,7 @@
 import { link } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Source } from '../Source';
+import type { QueriedSource } from '../Source';
 import { TABLES_DRIVER, type StagedFile } from './StagedFile';
 
 /** A dataset's Parquet file in the scratch folder. */
@@ -12,8 +12,9 @@ export function sourceOver(
   name: string,
   datasets: LocalDataset[],
   timezone: string,
-): Source {
+): QueriedSource {
   return {
+    kind: 'queried',
     name,
     timezone,
     local: true,

@@ -1,0 +1,10 @@
+import type { Status } from '../status/Status';
+
+export const SWITCHED_OFF = 'Its tool has switched its schedule off.';
+
+/** Why a watched dashboard's status is unknown. */
+export function silenceOf({ watch }: Status): string {
+  return watch?.silence
+    ? `Its tool has not answered for 15 minutes. ${watch.silence.reason}`
+    : 'Its tool has not been asked for 15 minutes longer than it should have been.';
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { count } from './parts';
+import { RUN_STAGES, runSchema, streamSchema } from './run';
+
+const time = z.iso
+  .datetime({
+    offset: true,
+    error: 'Expected a time with its zone, such as 2027-01-04T08:00:00Z.',
+  })
+  .transform(text => Date.parse(text));
+
+/** Scripts send null for what they do not know. */
+function known<T extends z.ZodType>(schema: T) {
+  return schema.nullish().transform(value => value ?? undefined);
+}
+
+export const reportBodySchema = z.strictObject({
+  id: z
+    .union([z.int().transform(String), z.string().min(1).max(200)])
+    .describe('Reports with one id are about one run'),
+  status: z.enum(['queued', 'running', 'succeeded', 'failed', 'cancelled']),
+  stage: known(z.enum(RUN_STAGES)),
+  attempt: known(z.int().min(1).max(1_000_000)),
+  startedAt: known(time),
+  finishedAt: known(time),
+  rowsRead: known(count),
+  rowsLanded: known(count),
+  bytes: known(count),
+  streams: known(
+    z.array(
+      z.strictObject({
+        name: z.string().min(1),
+        state: streamSchema.shape.state,
+        rows: known(count),
+      }),
+    ),
+  ),
+  warnings: known(z.array(z.string())),
+  message: known(z.string()),
+});
+
+export const receiptSchema = z
+  .object({
+    runId: z.string().nullable().describe('Null if it was no refresh'),
+    checks: count.describe('How many results of tests it held'),
+    note: z.string().optional(),
+  })
+  .meta({ id: 'Receipt' });
+
+export type Receipt = z.infer<typeof receiptSchema>;
+
+export const statusCheckSchema = z
+  .object({
+    answered: z.boolean(),
+    message: z.string().describe('What the tool said, in a sentence'),
+    run: runSchema.nullable().describe('The run in flight, or else the latest'),
+  })
+  .meta({ id: 'StatusCheck' });
+
+export type StatusCheck = z.infer<typeof statusCheckSchema>;
+
+export const targetSchema = z.object({
+  title: z.string(),
+  target: z.unknown().describe('As `spec.refresh.target` is written'),
+  declared: z.boolean().describe('Some dashboard follows it already'),
+});
+
+export type Target = z.infer<typeof targetSchema>;

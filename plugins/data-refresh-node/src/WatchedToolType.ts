@@ -1,0 +1,41 @@
+import type { z } from 'zod';
+import type { RunReport } from './RunReport';
+import type { ToolHttp } from './toolHttp';
+
+/** A tool's own schedule for a target. */
+export interface ToolSchedule {
+  /** As `spec.refresh.schedule` is written. Absent if it has none that can be said that way. */
+  schedule?: unknown;
+  /** It has a schedule, and the tool is not running it. */
+  switchedOff: boolean;
+}
+
+/**
+ * One sign-in to a tool. Its methods only translate, and reject with a
+ * `ToolError`. After one of kind `unauthorized`, the backend signs in again.
+ */
+export interface ToolSession<TTarget> {
+  /** Its newest refreshes, up to `limit`, in any order. It should take one request. */
+  listRuns(target: TTarget, limit: number): Promise<RunReport[]>;
+  /** All that the tool knows of a run, or undefined if it does not list it yet. */
+  getRun(target: TTarget, id: string): Promise<RunReport | undefined>;
+  /** Resolves to the id under which the tool will list the new run. */
+  trigger(target: TTarget): Promise<string>;
+  cancel(target: TTarget, id: string): Promise<void>;
+  getSchedule(target: TTarget): Promise<ToolSchedule>;
+  listTargets(): Promise<{ target: TTarget; title: string }[]>;
+}
+
+/** A kind of tool in which dashboards refresh, such as `airflow`. */
+export interface WatchedToolType<TSettings = unknown, TTarget = unknown> {
+  /** The `type` that selects it under `dataRefresh.sources`. */
+  type: string;
+  /** Validates a source's keys, apart from those that every source has. */
+  settingsSchema: z.ZodType<TSettings>;
+  /** Validates `spec.refresh.target`. */
+  targetSchema: z.ZodType<TTarget>;
+  /** Passwords, hosts and user names, to remove from messages. */
+  secrets(settings: TSettings): string[];
+  /** Every request must go through `http`, which keeps to the source's rate budget. */
+  signIn(settings: TSettings, http: ToolHttp): Promise<ToolSession<TTarget>>;
+}
