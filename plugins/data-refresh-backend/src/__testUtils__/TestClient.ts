@@ -49,6 +49,10 @@ export class TestClient {
   incidents = async name =>
     (await this.ok('get', `${pathOf(name)}/incidents`)).items;
 
+  report = (name, body) => this.ok('post', `${pathOf(name)}/reports`, body);
+
+  key = (name, purpose) => this.ok('post', `${pathOf(name)}/keys`, { purpose });
+
   cancel = run => this.ok('post', `/runs/${run.id}/cancel`);
 
   data = (name, query = '') =>

@@ -71,6 +71,7 @@ class TestPortal {
   unreachable = new Set();
   events = [];
   signals = [];
+  toolTypes = [];
 
   catalog = {
     current: () =>
@@ -128,6 +129,7 @@ class TestPortal {
         ['postgres', postgresSourceType],
         ['mysql', mysqlSourceType],
         ['self', self],
+        ...this.toolTypes.map(each => [each.type, each]),
       ]),
       channelTypes: new Map(
         [
@@ -179,6 +181,11 @@ class TestPortal {
         await replica.sweep();
         await replica.runner.wake();
       },
+      /** Asks the tools for whatever is due. */
+      async watch() {
+        replica.watchers.wake();
+        await replica.watchers.idle();
+      },
       /** The same, to the end of those runs. */
       async work() {
         await started.begin();
@@ -187,6 +194,7 @@ class TestPortal {
       /** Runs what is due, and then sends what that gives rise to. */
       async settle() {
         await started.work();
+        await started.watch();
         await replica.sweep();
         await started.deliver();
       },
