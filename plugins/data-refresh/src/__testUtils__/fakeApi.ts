@@ -114,6 +114,7 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
           ...found,
           datasets: world.datasets,
           totals: { rows: 1200, bytes: 34_500 },
+          target: null,
           settings: null,
           ...world.detail,
         }
@@ -157,6 +158,7 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
     }),
     downloadData: route(() => new Blob(['month,arr'])),
     getDataUrl: route((_ref, dataset) => `https://example.com/data/${dataset}`),
+    checkStatus: jest.fn(),
     listIncidents: jest.fn(),
     acknowledge: jest.fn(),
     mute: jest.fn(),

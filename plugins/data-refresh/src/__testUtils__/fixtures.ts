@@ -28,6 +28,7 @@ export function aRun(overrides: Partial<Run> = {}): Run {
     stage: 'publishing',
     stages: [{ stage: 'reading', startedAt: at(start + 1000) }],
     waitingFor: null,
+    kind: 'queried',
     cancelRequested: false,
     waived: false,
     attempt: 1,
@@ -77,6 +78,19 @@ export function anActiveRun(overrides: Partial<Run> = {}): Run {
   });
 }
 
+/** A run in a watched tool, which has said only that it is running. */
+export function anOutsideRun(overrides: Partial<Run> = {}): Run {
+  return anActiveRun({
+    kind: 'watched',
+    source: 'airflow',
+    status: 'running',
+    trigger: 'external',
+    stage: null,
+    streams: [],
+    ...overrides,
+  });
+}
+
 /** An hourly dashboard that is up to date. */
 export function aDashboard(overrides: Partial<Dashboard> = {}): Dashboard {
   const name = overrides.name ?? 'revenue';
@@ -86,6 +100,7 @@ export function aDashboard(overrides: Partial<Dashboard> = {}): Dashboard {
     title: name[0].toUpperCase() + name.slice(1),
     owner: 'group:default/finance',
     source: 'warehouse',
+    kind: 'queried',
     links: [],
     verdict: 'up_to_date',
     needsAttention: false,

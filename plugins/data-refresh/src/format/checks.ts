@@ -7,8 +7,12 @@ import type { Translate } from '../translation';
 import { describeSchedule } from './schedule';
 
 /** Whether its runs only check, and so bring no data. */
-export function onlyChecks({ datasets, verdict }: DashboardDetail): boolean {
-  return datasets.length === 0 && verdict !== 'invalid';
+export function onlyChecks({
+  kind,
+  datasets,
+  verdict,
+}: DashboardDetail): boolean {
+  return kind === 'queried' && datasets.length === 0 && verdict !== 'invalid';
 }
 
 export function isBad({ state }: Pick<CheckResult, 'state'>): boolean {

@@ -24,7 +24,13 @@ export function describeActivity(
     : t('freshness.stopped');
 }
 
-const OWN_TROUBLE: Verdict[] = ['invalid', 'failing', 'check_failed', 'stale'];
+const OWN_TROUBLE: Verdict[] = [
+  'invalid',
+  'failing',
+  'check_failed',
+  'unknown',
+  'stale',
+];
 
 /** Why it needs attention: for its own verdict, or else for an upstream. */
 export function troubleOf({ verdict, upstream }: Dashboard): Verdict {
@@ -66,7 +72,9 @@ export function describeTrouble(dashboard: Dashboard, t: Translate): string {
   if (troubleOf(dashboard) === 'upstream_problem') {
     return describeHaltedUpstream(dashboard, t) ?? t('band.upstream.unnamed');
   }
-  return verdict === 'stale' ? t('band.stale') : t(`verdict.${verdict}`);
+  return verdict === 'stale' || verdict === 'unknown'
+    ? t(`band.${verdict}`)
+    : t(`verdict.${verdict}`);
 }
 
 /** The cause of that trouble, in a sentence. */
@@ -75,6 +83,22 @@ export function describeCause(dashboard: Dashboard, t: Translate): string {
   return verdict === 'failing' && failure
     ? describeFailure(failure, t).reason
     : (problems[0]?.message ?? reason);
+}
+
+/** The rows of its last good run, where they are known. */
+export function rowsOf({ kind, served, lastRun }: Dashboard): number | null {
+  if (kind === 'queried') {
+    return served?.rows ?? null;
+  }
+  return lastRun?.status === 'succeeded' ? lastRun.rows : null;
+}
+
+/** Its schedule. Without one, a refresh that runs elsewhere need not be manual. */
+export function knownScheduleOf({
+  kind,
+  schedule,
+}: Dashboard): Dashboard['schedule'] {
+  return kind !== 'queried' && schedule === 'manual' ? null : schedule;
 }
 
 export type NextRun =
@@ -90,7 +114,10 @@ export function nextRunOf(dashboard: Dashboard, now: number): NextRun {
   }
   if (!at) {
     const retries =
-      verdict === 'failing' && state === 'active' && schedule !== 'manual';
+      dashboard.kind === 'queried' &&
+      verdict === 'failing' &&
+      state === 'active' &&
+      schedule !== 'manual';
     return { kind: retries ? 'retryShortly' : 'none' };
   }
   const wait = Date.parse(at) - now;

@@ -2,6 +2,7 @@ import {
   FAILURE_CLASSES,
   type Failure,
   type FailureClass,
+  type RefreshKind,
 } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
 
@@ -23,7 +24,11 @@ export function isConnectionFailure(failure: Failure): boolean {
 export function describeFailure(
   failure: Failure,
   t: Translate,
+  kind: RefreshKind = 'queried',
 ): { reason: string; remedy?: string } {
+  if (failure.class === 'lost' && kind !== 'queried') {
+    return { reason: failure.reason, remedy: t('failure.lostOutside') };
+  }
   const known = FAILURE_CLASSES.find(name => name === failure.class);
   return known
     ? { reason: failure.reason, remedy: t(`failure.remedy.${known}`) }

@@ -1,6 +1,6 @@
 import type { Run, Stream } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
-import { describeWait, isInFlight } from './runs';
+import { describeWait, hasUnknownEnd, isInFlight } from './runs';
 import { formatElapsed } from './time';
 
 const FOLDS_ABOVE = 15;
@@ -17,24 +17,49 @@ function describeActivity(run: Run, t: Translate): string {
   const doing =
     stage === 'reading' && names
       ? t('runPanel.readingStreams', { streams: names, source })
-      : t(`runPanel.doing.${stage}`, { source });
+      : t(`runPanel.doing.${stage ?? 'queued'}`, { source });
   const done = streams.filter(({ state }) => state === 'succeeded').length;
   return stage === 'reading' && streams.length > 1
     ? `${doing} ${t('runPanel.streamsDone', { done, total: streams.length })}`
     : doing;
 }
 
-/** How long a finished run took, leaving out its wait in the queue if it started. */
-export function durationOf({ queuedAt, startedAt, finishedAt }: Run): number {
-  const start = startedAt ?? queuedAt;
-  return Date.parse(finishedAt ?? start) - Date.parse(start);
+/**
+ * How long a finished run took, leaving out its wait in the queue if it started.
+ * Null if its tool did not say when it started, or never reported its end.
+ */
+export function durationOf(run: Run): number | null {
+  const { kind, queuedAt, startedAt, finishedAt } = run;
+  const start = startedAt ?? (kind === 'queried' ? queuedAt : null);
+  return start === null || hasUnknownEnd(run)
+    ? null
+    : Date.parse(finishedAt ?? start) - Date.parse(start);
+}
+
+/** Of a run in another tool, only what the tool has said. */
+function describeOutside(run: Run, t: Translate): string {
+  const { status, rows } = run;
+  if (status === 'skipped') {
+    return t('runPanel.ended.skipped');
+  }
+  if (isInFlight(run)) {
+    return t(`runPanel.outside.${run.cancelRequested ? 'stopping' : status}`);
+  }
+  const outcome =
+    status === 'succeeded' && rows !== null
+      ? t('runPanel.outside.rows', { count: rows })
+      : t(`runPanel.outside.${status}`);
+  const duration = durationOf(run);
+  return duration === null
+    ? outcome
+    : `${outcome} ${t('runPanel.outside.took', { time: formatElapsed(duration, t) })}`;
 }
 
 function describeOutcome(run: Run, t: Translate): string {
   const { status, rows } = run;
-  const time = formatElapsed(durationOf(run), t);
+  const time = formatElapsed(durationOf(run) ?? 0, t);
   if (status === 'failed' || status === 'cancelled') {
-    const stage = t(`run.stage.${run.stage}`);
+    const stage = t(`run.stage.${run.stage ?? 'queued'}`);
     return t(`runPanel.ended.${status}`, { stage, time });
   }
   if (status === 'skipped') {
@@ -47,6 +72,9 @@ function describeOutcome(run: Run, t: Translate): string {
 
 /** What a run is doing, or how it ended, in a sentence or two. */
 export function describeProgress(run: Run, t: Translate): string {
+  if (run.kind !== 'queried') {
+    return describeOutside(run, t);
+  }
   if (!isInFlight(run)) {
     return describeOutcome(run, t);
   }
@@ -63,6 +91,9 @@ export function foldStreams(streams: Stream[]): Stream[] {
   const inState = (...states: Stream['state'][]): Stream[] =>
     streams.filter(({ state }) => states.includes(state));
   const more = [...inState('pending'), ...inState('cancelled', 'succeeded')];
-  const shown = [...inState('running', 'failed'), ...more.slice(0, FEW_MORE)];
+  const shown = [
+    ...inState('running', 'rate_limited', 'failed'),
+    ...more.slice(0, FEW_MORE),
+  ];
   return streams.filter(stream => shown.includes(stream));
 }

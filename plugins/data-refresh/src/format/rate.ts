@@ -26,14 +26,18 @@ export function rateOf(run: Run, seenAt: number): Rate {
   }
 
   // An earlier attempt's count has nothing to do with this one's.
-  const began = reading ? Date.parse(reading.startedAt) : -Infinity;
+  const began = reading?.startedAt ? Date.parse(reading.startedAt) : -Infinity;
   const changes = run.samples
     .map(({ at, rows }) => ({ at: Date.parse(at), rows }))
     .filter(({ at }) => at >= began);
   const last = changes.at(-1);
-  const movedAt = last?.at ?? (reading && !run.rows ? began : seenAt);
+  const movedAt =
+    last?.at ?? (reading?.startedAt && !run.rows ? began : seenAt);
   if (seenAt - movedAt >= STALLED_AFTER) {
-    return { current: 0, average, stalledFor: seenAt - movedAt };
+    // A tool may report seldom, so its silence says nothing of its rate.
+    return run.kind === 'queried'
+      ? { current: 0, average, stalledFor: seenAt - movedAt }
+      : { average };
   }
 
   // From one change to another, so that the wait for the next does not count.

@@ -11,6 +11,11 @@ export function isLapseSkip({ status, failure }: Run): boolean {
   return status === 'skipped' && failure?.class === 'plan_lapsed';
 }
 
+/** A run in another tool that fell silent. Its `finishedAt` is only when it was given up. */
+export function hasUnknownEnd({ kind, failure }: Run): boolean {
+  return kind !== 'queried' && failure?.class === 'lost';
+}
+
 /** A run's status, or its stage while it is running. */
 export function describeStatus(run: Run, t: Translate): string {
   if (isInFlight(run) && run.cancelRequested) {
@@ -19,7 +24,7 @@ export function describeStatus(run: Run, t: Translate): string {
   if (isLapseSkip(run)) {
     return t('verdict.paused');
   }
-  return run.status === 'running'
+  return run.status === 'running' && run.stage
     ? t(`run.stage.${run.stage}`)
     : t(`run.status.${run.status}`);
 }
@@ -37,7 +42,7 @@ export function describeWait(run: Run, t: Translate): string | undefined {
  */
 export function rowsPerSecond(run: Run, seenAt: number): number | undefined {
   const reading = run.stages.filter(({ stage }) => stage === 'reading').pop();
-  if (!reading || !run.rows) {
+  if (!reading?.startedAt || !run.rows) {
     return undefined;
   }
   const end = run.finishedAt ? Date.parse(run.finishedAt) : seenAt;

@@ -14,7 +14,7 @@ export interface Step {
 }
 
 function stateAt(run: Run, index: number): Step['state'] {
-  const reached = RUN_STAGES.indexOf(run.stage);
+  const reached = RUN_STAGES.indexOf(run.stage ?? 'queued');
   if (index < reached || run.status === 'succeeded') {
     return 'done';
   }
@@ -24,18 +24,27 @@ function stateAt(run: Run, index: number): Step['state'] {
   return isInFlight(run) ? 'current' : 'stopped';
 }
 
-/** All six stages, each with the times of the run's latest pass through it. */
+/**
+ * All six stages, each with the times of the run's latest pass through it.
+ * Of a run in another tool, only those that it has reported.
+ */
 export function stepsOf(run: Run): Step[] {
-  return RUN_STAGES.map((stage, index) => {
+  const steps = RUN_STAGES.map((stage, index): Step => {
     const state = stateAt(run, index);
     const entry = run.stages.map(one => one.stage).lastIndexOf(stage);
+    const next = run.stages.at(entry + 1);
     return state === 'ahead' || entry < 0
       ? { stage, state, startedAt: null, finishedAt: null }
       : {
           stage,
           state,
           startedAt: run.stages[entry].startedAt,
-          finishedAt: run.stages[entry + 1]?.startedAt ?? run.finishedAt,
+          finishedAt: next ? next.startedAt : run.finishedAt,
         };
   });
+  return run.kind === 'queried'
+    ? steps
+    : steps.filter(step =>
+        run.stages.some(({ stage }) => stage === step.stage),
+      );
 }

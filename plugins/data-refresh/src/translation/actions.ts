@@ -14,10 +14,18 @@ export const actionsMessages = {
     question: 'Refresh {{title}} now?',
     explanation:
       'This runs its queries on {{source}}. Readers keep the data they have until the run succeeds.',
+    inTool: 'This asks {{source}} to start a refresh.',
     decline: 'Not now',
     queued: 'Refresh of {{title}} queued',
     conflict: 'A refresh is already in progress',
     failed: 'The refresh was not started',
+  },
+  checkStatus: {
+    button: 'Check status',
+    failed: 'The status was not checked',
+    longOpen: 'This run has been open for more than 12 hours',
+    longOpenHint:
+      'Use Check status to ask {{source}} whether it is still going.',
   },
   publishAnyway: {
     button: 'Publish anyway',
@@ -49,6 +57,15 @@ export const actionsMessages = {
       question: 'Unarchive {{title}}?',
       explanation:
         'It refreshes on its schedule again, and alerts when it is in trouble.',
+    },
+    outside: {
+      pause:
+        'No refresh is expected or scheduled from here until it is resumed. Its own tool or job is not stopped.',
+      resume: 'Refreshes are expected on its schedule again.',
+      archive:
+        'It never asks for attention. Its history is kept, and its own tool or job is not stopped.',
+      unarchive:
+        'Refreshes are expected on its schedule again, and it alerts when it is in trouble.',
     },
     failed: 'Nothing was changed',
   },

@@ -19,6 +19,7 @@ export const checksMessages = {
       rows: 'Row count',
       changesWithin: 'Keeps changing',
       maxAge: 'Maximum age',
+      reported: 'Reported by its tool',
     },
     severity: {
       label: 'Severity',

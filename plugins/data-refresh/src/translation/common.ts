@@ -7,6 +7,7 @@ export const commonMessages = {
     check_failed: 'Check failed',
     paused: 'Paused',
     plan_lapsed: 'Plan lapsed',
+    unknown: 'Unknown',
     not_scheduled: 'Not scheduled',
     awaiting_first_run: 'Awaiting first run',
     stale: 'Stale',

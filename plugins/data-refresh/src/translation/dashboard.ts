@@ -12,6 +12,13 @@ export const dashboardMessages = {
     related: 'All dashboards of this entity',
     onlyChecks:
       'This dashboard only runs checks, so it has no query and keeps no data.',
+    firstReport: {
+      title: 'No report has arrived yet',
+      description: 'Its job reports with a ping key or a report key.',
+      askOwner:
+        'Its job reports with a ping key or a report key, which an owner can make under Settings.',
+      makeKey: 'Make a key',
+    },
     section: {
       checks: 'Checks',
       diagnosis: 'Diagnosis',
@@ -34,6 +41,7 @@ export const dashboardMessages = {
       lands: 'Data lands in',
       database: "The portal's database",
       runner: 'Runner',
+      target: 'Target',
       manual: 'Only when run by hand',
     },
   },

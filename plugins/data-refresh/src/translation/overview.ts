@@ -12,6 +12,7 @@ export const overviewMessages = {
     blocked_one: 'A check blocked publishing',
     blocked_other: 'Blocked {{count, number}} times in a row',
     stale: 'Data is past its interval',
+    unknown: 'Its tool cannot be reached',
     checkFailed: 'Check failed: {{name}}',
     checksFailed: 'Checks failed: {{name}} and {{count, number}} more',
     upstream: {

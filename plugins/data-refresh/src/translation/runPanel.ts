@@ -35,6 +35,17 @@ export const runPanelMessages = {
         'Cancelled in the {{stage}} stage, after {{time}}. Readers keep the data they have.',
       skipped: 'This run was skipped.',
     },
+    outside: {
+      queued: 'Waiting to start in its tool.',
+      running: 'Running in its tool.',
+      stopping: 'Its tool has been asked to stop it.',
+      succeeded: 'Finished.',
+      rows_one: 'Refreshed {{count, number}} row.',
+      rows_other: 'Refreshed {{count, number}} rows.',
+      failed: 'Failed.',
+      cancelled: 'Cancelled.',
+      took: 'It took {{time}}.',
+    },
     counting: { read: 'Rows read', landed: 'Rows landed' },
     currentRate: 'Current rate',
     averageRate: 'Average rate',
@@ -48,6 +59,7 @@ export const runPanelMessages = {
       showAll: 'Show all {{count, number}} streams',
       showFewer: 'Show fewer',
       pending: 'Waiting',
+      rate_limited: 'Rate limited',
     },
   },
   charts: {
@@ -58,5 +70,6 @@ export const runPanelMessages = {
     failed: '{{count, number}} failed',
     tooFew: 'Charts appear after two runs.',
     noValues: 'None of these runs has a row count.',
+    noDurations: 'None of these runs has a known duration.',
   },
 } as const;

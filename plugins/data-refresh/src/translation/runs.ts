@@ -59,6 +59,7 @@ export const runsMessages = {
       retry: 'Retry',
       on_demand: 'On demand',
       api: 'API',
+      external: 'In its tool',
     },
     waitingFor: {
       runner: 'Waiting for a free runner',
@@ -69,6 +70,8 @@ export const runsMessages = {
   failure: {
     unknown: 'The refresh failed.',
     sources: 'See the state of the sources',
+    lostOutside:
+      'Look in the tool or job that runs it: it never reported the end of this run.',
     remedy: {
       connection_auth:
         "Ask a portal admin to check the source's user and password in app-config. They may have expired or been rotated.",
@@ -95,6 +98,8 @@ export const runsMessages = {
       lost: 'Run it again. If this keeps happening, ask a portal admin why the backend is restarting.',
       runner_unavailable:
         'Ask a portal admin to start the gateway that reaches this source.',
+      external:
+        'Look for the cause in the tool or job that runs it, and run it again there.',
       plan_lapsed:
         'Nothing is broken. Refreshes resume by themselves once the plan is renewed.',
       internal_error:

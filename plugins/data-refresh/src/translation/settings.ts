@@ -46,6 +46,8 @@ export const settingsMessages = {
       title: 'Next runs',
       incomplete: 'The next runs show once the schedule is complete.',
       manual: 'It refreshes only when someone runs it.',
+      outside:
+        'No schedule is set here. It refreshes when its tool or job runs it.',
       upstream: 'It refreshes once everything that it depends on has.',
       stopped: 'None of these happens while its refreshes are stopped.',
     },
@@ -70,8 +72,23 @@ export const settingsMessages = {
       title: 'Keys',
       note: 'For use outside the portal. Each opens one thing, of this dashboard alone.',
       none: 'No keys yet. A data key lets a script or a spreadsheet read the latest good data, and a badge shows the verdict in a README or wiki.',
-      purpose: { data: 'Data key', badge: 'Badge' },
-      create: { data: 'New data key', badge: 'New badge' },
+      noneOf: {
+        pushed:
+          'No keys yet. A ping key lets a cron job say that it ran, a report key lets a job send its progress and row counts, and a badge shows the verdict in a README or wiki.',
+        watched: 'No keys yet. A badge shows the verdict in a README or wiki.',
+      },
+      purpose: {
+        data: 'Data key',
+        badge: 'Badge',
+        ping: 'Ping key',
+        report: 'Report key',
+      },
+      create: {
+        data: 'New data key',
+        badge: 'New badge',
+        ping: 'New ping key',
+        report: 'New report key',
+      },
       createFailed: 'No key was made',
       name: '{{purpose}} ending in {{hint}}',
       created: 'Made by {{user}} {{age}}',
@@ -81,6 +98,12 @@ export const settingsMessages = {
       key: 'Key',
       url: 'Image address',
       curl: 'With curl',
+      crontab: 'In a crontab, after your command and &&',
+      pingUrl: 'Ping address',
+      pingHint:
+        'Add /start to the address when the job begins, and /fail when it fails.',
+      reportHint:
+        'Give each run an id of its own: reports with one id are about one run.',
       markdown: 'Markdown',
       preview: 'Preview',
       badgeAlt: 'Data status',

@@ -1,3 +1,5 @@
+import type { RefreshKind } from 'backstage-plugin-data-refresh-common';
+
 export const SECTIONS = [
   'checks',
   'diagnosis',
@@ -9,3 +11,10 @@ export const SECTIONS = [
 ] as const;
 
 export type Section = (typeof SECTIONS)[number];
+
+/** A dashboard that refreshes elsewhere has no query and keeps no data. */
+export function sectionsOf(kind: RefreshKind): Section[] {
+  return SECTIONS.filter(
+    id => kind === 'queried' || (id !== 'data' && id !== 'query'),
+  );
+}

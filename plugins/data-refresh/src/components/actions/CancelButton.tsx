@@ -17,7 +17,7 @@ export function CancelButton(props: {
   const api = useApi(dataRefreshApiRef);
   const { refresh } = usePolling();
   const { isPending, perform } = useAction(t('cancel.failed'));
-  if (!run.can.run || !isInFlight(run)) {
+  if (!run.can.run || run.kind === 'pushed' || !isInFlight(run)) {
     return null;
   }
   return (

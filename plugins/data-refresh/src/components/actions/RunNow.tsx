@@ -9,8 +9,20 @@ import { RunNowDialog, type RunRequest } from './RunNowDialog';
 
 const ConfirmContext = createContext<(request: RunRequest) => void>(() => {});
 
-function canStart({ can, verdict, lapse, activeRun }: Dashboard): boolean {
-  return can.run && verdict !== 'invalid' && !lapse && !activeRun;
+function canStart({
+  can,
+  kind,
+  verdict,
+  lapse,
+  activeRun,
+}: Dashboard): boolean {
+  return (
+    can.run &&
+    kind !== 'pushed' &&
+    verdict !== 'invalid' &&
+    !lapse &&
+    !activeRun
+  );
 }
 
 /** Holds the confirmation, so that it outlives a row that polling moves or removes. */
@@ -59,7 +71,12 @@ export function PublishAnywayButton(props: {
   const { dashboard } = props;
   const t = useTranslate();
   const confirm = useContext(ConfirmContext);
-  if (!isBlocked(dashboard) || !dashboard.can.manage || !canStart(dashboard)) {
+  if (
+    dashboard.kind !== 'queried' ||
+    !isBlocked(dashboard) ||
+    !dashboard.can.manage ||
+    !canStart(dashboard)
+  ) {
     return null;
   }
   return (

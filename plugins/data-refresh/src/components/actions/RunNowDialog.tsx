@@ -43,7 +43,12 @@ export function RunNowDialog(
       onClose={onClose}
     >
       <Text as="p">
-        {t(`${wording}.explanation`, { source: source ?? '' })}
+        {t(
+          dashboard.kind === 'queried'
+            ? `${wording}.explanation`
+            : 'runNow.inTool',
+          { source: source ?? '' },
+        )}
       </Text>
       {waiveBlocking && <BlockingChecks entityRef={entityRef} />}
     </ConfirmDialog>

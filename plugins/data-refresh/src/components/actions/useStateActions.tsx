@@ -56,7 +56,13 @@ export function useStateActions(dashboard: Dashboard): {
         }
         onClose={() => setChange(undefined)}
       >
-        <Text as="p">{t(`stateChange.${change}.explanation`)}</Text>
+        <Text as="p">
+          {t(
+            dashboard.kind === 'queried'
+              ? `stateChange.${change}.explanation`
+              : `stateChange.outside.${change}`,
+          )}
+        </Text>
       </ConfirmDialog>
     ),
   };

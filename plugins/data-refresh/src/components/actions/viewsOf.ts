@@ -7,7 +7,7 @@ export function viewsOf(
   dashboard: Dashboard,
   t: Translate,
 ): { label: string; change: Partial<View> }[] {
-  const { entityRef, served, verdict, can } = dashboard;
+  const { entityRef, kind, served, verdict, can } = dashboard;
   const snapshot = {
     label: t('actions.viewSnapshot'),
     change: pageOf(entityRef, 'data'),
@@ -18,7 +18,7 @@ export function viewsOf(
   };
   return [
     ...(served && can.readData ? [snapshot] : []),
-    ...(verdict === 'invalid' ? [] : [query]),
+    ...(verdict === 'invalid' || kind !== 'queried' ? [] : [query]),
     { label: t('actions.viewHistory'), change: pageOf(entityRef, 'history') },
   ];
 }

@@ -28,6 +28,8 @@ export function countersOf(summary: Summary, t: Translate): Counter[] {
     counterOf('failing'),
     counterOf('stale'),
     counterOf('check_failed'),
+    // Only a portal that watches tools can have any.
+    ...(summary.counts.unknown > 0 ? [counterOf('unknown')] : []),
     {
       label: t('filters.inProgress'),
       count: summary.inProgress,

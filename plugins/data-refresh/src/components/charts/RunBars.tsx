@@ -15,6 +15,8 @@ export interface Measure {
   title: string;
   valueOf: (run: Run) => number | null;
   format: (value: number) => string;
+  /** What to say when no run has a value. */
+  empty: string;
 }
 
 const AXIS = {

@@ -27,7 +27,7 @@ function Chart(props: { runs: Run[]; measure: Measure }): JSX.Element {
   if (values.length === 0) {
     return (
       <Panel title={title}>
-        <Note>{t('charts.noValues')}</Note>
+        <Note>{measure.empty}</Note>
       </Panel>
     );
   }
@@ -67,12 +67,14 @@ export function RunCharts({ entityRef }: { entityRef: string }): JSX.Element {
       title: t('charts.duration'),
       valueOf: durationOf,
       format: millis => formatElapsed(millis, t),
+      empty: t('charts.noDurations'),
     },
     {
       title: t('charts.rows'),
       // What a failed run read before it stopped is not a size of the data.
       valueOf: ({ status, rows }) => (status === 'succeeded' ? rows : null),
       format: rows => formatCount(rows, t),
+      empty: t('charts.noValues'),
     },
   ];
   return (

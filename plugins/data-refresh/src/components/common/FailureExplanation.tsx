@@ -1,5 +1,8 @@
 import { Flex, Link, Text } from '@backstage/ui';
-import type { Failure } from 'backstage-plugin-data-refresh-common';
+import type {
+  Failure,
+  RefreshKind,
+} from 'backstage-plugin-data-refresh-common';
 import { describeFailure, isConnectionFailure } from '../../format/failures';
 import { useTranslate } from '../../translation';
 import { usePageLink } from '../../view/useView';
@@ -8,13 +11,14 @@ import styles from './FailureExplanation.module.css';
 
 export function FailureExplanation(props: {
   failure: Failure;
+  kind?: RefreshKind;
   /** It is on the Sources tab, and so needs no link to it. */
   atSource?: boolean;
 }): JSX.Element {
-  const { failure, atSource } = props;
+  const { failure, kind, atSource } = props;
   const t = useTranslate();
   const linkTo = usePageLink();
-  const { reason, remedy } = describeFailure(failure, t);
+  const { reason, remedy } = describeFailure(failure, t, kind);
   return (
     <Flex direction="column" gap="2">
       <Text as="p" weight="bold">

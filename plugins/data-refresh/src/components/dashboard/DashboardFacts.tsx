@@ -1,6 +1,7 @@
 import { useEntityRefLink } from '@backstage/plugin-catalog-react';
 import { Flex, Link } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
+import { knownScheduleOf, rowsOf } from '../../format/dashboards';
 import { safeLinks } from '../../format/links';
 import { formatCount, formatSize } from '../../format/numbers';
 import { useTranslate } from '../../translation';
@@ -10,14 +11,24 @@ import { Fact, Facts } from '../common/Facts';
 import { NextRun } from '../common/NextRun';
 import { ScheduleText } from '../common/ScheduleText';
 
+function formatValue(value: unknown): string {
+  return [value]
+    .flat()
+    .map(part => (typeof part === 'string' ? part : JSON.stringify(part)))
+    .join(', ');
+}
+
 /** What belongs to the dashboard and not to a run, and so holds still during one. */
 export function DashboardFacts({
   dashboard,
 }: {
   dashboard: DashboardDetail;
 }): JSX.Element {
-  const { owner, schedule, staleAt, verdict, served } = dashboard;
+  const { owner, staleAt, verdict, served } = dashboard;
   const { lastSuccessAt, totals } = dashboard;
+  const schedule = knownScheduleOf(dashboard);
+  const rows = rowsOf(dashboard);
+  const target = Object.entries(dashboard.target ?? {});
   const t = useTranslate();
   const entityLink = useEntityRefLink();
   const links = safeLinks(dashboard.links);
@@ -43,7 +54,7 @@ export function DashboardFacts({
             )}
           </Fact>
           <Fact label={t('dashboards.rows')}>
-            {served && formatCount(served.rows, t)}
+            {rows !== null && formatCount(rows, t)}
           </Fact>
           <Fact label={t('page.facts.moved')}>
             {served &&
@@ -59,6 +70,12 @@ export function DashboardFacts({
           {owner && <EntityName entityRef={owner} />}
         </Fact>
         <Fact label={t('filters.source')}>{dashboard.source}</Fact>
+        <Fact label={t('page.facts.target')}>
+          {target.length > 0 &&
+            target.map(([key, value]) => (
+              <div key={key}>{`${key}: ${formatValue(value)}`}</div>
+            ))}
+        </Fact>
         <Fact label={t('page.facts.lands')}>
           {dashboard.datasets.length > 0 && t('page.facts.database')}
         </Fact>

@@ -2,6 +2,7 @@ import { Flex, Text } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { useView } from '../../view/useView';
+import { CheckStatusButton } from '../actions/CheckStatusButton';
 import { PublishAnywayButton, RunButton } from '../actions/RunNow';
 import { Freshness } from '../common/Freshness';
 import { Panel } from '../common/Panel';
@@ -10,6 +11,7 @@ import { VerdictPill } from '../common/VerdictPill';
 import { MuteNotice } from '../incident/MuteNotice';
 import { DashboardFacts } from './DashboardFacts';
 import styles from './DashboardPage.module.css';
+import { FirstReportNotice } from './FirstReportNotice';
 import { OutdatedNotice } from './OutdatedNotice';
 import { Reason } from './Reason';
 
@@ -48,6 +50,7 @@ export function Headline(props: {
         </Flex>
         <Toolbar>
           {props.action}
+          <CheckStatusButton dashboard={dashboard} />
           <PublishAnywayButton dashboard={dashboard} />
           {!dashboard.activeRun && (
             <RunButton dashboard={dashboard} variant="primary" />
@@ -56,6 +59,7 @@ export function Headline(props: {
       </div>
       <Reason dashboard={dashboard} />
       {dashboard.mute && <MuteNotice mute={dashboard.mute} />}
+      <FirstReportNotice dashboard={dashboard} />
       <OutdatedNotice dashboard={dashboard} />
       <DashboardFacts dashboard={dashboard} />
     </Panel>

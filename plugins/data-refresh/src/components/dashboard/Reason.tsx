@@ -33,7 +33,7 @@ function Explanation({ dashboard }: Props): JSX.Element {
     );
   }
   return verdict === 'failing' && failure ? (
-    <FailureExplanation failure={failure} />
+    <FailureExplanation failure={failure} kind={dashboard.kind} />
   ) : (
     <Text as="p">{reason}</Text>
   );

@@ -2,7 +2,7 @@ import { Tab, TabList, TabPanel, Tabs } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import type { ComponentType } from 'react';
 import { useTranslate } from '../../translation';
-import { SECTIONS, type Section } from '../../view/sections';
+import { sectionsOf, type Section } from '../../view/sections';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { Checks } from '../checks/Checks';
@@ -50,7 +50,8 @@ function reveal(label: HTMLElement | null): void {
 export function Sections({ dashboard }: Props): JSX.Element {
   const t = useTranslate();
   const { view, setView } = useView();
-  const { section } = view;
+  const sections = sectionsOf(dashboard.kind);
+  const section = sections.includes(view.section) ? view.section : sections[0];
   const Content = CONTENTS[section];
   return (
     <Tabs
@@ -63,7 +64,7 @@ export function Sections({ dashboard }: Props): JSX.Element {
     >
       <div className={pageStyles.tabs}>
         <TabList aria-label={dashboard.title}>
-          {SECTIONS.map(id => (
+          {sections.map(id => (
             <Tab key={id} id={id}>
               <span ref={id === section ? reveal : undefined}>
                 {t(`page.section.${id}`)}

@@ -8,6 +8,7 @@ import {
 } from '@backstage/ui';
 import { RiMore2Fill } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { knownScheduleOf } from '../../format/dashboards';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { RunButton } from '../actions/RunNow';
@@ -88,7 +89,7 @@ export function DashboardsTable(props: {
     {
       label: t('dashboards.schedule'),
       width: '15%',
-      cell: ({ schedule }) => <ScheduleText schedule={schedule} />,
+      cell: item => <ScheduleText schedule={knownScheduleOf(item)} />,
     },
     {
       label: t('dashboards.nextRun'),

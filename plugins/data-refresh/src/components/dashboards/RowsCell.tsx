@@ -1,4 +1,5 @@
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { rowsOf } from '../../format/dashboards';
 import { formatCount, formatRate, formatRowsSoFar } from '../../format/numbers';
 import { rateOf } from '../../format/rate';
 import { describeStatus, describeWait } from '../../format/runs';
@@ -11,10 +12,11 @@ export function RowsCell(props: {
   dashboard: Dashboard;
   seenAt: number;
 }): JSX.Element {
-  const { activeRun: run, served } = props.dashboard;
+  const { activeRun: run } = props.dashboard;
   const t = useTranslate();
   if (!run) {
-    return served ? <>{formatCount(served.rows, t)}</> : <Blank />;
+    const rows = rowsOf(props.dashboard);
+    return rows === null ? <Blank /> : <>{formatCount(rows, t)}</>;
   }
   if (run.status === 'queued' || !run.rows || run.cancelRequested) {
     return (

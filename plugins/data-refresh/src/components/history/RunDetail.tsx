@@ -6,7 +6,9 @@ import { FailureExplanation } from '../common/FailureExplanation';
 export function RunDetail({ run }: { run: Run }): JSX.Element {
   return (
     <Flex direction="column" gap="2" p="3" bg="neutral">
-      {run.failure && <FailureExplanation failure={run.failure} />}
+      {run.failure && (
+        <FailureExplanation failure={run.failure} kind={run.kind} />
+      )}
       {run.warnings.map((warning, index) => (
         <Alert key={index} status="warning" icon title={warning} />
       ))}

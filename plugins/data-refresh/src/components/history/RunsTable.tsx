@@ -7,7 +7,7 @@ import {
   formatRate,
   formatSize,
 } from '../../format/numbers';
-import { rowsPerSecond } from '../../format/runs';
+import { hasUnknownEnd, rowsPerSecond } from '../../format/runs';
 import { formatElapsed } from '../../format/time';
 import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -57,7 +57,9 @@ function RunAction({ run }: { run: Run }): JSX.Element {
 
 function durationOf(run: Run, seenAt: number): number | null {
   const end = run.finishedAt ? Date.parse(run.finishedAt) : seenAt;
-  return run.startedAt ? end - Date.parse(run.startedAt) : null;
+  return run.startedAt && !hasUnknownEnd(run)
+    ? end - Date.parse(run.startedAt)
+    : null;
 }
 
 export function RunsTable(props: {

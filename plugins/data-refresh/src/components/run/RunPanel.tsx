@@ -3,8 +3,10 @@ import { RiCloseLine } from '@remixicon/react';
 import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
 import { describeProgress } from '../../format/progress';
 import { isInFlight } from '../../format/runs';
+import { HOUR } from '../../format/time';
 import { useTranslate } from '../../translation';
 import { CancelButton } from '../actions/CancelButton';
+import { canCheckStatus } from '../actions/CheckStatusButton';
 import { EntityName } from '../common/EntityName';
 import { FailureExplanation } from '../common/FailureExplanation';
 import { Note } from '../common/Note';
@@ -16,6 +18,8 @@ import { StageTrack } from './StageTrack';
 import { Streams } from './Streams';
 import { Throughput } from './Throughput';
 import { useFollowedRun } from './useFollowedRun';
+
+const LONG_OPEN = 12 * HOUR;
 
 function RunHeading({ run }: { run: Run }): JSX.Element {
   const { title, status, startedBy, runner, attempt } = run;
@@ -53,6 +57,8 @@ export function RunPanel(props: {
   if (!run) {
     return null;
   }
+  const isLongOpen =
+    isInFlight(run) && props.seenAt - Date.parse(run.queuedAt) > LONG_OPEN;
   return (
     <section aria-label={t('runPanel.label')}>
       <Panel>
@@ -74,7 +80,17 @@ export function RunPanel(props: {
         <Text as="p" role="status">
           {describeProgress(run, t)}
         </Text>
-        {run.failure && <FailureExplanation failure={run.failure} />}
+        {isLongOpen && canCheckStatus(props.dashboard) && (
+          <Alert
+            status="warning"
+            icon
+            title={t('checkStatus.longOpen')}
+            description={t('checkStatus.longOpenHint', { source: run.source })}
+          />
+        )}
+        {run.failure && (
+          <FailureExplanation failure={run.failure} kind={run.kind} />
+        )}
         {run.warnings.map((warning, index) => (
           <Alert key={index} status="warning" icon title={warning} />
         ))}

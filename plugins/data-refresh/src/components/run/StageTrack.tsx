@@ -18,16 +18,20 @@ const ICONS: Record<Step['state'], RemixiconComponentType> = {
   ahead: RiCheckboxBlankCircleLine,
 };
 
-/** The six stages: finished ones with their time, and the current one counting. */
-export function StageTrack({ run }: { run: Run }): JSX.Element {
+/** A run's stages: finished ones with their time, and the current one counting. */
+export function StageTrack({ run }: { run: Run }): JSX.Element | null {
   const t = useTranslate();
+  const steps = stepsOf(run);
+  if (steps.length === 0) {
+    return null;
+  }
   return (
     <ol
       className={styles.track}
       aria-label={t('runPanel.stages')}
       data-status={run.status}
     >
-      {stepsOf(run).map(({ stage, state, startedAt, finishedAt }) => {
+      {steps.map(({ stage, state, startedAt, finishedAt }) => {
         const Icon = ICONS[state];
         const isCurrent = state === 'current';
         return (

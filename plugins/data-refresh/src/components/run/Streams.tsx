@@ -1,15 +1,30 @@
 import { Button } from '@backstage/ui';
+import { RiSlowDownLine } from '@remixicon/react';
 import type { Run, Stream } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { formatCount } from '../../format/numbers';
 import { foldStreams } from '../../format/progress';
 import { useTranslate } from '../../translation';
 import { Blank } from '../common/Blank';
-import { Status } from '../common/Status';
+import { Status, type Look } from '../common/Status';
 import { Toolbar } from '../common/Toolbar';
 import { RUN_LOOKS } from '../history/runLooks';
 import { Elapsed } from './Elapsed';
 import styles from './Streams.module.css';
+
+const RATE_LIMITED: Look = { tone: 'warning', icon: RiSlowDownLine };
+
+function StreamState({ state }: Pick<Stream, 'state'>): JSX.Element {
+  const t = useTranslate();
+  return state === 'pending' || state === 'rate_limited' ? (
+    <Status
+      look={state === 'pending' ? RUN_LOOKS.queued : RATE_LIMITED}
+      label={t(`runPanel.streams.${state}`)}
+    />
+  ) : (
+    <Status look={RUN_LOOKS[state]} label={t(`run.status.${state}`)} />
+  );
+}
 
 function StreamRow({ stream }: { stream: Stream }): JSX.Element {
   const { name, state, rows, startedAt, finishedAt } = stream;
@@ -18,18 +33,12 @@ function StreamRow({ stream }: { stream: Stream }): JSX.Element {
     <tr>
       <th scope="row">{name}</th>
       <td>
-        {state === 'pending' ? (
-          <Status
-            look={RUN_LOOKS.queued}
-            label={t('runPanel.streams.pending')}
-          />
-        ) : (
-          <Status look={RUN_LOOKS[state]} label={t(`run.status.${state}`)} />
-        )}
+        <StreamState state={state} />
       </td>
       <td>{rows === null ? <Blank /> : formatCount(rows, t)}</td>
       <td>
-        {startedAt && (finishedAt || state === 'running') ? (
+        {startedAt &&
+        (finishedAt || state === 'running' || state === 'rate_limited') ? (
           <Elapsed from={startedAt} to={finishedAt} />
         ) : (
           <Blank />

@@ -25,6 +25,7 @@ export function Throughput(props: { run: Run; seenAt: number }): JSX.Element {
   const { run, seenAt } = props;
   const t = useTranslate();
   const { current, average, stalledFor } = rateOf(run, seenAt);
+  const start = run.startedAt ?? (run.kind === 'queried' && run.queuedAt);
   return (
     <>
       <Facts>
@@ -38,7 +39,7 @@ export function Throughput(props: { run: Run; seenAt: number }): JSX.Element {
           {average !== undefined && formatRate(average, t)}
         </Figure>
         <Figure label={t('runPanel.elapsed')}>
-          <Elapsed from={run.startedAt ?? run.queuedAt} />
+          {start && <Elapsed from={start} />}
         </Figure>
       </Facts>
       {stalledFor !== undefined && (

@@ -21,6 +21,15 @@ import { Toolbar } from '../common/Toolbar';
 import { KeyRow } from './KeyRow';
 import { NewKeyDialog } from './NewKeyDialog';
 
+function purposesOf(dashboard: DashboardDetail): KeyPurpose[] {
+  if (dashboard.kind === 'pushed') {
+    return ['ping', 'report', 'badge'];
+  }
+  return dashboard.kind === 'watched' || onlyChecks(dashboard)
+    ? ['badge']
+    : ['data', 'badge'];
+}
+
 function CreateButton(props: {
   entityRef: string;
   purpose: KeyPurpose;
@@ -50,9 +59,9 @@ function CreateButton(props: {
   );
 }
 
-/** The keys that open a dashboard's data or badge from outside the portal. */
+/** The keys that let something outside the portal read from a dashboard or report to it. */
 export function Keys(props: { dashboard: DashboardDetail }): JSX.Element {
-  const { entityRef } = props.dashboard;
+  const { entityRef, kind } = props.dashboard;
   const t = useTranslate();
   const [made, setMade] = useState<NewKey>();
   const loaded = usePolled(
@@ -65,7 +74,13 @@ export function Keys(props: { dashboard: DashboardDetail }): JSX.Element {
       <Await loaded={loaded}>
         {({ items }) =>
           items.length === 0 ? (
-            <Text as="p">{t('settings.keys.none')}</Text>
+            <Text as="p">
+              {t(
+                kind === 'queried'
+                  ? 'settings.keys.none'
+                  : `settings.keys.noneOf.${kind}`,
+              )}
+            </Text>
           ) : (
             <Rows label={t('settings.keys.title')}>
               {items.map(item => (
@@ -76,10 +91,14 @@ export function Keys(props: { dashboard: DashboardDetail }): JSX.Element {
         }
       </Await>
       <Toolbar>
-        {!onlyChecks(props.dashboard) && (
-          <CreateButton entityRef={entityRef} purpose="data" onMade={setMade} />
-        )}
-        <CreateButton entityRef={entityRef} purpose="badge" onMade={setMade} />
+        {purposesOf(props.dashboard).map(purpose => (
+          <CreateButton
+            key={purpose}
+            entityRef={entityRef}
+            purpose={purpose}
+            onMade={setMade}
+          />
+        ))}
       </Toolbar>
       {made && (
         <NewKeyDialog

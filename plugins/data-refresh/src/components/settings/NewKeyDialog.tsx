@@ -14,6 +14,9 @@ import { usePageLink } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { Code } from '../common/Code';
 import { CopyButton } from '../common/CopyButton';
+import { Note } from '../common/Note';
+
+const REPORT = JSON.stringify({ id: '1', status: 'succeeded' });
 
 function Snippet(props: { label: string; text: string }): JSX.Element {
   const { label, text } = props;
@@ -40,6 +43,7 @@ export function NewKeyDialog(props: {
   const path = usePageLink()(pageOf(props.entityRef));
   const page = new URL(path, window.location.href);
   const alt = t('settings.keys.badgeAlt');
+  const request = `-H 'Authorization: Bearer ${key}' '${url.replaceAll("'", '%27')}'`;
   return (
     <Dialog
       isOpen
@@ -51,15 +55,36 @@ export function NewKeyDialog(props: {
       <DialogBody>
         <Flex direction="column" gap="4">
           <Alert status="warning" icon title={t('settings.keys.once')} />
-          {purpose === 'data' ? (
+          {purpose === 'data' && (
             <>
               <Snippet label={t('settings.keys.key')} text={key} />
               <Snippet
                 label={t('settings.keys.curl')}
-                text={`curl --fail -H 'Authorization: Bearer ${key}' '${url.replaceAll("'", '%27')}'`}
+                text={`curl --fail ${request}`}
               />
             </>
-          ) : (
+          )}
+          {purpose === 'ping' && (
+            <>
+              <Snippet
+                label={t('settings.keys.crontab')}
+                text={`curl -fsS -m 10 --retry 3 ${url}`}
+              />
+              <Snippet label={t('settings.keys.pingUrl')} text={url} />
+              <Note>{t('settings.keys.pingHint')}</Note>
+            </>
+          )}
+          {purpose === 'report' && (
+            <>
+              <Snippet label={t('settings.keys.key')} text={key} />
+              <Snippet
+                label={t('settings.keys.curl')}
+                text={`curl --fail -X POST -H 'Content-Type: application/json' -d '${REPORT}' ${request}`}
+              />
+              <Note>{t('settings.keys.reportHint')}</Note>
+            </>
+          )}
+          {purpose === 'badge' && (
             <>
               <Flex align="center" gap="3">
                 <Text weight="bold">{t('settings.keys.preview')}</Text>

@@ -25,7 +25,15 @@ function Slots({ schedule, dashboard }: Props): JSX.Element {
     return <Note>{t('settings.preview.incomplete')}</Note>;
   }
   if (schedule === 'manual') {
-    return <Note>{t('settings.preview.manual')}</Note>;
+    return (
+      <Note>
+        {t(
+          dashboard.kind === 'queried'
+            ? 'settings.preview.manual'
+            : 'settings.preview.outside',
+        )}
+      </Note>
+    );
   }
   if (followsUpstream(schedule)) {
     return <Note>{t('settings.preview.upstream')}</Note>;

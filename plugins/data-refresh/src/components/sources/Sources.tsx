@@ -86,7 +86,7 @@ export function Sources(props: {
       width: '7rem',
       align: 'end',
       wide: true,
-      cell: ({ name }) => <TestButton name={name} />,
+      cell: ({ name, kind }) => kind !== 'pushed' && <TestButton name={name} />,
     });
   }
   return (
