@@ -27,6 +27,7 @@ describe('the overview card', () => {
     ['that is not yet known', { outage: 'hang' }],
   ])('renders nothing while %s', async (_, world) => {
     await renderScreen(card, world);
-    expect(screen.getByRole('main')).toBeEmptyDOMElement();
+    // The screen's wrapper is `display: contents`, and so takes no room.
+    expect(screen.getByRole('main').firstChild).toBeEmptyDOMElement();
   });
 });
