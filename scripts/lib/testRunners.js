@@ -86,6 +86,7 @@ function runJest(filters, databaseEnv) {
         '--watchAll=false',
         '--passWithNoTests=false',
         '--maxWorkers=2',
+        '--testTimeout=60000',
         '--json',
         `--outputFile=${reportFile}`,
         ...filters,

@@ -2,6 +2,8 @@ import type { Status } from '../status/Status';
 
 export const SWITCHED_OFF = 'Its tool has switched its schedule off.';
 
+export const NEVER_ENDED = 'The refresh began, and its end was never reported.';
+
 /** Why a watched dashboard's status is unknown. */
 export function silenceOf({ watch }: Status): string {
   return watch?.silence

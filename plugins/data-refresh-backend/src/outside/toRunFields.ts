@@ -1,10 +1,11 @@
-import type { Stream } from 'backstage-plugin-data-refresh-common';
+import type { Failure, Stream } from 'backstage-plugin-data-refresh-common';
 import { sumBy } from 'lodash';
 import { failureOf } from '../runs/failures';
 import type { RunRecord } from '../runs/RunRecord';
 import { withSample } from '../runs/samples';
 import { toIso } from '../time';
 import { isFinal, type MergedRun } from './mergeReport';
+import { NEVER_ENDED } from './sentences';
 
 /** The moment that orders a run among its dashboard's others: its start, as near as is known. */
 export function beganAt({
@@ -72,6 +73,10 @@ export function toRunFields(
     merged.heardAt <
       (open || lost ? Infinity : Math.min(endedAt, merged.heardEndAt!));
   const count = countOf(merged, open);
+  const detail = merged.message;
+  const failure: Failure = lost
+    ? { class: 'lost', reason: NEVER_ENDED, detail }
+    : failureOf('external', { ...before, detail });
 
   return {
     status,
@@ -86,12 +91,6 @@ export function toRunFields(
     samples: open ? withSample(before.samples, count.rows, now) : [],
     bytes: merged.bytes ?? null,
     warnings: merged.warnings,
-    failure:
-      status === 'failed'
-        ? failureOf(lost ? 'lost' : 'external', {
-            ...before,
-            detail: merged.message,
-          })
-        : null,
+    failure: status === 'failed' ? failure : null,
   };
 }
