@@ -7,6 +7,7 @@ import {
 
 export const postgresSourceType: QuerySourceType<PostgresSettings> = {
   type: 'postgres',
+  dialect: 'postgres',
   settingsSchema: postgresSettingsSchema,
   driverPath:
     require.resolve('backstage-plugin-data-refresh-backend/postgres-driver'),
