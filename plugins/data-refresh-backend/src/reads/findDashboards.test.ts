@@ -12,7 +12,7 @@ import { cyclesOf } from '../upstream/graph';
 import { findDashboards } from './findDashboards';
 import { tallyDashboards } from './tallyDashboards';
 
-const RANKS = { failing: 0, invalid: 1, check_failed: 2, stale: 3 };
+const RANKS = { failing: 0, invalid: 1, check_failed: 2, unknown: 3, stale: 4 };
 
 describeOnEachDatabase('verdicts in SQL', createDatabase => {
   it('agree with the pure rule in counts, filters and order', async () => {
@@ -20,7 +20,12 @@ describeOnEachDatabase('verdicts in SQL', createDatabase => {
     const db = await openDatabase(mockServices.database({ knex }));
     const statuses = fc
       .sample(histories, { seed: 2, numRuns: 400 })
-      .map((history, i) => ({ ...history.pop().status, dashboardId: i + 1 }));
+      .map((history, i) => ({
+        ...history.pop().status,
+        dashboardId: i + 1,
+        unknownAt: i % 7 === 0 ? 0 : null,
+        switchedOff: i % 31 === 0,
+      }));
     const text = ['name', 'title', 'location', 'hash'].map(key => [key, '']);
     const lists = [
       'links',
@@ -81,7 +86,7 @@ describeOnEachDatabase('verdicts in SQL', createDatabase => {
         assessed[listed.indexOf(status)].needsAttention;
       const ordered = sortBy(listed, [
         status => !needsAttention(status),
-        status => RANKS[verdictOf(status)] ?? 4,
+        status => RANKS[verdictOf(status)] ?? 5,
         status => -status.failures,
         status => status.lastSuccessAt ?? 0,
       ]);
