@@ -17,6 +17,9 @@ backend:
     # Anyone who reaches the portal can sign in as the guest: keep to loopback.
     host: 127.0.0.1
     port: ${PORT:-7007}
+  actions:
+    # The plugins whose actions are offered as MCP tools.
+    pluginSources: [data-refresh]
   csp:
     # Safari would upgrade requests to localhost too, where there is no HTTPS.
     upgrade-insecure-requests: false

@@ -25,8 +25,10 @@ const LAYERS = [
   'reads',
   'self',
   'monitoring',
+  'doctor',
   'operations',
   'http',
+  'actions',
 ];
 
 module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {

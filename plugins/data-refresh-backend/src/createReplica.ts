@@ -3,12 +3,16 @@ import type {
   HttpAuthService,
   RootConfigService,
 } from '@backstage/backend-plugin-api';
-import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
+import type {
+  ActionsRegistryService,
+  MetricsService,
+} from '@backstage/backend-plugin-api/alpha';
 import type { EventsService } from '@backstage/plugin-events-node';
 import type { SignalsService } from '@backstage/plugin-signals-node';
 import type { AlertChannelType } from 'backstage-plugin-data-refresh-node';
 import type { Router } from 'express';
 import { Access, type AccessServices } from './access/Access';
+import { registerActions } from './actions/registerActions';
 import { pruneActivity } from './activity/activity';
 import { noteAttempt } from './alerts/reach';
 import { pruneIncidents } from './alerts/reviewIncidents';
@@ -59,6 +63,7 @@ export interface Replica extends Pick<Workshop, 'runner' | 'scratch'> {
   router: Router;
   courier: Courier;
   watchers: Watchers;
+  registerActions(registry: ActionsRegistryService): void;
   syncCatalog(): Promise<void>;
   sweep(): Promise<void>;
   pingHeartbeat(): Promise<void>;
@@ -85,6 +90,8 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
   const watchers = new Watchers(context);
   const courier = new Courier(context, noteAttempt);
   const plans = new Plans(context, workshop.snapshots);
+  const access = new Access(context, options);
+  const operations = createOperations(context, { workshop, plans, discovery });
 
   return {
     runner: workshop.runner,
@@ -92,14 +99,16 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     courier,
     watchers,
     router: createRouter({
-      access: new Access(context, options),
+      access,
       httpAuth: options.httpAuth,
-      operations: createOperations(context, { workshop, plans, discovery }),
+      operations,
       async isHealthy() {
         const { lastSweepAt, delayed } = await readHeartbeat(context);
         return lastSweepAt !== null && !delayed;
       },
     }),
+    registerActions: registry =>
+      registerActions(registry, { access, auth: options.auth, operations }),
     async syncCatalog() {
       // Mends what a replica that died between two steps of a plan's change has left.
       await reassignPlans(context);

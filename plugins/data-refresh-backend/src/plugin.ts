@@ -2,7 +2,10 @@ import {
   coreServices,
   createBackendPlugin,
 } from '@backstage/backend-plugin-api';
-import { metricsServiceRef } from '@backstage/backend-plugin-api/alpha';
+import {
+  actionsRegistryServiceRef,
+  metricsServiceRef,
+} from '@backstage/backend-plugin-api/alpha';
 import { eventsServiceRef } from '@backstage/plugin-events-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
 import { signalsServiceRef } from '@backstage/plugin-signals-node';
@@ -49,6 +52,7 @@ export const dataRefreshPlugin = createBackendPlugin({
 
     env.registerInit({
       deps: {
+        actionsRegistry: actionsRegistryServiceRef,
         auditor: coreServices.auditor,
         auth: coreServices.auth,
         catalog: catalogServiceRef,
@@ -108,6 +112,7 @@ export const dataRefreshPlugin = createBackendPlugin({
         );
 
         services.permissionsRegistry.addPermissions(dataRefreshPermissions);
+        replica.registerActions(services.actionsRegistry);
         httpRouter.use(replica.router);
         for (const path of OPEN_PATHS) {
           httpRouter.addAuthPolicy({ path, allow: 'unauthenticated' });

@@ -110,6 +110,7 @@ class TestPortal {
     const clock = () => this.now;
     const pass = duration => this.pass(duration);
     const auth = mockServices.auth();
+    const permissions = mockServices.permissions();
     const self = createSelfSourceType({ ...this, clock, auth });
     const metrics = recordingMetrics();
     const gate = new GatedEngine(this.engine);
@@ -156,7 +157,7 @@ class TestPortal {
       },
       auth,
       httpAuth: mockServices.httpAuth({ pluginId: 'data-refresh' }),
-      permissions: mockServices.permissions(),
+      permissions,
       userInfo,
     });
 
@@ -174,6 +175,7 @@ class TestPortal {
       ...replica,
       gate,
       metrics,
+      permissions,
       server,
       api: new TestClient(server, body, owner),
       /** Sweeps, and starts whatever is queued. */

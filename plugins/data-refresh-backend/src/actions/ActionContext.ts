@@ -1,0 +1,9 @@
+import type { BackstageCredentials } from '@backstage/backend-plugin-api';
+import type { Caller } from '../access/Caller';
+import type { Operations } from '../operations/Operations';
+
+/** What every action works with. */
+export interface ActionContext {
+  callerOf(credentials: BackstageCredentials): Promise<Caller>;
+  operations: Operations;
+}

@@ -1,0 +1,73 @@
+import type { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
+import { CHECK_STATES } from 'backstage-plugin-data-refresh-common';
+import type { ActionContext } from './ActionContext';
+import { resolveDashboard } from './resolveDashboard';
+import {
+  dashboardInput,
+  dashboardOutput,
+  runOutput,
+  upstreamOutput,
+} from './schemas';
+
+const RECENT_RUNS = 5;
+
+export function registerGetRefreshStatus(
+  registry: ActionsRegistryService,
+  { callerOf, operations }: ActionContext,
+): void {
+  registry.register({
+    name: 'get-refresh-status',
+    title: 'Get the refresh status of a dashboard',
+    description:
+      "Says whether a dashboard's numbers can be trusted now: its verdict and the reason, schedule, next run, failure streak, checks, trouble upstream and recent runs. It starts nothing.",
+    attributes: { readOnly: true, idempotent: true, destructive: false },
+    schema: {
+      input: () => dashboardInput,
+      output: z =>
+        dashboardOutput.extend({
+          state: z.string(),
+          schedule: z.union([z.string(), z.record(z.unknown())]).nullable(),
+          staleAt: z.string().nullable(),
+          problems: z
+            .array(z.object({ path: z.string(), message: z.string() }))
+            .describe('What makes its definition invalid'),
+          checks: z.array(
+            z.object({
+              name: z.string(),
+              state: z.enum(CHECK_STATES),
+              severity: z.string(),
+              blocking: z.boolean(),
+              message: z.string(),
+              checkedAt: z.string().nullable(),
+            }),
+          ),
+          upstream: z
+            .object({
+              causes: z.array(upstreamOutput),
+              otherCauses: z.number(),
+              readWhileBroken: z.boolean(),
+            })
+            .nullable()
+            .describe('Null when all is well upstream'),
+          recentRuns: z.array(runOutput).describe('Newest first'),
+        }),
+    },
+    async action({ input, credentials }) {
+      const { dashboards, checks, runs } = operations;
+      const caller = await callerOf(credentials);
+      const ref = await resolveDashboard(dashboards, caller, input.dashboard);
+      const [dashboard, results, recent] = await Promise.all([
+        dashboards.get(caller, ref),
+        checks.list(caller, ref),
+        runs.listOf(caller, ref, { limit: RECENT_RUNS }),
+      ]);
+      return {
+        output: {
+          ...dashboard,
+          checks: results.items,
+          recentRuns: recent.items,
+        },
+      };
+    },
+  });
+}

@@ -1,0 +1,58 @@
+import type { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
+import type { ActionContext } from './ActionContext';
+import { dashboardOutput } from './schemas';
+
+export function registerListRefreshProblems(
+  registry: ActionsRegistryService,
+  { callerOf, operations }: ActionContext,
+): void {
+  registry.register({
+    name: 'list-refresh-problems',
+    title: 'List the dashboards that need attention',
+    description:
+      'Lists the dashboards whose numbers cannot be trusted now, worst first, each with its verdict and the reason. It starts nothing.',
+    attributes: { readOnly: true, idempotent: true, destructive: false },
+    schema: {
+      input: z =>
+        z.object({
+          entity: z
+            .string()
+            .optional()
+            .describe(
+              'An entity ref such as group:default/finance: only the dashboards that it links, owns, contains or depends on',
+            ),
+          cursor: z
+            .string()
+            .optional()
+            .describe('The nextCursor of an earlier reply'),
+        }),
+      output: z =>
+        z.object({
+          total: z.number(),
+          items: z.array(dashboardOutput),
+          nextCursor: z.string().optional().describe('Set if there are more'),
+          schedulerDelayed: z
+            .boolean()
+            .describe(
+              'The scheduler has stopped, so nothing is being refreshed',
+            ),
+        }),
+    },
+    async action({ input, credentials }) {
+      const { dashboards } = operations;
+      const caller = await callerOf(credentials);
+      const [page, { scheduler }] = await Promise.all([
+        dashboards.list(caller, { ...input, needsAttention: true, limit: 100 }),
+        dashboards.summary(caller, { entity: input.entity }),
+      ]);
+      return {
+        output: {
+          total: page.totalItems ?? page.items.length,
+          items: page.items,
+          nextCursor: page.pageInfo.nextCursor,
+          schedulerDelayed: scheduler.delayed,
+        },
+      };
+    },
+  });
+}

@@ -1,0 +1,63 @@
+import { RUN_STATUSES, VERDICTS } from 'backstage-plugin-data-refresh-common';
+import { z } from 'zod/v3';
+
+// The registry takes zod 3 alone, so the HTTP API's schemas cannot be reused.
+// It drops the keys that these leave out, which keeps replies short for a model.
+
+export const dashboardInput = z.object({
+  dashboard: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .describe(
+      'Its name, its title, or its entity ref such as resource:default/revenue',
+    ),
+});
+
+const instant = z.string().nullable().describe('ISO 8601, in UTC');
+
+const failure = z
+  .object({
+    class: z.string(),
+    reason: z.string(),
+    detail: z.string().optional(),
+  })
+  .nullable();
+
+export const runOutput = z.object({
+  id: z.string(),
+  number: z.number(),
+  status: z.enum(RUN_STATUSES),
+  trigger: z.string(),
+  startedAt: instant,
+  finishedAt: instant,
+  rows: z.number().nullable(),
+  rowDelta: z.number().nullable(),
+  failure,
+});
+
+export const upstreamOutput = z.object({
+  entityRef: z.string(),
+  title: z.string(),
+  verdict: z.enum(VERDICTS),
+  lastSuccessAt: instant,
+});
+
+export const dashboardOutput = z.object({
+  entityRef: z.string(),
+  title: z.string(),
+  owner: z.string().nullable(),
+  source: z.string().nullable(),
+  verdict: z.enum(VERDICTS),
+  needsAttention: z.boolean(),
+  reason: z.string().describe('Why it has that verdict'),
+  lastSuccessAt: instant,
+  nextRunAt: instant,
+  nextRunIsRetry: z.boolean(),
+  consecutiveFailures: z.number(),
+  failure: failure.describe('The latest failure, until a run succeeds'),
+  affects: z
+    .number()
+    .describe('How many dashboards downstream its trouble reaches'),
+});
