@@ -59,5 +59,6 @@ export default async function startPortal(): Promise<() => Promise<void>> {
 
   // Workers read the config again, after this has run.
   process.env.PORTAL_URL = url;
+  process.env.PORTAL_TOKEN_FILE = join(dataDir, 'token');
   return stop;
 }

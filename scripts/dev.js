@@ -7,12 +7,14 @@ const { requireFreePort } = require('./lib/ports');
 const { run } = require('./lib/run');
 const { serve } = require('./lib/serve');
 const { performSteps } = require('./lib/steps');
+const { ensureToken } = require('./lib/token');
 const { installToolchain, node } = require('./lib/toolchain');
 
 main(async args => {
   const config = configArgs(args, [fromRoot('scripts/app-config.dev.yaml')]);
   await performSteps([installToolchain, installDependencies]);
 
+  ensureToken();
   const addresses = readAddresses(config);
   await requireFreePort(addresses.backendPort, 'PORT');
   await requireFreePort(Number(new URL(addresses.appUrl).port), 'APP_PORT');

@@ -7,12 +7,14 @@ const { requireFreePort } = require('./lib/ports');
 const { runBackend } = require('./lib/runBackend');
 const { serve } = require('./lib/serve');
 const { performSteps } = require('./lib/steps');
+const { ensureToken } = require('./lib/token');
 const { installToolchain } = require('./lib/toolchain');
 
 main(async args => {
   const config = configArgs(args);
   await performSteps([installToolchain, installDependencies, buildApp]);
 
+  ensureToken();
   const addresses = readAddresses(config);
   await requireFreePort(addresses.backendPort, 'PORT');
 

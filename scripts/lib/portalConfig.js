@@ -52,6 +52,7 @@ function configArgs(args, modeFiles = []) {
   return [
     fromRoot('app-config.yaml'),
     fromRoot('packages/app/app-config.yaml'),
+    fromRoot('scripts/app-config.token.yaml'),
     ...modeFiles,
     ...[fromRoot('app-config.local.yaml')].filter(fs.existsSync),
   ]
@@ -60,11 +61,11 @@ function configArgs(args, modeFiles = []) {
 }
 
 /**
- * Where the portal will be. Any config file can move it, so Backstage's own
- * loader is asked.
+ * Where the portal will be, and whether it takes the token that we wrote. Any
+ * config file can change that, so Backstage's own loader is asked.
  *
  * @param {string[]} config From `configArgs`
- * @returns {{ appUrl: string, backendUrl: string, backendPort: number }}
+ * @returns {{ appUrl: string, backendUrl: string, backendPort: number, takesToken: boolean }}
  */
 function readAddresses(config) {
   const { status, stdout, stderr } = spawnSync(

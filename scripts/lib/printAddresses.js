@@ -11,6 +11,13 @@ async function printAddresses() {
       appUrl: config.getString('app.baseUrl'),
       backendUrl: config.getString('backend.baseUrl'),
       backendPort: config.getNumber('backend.listen.port'),
+      // A list in a later file replaces ours.
+      takesToken: (
+        config.getOptionalConfigArray('backend.auth.externalAccess') ?? []
+      ).some(
+        entry =>
+          entry.getOptionalString('options.subject') === 'example-portal',
+      ),
     }),
   );
 }

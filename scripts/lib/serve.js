@@ -1,5 +1,6 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { PlainError, interrupted } = require('./main');
+const { tokenFile } = require('./token');
 
 const POLL_MS = 250;
 
@@ -22,9 +23,9 @@ async function waitForOk(url, signal) {
  * Announces a portal once it answers, and stays until it has stopped.
  *
  * @param {Promise<number>} exit The exit code of the portal's process
- * @param {{ appUrl: string, backendUrl: string }} addresses
+ * @param {{ appUrl: string, backendUrl: string, takesToken: boolean }} addresses
  */
-async function serve(exit, { appUrl, backendUrl }) {
+async function serve(exit, { appUrl, backendUrl, takesToken }) {
   const exited = new AbortController();
   const announce = async () => {
     await waitForOk(
@@ -33,6 +34,11 @@ async function serve(exit, { appUrl, backendUrl }) {
     );
     await waitForOk(appUrl, exited.signal);
     console.log(`\n  The portal is up at ${appUrl}  (Ctrl-C stops it)\n`);
+    if (takesToken) {
+      console.log(
+        `  A token for MCP and the command line is in ${tokenFile}\n`,
+      );
+    }
   };
 
   console.log('Starting the portal ...');
