@@ -93,7 +93,7 @@ export interface Config {
         allowedLocations: string | string[];
         /** Runs at a time on this source, across all replicas. */
         maxParallel?: number;
-        /** For a watched tool: its rate budget, across all replicas. Default 300. */
+        /** For a watched tool: its rate budget, across all replicas. Default 120. */
         requestsPerMinute?: number;
         /** The gateway that alone runs its queries, and holds its credentials. */
         runner?: string;

@@ -1,0 +1,36 @@
+site_name: Data Refresh
+plugins: [techdocs-core]
+nav:
+  - Overview: index.md
+  - Install: install.md
+  - Declare a dashboard: declare.md
+  - Read a verdict: verdicts.md
+  - Checks: checks.md
+  - Check recipes: check-recipes.md
+  - Refreshes that run elsewhere:
+      - Overview: outside.md
+      - dbt: dbt.md
+      - OpenLineage: openlineage.md
+      - Power BI: powerbi.md
+      - Tableau: tableau.md
+      - Airbyte: airbyte.md
+      - Airflow: airflow.md
+  - Upstream and diagnosis: upstream.md
+  - Alerts: alerts.md
+  - Channels: channels.md
+  - Plans: plans.md
+  - Operate a dashboard: operate.md
+  - Read the data: data.md
+  - Runs and snapshots: runs.md
+  - Troubleshooting: troubleshooting.md
+  - Sources: sources.md
+  - Access: access.md
+  - Configuration: configuration.md
+  - Production: production.md
+  - HTTP API: api.md
+  - Command line: cli.md
+  - MCP: mcp.md
+  - Writing a source: writing-a-source.md
+  - Writing a tool module: writing-a-tool.md
+  - Architecture: architecture.md
+  - Contributing: contributing.md

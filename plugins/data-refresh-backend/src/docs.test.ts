@@ -1,0 +1,148 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { mockServices, startTestBackend } from '@backstage/backend-test-utils';
+import { createDefinitionParser } from 'backstage-plugin-data-refresh-common';
+import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
+import { parse } from 'yaml';
+import { sql } from './__testUtils__/entities';
+import {
+  createNotificationsChannelType,
+  emailChannelType,
+  pagerDutyChannelType,
+  slackChannelType,
+  webhookChannelType,
+} from './channels';
+import { readSettings } from './config/readSettings';
+import { parseTarget } from './dashboards/parseTarget';
+import { Channels } from './routing/Channels';
+import { createSelfSourceType } from './self/createSelfSourceType';
+import { builtInSourceTypes } from './sources/builtInSourceTypes';
+import { readSources } from './sources/readSources';
+
+const ROOT = join(__dirname, '../../..');
+const read = path => readFileSync(join(ROOT, path), 'utf8');
+const pages = readdirSync(join(ROOT, 'docs')).filter(name =>
+  name.endsWith('.md'),
+);
+
+/** The top-level keys of examples that are for Backstage or another program. */
+const NOT_OURS = ['backend', 'metadata', 'transport', 'jobs', 'steps'];
+
+/** A likely value for an environment variable. */
+function valueOf(name) {
+  if (name === 'SMTP_URL') {
+    return 'smtp://mail.example.com';
+  }
+  if (/^(SLACK|HOOK)_URL$/.test(name)) {
+    return 'https://hooks.example.com/1';
+  }
+  return name.endsWith('_URL')
+    ? 'postgres://reader@db.example.com/shop'
+    : 'a'.repeat(32);
+}
+
+/** Puts a fragment back where it belongs, in the config or in a definition. */
+function place(yaml) {
+  if (Array.isArray(yaml)) {
+    return { refresh: { checks: yaml } };
+  }
+  if (yaml.dataRefresh || yaml.spec?.refresh) {
+    return { config: yaml.dataRefresh, refresh: yaml.spec?.refresh };
+  }
+  if (Object.values(yaml).every(value => value?.allowedLocations)) {
+    return { config: { sources: yaml } };
+  }
+  return Object.keys(yaml).some(key => NOT_OURS.includes(key))
+    ? {}
+    : { refresh: yaml };
+}
+
+const examples = ['README.md', ...pages.map(name => `docs/${name}`)].flatMap(
+  page =>
+    [...read(page).matchAll(/^ *```ya?ml\n(.*?)^ *```/gms)].map(
+      ([, text], index) => ({
+        page,
+        number: index + 1,
+        ...place(
+          parse(text.replace(/\$\{(\w+)\}/g, (_, name) => valueOf(name))),
+        ),
+      }),
+    ),
+);
+
+describe('the manual', () => {
+  const toolTypes = [];
+  beforeAll(async () => {
+    const backend = await startTestBackend({
+      extensionPoints: [
+        [
+          dataRefreshSourcesExtensionPoint,
+          { addWatchedToolType: type => toolTypes.push(type) },
+        ],
+      ],
+      features: readdirSync(join(ROOT, 'plugins'))
+        .filter(name => name.includes('-backend-module-'))
+        .map(name => require(join(ROOT, 'plugins', name, 'src')).default),
+    });
+    await backend.stop();
+  }, 60_000);
+
+  /** Reads the config as start-up does, and gives its sources. */
+  function load(dataRefresh = {}) {
+    const byType = types => new Map(types.map(each => [each.type, each]));
+    const settings = readSettings(
+      mockServices.rootConfig({ data: { dataRefresh } }),
+    );
+    Channels.fromSettings(
+      settings,
+      byType([
+        createNotificationsChannelType({}),
+        emailChannelType,
+        pagerDutyChannelType,
+        slackChannelType,
+        webhookChannelType,
+      ]),
+    );
+    return readSources(
+      settings,
+      byType([
+        ...builtInSourceTypes(settings, mockServices.urlReader.mock()),
+        createSelfSourceType({}),
+        ...toolTypes,
+      ]),
+      settings.gateway?.name,
+    );
+  }
+
+  it.each(examples.filter(each => each.config))(
+    'has valid config in $page, example $number',
+    ({ config }) => {
+      expect(() => load(config)).not.toThrow();
+    },
+  );
+
+  it.each(examples.filter(each => each.refresh))(
+    'has a valid definition in $page, example $number',
+    ({ page, refresh }) => {
+      const { problems = [], definition } = createDefinitionParser({
+        namespace: 'default',
+        timezone: 'UTC',
+      })(
+        refresh.source
+          ? refresh
+          : { source: 'warehouse', ...sql('select 1'), ...refresh },
+      );
+      const sources = load(
+        examples.find(each => each.page === page && each.config)?.config,
+      );
+      expect(problems).toEqual([]);
+      expect(parseTarget(sources, definition).problems ?? []).toEqual([]);
+    },
+  );
+
+  it('has every page in its TechDocs navigation', () => {
+    expect(read('mkdocs.yml').match(/[\w-]+\.md/g)).toEqual(
+      expect.arrayContaining(pages),
+    );
+  });
+});
