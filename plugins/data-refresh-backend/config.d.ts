@@ -115,9 +115,17 @@ export interface Config {
         readers?: string | string[];
         /** `files`: for each table a path, glob or URL, or `{path, ...options}`. */
         tables?: {
+          /**
+           * A URL may be signed.
+           * @visibility secret
+           */
           [table: string]:
             | string
-            | { path: string; [option: string]: string | number | boolean };
+            | {
+                /** @visibility secret */
+                path: string;
+                [option: string]: string | number | boolean;
+              };
         };
       };
     };
