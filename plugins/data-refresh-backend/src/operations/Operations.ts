@@ -6,6 +6,7 @@ import { AlertOperations } from './AlertOperations';
 import { CheckOperations } from './CheckOperations';
 import { DashboardOperations } from './DashboardOperations';
 import { DataOperations } from './DataOperations';
+import { DoctorOperations } from './DoctorOperations';
 import { KeyOperations } from './KeyOperations';
 import { OutsideOperations } from './OutsideOperations';
 import { OverviewOperations } from './OverviewOperations';
@@ -21,6 +22,7 @@ export interface Operations {
   checks: CheckOperations;
   dashboards: DashboardOperations;
   data: DataOperations;
+  doctor: DoctorOperations;
   keys: KeyOperations;
   outside: OutsideOperations;
   overview: OverviewOperations;
@@ -40,17 +42,19 @@ export function createOperations(
 ): Operations {
   const presenter = new Presenter(context, workshop.snapshots);
   const dashboards = new DashboardOperations(context, presenter);
+  const sources = new SourceOperations(context, presenter, workshop);
   return {
     alerts: new AlertOperations(context, presenter),
     checks: new CheckOperations(context, workshop),
     dashboards,
     data: new DataOperations(context, workshop),
+    doctor: new DoctorOperations(context, sources, workshop),
     keys: new KeyOperations(context, discovery),
     outside: new OutsideOperations(context, presenter),
     overview: new OverviewOperations(context),
     plans: new PlanOperations(context, plans),
     runs: new RunOperations(context, presenter, () => workshop.runner.wake()),
     settings: new SettingsOperations(context, dashboards),
-    sources: new SourceOperations(context, presenter, workshop),
+    sources,
   };
 }

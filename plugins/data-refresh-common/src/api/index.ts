@@ -3,6 +3,7 @@ export * from './check';
 export * from './comparison';
 export * from './dashboard';
 export * from './data';
+export * from './doctor';
 export * from './failure';
 export * from './incident';
 export * from './key';

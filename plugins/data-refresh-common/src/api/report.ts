@@ -39,6 +39,8 @@ export const reportBodySchema = z.strictObject({
   message: known(z.string()),
 });
 
+export type ReportBody = z.input<typeof reportBodySchema>;
+
 export const receiptSchema = z
   .object({
     runId: z.string().nullable().describe('Null if it was no refresh'),

@@ -15,6 +15,7 @@ import type {
   DataQuery,
   DatasetRows,
   Diagnosis,
+  DoctorReport,
   Facets,
   Incident,
   Key,
@@ -24,6 +25,8 @@ import type {
   Page,
   PageQuery,
   Plan,
+  Receipt,
+  ReportBody,
   Run,
   RunnerSummary,
   RunsQuery,
@@ -34,6 +37,7 @@ import type {
   StatusCheck,
   Summary,
   SuspensionBody,
+  Target,
   Timeline,
   TimelineQuery,
 } from '../api';
@@ -179,6 +183,26 @@ export class DataRefreshClient implements DataRefreshApi {
 
   listRunners(): Promise<Page<RunnerSummary>> {
     return this.get(['runners']);
+  }
+
+  listTargets(source: string): Promise<Page<Target>> {
+    return this.get(['sources', source, 'targets']);
+  }
+
+  getDoctorReport(): Promise<DoctorReport> {
+    return this.get(['doctor']);
+  }
+
+  report(entityRef: string, body: ReportBody): Promise<Receipt> {
+    return this.send('POST', dashboardPath(entityRef, 'reports'), body);
+  }
+
+  reportDbt(entityRef: string, artifact: object): Promise<Receipt> {
+    return this.send(
+      'POST',
+      dashboardPath(entityRef, 'reports', 'dbt'),
+      artifact,
+    );
   }
 
   compare(

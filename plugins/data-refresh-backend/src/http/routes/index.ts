@@ -7,6 +7,7 @@ import { dataRoutes } from './dataRoutes';
 import { planRoutes } from './planRoutes';
 import { runRoutes } from './runRoutes';
 import { settingsRoutes } from './settingsRoutes';
+import { doctorRoutes } from './doctorRoutes';
 import { keyRoutes } from './keyRoutes';
 import { outsideRoutes } from './outsideRoutes';
 import { overviewRoutes } from './overviewRoutes';
@@ -22,6 +23,7 @@ export function createRoutes(operations: Operations): Route[] {
     alertRoutes,
     planRoutes,
     sourceRoutes,
+    doctorRoutes,
     overviewRoutes,
     keyRoutes,
     settingsRoutes,

@@ -1,0 +1,20 @@
+import type { Finding } from 'backstage-plugin-data-refresh-common';
+
+/** A finding, before it is said what it is about. */
+export type Outcome = Pick<Finding, 'state' | 'message' | 'advice'>;
+
+export function ok(message: string): Outcome {
+  return { state: 'ok', message, advice: null };
+}
+
+export function warning(message: string, advice: string): Outcome {
+  return { state: 'warning', message, advice };
+}
+
+export function fault(message: string, advice: string): Outcome {
+  return { state: 'fault', message, advice };
+}
+
+export function notExamined(message: string, advice: string): Outcome {
+  return { state: 'not_examined', message, advice };
+}

@@ -1,0 +1,4 @@
+/* eslint-disable @backstage/no-relative-monorepo-imports -- test code is not among a package's exports */
+export * from '../../../data-refresh-backend/src/__testUtils__/entities';
+export * from '../../../data-refresh-backend/src/__testUtils__/TestPortal';
+export * from '../../../data-refresh-backend/src/__testUtils__/tools';
