@@ -139,6 +139,12 @@ describePortal(
           ['grant update (amount) on `order` to USER', 'warning', 'change'],
           ['grant delete on * to USER', 'warning', 'change'],
           ['grant create on * to USER', 'warning', 'create'],
+          // MariaDB and MySQL each read one of the comments.
+          [
+            'grant delete on * to USER_r; grant USER_r to USER; set default role USER_r /*M! for */ /*!80000 to */ USER',
+            'not_examined',
+            'has a role',
+          ],
           ['grant file on *.* to USER', 'warning', 'administer'],
         ],
       }),

@@ -60,6 +60,10 @@ describe('validate', () => {
       Buffer.from(GOOD, 'utf16le'),
       '1:1: The catalog cannot read this encoding',
     ],
+    [
+      `# Sales\n${GOOD}`.replaceAll('\n', '\r'),
+      '1:1: The catalog does not take CR',
+    ],
   ])('places mistake %#', async (content, place) => {
     expect(await validate(content)).toMatchObject({
       code: 1,

@@ -30,6 +30,16 @@ function read(file: string): string {
   }
 }
 
+/** The catalog makes nothing of such a file, at times without a word. */
+function whyUnreadable(text: string): string | undefined {
+  if (text.includes('\0')) {
+    return 'The catalog cannot read this encoding. Save the file as UTF-8.';
+  }
+  return /\r(?!\r*\n)/.test(text)
+    ? 'The catalog does not take CR alone as the end of a line. Save the file with LF or CRLF.'
+    : undefined;
+}
+
 function validateDocument(
   document: Document.Parsed,
   folder: string,
@@ -46,9 +56,8 @@ function validateDocument(
 export function validateFile(file: string): FileResult {
   const text = read(file);
   const result: FileResult = { dashboards: [], problems: [], unchecked: [] };
-  if (text.includes('\0')) {
-    const message =
-      'The catalog cannot read this encoding. Save the file as UTF-8.';
+  const message = whyUnreadable(text);
+  if (message) {
     return {
       ...result,
       problems: [{ file, line: 1, column: 1, path: '', message }],
