@@ -20,6 +20,10 @@ backend.add(
 );
 
 backend.add(import('backstage-plugin-data-refresh-backend'));
+backend.add(import('backstage-plugin-data-refresh-backend-module-airbyte'));
+backend.add(import('backstage-plugin-data-refresh-backend-module-airflow'));
+backend.add(import('backstage-plugin-data-refresh-backend-module-powerbi'));
+backend.add(import('backstage-plugin-data-refresh-backend-module-tableau'));
 
 // Backstage logs an unhandled rejection and carries on, half started.
 backend.start().catch((error: Error) => {
