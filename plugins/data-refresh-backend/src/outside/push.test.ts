@@ -195,16 +195,14 @@ describePortal('pushed dashboards', createPortal => {
     };
     await fc.assert(
       fc.asyncProperty(
-        fc
-          .array(report, { minLength: 2, maxLength: 5 })
-          .chain(reports =>
-            fc.tuple(
-              fc.constant(reports),
-              fc.shuffledSubarray([...reports, ...reports], {
-                minLength: 2 * reports.length,
-              }),
-            ),
+        fc.array(report, { minLength: 2, maxLength: 5 }).chain(reports =>
+          fc.tuple(
+            fc.constant(reports),
+            fc.shuffledSubarray([...reports, ...reports], {
+              minLength: 2 * reports.length,
+            }),
           ),
+        ),
         async ([reports, shuffled]) => {
           expect(await stateAfter(shuffled)).toEqual(await stateAfter(reports));
         },
