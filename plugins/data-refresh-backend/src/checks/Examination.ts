@@ -10,6 +10,7 @@ import { mayInherit } from '../sources/mayInherit';
 import { originOf, type Origin, type QueriedSource } from '../sources/Source';
 import { sourceOver } from '../sources/tables/sourceOver';
 import { isOnData, type CheckRecord } from './CheckRecord';
+import { NO_COUNT } from './kinds/ofRun';
 import { DIALECTS, tableName, type Dialect } from '../sources/dialects';
 import {
   Unjudgeable,
@@ -126,7 +127,7 @@ export class Examination implements Subject {
   rowCount(): number {
     const { reportedRows } = this.examiner;
     if (reportedRows === null) {
-      throw new Unjudgeable('The tool did not report how many rows it moved.');
+      throw new Unjudgeable(NO_COUNT);
     }
     return reportedRows ?? sumBy(this.datasets(), 'rows');
   }

@@ -8,6 +8,7 @@ import { slotAfter } from '../status/deadlines';
 import type { Ledger } from '../status/reconcile';
 import { DAY, HOUR } from '../time';
 import { findCauses } from '../upstream/assess';
+import { judgeCount } from './judgeCount';
 import { isFinal, mergeReport, readMerged } from './mergeReport';
 import { fetchRuns, selectOutside, summarise } from './outsideRuns';
 import { beganAt, toRunFields } from './toRunFields';
@@ -20,6 +21,8 @@ const LONG_OVER = HOUR;
 export class RunBook {
   private readonly moved = { rows: 0, bytes: 0 };
   private runCount: number;
+  /** A good run's row count has changed. */
+  private recounted = false;
 
   constructor(
     private readonly ledger: Ledger,
@@ -81,14 +84,12 @@ export class RunBook {
     if (!isMatch(before, after)) {
       ledger.record(dashboard.id, { type: 'reported', facts: after });
     }
-    if (decided) {
-      // Its checks are queued, and those on the run itself lose their old result.
-      await recordResults(
-        ledger,
-        dashboard.id,
-        [],
-        good ? 'published' : 'unpublished',
-      );
+    if (decided || this.recounted) {
+      // The checks that go with a run are queued too.
+      const results =
+        good || this.recounted ? await judgeCount(ledger, dashboard.id) : [];
+      const fate = results.length > 0 || good ? 'published' : 'unpublished';
+      await recordResults(ledger, dashboard.id, results, fate);
     }
   }
 
@@ -189,6 +190,7 @@ export class RunBook {
         of.status === 'succeeded' ? (of[key] ?? 0) : 0;
       this.moved[key] += movedBy(fields) - movedBy(run);
     }
+    this.recounted ||= counted && fields.rows !== run.rows;
     context.changes.emitOnCommit(tx, 'changed');
     if (isFinal(fields.status!) && !isFinal(run.status)) {
       context.changes.emitOnCommit(tx, 'runEnded', {

@@ -211,19 +211,30 @@ describePortal('pushed dashboards', createPortal => {
     );
   }, 120_000);
 
-  it('judges a rows check on what was reported, and errs on what was not', async () => {
+  it('judges a rows check as the count arrives, and errs on what was not', async () => {
     const { portal, replica, api, verdict } = await setUp({
       checks: [{ name: 'enough', rows: { min: 5 } }],
     });
     const stateAfter = async (id, rowsLanded) => {
       portal.pass('1m');
       await api.report('job', { id, status: 'succeeded', rowsLanded });
-      await replica.work();
       return [(await api.checks('job'))[0].state, await verdict()];
     };
     expect(await stateAfter(1, 5)).toEqual(['passed', 'up_to_date']);
     expect(await stateAfter(2, 4)).toEqual(['failed', 'check_failed']);
     expect(await stateAfter(3, null)).toEqual(['error', 'check_failed']);
+    expect(await stateAfter(3, 9)).toEqual(['passed', 'up_to_date']);
+
+    await api.ok('post', `${pathOf('job')}/checks/run`);
+    await replica.work();
+    const [{ history }] = await api.checks('job');
+    expect(history.map(each => each.state)).toEqual([
+      'passed',
+      'failed',
+      'error',
+      'passed',
+      'passed',
+    ]);
   });
 
   it('makes checks of the assertions in lineage, and ignores other jobs', async () => {

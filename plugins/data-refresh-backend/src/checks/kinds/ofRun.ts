@@ -1,13 +1,21 @@
 import { durationToMillis } from 'backstage-plugin-data-refresh-common';
 import { toIso } from '../../time';
+import type { Finding } from '../CheckRecord';
 import { evidenceOf, type Judge } from '../Subject';
 import { judgeRange } from './range';
 
-export const rows: Judge<'rows'> = async (rule, subject) => {
-  const count = subject.rowCount();
+export const NO_COUNT = 'The tool did not report how many rows it moved.';
+
+export function judgeRows(
+  rule: Parameters<Judge<'rows'>>[0],
+  count: number,
+): Finding {
   const evidence = evidenceOf({ rows: 'bigint' }, { rows: count });
   return judgeRange('The row count', count, rule, evidence);
-};
+}
+
+export const rows: Judge<'rows'> = async (rule, subject) =>
+  judgeRows(rule, subject.rowCount());
 
 export const changesWithin: Judge<'changesWithin'> = async (
   { within },
