@@ -1,29 +1,12 @@
-const fs = require('node:fs');
-const path = require('node:path');
 const { fromRoot } = require('./paths');
 const { stamped } = require('./stamped');
 const { node, toolchainEnv, yarn } = require('./toolchain');
-const { readManifest, workspaceDirs } = require('./workspaces');
+const { readManifest, sourceFiles, workspaceDirs } = require('./workspaces');
 
 const BUNDLED_ROLE = /^(frontend|web-library|common-library)/;
-const NOT_BUNDLED = /^(node_modules|dist|coverage)$|\.test\./;
 
 // Named so that local config stays out of the bundle: the backend injects it.
 const configFile = fromRoot('app-config.yaml');
-
-/**
- * @param {string} dir
- * @returns {string[]}
- */
-function sourceFiles(dir) {
-  return fs
-    .readdirSync(dir, { withFileTypes: true })
-    .filter(entry => !NOT_BUNDLED.test(entry.name))
-    .flatMap(entry => {
-      const file = path.join(dir, entry.name);
-      return entry.isDirectory() ? sourceFiles(file) : [file];
-    });
-}
 
 const buildApp = stamped({
   title: 'Building the app',

@@ -7,10 +7,12 @@ const SHUTDOWN_LIMIT_MS = 30_000;
 
 /**
  * @typedef {import('node:child_process').SpawnOptions & {
- *   stopsItsChildren?: boolean
+ *   stopsItsChildren?: boolean,
+ *   stopOn?: AbortSignal,
  * }} RunOptions
  * With `stopsItsChildren`, an interruption is passed to the command alone, so
- * that it can end what it has started in its own order.
+ * that it can end what it has started in its own order. `stopOn` interrupts
+ * this command only.
  */
 
 /**
@@ -22,7 +24,11 @@ const SHUTDOWN_LIMIT_MS = 30_000;
  * @param {RunOptions} [options]
  * @returns {Promise<number>} the exit code
  */
-async function run(command, args, { stopsItsChildren, ...options } = {}) {
+async function run(
+  command,
+  args,
+  { stopsItsChildren, stopOn, ...options } = {},
+) {
   interrupted.throwIfAborted();
   const child = spawn(command, args, {
     cwd: rootDir,
@@ -50,8 +56,13 @@ async function run(command, args, { stopsItsChildren, ...options } = {}) {
   };
 
   interrupted.addEventListener('abort', stop);
+  stopOn?.addEventListener('abort', stop);
+  if (stopOn?.aborted) {
+    stop();
+  }
   const [code] = await once(child, 'exit');
   interrupted.removeEventListener('abort', stop);
+  stopOn?.removeEventListener('abort', stop);
   signalGroup('SIGKILL');
   return code ?? 1;
 }

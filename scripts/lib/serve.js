@@ -56,4 +56,4 @@ async function serve(exit, { appUrl, backendUrl, takesToken }) {
   return code;
 }
 
-module.exports = { serve };
+module.exports = { serve, waitForOk };

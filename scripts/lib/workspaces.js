@@ -2,6 +2,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { fromRoot } = require('./paths');
 
+const NOT_BUILT = /^(node_modules|dist|coverage)$|\.test\./;
+
 /** @param {string} dir */
 function readManifest(dir) {
   return JSON.parse(fs.readFileSync(path.join(dir, 'package.json'), 'utf8'));
@@ -16,4 +18,20 @@ function workspaceDirs() {
     .filter(dir => fs.existsSync(path.join(dir, 'package.json')));
 }
 
-module.exports = { readManifest, workspaceDirs };
+/**
+ * The files that a package's build depends on.
+ *
+ * @param {string} dir
+ * @returns {string[]}
+ */
+function sourceFiles(dir) {
+  return fs
+    .readdirSync(dir, { withFileTypes: true })
+    .filter(entry => !NOT_BUILT.test(entry.name))
+    .flatMap(entry => {
+      const file = path.join(dir, entry.name);
+      return entry.isDirectory() ? sourceFiles(file) : [file];
+    });
+}
+
+module.exports = { readManifest, sourceFiles, workspaceDirs };

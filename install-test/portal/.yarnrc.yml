@@ -1,0 +1,2 @@
+enableTelemetry: false
+nodeLinker: node-modules

@@ -1,0 +1,149 @@
+const fs = require('node:fs');
+const path = require('node:path');
+const { repositoryDir } = require('../lib/packPlugins');
+const { findFreePort } = require('../lib/ports');
+const { snippets, swap } = require('./manual');
+
+/** @typedef {import('./Portal').Portal} Portal */
+
+const TOOLS = ['airbyte', 'airflow', 'powerbi', 'tableau'];
+const EXAMPLE_GIT_URL = 'https://git.example.com/data-refresh.git';
+const EXAMPLE_LOCATION = 'url:https://github.com/acme/analytics/*/main/**';
+
+const FILES_SOURCE = `
+dataRefresh:
+  sources:
+    sheets:
+      type: files
+      tables: { sheet: ../../sheet.csv }
+      allowedLocations: ['file:**/catalog-info.yaml']
+`;
+const FILES_DASHBOARD = `
+apiVersion: backstage.io/v1alpha1
+kind: Resource
+metadata: { name: sheet-rows }
+spec:
+  type: dashboard
+  owner: sales
+  refresh:
+    source: sheets
+    schedule: { every: 15m }
+    datasets: [{ name: main, sql: select * from sheet }]
+`;
+
+/**
+ * @param {Portal} portal
+ * @param {string} json
+ */
+function addResolutions(portal, json) {
+  portal.edit('package.json', text => {
+    const manifest = JSON.parse(text);
+    Object.assign(manifest.resolutions, JSON.parse(json).resolutions);
+    return JSON.stringify(manifest, null, 2);
+  });
+}
+
+/**
+ * Adds the plugin, then each tool's module.
+ *
+ * @param {Portal} portal
+ * @param {(command: string) => string} [adapt] Changes a module's command
+ */
+async function addPackages(portal, adapt = command => command) {
+  /** @param {string} line */
+  const addToBackend = line =>
+    portal.edit('packages/backend/src/index.ts', text =>
+      swap(text, 'backend.start()', `${line}backend.start()`),
+    );
+
+  await portal.sh(snippets('install', 'Backend and app', 'sh')[0]);
+  addToBackend(snippets('install', 'Backend and app', 'ts')[0]);
+  for (const tool of TOOLS) {
+    await portal.sh(adapt(snippets(tool, 'Set up', 'sh')[0]));
+    addToBackend(snippets(tool, 'Set up', 'ts')[0]);
+  }
+}
+
+/** @param {Portal} portal */
+async function installFromTarballs(portal) {
+  await portal.sh(snippets('install', 'From tarballs', 'sh')[0]);
+  addResolutions(portal, snippets('install', 'From tarballs', 'json')[0]);
+  await addPackages(portal);
+}
+
+/** @param {Portal} portal */
+async function installFromGit(portal) {
+  const port = await findFreePort();
+  const url = `git://127.0.0.1:${port}/data-refresh.git`;
+  const served = portal.path('served');
+  const remote = path.join(served, 'data-refresh.git');
+  const [push, approve] = snippets('install', 'From a git URL', 'sh');
+  const [resolutions] = snippets('install', 'From a git URL', 'json');
+
+  // The page's commands make a repository, so they are given a copy.
+  fs.rmSync(served, { recursive: true, force: true });
+  fs.cpSync(repositoryDir, path.join(served, 'repository'), {
+    recursive: true,
+  });
+  await portal.sh(`git init --bare --initial-branch main "${remote}"`);
+  await portal.sh(
+    `PACKAGES="${served}"\n${swap(push, EXAMPLE_GIT_URL, `"${remote}"`)}`,
+  );
+
+  const daemon = [
+    'daemon',
+    '--listen=127.0.0.1',
+    `--port=${port}`,
+    `--base-path=${served}`,
+    '--export-all',
+  ];
+  await portal.beside('git', daemon, async () => {
+    addResolutions(portal, swap(resolutions, EXAMPLE_GIT_URL, url));
+    await portal.sh(swap(approve, EXAMPLE_GIT_URL, url));
+    await addPackages(portal, command =>
+      command.replace(/(\S+)@file:\S+/, `'$1@${url}#workspace=$1'`),
+    );
+  });
+}
+
+/** @param {Portal} portal */
+function placeLegacyParts(portal) {
+  const [imports, ...parts] = snippets(
+    'install',
+    'Legacy frontend system',
+    'tsx',
+  )[0]
+    .replace(/^\/\/.*/gm, '')
+    .split(';\n');
+  const app = ['page', 'tab', 'card', 'widget'].reduce(
+    (text, name, index) => swap(text, `{/* ${name} */}`, parts[index]),
+    portal.read('packages/app/src/LegacyApp.tsx'),
+  );
+  portal.write('packages/app/src/App.tsx', `${imports};\n${app}`);
+  portal.edit('app-config.yaml', text => swap(text, '  packages: all\n', ''));
+}
+
+/**
+ * Steps 2 and 3, the token for the command, and a dashboard over a file.
+ *
+ * @param {Portal} portal
+ */
+function declareDashboard(portal) {
+  const [source] = snippets('install', '2. Add a source', 'yaml');
+  const [entity] = snippets('install', '3. Add `spec.refresh`', 'yaml');
+  const [token] = snippets('cli', 'Connect to your portal', 'yaml');
+  portal.edit(
+    'app-config.yaml',
+    text => text + swap(source, EXAMPLE_LOCATION, 'file:**/catalog-info.yaml'),
+  );
+  portal.write('app-config.local.yaml', token + FILES_SOURCE);
+  portal.write('catalog-info.yaml', `${entity}---${FILES_DASHBOARD}`);
+  portal.write('sheet.csv', 'id,total\n1,20\n');
+}
+
+module.exports = {
+  declareDashboard,
+  installFromGit,
+  installFromTarballs,
+  placeLegacyParts,
+};
