@@ -58,6 +58,19 @@ export function declared(
   };
 }
 
+export function historyWith(
+  history: CheckRecord['history'],
+  { state, evidence }: Judgement,
+  checkedAt: number,
+): CheckRecord['history'] {
+  const entry = {
+    state,
+    checkedAt: toIso(checkedAt),
+    totalRows: evidence?.totalRows ?? null,
+  };
+  return [...history, entry].slice(-HISTORY_LENGTH);
+}
+
 /** A check with a new result. `asRun` is how it stood when it was picked to run. */
 export function judged(
   check: CheckRecord,
@@ -67,19 +80,13 @@ export function judged(
 ): CheckRecord {
   const { schedule = 'manual' } = check.definition;
   const askedAgain = check.dueAt !== asRun.dueAt;
-  const { state, evidence } = result;
-  const entry = {
-    state,
-    checkedAt: toIso(now),
-    totalRows: evidence?.totalRows ?? null,
-  };
   return {
     ...check,
-    state,
+    state: result.state,
     revision: check.revision + 1,
     result,
     checkedAt: now,
-    history: [...check.history, entry].slice(-HISTORY_LENGTH),
+    history: historyWith(check.history, result, now),
     expiresAt: expiry(check.definition, now),
     dueAt: askedAgain
       ? check.dueAt

@@ -103,3 +103,11 @@ export class ToolLine {
 export function isFault(thrown: unknown): thrown is Fault {
   return typeof Object(thrown).shared === 'boolean';
 }
+
+/** For `catch`: makes a value of a fault, and lets any other error through. */
+export function keepFault(thrown: unknown): Fault {
+  if (!isFault(thrown)) {
+    throw thrown;
+  }
+  return thrown;
+}

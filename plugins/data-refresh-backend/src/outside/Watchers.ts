@@ -9,7 +9,7 @@ import { SECOND } from '../time';
 import { sendCommands } from './command';
 import { pollTarget } from './pollTarget';
 import { answerForTargets } from './targets';
-import { isFault, ToolLine } from './ToolLine';
+import { keepFault, ToolLine } from './ToolLine';
 
 const LEASE = 30 * SECOND;
 /** Targets in hand at once, so that one that hangs holds up no other. */
@@ -156,10 +156,7 @@ class Watcher {
         .call(session => session.listTargets())
         .then(
           targets => ({ targets }),
-          thrown =>
-            isFault(thrown)
-              ? { targets: [], error: thrown.error.message }
-              : Promise.reject(thrown),
+          thrown => ({ targets: [], error: keepFault(thrown).error.message }),
         ),
     );
   }

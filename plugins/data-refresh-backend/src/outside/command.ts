@@ -10,7 +10,7 @@ import {
 } from '../runs/RunRecord';
 import type { Status } from '../status/Status';
 import { applyReports, changeOutside } from './applyReports';
-import { isFault, type ToolLine } from './ToolLine';
+import { isFault, keepFault, type ToolLine } from './ToolLine';
 
 async function trigger(
   context: Context,
@@ -20,7 +20,7 @@ async function trigger(
 ): Promise<void> {
   const outcome = await line
     .call(session => session.trigger(target))
-    .catch(thrown => (isFault(thrown) ? thrown : Promise.reject(thrown)));
+    .catch(keepFault);
   if (isFault(outcome) && outcome.error.kind === 'rate_limited') {
     return;
   }
@@ -69,7 +69,7 @@ async function cancel(
 ): Promise<void> {
   const fault = await line
     .call(session => session.cancel(target, run.outsideId!))
-    .catch(thrown => (isFault(thrown) ? thrown : Promise.reject(thrown)));
+    .catch(keepFault);
   await changeOutside(context, run.dashboardId, async ({ tx, now }) => {
     const [{ reported }] = await lockRuns(tx, [run.id]);
     const said = (value: unknown): Reported[string] => ({ value, rank: [] });

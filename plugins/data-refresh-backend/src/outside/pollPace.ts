@@ -1,11 +1,11 @@
 import { clamp } from 'lodash';
+import { EARLY } from '../status/deadlines';
 import type { Status } from '../status/Status';
 import { MINUTE, SECOND } from '../time';
 
 const IDLE = 15 * MINUTE;
-/** Tools start their runs up to this late, and this early. */
+/** Tools start their runs up to this late. */
 const LATE = 20 * MINUTE;
-const EARLY = 10 * MINUTE;
 
 /** How long to leave a tool alone after it has answered about a dashboard. */
 export function pauseAfterAnswer(

@@ -14,7 +14,7 @@ import { applyReports, changeOutside } from './applyReports';
 import { isFinal } from './mergeReport';
 import { fetchRuns, NEWEST_FIRST, selectOutside } from './outsideRuns';
 import { pauseAfterAnswer, pauseAfterSilence } from './pollPace';
-import { isFault, type Fault, type ToolLine } from './ToolLine';
+import { isFault, keepFault, type Fault, type ToolLine } from './ToolLine';
 
 const FIRST_LIST = 100;
 const LATER_LIST = 20;
@@ -178,9 +178,7 @@ export async function pollTarget(
   target: unknown,
   statuses: Status[],
 ): Promise<void> {
-  const answer = await ask(context, line, target, statuses).catch(thrown =>
-    isFault(thrown) ? thrown : Promise.reject(thrown),
-  );
+  const answer = await ask(context, line, target, statuses).catch(keepFault);
   for (const status of statuses) {
     await store(context, status, answer);
   }

@@ -1,14 +1,14 @@
 import { sortBy } from 'lodash';
 import { isDeclared, type CheckRecord } from '../checks/CheckRecord';
 import { isBad } from '../checks/checkState';
+import { historyWith } from '../checks/transitions';
 import { updateChecks } from '../checks/updateChecks';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import type { Ledger } from '../status/reconcile';
-import { DAY, toIso } from '../time';
+import { DAY } from '../time';
 import type { ReportedCheck } from './Report';
 
 const MAX_CHECKS = 1000;
-const HISTORY_LENGTH = 30;
 /** A test that the tool has gone on without for this long has been deleted there. */
 const FORGOTTEN_AFTER = 7 * DAY;
 const BADNESS = ['passed', 'pending', 'error', 'failed'];
@@ -43,8 +43,13 @@ export function recordReportedChecks(
   const recordOf = (
     { name, severity, state, message, detail, totalRows }: ReportedCheck,
     before?: CheckRecord,
-  ): CheckRecord => ({
-    ...{
+  ): CheckRecord => {
+    const evidence =
+      totalRows === undefined
+        ? undefined
+        : { columns: [], rows: [], totalRows };
+    const result = { state, message, detail, sql: [], origins: [], evidence };
+    return {
       dashboardId,
       name,
       severity,
@@ -52,34 +57,23 @@ export function recordReportedChecks(
       location,
       ownSource: source!,
       position: MAX_CHECKS,
-    },
-    ...{
       maxAge: null,
       dueAt: null,
       expiresAt: null,
       revision: 0,
       checkedAt: at,
-    },
-    hash: String(ledger.get(dashboardId).version),
-    definition: {
-      name,
-      severity,
-      blocking: false,
-      covers: [],
-      rule: { kind: 'reported' },
-    },
-    result: {
-      ...{ state, message, detail, sql: [], origins: [] },
-      evidence:
-        totalRows === undefined
-          ? undefined
-          : { columns: [], rows: [], totalRows },
-    },
-    history: [
-      ...(before?.history ?? []),
-      { state, checkedAt: toIso(at), totalRows: totalRows ?? null },
-    ].slice(-HISTORY_LENGTH),
-  });
+      hash: String(ledger.get(dashboardId).version),
+      definition: {
+        name,
+        severity,
+        blocking: false,
+        covers: [],
+        rule: { kind: 'reported' },
+      },
+      result,
+      history: historyWith(before?.history ?? [], result, at),
+    };
+  };
 
   return updateChecks(ledger, [dashboardId], checks => {
     const byName = new Map(checks.map(check => [check.name, check]));

@@ -14,7 +14,7 @@ const UPSTREAM_GRACE = HOUR;
 /** How long a tool may leave an answer owing. */
 export const UNKNOWN_AFTER = 15 * MINUTE;
 /** Other tools and their clocks may run a slot up to this early. */
-const EARLY = 10 * MINUTE;
+export const EARLY = 10 * MINUTE;
 
 /** The first slot of a dashboard's schedule after `time`, if it has one. */
 export function slotAfter(

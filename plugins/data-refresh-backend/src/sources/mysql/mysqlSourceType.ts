@@ -1,4 +1,5 @@
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
+import { loginSecrets } from '../loginSecrets';
 import {
   mysqlSettingsSchema,
   toLogin,
@@ -11,11 +12,5 @@ export const mysqlSourceType: QuerySourceType<MysqlSettings> = {
   settingsSchema: mysqlSettingsSchema,
   driverPath:
     require.resolve('backstage-plugin-data-refresh-backend/mysql-driver'),
-  secrets({ url, ssl }) {
-    const { password, user, host, database } = toLogin(url);
-    const key = typeof ssl === 'object' ? ssl.key : undefined;
-    return [url, new URL(url).password, password, user, host, database, key]
-      .map(secret => secret ?? '')
-      .filter(Boolean);
-  },
+  secrets: settings => loginSecrets(settings, toLogin(settings.url)),
 };

@@ -1,5 +1,6 @@
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
 import { parse } from 'pg-connection-string';
+import { loginSecrets } from '../loginSecrets';
 import {
   postgresSettingsSchema,
   type PostgresSettings,
@@ -11,11 +12,5 @@ export const postgresSourceType: QuerySourceType<PostgresSettings> = {
   settingsSchema: postgresSettingsSchema,
   driverPath:
     require.resolve('backstage-plugin-data-refresh-backend/postgres-driver'),
-  secrets({ url, ssl }) {
-    const { password, user, host, database } = parse(url);
-    const key = typeof ssl === 'object' ? ssl.key : undefined;
-    return [url, new URL(url).password, password, user, host, database, key]
-      .map(secret => secret ?? '')
-      .filter(Boolean);
-  },
+  secrets: settings => loginSecrets(settings, parse(settings.url)),
 };
