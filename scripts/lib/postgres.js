@@ -45,13 +45,16 @@ function serverAccount() {
     : undefined;
 }
 
-/** @param {number} port */
-const settings = port => `
+/**
+ * @param {number} port
+ * @param {boolean} durable
+ */
+const settings = (port, durable) => `
 listen_addresses = '127.0.0.1'
 port = ${port}
 unix_socket_directories = ''
 ssl = off
-fsync = off
+fsync = ${durable ? 'on' : 'off'}
 max_connections = 300
 `;
 
@@ -62,8 +65,9 @@ max_connections = 300
  * @template T
  * @param {string} binDir From `findPostgres`
  * @param {(env: Record<string, string>) => Promise<T>} body
+ * @param {{ durable?: boolean }} [options] Whether a commit waits for the disk
  */
-async function withPostgres(binDir, body) {
+async function withPostgres(binDir, body, { durable = false } = {}) {
   const port = await findFreePort();
   const password = randomBytes(16).toString('hex');
   const account = serverAccount();
@@ -101,7 +105,10 @@ async function withPostgres(binDir, body) {
       '--encoding=UTF8',
       '--no-sync',
     );
-    fs.appendFileSync(path.join(dir, 'data/postgresql.conf'), settings(port));
+    fs.appendFileSync(
+      path.join(dir, 'data/postgresql.conf'),
+      settings(port, durable),
+    );
     pg('pg_ctl', 'start', '--wait', '--log=log');
 
     const major = parseInt(read('data/PG_VERSION'), 10);

@@ -26,4 +26,4 @@ function runBackend(entry, config) {
   });
 }
 
-module.exports = { runBackend };
+module.exports = { FROM_SOURCE, runBackend };
