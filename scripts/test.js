@@ -1,5 +1,6 @@
 // `npm test -- [--require-all] [path ...]`: sets everything up, then runs the
-// Jest and browser tests. Paths narrow it to the Jest tests that match.
+// Jest and browser tests and a short round of chaos. Paths narrow it to the Jest
+// tests that match.
 const { buildApp } = require('./lib/buildApp');
 const { findChromium } = require('./lib/chromium');
 const { installDependencies } = require('./lib/installDependencies');
@@ -8,7 +9,7 @@ const { findMysql, withMysql } = require('./lib/mysql');
 const { findPostgres, withPostgres } = require('./lib/postgres');
 const { performSteps } = require('./lib/steps');
 const { summarize } = require('./lib/summarize');
-const { runJest, runPlaywright } = require('./lib/testRunners');
+const { runChaos, runJest, runPlaywright } = require('./lib/testRunners');
 const { installToolchain } = require('./lib/toolchain');
 
 const NO_POSTGRES =
@@ -21,10 +22,10 @@ const NO_BROWSER =
 main(async args => {
   const requireAll = args.includes('--require-all');
   const filters = args.filter(arg => arg !== '--require-all');
-  const wantsBrowser = filters.length === 0;
+  const wantsAll = filters.length === 0;
   const postgres = findPostgres();
   const mysql = findMysql();
-  const chromium = wantsBrowser && findChromium();
+  const chromium = wantsAll && findChromium();
 
   await performSteps([
     installToolchain,
@@ -45,10 +46,13 @@ main(async args => {
   ];
 
   const outcomes = await (postgres ? withPostgres(postgres, runAll) : runAll());
+  if (postgres && wantsAll) {
+    outcomes.push(await runChaos(postgres));
+  }
   const leftOut = [
     ...(postgres ? [] : [NO_POSTGRES]),
     ...(mysql ? [] : [NO_MYSQL]),
-    ...(wantsBrowser && !chromium ? [NO_BROWSER] : []),
+    ...(wantsAll && !chromium ? [NO_BROWSER] : []),
   ];
   return summarize(outcomes, leftOut, requireAll);
 });

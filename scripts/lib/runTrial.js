@@ -25,6 +25,7 @@ function runTrial(postgres, trial, args) {
       run(node, [...FROM_SOURCE, `src/${trial}/main.ts`, ...args], {
         cwd: fromRoot('packages/trials'),
         env: { ...toolchainEnv, TRIAL_DATABASE_URL, TRIAL_SOURCE_URL },
+        stopsItsChildren: true,
       }),
     ),
   );

@@ -3,6 +3,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { interrupted } = require('./main');
 const { run } = require('./run');
+const { runTrial } = require('./runTrial');
 const { node, toolchainEnv } = require('./toolchain');
 const { fromRoot } = require('./paths');
 
@@ -128,4 +129,18 @@ function runPlaywright(chromiumPath, databaseEnv) {
   return runAndCount('Playwright', start, countPlaywright);
 }
 
-module.exports = { runJest, runPlaywright };
+/**
+ * The short round of `npm run chaos`, in which each invariant counts as a test.
+ *
+ * @param {string} postgres From `findPostgres`
+ */
+function runChaos(postgres) {
+  /** @param {string} reportFile */
+  const start = reportFile =>
+    runTrial(postgres, 'chaos', ['--short', `--report=${reportFile}`]);
+  /** @param {Omit<Outcome, 'problems'>} counts */
+  const count = counts => ({ ...counts, problems: [] });
+  return runAndCount('The chaos round', start, count);
+}
+
+module.exports = { runChaos, runJest, runPlaywright };

@@ -37,6 +37,8 @@ export class Catalog implements AsyncDisposable {
   url = '';
   /** While it holds, every request gets a 500. */
   failing = false;
+  /** How many requests got one. */
+  refused = 0;
   private readonly server = createServer(this.routes());
   private byRef = new Map<string, Entity>();
 
@@ -55,9 +57,10 @@ export class Catalog implements AsyncDisposable {
 
   private routes(): express.Express {
     return express()
-      .use(express.json({ limit: '10mb' }), (_request, response, next) =>
-        this.failing ? response.sendStatus(500) : next(),
-      )
+      .use(express.json({ limit: '10mb' }), (_request, response, next) => {
+        this.refused += Number(this.failing);
+        return this.failing ? response.sendStatus(500) : next();
+      })
       .get('/entities/by-query', (request, response) => {
         const all = [...this.byRef.values()];
         const seen = isForUser(request) ? all.filter(isOwn) : all;

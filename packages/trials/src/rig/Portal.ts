@@ -19,15 +19,19 @@ export interface PortalOptions {
   catalog: Catalog;
   /** Laid over the config that every trial has. */
   config: JsonObject;
+  /** Added to the environment of the process. */
+  env?: Record<string, string>;
+  /** A module that the process loads first. */
+  preload?: string;
 }
 
 /** One real backend process. Any number may share a database. */
 export class Portal implements AsyncDisposable {
   static async start(options: PortalOptions): Promise<Portal> {
     const directory = await mkdtemp(join(tmpdir(), 'data-refresh-trial-'));
-    const portal = new Portal(directory, await findFreePort());
+    const portal = new Portal(directory, await findFreePort(), options);
     try {
-      await portal.configure(options);
+      await portal.configure();
       await portal.launch();
       return portal;
     } catch (error) {
@@ -44,6 +48,7 @@ export class Portal implements AsyncDisposable {
   private constructor(
     private readonly directory: string,
     private readonly port: number,
+    private readonly options: PortalOptions,
   ) {
     this.url = `http://127.0.0.1:${port}`;
   }
@@ -52,14 +57,20 @@ export class Portal implements AsyncDisposable {
     return this.process!.pid!;
   }
 
+  get running(): boolean {
+    return this.process?.exitCode === null && !this.process.signalCode;
+  }
+
   /** Starts the process, for the first time or after it has ended. */
   async launch(): Promise<void> {
+    const { env, preload } = this.options;
     await using log = await open(join(this.directory, 'log'), 'a');
     const child = fork(
       require.resolve('./backend'),
       ['--config', join(this.directory, 'config.json')],
       {
-        env: { ...process.env, NODE_ENV: 'production' },
+        env: { ...process.env, ...env, NODE_ENV: 'production' },
+        execArgv: [...process.execArgv, ...(preload ? ['-r', preload] : [])],
         stdio: ['ignore', log.fd, log.fd, 'ipc'],
       },
     );
@@ -108,8 +119,8 @@ export class Portal implements AsyncDisposable {
     await rm(this.directory, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private async configure(options: PortalOptions): Promise<void> {
-    const { database, catalog, config } = options;
+  private async configure(): Promise<void> {
+    const { database, catalog, config } = this.options;
     const { url, token, port, directory } = this;
     const defaults = {
       app: { baseUrl: url },

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SCHEMA } from '../rig/Portal';
+import { MIDNIGHT } from './dashboards';
+import { pathOf } from './readData';
+import { HOUR } from './world/Clock';
+import type { World } from './world/withWorld';
+
+const PATIENCE_MS = 120_000;
+/** The next day has slots again. */
+const LAST_JUMP = MIDNIGHT + 22 * HOUR;
+
+const AT_WORK = `
+  select exists(select from ${SCHEMA}.runs where status in ('queued', 'running'))
+    or exists(select from ${SCHEMA}.status where least(next_run_at, next_check_at, review_at) <= $1)
+    or exists(select from ${SCHEMA}.deliveries where next_attempt_at <= $1)`;
+
+const WAITING = `
+  select exists(select from ${SCHEMA}.status where failures > 0)
+    or exists(select from ${SCHEMA}.incidents where closed_at is null)
+    or exists(select from ${SCHEMA}.deliveries where state = 'pending')`;
+
+const FAILED_CHECKS = `
+  select entity_ref from ${SCHEMA}.status join ${SCHEMA}.dashboards on id = dashboard_id
+  where check_failed_at is not null and failures = 0`;
+
+/**
+ * Lets everything recover, jumping the clock over back-offs and holds whenever
+ * nothing is at work. If that does not end, the invariants say what is left.
+ */
+export async function settle(
+  { replicas, database, source, clock }: World,
+  signal: AbortSignal,
+): Promise<void> {
+  const deadline = performance.now() + PATIENCE_MS;
+  while (performance.now() < deadline && clock.now() < LAST_JUMP) {
+    await sleep(250, undefined, { signal });
+    if (await database.number(AT_WORK, [clock.now()])) {
+      continue;
+    }
+    if (source.spoilt) {
+      source.spoilt = false;
+      continue;
+    }
+    // Nothing retries a failed check, so its owner presses Run now.
+    const failed = await database.query<{ entity_ref: string }>(FAILED_CHECKS);
+    const { portal } = replicas.find(each => each.portal.running)!;
+    for (const { entity_ref: ref } of failed) {
+      await portal.call('POST', `${pathOf(ref)}/runs`);
+    }
+    if (failed.length === 0) {
+      if (!(await database.number(WAITING))) {
+        return;
+      }
+      clock.set(clock.now() + HOUR);
+    }
+  }
+}
