@@ -63,7 +63,7 @@ export async function strike(
         signal.throwIfAborted();
         const own = await victim.children();
         const pids = own.length > 0 ? own : await allChildren();
-        return pids.length > 0 && kill(pids[pick % pids.length]);
+        return pids.length > 0 && kill(pids[pick % pids.length], 'SIGKILL');
       });
       return undefined;
   }

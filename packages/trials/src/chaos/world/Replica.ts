@@ -2,7 +2,7 @@ import { readdir, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Portal, type PortalOptions } from '../../rig/Portal';
 import { HOUR } from './Clock';
-import { listProcesses } from './processes';
+import { kill, listProcesses } from './processes';
 
 const LAUNCH_ATTEMPTS = 5;
 
@@ -13,8 +13,7 @@ export class Replica implements AsyncDisposable {
       ...options.config,
       backend: { workingDirectory: folder, logger: { level: 'info' } },
     };
-    const env = { ...options.env, TMPDIR: folder };
-    return new Replica(await Portal.start({ ...options, config, env }), folder);
+    return new Replica(await Portal.start({ ...options, config }), folder);
   }
 
   /** Neither frozen nor on its way back up. */
@@ -36,8 +35,8 @@ export class Replica implements AsyncDisposable {
   async freezeWhile(time: Promise<void>): Promise<void> {
     const { pid } = this.portal;
     this.available = false;
-    process.kill(pid, 'SIGSTOP');
-    await time.finally(() => process.kill(pid, 'SIGCONT'));
+    kill(pid, 'SIGSTOP');
+    await time.finally(() => kill(pid, 'SIGCONT'));
     this.available = true;
   }
 

@@ -25,10 +25,10 @@ export async function listProcesses(): Promise<Process[]> {
   });
 }
 
-/** Says whether the process was still there to be killed. */
-export function kill(pid: number): boolean {
+/** Says whether the process was still there to be signalled. */
+export function kill(pid: number, signal: NodeJS.Signals): boolean {
   try {
-    return process.kill(pid, 'SIGKILL');
+    return process.kill(pid, signal);
   } catch {
     return false;
   }
