@@ -63,7 +63,7 @@ export interface Evidence {
   dashboards: Dashboard[];
   faults: { kind: FaultKind; planned: number; struck: number }[];
   /** How many requests each stand-in failed. */
-  refused: { catalog: number; peer: number };
+  refused: { source: number; catalog: number; peer: number };
   crashes: number;
   /** In the order of their ids. */
   runs: Run[];

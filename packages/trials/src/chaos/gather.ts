@@ -77,7 +77,11 @@ export async function gather(
     openIncidents: open.map(({ key }) => key),
     queries: source.queries,
     messages: peer.messages,
-    refused: { catalog: catalog.refused, peer: peer.refused },
+    refused: {
+      source: source.refused,
+      catalog: catalog.refused,
+      peer: peer.refused,
+    },
     crashes: sumBy(replicas, 'crashes'),
   };
 }

@@ -49,7 +49,7 @@ export const SHORT: Round = {
     'replica frozen': 2,
     'database restarted': 2,
     'source cut': 2,
-    'disk filled': 2,
+    'disk filled': 3,
     'catalog failed': 2,
     'peer failed': 2,
   },

@@ -9,12 +9,8 @@ export function theFaultsWereWeathered({
   faults,
   refused,
   crashes,
-  runs,
   texts,
-}: Pick<
-  Evidence,
-  'faults' | 'refused' | 'crashes' | 'runs' | 'texts'
->): Finding {
+}: Pick<Evidence, 'faults' | 'refused' | 'crashes' | 'texts'>): Finding {
   return {
     violations: [
       ...faults
@@ -25,9 +21,7 @@ export function theFaultsWereWeathered({
     needs: {
       faults: sumBy(faults, 'struck'),
       ...Object.fromEntries(faults.map(({ kind, struck }) => [kind, struck])),
-      'runs cut off': runs.filter(
-        run => run.failure === 'connection_unreachable',
-      ).length,
+      'connections refused': refused.source,
       ...(faults.some(({ kind }) => kind === 'disk filled') && {
         'reports of no room': sumBy(
           Object.values(texts),

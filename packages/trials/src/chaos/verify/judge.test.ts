@@ -104,7 +104,7 @@ function soundRound(): Evidence {
     ],
     openIncidents: [],
     faults: [{ kind: 'disk filled', planned: 2, struck: 2 }],
-    refused: { catalog: 1, peer: 1 },
+    refused: { source: 1, catalog: 1, peer: 1 },
     crashes: 0,
     secrets: { password: 'a/b' },
     texts: { 'log 0': 'ENOSPC', 'table runs': 'Could not sign in with ***' },

@@ -57,7 +57,8 @@ function flawOf(
     return 'was not what the source gave its run';
   }
 
-  if (read.twin?.status === 404) {
+  // A replica that is starting up answers 404 as well, but with no body.
+  if (read.twin?.status === 404 && read.twin.text) {
     return 'was of a run that lacks its other dataset';
   }
   const lines = read.twin?.text.trim().split(/\r?\n/).slice(1);

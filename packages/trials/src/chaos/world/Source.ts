@@ -54,8 +54,10 @@ export class Source implements AsyncDisposable {
   readonly queries: Query[] = [];
   /** While it holds, some dashboards' queries fail, and others' checks. */
   spoilt = false;
+  refused = 0;
   private port = 0;
   private cut = false;
+  private owesRefusal = false;
   private changed?: Promise<void>;
   private readonly sockets = new Set<Socket>();
   private readonly events = new EventEmitter<{ query: [replica: number] }>();
@@ -81,8 +83,10 @@ export class Source implements AsyncDisposable {
     );
   }
 
+  /** However short that is, the next connection fails too. */
   async cutWhile(time: Promise<void>): Promise<void> {
     this.cut = true;
+    this.owesRefusal = true;
     this.sockets.forEach(socket => socket.destroy());
     await time.finally(() => (this.cut = false));
   }
@@ -104,7 +108,9 @@ export class Source implements AsyncDisposable {
   }
 
   private relay(client: Socket): void {
-    if (this.cut) {
+    if (this.cut || this.owesRefusal) {
+      this.owesRefusal = false;
+      this.refused++;
       client.destroy();
       return;
     }
