@@ -12,6 +12,7 @@ export interface Dashboard {
   ref: string;
   slots: number[];
   period: number;
+  grace?: number;
   /** Its check fails on data that was read while the source was spoilt. */
   fragileCheck: boolean;
 }

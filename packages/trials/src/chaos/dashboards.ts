@@ -19,6 +19,8 @@ export function declareDashboards(
     const minutes = range(index % period, round.minutes, period);
     const fragileQuery = index % 10 === 1;
     const fragileCheck = index % 10 === 2;
+    // So short that data goes stale in the queue, with no failure to give it away.
+    const grace = index % 3 === 0 ? 3000 : undefined;
     const select = (from: string): string =>
       `select ${index} as dashboard, edition, position, total,
          (spoilt and ${fragileCheck})::int as bad from ${from}`;
@@ -26,10 +28,12 @@ export function declareDashboards(
       ref: refOf(index),
       slots: minutes.map(minute => MIDNIGHT + minute * MINUTE),
       period: period * MINUTE,
+      grace,
       fragileCheck,
       entity: dashboard(index, {
         source: 'warehouse',
         schedule: { cron: `${minutes} 0 * * *` },
+        grace: grace && `${grace / 1000}s`,
         datasets: [
           {
             name: 'main',

@@ -226,6 +226,11 @@ describe('judge', () => {
       e => (e.reads[1].verdict = 'up_to_date'),
       'was Up to date at 00:21',
     ],
+    [
+      'data past its grace that is Up to date',
+      e => (e.dashboards[0].grace = at(1)),
+      'was Up to date at 00:20',
+    ],
     ['failed runs never announced', e => e.messages.splice(0, 3), 'from 00:26'],
     ['a failed check never announced', e => e.messages.splice(3), 'from 00:51'],
     [

@@ -89,10 +89,15 @@ export function everyReadWasWhole(
   };
 }
 
-/** The manual's rule: two slots have gone by, and twice the period. */
-function staleAt({ slots, period }: Dashboard, refreshedAt: number): number {
-  const [, second = Infinity] = slots.filter(slot => slot > refreshedAt);
-  return Math.max(second, refreshedAt + 2 * period);
+/** The manual's rule: `grace` past a slot, or else two slots and twice the period. */
+function staleAt(
+  { slots, period, grace }: Dashboard,
+  refreshedAt: number,
+): number {
+  const [first = Infinity, second = Infinity] = slots.filter(
+    slot => slot > refreshedAt,
+  );
+  return grace ? first + grace : Math.max(second, refreshedAt + 2 * period);
 }
 
 export function noOldDataWasUpToDate(
