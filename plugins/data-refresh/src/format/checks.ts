@@ -4,7 +4,7 @@ import type {
   DashboardDetail,
 } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
-import { describeSchedule } from './schedule';
+import { describeScheduleInline } from './schedule';
 
 /** Whether its runs only check, and so bring no data. */
 export function onlyChecks({
@@ -70,6 +70,5 @@ export function describeTiming(
   if (!schedule) {
     return t(kind === 'maxAge' ? 'checks.always' : 'checks.withEveryRun');
   }
-  const { words, note } = describeSchedule(schedule, t);
-  return [words, note].filter(Boolean).join(', ');
+  return describeScheduleInline(schedule, t);
 }

@@ -101,7 +101,7 @@ export function knownScheduleOf({
   return kind !== 'queried' && schedule === 'manual' ? null : schedule;
 }
 
-export type NextRun =
+type NextRun =
   | { kind: 'none' | 'shortly' | 'retryShortly' }
   | { kind: 'slot' | 'retry' | 'overdue'; at: string };
 

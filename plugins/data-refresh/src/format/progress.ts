@@ -1,10 +1,7 @@
-import type { Run, Stream } from 'backstage-plugin-data-refresh-common';
+import type { Run } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
-import { describeWait, hasUnknownEnd, isInFlight } from './runs';
+import { describeWait, durationOf, isInFlight } from './runs';
 import { formatElapsed } from './time';
-
-const FOLDS_ABOVE = 15;
-const FEW_MORE = 5;
 
 function describeActivity(run: Run, t: Translate): string {
   const { source, stage, streams } = run;
@@ -22,18 +19,6 @@ function describeActivity(run: Run, t: Translate): string {
   return stage === 'reading' && streams.length > 1
     ? `${doing} ${t('runPanel.streamsDone', { done, total: streams.length })}`
     : doing;
-}
-
-/**
- * How long a finished run took, leaving out its wait in the queue if it started.
- * Null if its tool did not say when it started, or never reported its end.
- */
-export function durationOf(run: Run): number | null {
-  const { kind, queuedAt, startedAt, finishedAt } = run;
-  const start = startedAt ?? (kind === 'queried' ? queuedAt : null);
-  return start === null || hasUnknownEnd(run)
-    ? null
-    : Date.parse(finishedAt ?? start) - Date.parse(start);
 }
 
 /** Of a run in another tool, only what the tool has said. */
@@ -81,19 +66,4 @@ export function describeProgress(run: Run, t: Translate): string {
   return run.cancelRequested
     ? t('runPanel.stopping')
     : describeActivity(run, t);
-}
-
-/** Of many streams: the active and failed ones, and a few more, the next in line first. */
-export function foldStreams(streams: Stream[]): Stream[] {
-  if (streams.length <= FOLDS_ABOVE) {
-    return streams;
-  }
-  const inState = (...states: Stream['state'][]): Stream[] =>
-    streams.filter(({ state }) => states.includes(state));
-  const more = [...inState('pending'), ...inState('cancelled', 'succeeded')];
-  const shown = [
-    ...inState('running', 'rate_limited', 'failed'),
-    ...more.slice(0, FEW_MORE),
-  ];
-  return streams.filter(stream => shown.includes(stream));
 }

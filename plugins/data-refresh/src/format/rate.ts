@@ -1,11 +1,11 @@
 import type { Run } from 'backstage-plugin-data-refresh-common';
-import { rowsPerSecond } from './runs';
+import { readingStartOf, rowsPerSecond } from './runs';
 import { SECOND } from './time';
 
-export const RATE_WINDOW = 60 * SECOND;
-export const STALLED_AFTER = 90 * SECOND;
+const RATE_WINDOW = 60 * SECOND;
+const STALLED_AFTER = 90 * SECOND;
 
-export interface Rate {
+interface Rate {
   /** Rows a second lately: unknown before two changes, and zero in a stall. */
   current?: number;
   /** Rows a second since reading began. */
@@ -20,19 +20,18 @@ export interface Rate {
  */
 export function rateOf(run: Run, seenAt: number): Rate {
   const average = rowsPerSecond(run, seenAt);
-  const reading = run.stages.filter(({ stage }) => stage === 'reading').pop();
   if (run.status !== 'running' || run.stage !== 'reading') {
     return { average };
   }
 
   // An earlier attempt's count has nothing to do with this one's.
-  const began = reading?.startedAt ? Date.parse(reading.startedAt) : -Infinity;
+  const began = readingStartOf(run);
   const changes = run.samples
     .map(({ at, rows }) => ({ at: Date.parse(at), rows }))
-    .filter(({ at }) => at >= began);
+    .filter(({ at }) => began === undefined || at >= began);
   const last = changes.at(-1);
   const movedAt =
-    last?.at ?? (reading?.startedAt && !run.rows ? began : seenAt);
+    last?.at ?? (began !== undefined && !run.rows ? began : seenAt);
   if (seenAt - movedAt >= STALLED_AFTER) {
     // A tool may report seldom, so its silence says nothing of its rate.
     return run.kind === 'queried'

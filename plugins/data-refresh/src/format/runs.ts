@@ -36,17 +36,23 @@ export function describeWait(run: Run, t: Translate): string | undefined {
     : undefined;
 }
 
+/** When its latest attempt began to read, if it has and said so. */
+export function readingStartOf({ stages }: Run): number | undefined {
+  const at = stages.filter(({ stage }) => stage === 'reading').pop()?.startedAt;
+  return at ? Date.parse(at) : undefined;
+}
+
 /**
  * Rows a second since reading began. `seenAt` is when the count was fetched:
  * a ticking clock would make the rate sag between polls.
  */
 export function rowsPerSecond(run: Run, seenAt: number): number | undefined {
-  const reading = run.stages.filter(({ stage }) => stage === 'reading').pop();
-  if (!reading?.startedAt || !run.rows) {
+  const began = readingStartOf(run);
+  if (began === undefined || !run.rows) {
     return undefined;
   }
   const end = run.finishedAt ? Date.parse(run.finishedAt) : seenAt;
-  const elapsed = end - Date.parse(reading.startedAt);
+  const elapsed = end - began;
   return elapsed > 0 ? (run.rows * SECOND) / elapsed : undefined;
 }
 
@@ -55,4 +61,24 @@ export function successRatio(runs: Run[]): { succeeded: number; of: number } {
   const succeeded = runs.filter(run => run.status === 'succeeded').length;
   const failed = runs.filter(run => run.status === 'failed').length;
   return { succeeded, of: succeeded + failed };
+}
+
+/**
+ * How long a finished run took, leaving out its wait in the queue if it started.
+ * Null if its tool did not say when it started, or never reported its end.
+ */
+export function durationOf(run: Run): number | null {
+  const { kind, queuedAt, startedAt, finishedAt } = run;
+  const start = startedAt ?? (kind === 'queried' ? queuedAt : null);
+  return start === null || hasUnknownEnd(run)
+    ? null
+    : Date.parse(finishedAt ?? start) - Date.parse(start);
+}
+
+/** How long a run has been running, or ran. Null unless it is known to have started. */
+export function runningTimeOf(run: Run, seenAt: number): number | null {
+  const end = run.finishedAt ? Date.parse(run.finishedAt) : seenAt;
+  return run.startedAt && !hasUnknownEnd(run)
+    ? end - Date.parse(run.startedAt)
+    : null;
 }

@@ -18,6 +18,14 @@ const SINGLE_UNITS = new Map<number, 'minute' | 'hour' | 'day' | 'week'>([
   [7 * DAY, 'week'],
 ]);
 
+/** A day's short name: `Tue`. */
+export function formatWeekday(day: Weekday, t: Translate): string {
+  return new Date(A_MONDAY + WEEKDAYS.indexOf(day) * DAY).toLocaleDateString(
+    t('locale'),
+    { weekday: 'short', timeZone: 'UTC' },
+  );
+}
+
 function describeInterval(every: string, t: Translate): string {
   const millis = durationToMillis(every);
   const unit = SINGLE_UNITS.get(millis);
@@ -39,11 +47,7 @@ function describeTimes(
   if (days.join() === WEEKDAYS.slice(0, 5).join()) {
     return t('schedule.weekdays', { times });
   }
-  const { format } = new Intl.DateTimeFormat(t('locale'), {
-    weekday: 'short',
-    timeZone: 'UTC',
-  });
-  const names = days.map(day => format(A_MONDAY + WEEKDAYS.indexOf(day) * DAY));
+  const names = days.map(day => formatWeekday(day, t));
   return t('schedule.days', { days: names.join(', '), times });
 }
 
@@ -83,4 +87,13 @@ export function describeSchedule(
       ? describeCron(schedule.cron, t)
       : describeTimes(schedule.times, schedule.days ?? WEEKDAYS, t);
   return { words, note };
+}
+
+/** Those words and that note, on one line. */
+export function describeScheduleInline(
+  schedule: Schedule,
+  t: Translate,
+): string {
+  const { words, note } = describeSchedule(schedule, t);
+  return [words, note].filter(Boolean).join(', ');
 }

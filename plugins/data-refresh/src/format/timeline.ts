@@ -11,7 +11,7 @@ const QUARTER = 15 * MINUTE;
 const MAGNIFICATION: Record<Zoom, number> = { day: 1, sixHours: 4, hour: 24 };
 
 /** The span of time on screen. */
-export interface Span {
+interface Span {
   from: string;
   to: string;
 }
@@ -41,7 +41,7 @@ export function zoomed(timeline: Timeline, zoom: Zoom): Timeline {
   };
 }
 
-export interface Tick {
+interface Tick {
   at: Date;
   /** Every other one, which a narrow screen can do without. */
   minor: boolean;

@@ -1,6 +1,7 @@
 import type {
   CheckList,
   Dashboard,
+  Incident,
   Run,
   Summary,
 } from 'backstage-plugin-data-refresh-common';
@@ -9,9 +10,12 @@ import { SECOND } from '../format/time';
 
 const QUEUED = 2 * SECOND;
 const RUNNING = 6 * SECOND;
+const SENDING = 6 * SECOND;
 const BUSY_LIST = 10 * SECOND;
 export const AT_REST = 60 * SECOND;
 
+/** While the backend does not answer. */
+export const AFTER_FAILURE = BUSY_LIST;
 /** A busy portal signals every second, which is too often to follow. */
 export const AFTER_SIGNAL = 2 * SECOND;
 
@@ -66,6 +70,18 @@ export function paceOfChecks(
   );
 }
 
+/** Looks again soon while a message is about to be tried. */
+export function paceOfIncidents(incidents: Incident[], now: number): number {
+  const isSending = incidents
+    .flatMap(({ deliveries }) => deliveries)
+    .some(
+      ({ state, nextAttemptAt, createdAt }) =>
+        state === 'pending' &&
+        Math.abs(Date.parse(nextAttemptAt ?? createdAt) - now) < AT_REST,
+    );
+  return isSending ? SENDING : AT_REST;
+}
+
 export function paceOfSummary(summary: Summary, entity?: string): number {
   // A portal with no dashboards is being set up, by someone who is watching.
   if (summary.total === 0 && !entity) {
@@ -78,6 +94,3 @@ export function paceOfSummary(summary: Summary, entity?: string): number {
     paceOfDashboards(summary.attention.items, now),
   );
 }
-
-/** The polling interval while the backend does not answer. */
-export const AFTER_FAILURE = BUSY_LIST;

@@ -11,7 +11,7 @@ export const REQUEST_TIMEOUT = 10 * SECOND;
 /** A large snapshot may first have to be fetched into the backend's cache. */
 export const SNAPSHOT_TIMEOUT = 2 * MINUTE;
 
-export interface Answer<T> {
+interface Answer<T> {
   value: T;
   /** By the browser's clock. */
   receivedAt: number;

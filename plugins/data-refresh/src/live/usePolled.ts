@@ -14,7 +14,7 @@ export interface Polled<T> extends Loaded<T> {
 export function usePolled<T>(
   key: unknown[],
   load: (api: DataRefreshApi) => Promise<T>,
-  paceOf: (value: T, seenAt: number) => number,
+  paceOf: (value: T, seenAt: number) => number = () => AT_REST,
 ): Polled<T> {
   const { report } = usePolling();
   const loaded = useLoaded([POLLED, ...key], load);

@@ -1,12 +1,5 @@
-import { incidentMessages } from './incident';
-import { runPanelMessages } from './runPanel';
-import { settingsMessages } from './settings';
-
 /** One dashboard's page. */
 export const dashboardMessages = {
-  ...incidentMessages,
-  ...runPanelMessages,
-  ...settingsMessages,
   page: {
     all: 'All dashboards',
     related: 'All dashboards of this entity',
@@ -82,21 +75,5 @@ export const dashboardMessages = {
     version: 'Version {{version}}, on {{source}}',
     keys: 'Keys: {{keys}}',
     none: 'There is no query to show while the definition is invalid.',
-  },
-  snapshot: {
-    caption: 'Run #{{number}}, refreshed {{age}}',
-    dataset: 'Dataset',
-    none: 'This dashboard has no data yet.',
-    notKept: 'This snapshot is no longer kept.',
-    notAllowed: "You may not read this dashboard's data.",
-    noRows: 'This dataset has no rows.',
-    null: 'NULL',
-    emptyText: 'empty text',
-    outdated: 'This data came from an earlier version of the query.',
-    superseded: 'This is not the latest snapshot.',
-    showLatest: 'Show the latest',
-    download: 'Download',
-    downloadFailed: 'The download failed',
-    format: { csv: 'CSV', json: 'JSON', parquet: 'Parquet' },
   },
 } as const;

@@ -1,5 +1,21 @@
 /** Choosing, paging and comparing snapshots. */
 export const dataMessages = {
+  snapshot: {
+    caption: 'Run #{{number}}, refreshed {{age}}',
+    dataset: 'Dataset',
+    none: 'This dashboard has no data yet.',
+    notKept: 'This snapshot is no longer kept.',
+    notAllowed: "You may not read this dashboard's data.",
+    noRows: 'This dataset has no rows.',
+    null: 'NULL',
+    emptyText: 'empty text',
+    outdated: 'This data came from an earlier version of the query.',
+    superseded: 'This is not the latest snapshot.',
+    showLatest: 'Show the latest',
+    download: 'Download',
+    downloadFailed: 'The download failed',
+    format: { csv: 'CSV', json: 'JSON', parquet: 'Parquet' },
+  },
   viewer: {
     snapshot: 'Snapshot',
     option: '#{{number}} · {{time}}',

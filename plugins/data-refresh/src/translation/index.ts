@@ -9,8 +9,11 @@ import { checksMessages } from './checks';
 import { commonMessages } from './common';
 import { dashboardMessages } from './dashboard';
 import { dataMessages } from './data';
+import { incidentMessages } from './incident';
 import { overviewMessages } from './overview';
+import { runPanelMessages } from './runPanel';
 import { runsMessages } from './runs';
+import { settingsMessages } from './settings';
 import { sourcesMessages } from './sources';
 import { timelineMessages } from './timeline';
 
@@ -31,8 +34,11 @@ export const dataRefreshTranslationRef = createTranslationRef({
     ...commonMessages,
     ...dashboardMessages,
     ...dataMessages,
+    ...incidentMessages,
     ...overviewMessages,
+    ...runPanelMessages,
     ...runsMessages,
+    ...settingsMessages,
     ...sourcesMessages,
     ...timelineMessages,
   },

@@ -14,10 +14,12 @@ function hrefOf(path: string, params: URLSearchParams): string {
   return [path, params.toString()].filter(Boolean).join('?');
 }
 
-/** The view in the URL, and two ways to change it. */
+/** The view in the URL, and the ways to change it. */
 export function useView(): {
   view: View;
   setView(change: Partial<View>, options?: { replace: boolean }): void;
+  /** Changes a filter: back to the first page, and no step in the browser's history. */
+  narrow(change: Partial<View>): void;
   linkTo: LinkTo;
 } {
   const { pathname } = useAppLocation();
@@ -26,6 +28,10 @@ export function useView(): {
     view: useMemo(() => parseView(params), [params]),
     setView: (change, options) =>
       setParams(changeView(params, change), options),
+    narrow: change =>
+      setParams(changeView(params, { ...change, cursor: [] }), {
+        replace: true,
+      }),
     linkTo: change => hrefOf(pathname, changeView(params, change)),
   };
 }

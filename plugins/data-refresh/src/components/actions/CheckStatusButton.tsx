@@ -1,13 +1,13 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { toastApiRef } from '@backstage/frontend-plugin-api';
-import { Button } from '@backstage/ui';
 import { RiRefreshLine } from '@remixicon/react';
-import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { dataRefreshApiRef } from '../../api';
+import type {
+  Dashboard,
+  DataRefreshApi,
+} from 'backstage-plugin-data-refresh-common';
 import { SECOND } from '../../format/time';
-import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
-import { useAction } from './useAction';
+import { ActionButton } from './ActionButton';
 
 export function canCheckStatus({ kind, can, verdict }: Dashboard): boolean {
   return kind === 'watched' && can.run && verdict !== 'invalid';
@@ -20,15 +20,12 @@ export function CheckStatusButton({
   dashboard: Dashboard;
 }): JSX.Element | null {
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
   const toasts = useApi(toastApiRef);
-  const { refresh } = usePolling();
-  const { isPending, perform } = useAction(t('checkStatus.failed'));
   if (!canCheckStatus(dashboard)) {
     return null;
   }
 
-  async function check(): Promise<void> {
+  async function check(api: DataRefreshApi): Promise<void> {
     const { answered, message } = await api.checkStatus(dashboard.entityRef);
     toasts.post({
       status: answered ? 'info' : 'warning',
@@ -38,13 +35,13 @@ export function CheckStatusButton({
   }
 
   return (
-    <Button
+    <ActionButton
       variant="secondary"
       iconStart={<RiRefreshLine />}
-      isPending={isPending}
-      onPress={() => perform(() => check().finally(refresh))}
+      action={check}
+      failureTitle={t('checkStatus.failed')}
     >
       {t('checkStatus.button')}
-    </Button>
+    </ActionButton>
   );
 }

@@ -1,3 +1,4 @@
+import { useApi } from '@backstage/core-plugin-api';
 import {
   Alert,
   Button,
@@ -8,9 +9,11 @@ import {
   Flex,
 } from '@backstage/ui';
 import { useState, type ReactNode } from 'react';
+import { dataRefreshApiRef } from '../../api';
 import { messageOf, statusOf } from '../../format/errors';
 import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
+import type { Action } from './useAction';
 
 /** Asks before a request is made, and stays open to tell of a refusal. */
 export function ConfirmDialog(props: {
@@ -22,12 +25,13 @@ export function ConfirmDialog(props: {
   destructive?: boolean;
   /** Whether the request may go. If not, the children say why. */
   validate?: () => boolean;
-  onConfirm: () => Promise<unknown>;
+  onConfirm: Action;
   onClose: () => void;
   children: ReactNode;
 }): JSX.Element {
   const { validate, onConfirm, onClose } = props;
   const t = useTranslate();
+  const api = useApi(dataRefreshApiRef);
   const { refresh } = usePolling();
   const [isPending, setPending] = useState(false);
   const [error, setError] = useState<unknown>();
@@ -39,7 +43,7 @@ export function ConfirmDialog(props: {
     }
     setPending(true);
     try {
-      await onConfirm();
+      await onConfirm(api);
       onClose();
     } catch (refusal) {
       setError(refusal);

@@ -1,13 +1,11 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { DatePicker, Text, TextField } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { dataRefreshApiRef } from '../../api';
 import { DAY, HOUR, lengthParts } from '../../format/time';
 import { useNow } from '../../live/clock';
 import { useTranslate } from '../../translation';
-import { Choices } from '../settings/Choices';
-import { Field } from '../settings/Field';
+import { Choices } from '../common/Choices';
+import { Field } from '../common/Field';
 import { ConfirmDialog } from './ConfirmDialog';
 
 const PRESETS = [HOUR, 4 * HOUR, DAY, 7 * DAY];
@@ -22,7 +20,6 @@ export function MuteDialog(props: {
 }): JSX.Element {
   const { entityRef, title } = props.dashboard;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
   const now = useNow();
   const [length, setLength] = useState(String(HOUR));
   const [chosen, setChosen] = useState<Date>();
@@ -43,7 +40,7 @@ export function MuteDialog(props: {
         setTried(true);
         return hasTime && hasReason;
       }}
-      onConfirm={() =>
+      onConfirm={api =>
         api.mute(entityRef, { until: new Date(until).toISOString(), reason })
       }
       onClose={props.onClose}

@@ -1,11 +1,7 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { Button } from '@backstage/ui';
 import { RiShieldCheckLine } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { dataRefreshApiRef } from '../../api';
-import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
-import { useAction } from './useAction';
+import { ActionButton } from './ActionButton';
 
 export function RunChecksButton(props: {
   dashboard: Dashboard;
@@ -13,24 +9,18 @@ export function RunChecksButton(props: {
 }): JSX.Element | null {
   const { entityRef, can } = props.dashboard;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
-  const { refresh } = usePolling();
-  const { isPending, perform } = useAction(t('checks.runFailed'));
   if (!can.run) {
     return null;
   }
   return (
-    <Button
+    <ActionButton
       variant="secondary"
       iconStart={<RiShieldCheckLine />}
-      isPending={isPending || props.inProgress}
-      onPress={() =>
-        perform(async () => {
-          await api.runChecks(entityRef).finally(refresh);
-        })
-      }
+      isPending={props.inProgress}
+      action={api => api.runChecks(entityRef)}
+      failureTitle={t('checks.runFailed')}
     >
       {t('checks.run')}
-    </Button>
+    </ActionButton>
   );
 }

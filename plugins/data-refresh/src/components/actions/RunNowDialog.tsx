@@ -1,8 +1,10 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { toastApiRef } from '@backstage/frontend-plugin-api';
 import { Text } from '@backstage/ui';
-import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { dataRefreshApiRef } from '../../api';
+import type {
+  Dashboard,
+  DataRefreshApi,
+} from 'backstage-plugin-data-refresh-common';
 import { SECOND } from '../../format/time';
 import { useTranslate } from '../../translation';
 import { BlockingChecks } from './BlockingChecks';
@@ -23,10 +25,9 @@ export function RunNowDialog(
   const { entityRef, title, source } = dashboard;
   const wording = waiveBlocking ? 'publishAnyway' : 'runNow';
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
   const toasts = useApi(toastApiRef);
 
-  async function start(): Promise<void> {
+  async function start(api: DataRefreshApi): Promise<void> {
     await api.startRun(entityRef, { waiveBlocking });
     const queued = t('runNow.queued', { title });
     toasts.post({ status: 'info', title: queued, timeout: 4 * SECOND });

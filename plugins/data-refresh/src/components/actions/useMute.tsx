@@ -1,10 +1,7 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { Button } from '@backstage/ui';
 import { RiNotificationLine, RiNotificationOffLine } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { useState, type ReactNode } from 'react';
-import { dataRefreshApiRef } from '../../api';
-import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
 import { MuteDialog } from './MuteDialog';
 import { useAction } from './useAction';
@@ -16,8 +13,6 @@ export function useMute(dashboard: Dashboard): {
 } {
   const { entityRef, mute, can } = dashboard;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
-  const { refresh } = usePolling();
   const { isPending, perform } = useAction(t('mute.unmuteFailed'));
   const [isAsking, setAsking] = useState(false);
   return {
@@ -27,9 +22,7 @@ export function useMute(dashboard: Dashboard): {
         iconStart={mute ? <RiNotificationLine /> : <RiNotificationOffLine />}
         isPending={isPending}
         onPress={() =>
-          mute
-            ? perform(() => api.unmute(entityRef).finally(refresh))
-            : setAsking(true)
+          mute ? perform(api => api.unmute(entityRef)) : setAsking(true)
         }
       >
         {t(mute ? 'mute.unmute' : 'mute.button')}

@@ -1,11 +1,9 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { Text } from '@backstage/ui';
 import type {
   Dashboard,
   DashboardState,
 } from 'backstage-plugin-data-refresh-common';
 import { useState, type ReactNode } from 'react';
-import { dataRefreshApiRef } from '../../api';
 import { useTranslate } from '../../translation';
 import { ConfirmDialog } from './ConfirmDialog';
 
@@ -24,7 +22,7 @@ const OFFERED: Record<DashboardState, Change[]> = {
   archived: ['unarchive'],
 };
 
-export interface StateAction {
+interface StateAction {
   id: Change;
   label: string;
   onAction: () => void;
@@ -37,7 +35,6 @@ export function useStateActions(dashboard: Dashboard): {
 } {
   const { entityRef, title, state, verdict, can } = dashboard;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
   const [change, setChange] = useState<Change>();
   const offered = can.manage && verdict !== 'invalid' ? OFFERED[state] : [];
   return {
@@ -51,7 +48,7 @@ export function useStateActions(dashboard: Dashboard): {
         question={t(`stateChange.${change}.question`, { title })}
         confirmLabel={t(`stateChange.${change}.button`)}
         failureTitle={t('stateChange.failed')}
-        onConfirm={() =>
+        onConfirm={api =>
           api.changeSettings(entityRef, { state: TARGETS[change] })
         }
         onClose={() => setChange(undefined)}

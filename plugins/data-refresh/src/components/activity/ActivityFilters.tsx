@@ -6,7 +6,7 @@ import {
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { PERIODS, type Period, type View } from '../../view/view';
-import { Choice } from '../common/Choice';
+import { MultiSelect } from '../common/MultiSelect';
 
 export function isNarrowed({ kind, outcome, period }: View): boolean {
   return kind.length > 0 || outcome.length > 0 || period !== 'all';
@@ -14,19 +14,18 @@ export function isNarrowed({ kind, outcome, period }: View): boolean {
 
 export function ActivityFilters(): JSX.Element {
   const t = useTranslate();
-  const { view, setView } = useView();
-  const narrow = (change: Partial<View>): void =>
-    setView({ ...change, cursor: [] }, { replace: true });
+  const { view, narrow } = useView();
+
   return (
     <>
-      <Choice
+      <MultiSelect
         label={t('activity.filter.kind')}
         values={ACTIVITY_KINDS}
         chosen={view.kind}
         labelOf={kind => t(`activity.kind.${kind}`)}
         onChange={kind => narrow({ kind })}
       />
-      <Choice
+      <MultiSelect
         label={t('activity.filter.status')}
         values={ACTIVITY_STATUSES}
         chosen={view.outcome}

@@ -2,7 +2,6 @@ import { Flex, Text } from '@backstage/ui';
 import { formatCount, formatSize } from '../../format/numbers';
 import { DAY, HOUR } from '../../format/time';
 import { useSkew } from '../../live/clock';
-import { AT_REST } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -34,14 +33,11 @@ export function ActivityTab({ entity }: { entity?: string }): JSX.Element {
     limit: PAGE_SIZE,
     cursor: view.cursor.at(-1),
   };
-  const loaded = usePolled(
-    ['activity', query, view.period],
-    api =>
-      api.listActivity({
-        ...query,
-        since: startOf(view.period, Date.now() + skew),
-      }),
-    () => AT_REST,
+  const loaded = usePolled(['activity', query, view.period], api =>
+    api.listActivity({
+      ...query,
+      since: startOf(view.period, Date.now() + skew),
+    }),
   );
   const totals = loaded.answer?.value.totals;
 

@@ -1,17 +1,14 @@
 import { Card, Flex, Link, Text } from '@backstage/ui';
-import {
-  RiCheckboxCircleFill,
-  RiInformationLine,
-  RiQuestionLine,
-} from '@remixicon/react';
+import { RiInformationLine } from '@remixicon/react';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { useConnection } from '../../live/useConnection';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
 import { Age } from '../common/Age';
-import { Status, type Look } from '../common/Status';
-import { lookOfVerdict } from '../common/VerdictPill';
+import { GOOD, type Look } from '../common/looks';
+import { Status } from '../common/Status';
+import { UNCERTAIN, lookOfVerdict } from '../common/verdictLooks';
 
 /**
  * The band when nothing needs attention. It is green only if something is up to
@@ -28,10 +25,10 @@ export function AllClear(props: {
   const count = counts.up_to_date;
   const affected = counts.upstream_problem;
 
-  let look: Look = { tone: 'success', icon: RiCheckboxCircleFill };
+  let look: Look = GOOD;
   let sentence: string = t('band.onSchedule', { count });
   if (!confirmed) {
-    look = { tone: 'neutral', icon: RiQuestionLine };
+    look = UNCERTAIN;
     sentence = t('band.unconfirmed');
   } else if (affected > 0) {
     look = lookOfVerdict('upstream_problem');

@@ -16,7 +16,7 @@ import { DataAge } from '../common/Freshness';
 import { markersOf } from '../common/markers';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
-import { lookOfVerdict } from '../common/VerdictPill';
+import { lookOfVerdict } from '../common/verdictLooks';
 import { WhyLink } from '../common/WhyLink';
 import { AllClear } from './AllClear';
 import styles from './AttentionBand.module.css';

@@ -1,13 +1,13 @@
 import { Box, ButtonLink, Link } from '@backstage/ui';
 import { RiExternalLinkLine } from '@remixicon/react';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
-import { safeLinks } from '../../format/links';
+import { isSafeUrl } from '../../format/links';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
-import { lookOfVerdict } from '../common/VerdictPill';
+import { lookOfVerdict } from '../common/verdictLooks';
 import styles from './LapseBanner.module.css';
 
 /** How many dashboards a plan has stopped, why, and where to renew it. */
@@ -17,7 +17,6 @@ export function LapseBanner(props: {
 }): JSX.Element {
   const { plan, reason, renewUrl, dashboards: count } = props.lapse;
   const t = useTranslate();
-  const [renew] = safeLinks([{ url: renewUrl ?? '' }]);
   const heading = t('lapse.heading', { plan, count });
   return (
     <Box
@@ -41,11 +40,11 @@ export function LapseBanner(props: {
         </Link>
         <Note>{reason}</Note>
       </div>
-      {renew && (
+      {isSafeUrl(renewUrl) && (
         <ButtonLink
           className={styles.renew}
           variant="secondary"
-          href={renew.url}
+          href={renewUrl}
           target="_blank"
           rel="noopener noreferrer"
           iconEnd={<RiExternalLinkLine />}

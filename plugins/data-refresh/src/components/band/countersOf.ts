@@ -2,10 +2,10 @@ import { RiLoopRightLine } from '@remixicon/react';
 import type { Summary, Verdict } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../../translation';
 import type { Filters } from '../../view/view';
-import type { Look } from '../common/Status';
-import { lookOfVerdict } from '../common/VerdictPill';
+import type { Look } from '../common/looks';
+import { lookOfVerdict } from '../common/verdictLooks';
 
-export interface Counter {
+interface Counter {
   label: string;
   count: number;
   /** Neutral for a state that needs no attention. */

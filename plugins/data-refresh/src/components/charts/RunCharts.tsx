@@ -2,9 +2,8 @@ import { Skeleton } from '@backstage/ui';
 import type { Run } from 'backstage-plugin-data-refresh-common';
 import { Suspense, lazy } from 'react';
 import { formatCount } from '../../format/numbers';
-import { durationOf } from '../../format/progress';
+import { durationOf } from '../../format/runs';
 import { formatElapsed } from '../../format/time';
-import { AT_REST } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/Await';
@@ -53,14 +52,11 @@ function Chart(props: { runs: Run[]; measure: Measure }): JSX.Element {
 /** Duration and row count over a dashboard's recent runs. */
 export function RunCharts({ entityRef }: { entityRef: string }): JSX.Element {
   const t = useTranslate();
-  const loaded = usePolled(
-    ['charted runs', entityRef],
-    api =>
-      api.listDashboardRuns(entityRef, {
-        status: ['succeeded', 'failed'],
-        limit: RUNS_CHARTED,
-      }),
-    () => AT_REST,
+  const loaded = usePolled(['charted runs', entityRef], api =>
+    api.listDashboardRuns(entityRef, {
+      status: ['succeeded', 'failed'],
+      limit: RUNS_CHARTED,
+    }),
   );
   const measures: Measure[] = [
     {

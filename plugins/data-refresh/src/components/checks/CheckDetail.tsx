@@ -4,12 +4,12 @@ import { describeSubject, describeTiming } from '../../format/checks';
 import { formatTimestamp } from '../../format/time';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
+import { lookOfCheck } from '../common/checkLooks';
 import { Code } from '../common/Code';
 import { Fact, Facts } from '../common/Facts';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
 import styles from './CheckDetail.module.css';
-import { lookOfCheck } from './checkLooks';
 import { Evidence } from './Evidence';
 
 interface Props {

@@ -5,10 +5,10 @@ import { useState } from 'react';
 import { isBad } from '../../format/checks';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
+import { lookOfCheck } from '../common/checkLooks';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
 import { CheckDetail } from './CheckDetail';
-import { lookOfCheck } from './checkLooks';
 import styles from './CheckRow.module.css';
 
 /** One check. Until the reader chooses, it is open while it does not hold. */
@@ -19,7 +19,7 @@ export function CheckRow({ check }: { check: CheckResult }): JSX.Element {
   const isOpen = chosen ?? isBad(check);
   return (
     <li className={styles.row} aria-label={name}>
-      <div className={styles.state}>
+      <div>
         <Status
           look={lookOfCheck(check)}
           label={t(`checks.state.${check.state}`)}

@@ -1,12 +1,6 @@
-import type { RemixiconComponentType } from '@remixicon/react';
 import { useConnection } from '../../live/useConnection';
+import type { Look } from './looks';
 import styles from './Status.module.css';
-
-/** A colour, and an icon that says the same without it. */
-export interface Look {
-  tone: 'success' | 'warning' | 'danger' | 'info' | 'neutral';
-  icon: RemixiconComponentType;
-}
 
 /** A pill, or with `iconOnly` a dot. It is green only while that is confirmed. */
 export function Status(props: {

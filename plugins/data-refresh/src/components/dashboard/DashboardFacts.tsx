@@ -36,7 +36,6 @@ export function DashboardFacts({
     <>
       {(schedule || lastSuccessAt) && (
         <Facts>
-          {' '}
           <Fact label={t('dashboards.schedule')}>
             {schedule && <ScheduleText schedule={schedule} />}
           </Fact>

@@ -1,12 +1,11 @@
 import { Alert, ButtonLink } from '@backstage/ui';
 import type { Lapse } from 'backstage-plugin-data-refresh-common';
-import { safeLinks } from '../../format/links';
+import { isSafeUrl } from '../../format/links';
 import { useTranslate } from '../../translation';
 
 /** Why a plan has stopped this dashboard's refreshes, and where to renew it. */
 export function LapseNotice({ lapse }: { lapse: Lapse }): JSX.Element {
   const t = useTranslate();
-  const [renewal] = safeLinks([{ url: lapse.renewUrl ?? '' }]);
   return (
     <Alert
       status="warning"
@@ -14,10 +13,10 @@ export function LapseNotice({ lapse }: { lapse: Lapse }): JSX.Element {
       title={lapse.reason}
       description={t('page.lapse.explanation')}
       customActions={
-        renewal && (
+        isSafeUrl(lapse.renewUrl) && (
           <ButtonLink
             variant="secondary"
-            href={renewal.url}
+            href={lapse.renewUrl}
             target="_blank"
             rel="noopener noreferrer"
           >

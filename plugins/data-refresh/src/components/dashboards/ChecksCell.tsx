@@ -4,8 +4,8 @@ import { describeShortfall } from '../../format/checks';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { lookOfTally } from '../checks/checkLooks';
 import { Blank } from '../common/Blank';
+import { lookOfTally } from '../common/checkLooks';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
 

@@ -13,11 +13,11 @@ import {
 import { useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
-import { NO_FILTERS, hasFilters, type View } from '../../view/view';
-import { Choice } from '../common/Choice';
+import { NO_FILTERS, hasFilters } from '../../view/view';
+import { MultiSelect } from '../common/MultiSelect';
+import { SearchBox } from '../common/SearchBox';
 import { Toolbar } from '../common/Toolbar';
 import styles from './DashboardFilters.module.css';
-import { SearchBox } from './SearchBox';
 
 /** Filters that only links set. They show while they are on. */
 const LINKED_FILTERS = ['needsAttention', 'inProgress'] as const;
@@ -30,7 +30,7 @@ export function DashboardFilters(props: {
 }): JSX.Element {
   const { entity, total } = props;
   const t = useTranslate();
-  const { view, setView } = useView();
+  const { view, narrow } = useView();
   const names = useApiHolder().get(entityPresentationApiRef);
   // New owners and sources come with new dashboards, so the total is in the key.
   const facets = useLoaded(['facets', entity, total], async api => {
@@ -41,20 +41,18 @@ export function DashboardFilters(props: {
     );
     return found;
   }).answer?.value;
-  const narrow = (change: Partial<View>): void =>
-    setView({ ...change, cursor: [] }, { replace: true });
 
   return (
     <Toolbar>
       <SearchBox value={view.search} onChange={search => narrow({ search })} />
-      <Choice
+      <MultiSelect
         label={t('filters.verdict')}
         values={VERDICTS}
         chosen={view.verdict}
         labelOf={verdict => t(`verdict.${verdict}`)}
         onChange={verdict => narrow({ verdict })}
       />
-      <Choice
+      <MultiSelect
         label={t('filters.owner')}
         values={facets?.owners}
         chosen={view.owner}
@@ -63,7 +61,7 @@ export function DashboardFilters(props: {
         }
         onChange={owner => narrow({ owner })}
       />
-      <Choice
+      <MultiSelect
         label={t('filters.source')}
         values={facets?.sources}
         chosen={view.source}

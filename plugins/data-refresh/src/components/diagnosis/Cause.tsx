@@ -1,13 +1,12 @@
 import { Flex, Link, Text } from '@backstage/ui';
-import { RiAlertFill, RiSubtractLine } from '@remixicon/react';
+import { RiSubtractLine } from '@remixicon/react';
 import type { Diagnosis } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { Status, type Look } from '../common/Status';
+import { DOUBTFUL, type Look } from '../common/looks';
+import { Status } from '../common/Status';
 import styles from './Diagnosis.module.css';
-
-const SUSPECT: Look = { tone: 'warning', icon: RiAlertFill };
 
 // Not green: finding nothing does not show that the number is right.
 const CLEAR: Look = { tone: 'neutral', icon: RiSubtractLine };
@@ -30,7 +29,7 @@ export function Cause(props: {
             {t(`diagnosis.cause.${id}`)}
           </Text>
           <Status
-            look={suspect ? SUSPECT : CLEAR}
+            look={suspect ? DOUBTFUL : CLEAR}
             label={t(suspect ? 'diagnosis.suspect' : 'diagnosis.clear')}
           />
         </div>

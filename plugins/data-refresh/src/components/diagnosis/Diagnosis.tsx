@@ -1,6 +1,5 @@
 import { Text } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { AT_REST } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/Await';
@@ -18,10 +17,8 @@ export function Diagnosis({
 }): JSX.Element {
   const { entityRef } = dashboard;
   const t = useTranslate();
-  const loaded = usePolled(
-    ['diagnosis', entityRef],
-    api => api.getDiagnosis(entityRef),
-    () => AT_REST,
+  const loaded = usePolled(['diagnosis', entityRef], api =>
+    api.getDiagnosis(entityRef),
   );
   return (
     <Await loaded={loaded}>

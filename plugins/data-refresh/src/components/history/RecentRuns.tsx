@@ -6,8 +6,8 @@ import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/Await';
 import { Note } from '../common/Note';
+import { lookOfRun } from '../common/runLooks';
 import { Status } from '../common/Status';
-import { lookOfRun } from './runLooks';
 
 const RUNS_COUNTED = 30;
 const DOTS = 10;

@@ -1,4 +1,3 @@
-import { ToggleButton, ToggleButtonGroup } from '@backstage/ui';
 import type { RunStatus } from 'backstage-plugin-data-refresh-common';
 import { paceOfRuns } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
@@ -7,6 +6,7 @@ import { useView } from '../../view/useView';
 import { RUN_FILTERS, type RunFilter } from '../../view/view';
 import { EmptyState } from '../common/EmptyState';
 import { PagedList } from '../common/PagedList';
+import { Segments } from '../common/Segments';
 import { RunsTable } from './RunsTable';
 
 const PAGE_SIZE = 100;
@@ -20,22 +20,15 @@ const STATUSES: Record<RunFilter, RunStatus[] | undefined> = {
 
 export function RunFeedFilter(): JSX.Element {
   const t = useTranslate();
-  const { view, setView } = useView();
+  const { view, narrow } = useView();
   return (
-    <ToggleButtonGroup
-      aria-label={t('history.filter')}
-      disallowEmptySelection
-      selectedKeys={[view.status]}
-      onSelectionChange={([status]) =>
-        setView({ status: status as RunFilter, cursor: [] }, { replace: true })
-      }
-    >
-      {RUN_FILTERS.map(filter => (
-        <ToggleButton key={filter} id={filter}>
-          {t(`history.${filter}`)}
-        </ToggleButton>
-      ))}
-    </ToggleButtonGroup>
+    <Segments
+      label={t('history.filter')}
+      values={RUN_FILTERS}
+      chosen={view.status}
+      labelOf={filter => t(`history.${filter}`)}
+      onChange={status => narrow({ status })}
+    />
   );
 }
 

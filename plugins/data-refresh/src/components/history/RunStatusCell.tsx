@@ -10,8 +10,8 @@ import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { EntityName } from '../common/EntityName';
 import { Note } from '../common/Note';
+import { lookOfRun } from '../common/runLooks';
 import { Status } from '../common/Status';
-import { lookOfRun } from './runLooks';
 import styles from './RunStatusCell.module.css';
 
 /** A run's status and markers, and the switch that opens its reason or warnings. */

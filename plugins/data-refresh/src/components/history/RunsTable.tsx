@@ -1,4 +1,4 @@
-import { Link, Text } from '@backstage/ui';
+import { Flex, Link, Text } from '@backstage/ui';
 import type { Run } from 'backstage-plugin-data-refresh-common';
 import type { ReactNode } from 'react';
 import {
@@ -7,7 +7,7 @@ import {
   formatRate,
   formatSize,
 } from '../../format/numbers';
-import { hasUnknownEnd, rowsPerSecond } from '../../format/runs';
+import { rowsPerSecond, runningTimeOf } from '../../format/runs';
 import { formatElapsed } from '../../format/time';
 import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -17,7 +17,7 @@ import { Age } from '../common/Age';
 import { Blank } from '../common/Blank';
 import { ListTable, type ListColumn } from '../common/ListTable';
 import { Note } from '../common/Note';
-import { RunDetail } from './RunDetail';
+import { RunRemarks } from '../common/RunRemarks';
 import { RunStatusCell } from './RunStatusCell';
 
 function RunName({ run, mixed }: { run: Run; mixed: boolean }): JSX.Element {
@@ -53,13 +53,6 @@ function RunAction({ run }: { run: Run }): JSX.Element {
       {t('history.view')}
     </Link>
   );
-}
-
-function durationOf(run: Run, seenAt: number): number | null {
-  const end = run.finishedAt ? Date.parse(run.finishedAt) : seenAt;
-  return run.startedAt && !hasUnknownEnd(run)
-    ? end - Date.parse(run.startedAt)
-    : null;
 }
 
 export function RunsTable(props: {
@@ -110,7 +103,11 @@ export function RunsTable(props: {
     },
     { label: t('history.started'), cell: run => when(run.startedAt) },
     { label: t('history.ended'), cell: run => when(run.finishedAt) },
-    measure(t('history.duration'), r => durationOf(r, seenAt), formatElapsed),
+    measure(
+      t('history.duration'),
+      r => runningTimeOf(r, seenAt),
+      formatElapsed,
+    ),
     measure(t('history.rows'), run => run.rows, formatCount),
     ...(mixed
       ? []
@@ -133,7 +130,13 @@ export function RunsTable(props: {
       columns={columns}
       items={props.runs}
       idOf={run => run.id}
-      detailOf={run => run.id === view.expanded && <RunDetail run={run} />}
+      detailOf={run =>
+        run.id === view.expanded && (
+          <Flex direction="column" gap="2" p="3" bg="neutral">
+            <RunRemarks run={run} />
+          </Flex>
+        )
+      }
       stale={props.stale}
     />
   );

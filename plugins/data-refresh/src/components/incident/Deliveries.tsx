@@ -1,7 +1,6 @@
 import { Button, Flex, Text } from '@backstage/ui';
 import {
   RiCheckDoubleLine,
-  RiCloseCircleFill,
   RiHourglassLine,
   RiSkipForwardLine,
 } from '@remixicon/react';
@@ -9,17 +8,18 @@ import type { Delivery } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
+import { ErrorText } from '../common/ErrorText';
+import { BAD, type Look } from '../common/looks';
 import { Note } from '../common/Note';
-import { Status, type Look } from '../common/Status';
-import { ErrorText } from '../settings/ErrorText';
+import { Recipient } from '../common/Recipient';
+import { Status } from '../common/Status';
 import styles from './Incident.module.css';
-import { Recipient } from './Recipient';
 
 // A delivered alert is not good news, so nothing here is green.
 const LOOKS: Record<Delivery['state'], Look> = {
   delivered: { tone: 'info', icon: RiCheckDoubleLine },
   pending: { tone: 'warning', icon: RiHourglassLine },
-  failed: { tone: 'danger', icon: RiCloseCircleFill },
+  failed: BAD,
   skipped: { tone: 'neutral', icon: RiSkipForwardLine },
 };
 

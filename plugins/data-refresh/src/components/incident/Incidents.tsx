@@ -1,4 +1,5 @@
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import { paceOfIncidents } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -6,7 +7,6 @@ import { EmptyState } from '../common/EmptyState';
 import { PagedList } from '../common/PagedList';
 import styles from './Incident.module.css';
 import { IncidentList } from './IncidentList';
-import { paceOfIncidents } from './paceOfIncidents';
 
 const PAGE_SIZE = 20;
 

@@ -1,19 +1,20 @@
 import { Flex, Text } from '@backstage/ui';
+import { RiEyeLine } from '@remixicon/react';
 import type {
   Dashboard,
   DataRefreshApi,
   Incident,
 } from 'backstage-plugin-data-refresh-common';
 import type { ReactNode } from 'react';
+import { paceOfIncidents } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
-import { AcknowledgeButton } from '../actions/AcknowledgeButton';
+import { ActionButton } from '../actions/ActionButton';
 import { Await } from '../common/Await';
 import { Note } from '../common/Note';
 import { Panel } from '../common/Panel';
 import { Toolbar } from '../common/Toolbar';
 import { IncidentList } from './IncidentList';
-import { paceOfIncidents } from './paceOfIncidents';
 
 /** An old incident may still be open behind pages of newer ones, of checks. */
 async function findOpen(
@@ -58,7 +59,15 @@ export function OpenIncidents(props: {
           </Flex>
           <Toolbar>
             {props.muteButton}
-            {awaitsAnswer && <AcknowledgeButton entityRef={entityRef} />}
+            {awaitsAnswer && (
+              <ActionButton
+                iconStart={<RiEyeLine />}
+                action={api => api.acknowledge(entityRef)}
+                failureTitle={t('incident.acknowledgeFailed')}
+              >
+                {t('incident.acknowledge')}
+              </ActionButton>
+            )}
           </Toolbar>
         </Toolbar>
         <Await loaded={loaded}>

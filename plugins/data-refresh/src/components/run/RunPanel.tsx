@@ -8,12 +8,12 @@ import { useTranslate } from '../../translation';
 import { CancelButton } from '../actions/CancelButton';
 import { canCheckStatus } from '../actions/CheckStatusButton';
 import { EntityName } from '../common/EntityName';
-import { FailureExplanation } from '../common/FailureExplanation';
 import { Note } from '../common/Note';
 import { Panel } from '../common/Panel';
+import { RUN_LOOKS } from '../common/runLooks';
+import { RunRemarks } from '../common/RunRemarks';
 import { Status } from '../common/Status';
 import { Toolbar } from '../common/Toolbar';
-import { RUN_LOOKS } from '../history/runLooks';
 import { StageTrack } from './StageTrack';
 import { Streams } from './Streams';
 import { Throughput } from './Throughput';
@@ -88,12 +88,7 @@ export function RunPanel(props: {
             description={t('checkStatus.longOpenHint', { source: run.source })}
           />
         )}
-        {run.failure && (
-          <FailureExplanation failure={run.failure} kind={run.kind} />
-        )}
-        {run.warnings.map((warning, index) => (
-          <Alert key={index} status="warning" icon title={warning} />
-        ))}
+        <RunRemarks run={run} />
         {run.status === 'running' && (
           <Throughput run={run} seenAt={props.seenAt} />
         )}

@@ -3,12 +3,13 @@ import { RiSlowDownLine } from '@remixicon/react';
 import type { Run, Stream } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { formatCount } from '../../format/numbers';
-import { foldStreams } from '../../format/progress';
+import { foldStreams } from '../../format/streams';
 import { useTranslate } from '../../translation';
 import { Blank } from '../common/Blank';
-import { Status, type Look } from '../common/Status';
+import type { Look } from '../common/looks';
+import { RUN_LOOKS } from '../common/runLooks';
+import { Status } from '../common/Status';
 import { Toolbar } from '../common/Toolbar';
-import { RUN_LOOKS } from '../history/runLooks';
 import { Elapsed } from './Elapsed';
 import styles from './Streams.module.css';
 

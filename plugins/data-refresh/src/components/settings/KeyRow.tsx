@@ -1,8 +1,6 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { Button, Flex, Text } from '@backstage/ui';
 import type { Key } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { dataRefreshApiRef } from '../../api';
 import { useTranslate } from '../../translation';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
 import { Age } from '../common/Age';
@@ -12,7 +10,6 @@ import { Note } from '../common/Note';
 export function KeyRow(props: { entityRef: string; item: Key }): JSX.Element {
   const { id, purpose, hint, createdBy, createdAt, lastUsedAt } = props.item;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
   const [isAsking, setAsking] = useState(false);
   const name = t('settings.keys.name', {
     purpose: t(`settings.keys.purpose.${purpose}`),
@@ -47,7 +44,7 @@ export function KeyRow(props: { entityRef: string; item: Key }): JSX.Element {
           confirmLabel={t('settings.keys.revoke')}
           failureTitle={t('settings.keys.revokeFailed')}
           destructive
-          onConfirm={() => api.revokeKey(props.entityRef, id)}
+          onConfirm={api => api.revokeKey(props.entityRef, id)}
           onClose={() => setAsking(false)}
         >
           <Text as="p">{t('settings.keys.revokeExplanation', { name })}</Text>

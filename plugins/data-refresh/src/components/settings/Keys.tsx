@@ -1,5 +1,4 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { Button, Text } from '@backstage/ui';
+import { Text } from '@backstage/ui';
 import { RiAddLine } from '@remixicon/react';
 import type {
   DashboardDetail,
@@ -7,13 +6,10 @@ import type {
   NewKey,
 } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { dataRefreshApiRef } from '../../api';
 import { onlyChecks } from '../../format/checks';
-import { AT_REST } from '../../live/pace';
-import { usePolling } from '../../live/Poller';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
-import { useAction } from '../actions/useAction';
+import { ActionButton } from '../actions/ActionButton';
 import { Await } from '../common/Await';
 import { Panel } from '../common/Panel';
 import { Rows } from '../common/Rows';
@@ -30,45 +26,12 @@ function purposesOf(dashboard: DashboardDetail): KeyPurpose[] {
     : ['data', 'badge'];
 }
 
-function CreateButton(props: {
-  entityRef: string;
-  purpose: KeyPurpose;
-  onMade: (made: NewKey) => void;
-}): JSX.Element {
-  const { entityRef, purpose } = props;
-  const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
-  const { refresh } = usePolling();
-  const { isPending, perform } = useAction(t('settings.keys.createFailed'));
-  return (
-    <Button
-      variant="secondary"
-      iconStart={<RiAddLine />}
-      isPending={isPending}
-      onPress={() =>
-        perform(() =>
-          api
-            .createKey(entityRef, { purpose })
-            .then(props.onMade)
-            .finally(refresh),
-        )
-      }
-    >
-      {t(`settings.keys.create.${purpose}`)}
-    </Button>
-  );
-}
-
 /** The keys that let something outside the portal read from a dashboard or report to it. */
 export function Keys(props: { dashboard: DashboardDetail }): JSX.Element {
   const { entityRef, kind } = props.dashboard;
   const t = useTranslate();
   const [made, setMade] = useState<NewKey>();
-  const loaded = usePolled(
-    ['keys', entityRef],
-    api => api.listKeys(entityRef),
-    () => AT_REST,
-  );
+  const loaded = usePolled(['keys', entityRef], api => api.listKeys(entityRef));
   return (
     <Panel title={t('settings.keys.title')} note={t('settings.keys.note')}>
       <Await loaded={loaded}>
@@ -92,12 +55,15 @@ export function Keys(props: { dashboard: DashboardDetail }): JSX.Element {
       </Await>
       <Toolbar>
         {purposesOf(props.dashboard).map(purpose => (
-          <CreateButton
+          <ActionButton
             key={purpose}
-            entityRef={entityRef}
-            purpose={purpose}
-            onMade={setMade}
-          />
+            variant="secondary"
+            iconStart={<RiAddLine />}
+            action={api => api.createKey(entityRef, { purpose }).then(setMade)}
+            failureTitle={t('settings.keys.createFailed')}
+          >
+            {t(`settings.keys.create.${purpose}`)}
+          </ActionButton>
         ))}
       </Toolbar>
       {made && (

@@ -1,4 +1,3 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { Button, Text } from '@backstage/ui';
 import { RiArrowGoBackLine } from '@remixicon/react';
 import type {
@@ -7,7 +6,6 @@ import type {
   SettingsBody,
 } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { dataRefreshApiRef } from '../../api';
 import { useTranslate } from '../../translation';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
 import { Age } from '../common/Age';
@@ -27,7 +25,6 @@ export function Override(props: {
 }): JSX.Element | null {
   const { dashboard, setting, override } = props;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
   const [isAsking, setAsking] = useState(false);
   if (!override) {
     return null;
@@ -59,7 +56,7 @@ export function Override(props: {
           question={t('settings.override.question')}
           confirmLabel={t('settings.override.revert')}
           failureTitle={t('settings.override.failed')}
-          onConfirm={() =>
+          onConfirm={api =>
             api
               .changeSettings(dashboard.entityRef, { [setting]: null })
               .then(props.onReverted)

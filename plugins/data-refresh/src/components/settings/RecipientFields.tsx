@@ -6,8 +6,8 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { EntityName } from '../common/EntityName';
-import { Recipient } from '../incident/Recipient';
-import { Field } from './Field';
+import { Field } from '../common/Field';
+import { Recipient } from '../common/Recipient';
 import { recipientsDraftOf, type RecipientsDraft } from './recipientsDraft';
 import { useUnknownRefs } from './useUnknownRefs';
 

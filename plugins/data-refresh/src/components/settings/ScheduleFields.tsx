@@ -1,16 +1,14 @@
 import { Select, Switch, TextField } from '@backstage/ui';
 import { WEEKDAYS, type Problem } from 'backstage-plugin-data-refresh-common';
 import { useMemo } from 'react';
-import { DAY } from '../../format/time';
+import { formatWeekday } from '../../format/schedule';
 import { useTranslate } from '../../translation';
+import { Choices } from '../common/Choices';
+import { Field } from '../common/Field';
 import { Note } from '../common/Note';
-import { Choices } from './Choices';
-import { Field } from './Field';
 import type { ScheduleDraft, ScheduleKind } from './scheduleDraft';
 import styles from './Settings.module.css';
 import { TimesField } from './TimesField';
-
-const A_MONDAY = Date.UTC(2024, 0, 1);
 
 interface Props {
   draft: ScheduleDraft;
@@ -68,19 +66,16 @@ function KindFields(props: Props): JSX.Element | null {
       </Field>
     );
   }
-  const { format } = new Intl.DateTimeFormat(t('locale'), {
-    weekday: 'short',
-    timeZone: 'UTC',
-  });
+
   return (
     <>
       {draft.kind === 'weekly' && (
         <Field problem={problemOf('days') && t('settings.schedule.noDays')}>
           <Choices
             label={t('settings.schedule.days')}
-            options={WEEKDAYS.map((id, index) => ({
+            options={WEEKDAYS.map(id => ({
               id,
-              label: format(A_MONDAY + index * DAY),
+              label: formatWeekday(id, t),
             }))}
             chosen={draft.days}
             multiple

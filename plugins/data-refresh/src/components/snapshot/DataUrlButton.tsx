@@ -6,8 +6,6 @@ import {
   DialogTrigger,
   Flex,
   Text,
-  ToggleButton,
-  ToggleButtonGroup,
 } from '@backstage/ui';
 import { RiLinkM } from '@remixicon/react';
 import {
@@ -20,6 +18,7 @@ import { useTranslate } from '../../translation';
 import { Await } from '../common/Await';
 import { Code } from '../common/Code';
 import { CopyButton } from '../common/CopyButton';
+import { Segments } from '../common/Segments';
 
 interface Props {
   entityRef: string;
@@ -39,18 +38,13 @@ function DataUrl({ entityRef, dataset }: Props): JSX.Element {
           <Text as="p">{t('dataUrl.explanation')}</Text>
           <Code>{url}</Code>
           <Flex justify="between" gap="2">
-            <ToggleButtonGroup
-              aria-label={t('dataUrl.format')}
-              disallowEmptySelection
-              selectedKeys={[format]}
-              onSelectionChange={([chosen]) => setFormat(chosen as DataFormat)}
-            >
-              {DATA_FORMATS.map(id => (
-                <ToggleButton key={id} id={id}>
-                  {t(`snapshot.format.${id}`)}
-                </ToggleButton>
-              ))}
-            </ToggleButtonGroup>
+            <Segments
+              label={t('dataUrl.format')}
+              values={DATA_FORMATS}
+              chosen={format}
+              labelOf={id => t(`snapshot.format.${id}`)}
+              onChange={setFormat}
+            />
             <CopyButton text={url} label={t('dataUrl.copy')} />
           </Flex>
         </Flex>

@@ -1,8 +1,6 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { Button, Menu, MenuItem, MenuTrigger } from '@backstage/ui';
 import { RiDownloadLine } from '@remixicon/react';
 import type { DataFormat, Run } from 'backstage-plugin-data-refresh-common';
-import { dataRefreshApiRef } from '../../api';
 import { MINUTE } from '../../format/time';
 import { useTranslate } from '../../translation';
 import { useAction } from '../actions/useAction';
@@ -26,11 +24,10 @@ export function DownloadMenu(props: {
 }): JSX.Element {
   const { name, run, dataset } = props;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
   const { isPending, perform } = useAction(t('snapshot.downloadFailed'));
 
   const download = (format: DataFormat): Promise<void> =>
-    perform(async () => {
+    perform(async api => {
       const query = { run: run.id, format };
       const file = await api.downloadData(run.entityRef, dataset, query);
       save(file, `${name}-${dataset}-${run.number}.${format}`);

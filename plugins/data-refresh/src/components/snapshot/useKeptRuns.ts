@@ -4,7 +4,7 @@ import { useLoaded } from '../../live/useLoaded';
 
 const RUNS_A_PAGE = 500;
 
-export interface KeptRuns {
+interface KeptRuns {
   /** Newest first. */
   runs: Run[];
   failed: boolean;

@@ -6,8 +6,8 @@ import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { Age } from '../common/Age';
 import { Note } from '../common/Note';
+import { RUN_LOOKS } from '../common/runLooks';
 import { Status } from '../common/Status';
-import { RUN_LOOKS } from '../history/runLooks';
 
 /** How the latest run on a source ended, and whose it was. */
 export function LastOutcome({

@@ -1,23 +1,20 @@
 import { Flex, Text } from '@backstage/ui';
-import { RiCheckboxCircleFill } from '@remixicon/react';
 import type { Plan } from 'backstage-plugin-data-refresh-common';
 import { formatQuota } from '../../format/numbers';
 import { formatHours } from '../../format/time';
-import { AT_REST } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
 import { Blank } from '../common/Blank';
 import { EntityName } from '../common/EntityName';
 import type { ListColumn } from '../common/ListTable';
+import { GOOD } from '../common/looks';
 import { Note } from '../common/Note';
-import { Status, type Look } from '../common/Status';
-import { lookOfVerdict } from '../common/VerdictPill';
+import { Status } from '../common/Status';
+import { lookOfVerdict } from '../common/verdictLooks';
 import { Listing } from './Listing';
 import { PlanUsage } from './PlanUsage';
 import { ResumeButton, SuspendButton } from './Suspension';
-
-const ACTIVE: Look = { tone: 'success', icon: RiCheckboxCircleFill };
 
 function Standing({ plan }: { plan: Plan }): JSX.Element {
   const { lapse, suspension } = plan;
@@ -25,7 +22,7 @@ function Standing({ plan }: { plan: Plan }): JSX.Element {
   return (
     <Flex direction="column" align="start" gap="1">
       <Status
-        look={lapse ? lookOfVerdict('plan_lapsed') : ACTIVE}
+        look={lapse ? lookOfVerdict('plan_lapsed') : GOOD}
         label={t(lapse ? `plans.cause.${lapse.cause}` : 'plans.active')}
       />
       {suspension && (
@@ -42,11 +39,7 @@ function Standing({ plan }: { plan: Plan }): JSX.Element {
 /** Each plan's standing and usage. With no plan configured, nothing shows. */
 export function Plans(): JSX.Element | null {
   const t = useTranslate();
-  const loaded = usePolled(
-    ['plans'],
-    api => api.listPlans(),
-    () => AT_REST,
-  );
+  const loaded = usePolled(['plans'], api => api.listPlans());
   if (!loaded.error && !loaded.answer?.value.items.length) {
     return null;
   }

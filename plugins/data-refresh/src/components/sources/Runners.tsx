@@ -1,26 +1,18 @@
 import { Text } from '@backstage/ui';
-import { RiCheckboxCircleFill, RiCloseCircleFill } from '@remixicon/react';
 import type { RunnerSummary } from 'backstage-plugin-data-refresh-common';
 import { formatCount } from '../../format/numbers';
-import { AT_REST } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/Age';
 import type { ListColumn } from '../common/ListTable';
+import { BAD, GOOD } from '../common/looks';
 import { Note } from '../common/Note';
-import { Status, type Look } from '../common/Status';
+import { Status } from '../common/Status';
 import { Listing } from './Listing';
-
-const ALIVE: Look = { tone: 'success', icon: RiCheckboxCircleFill };
-const DEAD: Look = { tone: 'danger', icon: RiCloseCircleFill };
 
 export function Runners(): JSX.Element {
   const t = useTranslate();
-  const loaded = usePolled(
-    ['runners'],
-    api => api.listRunners(),
-    () => AT_REST,
-  );
+  const loaded = usePolled(['runners'], api => api.listRunners());
   const columns: ListColumn<RunnerSummary>[] = [
     {
       label: t('runners.runner'),
@@ -55,7 +47,7 @@ export function Runners(): JSX.Element {
       wide: true,
       cell: ({ alive }) => (
         <Status
-          look={alive ? ALIVE : DEAD}
+          look={alive ? GOOD : BAD}
           label={t(alive ? 'runners.alive' : 'runners.dead')}
         />
       ),

@@ -1,6 +1,5 @@
 import { Link, Text } from '@backstage/ui';
 import type { SourceSummary } from 'backstage-plugin-data-refresh-common';
-import { AT_REST } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -44,10 +43,8 @@ export function Sources(props: {
 }): JSX.Element {
   const { entity, admin } = props;
   const t = useTranslate();
-  const loaded = usePolled(
-    ['sources', entity],
-    api => api.listSources({ entity }),
-    () => AT_REST,
+  const loaded = usePolled(['sources', entity], api =>
+    api.listSources({ entity }),
   );
   const columns: ListColumn<SourceSummary>[] = [
     {

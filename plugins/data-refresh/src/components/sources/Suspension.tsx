@@ -1,12 +1,9 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { Button, Text, TextField } from '@backstage/ui';
 import type { Plan } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { dataRefreshApiRef } from '../../api';
-import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
+import { ActionButton } from '../actions/ActionButton';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
-import { useAction } from '../actions/useAction';
 
 const LONGEST_REASON = 500;
 
@@ -16,7 +13,6 @@ function SuspendDialog(props: {
 }): JSX.Element {
   const { name, dashboards: count } = props.plan;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
   const [reason, setReason] = useState('');
   const [tried, setTried] = useState(false);
   const isBlank = reason.trim() === '';
@@ -29,7 +25,7 @@ function SuspendDialog(props: {
         setTried(true);
         return !isBlank;
       }}
-      onConfirm={() => api.suspendPlan(name, { reason })}
+      onConfirm={api => api.suspendPlan(name, { reason })}
       onClose={props.onClose}
     >
       <Text as="p">{t('plans.explanation', { count })}</Text>
@@ -64,17 +60,14 @@ export function SuspendButton({ plan }: { plan: Plan }): JSX.Element {
 export function ResumeButton({ plan }: { plan: Plan }): JSX.Element {
   const { name } = plan;
   const t = useTranslate();
-  const api = useApi(dataRefreshApiRef);
-  const { refresh } = usePolling();
-  const { isPending, perform } = useAction(t('plans.resumeFailed'));
   return (
-    <Button
+    <ActionButton
       variant="secondary"
       aria-label={t('plans.resumeLabel', { name })}
-      isPending={isPending}
-      onPress={() => perform(() => api.resumePlan(name).then(refresh))}
+      action={api => api.resumePlan(name)}
+      failureTitle={t('plans.resumeFailed')}
     >
       {t('plans.resume')}
-    </Button>
+    </ActionButton>
   );
 }

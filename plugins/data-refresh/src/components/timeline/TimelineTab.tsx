@@ -1,16 +1,15 @@
-import { ToggleButton, ToggleButtonGroup } from '@backstage/ui';
 import type { ReactNode } from 'react';
 import { zoomed } from '../../format/timeline';
-import { AT_REST } from '../../live/pace';
 import { useConnection } from '../../live/useConnection';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
-import { ZOOMS, type Zoom } from '../../view/view';
+import { ZOOMS } from '../../view/view';
 import { EmptyState } from '../common/EmptyState';
 import { PagedList } from '../common/PagedList';
+import { SearchBox } from '../common/SearchBox';
+import { Segments } from '../common/Segments';
 import { Toolbar } from '../common/Toolbar';
-import { SearchBox } from '../dashboards/SearchBox';
 import { Lanes } from './Lanes';
 import { Legend } from './Legend';
 import styles from './Timeline.module.css';
@@ -28,18 +27,14 @@ function Frame({ children }: { children: ReactNode }): JSX.Element {
 
 export function TimelineTab({ entity }: { entity?: string }): JSX.Element {
   const t = useTranslate();
-  const { view, setView } = useView();
+  const { view, setView, narrow } = useView();
   const query = {
     entity,
     search: view.search.trim() || undefined,
     limit: PAGE_SIZE,
     cursor: view.cursor.at(-1),
   };
-  const loaded = usePolled(
-    ['timeline', query],
-    api => api.getTimeline(query),
-    () => AT_REST,
-  );
+  const loaded = usePolled(['timeline', query], api => api.getTimeline(query));
   const timeline = loaded.answer && zoomed(loaded.answer.value, view.zoom);
 
   return (
@@ -47,24 +42,15 @@ export function TimelineTab({ entity }: { entity?: string }): JSX.Element {
       <Toolbar>
         <SearchBox
           value={view.search}
-          onChange={search =>
-            setView({ search, cursor: [] }, { replace: true })
-          }
+          onChange={search => narrow({ search })}
         />
-        <ToggleButtonGroup
-          aria-label={t('timeline.zoom.label')}
-          disallowEmptySelection
-          selectedKeys={[view.zoom]}
-          onSelectionChange={([zoom]) =>
-            setView({ zoom: zoom as Zoom }, { replace: true })
-          }
-        >
-          {ZOOMS.map(id => (
-            <ToggleButton key={id} id={id}>
-              {t(`timeline.zoom.${id}`)}
-            </ToggleButton>
-          ))}
-        </ToggleButtonGroup>
+        <Segments
+          label={t('timeline.zoom.label')}
+          values={ZOOMS}
+          chosen={view.zoom}
+          labelOf={zoom => t(`timeline.zoom.${zoom}`)}
+          onChange={zoom => setView({ zoom }, { replace: true })}
+        />
         <Legend />
       </Toolbar>
       <PagedList

@@ -1,8 +1,8 @@
 import { Select } from '@backstage/ui';
-import styles from './Choice.module.css';
+import styles from './MultiSelect.module.css';
 
 /** A filter that takes any number of values. */
-export function Choice<T extends string>(props: {
+export function MultiSelect<T extends string>(props: {
   label: string;
   values?: readonly T[];
   chosen: T[];
@@ -14,7 +14,7 @@ export function Choice<T extends string>(props: {
   const offered = [...new Set([...values, ...chosen])];
   return (
     <Select
-      className={styles.choice}
+      className={styles.select}
       selectionMode="multiple"
       aria-label={label}
       placeholder={label}

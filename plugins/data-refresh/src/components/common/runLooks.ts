@@ -1,27 +1,21 @@
 import {
-  RiCheckboxCircleFill,
-  RiCloseCircleFill,
   RiForbidLine,
-  RiHourglassLine,
   RiLoopRightLine,
-  RiPauseCircleLine,
   RiSkipForwardLine,
 } from '@remixicon/react';
 import type { Run, RunStatus } from 'backstage-plugin-data-refresh-common';
 import { isLapseSkip } from '../../format/runs';
-import type { Look } from '../common/Status';
+import { BAD, GOOD, PAUSED, WAITING, type Look } from './looks';
 
 export const RUN_LOOKS: Record<RunStatus, Look> = {
-  queued: { tone: 'neutral', icon: RiHourglassLine },
+  queued: WAITING,
   running: { tone: 'info', icon: RiLoopRightLine },
-  succeeded: { tone: 'success', icon: RiCheckboxCircleFill },
-  failed: { tone: 'danger', icon: RiCloseCircleFill },
+  succeeded: GOOD,
+  failed: BAD,
   cancelled: { tone: 'neutral', icon: RiForbidLine },
   skipped: { tone: 'neutral', icon: RiSkipForwardLine },
 };
 
 export function lookOfRun(run: Run): Look {
-  return isLapseSkip(run)
-    ? { tone: 'neutral', icon: RiPauseCircleLine }
-    : RUN_LOOKS[run.status];
+  return isLapseSkip(run) ? PAUSED : RUN_LOOKS[run.status];
 }

@@ -1,6 +1,6 @@
 import { FieldLabel, ToggleButton, ToggleButtonGroup } from '@backstage/ui';
 import { useId } from 'react';
-import styles from './Settings.module.css';
+import styles from './Choices.module.css';
 
 /** A labelled row of buttons, of which one is on, or with `multiple` any number. */
 export function Choices<T extends string>(props: {

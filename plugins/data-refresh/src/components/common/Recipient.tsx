@@ -1,6 +1,6 @@
 import { OWNER } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
-import { EntityName } from '../common/EntityName';
+import { EntityName } from './EntityName';
 
 /** Where a route leads: a person or group, a channel's name, or an address. */
 export function Recipient({ route }: { route: string }): JSX.Element {
