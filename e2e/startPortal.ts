@@ -3,19 +3,12 @@ import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { findFreePort } from '../scripts/lib/ports';
+import { waitForOk } from '../scripts/lib/waitForOk';
 import { postgresUrl } from './portal';
 
 /** A first start may have to install and build. */
 const START_TIMEOUT = 15 * 60_000;
-
-function isReady(url: string): Promise<boolean> {
-  return fetch(`${url}/.backstage/health/v1/readiness`).then(
-    response => response.ok,
-    () => false,
-  );
-}
 
 /**
  * Starts the example portal as `npm start` does, on a free port, with empty
@@ -38,7 +31,8 @@ export default async function startPortal(): Promise<() => Promise<void>> {
     },
     stdio: ['ignore', 'inherit', 'inherit'],
   });
-  const exited = once(portal, 'exit');
+  const gone = new AbortController();
+  const exited = once(portal, 'exit').finally(() => gone.abort());
 
   async function stop(): Promise<void> {
     portal.kill('SIGTERM');
@@ -47,14 +41,14 @@ export default async function startPortal(): Promise<() => Promise<void>> {
   }
 
   const url = `http://localhost:${port}`;
-  const deadline = Date.now() + START_TIMEOUT;
-  while (!(await isReady(url))) {
-    const hasExited = (portal.exitCode ?? portal.signalCode) !== null;
-    if (hasExited || Date.now() > deadline) {
-      await stop();
-      throw new Error('The portal did not start. The log above says why.');
-    }
-    await sleep(250);
+  try {
+    await waitForOk(
+      `${url}/.backstage/health/v1/readiness`,
+      AbortSignal.any([gone.signal, AbortSignal.timeout(START_TIMEOUT)]),
+    );
+  } catch {
+    await stop();
+    throw new Error('The portal did not start. The log above says why.');
   }
 
   // Workers read the config again, after this has run.

@@ -22,9 +22,9 @@ const { packPlugins, packagesDir } = require('./lib/packPlugins');
 const { fromCaller } = require('./lib/paths');
 const { findFreePort } = require('./lib/ports');
 const { findPostgres, withPostgres } = require('./lib/postgres');
-const { waitForOk } = require('./lib/serve');
 const { performSteps } = require('./lib/steps');
 const { installToolchain } = require('./lib/toolchain');
+const { waitForOk } = require('./lib/waitForOk');
 const { withInstallEnv } = require('./lib/withInstallEnv');
 
 const BACKEND = 'backstage-plugin-data-refresh-backend';

@@ -13,4 +13,9 @@ const fromRoot = (...parts) => path.join(rootDir, ...parts);
  */
 const fromCaller = typed => path.resolve(process.env.INIT_CWD ?? '.', typed);
 
-module.exports = { rootDir, fromRoot, fromCaller };
+const { DATA_DIR } = process.env;
+
+/** Holds the example portal's databases and token. */
+const dataDir = DATA_DIR ? fromCaller(DATA_DIR) : fromRoot('.data');
+
+module.exports = { rootDir, dataDir, fromRoot, fromCaller };

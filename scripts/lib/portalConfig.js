@@ -2,15 +2,13 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { parseArgs } = require('node:util');
 const { PlainError } = require('./main');
-const { fromCaller, fromRoot } = require('./paths');
+const { dataDir, fromCaller, fromRoot } = require('./paths');
 const { node, toolchainEnv } = require('./toolchain');
-
-const { DATA_DIR } = process.env;
 
 /** The portal runs in packages/backend, so a relative DATA_DIR is fixed here. */
 const portalEnv = {
   ...toolchainEnv,
-  ...(DATA_DIR && { DATA_DIR: fromCaller(DATA_DIR) }),
+  ...(process.env.DATA_DIR && { DATA_DIR: dataDir }),
 };
 
 /** @param {string[]} args */

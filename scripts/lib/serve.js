@@ -1,23 +1,6 @@
-const { setTimeout: sleep } = require('node:timers/promises');
 const { PlainError, interrupted } = require('./main');
 const { tokenFile } = require('./token');
-
-const POLL_MS = 250;
-
-/**
- * @param {string} url
- * @param {AbortSignal} signal
- */
-async function waitForOk(url, signal) {
-  const isOk = () =>
-    fetch(url, { method: 'HEAD', signal }).then(
-      response => response.ok,
-      () => false,
-    );
-  while (!(await isOk())) {
-    await sleep(POLL_MS, undefined, { signal });
-  }
-}
+const { waitForOk } = require('./waitForOk');
 
 /**
  * Announces a portal once it answers, and stays until it has stopped.
@@ -56,4 +39,4 @@ async function serve(exit, { appUrl, backendUrl, takesToken }) {
   return code;
 }
 
-module.exports = { serve, waitForOk };
+module.exports = { serve };

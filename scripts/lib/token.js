@@ -1,15 +1,10 @@
 const { randomBytes } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
-const { fromCaller, fromRoot } = require('./paths');
-
-const { DATA_DIR } = process.env;
+const { dataDir } = require('./paths');
 
 /** Where scripts/app-config.token.yaml reads it from. */
-const tokenFile = path.join(
-  DATA_DIR ? fromCaller(DATA_DIR) : fromRoot('.data'),
-  'token',
-);
+const tokenFile = path.join(dataDir, 'token');
 
 /** Writes the example portal's service token, unless an earlier start has. */
 function ensureToken() {

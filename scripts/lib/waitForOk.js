@@ -1,0 +1,22 @@
+const { setTimeout: sleep } = require('node:timers/promises');
+
+const POLL_MS = 250;
+
+/**
+ * Resolves once `url` answers well, and rejects once `signal` is aborted.
+ *
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+async function waitForOk(url, signal) {
+  const isOk = () =>
+    fetch(url, { method: 'HEAD', signal }).then(
+      response => response.ok,
+      () => false,
+    );
+  while (!(await isOk())) {
+    await sleep(POLL_MS, undefined, { signal });
+  }
+}
+
+module.exports = { waitForOk };
