@@ -31,7 +31,7 @@ const listedJobSchema = z.object({
   endedAt: toolTimeSchema,
 });
 
-export type ListedJob = z.infer<typeof listedJobSchema>;
+type ListedJob = z.infer<typeof listedJobSchema>;
 
 export const jobListSchema = z
   .object({

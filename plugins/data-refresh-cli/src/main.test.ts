@@ -243,6 +243,16 @@ describePortal(
       ]);
     });
 
+    it('gives no length to a job that never reported its end', async () => {
+      const { portal, replica, cli } = await setUp();
+      await replica.api.report('export', { id: '1', status: 'running' });
+      portal.pass('25h');
+      await replica.sweep();
+      expect((await cli('history export')).out).toMatch(
+        /^1 +failed .*Z +- +- +\S/m,
+      );
+    });
+
     it("sends dbt's artifacts, though one is broken", async () => {
       const { cli, json } = await setUp();
       const artifact = {

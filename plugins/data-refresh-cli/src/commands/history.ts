@@ -7,8 +7,15 @@ import { onDashboard } from '../portal/onDashboard';
 import type { Session } from '../Session';
 import { DASHBOARD, positive } from './arguments';
 
-function lengthOf({ startedAt, finishedAt }: Run): string | null {
-  if (!startedAt || !finishedAt) {
+function lengthOf({
+  kind,
+  failure,
+  startedAt,
+  finishedAt,
+}: Run): string | null {
+  // Of a run elsewhere that fell silent, `finishedAt` is only when it was given up.
+  const hasUnknownEnd = kind !== 'queried' && failure?.class === 'lost';
+  if (!startedAt || !finishedAt || hasUnknownEnd) {
     return null;
   }
   const millis = Date.parse(finishedAt) - Date.parse(startedAt);

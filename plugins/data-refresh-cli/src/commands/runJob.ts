@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-export interface Ending {
+interface Ending {
   /** As a shell would give it. */
   code: number;
   /** Without the arguments, which may hold secrets. */

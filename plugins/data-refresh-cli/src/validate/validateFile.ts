@@ -14,7 +14,7 @@ export interface Remark extends Problem {
   column: number;
 }
 
-export interface FileResult {
+interface FileResult {
   dashboards: string[];
   problems: Remark[];
   unchecked: Remark[];
