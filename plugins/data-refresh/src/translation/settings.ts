@@ -46,8 +46,6 @@ export const settingsMessages = {
       title: 'Next runs',
       incomplete: 'The next runs show once the schedule is complete.',
       manual: 'It refreshes only when someone runs it.',
-      outside:
-        'No schedule is set here. It refreshes when its tool or job runs it.',
       upstream: 'It refreshes once everything that it depends on has.',
       stopped: 'None of these happens while its refreshes are stopped.',
     },
@@ -67,6 +65,26 @@ export const settingsMessages = {
       active: 'It is active, and refreshes as its schedule says.',
       paused: 'It is paused: nothing refreshes on schedule, and its data ages.',
       archived: 'It is archived: it neither refreshes on schedule nor alerts.',
+    },
+    outside: {
+      schedule: { enabled: 'Expect refreshes on a schedule' },
+      preview: {
+        title: 'Next expected runs',
+        manual:
+          'No schedule is set here. It refreshes when its tool or job runs it.',
+        upstream:
+          'A refresh is expected once everything that it depends on has refreshed.',
+        stopped:
+          'None of these is expected while it is paused, archived or its plan has lapsed.',
+      },
+      state: {
+        active:
+          'It is active, and refreshes are expected as its schedule says.',
+        paused:
+          'It is paused: no refresh is expected or scheduled from here. Its own tool or job is not stopped.',
+        archived:
+          'It is archived: no refresh is expected, and it does not alert. Its own tool or job is not stopped.',
+      },
     },
     keys: {
       title: 'Keys',

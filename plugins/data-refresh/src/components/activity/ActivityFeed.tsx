@@ -22,6 +22,7 @@ import { Age } from '../common/Age';
 import { EntityName } from '../common/EntityName';
 import { Note } from '../common/Note';
 import { Status } from '../common/Status';
+import { WithRecipients } from '../common/WithRecipients';
 import styles from './ActivityFeed.module.css';
 
 const ICONS: Record<ActivityKind, RemixiconComponentType> = {
@@ -34,6 +35,9 @@ const ICONS: Record<ActivityKind, RemixiconComponentType> = {
   alert: RiSendPlaneLine,
   plan: RiBankCardLine,
 };
+
+/** The other kinds may quote a person or a database, whose words stay as they are. */
+const NAMING_ROUTES: ActivityKind[] = ['alert', 'settings'];
 
 function Subject({ entry }: { entry: Activity }): JSX.Element {
   const { entityRef, removed } = entry;
@@ -76,7 +80,13 @@ function Entry({ entry }: { entry: Activity }): JSX.Element {
             t('activity.by', { actor: <EntityName entityRef={actor} /> })}
         </Note>
       </div>
-      <Text className={styles.text}>{entry.text}</Text>
+      <Text className={styles.text}>
+        {NAMING_ROUTES.includes(kind) ? (
+          <WithRecipients text={entry.text} />
+        ) : (
+          entry.text
+        )}
+      </Text>
       <Note>
         <Age at={entry.at} />
       </Note>

@@ -44,6 +44,45 @@ describe('activity', () => {
     expect(screen.getByText('Churn (removed)').closest('a')).toBeNull();
   });
 
+  it.each([
+    [
+      'alert',
+      'The alert was sent to group:default/sales.',
+      'The alert was sent to sales.',
+    ],
+    [
+      'settings',
+      'Changed who is told to channel:ops, email:a.b@example.com, user:eu/guest.',
+      'Changed who is told to ops (channel), a.b@example.com, eu/guest.',
+    ],
+    [
+      'incident',
+      'Muted: ask group:default/sales',
+      'Muted: ask group:default/sales',
+    ],
+  ])(
+    'names recipients, and leaves quoted words alone: %s',
+    async (kind, text, shown) => {
+      await renderScreen(<Page />, {
+        search: '?tab=activity',
+        answers: answersOf([{ ...entry, kind, text }]),
+      });
+      expect(screen.getByText(shown)).toBeVisible();
+    },
+  );
+
+  it.each([
+    ['user:default/guest', 'guest'],
+    ['nightly-job', 'nightly-job'],
+    ['plugin:catalog', 'plugin:catalog'],
+  ])('names the actor %s', async (actor, name) => {
+    await renderScreen(<Page />, {
+      search: '?tab=activity',
+      answers: answersOf([{ ...entry, actor }]),
+    });
+    expect(screen.getByText(`Alert · Failed · by ${name}`)).toBeVisible();
+  });
+
   it("takes its filters from the URL, and its time from the server's clock", async () => {
     const { api, user } = await renderScreen(<Page />, {
       search: '?tab=activity&kind=alert,nonsense&outcome=failed&period=hour',

@@ -1,9 +1,19 @@
 import { useEntityPresentation } from '@backstage/plugin-catalog-react';
 
-/** An owner or user, named as the rest of the portal names them. */
-export function EntityName(props: { entityRef: string }): JSX.Element {
-  const { primaryTitle } = useEntityPresentation(props.entityRef, {
-    defaultKind: props.entityRef.startsWith('user:') ? 'user' : 'group',
+const FULL_REF = /^[^:/]+:[^:/]+\/[^:/]+$/;
+
+function CatalogName({ entityRef }: { entityRef: string }): JSX.Element {
+  const { primaryTitle } = useEntityPresentation(entityRef, {
+    defaultKind: entityRef.startsWith('user:') ? 'user' : 'group',
   });
   return <>{primaryTitle}</>;
+}
+
+/** An owner or user, named as the rest of the portal names them. A service is no entity, and keeps its own name. */
+export function EntityName({ entityRef }: { entityRef: string }): JSX.Element {
+  return FULL_REF.test(entityRef) ? (
+    <CatalogName entityRef={entityRef} />
+  ) : (
+    <>{entityRef}</>
+  );
 }

@@ -6,6 +6,7 @@ import { useMute } from '../actions/useMute';
 import { Await } from '../common/Await';
 import { OpenIncidents } from '../incident/OpenIncidents';
 import { RunPanel } from '../run/RunPanel';
+import { SettingsEditsProvider } from '../settings/SettingsEdits';
 import styles from './DashboardPage.module.css';
 import { Headline } from './Headline';
 import { Sections } from './Sections';
@@ -24,7 +25,9 @@ function Content(props: {
       {hasIncident && (
         <OpenIncidents dashboard={dashboard} muteButton={mute.button} />
       )}
-      <Sections dashboard={dashboard} />
+      <SettingsEditsProvider>
+        <Sections dashboard={dashboard} />
+      </SettingsEditsProvider>
       {mute.dialog}
     </>
   );

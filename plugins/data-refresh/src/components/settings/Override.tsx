@@ -5,7 +5,7 @@ import type {
   DashboardSettings,
   SettingsBody,
 } from 'backstage-plugin-data-refresh-common';
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useTranslate } from '../../translation';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
 import { Age } from '../common/Age';
@@ -20,7 +20,7 @@ export function Override(props: {
   label: string;
   override: DashboardSettings['state']['override'];
   /** The catalog's value, in words. */
-  catalog: string;
+  catalog: ReactNode;
   onReverted?: () => void;
 }): JSX.Element | null {
   const { dashboard, setting, override } = props;
@@ -29,7 +29,9 @@ export function Override(props: {
   if (!override) {
     return null;
   }
-  const catalog = t('settings.override.catalog', { value: props.catalog });
+  const catalog = t('settings.override.catalog', {
+    value: <>{props.catalog}</>,
+  });
   return (
     <div className={styles.override}>
       <div>

@@ -97,7 +97,7 @@ function KindFields(props: Props): JSX.Element | null {
 
 /** The controls of a schedule. `kinds` are the forms on offer. */
 export function ScheduleFields(
-  props: Props & { kinds: ScheduleKind[] },
+  props: Props & { kinds: ScheduleKind[]; switchLabel: string },
 ): JSX.Element {
   const { draft, isDisabled, onChange } = props;
   const { kind, except } = draft;
@@ -106,7 +106,7 @@ export function ScheduleFields(
   return (
     <>
       <Switch
-        label={t('settings.schedule.enabled')}
+        label={props.switchLabel}
         isDisabled={isDisabled}
         isSelected={draft.enabled}
         onChange={enabled => onChange({ enabled })}

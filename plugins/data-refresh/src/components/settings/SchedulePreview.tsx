@@ -11,6 +11,7 @@ import { Note } from '../common/Note';
 import { ScheduleText } from '../common/ScheduleText';
 import { previewSlots } from './previewSlots';
 import styles from './Settings.module.css';
+import { wordingOf } from './wordingOf';
 
 interface Props {
   /** Absent while the draft is not a schedule. */
@@ -21,22 +22,15 @@ interface Props {
 function Slots({ schedule, dashboard }: Props): JSX.Element {
   const t = useTranslate();
   const now = useNow();
+  const wording = wordingOf(dashboard);
   if (!schedule) {
     return <Note>{t('settings.preview.incomplete')}</Note>;
   }
   if (schedule === 'manual') {
-    return (
-      <Note>
-        {t(
-          dashboard.kind === 'queried'
-            ? 'settings.preview.manual'
-            : 'settings.preview.outside',
-        )}
-      </Note>
-    );
+    return <Note>{t(`${wording}.preview.manual`)}</Note>;
   }
   if (followsUpstream(schedule)) {
-    return <Note>{t('settings.preview.upstream')}</Note>;
+    return <Note>{t(`${wording}.preview.upstream`)}</Note>;
   }
 
   const slots = previewSlots(schedule, dashboard, now);
@@ -56,7 +50,7 @@ function Slots({ schedule, dashboard }: Props): JSX.Element {
       <Text as="div">
         <ScheduleText schedule={schedule} />
       </Text>
-      <ol aria-label={t('settings.preview.title')}>
+      <ol aria-label={t(`${wording}.preview.title`)}>
         {slots.map((at, index) => (
           <li key={index}>
             <Text>{format(at)}</Text>
@@ -66,7 +60,7 @@ function Slots({ schedule, dashboard }: Props): JSX.Element {
           </li>
         ))}
       </ol>
-      {isStopped && <Note>{t('settings.preview.stopped')}</Note>}
+      {isStopped && <Note>{t(`${wording}.preview.stopped`)}</Note>}
     </>
   );
 }
@@ -77,7 +71,7 @@ export function SchedulePreview(props: Props): JSX.Element {
   return (
     <div className={styles.preview}>
       <Text as="h4" weight="bold">
-        {t('settings.preview.title')}
+        {t(`${wordingOf(props.dashboard)}.preview.title`)}
       </Text>
       <Slots {...props} />
     </div>

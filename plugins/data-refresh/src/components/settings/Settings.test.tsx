@@ -74,6 +74,54 @@ describe('the schedule editor', () => {
     expect(screen.getByLabelText('Every')).toHaveValue('2h');
   });
 
+  it('keeps unapplied edits through a look at another section', async () => {
+    const { api, user } = await open();
+    await user.type(screen.getByLabelText('Every'), '30m');
+    await user.click(screen.getByLabelText('on-call (channel)'));
+    await user.click(screen.getByText('Query'));
+    expect(screen.queryByLabelText('Every')).toBeNull();
+
+    await user.click(screen.getByText('Settings'));
+    expect(screen.getByText('Not applied yet')).toBeVisible();
+    await user.click(button('Apply'));
+    expect(api.changeSettings).toHaveBeenCalledWith(REF, {
+      schedule: { every: '1h30m' },
+      alerts: { to: ['channel:on-call', 'owner'] },
+    });
+  });
+
+  it.each([
+    [
+      'queried',
+      /Refresh on a schedule.*Next runs.*None of these happens.*nothing refreshes on schedule/,
+    ],
+    [
+      'pushed',
+      /Expect refreshes on a schedule.*Next expected runs.*None of these is expected.*job is not stopped/,
+    ],
+    [
+      'watched',
+      /Expect refreshes on a schedule.*Next expected runs.*None of these is expected.*job is not stopped/,
+    ],
+  ] as const)('says who runs a %s dashboard', async (kind, words) => {
+    await open(
+      someSettings({ state: asInCatalog('paused') }),
+      aDashboard({ kind, state: 'paused' }),
+    );
+    expect(screen.getByRole('tabpanel')).toHaveTextContent(words);
+  });
+
+  it("names the catalog's recipients under an override", async () => {
+    const override = { by: GUEST, at: at(-2 * HOUR) };
+    const catalog = ['channel:on-call', 'group:default/sales'];
+    await open(
+      someSettings({ alertsTo: { value: ['owner'], catalog, override } }),
+    );
+    expect(
+      screen.getByText('The catalog says: on-call (channel), sales'),
+    ).toBeVisible();
+  });
+
   it('changes who is told, and keeps the edit when it is refused', async () => {
     const { api, user } = await open();
     api.changeSettings.mockRejectedValue(await refusal(400, 'No mail there'));

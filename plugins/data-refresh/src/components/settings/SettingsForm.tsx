@@ -1,40 +1,35 @@
 import { parseEntityRef } from '@backstage/catalog-model';
 import { useApi } from '@backstage/core-plugin-api';
 import { toastApiRef } from '@backstage/frontend-plugin-api';
-import { Alert, Button, Flex } from '@backstage/ui';
-import {
-  followsUpstream,
-  type Dashboard,
-  type DashboardSettings,
+import { Alert, Button } from '@backstage/ui';
+import type {
+  Dashboard,
+  DashboardSettings,
 } from 'backstage-plugin-data-refresh-common';
 import { useState, type FormEvent } from 'react';
 import { dataRefreshApiRef } from '../../api';
 import { messageOf } from '../../format/errors';
-import { describeSchedule } from '../../format/schedule';
 import { SECOND } from '../../format/time';
 import { usePolling } from '../../live/Poller';
 import { useTranslate } from '../../translation';
 import { Note } from '../common/Note';
 import { Panel } from '../common/Panel';
-import { Override } from './Override';
-import { RecipientFields } from './RecipientFields';
 import { recipientsDraftOf, routesOf } from './recipientsDraft';
-import { draftOf, scheduleOf, type ScheduleKind } from './scheduleDraft';
-import { ScheduleFields } from './ScheduleFields';
-import { SchedulePreview } from './SchedulePreview';
+import { RecipientsPart } from './RecipientsPart';
+import { draftOf, scheduleOf } from './scheduleDraft';
+import { SchedulePart } from './SchedulePart';
 import styles from './Settings.module.css';
+import { useSettingsEdits } from './SettingsEdits';
 import { useDraft } from './useDraft';
 
-const KINDS: ScheduleKind[] = ['interval', 'daily', 'weekly', 'cron'];
-
 /** When a dashboard refreshes and who is told, applied together. */
-export function ScheduleEditor(props: {
+export function SettingsForm(props: {
   dashboard: Dashboard;
   settings: DashboardSettings;
 }): JSX.Element {
   const { dashboard, settings } = props;
   const { entityRef, can } = dashboard;
-  const { value, catalog, override } = settings.schedule;
+  const { value, catalog } = settings.schedule;
   const t = useTranslate();
   const api = useApi(dataRefreshApiRef);
   const toasts = useApi(toastApiRef);
@@ -42,11 +37,14 @@ export function ScheduleEditor(props: {
   const [isPending, setPending] = useState(false);
   const [refusal, setRefusal] = useState<string>();
 
+  const edits = useSettingsEdits();
   const schedule = useDraft(
+    edits.schedule,
     draftOf(value, catalog, settings.timezone),
     scheduleOf,
   );
   const recipients = useDraft(
+    edits.recipients,
     recipientsDraftOf(settings.alertsTo.value),
     draft => routesOf(draft, parseEntityRef(entityRef).namespace),
   );
@@ -81,62 +79,14 @@ export function ScheduleEditor(props: {
     setPending(false);
   }
 
-  const inCatalog = describeSchedule(catalog, t);
   return (
     <Panel
       title={t('settings.title')}
       note={t(can.manage ? 'settings.note' : 'settings.readOnly')}
     >
       <form onSubmit={apply}>
-        <div className={styles.part}>
-          <Flex direction="column" gap="4">
-            <ScheduleFields
-              kinds={
-                [value, catalog].some(followsUpstream)
-                  ? [...KINDS, 'upstream']
-                  : KINDS
-              }
-              draft={schedule.draft}
-              problems={schedule.parsed.problems ?? []}
-              isDisabled={!can.manage}
-              onChange={schedule.change}
-            />
-            <Override
-              dashboard={dashboard}
-              setting="schedule"
-              label={t('settings.schedule.title')}
-              override={override}
-              catalog={[inCatalog.words, inCatalog.note]
-                .filter(Boolean)
-                .join(', ')}
-              onReverted={schedule.discard}
-            />
-          </Flex>
-          <SchedulePreview
-            schedule={schedule.parsed.value}
-            dashboard={dashboard}
-          />
-        </div>
-        <div className={styles.part}>
-          <Flex direction="column" gap="4">
-            <RecipientFields
-              draft={recipients.draft}
-              routes={recipients.parsed}
-              settings={settings}
-              owner={dashboard.owner}
-              isDisabled={!can.manage}
-              onChange={recipients.change}
-            />
-            <Override
-              dashboard={dashboard}
-              setting="alerts"
-              label={t('settings.recipients.title')}
-              override={settings.alertsTo.override}
-              catalog={settings.alertsTo.catalog.join(', ')}
-              onReverted={recipients.discard}
-            />
-          </Flex>
-        </div>
+        <SchedulePart {...props} schedule={schedule} />
+        <RecipientsPart {...props} recipients={recipients} />
         {refusal && (
           <Alert
             role="alert"

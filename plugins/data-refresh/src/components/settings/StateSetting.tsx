@@ -8,6 +8,7 @@ import { useStateActions } from '../actions/useStateActions';
 import { Panel } from '../common/Panel';
 import { Toolbar } from '../common/Toolbar';
 import { Override } from './Override';
+import { wordingOf } from './wordingOf';
 
 /** Whether a dashboard is active, paused or archived. */
 export function StateSetting(props: {
@@ -21,7 +22,9 @@ export function StateSetting(props: {
     <Panel title={t('settings.state.title')}>
       <Toolbar>
         <Flex grow>
-          <Text as="p">{t(`settings.state.${state.value}`)}</Text>
+          <Text as="p">
+            {t(`${wordingOf(dashboard)}.state.${state.value}`)}
+          </Text>
         </Flex>
         {actions.map(({ label, onAction }, place) => (
           // By place, so that the keyboard stays put as Pause turns into Resume.

@@ -1,5 +1,8 @@
 import type { Parsed } from 'backstage-plugin-data-refresh-common';
-import { useState } from 'react';
+import type { Dispatch, SetStateAction } from 'react';
+
+/** The state that holds a draft once it has been edited. */
+export type Edits<D> = [D | undefined, Dispatch<SetStateAction<D | undefined>>];
 
 export interface Draft<D, V> {
   draft: D;
@@ -13,10 +16,10 @@ export interface Draft<D, V> {
 
 /** Follows `saved` until it is edited. From then on, polling leaves it alone. */
 export function useDraft<D, V>(
+  [edited, setEdited]: Edits<D>,
   saved: D,
   parse: (draft: D) => Parsed<V>,
 ): Draft<D, V> {
-  const [edited, setEdited] = useState<D>();
   const draft = edited ?? saved;
   const parsed = parse(draft);
   return {
