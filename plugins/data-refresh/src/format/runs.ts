@@ -12,7 +12,7 @@ export function isLapseSkip({ status, failure }: Run): boolean {
 }
 
 /** A run in another tool that fell silent. Its `finishedAt` is only when it was given up. */
-export function hasUnknownEnd({ kind, failure }: Run): boolean {
+function hasUnknownEnd({ kind, failure }: Run): boolean {
   return kind !== 'queried' && failure?.class === 'lost';
 }
 
