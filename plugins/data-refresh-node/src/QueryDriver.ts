@@ -2,6 +2,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 
 /** What a driver module exports under the name `driver`. */
 export interface QueryDriver<TSettings> {
+  onlyCsv?: false;
   /** Called once a run, in a child process. */
   connect(
     settings: TSettings,
@@ -9,7 +10,16 @@ export interface QueryDriver<TSettings> {
   ): Promise<SourceConnection>;
 }
 
-export interface DriverContext {
+/** The same for a source that computes every result. Its runs need not wait for a DuckDB to start. */
+export interface CsvDriver<TSettings> {
+  onlyCsv: true;
+  connect(
+    settings: TSettings,
+    context: CsvDriverContext,
+  ): Promise<SourceConnection<CsvResult>>;
+}
+
+export interface CsvDriverContext {
   /** The IANA zone that the SQL session must use. */
   timezone: string;
   /** For the server to enforce, in case this process cannot. */
@@ -18,14 +28,17 @@ export interface DriverContext {
   signal: AbortSignal;
   /** A scratch folder, the one that `stage` was given. */
   directory: string;
+}
+
+export interface DriverContext extends CsvDriverContext {
   /** The run's own DuckDB, which can reach no file outside `directory`. */
   duckdb: DuckDBConnection;
 }
 
 /** One run's view of a source: read-only, and at one point in time. */
-export interface SourceConnection {
+export interface SourceConnection<TResult extends QueryResult = QueryResult> {
   /** Called for each dataset, after the previous result has been consumed. */
-  query(sql: string): Promise<QueryResult>;
+  query(sql: string): Promise<TResult>;
   /** Always called, also after a failure. */
   close(): Promise<void>;
 }

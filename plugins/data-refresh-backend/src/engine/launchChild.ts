@@ -1,4 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { constants, setPriority } from 'node:os';
 import { dirname } from 'node:path';
 import { pick } from 'lodash';
 
@@ -19,7 +20,7 @@ const INHERITED_VARIABLES = [
 export function launchChild(): ChildProcess {
   const worker =
     require.resolve('backstage-plugin-data-refresh-backend/worker');
-  return fork(worker, {
+  const child = fork(worker, {
     execArgv: worker.endsWith('.ts')
       ? ['--require', '@backstage/cli/config/nodeTransform.cjs']
       : [],
@@ -29,4 +30,9 @@ export function launchChild(): ChildProcess {
     // A driver's output could hold secrets, so it never goes straight to the log.
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
+  // The portal's requests go before a refresh, when both want the processor.
+  if (child.pid) {
+    setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  }
+  return child;
 }

@@ -1,13 +1,18 @@
 import { createRequire } from 'node:module';
-import type { QueryDriver } from 'backstage-plugin-data-refresh-node/driver';
+import type {
+  CsvDriver,
+  QueryDriver,
+} from 'backstage-plugin-data-refresh-node/driver';
 
-export function loadDriver(path: string): QueryDriver<unknown> {
+type Driver = QueryDriver<unknown> | CsvDriver<unknown>;
+
+export function loadDriver(path: string): Driver {
   const load = createRequire(path);
   if (path.endsWith('.ts')) {
     // A module under development, beside an installed build of this plugin.
     load('@backstage/cli/config/nodeTransform.cjs');
   }
-  const { driver } = load(path) as { driver?: QueryDriver<unknown> };
+  const { driver } = load(path) as { driver?: Driver };
   if (!driver) {
     throw new Error(`${path} has no export named "driver"`);
   }

@@ -11,12 +11,19 @@ import { storeCsvColumn } from './storeCsvColumn';
 
 const BUFFER_BYTES = 1024 ** 2;
 
+export interface Reception {
+  /** The path of a dataset's files, without an extension. */
+  stem: string;
+  signal: AbortSignal;
+  onRows(rows: number): void;
+}
+
 /** Streams a driver's rows to disk, so that memory does not grow with them. */
 export async function receiveCsv(
   result: CsvResult,
-  options: { path: string; signal: AbortSignal; onRows(rows: number): void },
+  { stem, signal, onRows }: Reception,
 ): Promise<Rows> {
-  const { path, signal, onRows } = options;
+  const path = `${stem}.csv`;
   checkColumnNames(result.columns.map(column => column.name));
 
   const meter = new RowMeter();

@@ -1,17 +1,41 @@
 import { join } from 'node:path';
-import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import {
+  SourceError,
+  type CsvResult,
+  type QueryResult,
+  type SourceConnection,
+} from 'backstage-plugin-data-refresh-node/driver';
 import bytes from 'bytes';
 import throttle from 'lodash/throttle';
 import type { DatasetFile, Progress } from '../Engine';
 import type { RefreshJob } from '../protocol';
 import { loadDriver } from './loadDriver';
-import { receiveCsv } from './receiveCsv';
+import { receiveCsv, type Reception } from './receiveCsv';
+import type { Rows } from './Rows';
 import { runGuardedQuery } from './runGuardedQuery';
 import { sampleRows } from './sampleRows';
 import { withDuckDb } from './withDuckDb';
+import { SMALL_BYTES, withSharedDuckDb } from './withSharedDuckDb';
 import { writeParquet } from './writeParquet';
 
 const PROGRESS_EVERY_MS = 300;
+
+type File = Omit<DatasetFile, 'name'>;
+
+async function store(
+  job: RefreshJob,
+  duckdb: DuckDBConnection,
+  rows: Rows,
+  stem: string,
+): Promise<File> {
+  const file = await writeParquet(duckdb, rows, `${stem}.parquet`);
+  await rows.discard();
+  const sample = job.sampleRows
+    ? await sampleRows(duckdb, file, job.sampleRows)
+    : undefined;
+  return { ...file, sample };
+}
 
 /** Reads each dataset from the source into a Parquet file. */
 export async function runRefresh(
@@ -19,45 +43,33 @@ export async function runRefresh(
   signal: AbortSignal,
   report: (progress: Progress) => void,
 ): Promise<DatasetFile[]> {
-  const { directory, timezone, timeoutMs, limits } = job;
+  const { directory, timezone, timeoutMs, limits, settings } = job;
+  const context = { directory, timezone, timeoutMs, signal };
   const driver = loadDriver(job.driverPath);
 
-  return withDuckDb({ directory, timezone, limits, signal }, async duckdb => {
-    report({ type: 'stage', stage: 'connecting' });
-    const context = { directory, timezone, timeoutMs, signal, duckdb };
-    const connection = await driver.connect(job.settings, context);
-
-    async function read(
-      { name, sql }: RefreshJob['datasets'][number],
-      stem: string,
-    ): Promise<DatasetFile> {
-      const onRows = throttle(
-        (rows: number | null) =>
-          report({ type: 'stream', dataset: name, rows, done: false }),
-        PROGRESS_EVERY_MS,
-        { trailing: false },
-      );
-      onRows(null);
-      const result = await connection.query(sql);
-      const rows =
-        result.type === 'csv'
-          ? await receiveCsv(result, { path: `${stem}.csv`, signal, onRows })
-          : await runGuardedQuery(duckdb, result);
-      const file = await writeParquet(duckdb, rows, `${stem}.parquet`);
-      await rows.discard();
-      const sample = job.sampleRows
-        ? await sampleRows(duckdb, file, job.sampleRows)
-        : undefined;
-      return { name, ...file, sample };
-    }
-
+  async function readAll<Result extends QueryResult>(
+    connection: SourceConnection<Result>,
+    toFile: (result: Result, reception: Reception) => Promise<File>,
+  ): Promise<DatasetFile[]> {
     try {
       report({ type: 'stage', stage: 'reading' });
       const files: DatasetFile[] = [];
       let size = 0;
-      for (const [index, dataset] of job.datasets.entries()) {
+      for (const [index, { name, sql }] of job.datasets.entries()) {
         signal.throwIfAborted();
-        const file = await read(dataset, join(directory, `dataset-${index}`));
+        const onRows = throttle(
+          (rows: number | null) =>
+            report({ type: 'stream', dataset: name, rows, done: false }),
+          PROGRESS_EVERY_MS,
+          { trailing: false },
+        );
+        onRows(null);
+        const stem = join(directory, `dataset-${index}`);
+        const file = await toFile(await connection.query(sql), {
+          stem,
+          signal,
+          onRows,
+        });
         size += file.bytes;
         if (size > limits.snapshot) {
           throw new SourceError(
@@ -65,13 +77,43 @@ export async function runRefresh(
             `The snapshot is over ${bytes(limits.snapshot)} (dataRefresh.maxSnapshotSize)`,
           );
         }
-        files.push(file);
-        const { name, rows } = file;
-        report({ type: 'stream', dataset: name, rows, done: true });
+        files.push({ name, ...file });
+        report({ type: 'stream', dataset: name, rows: file.rows, done: true });
       }
       return files;
     } finally {
       await connection.close();
     }
-  });
+  }
+
+  async function fromCsv(
+    result: CsvResult,
+    reception: Reception,
+  ): Promise<File> {
+    const rows = await receiveCsv(result, reception);
+    const use = (duckdb: DuckDBConnection): Promise<File> =>
+      store(job, duckdb, rows, reception.stem);
+    return rows.count * rows.rowBytes <= SMALL_BYTES
+      ? withSharedDuckDb(timezone, use)
+      : withDuckDb({ ...context, limits }, use);
+  }
+
+  report({ type: 'stage', stage: 'connecting' });
+  if (driver.onlyCsv) {
+    return readAll(await driver.connect(settings, context), fromCsv);
+  }
+  return withDuckDb({ ...context, limits }, async duckdb =>
+    readAll(
+      await driver.connect(settings, { ...context, duckdb }),
+      async (result, reception) =>
+        result.type === 'csv'
+          ? fromCsv(result, reception)
+          : store(
+              job,
+              duckdb,
+              await runGuardedQuery(duckdb, result),
+              reception.stem,
+            ),
+    ),
+  );
 }

@@ -198,6 +198,48 @@ describeWithPostgres('the postgres source', () => {
     });
   });
 
+  describe('a connection that serves the next run', () => {
+    const SESSION = `select pg_backend_pid() as pid, current_setting('work_mem') as memory,
+      (select count(*) from pg_locks where locktype = 'advisory' and pid = pg_backend_pid())::int as locks,
+      (select count(*) from orders)::int as orders`;
+    const session = async (of = source, sql = SESSION) =>
+      (await test.dataset(of, sql, { sampleRows: 1 })).sample[0];
+
+    it('keeps nothing of the run before, and sees what has changed since', async () => {
+      const clean = await session();
+      // Again if the machine was so slow that the connection had closed.
+      await eventually(async () => {
+        const { pid } = await session(
+          source,
+          "select pg_backend_pid() as pid, set_config('work_mem', '77MB', false), pg_advisory_lock(1)::text",
+        );
+        await admin.query('insert into orders values (4)');
+        const next = await session();
+        await admin.query('delete from orders where id = 4');
+        expect(next).toEqual({ ...clean, pid, orders: 4 });
+      });
+    });
+
+    it('holds no transaction while it waits, and is soon closed', async () => {
+      await session();
+      expect(await activity("state <> 'idle'")).toEqual([]);
+      await untilGone();
+    });
+
+    it('is replaced if the server has ended it', async () => {
+      const { pid } = await session();
+      await server.query('select pg_terminate_backend($1, 5000)', [pid]);
+      expect((await session()).pid).not.toBe(pid);
+    });
+
+    it('is not lent to another sign-in', async () => {
+      await session();
+      await expect(session(sourceWith({ password: 'wrong' }))).rejects.toThrow(
+        /connection_auth/,
+      );
+    });
+  });
+
   describe('a query', () => {
     it('may end in a semicolon and comments, and keeps its order', async () => {
       const { rows } = await test.read(

@@ -1,23 +1,26 @@
 import {
   SourceError,
   type CsvResult,
-  type QueryDriver,
+  type CsvDriver,
 } from 'backstage-plugin-data-refresh-node/driver';
 import type { Client } from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import { describeStatement } from './describeStatement';
 import { explainPostgresError } from './explainPostgresError';
-import { cancelStatement, openClient } from './openClient';
+import { cancelStatement } from './openClient';
 import type { PostgresSettings } from './postgresSettings';
 import { readColumn } from './readColumn';
+import { Session } from './Session';
 import { begin, checkNoTableWasReplaced, pinSettings } from './transaction';
 import { trimStatement } from './trimStatement';
 
-export const postgresDriver: QueryDriver<PostgresSettings> = {
+export const postgresDriver: CsvDriver<PostgresSettings> = {
+  onlyCsv: true,
   async connect(settings, context) {
-    const client = await openClient(settings, context.timeoutMs).catch(error =>
-      Promise.reject(explainPostgresError(error, 'connecting')),
+    const session = await Session.open(settings, context.timeoutMs).catch(
+      error => Promise.reject(explainPostgresError(error, 'connecting')),
     );
+    const { client } = session;
     let cancelled: Promise<void> | undefined;
     const cancel = (): void => {
       // If the request is lost, the server still notices the connection close.
@@ -26,12 +29,16 @@ export const postgresDriver: QueryDriver<PostgresSettings> = {
     context.signal.addEventListener('abort', cancel);
 
     let begun: Promise<void> | undefined;
+    let midQuery = false;
     return {
       async query(sql) {
+        midQuery = true;
         try {
           await (begun ??= begin(client, context));
           await pinSettings(client, context);
-          return await copyOut(client, trimStatement(sql));
+          return await copyOut(client, trimStatement(sql), () => {
+            midQuery = false;
+          });
         } catch (error) {
           throw explain(error);
         }
@@ -39,13 +46,17 @@ export const postgresDriver: QueryDriver<PostgresSettings> = {
       async close() {
         context.signal.removeEventListener('abort', cancel);
         await cancelled;
-        await client.end();
+        await (midQuery || cancelled ? session.end() : session.release());
       },
     };
   },
 };
 
-async function copyOut(client: Client, statement: string): Promise<CsvResult> {
+async function copyOut(
+  client: Client,
+  statement: string,
+  onEnd: () => void,
+): Promise<CsvResult> {
   const fields = await describeStatement(client, statement);
   const cells = fields.map((_, index) => `c${index}`);
   const columns = fields.map(({ name, dataTypeID }, index) => ({
@@ -61,6 +72,7 @@ async function copyOut(client: Client, statement: string): Promise<CsvResult> {
     try {
       yield* client.query(copy);
       await checkNoTableWasReplaced(client);
+      onEnd();
     } catch (error) {
       throw explain(error);
     }
