@@ -17,6 +17,7 @@ const LAYERS = [
   'checks',
   'plans',
   'dashboards',
+  'board',
   'outside',
   'alerts',
   'sweep',

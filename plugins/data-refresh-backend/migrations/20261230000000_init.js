@@ -75,17 +75,17 @@ exports.up = async function up(knex) {
     table.bigInteger('upstream_at');
     table.bigInteger('due_since');
     table.boolean('read_while_broken').notNullable();
-    table.boolean('run_owed').notNullable().index();
+    table.boolean('run_owed').notNullable();
     table.bigInteger('max_age');
     table.bigInteger('checks_fail_at');
     table.bigInteger('checks_due_at');
     table.bigInteger('check_run_id');
     table.bigInteger('check_failed_at');
-    table.bigInteger('next_check_at').index();
+    table.bigInteger('next_check_at');
     table.text('kind').notNullable();
     table.boolean('triggered').notNullable();
     table.text('watch');
-    table.bigInteger('poll_at').index();
+    table.bigInteger('poll_at');
     table.bigInteger('unknown_at');
     table.boolean('switched_off').notNullable();
     table.text('plan');
@@ -105,6 +105,21 @@ exports.up = async function up(knex) {
     table.bigInteger('review_at').index();
     table.bigInteger('stale_at');
     table.bigInteger('next_run_at').index();
+    table.integer('listings').notNullable();
+    table
+      .bigInteger('stamp')
+      .notNullable()
+      .index()
+      .comment('The transaction that last wrote it');
+    // Most rows need none of these, and every run would pay to be in them.
+    table.index(['dashboard_id'], 'status_owed_index', {
+      predicate: knex.whereRaw('run_owed'),
+    });
+    for (const column of ['next_check_at', 'poll_at']) {
+      table.index([column], undefined, {
+        predicate: knex.whereRaw(`${column} is not null`),
+      });
+    }
   });
 
   await knex.schema.createTable('dependencies', table => {

@@ -14,6 +14,7 @@ export interface IncidentChange {
 interface Events {
   /** Something that a screen may show. */
   changed: [];
+  queued: [];
   runEnded: [{ status: RunStatus; source: string }];
   incident: [IncidentChange];
 }

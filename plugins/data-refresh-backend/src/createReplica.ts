@@ -16,6 +16,7 @@ import { registerActions } from './actions/registerActions';
 import { pruneActivity } from './activity/activity';
 import { noteAttempt } from './alerts/reach';
 import { pruneIncidents } from './alerts/reviewIncidents';
+import { Board } from './board/Board';
 import { Changes } from './Changes';
 import type { Context } from './Context';
 import { CatalogSync } from './dashboards/CatalogSync';
@@ -75,13 +76,17 @@ export interface Replica extends Pick<Workshop, 'runner' | 'scratch'> {
 export async function createReplica(options: ReplicaOptions): Promise<Replica> {
   const { db, clock, logger, settings, discovery } = options;
   const context: Context = {
-    ...{ db, clock, logger, settings },
+    db,
+    clock,
+    logger,
+    settings,
     sources: readSources(settings, options.sourceTypes),
     channels: Channels.fromSettings(settings, options.channelTypes),
     changes: new Changes(),
   };
   checkConfiguredRoutes(context);
-  registerMetrics(context, options.metrics);
+  const board = new Board(context);
+  registerMetrics(context, board, options.metrics);
   publishIncidents(context, options.events);
   const stopSignals = signalChanges(context, options.signals);
 
@@ -91,7 +96,12 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
   const courier = new Courier(context, noteAttempt);
   const plans = new Plans(context, workshop.snapshots);
   const access = new Access(context, options);
-  const operations = createOperations(context, { workshop, plans, discovery });
+  const operations = createOperations(context, {
+    board,
+    workshop,
+    plans,
+    discovery,
+  });
 
   return {
     runner: workshop.runner,
@@ -114,7 +124,7 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
       await reassignPlans(context);
       await catalogSync.sync();
     },
-    sweep: () => sweep(context, plans),
+    sweep: () => sweep(context, plans, board),
     pingHeartbeat: () => pingHeartbeat(context),
     async collect() {
       await purgeRemovedDashboards(context);

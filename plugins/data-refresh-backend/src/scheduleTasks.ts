@@ -36,7 +36,6 @@ export async function scheduleTasks(
     },
     async () => {
       await replica.sweep();
-      replica.runner.wake();
       replica.watchers.wake();
       await replica.courier.wake();
     },

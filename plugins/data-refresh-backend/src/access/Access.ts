@@ -4,46 +4,30 @@ import type {
   BackstageCredentials,
   BackstageServicePrincipal,
   BackstageUserPrincipal,
-  PermissionsService,
   UserInfoService,
 } from '@backstage/backend-plugin-api';
 import { assertError, AuthenticationError } from '@backstage/errors';
-import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
-import type { CatalogService } from '@backstage/plugin-catalog-node';
-import {
-  AuthorizeResult,
-  type PolicyDecision,
-  type ResourcePermission,
-} from '@backstage/plugin-permission-common';
-import {
-  dataRefreshAdminPermission,
-  dataRefreshDataReadPermission,
-  dataRefreshManagePermission,
-  dataRefreshRunPermission,
-  type KeyPurpose,
-} from 'backstage-plugin-data-refresh-common';
+import type { KeyPurpose } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
+import { LRUCache } from 'lru-cache';
 import type { Context } from '../Context';
-import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import { useKey } from '../keys/keys';
 import type { Origin } from '../sources/Source';
-import type { Caller } from './Caller';
+import { SECOND } from '../time';
+import type { Caller, Rights } from './Caller';
+import { Decisions, type PolicyServices } from './Decisions';
 import { grantOfRoles, type Grant } from './roles';
-import { Visibility } from './Visibility';
 
-export interface AccessServices {
+export interface AccessServices extends PolicyServices {
   auditor: AuditorService;
   auth: AuthService;
-  catalog: CatalogService;
-  permissions: PermissionsService;
   userInfo: UserInfoService;
 }
 
-const PERMISSIONS = [
-  dataRefreshDataReadPermission,
-  dataRefreshRunPermission,
-  dataRefreshManagePermission,
-];
+/** How long what a user is shown may rest on the policy's earlier answers. */
+const REMEMBERED_FOR = 10 * SECOND;
+
+const EVERY_ROLE: Grant = { run: true, manage: true, mayRead: () => true };
 
 type Credentials = BackstageCredentials<
   BackstageUserPrincipal | BackstageServicePrincipal
@@ -55,78 +39,77 @@ type Credentials = BackstageCredentials<
  * what its token's access restrictions allow.
  */
 export class Access {
-  private readonly visibility: Visibility;
+  private readonly recent: LRUCache<string, Decisions, Decisions>;
 
   constructor(
     private readonly context: Context,
     private readonly services: AccessServices,
   ) {
-    this.visibility = new Visibility(services.catalog, context.clock);
+    this.recent = new LRUCache({
+      max: 200,
+      ttl: REMEMBERED_FOR,
+      ttlResolution: 0,
+      perf: { now: context.clock },
+      ignoreFetchAbort: true,
+      // A policy or catalog that fails to answer leaves nothing to remember.
+      fetchMethod: (_key, _stale, { context: decisions }) =>
+        decisions.visible().then(() => decisions),
+    });
   }
 
   async callerOf(credentials: Credentials, request?: Request): Promise<Caller> {
-    const { auth, catalog, permissions, userInfo } = this.services;
+    const { auth, catalog, userInfo } = this.services;
     const { principal } = credentials;
     const isUser = principal.type === 'user';
     const ref = isUser ? principal.userEntityRef : principal.subject;
-
-    const [[see, ...decisions], info] = await Promise.all([
-      permissions.authorizeConditional(
-        [catalogEntityReadPermission, ...PERMISSIONS].map(permission => ({
-          permission,
-        })),
-        { credentials },
-      ),
-      isUser ? userInfo.getUserInfo(credentials) : undefined,
-    ]);
-    const ownershipRefs = info
-      ? [ref, ...info.ownershipEntityRefs].map(each => each.toLowerCase())
+    const ownershipRefs = isUser
+      ? [
+          ref,
+          ...(await userInfo.getUserInfo(credentials)).ownershipEntityRefs,
+        ].map(each => each.toLowerCase())
       : [];
 
-    const rolesOn = (dashboard: DashboardRecord): Grant =>
-      isUser
-        ? grantOfRoles(this.context, ownershipRefs, dashboard)
-        : { run: true, manage: true, mayRead: () => true };
+    const fresh = new Decisions(this.services, credentials);
+    const recent = isUser
+      ? await this.recent.forceFetch(
+          JSON.stringify([principal, ownershipRefs]),
+          {
+            context: fresh,
+          },
+        )
+      : fresh;
+
+    const hasAdminRole =
+      !isUser ||
+      ownershipRefs.some(each => this.context.settings.admins.includes(each));
+    const rightsBy = (decisions: Decisions): Rights => ({
+      isAdmin: async () => hasAdminRole && decisions.isAdmin(),
+      grantsOn: async dashboards => {
+        const refs = dashboards.map(({ entityRef }) => entityRef);
+        const consents = await decisions.consentsOn(refs);
+        return consents.map(({ read, run, manage }, index) => {
+          const roles = isUser
+            ? grantOfRoles(this.context, ownershipRefs, dashboards[index])
+            : EVERY_ROLE;
+          return {
+            run: run && roles.run,
+            manage: manage && roles.manage,
+            mayRead: origins => read && roles.mayRead(origins),
+          };
+        });
+      },
+    });
 
     return {
       kind: principal.type,
       ref,
       ownershipRefs,
-      visible: await this.visibility.refsOf(ref, credentials, see),
-
-      isAdmin: async () => {
-        if (
-          isUser &&
-          !ownershipRefs.some(each =>
-            this.context.settings.admins.includes(each),
-          )
-        ) {
-          return false;
-        }
-        const [{ result }] = await permissions.authorize(
-          [{ permission: dataRefreshAdminPermission }],
-          { credentials },
-        );
-        return result === AuthorizeResult.ALLOW;
-      },
-
-      grantsOn: async dashboards => {
-        const refs = dashboards.map(({ entityRef }) => entityRef);
-        const [readable, runnable, manageable] = await Promise.all(
-          PERMISSIONS.map((permission, index) =>
-            this.consented(credentials, permission, decisions[index], refs),
-          ),
-        );
-        return dashboards.map(rolesOn).map((roles, index) => ({
-          run: roles.run && runnable.has(refs[index]),
-          manage: roles.manage && manageable.has(refs[index]),
-          mayRead: origins =>
-            readable.has(refs[index]) && roles.mayRead(origins),
-        }));
-      },
+      visible: await recent.visible(),
+      ...rightsBy(fresh),
+      shown: rightsBy(recent),
 
       readEntity: async entityRef => {
-        if (see.result === AuthorizeResult.DENY) {
+        if (!(await recent.seesAnyEntity())) {
           return undefined;
         }
         // A token restricted to this plugin cannot be passed on to the catalog.
@@ -159,12 +142,7 @@ export class Access {
       origins.every(
         ({ source, restricted }) => !restricted || trustedWith.includes(source),
       );
-    return {
-      kind: 'service',
-      ref,
-      key: { entityRef },
-      ownershipRefs: [],
-      visible: new Set([entityRef]),
+    const rights: Rights = {
       isAdmin: async () => false,
       grantsOn: async dashboards =>
         dashboards.map(() => ({
@@ -172,6 +150,15 @@ export class Access {
           manage: false,
           mayRead,
         })),
+    };
+    return {
+      kind: 'service',
+      ref,
+      key: { entityRef },
+      ownershipRefs: [],
+      visible: new Set([entityRef]),
+      ...rights,
+      shown: rights,
       readEntity: async () => undefined,
       // Without the request, which holds the key.
       audited: this.auditorFor(ref),
@@ -196,26 +183,5 @@ export class Access {
         throw error;
       }
     };
-  }
-
-  /** Those of `entityRefs` on which the policy grants a permission. */
-  private async consented(
-    credentials: Credentials,
-    permission: ResourcePermission,
-    decision: PolicyDecision,
-    entityRefs: string[],
-  ): Promise<Set<string>> {
-    if (decision.result !== AuthorizeResult.CONDITIONAL || !entityRefs.length) {
-      return new Set(
-        decision.result === AuthorizeResult.ALLOW ? entityRefs : [],
-      );
-    }
-    const answers = await this.services.permissions.authorize(
-      entityRefs.map(resourceRef => ({ permission, resourceRef })),
-      { credentials },
-    );
-    return new Set(
-      entityRefs.filter((_, i) => answers[i].result === AuthorizeResult.ALLOW),
-    );
   }
 }

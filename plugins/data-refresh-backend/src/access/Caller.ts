@@ -1,10 +1,16 @@
 import type { Entity } from '@backstage/catalog-model';
 import type { JsonObject } from '@backstage/types';
+import type { Scope } from '../board/survey';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import type { Grant } from './roles';
 
+export interface Rights {
+  isAdmin(): Promise<boolean>;
+  grantsOn(dashboards: DashboardRecord[]): Promise<Grant[]>;
+}
+
 /** Whoever made a request, and what they may see and do. */
-export interface Caller {
+export interface Caller extends Rights {
   kind: 'user' | 'service';
   /** A user's entity ref, or a service's subject. */
   ref: string;
@@ -13,9 +19,9 @@ export interface Caller {
   /** A user's own ref and those of their groups. */
   ownershipRefs: string[];
   /** The refs of the dashboards they may see. */
-  visible: 'all' | ReadonlySet<string>;
-  isAdmin(): Promise<boolean>;
-  grantsOn(dashboards: DashboardRecord[]): Promise<Grant[]>;
+  visible: Scope;
+  /** Their rights as of a few seconds ago: fit to describe a dashboard, but not to act on it. */
+  shown: Rights;
   /** An entity, unless it is missing from the catalog or hidden from them. */
   readEntity(entityRef: string): Promise<Entity | undefined>;
   /** Does `action`, and tells the auditor who did and how it went. */

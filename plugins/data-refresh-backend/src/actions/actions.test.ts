@@ -27,6 +27,7 @@ describePortal('the MCP actions', createPortal => {
     /** From here on, the policy hides one dashboard from users. */
     function hide(name) {
       portal.entities.delete(name);
+      portal.pass('11s');
       jest
         .spyOn(replica.permissions, 'authorizeConditional')
         .mockImplementation(async queries =>

@@ -103,40 +103,65 @@ export interface CheckOutcome {
   result: Judgement;
 }
 
+/** What one run found, and what became of the data that it looked at. */
+export interface Findings {
+  dashboardId: number;
+  results: CheckOutcome[];
+  fate: 'published' | 'unpublished' | 'served';
+}
+
+function withFindings(
+  check: CheckRecord,
+  { results, fate }: Findings,
+  now: number,
+): CheckRecord {
+  if (!isDeclared(check.definition)) {
+    return check;
+  }
+  const onData = isOnData(check);
+  const found = results.find(each => each.check.hash === check.hash);
+  if (!found) {
+    if (onData) {
+      return fate === 'published' ? outdated(check, now) : check;
+    }
+    return fate !== 'served' && goesWithRuns(check)
+      ? { ...check, dueAt: now }
+      : check;
+  }
+  // A refresh has the newer data, whichever of the two ends first.
+  if (fate === 'served' && check.revision !== found.check.revision) {
+    return check;
+  }
+  const unpublished = onData && fate === 'unpublished';
+  return judged(check, found.check, { ...found.result, unpublished }, now);
+}
+
 /**
  * Stores results, except for checks that were edited or judged anew meanwhile.
  * If new data is published along with them, older results on data no longer hold.
  */
+export function recordFindings(ledger: Ledger, all: Findings[]): Promise<void> {
+  const byDashboard = groupBy(all, 'dashboardId');
+  return updateChecks(
+    ledger,
+    Object.keys(byDashboard).map(Number),
+    (checks, id) =>
+      checks.map(check =>
+        byDashboard[id].reduce(
+          (latest, findings) => withFindings(latest, findings, ledger.now),
+          check,
+        ),
+      ),
+  );
+}
+
 export function recordResults(
   ledger: Ledger,
   dashboardId: number,
   results: CheckOutcome[],
-  fate: 'published' | 'unpublished' | 'served',
+  fate: Findings['fate'],
 ): Promise<void> {
-  const { now } = ledger;
-  return updateChecks(ledger, [dashboardId], checks =>
-    checks.map(check => {
-      if (!isDeclared(check.definition)) {
-        return check;
-      }
-      const onData = isOnData(check);
-      const found = results.find(each => each.check.hash === check.hash);
-      if (!found) {
-        if (onData) {
-          return fate === 'published' ? outdated(check, now) : check;
-        }
-        return fate !== 'served' && goesWithRuns(check)
-          ? { ...check, dueAt: now }
-          : check;
-      }
-      // A refresh has the newer data, whichever of the two ends first.
-      if (fate === 'served' && check.revision !== found.check.revision) {
-        return check;
-      }
-      const unpublished = onData && fate === 'unpublished';
-      return judged(check, found.check, { ...found.result, unpublished }, now);
-    }),
-  );
+  return recordFindings(ledger, [{ dashboardId, results, fate }]);
 }
 
 /** Makes errors of the checks that a run was to judge and could not, so that none waits for ever. */

@@ -103,7 +103,8 @@ export async function saveUpstreams(
     context,
     [...changed.keys()],
     'link',
-    async ({ tx }, batch) => {
+    async ({ tx, record }, batch) => {
+      batch.forEach(id => record(id, { type: 'linked' }));
       await setDependencies(
         tx,
         batch,

@@ -4,8 +4,8 @@ import type { Knex } from 'knex';
 import { chunk } from 'lodash';
 import type { Context } from '../Context';
 
-/** Under SQLite's limit of 500 rows in one insert. */
-export const BATCH_SIZE = 400;
+/** Enough to share a round trip well, and few enough not to stall the portal's other requests. */
+export const BATCH_SIZE = 100;
 
 /**
  * Does `work` in one transaction a batch. A batch that fails is halved until

@@ -13,12 +13,18 @@ const MIGRATIONS = resolvePackagePath(
   'migrations',
 );
 
-/** The planner overrates recursive queries, and takes far longer to compile them than to run them. */
-function turnOffJit({ client }: Knex): void {
+const SESSION_SETTINGS = [
+  // The planner overrates recursive queries, and takes far longer to compile them than to run them.
+  'set jit = off',
+  // A replica that freezes must let go of its locks, well before leases lapse.
+  "set idle_in_transaction_session_timeout = '10s'",
+];
+
+function configureSessions({ client }: Knex): void {
   const open: () => Promise<Client> = client.acquireRawConnection.bind(client);
   client.acquireRawConnection = async (): Promise<Client> => {
     const connection = await open();
-    await connection.query('set jit = off');
+    await connection.query(SESSION_SETTINGS.join(';'));
     return connection;
   };
 }
@@ -29,7 +35,7 @@ async function connect(database: DatabaseService): Promise<Knex> {
     // SQLite writes on the portal's event loop, and a log makes commits brief.
     await db.raw('pragma journal_mode = wal');
   } else if (isPostgres(db)) {
-    turnOffJit(db);
+    configureSessions(db);
   } else {
     throw new Error(
       `Data Refresh keeps its state in PostgreSQL or SQLite, not ${db.client.dialect}. Give it one under backend.database.plugin.data-refresh.`,

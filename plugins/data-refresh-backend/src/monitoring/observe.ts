@@ -3,6 +3,8 @@ import type { EventsService } from '@backstage/plugin-events-node';
 import type { SignalsService } from '@backstage/plugin-signals-node';
 import { SIGNAL_CHANNEL } from 'backstage-plugin-data-refresh-common';
 import { throttle } from 'lodash';
+import type { Board } from '../board/Board';
+import { survey } from '../board/survey';
 import type { Context } from '../Context';
 import { tallyDashboards } from '../reads/tallyDashboards';
 import { readHeartbeat } from '../sweep/sweep';
@@ -11,6 +13,7 @@ import { SECOND } from '../time';
 /** Gauges describe the whole portal, so every replica reports the same. */
 export function registerMetrics(
   context: Context,
+  board: Board,
   metrics: MetricsService,
 ): void {
   const { db, clock, changes } = context;
@@ -50,7 +53,9 @@ export function registerMetrics(
       description: 'Dashboards, by verdict',
     })
     .addCallback(async result => {
-      const { counts } = await tallyDashboards(db, 'all', clock());
+      const roster = await board.look();
+      const now = clock();
+      const { counts } = tallyDashboards(survey(roster, roster.all, now), now);
       Object.entries(counts).forEach(([verdict, count]) =>
         result.observe(count, { verdict }),
       );

@@ -9,28 +9,23 @@ import type {
   Summary,
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
-import { difference, intersection } from 'lodash';
-import { canSee, type Caller } from '../access/Caller';
+import { intersection } from 'lodash';
+import type { Caller } from '../access/Caller';
+import type { Board } from '../board/Board';
+import { survey, within } from '../board/survey';
 import type { Context } from '../Context';
-import { askSoon } from '../outside/askSoon';
-import { MINUTE } from '../time';
 import { presentSettings } from '../dashboards/overrides';
 import { getDatasets } from '../dashboards/versions';
+import { askSoon } from '../outside/askSoon';
 import { getLapses } from '../plans/planState';
 import { parseCursor } from '../reads/cursor';
-import {
-  countDashboards,
-  findDashboards,
-  findFacets,
-} from '../reads/findDashboards';
 import { diagnose } from '../reads/diagnose';
-import { chainOf } from '../reads/standings';
+import { facetsOf, filterDashboards, firstBy } from '../reads/findDashboards';
+import { chainOf, standingOf } from '../reads/standings';
+import { tallyDashboards } from '../reads/tallyDashboards';
 import { getRuns } from '../runs/RunRecord';
-import { selectListed } from '../reads/Listed';
-import { countLapsed, tallyDashboards } from '../reads/tallyDashboards';
 import { readHeartbeat } from '../sweep/sweep';
-import { toIso } from '../time';
-import { assess } from '../upstream/assess';
+import { MINUTE, toIso } from '../time';
 import { requireDashboard, type Need } from './authorize';
 import type { Presenter } from './Presenter';
 import { completeRef, resolveScope } from './scope';
@@ -54,71 +49,69 @@ function ownersOf(
 export class DashboardOperations {
   constructor(
     private readonly context: Context,
+    private readonly board: Board,
     private readonly presenter: Presenter,
   ) {}
 
   async summary(caller: Caller, query: ScopeQuery): Promise<Summary> {
-    const { db, clock } = this.context;
     const { scope, links } = await resolveScope(caller, query.entity);
-    const now = clock();
-    const [tally, band, heartbeat, unresolvedLinks] = await Promise.all([
-      tallyDashboards(db, scope, now),
-      findDashboards(
-        db,
-        scope,
-        { needsAttention: true, sort: 'problems', limit: BAND_SIZE, offset: 0 },
-        now,
-      ),
+    const roster = await this.board.look();
+    const now = this.context.clock();
+    const surveyed = survey(roster, within(roster, scope), now);
+    const tally = tallyDashboards(surveyed, now);
+    const needy = surveyed.filter(each => each.needsAttention);
+    const band = firstBy(needy, 'problems', BAND_SIZE);
+    const [items, heartbeat, lapses, admin] = await Promise.all([
+      this.presenter.dashboards(caller, band, now, roster),
       readHeartbeat(this.context),
-      this.unresolved(caller, links),
+      getLapses(this.context, now),
+      caller.shown.isAdmin(),
     ]);
-    const lapses = [...(await getLapses(this.context, now)).values()];
-    const stopped =
-      lapses.length > 0 ? await countLapsed(db, scope, now) : undefined;
 
     return {
       now: toIso(now),
-      total: tally.total,
+      total: surveyed.length,
       counts: tally.counts,
       inProgress: tally.inProgress,
-      attention: {
-        // The two were read a moment apart, and must not contradict each other.
-        total: Math.max(tally.needingAttention, band.length),
-        items: await this.presenter.dashboards(caller, band, now),
-      },
-      lapses: lapses
-        .map(lapse => ({ ...lapse, dashboards: stopped?.get(lapse.plan) ?? 0 }))
+      attention: { total: needy.length, items },
+      lapses: [...lapses.values()]
+        .map(lapse => ({
+          ...lapse,
+          dashboards: tally.stopped.get(lapse.plan) ?? 0,
+        }))
         .filter(lapse => lapse.dashboards > 0),
-      admin: await caller.isAdmin(),
+      admin,
       changesAt: toIso(tally.changesAt),
       nextRunAt: toIso(tally.nextRunAt),
       scheduler: { ...heartbeat, lastSweepAt: toIso(heartbeat.lastSweepAt) },
-      unresolvedLinks,
+      unresolvedLinks: links.filter(
+        ref => !surveyed.some(({ dashboard }) => dashboard.entityRef === ref),
+      ),
     };
   }
 
   async facets(caller: Caller, query: ScopeQuery): Promise<Facets> {
     const { scope } = await resolveScope(caller, query.entity);
-    return findFacets(this.context.db, scope);
+    return facetsOf(within(await this.board.look(), scope));
   }
 
   async list(caller: Caller, query: DashboardsQuery): Promise<Page<Dashboard>> {
-    const { db, clock } = this.context;
     const { sort = 'problems', limit = PAGE_SIZE } = query;
     const offset = parseCursor(query.cursor) ?? 0;
-    const filter = { ...query, owner: ownersOf(caller, query) };
     const { scope } = await resolveScope(caller, query.entity);
+    const roster = await this.board.look();
+    const now = this.context.clock();
 
-    const now = clock();
-    const [page, totalItems] = await Promise.all([
-      findDashboards(db, scope, { ...filter, sort, limit, offset }, now),
-      countDashboards(db, scope, filter, now),
-    ]);
+    const found = filterDashboards(survey(roster, within(roster, scope), now), {
+      ...query,
+      owner: ownersOf(caller, query),
+    });
     const next = offset + limit;
+    const page = firstBy(found, sort, next).slice(offset);
     return {
-      items: await this.presenter.dashboards(caller, page, now),
-      totalItems,
-      pageInfo: { nextCursor: next < totalItems ? String(next) : undefined },
+      items: await this.presenter.dashboards(caller, page, now, roster),
+      totalItems: found.length,
+      pageInfo: { nextCursor: next < found.length ? String(next) : undefined },
     };
   }
 
@@ -159,8 +152,9 @@ export class DashboardOperations {
   ): Promise<{ verdict: Verdict; age: number | null }> {
     const { db, clock } = this.context;
     const { status } = await requireDashboard(db, caller, entityRef, 'see');
+    const roster = await this.board.look();
     const now = clock();
-    const [{ verdict }] = await assess(db, [status], now);
+    const { verdict } = standingOf(roster, caller, status, now);
     return {
       verdict,
       age: status.lastSuccessAt === null ? null : now - status.lastSuccessAt,
@@ -170,21 +164,9 @@ export class DashboardOperations {
   async diagnosis(caller: Caller, entityRef: string): Promise<Diagnosis> {
     const { db, clock } = this.context;
     const listed = await requireDashboard(db, caller, entityRef, 'see');
-    const now = clock();
     const [served] = await getRuns(db, [listed.status.servedRunId]);
-    return diagnose(
-      listed,
-      served,
-      await chainOf(db, caller, listed, now),
-      now,
-    );
-  }
-
-  private async unresolved(caller: Caller, links: string[]): Promise<string[]> {
-    const visible = links.filter(ref => canSee(caller, ref));
-    const found: string[] = visible.length
-      ? await selectListed(this.context.db, visible).pluck('entity_ref')
-      : [];
-    return difference(links, found);
+    const roster = await this.board.look();
+    const now = clock();
+    return diagnose(listed, served, chainOf(roster, caller, listed, now), now);
   }
 }

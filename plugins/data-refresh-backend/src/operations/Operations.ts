@@ -1,4 +1,5 @@
 import type { DiscoveryService } from '@backstage/backend-plugin-api';
+import type { Board } from '../board/Board';
 import type { Context } from '../Context';
 import type { Plans } from '../plans/Plans';
 import type { Workshop } from '../runner/openWorkshop';
@@ -35,13 +36,19 @@ export interface Operations {
 export function createOperations(
   context: Context,
   {
+    board,
     workshop,
     plans,
     discovery,
-  }: { workshop: Workshop; plans: Plans; discovery: DiscoveryService },
+  }: {
+    board: Board;
+    workshop: Workshop;
+    plans: Plans;
+    discovery: DiscoveryService;
+  },
 ): Operations {
-  const presenter = new Presenter(context, workshop.snapshots);
-  const dashboards = new DashboardOperations(context, presenter);
+  const presenter = new Presenter(context, board, workshop.snapshots);
+  const dashboards = new DashboardOperations(context, board, presenter);
   const sources = new SourceOperations(context, presenter, workshop);
   return {
     alerts: new AlertOperations(context, presenter),
@@ -51,9 +58,11 @@ export function createOperations(
     doctor: new DoctorOperations(context, sources, workshop),
     keys: new KeyOperations(context, discovery),
     outside: new OutsideOperations(context, presenter),
-    overview: new OverviewOperations(context),
+    overview: new OverviewOperations(context, board),
     plans: new PlanOperations(context, plans),
-    runs: new RunOperations(context, presenter, () => workshop.runner.wake()),
+    runs: new RunOperations(context, board, presenter, () =>
+      workshop.runner.wake(),
+    ),
     settings: new SettingsOperations(context, dashboards),
     sources,
   };

@@ -4,17 +4,16 @@ import type {
   Timeline,
   TimelineQuery,
 } from 'backstage-plugin-data-refresh-common';
-import { groupBy, sortBy } from 'lodash';
+import { groupBy, sumBy } from 'lodash';
 import type { Caller } from '../access/Caller';
+import type { Board } from '../board/Board';
+import { survey, within } from '../board/survey';
 import type { Context } from '../Context';
 import { pageBelow, parseCursor } from '../reads/cursor';
 import { findActivity } from '../reads/findActivity';
-import { selectMatching } from '../reads/findDashboards';
-import { getListed, selectListed } from '../reads/Listed';
+import { filterDashboards } from '../reads/findDashboards';
 import { comingSlots, findBars, upstreamFirst } from '../reads/timeline';
 import { DAY, HOUR, toIso } from '../time';
-import { assess } from '../upstream/assess';
-import { getAllDependencies } from '../upstream/dependencies';
 import { resolveScope } from './scope';
 
 const PAGE_SIZE = 50;
@@ -22,7 +21,10 @@ const AHEAD = 6 * HOUR;
 
 /** Reads what has happened across dashboards. */
 export class OverviewOperations {
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly board: Board,
+  ) {}
 
   async timeline(
     caller: Caller,
@@ -30,31 +32,20 @@ export class OverviewOperations {
   ): Promise<Timeline> {
     const { db, clock } = this.context;
     const { scope } = await resolveScope(caller, entity);
+    const roster = await this.board.look();
     const now = clock();
     const span = { from: now - DAY, now, to: now + AHEAD };
     const offset = parseCursor(cursor) ?? 0;
 
-    const rows: { id: number; entity_ref: string }[] = await selectMatching(
-      db,
-      scope,
-      { search },
-      now,
-    )
-      .orderBy('search_key')
-      .select('id', 'entity_ref');
-    const refs = new Map(rows.map(row => [row.id, row.entity_ref]));
-    const dependencies = await getAllDependencies(db);
-    const ids = upstreamFirst([...refs.keys()], dependencies).slice(
+    const found = new Map(
+      filterDashboards(survey(roster, within(roster, scope), now), {
+        search,
+      }).map(each => [each.dashboard.id, each]),
+    );
+    const { dependencies } = roster;
+    const ids = upstreamFirst([...found.keys()], dependencies).slice(
       offset,
       offset + limit,
-    );
-    const listed = sortBy(await getListed(db, ids), ({ dashboard }) =>
-      ids.indexOf(dashboard.id),
-    );
-    const assessed = await assess(
-      db,
-      listed.map(({ status }) => status),
-      now,
     );
     const barsOf = await findBars(db, ids, span);
     const upstreams = groupBy(dependencies, 'dashboardId');
@@ -63,22 +54,24 @@ export class OverviewOperations {
       from: toIso(span.from),
       now: toIso(now),
       to: toIso(span.to),
-      items: listed.map(
-        ({ dashboard: { id, entityRef, title }, status }, index) => ({
-          entityRef,
-          title,
-          verdict: assessed[index].verdict,
+      items: ids.map(id => {
+        const { dashboard, status, verdict } = found.get(id)!;
+        return {
+          entityRef: dashboard.entityRef,
+          title: dashboard.title,
+          verdict,
           upstreams: (upstreams[id] ?? []).flatMap(
-            ({ upstreamId }) => refs.get(upstreamId) ?? [],
+            ({ upstreamId }) =>
+              found.get(upstreamId)?.dashboard.entityRef ?? [],
           ),
           bars: barsOf(id),
           slots: comingSlots(status, span),
-        }),
-      ),
-      totalItems: refs.size,
+        };
+      }),
+      totalItems: found.size,
       pageInfo: {
         nextCursor:
-          offset + limit < refs.size ? String(offset + limit) : undefined,
+          offset + limit < found.size ? String(offset + limit) : undefined,
       },
     };
   }
@@ -97,10 +90,9 @@ export class OverviewOperations {
     const page = await pageBelow({ limit: PAGE_SIZE, ...query }, range =>
       findActivity(db, { scope, plans }, { ...query, ...range }),
     );
-    const [{ rows, bytes }]: Record<string, string | null>[] =
-      await selectListed(db, scope).select(
-        db.raw('sum(rows_moved) as rows, sum(bytes_moved) as bytes'),
-      );
-    return { ...page, totals: { rows: Number(rows), bytes: Number(bytes) } };
+    const listed = within(await this.board.look(), scope);
+    const rows = sumBy(listed, ({ status }) => status.rowsMoved);
+    const bytes = sumBy(listed, ({ status }) => status.bytesMoved);
+    return { ...page, totals: { rows, bytes } };
   }
 }

@@ -2,12 +2,13 @@ import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
 import { groupBy, uniq } from 'lodash';
 import type { Caller } from '../access/Caller';
 import { abilitiesOf, type Grant } from '../access/roles';
+import type { Board } from '../board/Board';
+import type { Listed, Roster } from '../board/Roster';
 import { getCheckFacts } from '../checks/CheckRecord';
 import { tallyChecks } from '../checks/checkState';
 import type { Context } from '../Context';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import { getLapses } from '../plans/planState';
-import { getListed, type Listed } from '../reads/Listed';
 import { toDashboard } from '../reads/toDashboard';
 import { toRun } from '../reads/toRun';
 import { roomInSources } from '../runs/claimRuns';
@@ -15,7 +16,7 @@ import { getRuns, type RunRecord } from '../runs/RunRecord';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
 import { mayInherit } from '../sources/mayInherit';
 import { originOf } from '../sources/Source';
-import { standingsOf } from '../reads/standings';
+import { standingOf } from '../reads/standings';
 
 type Granted = Map<number, { dashboard: DashboardRecord; grant: Grant }>;
 
@@ -23,6 +24,7 @@ type Granted = Map<number, { dashboard: DashboardRecord; grant: Grant }>;
 export class Presenter {
   constructor(
     private readonly context: Context,
+    private readonly board: Board,
     private readonly snapshots: SnapshotStore,
   ) {}
 
@@ -30,27 +32,35 @@ export class Presenter {
     caller: Caller,
     listed: Listed[],
     now: number,
+    roster?: Roster,
   ): Promise<Dashboard[]> {
-    const runIds = listed.flatMap(({ status }) => [
-      status.activeRunId,
-      status.lastRunId,
-      status.failedRunId,
-      status.servedRunId,
-    ]);
+    const runIds = uniq(
+      listed.flatMap(({ status }) => [
+        status.activeRunId,
+        status.lastRunId,
+        status.failedRunId,
+        status.servedRunId,
+      ]),
+    ).filter(id => id !== null);
     const { db, sources } = this.context;
     const ids = listed.map(({ dashboard }) => dashboard.id);
-    const granted = await this.grant(caller, listed);
-    const runs = await this.show(await getRuns(db, runIds), granted);
+    const [granted, records, kept, facts, lapses] = await Promise.all([
+      this.grant(caller, listed),
+      getRuns(db, runIds),
+      this.snapshots.keptAmong(runIds),
+      getCheckFacts(db, ids),
+      getLapses(this.context, now),
+    ]);
+    const runs = await this.show(records, kept, granted);
     const runsById = new Map(runs.map(run => [Number(run.id), run]));
-    const checks = groupBy(await getCheckFacts(db, ids), 'dashboardId');
-    const lapses = await getLapses(this.context, now);
-    const standings = await standingsOf(db, caller, listed, now);
+    const checks = groupBy(facts, 'dashboardId');
+    const graph = roster ?? (await this.board.look());
 
-    return listed.map((each, index) => {
+    return listed.map(each => {
       const { id, source } = each.dashboard;
       const origin = originOf(sources, source ?? '');
       return toDashboard(each, {
-        ...standings[index],
+        ...standingOf(graph, caller, each.status, now),
         now,
         lapse: lapses.get(each.status.plan) ?? null,
         runs: runsById,
@@ -65,14 +75,19 @@ export class Presenter {
   }
 
   async runs(caller: Caller, runs: RunRecord[]): Promise<Run[]> {
-    const ids = uniq(runs.map(run => run.dashboardId));
-    const listed = await getListed(this.context.db, ids);
-    return this.show(runs, await this.grant(caller, listed));
+    const [roster, kept] = await Promise.all([
+      this.board.look(),
+      this.snapshots.keptAmong(runs.map(run => run.id)),
+    ]);
+    const listed = uniq(runs.map(run => run.dashboardId)).flatMap(
+      id => roster.get(id) ?? [],
+    );
+    return this.show(runs, kept, await this.grant(caller, listed));
   }
 
   private async grant(caller: Caller, listed: Listed[]): Promise<Granted> {
     const dashboards = listed.map(({ dashboard }) => dashboard);
-    const grants = await caller.grantsOn(dashboards);
+    const grants = await caller.shown.grantsOn(dashboards);
     return new Map(
       dashboards.map((dashboard, index) => [
         dashboard.id,
@@ -81,9 +96,12 @@ export class Presenter {
     );
   }
 
-  private async show(runs: RunRecord[], granted: Granted): Promise<Run[]> {
+  private async show(
+    runs: RunRecord[],
+    kept: Set<number>,
+    granted: Granted,
+  ): Promise<Run[]> {
     const { db, sources } = this.context;
-    const kept = await this.snapshots.keptAmong(runs.map(run => run.id));
     const room = runs.some(run => run.status === 'queued')
       ? await roomInSources(db, sources)
       : undefined;

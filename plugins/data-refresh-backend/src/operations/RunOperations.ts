@@ -8,11 +8,12 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
 import { recordActivity } from '../activity/activity';
+import type { Board } from '../board/Board';
+import { within } from '../board/survey';
 import type { Context } from '../Context';
 import { getLapses } from '../plans/planState';
 import { pageBelow } from '../reads/cursor';
 import { findRuns } from '../reads/findRuns';
-import type { Scope } from '../reads/Listed';
 import { cancelRun } from '../runs/closeRun';
 import { enqueueRuns } from '../runs/enqueueRuns';
 import { getRuns, lockRuns, type RunRecord } from '../runs/RunRecord';
@@ -35,13 +36,19 @@ function refusePushed({ kind }: Pick<RunRecord, 'kind'>): void {
 export class RunOperations {
   constructor(
     private readonly context: Context,
+    private readonly board: Board,
     private readonly presenter: Presenter,
     private readonly onQueued: () => void,
   ) {}
 
   async list(caller: Caller, query: RunsQuery): Promise<Page<Run>> {
     const { scope } = await resolveScope(caller, query.entity);
-    return this.page(caller, scope, query);
+    const roster = await this.board.look();
+    const ids =
+      scope === 'all'
+        ? scope
+        : within(roster, scope).map(({ status }) => status.dashboardId);
+    return this.page(caller, ids, query);
   }
 
   async listOf(
@@ -49,8 +56,9 @@ export class RunOperations {
     entityRef: string,
     query: DashboardRunsQuery,
   ): Promise<Page<Run>> {
-    await requireDashboard(this.context.db, caller, entityRef, 'see');
-    return this.page(caller, [entityRef], query);
+    const { db } = this.context;
+    const { dashboard } = await requireDashboard(db, caller, entityRef, 'see');
+    return this.page(caller, [dashboard.id], query);
   }
 
   async get(caller: Caller, id: string): Promise<Run> {
@@ -136,11 +144,11 @@ export class RunOperations {
 
   private async page(
     caller: Caller,
-    scope: Scope,
+    dashboardIds: 'all' | number[],
     { status, cursor, limit = PAGE_SIZE }: DashboardRunsQuery,
   ): Promise<Page<Run>> {
     const page = await pageBelow({ cursor, limit }, range =>
-      findRuns(this.context.db, scope, { ...range, status }),
+      findRuns(this.context.db, dashboardIds, { ...range, status }),
     );
     return { ...page, items: await this.presenter.runs(caller, page.items) };
   }

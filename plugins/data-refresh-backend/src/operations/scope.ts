@@ -12,7 +12,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
-import type { Scope } from '../reads/Listed';
+import type { Scope } from '../board/survey';
 
 /** A ref in full and in lower case, or undefined if the text is not a ref. */
 export function completeRef(
@@ -46,8 +46,7 @@ export async function resolveScope(
   entityParameter: string | undefined,
 ): Promise<{ scope: Scope; links: string[] }> {
   if (entityParameter === undefined) {
-    const { visible } = caller;
-    return { scope: visible === 'all' ? visible : [...visible], links: [] };
+    return { scope: caller.visible, links: [] };
   }
 
   const entityRef = completeRef(entityParameter, 'resource');
@@ -66,5 +65,5 @@ export async function resolveScope(
     .filter(relation => DASHBOARD_RELATIONS.includes(relation.type))
     .map(relation => relation.targetRef.toLowerCase());
   const refs = uniq([entityRef, ...links, ...related]);
-  return { scope: refs.filter(ref => canSee(caller, ref)), links };
+  return { scope: new Set(refs.filter(ref => canSee(caller, ref))), links };
 }

@@ -1,29 +1,23 @@
 import type { Knex } from 'knex';
-import {
-  dashboardsTable,
-  type DashboardRecord,
-} from '../dashboards/DashboardRecord';
+import type { Listed } from '../board/Roster';
+import { dashboardsTable } from '../dashboards/DashboardRecord';
 import { anyOf } from '../database/dialect';
 import type { Row } from '../database/Table';
-import { statusTable, type Status } from '../status/Status';
+import { statusTable } from '../status/Status';
 
-/** A dashboard that is in the catalog now. */
-export interface Listed {
-  dashboard: DashboardRecord;
-  status: Status;
-}
+export type { Listed };
 
-/** The refs of the dashboards that a read may touch. */
-export type Scope = 'all' | readonly string[];
-
-/** Where every read starts, so that none can reach past its scope. */
-export function selectListed(db: Knex, scope: Scope): Knex.QueryBuilder {
+/** Where every read of the database starts, so that none can reach past its scope. */
+export function selectListed(
+  db: Knex,
+  scope: 'all' | Iterable<string>,
+): Knex.QueryBuilder {
   const query = db('status')
     .join('dashboards', 'dashboards.id', 'status.dashboard_id')
     .whereNull('status.removed_at');
   return scope === 'all'
     ? query
-    : query.where(anyOf(db, 'dashboards.entity_ref', scope));
+    : query.where(anyOf(db, 'dashboards.entity_ref', [...scope]));
 }
 
 export async function fetchListed(query: Knex.QueryBuilder): Promise<Listed[]> {

@@ -3,9 +3,9 @@ import type {
   ActivityQuery,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
+import type { Scope } from '../board/survey';
 import { anyOf } from '../database/dialect';
 import { toIso } from '../time';
-import type { Scope } from './Listed';
 
 type ActivityRow = Pick<
   Activity,
@@ -38,7 +38,7 @@ export async function findActivity(
         .orWhere(
           scope === 'all'
             ? db.raw('plan is null')
-            : anyOf(db, 'entity_ref', scope),
+            : anyOf(db, 'entity_ref', [...scope]),
         ),
     )
     .where('activity.id', '<', before ?? Number.MAX_SAFE_INTEGER)

@@ -3,107 +3,88 @@ import type {
   DashboardsQuery,
   Facets,
 } from 'backstage-plugin-data-refresh-common';
-import type { Knex } from 'knex';
-import { anyOf } from '../database/dialect';
-import { verdictSql } from '../status/verdictSql';
-import { fetchListed, selectListed, type Listed, type Scope } from './Listed';
+import { uniq } from 'lodash';
+import type { Listed } from '../board/Roster';
+import type { Surveyed } from '../board/survey';
+import { TROUBLE } from '../status/verdict';
 
 export type DashboardFilter = Pick<
   DashboardsQuery,
   'verdict' | 'owner' | 'source' | 'search' | 'needsAttention' | 'inProgress'
 >;
 
-export function selectMatching(
-  db: Knex,
-  scope: Scope,
-  filter: DashboardFilter,
-  now: number,
-): Knex.QueryBuilder {
-  const sql = verdictSql(now);
-  const query = selectListed(db, scope).joinRaw(sql.join);
-  if (filter.verdict) {
-    query.whereRaw(
-      `${sql.verdict} in (${filter.verdict.map(() => '?')})`,
-      filter.verdict,
-    );
-  }
-  if (filter.owner) {
-    query.where(anyOf(db, 'dashboards.owner', filter.owner));
-  }
-  if (filter.source) {
-    query.where(anyOf(db, 'dashboards.source', filter.source));
-  }
-  for (const word of filter.search?.toLowerCase().match(/\S+/g) ?? []) {
-    query.whereRaw("dashboards.search_key like ? escape '!'", [
-      `%${word.replace(/[!%_]/g, '!$&')}%`,
-    ]);
-  }
-  if (filter.needsAttention !== undefined) {
-    query.whereRaw(`${sql.needsAttention} = ?`, [filter.needsAttention]);
-  }
-  if (filter.inProgress !== undefined) {
-    query.whereRaw('(status.active_run_id is not null) = ?', [
-      filter.inProgress,
-    ]);
-  }
-  return query;
+type Order = (a: Surveyed, b: Surveyed) => number;
+
+const LAST = Number.MAX_SAFE_INTEGER;
+
+function urgency({ verdict }: Surveyed): number {
+  const rank = TROUBLE.indexOf(verdict);
+  return rank < 0 ? TROUBLE.length : rank;
 }
 
-function orderSql(sort: DashboardSort, now: number): string {
-  const { needsAttention, urgency } = verdictSql(now);
-  const first: Record<DashboardSort, string[]> = {
-    problems: [
-      `${needsAttention} desc`,
-      urgency,
-      'status.failures desc',
-      'status.last_success_at nulls first',
-    ],
-    nextRun: ['status.next_run_at nulls last'],
-    lastRun: ['status.last_run_at desc nulls last'],
-    name: [],
-  };
-  return [...first[sort], 'dashboards.search_key', 'dashboards.id'].join();
-}
+// Ties stay as the roster has them, by name.
+const ORDERS: Record<DashboardSort, Order> = {
+  problems: (a, b) =>
+    Number(b.needsAttention) - Number(a.needsAttention) ||
+    (a.verdict === b.verdict ? 0 : urgency(a) - urgency(b)) ||
+    b.status.failures - a.status.failures ||
+    (a.status.lastSuccessAt ?? 0) - (b.status.lastSuccessAt ?? 0),
+  nextRun: (a, b) =>
+    (a.status.nextRunAt ?? LAST) - (b.status.nextRunAt ?? LAST),
+  lastRun: (a, b) => (b.status.lastRunAt ?? 0) - (a.status.lastRunAt ?? 0),
+  name: () => 0,
+};
 
-export function findDashboards(
-  db: Knex,
-  scope: Scope,
-  query: DashboardFilter & {
-    sort: DashboardSort;
-    limit: number;
-    offset: number;
-  },
-  now: number,
-): Promise<Listed[]> {
-  return fetchListed(
-    selectMatching(db, scope, query, now)
-      .orderByRaw(orderSql(query.sort, now))
-      .limit(query.limit)
-      .offset(query.offset),
+export function filterDashboards(
+  surveyed: Surveyed[],
+  {
+    verdict,
+    owner,
+    source,
+    search,
+    needsAttention,
+    inProgress,
+  }: DashboardFilter,
+): Surveyed[] {
+  const words = search?.toLowerCase().match(/\S+/g);
+  const isAmong = (
+    wanted: string[] | undefined,
+    value: string | null,
+  ): boolean => !wanted || (value !== null && wanted.includes(value));
+  return surveyed.filter(
+    each =>
+      isAmong(verdict, each.verdict) &&
+      (!owner || isAmong(owner, each.dashboard.owner)) &&
+      (!source || isAmong(source, each.dashboard.source)) &&
+      (!words ||
+        words.every(word => each.dashboard.searchKey.includes(word))) &&
+      (needsAttention === undefined ||
+        each.needsAttention === needsAttention) &&
+      (inProgress === undefined ||
+        (each.status.activeRunId !== null) === inProgress),
   );
 }
 
-export async function countDashboards(
-  db: Knex,
-  scope: Scope,
-  filter: DashboardFilter,
-  now: number,
-): Promise<number> {
-  const [{ total }] = await selectMatching(db, scope, filter, now).count({
-    total: '*',
-  });
-  return Number(total);
+/** The first `count` in some order. Sorting them all would take most of a request's time. */
+export function firstBy(
+  surveyed: Surveyed[],
+  sort: DashboardSort,
+  count: number,
+): Surveyed[] {
+  const order = ORDERS[sort];
+  let kept: Surveyed[] = [];
+  let worst: Surveyed | undefined;
+  for (const each of surveyed) {
+    if ((!worst || order(each, worst) < 0) && kept.push(each) === 2 * count) {
+      kept = kept.sort(order).slice(0, count);
+      worst = kept[count - 1];
+    }
+  }
+  return kept.sort(order).slice(0, count);
 }
 
-export async function findFacets(db: Knex, scope: Scope): Promise<Facets> {
-  const valuesOf = (column: string): Promise<string[]> =>
-    selectListed(db, scope)
-      .whereNotNull(column)
-      .distinct()
-      .orderBy(column)
-      .pluck(column);
-  return {
-    owners: await valuesOf('dashboards.owner'),
-    sources: await valuesOf('dashboards.source'),
-  };
+export function facetsOf(listed: readonly Listed[]): Facets {
+  const valuesOf = (key: 'owner' | 'source'): string[] =>
+    uniq(listed.flatMap(({ dashboard }) => dashboard[key] ?? [])).sort();
+  return { owners: valuesOf('owner'), sources: valuesOf('source') };
 }

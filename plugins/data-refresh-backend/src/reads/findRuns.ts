@@ -1,32 +1,30 @@
 import type { RunStatus } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
+import { anyOf } from '../database/dialect';
 import type { Row } from '../database/Table';
 import { runsTable, type RunRecord } from '../runs/RunRecord';
-import { selectListed, type Scope } from './Listed';
 
 /** Runs, newest first, starting below the id `before`. */
 export async function findRuns(
   db: Knex,
-  scope: Scope,
+  dashboardIds: 'all' | number[],
   options: { status?: RunStatus[]; before?: number; limit: number },
 ): Promise<RunRecord[]> {
   const query = db('runs')
     .where({ purpose: 'refresh' })
     .orderBy('id', 'desc')
     .limit(options.limit);
-  if (scope === 'all') {
+  if (dashboardIds === 'all') {
     query.whereNotExists(
       db('status')
         .whereRaw('status.dashboard_id = runs.dashboard_id')
         .whereNotNull('status.removed_at'),
     );
+  } else if (dashboardIds.length === 1) {
+    // An equality lets the dashboard's index give the order too.
+    query.where('dashboard_id', dashboardIds[0]);
   } else {
-    // With one dashboard, an equality lets its index give the order too.
-    query.where(
-      'dashboard_id',
-      scope.length === 1 ? '=' : 'in',
-      selectListed(db, scope).select('dashboards.id'),
-    );
+    query.where(anyOf(db, 'dashboard_id', dashboardIds));
   }
   if (options.status) {
     query.whereIn('runs.status', options.status);

@@ -1,17 +1,13 @@
-import type {
-  Dashboard,
-  Upstream,
-  Verdict,
-} from 'backstage-plugin-data-refresh-common';
-import type { Knex } from 'knex';
-import { uniq } from 'lodash';
+import type { Dashboard, Upstream } from 'backstage-plugin-data-refresh-common';
+import { sortBy } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
-import { anyOf } from '../database/dialect';
-import { troubleOf } from '../status/verdict';
+import type { Listed, Roster } from '../board/Roster';
+import { survey, type Surveyed } from '../board/survey';
+import type { Status } from '../status/Status';
+import { needsAttention, troubleOf, verdictOf } from '../status/verdict';
 import { toIso } from '../time';
-import { assess } from '../upstream/assess';
-import { loadRelatives } from '../upstream/dependencies';
-import { getListed, type Listed } from './Listed';
+import { isCause } from '../upstream/assess';
+import type { Relative } from '../upstream/graph';
 
 const CAUSES_SHOWN = 5;
 
@@ -27,25 +23,9 @@ export interface Link extends Listed {
   depth: number;
 }
 
-async function visibleAmong(
-  db: Knex,
-  caller: Caller,
-  ids: number[],
-): Promise<Set<number>> {
-  if (caller.visible === 'all' || ids.length === 0) {
-    return new Set(ids);
-  }
-  const rows = await db('dashboards')
-    .where(anyOf(db, 'id', uniq(ids)))
-    .select<{ id: number; entity_ref: string }[]>('id', 'entity_ref');
-  return new Set(
-    rows.filter(row => canSee(caller, row.entity_ref)).map(row => row.id),
-  );
-}
-
 function toUpstream(
   { dashboard, status }: Listed,
-  verdict: Verdict,
+  verdict: Surveyed['verdict'],
   now: number,
 ): Upstream {
   return {
@@ -60,94 +40,77 @@ function toUpstream(
   };
 }
 
-async function describe(
-  db: Knex,
-  ids: number[],
-  now: number,
-): Promise<Map<number, Omit<Link, 'depth'>>> {
-  const listed = ids.length > 0 ? await getListed(db, uniq(ids)) : [];
-  const assessed = await assess(
-    db,
-    listed.map(({ status }) => status),
-    now,
-  );
-  return new Map(
-    listed.map((each, index) => [
-      each.dashboard.id,
-      { ...each, upstream: toUpstream(each, assessed[index].verdict, now) },
-    ]),
+function seenBy(
+  roster: Roster,
+  caller: Caller,
+  relatives: Relative[],
+): Relative[] {
+  return relatives.filter(({ id }) =>
+    canSee(caller, roster.get(id)!.dashboard.entityRef),
   );
 }
 
-export async function standingsOf(
-  db: Knex,
-  caller: Caller,
-  listed: Listed[],
+function causesOf(
+  roster: Roster,
+  { dashboardId }: Status,
   now: number,
-): Promise<Standing[]> {
-  const statuses = listed.map(({ status }) => status);
-  const assessed = await assess(db, statuses, now);
-  const troubled = statuses.flatMap(status =>
-    troubleOf(status, now) ? status.dashboardId : [],
-  );
-  const below = await loadRelatives(db, troubled, 'down');
+): Listed[] {
+  return roster.above(dashboardId).flatMap(relative => {
+    const upstream = roster.get(relative.id)!;
+    return isCause(upstream.status, relative, now) ? upstream : [];
+  });
+}
 
-  const affected = statuses.map(({ dashboardId: id }) =>
-    troubled.includes(id) ? below(id).map(relative => relative.id) : [],
-  );
+const statusesOf = (listed: Listed[]): Status[] =>
+  listed.map(each => each.status);
+
+export function standingOf(
+  roster: Roster,
+  caller: Caller,
+  status: Status,
+  now: number,
+): Standing {
+  const { dashboardId, readWhileBroken } = status;
+  const causes = causesOf(roster, status, now);
   // Trouble at first hand says more than having read from it.
-  const causes = assessed.map(each =>
-    [...each.causes]
-      .sort((a, b) => Number(!troubleOf(a, now)) - Number(!troubleOf(b, now)))
-      .map(cause => cause.dashboardId),
+  const known = sortBy(
+    causes.filter(({ dashboard }) => canSee(caller, dashboard.entityRef)),
+    cause => !troubleOf(cause.status, now),
   );
-  const visible = await visibleAmong(
-    db,
-    caller,
-    [...affected, ...causes].flat(),
-  );
-  const known = causes.map(ids => ids.filter(id => visible.has(id)));
-  const shown = await describe(
-    db,
-    known.flatMap(ids => ids.slice(0, CAUSES_SHOWN)),
-    now,
-  );
+  const shown = known.slice(0, CAUSES_SHOWN).map(cause => {
+    const own = statusesOf(causesOf(roster, cause.status, now));
+    return toUpstream(cause, verdictOf(cause.status, own, now), now);
+  });
 
-  return statuses.map(({ readWhileBroken }, index) => ({
-    verdict: assessed[index].verdict,
-    needsAttention: assessed[index].needsAttention,
-    affects: affected[index].filter(id => visible.has(id)).length,
+  return {
+    verdict: verdictOf(status, statusesOf(causes), now),
+    needsAttention: needsAttention(status, statusesOf(causes), now),
+    affects: troubleOf(status, now)
+      ? seenBy(roster, caller, roster.below(dashboardId)).length
+      : 0,
     upstream:
-      causes[index].length > 0 || readWhileBroken
+      causes.length > 0 || readWhileBroken
         ? {
-            causes: known[index]
-              .slice(0, CAUSES_SHOWN)
-              .flatMap(id => shown.get(id)?.upstream ?? []),
-            otherCauses: Math.max(0, known[index].length - CAUSES_SHOWN),
+            causes: shown,
+            otherCauses: known.length - shown.length,
             readWhileBroken,
           }
         : null,
-  }));
+  };
 }
 
 /** Every upstream that the caller can see, nearest first. */
-export async function chainOf(
-  db: Knex,
+export function chainOf(
+  roster: Roster,
   caller: Caller,
   { dashboard }: Listed,
   now: number,
-): Promise<Link[]> {
-  const ancestors = (await loadRelatives(db, [dashboard.id], 'up'))(
-    dashboard.id,
-  );
-  const visible = await visibleAmong(
-    db,
-    caller,
-    ancestors.map(({ id }) => id),
-  );
-  const described = await describe(db, [...visible], now);
-  return ancestors.flatMap(({ id, depth }) => {
-    const link = described.get(id);
-    return link ? [{ ...link, depth }] : [];
-  });
+): Link[] {
+  const ancestors = seenBy(roster, caller, roster.above(dashboard.id));
+  const listed = ancestors.map(({ id }) => roster.get(id)!);
+  return survey(roster, listed, now).map((each, index) => ({
+    ...listed[index],
+    upstream: toUpstream(each, each.verdict, now),
+    depth: ancestors[index].depth,
+  }));
 }

@@ -1,12 +1,11 @@
 import { assertError } from '@backstage/errors';
 import type { Context } from '../Context';
-import { renewLease } from '../runs/leases';
+import type { Holding } from '../runs/leases';
 import type { RunRecord } from '../runs/RunRecord';
-import { finishRun } from './finishRun';
 import { ProgressTracker } from './ProgressTracker';
 import { recheck } from './recheck';
 import { refresh } from './refresh';
-import { failed, type Ending, type JobTools } from './Work';
+import { failed, type Ending, type JobTools, type Work } from './Work';
 
 /** One claimed run, from its launch until its outcome is stored. */
 export class Job {
@@ -18,41 +17,29 @@ export class Job {
 
   constructor(
     private readonly context: Context,
-    private readonly tools: JobTools,
+    private readonly tools: JobTools & Pick<Work, 'desk'>,
     private readonly run: RunRecord,
   ) {
     this.progress = new ProgressTracker(context.clock, run.stages);
   }
 
+  get holding(): Holding {
+    return { run: this.run, progress: this.progress.current };
+  }
+
   /** Never rejects: if the outcome cannot be stored, the lease lapses. */
   async execute(): Promise<void> {
-    const { context, tools, run, progress } = this;
-    const ending = await tools.scratch
-      .use(directory => this.work(directory))
-      .catch(error => this.endingOf(error));
-    try {
-      await finishRun(context, tools.snapshots, run, progress.current, ending);
-    } catch (error) {
-      assertError(error);
-      context.logger.error(`Could not finish run ${run.id}`, error);
-    }
+    const ending = await this.work().catch(error => this.endingOf(error));
+    await this.tools.desk
+      .finish({ ...this.holding, ending })
+      .catch(error =>
+        this.context.logger.error(`Could not finish run ${this.run.id}`, error),
+      );
   }
 
   enforceTimeout(): void {
     if (this.context.clock() >= this.deadline) {
       this.timeout.abort();
-    }
-  }
-
-  /** Renews the lease, and stops if the run was cancelled or given up as lost. */
-  async renew(): Promise<void> {
-    const lease = await renewLease(
-      this.context,
-      this.run,
-      this.progress.current,
-    );
-    if (lease !== 'held') {
-      this.interrupt({ status: 'cancelled' });
     }
   }
 
@@ -62,23 +49,18 @@ export class Job {
     this.stop.abort();
   }
 
-  private async work(directory: string): Promise<Ending> {
+  private async work(): Promise<Ending> {
     const { context, tools, run, progress } = this;
     progress.enter('launching');
-    const { timeout } = await context
-      .db('dashboards')
-      .where({ id: run.dashboardId })
-      .first<{ timeout: string | null }>('timeout');
-    this.deadline =
-      run.startedAt! +
-      Math.min(Number(timeout ?? Infinity), context.settings.timeout);
+    const brief = await tools.desk.brief(run);
+    this.deadline = run.startedAt! + brief.timeout;
 
     return (run.purpose === 'check' ? recheck : refresh)({
       ...context,
       ...tools,
       run,
       progress,
-      directory,
+      brief,
       deadline: this.deadline,
       timedOut: this.timeout.signal,
       stopped: this.stop.signal,

@@ -95,6 +95,29 @@ describePortal('the runner', createPortal => {
     ]);
   });
 
+  it('publishes the runs that end together with one that cannot be stored', async () => {
+    const portal = await createPortal();
+    const names = ['arr', 'billing', 'churn'];
+    names.forEach(name => portal.declare(name, HOURLY));
+    const replica = await portal.start({ maxParallel: 3 });
+    await replica.sweep();
+    const { activeRun } = await replica.api.dashboard('billing');
+    // An index that overflows for this run alone, once it has ended.
+    await portal.db.raw(
+      `create index spoiler on runs (abs(-9223372036854775807 - (id - ${activeRun.id - 1})))
+       where id = ${activeRun.id} and finished_at is not null`,
+    );
+    // With no child to wait for, they end in step.
+    jest
+      .spyOn(replica.gate, 'refresh')
+      .mockResolvedValue({ ok: true, datasets: [] });
+    await replica.work();
+    expect(await running(replica.api)).toEqual(['billing']);
+    expect(await replica.api.summary()).toMatchObject({
+      counts: { up_to_date: 2 },
+    });
+  });
+
   it('stops work whose lease has been taken away', async () => {
     const portal = await createPortal();
     portal.declare('arr', HOURLY);

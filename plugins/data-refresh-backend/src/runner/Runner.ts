@@ -1,11 +1,14 @@
 import type { Context } from '../Context';
+import { BATCH_SIZE } from '../database/inBatches';
 import { claimRuns } from '../runs/claimRuns';
+import { renewLeases } from '../runs/leases';
 import {
   ANNOUNCE_EVERY,
   announceRunner,
   type RunnerIdentity,
 } from '../runs/runners';
 import { SECOND } from '../time';
+import { Desk } from './Desk';
 import { Job } from './Job';
 import type { JobTools } from './Work';
 
@@ -14,31 +17,32 @@ const TICK = SECOND;
 /** Takes runs from the shared queue and executes them, `maxParallel` at a time. */
 export class Runner {
   private readonly jobs = new Map<Job, Promise<void>>();
-  private readonly supervised = new Set<Job>();
+  private readonly tools: JobTools & { desk: Desk };
   private timer?: NodeJS.Timeout;
   private claiming?: Promise<void>;
   private announcedAt = -Infinity;
+  private renewing = false;
   private wanted = false;
   private stopped = false;
 
   constructor(
     private readonly context: Context,
-    private readonly tools: JobTools,
+    tools: JobTools,
     private readonly identity: RunnerIdentity,
-  ) {}
+  ) {
+    this.tools = { ...tools, desk: new Desk(context, tools.snapshots) };
+  }
 
   start(): void {
     this.timer = setInterval(() => this.tick(), TICK);
+    this.context.changes.on('queued', () => this.wake());
   }
 
   /** Looks after the jobs in hand, and takes more if there is room. */
   async tick(): Promise<void> {
     const jobs = [...this.jobs.keys()];
-    await Promise.all([
-      ...jobs.map(job => this.supervise(job)),
-      this.announce(),
-      this.wake(),
-    ]);
+    jobs.forEach(job => job.enforceTimeout());
+    await Promise.all([this.renew(jobs), this.announce(), this.wake()]);
   }
 
   /** Takes queued runs now rather than at the next tick. Never rejects. */
@@ -82,11 +86,15 @@ export class Runner {
     await Promise.resolve();
     while (this.wanted && !this.stopped) {
       this.wanted = false;
-      const room = context.settings.maxParallel - this.jobs.size;
+      const room = Math.min(
+        context.settings.maxParallel - this.jobs.size,
+        BATCH_SIZE,
+      );
       try {
         const runs =
           room > 0 ? await claimRuns(context, this.identity, room) : [];
         runs.forEach(run => this.launch(new Job(context, this.tools, run)));
+        this.wanted ||= runs.length === BATCH_SIZE;
       } catch (error) {
         context.logger.warn(`Could not take runs from the queue: ${error}`);
       }
@@ -102,19 +110,24 @@ export class Runner {
     this.jobs.set(job, done);
   }
 
-  private async supervise(job: Job): Promise<void> {
-    job.enforceTimeout();
-    // A slow database must not pile up renewals of the same lease.
-    if (this.supervised.has(job)) {
+  private async renew(jobs: Job[]): Promise<void> {
+    // A slow database must not pile up renewals of the same leases.
+    if (this.renewing || jobs.length === 0) {
       return;
     }
-    this.supervised.add(job);
+    this.renewing = true;
     try {
-      await job.renew();
+      const wanted = await renewLeases(
+        this.context,
+        jobs.map(job => job.holding),
+      );
+      jobs
+        .filter((_, index) => !wanted[index])
+        .forEach(job => job.interrupt({ status: 'cancelled' }));
     } catch (error) {
-      this.context.logger.warn(`Could not renew a run's lease: ${error}`);
+      this.context.logger.warn(`Could not renew the leases of runs: ${error}`);
     } finally {
-      this.supervised.delete(job);
+      this.renewing = false;
     }
   }
 }

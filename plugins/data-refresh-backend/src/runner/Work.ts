@@ -11,6 +11,7 @@ import type { RunRecord } from '../runs/RunRecord';
 import type { Scratch } from '../scratch/Scratch';
 import type { StoredDataset } from '../snapshots/Snapshot';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
+import type { Brief, Desk } from './Desk';
 import type { ProgressTracker } from './ProgressTracker';
 
 export interface JobTools {
@@ -27,8 +28,8 @@ export interface Work
     Pick<Examiner, 'deadline' | 'timedOut' | 'stopped'> {
   run: RunRecord;
   progress: ProgressTracker;
-  /** An empty folder, deleted afterwards. */
-  directory: string;
+  desk: Desk;
+  brief: Brief;
 }
 
 /** Where the work leaves its run. */

@@ -5,9 +5,8 @@ import { getStatuses } from '../status/Status';
 import { hasCome } from '../time';
 import type { Ending, Work } from './Work';
 
-/** Runs the checks that are due, on the served data or their source. */
-export async function recheck(work: Work): Promise<Ending> {
-  const { db, run, snapshots, directory } = work;
+async function recheckIn(work: Work, directory: string): Promise<Ending> {
+  const { db, run, snapshots } = work;
   // Read before the data, so that a refresh in between voids these results.
   const due = (await getChecks(db, [run.dashboardId])).filter(
     check =>
@@ -28,4 +27,9 @@ export async function recheck(work: Work): Promise<Ending> {
     status: 'checked',
     checks: await judgeChecks({ ...work, data, reportedRows }, due),
   };
+}
+
+/** Runs the checks that are due, on the served data or their source. */
+export function recheck(work: Work): Promise<Ending> {
+  return work.scratch.use(directory => recheckIn(work, directory));
 }

@@ -1,17 +1,10 @@
 import type { Dataset } from 'backstage-plugin-data-refresh-common';
-import { getChecks, goesWithRuns, queueOf } from '../checks/CheckRecord';
+import { goesWithRuns, queueOf } from '../checks/CheckRecord';
 import { isBad } from '../checks/checkState';
 import { judgeChecks } from '../checks/judgeChecks';
-import { getDatasets } from '../dashboards/versions';
-import type {
-  DatasetFile,
-  RefreshFailure,
-  RefreshResult,
-} from '../engine/Engine';
+import type { DatasetFile, RefreshFailure } from '../engine/Engine';
 import { unchangedSince } from '../snapshots/compare';
-import { originOf, type QueriedSource } from '../sources/Source';
-import { getStatuses } from '../status/Status';
-import { findCauses } from '../upstream/assess';
+import { originOf } from '../sources/Source';
 import { failed, type Ending, type Work } from './Work';
 
 function missingKeys(datasets: Dataset[], files: DatasetFile[]): string[] {
@@ -23,63 +16,21 @@ function missingKeys(datasets: Dataset[], files: DatasetFile[]): string[] {
   });
 }
 
-async function isUpstreamBroken({ db, clock, run }: Work): Promise<boolean> {
-  const [causes] = await findCauses(db, [run.dashboardId], clock());
-  return causes.length > 0;
-}
-
-async function read(
-  work: Work,
-  source: QueriedSource,
-  datasets: Dataset[],
-): Promise<RefreshResult> {
-  const { progress, directory, timedOut, stopped } = work;
-  progress.expect(datasets.map(({ name }) => name));
-  if (datasets.length === 0) {
-    return { ok: true, datasets: [] };
-  }
-  return work.engine.refresh({
-    source,
-    datasets: datasets.map(({ name, sql }) => ({ name, sql })),
-    directory,
-    timeoutMs: work.deadline - work.clock(),
-    signal: AbortSignal.any([timedOut, stopped]),
-    onProgress: report => progress.report(report),
-  });
-}
-
-/** Reads a run's datasets, checks them and stores them, ready to be published. */
-export async function refresh(work: Work): Promise<Ending> {
-  const { db, sources, snapshots, run, progress } = work;
-  // The config may have changed since the catalog was last read.
-  const source = sources.get(run.source);
-  if (source?.kind !== 'queried' || !source.allows(run.location)) {
-    return failed(run, 'connection_removed');
-  }
-
-  const datasets = await getDatasets(db, run.dashboardId, run.version);
-  const brokenBefore = await isUpstreamBroken(work);
-  const result = await read(work, source, datasets);
-  if (!result.ok) {
-    return failed(run, result.failure.class, result.failure);
-  }
-  const readWhileBroken = brokenBefore || (await isUpstreamBroken(work));
-
+/** Checks the files that a run has read and stores them, ready to be published. */
+async function checkAndStore(work: Work, read: DatasetFile[]): Promise<Ending> {
+  const { sources, snapshots, run, brief, progress } = work;
   progress.enter('checking');
-  const missing = missingKeys(datasets, result.datasets);
+  const missing = missingKeys(brief.datasets, read);
   if (missing.length > 0) {
     return failed(run, 'keys_missing', { missingKeys: missing });
   }
 
-  const status = (await getStatuses(db, [run.dashboardId])).get(
-    run.dashboardId,
-  )!;
-  const served = await snapshots.ofRun(db, status.servedRunId);
-  const files = result.datasets.map(file => ({
+  const standing = await work.desk.standing(run);
+  const files = read.map(file => ({
     ...file,
     changedAt: unchangedSince(
       file,
-      served.find(({ dataset }) => dataset === file.name),
+      standing.served.find(({ dataset }) => dataset === file.name),
       work.clock(),
     ),
   }));
@@ -92,11 +43,11 @@ export async function refresh(work: Work): Promise<Ending> {
         ...originOf(sources, run.source),
         location: run.location,
         datasets: files,
-        outdated: run.version !== status.version,
+        outdated: run.version !== standing.version,
       },
       onUnreachable: (name, failure) => unreachable.set(name, failure),
     },
-    (await getChecks(db, [run.dashboardId])).filter(
+    standing.checks.filter(
       // One that belongs to another runner is queued there when this run ends.
       check =>
         goesWithRuns(check) &&
@@ -122,6 +73,39 @@ export async function refresh(work: Work): Promise<Ending> {
   }
 
   progress.enter('publishing');
-  const stored = await snapshots.store(files, work.stopped);
-  return { status: 'succeeded', datasets: stored, checks, readWhileBroken };
+  return {
+    status: 'succeeded',
+    datasets: await snapshots.store(files, work.stopped),
+    checks,
+    readWhileBroken: brief.upstreamBroken || standing.upstreamBroken,
+  };
+}
+
+/** Reads a run's datasets, checks them and stores them. */
+export async function refresh(work: Work): Promise<Ending> {
+  const { sources, run, progress, timedOut, stopped } = work;
+  // The config may have changed since the catalog was last read.
+  const source = sources.get(run.source);
+  if (source?.kind !== 'queried' || !source.allows(run.location)) {
+    return failed(run, 'connection_removed');
+  }
+  const { datasets } = work.brief;
+  if (datasets.length === 0) {
+    return checkAndStore(work, []);
+  }
+
+  progress.expect(datasets.map(({ name }) => name));
+  return work.scratch.use(async directory => {
+    const result = await work.engine.refresh({
+      source,
+      datasets: datasets.map(({ name, sql }) => ({ name, sql })),
+      directory,
+      timeoutMs: work.deadline - work.clock(),
+      signal: AbortSignal.any([timedOut, stopped]),
+      onProgress: report => progress.report(report),
+    });
+    return result.ok
+      ? checkAndStore(work, result.datasets)
+      : failed(run, result.failure.class, result.failure);
+  });
 }

@@ -3,11 +3,14 @@ import type {
   RunStatus,
   Stream,
 } from 'backstage-plugin-data-refresh-common';
-import { recordActivity } from '../activity/activity';
+import { partition } from 'lodash';
+import { recordActivity, type Entry } from '../activity/activity';
+import { updateRows } from '../database/bulk';
+import type { Row } from '../database/Table';
 import { askNow } from '../status/askNow';
 import type { Ledger } from '../status/reconcile';
 import { monthOf, toIso } from '../time';
-import { isWaiting, updateRun, type RunRecord } from './RunRecord';
+import { isWaiting, runsTable, updateRun, type RunRecord } from './RunRecord';
 
 export type Outcome =
   | ({ status: 'succeeded'; readWhileBroken?: boolean } & Partial<
@@ -15,6 +18,11 @@ export type Outcome =
     >)
   | { status: 'failed' | 'skipped'; failure: Failure }
   | { status: 'cancelled' };
+
+export interface Closing {
+  run: RunRecord;
+  outcome: Outcome;
+}
 
 function settle(stream: Stream, status: RunStatus, now: number): Stream {
   if (stream.state === 'running') {
@@ -26,39 +34,20 @@ function settle(stream: Stream, status: RunStatus, now: number): Stream {
     : stream;
 }
 
-/** Counts the time that a run has held a runner against this month. */
-export function recordRunTime(
-  ledger: Ledger,
-  { dashboardId, startedAt }: RunRecord,
-): void {
-  if (startedAt !== null) {
-    const month = monthOf(ledger.now, ledger.context.settings.timezone);
-    ledger.record(dashboardId, {
-      type: 'spent',
-      month,
-      runTime: Math.max(0, ledger.now - startedAt),
-    });
+/** Counts the time that some runs have held a runner against this month. */
+export function recordRunTime(ledger: Ledger, runs: RunRecord[]): void {
+  const month = monthOf(ledger.now, ledger.context.settings.timezone);
+  for (const { dashboardId, startedAt } of runs) {
+    if (startedAt !== null) {
+      const runTime = Math.max(0, ledger.now - startedAt);
+      ledger.record(dashboardId, { type: 'spent', month, runTime });
+    }
   }
 }
 
-/** Ends a locked run that is queued or running. Only those that another tool reports end elsewhere. */
-export async function closeRun(
-  ledger: Ledger,
-  run: RunRecord,
-  outcome: Outcome,
-): Promise<void> {
-  const { context, tx, now } = ledger;
-  recordRunTime(ledger, run);
-  if (run.purpose === 'check') {
-    await tx('runs').where({ id: run.id }).delete();
-    ledger.record(run.dashboardId, {
-      type: 'checks',
-      facts: { checkRunId: null },
-    });
-    return;
-  }
-
-  await updateRun(tx, run.id, {
+function closedRow({ run, outcome }: Closing, now: number): Row {
+  return runsTable.toRow({
+    id: run.id,
     restricted: run.restricted,
     stages: run.stages,
     streams: run.streams.map(stream => settle(stream, outcome.status, now)),
@@ -71,29 +60,76 @@ export async function closeRun(
     lease: null,
     leaseExpiresAt: null,
   });
-  if (run.startedBy !== null && outcome.status === 'failed') {
-    await recordActivity(tx, now, {
-      kind: 'run',
-      status: 'failed',
-      dashboardId: run.dashboardId,
-      actor: run.startedBy,
-      text: `Run ${run.number} failed. ${outcome.failure.reason}`,
+}
+
+function activityOf({ run, outcome }: Closing): Entry[] {
+  return run.startedBy !== null && outcome.status === 'failed'
+    ? [
+        {
+          kind: 'run',
+          status: 'failed',
+          dashboardId: run.dashboardId,
+          actor: run.startedBy,
+          text: `Run ${run.number} failed. ${outcome.failure.reason}`,
+        },
+      ]
+    : [];
+}
+
+/** Ends locked runs that are queued or running. Only those that another tool reports end elsewhere. */
+export async function closeRuns(
+  ledger: Ledger,
+  closings: Closing[],
+): Promise<void> {
+  const { context, tx, now } = ledger;
+  recordRunTime(
+    ledger,
+    closings.map(({ run }) => run),
+  );
+  const [ofChecks, ofRefreshes] = partition(
+    closings,
+    ({ run }) => run.purpose === 'check',
+  );
+
+  for (const { run } of ofChecks) {
+    await tx('runs').where({ id: run.id }).delete();
+    ledger.record(run.dashboardId, {
+      type: 'checks',
+      facts: { checkRunId: null },
     });
   }
-  context.changes.emitOnCommit(tx, 'runEnded', {
-    status: outcome.status,
-    source: run.source,
-  });
-  ledger.record(run.dashboardId, {
-    type: 'finished',
-    run: {
-      ...outcome,
-      id: run.id,
-      version: run.version,
-      trigger: run.trigger,
-      startedAt: run.startedAt ?? run.queuedAt,
-    },
-  });
+
+  await updateRows(
+    tx,
+    'runs',
+    'id',
+    ofRefreshes.map(each => closedRow(each, now)),
+  );
+  await recordActivity(tx, now, ...ofRefreshes.flatMap(activityOf));
+  for (const { run, outcome } of ofRefreshes) {
+    context.changes.emitOnCommit(tx, 'runEnded', {
+      status: outcome.status,
+      source: run.source,
+    });
+    ledger.record(run.dashboardId, {
+      type: 'finished',
+      run: {
+        ...outcome,
+        id: run.id,
+        version: run.version,
+        trigger: run.trigger,
+        startedAt: run.startedAt ?? run.queuedAt,
+      },
+    });
+  }
+}
+
+export function closeRun(
+  ledger: Ledger,
+  run: RunRecord,
+  outcome: Outcome,
+): Promise<void> {
+  return closeRuns(ledger, [{ run, outcome }]);
 }
 
 /** Cancels a locked run: at once if it is waiting, or else through its runner or tool. */

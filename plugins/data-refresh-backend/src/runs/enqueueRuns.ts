@@ -1,7 +1,7 @@
 import type { RunTrigger } from 'backstage-plugin-data-refresh-common';
 import { keyBy } from 'lodash';
+import { insertRows } from '../database/bulk';
 import { anyOf } from '../database/dialect';
-import type { Row } from '../database/Table';
 import { askNow } from '../status/askNow';
 import type { Ledger } from '../status/reconcile';
 import { toIso } from '../time';
@@ -26,6 +26,29 @@ const PRIORITIES: Record<RunTrigger, number> = {
   external: 2,
 };
 
+const NOT_STARTED = {
+  status: 'queued',
+  attempt: 1,
+  counting: 'read',
+  outsideId: null,
+  reported: null,
+  startedAt: null,
+  finishedAt: null,
+  runner: null,
+  lease: null,
+  leaseExpiresAt: null,
+  cancelRequested: false,
+  restricted: false,
+  streams: [],
+  samples: [],
+  rows: null,
+  bytes: null,
+  rowDelta: null,
+  noChange: null,
+  warnings: [],
+  failure: null,
+} satisfies Partial<RunRecord>;
+
 /** Queues a run for each of some valid dashboards that have none in flight. */
 export async function enqueueRuns(
   ledger: Ledger,
@@ -47,38 +70,40 @@ export async function enqueueRuns(
     'id',
   );
 
-  const rows = requests.map(request => {
+  const drafts = requests.map((request): Omit<RunRecord, 'id'> => {
     const { dashboardId, trigger, slotAt, startedBy, checksOn } = request;
     const status = ledger.get(dashboardId);
     const { source, location } = dashboards[dashboardId];
-    return runsTable.toRow({
+    return {
+      ...NOT_STARTED,
       dashboardId,
       purpose: checksOn ? 'check' : 'refresh',
       kind: checksOn ? 'queried' : status.kind,
-      counting: 'read',
       number: checksOn ? 0 : status.runCount + 1,
-      status: 'queued',
       trigger,
       priority: PRIORITIES[trigger],
-      attempt: 1,
       startedBy: startedBy ?? null,
       source: checksOn ?? source,
       location,
       version: status.version!,
       slotAt: slotAt ?? null,
       queuedAt: now,
-      cancelRequested: false,
       waived: request.waived ?? false,
-      restricted: false,
       stages: [{ stage: 'queued', startedAt: toIso(now) }],
-      streams: [],
-      samples: [],
-      warnings: [],
-    });
+    };
   });
 
-  const inserted: Row[] = await tx('runs').insert(rows).returning('*');
-  const runs = inserted.map(runsTable.fromRow);
+  const inserted = keyBy(
+    await insertRows(tx, 'runs', drafts.map(runsTable.toRow), [
+      'id',
+      'dashboard_id',
+    ]),
+    'dashboard_id',
+  );
+  const runs = drafts.map(draft => ({
+    ...draft,
+    id: Number(inserted[draft.dashboardId].id),
+  }));
   for (const run of runs) {
     ledger.record(
       run.dashboardId,
@@ -90,5 +115,6 @@ export async function enqueueRuns(
       askNow(ledger, run.dashboardId);
     }
   }
+  ledger.context.changes.emitOnCommit(tx, 'queued');
   return runs;
 }

@@ -1,6 +1,8 @@
+import { keyBy } from 'lodash';
 import type { Context } from '../Context';
+import { updateRows } from '../database/bulk';
 import { inBatches } from '../database/inBatches';
-import { reconcile, type Ledger } from '../status/reconcile';
+import { reconcile } from '../status/reconcile';
 import { SECOND } from '../time';
 import { closeRun } from './closeRun';
 import { failureOf } from './failures';
@@ -13,44 +15,44 @@ import {
 
 export const LEASE_DURATION = 30 * SECOND;
 
-/** Extends a lease and stores the run's progress. */
-export async function renewLease(
-  { db, clock }: Context,
-  { id, lease }: RunRecord,
-  progress: RunProgress,
-): Promise<'held' | 'cancel_requested' | 'lost'> {
-  const leaseExpiresAt = clock() + LEASE_DURATION;
-  const [row]: { cancel_requested: unknown }[] = await db('runs')
-    .where({ id, lease })
-    .update(runsTable.toRow({ ...progress, leaseExpiresAt }))
-    .returning('cancel_requested');
-  if (!row) {
-    return 'lost';
-  }
-  return row.cancel_requested ? 'cancel_requested' : 'held';
+export interface Holding {
+  run: RunRecord;
+  progress: RunProgress;
 }
 
 /**
- * Lets the holder of a claimed run write to it, in one transaction. A holder
- * whose lease has been taken away is refused: `write` is not called. The
- * statuses of `others` are locked along with that of the run's dashboard.
+ * Extends some leases and stores their runs' progress. Tells for each whether
+ * its work is still wanted: not cancelled, and not given up as lost.
  */
-export async function withLease(
-  context: Context,
-  claimed: RunRecord,
-  others: number[],
-  write: (ledger: Ledger, run: RunRecord) => Promise<void>,
-): Promise<boolean> {
-  return context.db.transaction(tx =>
-    reconcile(context, tx, [claimed.dashboardId, ...others], async ledger => {
-      const [run] = await lockRuns(tx, [claimed.id]);
-      if (run?.lease !== claimed.lease) {
-        return false;
-      }
-      await write(ledger, run);
-      return true;
-    }),
-  );
+export function renewLeases(
+  { db, clock }: Context,
+  holdings: Holding[],
+): Promise<boolean[]> {
+  return db.transaction(async tx => {
+    const stored = keyBy(
+      await lockRuns(
+        tx,
+        holdings.map(({ run }) => run.id),
+      ),
+      'id',
+    );
+    const isHeld = ({ run }: Holding): boolean =>
+      stored[run.id]?.lease === run.lease;
+    const leaseExpiresAt = clock() + LEASE_DURATION;
+    await updateRows(
+      tx,
+      'runs',
+      'id',
+      holdings
+        .filter(isHeld)
+        .map(({ run, progress }) =>
+          runsTable.toRow({ ...progress, id: run.id, leaseExpiresAt }),
+        ),
+    );
+    return holdings.map(
+      each => isHeld(each) && !stored[each.run.id].cancelRequested,
+    );
+  });
 }
 
 /** Closes the runs whose holders have stopped renewing their leases. */

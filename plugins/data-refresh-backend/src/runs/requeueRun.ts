@@ -8,7 +8,7 @@ export async function requeueRun(
   ledger: Ledger,
   run: RunRecord,
 ): Promise<void> {
-  recordRunTime(ledger, run);
+  recordRunTime(ledger, [run]);
   await updateRun(ledger.tx, run.id, {
     status: 'queued',
     attempt: run.attempt + 1,

@@ -4,14 +4,18 @@ import { link, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Knex } from 'knex';
+import { chunk, groupBy } from 'lodash';
 import { LRUCache } from 'lru-cache';
 import type { Context } from '../Context';
+import { insertRows } from '../database/bulk';
 import { anyOf } from '../database/dialect';
+import { BATCH_SIZE } from '../database/inBatches';
 import type { Row } from '../database/Table';
 import type { DatasetFile } from '../engine/Engine';
 import type { Scratch } from '../scratch/Scratch';
 import { DAY } from '../time';
-import { collectBlobs, readBlob, writeBlob } from './blobs';
+import { collectBlobs, readBlob } from './blobs';
+import { BlobWriter } from './BlobWriter';
 import { expiredRuns } from './retention';
 import { snapshotsTable, type Snapshot, type StoredDataset } from './Snapshot';
 
@@ -20,10 +24,13 @@ export class SnapshotStore {
   /** Paths of local copies, by blob. */
   private readonly cache: LRUCache<number, string>;
 
+  private readonly blobs: BlobWriter;
+
   constructor(
     private readonly context: Context,
     private readonly scratch: Scratch,
   ) {
+    this.blobs = new BlobWriter(context);
     this.cache = new LRUCache({
       max: 1000,
       maxSize: 2 * context.settings.maxSnapshotSize,
@@ -42,27 +49,35 @@ export class SnapshotStore {
   ): Promise<StoredDataset[]> {
     const stored: StoredDataset[] = [];
     for (const { name, path, ...facts } of files) {
-      const blobId = await writeBlob(this.context, path, signal);
+      const blobId = await this.blobs.write(path, facts.bytes, signal);
       stored.push({ dataset: name, blobId, ...facts });
     }
     return stored;
   }
 
-  /** Attaches stored files to their run, in the transaction that finishes it. */
-  async publish(
-    tx: Knex.Transaction,
-    run: Pick<Snapshot, 'dashboardId' | 'runId' | 'createdAt'>,
-    datasets: StoredDataset[],
-  ): Promise<void> {
-    await tx('snapshots').insert(
-      datasets.map(dataset => snapshotsTable.toRow({ ...run, ...dataset })),
-    );
-    await this.prune(tx, run.dashboardId);
+  /** Attaches stored files to their runs, in the transaction that finishes them. */
+  async publish(tx: Knex.Transaction, snapshots: Snapshot[]): Promise<void> {
+    if (snapshots.length > 0) {
+      await insertRows(tx, 'snapshots', snapshots.map(snapshotsTable.toRow), [
+        'run_id',
+      ]);
+      await this.prune(
+        tx,
+        snapshots.map(({ dashboardId }) => dashboardId),
+      );
+    }
   }
 
   /** Every dataset of a run; none if its snapshot is no longer kept. */
-  async ofRun(db: Knex, runId: number | null): Promise<Snapshot[]> {
-    const rows: Row[] = await db('snapshots').where({ run_id: runId });
+  ofRun(db: Knex, runId: number | null): Promise<Snapshot[]> {
+    return this.ofRuns(db, [runId]);
+  }
+
+  async ofRuns(db: Knex, runIds: (number | null)[]): Promise<Snapshot[]> {
+    const ids = runIds.filter(id => id !== null);
+    const rows: Row[] = ids.length
+      ? await db('snapshots').where(anyOf(db, 'run_id', ids))
+      : [];
     return rows.map(snapshotsTable.fromRow);
   }
 
@@ -120,8 +135,8 @@ export class SnapshotStore {
       .havingRaw('min(created_at) <= ?', [clock() - settings.keep.days * DAY])
       .havingRaw('count(distinct run_id) > ?', [settings.keep.snapshots])
       .pluck('dashboard_id');
-    for (const dashboardId of overdue) {
-      await this.prune(db, dashboardId);
+    for (const dashboardIds of chunk(overdue, BATCH_SIZE)) {
+      await this.prune(db, dashboardIds);
     }
     await collectBlobs(this.context);
   }
@@ -150,18 +165,21 @@ export class SnapshotStore {
       .delete();
   }
 
-  private async prune(db: Knex, dashboardId: number): Promise<void> {
+  private async prune(db: Knex, dashboardIds: number[]): Promise<void> {
     const { clock, settings } = this.context;
     const rows: Row[] = await db('snapshots')
-      .where({ dashboard_id: dashboardId })
-      .select('run_id', 'created_at', 'blob_id', 'bytes');
+      .where(anyOf(db, 'dashboard_id', dashboardIds))
+      .select('dashboard_id', 'run_id', 'created_at', 'blob_id', 'bytes');
     const snapshots = rows.map(row => ({
+      dashboardId: row.dashboard_id,
       runId: Number(row.run_id),
       createdAt: Number(row.created_at),
       blobId: Number(row.blob_id),
       bytes: Number(row.bytes),
     }));
-    const expired = expiredRuns(snapshots, settings.keep, clock());
+    const expired = Object.values(groupBy(snapshots, 'dashboardId')).flatMap(
+      own => expiredRuns(own, settings.keep, clock()),
+    );
     if (expired.length > 0) {
       await db('snapshots')
         .where(anyOf(db, 'run_id', expired))

@@ -1,23 +1,11 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { Knex } from 'knex';
 import type { Context } from '../Context';
 import { MINUTE } from '../time';
 
-// Files move in chunks, since one large value would stall or kill the backend.
-const CHUNK_SIZE = 1024 * 1024;
-
 /** Far longer than a run goes between using a blob and publishing it. */
 const ORPHANED_AFTER = 60 * MINUTE;
-
-async function hashOf(chunks: AsyncIterable<Buffer>): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) {
-    hash.update(chunk);
-  }
-  return hash.digest('hex');
-}
 
 async function* chunksOf(db: Knex, blobId: number): AsyncGenerator<Buffer> {
   for (let position = 0; ; position++) {
@@ -30,42 +18,6 @@ async function* chunksOf(db: Knex, blobId: number): AsyncGenerator<Buffer> {
     yield row.data;
     await setImmediate();
   }
-}
-
-/** Stores a file, unless its content is stored already, and reads it back. */
-export async function writeBlob(
-  { db, clock }: Context,
-  path: string,
-  signal: AbortSignal,
-): Promise<number> {
-  const open = (): AsyncIterable<Buffer> =>
-    createReadStream(path, { highWaterMark: CHUNK_SIZE, signal });
-  const hash = await hashOf(open());
-
-  const [twin]: { id: string }[] = await db('blobs')
-    .where({ hash })
-    .update({ used_at: clock() })
-    .returning('id');
-  if (twin) {
-    if ((await hashOf(chunksOf(db, Number(twin.id)))) === hash) {
-      return Number(twin.id);
-    }
-    // A damaged copy must not spoil every later run that has the same data.
-    await db('blobs').where({ id: twin.id }).update({ hash: null });
-  }
-
-  const [{ id }]: { id: string }[] = await db('blobs')
-    .insert({ used_at: clock() })
-    .returning('id');
-  let position = 0;
-  for await (const data of open()) {
-    await db('blob_chunks').insert({ blob_id: id, position: position++, data });
-  }
-  if ((await hashOf(chunksOf(db, Number(id)))) !== hash) {
-    throw new Error('The stored copy differs from the data that was read');
-  }
-  await db('blobs').where({ id }).update({ hash, used_at: clock() });
-  return Number(id);
 }
 
 /** A blob's content. It ends in an error if that is not what was stored. */

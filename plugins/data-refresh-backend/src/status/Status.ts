@@ -34,6 +34,8 @@ export interface Status {
   firstSeenAt: number;
   /** When it left the catalog, unless it is there now. */
   removedAt: number | null;
+  /** Counts the times that it was declared, removed or given other upstreams. */
+  listings: number;
   invalid: boolean;
   state: DashboardState;
   /** With `grace` and `version`: as of the last valid definition. */
@@ -125,6 +127,7 @@ export const statusTable = new Table<Status>({
   dashboardId: 'number',
   firstSeenAt: 'number',
   removedAt: 'number',
+  listings: 'number',
   invalid: 'boolean',
   state: 'text',
   schedule: 'json',
@@ -198,6 +201,7 @@ export function newStatus(dashboardId: number, now: number): Status {
     dashboardId,
     firstSeenAt: now,
     removedAt: null,
+    listings: 0,
     invalid: true,
     state: 'active',
     schedule: 'manual',

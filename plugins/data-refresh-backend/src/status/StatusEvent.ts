@@ -57,6 +57,8 @@ export type StatusEvent =
   /** The catalog declares it; without `terms` if the definition is invalid. */
   | { type: 'declared'; state: DashboardState; terms?: Terms }
   | { type: 'removed' }
+  /** Its direct upstreams have changed. */
+  | { type: 'linked' }
   /** Its earlier runs no longer speak for it: they were another file's, or another target's. */
   | { type: 'disinherited' }
   /** A scheduled run was withdrawn, and is to be made up. */

@@ -17,6 +17,8 @@ import { troubleOf } from './verdict';
 /** How long the first run after a standstill gets, before Stale is announced. */
 const CATCH_UP = HOUR;
 
+const ALWAYS_REVIEWED = ['declared', 'removed', 'planned', 'muted'];
+
 function follow(status: Status, now: number): Status {
   if (!isBehindUpstream(status)) {
     return status;
@@ -30,12 +32,18 @@ function follow(status: Status, now: number): Status {
   };
 }
 
+function relisted(status: Status): Status {
+  return { ...status, listings: status.listings + 1 };
+}
+
 function apply(status: Status, event: StatusEvent, now: number): Status {
   switch (event.type) {
     case 'declared':
-      return declare(status, event.state, event.terms, now);
+      return declare(relisted(status), event.state, event.terms, now);
     case 'removed':
-      return { ...status, removedAt: status.removedAt ?? now };
+      return { ...relisted(status), removedAt: status.removedAt ?? now };
+    case 'linked':
+      return relisted(status);
     case 'disinherited':
       return {
         ...status,
@@ -96,7 +104,7 @@ function reviewAt(
     return event.facts.reviewAt;
   }
   const quiet =
-    !['declared', 'removed', 'planned', 'muted'].includes(event.type) &&
+    !ALWAYS_REVIEWED.includes(event.type) &&
     !hasCome(status.reviewAt, now) &&
     !troubleOf(status, now) &&
     !status.readWhileBroken &&

@@ -1,7 +1,10 @@
 import type { Knex } from 'knex';
+import { partition } from 'lodash';
 import type { Context } from '../Context';
+import { insertRows, updateRows } from '../database/bulk';
 import { anyOf } from '../database/dialect';
 import { inBatches } from '../database/inBatches';
+import { takeStamp } from '../database/stamps';
 import type { Row } from '../database/Table';
 import { advance } from './advance';
 import { newStatus, statusTable, type Status } from './Status';
@@ -17,6 +20,32 @@ export interface Ledger {
   /** Whether it has had no status before this transaction. */
   isNew(dashboardId: number): boolean;
   record(dashboardId: number, event: StatusEvent): void;
+}
+
+async function save(
+  tx: Knex.Transaction,
+  stored: Map<number, Status>,
+  statuses: Status[],
+): Promise<void> {
+  const stamp = await takeStamp(tx);
+  const [known, added] = partition(statuses, each =>
+    stored.has(each.dashboardId),
+  );
+  const changes = known.map(after => ({
+    before: stored.get(after.dashboardId)!,
+    after,
+  }));
+  const stamped = (row: Row): Row => Object.assign(row, { stamp });
+
+  await updateRows(
+    tx,
+    'status',
+    'dashboard_id',
+    statusTable.toChangedRows('dashboardId', changes).map(stamped),
+  );
+  await insertRows(tx, 'status', added.map(statusTable.toRow).map(stamped), [
+    'dashboard_id',
+  ]);
 }
 
 /**
@@ -38,13 +67,12 @@ export async function reconcile<T>(
     .select<Row[]>();
   // Read under the lock, so that a dashboard's events never go back in time.
   const now = context.clock();
-  const statuses = new Map(
-    dashboardIds.map(id => [id, newStatus(id, now)] as const),
+  const stored = new Map(
+    rows.map(statusTable.fromRow).map(status => [status.dashboardId, status]),
   );
-  const known = new Set(rows.map(row => row.dashboard_id));
-  for (const status of rows.map(statusTable.fromRow)) {
-    statuses.set(status.dashboardId, status);
-  }
+  const statuses = new Map(
+    dashboardIds.map(id => [id, stored.get(id) ?? newStatus(id, now)]),
+  );
 
   const changed = new Set<number>();
   const get = (id: number): Status => {
@@ -59,7 +87,7 @@ export async function reconcile<T>(
     tx,
     now,
     get,
-    isNew: id => !known.has(id),
+    isNew: id => !stored.has(id),
     record(id, event) {
       statuses.set(id, advance(get(id), event, now));
       changed.add(id);
@@ -67,10 +95,7 @@ export async function reconcile<T>(
   });
 
   if (changed.size > 0) {
-    await tx('status')
-      .insert([...changed].map(get).map(statusTable.toRow))
-      .onConflict('dashboard_id')
-      .merge();
+    await save(tx, stored, [...changed].map(get));
     context.changes.emitOnCommit(tx, 'changed');
   }
   return result;

@@ -3,8 +3,6 @@ import { hasCome } from '../time';
 import { isLapsed } from './deadlines';
 import type { Status } from './Status';
 
-// `verdictSql.ts` says all of this in SQL, and a property test holds the two together.
-
 /** The verdicts that call for someone to act, the most urgent first. */
 export const TROUBLE: readonly Verdict[] = [
   'failing',

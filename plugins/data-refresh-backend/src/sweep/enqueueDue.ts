@@ -1,5 +1,5 @@
 import type { Context } from '../Context';
-import { closeRun } from '../runs/closeRun';
+import { closeRuns, type Closing } from '../runs/closeRun';
 import { enqueueRuns, type RunRequest } from '../runs/enqueueRuns';
 import { failureOf } from '../runs/failures';
 import { askNow } from '../status/askNow';
@@ -37,13 +37,15 @@ async function enqueueBatch(
     }
   }
 
-  for (const run of await enqueueRuns(ledger, requests)) {
-    const cause = skipped.get(run.dashboardId);
-    if (cause) {
-      const failure = failureOf(cause, run);
-      await closeRun(ledger, run, { status: 'skipped', failure });
-    }
-  }
+  const runs = await enqueueRuns(ledger, requests);
+  await closeRuns(
+    ledger,
+    runs.flatMap((run): Closing[] => {
+      const cause = skipped.get(run.dashboardId);
+      const failure = cause && failureOf(cause, run);
+      return failure ? [{ run, outcome: { status: 'skipped', failure } }] : [];
+    }),
+  );
 }
 
 /** Turns due slots and retries into runs. */

@@ -1,35 +1,50 @@
+import type { Board } from '../board/Board';
+import { spreadTrouble } from '../board/spreadTrouble';
 import type { Context } from '../Context';
 import { enqueueRuns } from '../runs/enqueueRuns';
-import { isLive } from '../status/deadlines';
+import { isLapsed, isLive } from '../status/deadlines';
 import { reconcileAll } from '../status/reconcile';
-import { verdictSql } from '../status/verdictSql';
+import type { Status } from '../status/Status';
+
+function isOwed(status: Status, now: number): boolean {
+  return (
+    status.runOwed &&
+    status.kind === 'queried' &&
+    status.activeRunId === null &&
+    isLive(status) &&
+    !isLapsed(status, now)
+  );
+}
 
 /** Gives dashboards the one run that they are owed, once all is well upstream. */
-export async function enqueueOwed(context: Context): Promise<void> {
+export async function enqueueOwed(
+  context: Context,
+  board: Board,
+): Promise<void> {
   const { db, clock } = context;
-  const owed = db('status')
-    .where({ run_owed: true, kind: 'queried', state: 'active', invalid: false })
+  const owed: number[] = await db('status')
+    .whereRaw('run_owed')
+    .where({ kind: 'queried', state: 'active', invalid: false })
     .whereNull('removed_at')
-    .whereNull('active_run_id');
+    .whereNull('active_run_id')
+    .pluck('dashboard_id');
   // Most sweeps end here, without tracing any trouble downstream.
-  if (!(await owed.clone().first('dashboard_id'))) {
+  if (owed.length === 0) {
     return;
   }
-  const sql = verdictSql(clock());
-  const recovered: number[] = await owed
-    .joinRaw(sql.join)
-    .whereRaw(`not ${sql.affected} and not ${sql.lapsed}`)
-    .pluck('status.dashboard_id');
+  const roster = await board.look();
+  const affected = spreadTrouble(roster, clock());
+  const recovered = owed.filter(id => {
+    const status = roster.get(id)?.status;
+    return status && isOwed(status, clock()) && !affected.has(id);
+  });
 
   await reconcileAll(context, recovered, 'queue a run of', (ledger, ids) =>
     enqueueRuns(
       ledger,
       ids
-        .map(ledger.get)
-        .filter(
-          status => status.runOwed && isLive(status) && !status.activeRunId,
-        )
-        .map(({ dashboardId }) => ({ dashboardId, trigger: 'scheduled' })),
+        .filter(id => isOwed(ledger.get(id), ledger.now))
+        .map(dashboardId => ({ dashboardId, trigger: 'scheduled' })),
     ),
   );
 }

@@ -1,8 +1,9 @@
 import { reviewIncidents } from '../alerts/reviewIncidents';
-import type { Plans } from '../plans/Plans';
+import type { Board } from '../board/Board';
 import type { Context } from '../Context';
 import { getMark, setMark } from '../database/marks';
 import { expireOutsideRuns } from '../outside/applyReports';
+import type { Plans } from '../plans/Plans';
 import { closeLostRuns } from '../runs/leases';
 import { MINUTE } from '../time';
 import { enqueueChecks } from './enqueueChecks';
@@ -13,13 +14,17 @@ import { failUnattended } from './failUnattended';
 const DELAYED_AFTER = 20 * MINUTE;
 
 /** Acts on whatever has come due. Any number of replicas may do so at once. */
-export async function sweep(context: Context, plans: Plans): Promise<void> {
+export async function sweep(
+  context: Context,
+  plans: Plans,
+  board: Board,
+): Promise<void> {
   await closeLostRuns(context);
   await expireOutsideRuns(context);
   await failUnattended(context);
   await plans.reviewIfDue();
   await enqueueDue(context);
-  await enqueueOwed(context);
+  await enqueueOwed(context, board);
   await enqueueChecks(context);
   await reviewIncidents(context);
   await setMark(context.db, 'last_sweep', context.clock());

@@ -10,25 +10,27 @@ export function findAllFollowers(db: Knex): Promise<number[]> {
   return db('status').where(FOLLOWS).pluck('dashboard_id');
 }
 
-/** The dashboards that run after this one. */
-export function findFollowers(db: Knex, upstreamId: number): Promise<number[]> {
+/** The dashboards that run after any of these. */
+export function findFollowers(
+  db: Knex,
+  ...upstreamIds: number[]
+): Promise<number[]> {
   return db('dependencies')
     .join('status', 'status.dashboard_id', 'dependencies.dashboard_id')
-    .where({
-      upstream_id: upstreamId,
-      ...FOLLOWS,
-    })
+    .where(anyOf(db, 'upstream_id', upstreamIds))
+    .where(FOLLOWS)
+    .distinct()
     .pluck('dependencies.dashboard_id');
 }
 
 /**
  * Tells those of some locked dashboards that run after upstream how recent their
- * upstreams are. `refreshedId` may have just refreshed, in this transaction.
+ * upstreams are. `refreshedIds` may have just refreshed, in this transaction.
  */
 export async function updateFollowers(
   ledger: Ledger,
   ids: number[],
-  refreshedId?: number,
+  ...refreshedIds: number[]
 ): Promise<void> {
   const { tx } = ledger;
   const followers = ids.filter(id => followsUpstream(ledger.get(id).schedule));
@@ -48,8 +50,8 @@ export async function updateFollowers(
 
   for (const id of followers) {
     const times = (upstreams[id] ?? []).map(row =>
-      row.upstream_id === refreshedId
-        ? (ledger.get(refreshedId).lastSuccessAt ?? -Infinity)
+      refreshedIds.includes(row.upstream_id)
+        ? (ledger.get(row.upstream_id).lastSuccessAt ?? -Infinity)
         : Number(row.at ?? -Infinity),
     );
     const oldest = Math.min(...times);

@@ -131,6 +131,24 @@ describe('nextSlot', () => {
       { seed: 1, numRuns: 300 },
     );
   });
+
+  it('gives the same answers in whatever order it is asked', () => {
+    const changes = ['03-14 05:00', '11-07 04:00'].map(at);
+    const times = changes.flatMap(start =>
+      Array.from({ length: 40 }, (_, n) => start + n * 7.01 * MINUTE),
+    );
+    for (const start of ['*/15 *', '30 *', '30 1,2', '0 1-3', '45 1']) {
+      // Two spellings, so that neither is answered from what the other found.
+      const next = months => time =>
+        nextSlot(
+          { cron: `${start} * ${months} *`, timezone: 'America/New_York' },
+          time,
+        );
+      expect(times.map(next('1-12'))).toEqual(
+        [...times].reverse().map(next('2-11')).reverse(),
+      );
+    }
+  });
 });
 
 describe('latestSlot', () => {

@@ -1,4 +1,5 @@
 import { Cron, CronPattern } from 'croner';
+import { LRUCache } from 'lru-cache';
 import { DateTime } from 'luxon';
 import { durationToMillis } from './duration';
 import { followsUpstream, type Schedule } from './Schedule';
@@ -12,19 +13,39 @@ function isRepeat(instant: number, zone: string): boolean {
     .some(same => same.toMillis() < instant);
 }
 
-function nextOfPattern(
-  pattern: string,
-  timezone: string,
-  after: number,
-): number {
+function findNext(pattern: string, timezone: string, after: number): number {
   const next = new Cron(pattern, { timezone }).nextRun(new Date(after));
   if (!next) {
     return Infinity;
   }
   // Croner repeats an hour for any pattern of several; only hourly ones should.
   return isRepeat(+next, timezone) && new CronPattern(pattern).hour.includes(0)
-    ? nextOfPattern(pattern, timezone, +next)
+    ? findNext(pattern, timezone, +next)
     : +next;
+}
+
+const GAPS_A_PATTERN = 8;
+
+/** By pattern and zone, stretches of time that are known to end in their first slot. */
+const gaps = new LRUCache<string, { after: number; next: number }[]>({
+  max: 10_000,
+});
+
+/** Croner is slow in a time zone, and a run asks about the same few slots many times. */
+function nextOfPattern(
+  pattern: string,
+  timezone: string,
+  after: number,
+): number {
+  const key = `${timezone} ${pattern}`;
+  const known = gaps.get(key) ?? [];
+  const gap = known.find(each => each.after <= after && after < each.next);
+  if (gap) {
+    return gap.next;
+  }
+  const next = findNext(pattern, timezone, after);
+  gaps.set(key, [{ after, next }, ...known].slice(0, GAPS_A_PATTERN));
+  return next;
 }
 
 function nextCandidate(

@@ -5,17 +5,19 @@ import { countBy, sortBy } from 'lodash';
 import { describeOnEachDatabase } from '../__testUtils__/databases';
 import { histories } from '../__testUtils__/histories';
 import { openDatabase } from '../database/openDatabase';
+import { filterDashboards, firstBy } from '../reads/findDashboards';
+import { tallyDashboards } from '../reads/tallyDashboards';
 import { statusTable } from '../status/Status';
 import { assess } from '../upstream/assess';
 import { setDependencies } from '../upstream/dependencies';
 import { cyclesOf } from '../upstream/graph';
-import { findDashboards } from './findDashboards';
-import { tallyDashboards } from './tallyDashboards';
+import { Board } from './Board';
+import { survey } from './survey';
 
 const RANKS = { failing: 0, invalid: 1, check_failed: 2, unknown: 3, stale: 4 };
 
-describeOnEachDatabase('verdicts in SQL', createDatabase => {
-  it('agree with the pure rule in counts, filters and order', async () => {
+describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
+  it('agree with those of each, in counts, filters and order', async () => {
     const knex = await createDatabase();
     const db = await openDatabase(mockServices.database({ knex }));
     const statuses = fc
@@ -43,7 +45,9 @@ describeOnEachDatabase('verdicts in SQL', createDatabase => {
         search_key: String(id).padStart(3, '0'),
       })),
     );
-    await db('status').insert(statuses.map(statusTable.toRow));
+    await db('status').insert(
+      statuses.map(status => ({ ...statusTable.toRow(status), stamp: 0 })),
+    );
 
     const listed = statuses.filter(status => status.removedAt === null);
     // Small clusters with cycles in them, so that trouble reaches some and not others.
@@ -74,12 +78,13 @@ describeOnEachDatabase('verdicts in SQL', createDatabase => {
       .flatMap(status => status.staleAt ?? [])
       .slice(0, 8);
     const seen = new Set();
+    const roster = await new Board({ db, clock: () => 0 }).look();
     for (const now of deadlines.flatMap(time => [time - 1, time])) {
-      const ids = async filter => {
-        const query = { sort: 'problems', limit: 500, offset: 0, ...filter };
-        const found = await findDashboards(db, 'all', query, now);
-        return found.map(({ dashboard }) => dashboard.id);
-      };
+      const surveyed = survey(roster, roster.all, now);
+      const ids = (filter, count = 500) =>
+        firstBy(filterDashboards(surveyed, filter), 'problems', count).map(
+          ({ dashboard }) => dashboard.id,
+        );
       const assessed = await assess(db, listed, now);
       const verdictOf = status => assessed[listed.indexOf(status)].verdict;
       const needsAttention = status =>
@@ -94,19 +99,16 @@ describeOnEachDatabase('verdicts in SQL', createDatabase => {
       const attention = expected(status => needsAttention(status));
       const counts = countBy(listed, status => verdictOf(status));
 
-      expect(await ids({})).toEqual(expected(() => true));
-      expect(await ids({ needsAttention: true })).toEqual(attention);
+      expect(ids({})).toEqual(expected(() => true));
+      expect(ids({}, 7)).toEqual(expected(() => true).slice(0, 7));
+      expect(ids({ needsAttention: true })).toEqual(attention);
       for (const verdict of Object.keys(counts)) {
         seen.add(verdict);
-        expect(await ids({ verdict: [verdict] })).toEqual(
+        expect(ids({ verdict: [verdict] })).toEqual(
           expected(status => verdictOf(status) === verdict),
         );
       }
-      expect(await tallyDashboards(db, 'all', now)).toMatchObject({
-        counts,
-        total: listed.length,
-        needingAttention: attention.length,
-      });
+      expect(tallyDashboards(surveyed, now).counts).toMatchObject(counts);
     }
     expect(seen).toEqual(new Set(VERDICTS));
   });

@@ -1,0 +1,68 @@
+import type { Knex } from 'knex';
+import { chunk, groupBy, omit } from 'lodash';
+import { isPostgres } from './dialect';
+import { BATCH_SIZE } from './inBatches';
+import type { Row } from './Table';
+
+// On PostgreSQL many rows travel as one JSON value. As thousands of parameters
+// they would take knex longer to bind than the server takes to store them.
+const GIVEN = 'json_populate_recordset(null::??, ?) as given';
+
+/** Inserts rows that have the same columns, and gives the columns asked for of each. */
+export async function insertRows(
+  db: Knex,
+  table: string,
+  rows: Row[],
+  returning: string[],
+): Promise<Row[]> {
+  if (isPostgres(db) && rows.length > 0) {
+    const columns = Object.keys(rows[0]);
+    const result = await db.raw<{ rows: Row[] }>(
+      `insert into ?? (??) select ?? from ${GIVEN} returning ??`,
+      [table, columns, columns, table, JSON.stringify(rows), returning],
+    );
+    return result.rows;
+  }
+  const inserted: Row[] = [];
+  for (const batch of chunk(rows, BATCH_SIZE)) {
+    inserted.push(...(await db(table).insert(batch).returning(returning)));
+  }
+  return inserted;
+}
+
+/** Sets the columns that each row has, in the stored row with the same `key`. */
+export async function updateRows(
+  db: Knex,
+  table: string,
+  key: string,
+  rows: Row[],
+): Promise<void> {
+  if (!isPostgres(db)) {
+    for (const row of rows) {
+      await db(table)
+        .where({ [key]: row[key] })
+        .update(omit(row, key));
+    }
+    return;
+  }
+  const shapes = groupBy(rows, row => Object.keys(row).join());
+  for (const alike of Object.values(shapes)) {
+    const columns = Object.keys(alike[0]).filter(column => column !== key);
+    await db.raw(
+      `update ?? as stored set (??) = row(??) from ${GIVEN}
+       where stored.?? = given.?? and stored.?? = any(?)`,
+      [
+        table,
+        columns,
+        columns.map(column => `given.${column}`),
+        table,
+        JSON.stringify(alike),
+        key,
+        key,
+        // The planner cannot count JSON, and this keeps it to the index.
+        key,
+        alike.map(row => row[key]) as number[],
+      ],
+    );
+  }
+}
