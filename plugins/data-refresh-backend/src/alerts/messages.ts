@@ -15,8 +15,8 @@ const EVIDENCE_ROWS = 10;
 /** The dashboard that a message is about, as it stands. */
 export interface Subject extends Pick<Situation, 'dashboard' | 'status'> {
   verdict: Verdict;
-  /** How many dashboards are downstream of it. */
-  affects: number;
+  /** Counts the dashboards downstream of it, which takes a walk over them all. */
+  affects(): number;
   settings: Settings;
   now: number;
 }
@@ -108,7 +108,8 @@ export function alertDraft(
   incident: IncidentState,
   troubles: Trouble[],
 ): Draft {
-  const { dashboard, affects, settings } = subject;
+  const { dashboard, settings } = subject;
+  const affects = subject.affects();
   const more = troubles.length > 1 ? `, and ${troubles.length - 1} more` : '';
   return {
     ...about(subject, incident),

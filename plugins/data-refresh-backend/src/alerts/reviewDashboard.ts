@@ -6,6 +6,7 @@ import type { Draft } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
 import { ageDeadline, isMuted } from '../status/deadlines';
 import type { Ledger } from '../status/reconcile';
+import type { Status } from '../status/Status';
 import {
   isHalted,
   isSilent,
@@ -33,6 +34,7 @@ import type { Threads } from './Threads';
 import { concernsOf, type Concern, type Situation } from './troubles';
 
 const REMOVED = 'removed';
+const SILENT = 'silent';
 
 /** A dashboard under review, in a transaction that holds its status. */
 export interface Review extends Situation {
@@ -41,7 +43,7 @@ export interface Review extends Situation {
   /** Those that are open, or closed lately. */
   incidents: IncidentRecord[];
   reached: { incidentId: number; route: string }[];
-  affects: number;
+  affects: Subject['affects'];
 }
 
 export function emitChange(
@@ -267,9 +269,8 @@ export async function reviewDashboard(review: Review): Promise<void> {
     facts: {
       openIncidents,
       covering,
-      // When this changes, those downstream are reviewed too.
       reviewedAs: [
-        suspect && (isSilent(status, now) ? 'silent' : 'trouble'),
+        suspect && (isSilent(status, now) ? SILENT : 'trouble'),
         covering && 'covering',
         standsInFor(status, causes, now) && 'standing in',
       ]
@@ -281,4 +282,15 @@ export async function reviewDashboard(review: Review): Promise<void> {
       ]),
     },
   });
+}
+
+/**
+ * Whether a review has changed what the incidents of dependants follow from. Trouble
+ * as such has not, or a chain that recovers link by link is reviewed whole for each.
+ */
+export function mattersDownstream(before: Status, after: Status): boolean {
+  return (
+    before.covering !== after.covering ||
+    before.reviewedAs.includes(SILENT) !== after.reviewedAs.includes(SILENT)
+  );
 }

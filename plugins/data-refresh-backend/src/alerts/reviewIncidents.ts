@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { groupBy, keyBy, sortBy, uniq } from 'lodash';
+import { groupBy, keyBy, memoize, sortBy, uniq } from 'lodash';
 import { getChecks } from '../checks/CheckRecord';
 import type { Context } from '../Context';
 import { getDashboards } from '../dashboards/DashboardRecord';
@@ -7,6 +7,7 @@ import { anyOf } from '../database/dialect';
 import { inBatches } from '../database/inBatches';
 import { setMark } from '../database/marks';
 import type { Row } from '../database/Table';
+import { resumeWatching } from '../outside/resumeWatching';
 import { getRuns } from '../runs/RunRecord';
 import { nudge } from '../status/nudges';
 import { reconcile, type Ledger } from '../status/reconcile';
@@ -15,7 +16,7 @@ import { isCause } from '../upstream/assess';
 import { dependantsOf, loadRelatives } from '../upstream/dependencies';
 import { incidentsTable } from './IncidentRecord';
 import { routesReached } from './reach';
-import { reviewDashboard } from './reviewDashboard';
+import { mattersDownstream, reviewDashboard } from './reviewDashboard';
 import { HOLD } from './step';
 import { Threads } from './Threads';
 
@@ -50,11 +51,11 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
     'dashboardId',
   );
 
-  const above = await loadRelatives(tx, ids, 'up');
+  const above = memoize(await loadRelatives(tx, ids, 'up'));
   const below = await loadRelatives(tx, ids, 'down');
   const others = await getStatuses(
     tx,
-    uniq(ids.flatMap(above).map(({ id }) => id)),
+    uniq(ids.flatMap(id => above(id)).map(({ id }) => id)),
   );
   const statusOf = (id: number): Status =>
     dashboards.has(id) ? ledger.get(id) : others.get(id)!;
@@ -69,7 +70,10 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
       upstream: statusOf(relative.id),
     }));
     await reviewDashboard({
-      ...{ ledger, threads, status, reached },
+      ledger,
+      threads,
+      status,
+      reached,
       dashboard: dashboards.get(id)!,
       incidents: incidents[id] ?? [],
       checks: checks[id] ?? [],
@@ -80,9 +84,9 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
       covered: ancestors.some(
         ({ upstream, relative }) => upstream.covering && !relative.cyclic,
       ),
-      affects: below(id).length,
+      affects: () => below(id).length,
     });
-    if (ledger.get(id).reviewedAs !== status.reviewedAs) {
+    if (mattersDownstream(status, ledger.get(id))) {
       changed.push(id);
     }
   }
@@ -111,6 +115,7 @@ export async function reviewIncidents(context: Context): Promise<void> {
     if (due.length === 0) {
       return;
     }
+    await resumeWatching(context);
     await inBatches(
       context,
       due,
