@@ -1,0 +1,134 @@
+// Hostile but possible input, under a cap on memory and time.
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Catalog } from '../rig/Catalog';
+import { Database } from '../rig/Database';
+import { LOCATION } from '../rig/entities';
+import { listen } from '../rig/listen';
+import { Portal } from '../rig/Portal';
+import { chainCases, chainEntities } from './chain';
+import { largeDefinitions } from './definitions';
+import { hostileQueries } from './queries';
+import { Trial, type Case } from './Trial';
+import { watchVitals } from './watchVitals';
+
+const SLOWEST_REPLY_MS = 2000;
+const MOST_MEMORY_MB = 1024;
+const LONGEST_CASE_MS = 90_000;
+
+/** Prints a line for a case, and resolves to whether it held. */
+async function judge(
+  trial: Trial,
+  { name, check, mostGrowthMb = Infinity }: Case,
+): Promise<boolean> {
+  const before = await watchVitals(trial.portal, Promise.resolve());
+  const misses: string[] = [];
+  const start = performance.now();
+  const overdue = sleep(LONGEST_CASE_MS, undefined, { ref: false });
+  const seconds = Promise.race([
+    check(trial),
+    overdue.then(() => Promise.reject(new Error('It did not end.'))),
+  ])
+    .catch((error: Error) => misses.push(error.message))
+    .then(() => (performance.now() - start) / 1000);
+  const { slowestReplyMs, peakMemoryMb } = await watchVitals(
+    trial.portal,
+    seconds,
+  );
+  if (slowestReplyMs > SLOWEST_REPLY_MS) {
+    misses.push(`The portal did not answer within ${SLOWEST_REPLY_MS} ms.`);
+  }
+  const allowedMb = Math.min(
+    MOST_MEMORY_MB,
+    before.peakMemoryMb + mostGrowthMb,
+  );
+  if (peakMemoryMb > allowedMb) {
+    misses.push(`The backend took over ${allowedMb.toFixed()} MB.`);
+  }
+  printLine(name, [
+    `${(await seconds).toFixed(2)} s`,
+    `${slowestReplyMs.toFixed()} ms`,
+    `${peakMemoryMb.toFixed()} MB`,
+    misses.length > 0 ? 'MISS' : 'ok',
+  ]);
+  misses.forEach(miss => console.log(miss.slice(0, 1000)));
+  return misses.length === 0;
+}
+
+function printLine(name: string, cells: string[]): void {
+  console.log(name.padEnd(48) + cells.map(cell => cell.padStart(14)).join(''));
+}
+
+async function runCases(folder: string): Promise<boolean> {
+  await writeFile(join(folder, 'orders.csv'), 'id\n1\n');
+  await using warehouse = await Database.create('source');
+  await warehouse.query('create table orders as select 1 as id');
+
+  const alerts: string[] = [];
+  await using chat = createServer(async (request, response) => {
+    alerts.push(await text(request));
+    response.end('ok');
+  });
+
+  const definitions = largeDefinitions(2000);
+  const queries = hostileQueries(3000, folder);
+  await using catalog = await Catalog.start([
+    ...chainEntities,
+    ...definitions.entities,
+    ...queries.entities,
+  ]);
+  await using database = await Database.create('plugin');
+  const allowedLocations = [LOCATION];
+  const postgres = { type: 'postgres', url: warehouse.url, allowedLocations };
+  const dataRefresh = {
+    memoryLimit: '512MB',
+    timeout: '30s',
+    sweepEvery: '200ms',
+    channels: {
+      chat: { type: 'slack', url: `http://127.0.0.1:${await listen(chat)}` },
+    },
+    sources: {
+      warehouse: postgres,
+      chain: postgres,
+      exports: {
+        type: 'files',
+        tables: { orders: join(folder, 'orders.csv') },
+        allowedLocations,
+      },
+    },
+  };
+  await using portal = await Portal.start({
+    database,
+    catalog,
+    config: { dataRefresh },
+  });
+
+  const trial = new Trial(portal, warehouse, folder, alerts);
+  printLine('', ['Took', 'Slowest reply', 'Backend', '']);
+  for (const each of [...chainCases, ...definitions.cases, ...queries.cases]) {
+    // A case may rest on those before it, and each could wait for a minute.
+    if (!(await judge(trial, each))) {
+      console.log(await portal.log());
+      return false;
+    }
+  }
+  return true;
+}
+
+async function main(): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'data-refresh-limits-'));
+  try {
+    process.exitCode = (await runCases(folder)) ? 0 : 1;
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+main().catch(error => {
+  console.error(error);
+  process.exitCode = 1;
+});
