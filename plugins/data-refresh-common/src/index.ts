@@ -9,5 +9,6 @@ export * from './api';
 export * from './client';
 export * from './definition';
 export * from './permissions';
+export * from './retryAfterMs';
 export * from './schedule';
 export * from './signals';

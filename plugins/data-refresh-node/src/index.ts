@@ -11,4 +11,7 @@ export * from './SourceError';
 export * from './RunReport';
 export * from './ToolError';
 export * from './toolHttp';
+export * from './toolOutcome';
+export * from './toolTimeSchema';
+export * from './toolUrl';
 export * from './WatchedToolType';

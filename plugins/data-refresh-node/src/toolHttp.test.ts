@@ -1,14 +1,7 @@
 import { z } from 'zod';
 import { MockServer } from './__testUtils__/MockServer';
 import { ToolError } from './ToolError';
-import {
-  createToolHttp,
-  toolOutcome,
-  toolTimeSchema,
-  toolUrl,
-  toolUrlSchema,
-  type ToolRequest,
-} from './toolHttp';
+import { createToolHttp, type ToolRequest } from './toolHttp';
 
 describe('createToolHttp', () => {
   let server: MockServer;
@@ -69,6 +62,7 @@ describe('createToolHttp', () => {
     ['3392', 3_392_000],
     ['Mon, 02 Mar 2026 06:02:00 GMT', 120_000],
     ['Mon, 02 Mar 2026 05:00:00 GMT', 0],
+    ['-1', undefined],
     ['soon', undefined],
   ])('reads Retry-After: %s', async (value, retryAfterMs) => {
     const now = jest
@@ -103,9 +97,12 @@ describe('createToolHttp', () => {
     expect(reply.tryJson(schema)).toBeUndefined();
   });
 
-  it('refuses a reply that is too large', async () => {
-    server.script({ text: 'x'.repeat(9 * 1024 * 1024) });
-    await expect(send()).rejects.toThrow('too large');
+  it('takes a reply of 8 MB, and refuses a larger one', async () => {
+    const most = 8 * 1024 ** 2;
+    server.script({ text: `"${'x'.repeat(most - 2)}"` });
+    expect((await send()).json(z.string())).toHaveLength(most - 2);
+    server.script({ text: 'x'.repeat(most + 1) });
+    await expect(send()).rejects.toThrow('too large: over 8 MB');
   });
 
   it.each(['headers', 'body'] as const)(
@@ -131,69 +128,5 @@ describe('createToolHttp', () => {
       send({}, { signal: AbortSignal.abort() }),
     ).rejects.toMatchObject({ kind: 'unreachable' });
     expect(server.requests).toEqual([]);
-  });
-});
-
-describe('toolUrl', () => {
-  it.each([
-    'a/b',
-    '../x',
-    'a?b#c',
-    '%2e%2e',
-    '//example.test',
-    '\\..\\x',
-    '.\t.',
-  ])('keeps %j one segment', value => {
-    const url = toolUrl('https://tool.test/base/', [value, 'runs'], {
-      order: 'a|b',
-    });
-    expect(url.pathname.split('/').map(decodeURIComponent)).toEqual([
-      '',
-      'base',
-      value,
-      'runs',
-    ]);
-    expect([url.host, url.search]).toEqual(['tool.test', '?order=a%7Cb']);
-  });
-
-  it.each(['', '.', '..'])('refuses the segment %j', value => {
-    expect(() => toolUrl('https://tool.test', [value])).toThrow(ToolError);
-  });
-});
-
-describe('toolUrlSchema', () => {
-  it.each([
-    'hunter2',
-    'ftp://hunter2',
-    'https://a:hunter2@tool.test',
-    'https://tool.test/#/hunter2',
-  ])('refuses %s without quoting it', value => {
-    const { issues } = toolUrlSchema.safeParse(value).error!;
-    expect(JSON.stringify(issues)).not.toContain('hunter2');
-  });
-});
-
-describe('toolTimeSchema', () => {
-  it.each([
-    ['2026-03-02T06:00Z', 0],
-    ['2026-03-02T06:00:00.57', 570],
-    ['2026-03-02T06:00:00.1234567Z', 123],
-    ['2026-03-02T07:00:00.250000+01:00', 250],
-  ])('reads %s', (text, ms) => {
-    expect(toolTimeSchema.parse(text)).toBe(Date.UTC(2026, 2, 2, 6) + ms);
-  });
-
-  it.each(['', '7', '2026-13-45T00:00Z', 7])('refuses %j', value => {
-    expect(toolTimeSchema.safeParse(value).success).toBe(false);
-  });
-});
-
-describe('toolOutcome', () => {
-  it('fails a run that ended with no status', () => {
-    expect(toolOutcome({ ok: 'succeeded' }, null, 5)).toEqual({
-      status: 'failed',
-      finishedAt: 5,
-      message: 'It ended with no status',
-    });
   });
 });

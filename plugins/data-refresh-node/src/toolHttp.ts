@@ -1,9 +1,9 @@
-import { z } from 'zod';
-import type { RunReport } from './RunReport';
+import { retryAfterMs } from 'backstage-plugin-data-refresh-common';
+import type { z } from 'zod';
 import { ToolError } from './ToolError';
 
 const DEFAULT_TIMEOUT_MS = 20_000;
-const MAX_REPLY_BYTES = 8 * 1024 * 1024;
+const MAX_REPLY_MB = 8;
 
 export interface ToolRequest {
   /** By default, `GET`. */
@@ -33,84 +33,9 @@ export interface ToolHttp {
   send(url: URL, request?: ToolRequest): Promise<ToolReply>;
 }
 
-/** Appends segments to a base URL. Whatever a segment holds, it stays one segment below the base. */
-export function toolUrl(
-  base: string | URL,
-  segments: string[],
-  query: Record<string, string | number> = {},
-): URL {
-  // URL parsers resolve dot segments even when they are percent-encoded.
-  if (segments.some(segment => ['', '.', '..'].includes(segment))) {
-    throw new ToolError('refused', 'An id cannot be empty, "." or ".."');
-  }
-  const url = new URL(base);
-  url.pathname = [
-    url.pathname.replace(/\/+$/, ''),
-    ...segments.map(encodeURIComponent),
-  ].join('/');
-  for (const [name, value] of Object.entries(query)) {
-    url.searchParams.set(name, String(value));
-  }
-  return url;
-}
-
-/** Validates a setting that `toolUrl` will take as its base. */
-export const toolUrlSchema = z
-  .url({ protocol: /^https?$/, error: 'Expected an http or https URL' })
-  .regex(
-    /^[^/]*\/\/[^/@?#]+(\/[^?#]*)?$/,
-    'Expected a URL with no user name, query or fragment',
-  );
-
-/** Reads an ISO 8601 time as epoch milliseconds. One with no zone is UTC, not the server's own time. */
-export const toolTimeSchema = z
-  .string()
-  .regex(/^\d{4}-\d\d-\d\dT/)
-  .transform(text =>
-    Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`),
-  )
-  .pipe(z.number())
-  .nullish()
-  .transform(time => time ?? undefined);
-
-/**
- * Translates a tool's status, given in `known` in lower case. Any other is
- * `running` while the run has no end, and `failed` once it has.
- */
-export function toolOutcome(
-  known: Record<string, RunReport['status']>,
-  toolStatus: string | null | undefined,
-  finishedAt: number | undefined,
-): Pick<RunReport, 'status' | 'finishedAt' | 'message'> {
-  const key = toolStatus?.toLowerCase() ?? '';
-  if (Object.hasOwn(known, key)) {
-    const status = known[key];
-    // A run that is tried again can still carry the end of its last try.
-    return status === 'queued' || status === 'running'
-      ? { status }
-      : { status, finishedAt };
-  }
-  if (finishedAt === undefined) {
-    return { status: 'running' };
-  }
-  const message = toolStatus
-    ? `It ended with the status "${toolStatus}", which is not known to mean success`
-    : 'It ended with no status';
-  return { status: 'failed', finishedAt, message };
-}
-
-/** `Retry-After` holds either seconds or a date. */
-function retryAfterMs(headers: Headers): number | undefined {
-  const value = headers.get('retry-after') ?? '';
-  const ms = /^\d+$/.test(value)
-    ? Number(value) * 1000
-    : Date.parse(value) - Date.now();
-  return Number.isFinite(ms) ? Math.max(0, ms) : undefined;
-}
-
 function statusError({ status, headers }: ToolReply): ToolError {
   const says = (text: string): string => `${text} (HTTP ${status})`;
-  const wait = { retryAfterMs: retryAfterMs(headers) };
+  const wait = { retryAfterMs: retryAfterMs(headers.get('retry-after')) };
   if (status === 401) {
     return new ToolError('unauthorized', says('The tool refused the sign-in'));
   }
@@ -150,8 +75,11 @@ async function readBody(response: Response): Promise<string> {
   for await (const chunk of (response.body ??
     []) as AsyncIterable<Uint8Array>) {
     size += chunk.length;
-    if (size > MAX_REPLY_BYTES) {
-      throw new ToolError('malformed', "The tool's reply is too large");
+    if (size > MAX_REPLY_MB * 1024 ** 2) {
+      throw new ToolError(
+        'malformed',
+        `The tool's reply is too large: over ${MAX_REPLY_MB} MB`,
+      );
     }
     chunks.push(chunk);
   }

@@ -28,7 +28,12 @@ export async function recordActivity(
           plan = null,
           actor = null,
         }) => ({
-          ...{ at, kind, status, plan, actor, text },
+          at,
+          kind,
+          status,
+          plan,
+          actor,
+          text,
           dashboard_id: dashboardId,
         }),
       ),

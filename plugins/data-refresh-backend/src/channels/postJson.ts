@@ -1,3 +1,4 @@
+import { retryAfterMs } from 'backstage-plugin-data-refresh-common';
 import { DeliveryError } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import { connectionFailed, unanswered } from './errors';
@@ -51,7 +52,7 @@ export async function postJson(
   if (!ok) {
     throw new DeliveryError(`Refused with HTTP ${status}`, {
       permanent: status < 500 && !TRY_AGAIN.includes(status),
-      retryAfterMs: parseRetryAfter(response.headers.get('retry-after') ?? ''),
+      retryAfterMs: retryAfterMs(response.headers.get('retry-after')),
     });
   }
   if (reply !== expectedReply) {
@@ -70,13 +71,4 @@ async function readStart({ body }: Response): Promise<string> {
     }
   }
   return bytes.toString().trim();
-}
-
-/** The header holds either seconds or a date. */
-function parseRetryAfter(header: string): number | undefined {
-  if (/^\d{1,9}$/.test(header)) {
-    return Number(header) * 1000;
-  }
-  const date = header.endsWith(' GMT') ? Date.parse(header) : NaN;
-  return Number.isNaN(date) ? undefined : Math.max(0, date - Date.now());
 }

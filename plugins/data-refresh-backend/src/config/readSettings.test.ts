@@ -71,6 +71,15 @@ describe('the config', () => {
   });
 
   it.each([
+    ['1s', '999ms', every => ({ catalog: { every } })],
+    ['100ms', '99ms', sweepEvery => ({ sweepEvery })],
+    ['1m', '59s', missedAfter => ({ missedAfter })],
+  ])('takes its least of %s, and refuses %s', (least, less, configOf) => {
+    expect(() => read(configOf(least))).not.toThrow();
+    expect(() => read(configOf(less))).toThrow(`at least ${least}`);
+  });
+
+  it.each([
     [{ maxParalel: 2 }, /maxParalel: .*Did you mean "maxParallel"/],
     [{ maxParallel: 0 }, /maxParallel: .*1 or more/],
     [{ memoryLimit: 512 }, /memoryLimit: .*such as 512MB/],

@@ -54,3 +54,8 @@ export function refOf({
 }: Record<string, string>): string {
   return `${kind}:${namespace}/${name}`.toLowerCase();
 }
+
+/** The dashboard of a call's key, or else of its path. */
+export function refFor({ caller, params }: Call<unknown>): string {
+  return caller.key?.entityRef ?? refOf(params);
+}

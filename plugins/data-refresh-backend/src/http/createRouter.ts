@@ -1,12 +1,13 @@
 import { promisify } from 'node:util';
 import type { HttpAuthService } from '@backstage/backend-plugin-api';
 import { InputError } from '@backstage/errors';
-import { parseWithProblems } from 'backstage-plugin-data-refresh-common';
 import { json, type Request, type Response, type Router } from 'express';
 import createPromiseRouter from 'express-promise-router';
 import { z } from 'zod';
 import type { Access } from '../access/Access';
+import { parseInput } from '../config/parseInput';
 import type { Operations } from '../operations/Operations';
+import { explainLimits } from './explainLimits';
 import { openApiDocument } from './openApiDocument';
 import type { Route } from './Route';
 import { createRoutes } from './routes';
@@ -22,22 +23,13 @@ export const OPEN_PATHS = [
 
 const NOTHING = z.strictObject({});
 
-function parse(schema: z.ZodType, input: unknown): unknown {
-  const parsed = parseWithProblems(schema, input, []);
-  if (parsed.problems) {
-    const [{ path, message }] = parsed.problems;
-    throw new InputError(`${path || 'body'}: ${message}`);
-  }
-  return parsed.value;
-}
-
 function parseQuery({ query = NOTHING }: Route, request: Request): unknown {
   if (request.url.includes('%00')) {
     throw new InputError('The URL holds a NUL character.');
   }
   // Forms and scripts send an unused filter as `name=`.
   const given = Object.entries(request.query).filter(([, text]) => text !== '');
-  return parse(query, Object.fromEntries(given));
+  return parseInput(query, Object.fromEntries(given));
 }
 
 function bearerToken(request: Request): string | undefined {
@@ -53,7 +45,7 @@ async function parseBody(
     // Whatever its type says: `curl -d` calls JSON a form, and it must not be ignored.
     await promisify(json({ type: () => true, limit }))(request, response);
   }
-  return parse(body, request.body ?? {});
+  return parseInput(body, request.body ?? {});
 }
 
 export function createRouter(options: {
@@ -98,25 +90,18 @@ export function createRouter(options: {
       const query = parseQuery(route, request);
       const body = await parseBody(route, request, response);
       const { params } = request;
-      const reply = await route
-        .handle({
-          caller,
-          params,
-          query,
-          body,
-          request,
-          response,
-        })
-        .catch(error => {
-          if (error.statusCode === 429) {
-            response.set('Retry-After', '60');
-          }
-          throw error;
-        });
+      const reply = await route.handle({
+        caller,
+        params,
+        query,
+        body,
+        request,
+        response,
+      });
       if (reply !== undefined) {
         response.status(route.status ?? 200).json(reply);
       }
     });
   }
-  return router;
+  return router.use(explainLimits);
 }

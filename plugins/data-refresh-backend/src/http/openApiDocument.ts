@@ -3,7 +3,7 @@ import type { Route } from './Route';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-export const healthSchema = z.object({ status: z.enum(['ok', 'error']) });
+const healthSchema = z.object({ status: z.enum(['ok', 'error']) });
 
 const errorSchema = z
   .object({ error: z.looseObject({ name: z.string(), message: z.string() }) })

@@ -13,6 +13,7 @@ import { readDbtArtifact } from '../outside/formats/dbt/readDbtArtifact';
 import { readLineageEvent } from '../outside/formats/lineage/readLineageEvent';
 import { readPing, type Ping } from '../outside/ping';
 import type { Report } from '../outside/Report';
+import { ReportQuota } from '../outside/ReportQuota';
 import { waitFor } from '../outside/waitFor';
 import {
   fetchListed,
@@ -23,25 +24,19 @@ import {
 import { getRuns } from '../runs/RunRecord';
 import { askNow } from '../status/askNow';
 import { reconcileOne, type Ledger } from '../status/reconcile';
-import { MINUTE } from '../time';
 import { requireDashboard } from './authorize';
 import type { Presenter } from './Presenter';
 
-const REPORTS_A_MINUTE = 600;
-
-export class TooManyReportsError extends Error {
-  readonly name = 'TooManyRequestsError';
-  readonly statusCode = 429;
-}
-
 /** Takes in what other tools report, and asks those that we watch. */
 export class OutsideOperations {
-  private received = { minute: 0, counts: new Map<number, number>() };
+  private readonly quota: ReportQuota;
 
   constructor(
     private readonly context: Context,
     private readonly presenter: Presenter,
-  ) {}
+  ) {
+    this.quota = new ReportQuota(context.clock);
+  }
 
   report(caller: Caller, entityRef: string, run: RunReport): Promise<Receipt> {
     return this.receiveFor(caller, entityRef, async () => ({ run }));
@@ -161,7 +156,7 @@ export class OutsideOperations {
     { dashboard: { id, entityRef } }: Listed,
     read: (ledger: Ledger, dashboard: DashboardRecord) => Promise<Report>,
   ): Promise<Receipt> {
-    this.count(id);
+    this.quota.spend(id);
     return caller.audited(
       { eventId: 'run-report', severityLevel: 'low', meta: { entityRef } },
       () =>
@@ -181,19 +176,5 @@ export class OutsideOperations {
           };
         }),
     );
-  }
-
-  private count(dashboardId: number): void {
-    const minute = Math.floor(this.context.clock() / MINUTE);
-    if (minute !== this.received.minute) {
-      this.received = { minute, counts: new Map() };
-    }
-    const count = (this.received.counts.get(dashboardId) ?? 0) + 1;
-    this.received.counts.set(dashboardId, count);
-    if (count > REPORTS_A_MINUTE) {
-      throw new TooManyReportsError(
-        `A dashboard takes ${REPORTS_A_MINUTE} reports a minute.`,
-      );
-    }
   }
 }

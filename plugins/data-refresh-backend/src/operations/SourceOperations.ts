@@ -12,9 +12,10 @@ import {
   type SourceSummary,
   type Target,
 } from 'backstage-plugin-data-refresh-common';
-import { countBy, difference, keyBy, uniq } from 'lodash';
+import { keyBy } from 'lodash';
 import type { Caller } from '../access/Caller';
 import type { Context } from '../Context';
+import { listRunners } from '../doctor/listRunners';
 import { askForTargets } from '../outside/targets';
 import { selectListed } from '../reads/Listed';
 import type { JobTools } from '../runner/Work';
@@ -22,7 +23,6 @@ import { failureOf } from '../runs/failures';
 import { ALIVE_WITHIN, getRunners, lastSeenFor } from '../runs/runners';
 import { getRuns } from '../runs/RunRecord';
 import type { QueriedSource, Source } from '../sources/Source';
-import { toIso } from '../time';
 import { ask } from './askOfData';
 import { requireAdmin } from './authorize';
 import type { Presenter } from './Presenter';
@@ -73,7 +73,11 @@ export class SourceOperations {
             each.source === name,
         );
         return {
-          ...{ name, type: type.type, kind, region, runner },
+          name,
+          type: type.type,
+          kind,
+          region,
+          runner,
           dashboards: Number(usage[name]?.total ?? 0),
           failing: Number(usage[name]?.failing ?? 0),
           lastOutcome: run
@@ -145,36 +149,7 @@ export class SourceOperations {
 
   async runners(caller: Caller): Promise<Page<RunnerSummary>> {
     await requireAdmin(caller);
-    const { db, clock, sources } = this.context;
-    const runners = await getRunners(db);
-    const running = countBy(
-      await db('runs').where({ status: 'running' }).pluck('runner'),
-    );
-    const expected = uniq(
-      [...sources.values()].flatMap(source => source.runner ?? []),
-    );
-    const absent = difference(
-      expected,
-      runners.map(runner => runner.gateway ?? ''),
-    );
-
-    const items = [
-      ...runners.map(({ name, gateway, maxParallel, lastSeenAt }) => ({
-        ...{ name, gateway, maxParallel },
-        alive: clock() - lastSeenAt < ALIVE_WITHIN,
-        lastSeenAt: toIso(lastSeenAt),
-        running: running[name] ?? 0,
-      })),
-      ...absent.map(name => ({
-        name,
-        gateway: name,
-        maxParallel: null,
-        alive: false,
-        lastSeenAt: null,
-        running: 0,
-      })),
-    ];
-    return { items, pageInfo: {} };
+    return { items: await listRunners(this.context), pageInfo: {} };
   }
 
   private async require(caller: Caller, name: string): Promise<Source> {

@@ -2,6 +2,7 @@ import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { isEqual, isMatch, pick } from 'lodash';
 import { recordResults } from '../checks/updateChecks';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
+import { anyOf } from '../database/dialect';
 import type { Row } from '../database/Table';
 import { runsTable, updateRun, type RunRecord } from '../runs/RunRecord';
 import { slotAfter } from '../status/deadlines';
@@ -23,6 +24,9 @@ export class RunBook {
   private runCount: number;
   /** A good run's row count has changed. */
   private recounted = false;
+  private known = new Map<string | null, RunRecord>();
+  /** Whether any report has changed a run, or is of one that is still open. */
+  hasNews = false;
 
   constructor(
     private readonly ledger: Ledger,
@@ -31,13 +35,25 @@ export class RunBook {
     this.runCount = ledger.get(dashboard.id).runCount;
   }
 
+  /** Reads the runs that some reports are about, before they are added. */
+  async load(outsideIds: string[]): Promise<void> {
+    const { tx, get } = this.ledger;
+    const runs =
+      outsideIds.length > 0
+        ? await fetchRuns(
+            selectOutside(tx, get(this.dashboard.id)).where(
+              anyOf(tx, 'outside_id', outsideIds),
+            ),
+          )
+        : [];
+    this.known = new Map(runs.map(run => [run.outsideId, run]));
+  }
+
   /** Resolves to the id that the run has here. */
   async add(report: RunReport, at: number | undefined): Promise<number> {
-    const { tx, now } = this.ledger;
+    const { now } = this.ledger;
     const status = this.ledger.get(this.dashboard.id);
-    const [known] = await fetchRuns(
-      selectOutside(tx, status).where({ outside_id: report.id }),
-    );
+    const known = this.known.get(report.id);
     const reported = mergeReport(
       known?.reported ?? {},
       report,
@@ -45,6 +61,7 @@ export class RunBook {
       now,
     );
     const run = known ?? (await this.create(report.id));
+    this.hasNews ||= run.finishedAt === null;
     await this.store(run, reported, Infinity);
     return run.id;
   }
@@ -169,6 +186,7 @@ export class RunBook {
       return;
     }
 
+    this.hasNews = true;
     const earlier = selectOutside(tx, get(run.dashboardId))
       .where({ status: 'succeeded' })
       .whereNotNull('rows')

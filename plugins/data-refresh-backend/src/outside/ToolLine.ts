@@ -6,6 +6,7 @@ import {
 import type { Context } from '../Context';
 import type { WatchedSource } from '../sources/Source';
 import { HOUR, MINUTE } from '../time';
+import { MinuteCount } from './MinuteCount';
 
 /** A failed call. `shared` is a fault of the whole source, and not of one target. */
 export interface Fault {
@@ -25,16 +26,18 @@ export class ToolLine {
   private session?: Promise<ToolSession<unknown>>;
   /** Until then no request is made, and every call fails at once with this. */
   private pause?: { until: number; fault: Fault };
-  private spent = { minute: 0, requests: 0 };
+  private readonly requests: MinuteCount;
 
   constructor(
     private readonly context: Context,
     private readonly source: WatchedSource,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.requests = new MinuteCount(context.clock);
+  }
 
   get hasBudget(): boolean {
-    return this.thisMinute().requests < this.source.requestsPerMinute;
+    return this.requests.value < this.source.requestsPerMinute;
   }
 
   /** Another replica has been the watcher meanwhile, and may have ended this session. */
@@ -62,7 +65,9 @@ export class ToolLine {
         return this.call(use, true);
       }
       const whole =
-        error.kind === 'rate_limited' || error.kind === 'unauthorized';
+        error.kind === 'rate_limited' ||
+        error.kind === 'unauthorized' ||
+        error.options.retryAfterMs !== undefined;
       throw whole
         ? this.pauseFor(error)
         : { error, shared: error.kind === 'unreachable' };
@@ -71,9 +76,7 @@ export class ToolLine {
 
   private async signIn(): Promise<ToolSession<unknown>> {
     const { type, settings } = this.source;
-    const onRequest = (): void => {
-      this.thisMinute().requests++;
-    };
+    const onRequest = (): void => this.requests.add();
     try {
       return await type.signIn(
         settings,
@@ -90,13 +93,6 @@ export class ToolLine {
     const wait = Math.min(error.options.retryAfterMs ?? MINUTE, 6 * HOUR);
     this.pause = { until: this.context.clock() + wait, fault };
     return fault;
-  }
-
-  private thisMinute(): { requests: number } {
-    const minute = Math.floor(this.context.clock() / MINUTE);
-    this.spent =
-      minute === this.spent.minute ? this.spent : { minute, requests: 0 };
-    return this.spent;
   }
 }
 

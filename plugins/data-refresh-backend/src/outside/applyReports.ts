@@ -1,4 +1,4 @@
-import { sortBy } from 'lodash';
+import { sortBy, uniqBy } from 'lodash';
 import type { Context } from '../Context';
 import {
   getDashboards,
@@ -22,13 +22,17 @@ export async function applyReports(
 ): Promise<(number | null)[]> {
   const { context, now } = ledger;
   const runs = new RunBook(ledger, dashboard);
+  const cleaned = uniqBy(
+    reports.map(report => cleanReport(context.sources, report)),
+    report => report.run?.id ?? report,
+  );
+  await runs.load(cleaned.flatMap(({ run }) => run?.id ?? []));
   const ids: (number | null)[] = [];
   // Oldest first, so that an imported history is numbered in order.
-  for (const report of sortBy(
-    reports,
-    ({ run }) => run?.startedAt ?? run?.queuedAt ?? run?.finishedAt,
+  for (const { run, checks, at } of sortBy(
+    cleaned,
+    each => each.run?.startedAt ?? each.run?.queuedAt ?? each.run?.finishedAt,
   )) {
-    const { run, checks, at } = cleanReport(context.sources, report);
     ids.push(run ? await runs.add(run, at && Math.min(at, now)) : null);
     if (checks?.length) {
       await recordReportedChecks(
@@ -39,7 +43,10 @@ export async function applyReports(
       );
     }
   }
-  await runs.settle();
+  // Most polls list only runs that are known to be over.
+  if (runs.hasNews || ledger.get(dashboard.id).activeRunId !== null) {
+    await runs.settle();
+  }
   return ids;
 }
 
@@ -67,7 +74,7 @@ export async function changeOutside<T>(
 
 async function settleAll(ledger: Ledger, ids: number[]): Promise<void> {
   for (const dashboard of (await getDashboards(ledger.tx, ids)).values()) {
-    await applyReports(ledger, dashboard, []);
+    await new RunBook(ledger, dashboard).settle();
   }
 }
 

@@ -4,7 +4,7 @@ import type {
   StreamReport,
 } from 'backstage-plugin-data-refresh-node';
 import { sortBy } from 'lodash';
-import type { Reported } from '../runs/RunRecord';
+import type { Reported, RunRecord } from '../runs/RunRecord';
 
 const MAX_STREAMS = 500;
 const MAX_WARNINGS = 20;
@@ -26,10 +26,17 @@ export interface MergedRun extends RunReport {
   heardEndAt?: number;
   /** When its tool agreed to stop it. */
   cancelSentAt?: number;
+  /** It has more streams than are kept. */
+  streamsCut?: true;
 }
 
 export function isFinal(status: string): boolean {
   return ORDER.indexOf(status) >= ORDER.indexOf('succeeded');
+}
+
+/** Whether its tool has said that it ended, as opposed to our giving it up. */
+export function isReportedEnded({ reported }: RunRecord): boolean {
+  return isFinal(String(reported?.status.value));
 }
 
 function outranks(a: Reported[string], b: Reported[string]): boolean {
@@ -119,8 +126,12 @@ export function mergeReport(
       merged[key] = part;
     }
   }
+  const cutStreams = excess(merged, 'stream:', MAX_STREAMS);
+  if (cutStreams.length > 0) {
+    merged.streamsCut = { value: true, rank: [] };
+  }
   for (const key of [
-    ...excess(merged, 'stream:', MAX_STREAMS),
+    ...cutStreams,
     ...excess(merged, 'warning:', MAX_WARNINGS),
   ]) {
     delete merged[key];
@@ -144,6 +155,13 @@ export function readMerged(id: string, parts: Reported): MergedRun {
       ...stream,
       rows: parts[`rows:${stream.name}`]?.value as number | undefined,
     })),
-    warnings: under('warning:') as string[],
+    warnings: [
+      ...(under('warning:') as string[]),
+      ...(parts.streamsCut
+        ? [
+            `Only ${MAX_STREAMS} of its streams are kept, so their rows are not added up.`,
+          ]
+        : []),
+    ],
   };
 }

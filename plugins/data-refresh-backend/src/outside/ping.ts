@@ -5,7 +5,7 @@ import type { Knex } from 'knex';
 import type { Status } from '../status/Status';
 import { DAY } from '../time';
 import { fetchRuns, selectOutside } from './outsideRuns';
-import { isFinal } from './mergeReport';
+import { isReportedEnded } from './mergeReport';
 
 /** Healthchecks pairs a start and an end no further apart than this. */
 const PAIRED_WITHIN = 3 * DAY;
@@ -58,9 +58,7 @@ export async function readPing(
       .limit(1),
   );
   const open =
-    latest && !isFinal(String(latest.reported?.status.value))
-      ? latest.outsideId!
-      : undefined;
+    latest && !isReportedEnded(latest) ? latest.outsideId! : undefined;
   if (action === 'log') {
     return open ? { id: open, status: reported, message } : undefined;
   }

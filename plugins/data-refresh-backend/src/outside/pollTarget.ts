@@ -11,7 +11,7 @@ import type { Context } from '../Context';
 import type { Status, Watch } from '../status/Status';
 import { HOUR } from '../time';
 import { applyReports, changeOutside } from './applyReports';
-import { isFinal } from './mergeReport';
+import { isFinal, isReportedEnded } from './mergeReport';
 import { fetchRuns, NEWEST_FIRST, selectOutside } from './outsideRuns';
 import { pauseAfterAnswer, pauseAfterSilence } from './pollPace';
 import { isFault, keepFault, type Fault, type ToolLine } from './ToolLine';
@@ -49,9 +49,7 @@ async function ask(
     );
   }
   const settled = new Set(
-    known
-      .filter(run => isFinal(String(run.reported?.status.value)))
-      .map(run => run.outsideId),
+    known.filter(isReportedEnded).map(run => run.outsideId),
   );
   const newestFirst = sortBy(
     listed,

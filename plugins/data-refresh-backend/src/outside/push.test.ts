@@ -55,7 +55,9 @@ describePortal('pushed dashboards', createPortal => {
     await replica.live('10m', '5m');
     expect(await api.runs('job')).toMatchObject([
       {
-        ...{ status: 'failed', rows: null, stage: null },
+        status: 'failed',
+        rows: null,
+        stage: null,
         startedAt: iso('01-04 08:00'),
         finishedAt: iso('01-04 08:03'),
         failure: { class: 'external', detail: 'Exit status 2\ndisk full' },

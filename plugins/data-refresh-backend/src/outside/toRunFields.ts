@@ -34,12 +34,13 @@ function streamsOf(
 }
 
 function countOf(
-  { rowsRead, rowsLanded, streams = [] }: MergedRun,
+  { rowsRead, rowsLanded, streams = [], streamsCut }: MergedRun,
   open: boolean,
 ): Pick<RunRecord, 'rows' | 'counting'> {
   const counted = streams.filter(stream => stream.rows !== undefined);
   const landed =
-    rowsLanded ?? (counted.length > 0 ? sumBy(counted, 'rows') : undefined);
+    rowsLanded ??
+    (counted.length > 0 && !streamsCut ? sumBy(counted, 'rows') : undefined);
   return rowsRead !== undefined &&
     (landed === undefined || (open && !rowsLanded))
     ? { rows: rowsRead, counting: 'read' }

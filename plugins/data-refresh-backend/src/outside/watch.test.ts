@@ -262,6 +262,62 @@ describePortal('watched dashboards', createPortal => {
     expect((await api.summary()).counts.unknown).toBe(1);
   });
 
+  it.each([
+    ['answers', undefined, 'up_to_date', 0],
+    ['does not', { status: 503 }, 'unknown', 1],
+  ])(
+    "takes the portal's own downtime for no outage of a tool that then %s",
+    async (_, outage, verdict, alerts) => {
+      const { portal, replica, verdicts } = await setUp('airflow', {
+        refresh: DAILY,
+        prepare: goodRun,
+      });
+      portal.pass('2h');
+      await replica.sweep();
+      portal.pass('1m');
+      await replica.sweep();
+      await replica.deliver();
+      expect([await verdicts(), portal.inbox]).toEqual([['unknown'], []]);
+
+      mock.outage = outage;
+      await replica.live('20m', '5m');
+      expect([await verdicts(), portal.inbox.length]).toEqual([
+        [verdict],
+        alerts,
+      ]);
+    },
+  );
+
+  it('alerts if the portal runs and yet nobody asks the tool', async () => {
+    const { portal, replica } = await setUp('airflow', {
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    for (let step = 0; step < 5; step++) {
+      portal.pass('10m');
+      await replica.sweep();
+    }
+    await replica.deliver();
+    expect(portal.inbox).toMatchObject([{ type: 'alert' }]);
+  });
+
+  it('does not reread each run that the tool lists on an idle poll', async () => {
+    const { portal, replica } = await setUp('airflow', {
+      refresh: DAILY,
+      prepare: target => range(15).forEach(() => goodRun(target)),
+    });
+    await replica.live('15m', '15m');
+    const asked = mock.requests.length;
+    const queries = [];
+    portal.db.on('query', ({ sql }) => queries.push(sql));
+    portal.pass('15m');
+    await replica.watch();
+    expect(mock.requests).toHaveLength(asked + 1);
+    expect(
+      queries.filter(sql => /\bruns\b/.test(sql)).length,
+    ).toBeLessThanOrEqual(3);
+  });
+
   it('keeps a target that the tool does not have to its own dashboard', async () => {
     const { portal, replica, verdicts } = await setUp('airflow', {
       refresh: DAILY,
@@ -278,12 +334,12 @@ describePortal('watched dashboards', createPortal => {
     expect((await verdicts()).sort()).toEqual(['unknown', 'up_to_date']);
   });
 
-  it('obeys Retry-After', async () => {
+  it.each([429, 503])('obeys Retry-After on a %d', async status => {
     const { portal, replica } = await setUp('powerbi', {
       refresh: DAILY,
       prepare: goodRun,
     });
-    mock.script({ status: 429, headers: { 'Retry-After': '600' } });
+    mock.script({ status, headers: { 'Retry-After': '600' } });
     portal.pass('15m');
     await replica.watch();
     const sent = mock.requests.length;

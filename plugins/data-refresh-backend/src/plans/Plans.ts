@@ -1,14 +1,12 @@
 import { unknownName, type Plan } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { isEqual } from 'lodash';
-import { recordActivity } from '../activity/activity';
 import type { Context } from '../Context';
-import { post } from '../outbox/deliveries';
-import { expandRoutes } from '../routing/expandRoutes';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
 import { monthOf, SECOND, toIso } from '../time';
+import { announce } from './announce';
 import { reassignPlans } from './assignPlans';
-import { exhaustedBy, newNotices, type Notice, type Usage } from './notices';
+import { exhaustedBy, newNotices, type Usage } from './notices';
 import {
   getPlans,
   lapseOf,
@@ -62,7 +60,10 @@ export class Plans {
         .clearSelect()
         .count({ total: '*' });
       plans.push({
-        ...{ name, owners, sources, suspension },
+        name,
+        owners,
+        sources,
+        suspension,
         dashboards: Number(total),
         expiresAt: toIso(plan.expiresAt),
         runTime: {
@@ -113,7 +114,7 @@ export class Plans {
         // Worked out again under the lock, so that two replicas send one notice.
         await this.update(found.name, async (plan, tx) => {
           const { notices, noticed } = news(plan);
-          await this.announce(tx, plan, notices);
+          await announce(this.context, tx, plan, notices);
           return { exhausted, noticed };
         });
       }
@@ -169,53 +170,5 @@ export class Plans {
         .where({ name })
         .update(plansTable.toRow(await change(plan, tx)));
     });
-  }
-
-  private async announce(
-    tx: Knex.Transaction,
-    plan: PlanState,
-    notices: Notice[],
-  ): Promise<void> {
-    const { clock, settings } = this.context;
-    const owners: string[] = await selectMembers(tx, plan)
-      .whereNot({ hash: '' })
-      .whereNotNull('owner')
-      .clearSelect()
-      .distinct()
-      .pluck('owner');
-    // Owners found through the catalog get no further routes: they name themselves.
-    const routes = new Set([
-      ...expandRoutes(this.context, [
-        ...plan.owners,
-        ...settings.admins,
-        ...plan.notify,
-      ]),
-      ...owners,
-    ]);
-    for (const { key, title, text } of notices) {
-      const lines = [
-        text,
-        ...(plan.renewUrl ? [`Renew it at ${plan.renewUrl}`] : []),
-      ];
-      await recordActivity(tx, clock(), {
-        kind: 'plan',
-        plan: plan.name,
-        text: `${title}. ${text}`,
-      });
-      for (const route of routes) {
-        await post(
-          tx,
-          { route },
-          {
-            type: 'notice',
-            key: `plan:${plan.name}:${key}`,
-            title,
-            lines,
-            link: settings.pageUrl,
-          },
-          clock(),
-        );
-      }
-    }
   }
 }

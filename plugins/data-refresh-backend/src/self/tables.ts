@@ -47,28 +47,19 @@ const entities: SelfTable = {
     for await (const page of catalog.streamEntities({}, { credentials })) {
       yield page.map(entity => {
         const { kind, metadata, spec, relations } = entity;
-        const {
+        const { namespace, name, title, description, labels, annotations } =
+          metadata;
+        return {
+          kind,
           namespace,
           name,
           title,
           description,
-          tags = [],
+          tags: metadata.tags ?? [],
           labels,
           annotations,
-        } = metadata;
-        return {
-          ...{
-            kind,
-            namespace,
-            name,
-            title,
-            description,
-            tags,
-            labels,
-            annotations,
-            spec,
-            relations,
-          },
+          spec,
+          relations,
           entity_ref: stringifyEntityRef(entity),
           type: spec?.type,
           lifecycle: spec?.lifecycle,

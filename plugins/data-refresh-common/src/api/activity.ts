@@ -15,7 +15,7 @@ export type ActivityKind = (typeof ACTIVITY_KINDS)[number];
 
 export const ACTIVITY_STATUSES = ['succeeded', 'failed'] as const;
 
-export const activitySchema = z
+const activitySchema = z
   .object({
     id: z.string(),
     at: instant,

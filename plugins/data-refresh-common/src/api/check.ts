@@ -8,7 +8,7 @@ import { count, instant } from './parts';
 export const CHECK_STATES = ['passed', 'failed', 'error', 'pending'] as const;
 export type CheckState = (typeof CHECK_STATES)[number];
 
-export const checkResultSchema = z
+const checkResultSchema = z
   .object({
     name: z.string(),
     description: z.string().nullable(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { count, instant } from './parts';
+import { count, givenInstant, instant } from './parts';
 
-export const MESSAGE_TYPES = [
+const MESSAGE_TYPES = [
   'alert',
   'reminder',
   'recovery',
@@ -10,14 +10,9 @@ export const MESSAGE_TYPES = [
 ] as const;
 
 /** `skipped` is a recovery whose alert never arrived. */
-export const DELIVERY_STATES = [
-  'pending',
-  'delivered',
-  'failed',
-  'skipped',
-] as const;
+const DELIVERY_STATES = ['pending', 'delivered', 'failed', 'skipped'] as const;
 
-export const deliverySchema = z
+const deliverySchema = z
   .object({
     id: z.string(),
     route: z
@@ -81,12 +76,7 @@ export const reasonSchema = z
   .transform(text => text.replace(/\p{Cc}+/gu, ' '));
 
 export const muteBodySchema = z.strictObject({
-  until: z.iso
-    .datetime({
-      offset: true,
-      error: 'Expected a time such as 2027-01-04T08:00:00Z.',
-    })
-    .describe('Within 90 days'),
+  until: givenInstant.describe('Within 90 days'),
   reason: reasonSchema,
 });
 

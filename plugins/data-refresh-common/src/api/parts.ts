@@ -1,6 +1,11 @@
 import { z } from 'zod';
 
 export const instant = z.iso.datetime();
+/** A time that a caller gives. */
+export const givenInstant = z.iso.datetime({
+  offset: true,
+  error: 'Expected a time such as 2027-01-04T08:00:00Z.',
+});
 export const count = z.int().nonnegative();
 
 export const abilitiesSchema = z

@@ -2,12 +2,7 @@ import { z } from 'zod';
 import { reasonSchema } from './incident';
 import { count, instant } from './parts';
 
-export const LAPSE_CAUSES = [
-  'suspended',
-  'expired',
-  'run_time',
-  'storage',
-] as const;
+const LAPSE_CAUSES = ['suspended', 'expired', 'run_time', 'storage'] as const;
 export type LapseCause = (typeof LAPSE_CAUSES)[number];
 
 export const lapseSchema = z

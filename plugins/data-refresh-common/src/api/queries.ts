@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ACTIVITY_KINDS, ACTIVITY_STATUSES } from './activity';
 import { DATA_FORMATS } from './data';
+import { givenInstant } from './parts';
 import { RUN_STATUSES } from './run';
 import { VERDICTS } from './verdict';
 
@@ -89,16 +90,11 @@ export const timelineQuerySchema = scopeQuerySchema.extend({
 });
 export type TimelineQuery = z.infer<typeof timelineQuerySchema>;
 
-const time = z.iso.datetime({
-  offset: true,
-  error: 'Expected a time such as 2027-01-04T08:00:00Z.',
-});
-
 export const activityQuerySchema = scopeQuerySchema.extend({
   kind: several(z.enum(ACTIVITY_KINDS)),
   status: several(z.enum(ACTIVITY_STATUSES)),
-  since: time.optional(),
-  until: time.optional(),
+  since: givenInstant.optional(),
+  until: givenInstant.optional(),
   ...paging,
 });
 export type ActivityQuery = z.infer<typeof activityQuerySchema>;

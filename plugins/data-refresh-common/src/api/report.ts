@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { arrayOf } from '../definition/typed';
 import { count } from './parts';
 import { RUN_STAGES, runSchema, streamSchema } from './run';
 
@@ -27,7 +28,7 @@ export const reportBodySchema = z.strictObject({
   rowsLanded: known(count),
   bytes: known(count),
   streams: known(
-    z.array(
+    arrayOf(
       z.strictObject({
         name: z.string().min(1),
         state: streamSchema.shape.state,
@@ -35,7 +36,7 @@ export const reportBodySchema = z.strictObject({
       }),
     ),
   ),
-  warnings: known(z.array(z.string())),
+  warnings: known(arrayOf(z.string())),
   message: known(z.string()),
 });
 

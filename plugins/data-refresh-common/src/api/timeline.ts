@@ -3,7 +3,7 @@ import { count, instant } from './parts';
 import { RUN_STATUSES } from './run';
 import { VERDICTS } from './verdict';
 
-export const laneSchema = z
+const laneSchema = z
   .object({
     entityRef: z.string(),
     title: z.string(),

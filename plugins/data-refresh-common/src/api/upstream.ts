@@ -3,7 +3,7 @@ import { DASHBOARD_STATES } from '../definition/states';
 import { count, instant } from './parts';
 import { VERDICTS } from './verdict';
 
-export const upstreamSchema = z
+const upstreamSchema = z
   .object({
     entityRef: z.string(),
     title: z.string(),

@@ -3,7 +3,7 @@ import type { CheckKind, CheckRule } from './Check';
 import { durationSchema } from './durationSchema';
 import { numberSchema, shareSchema } from './numberSchemas';
 import { timezoneSchema } from './timezoneSchema';
-import { listOf, mapping, text } from './typed';
+import { arrayOf, listOf, mapping, text } from './typed';
 
 type Fields<Kind> = Omit<Extract<CheckRule, { kind: Kind }>, 'kind'>;
 
@@ -22,7 +22,7 @@ function isRange(
 
 /** Columns in a list, or in one text with commas. */
 const columns = z.union([
-  z.array(text),
+  arrayOf(text),
   text.transform(names => names.split(',').map(name => name.trim())),
 ]);
 

@@ -40,9 +40,25 @@ export function mapping<TShape extends z.ZodRawShape>(
   ) as z.ZodType<z.output<z.ZodObject<TShape>>>;
 }
 
+const LONG_LIST = 100;
+
+/** A list. A long one is read up to its first bad entry, as describing thousands takes seconds. */
+export function arrayOf<T extends z.ZodType>(
+  item: T,
+): z.ZodType<z.output<T>[], z.input<T>[]> {
+  const isBad = (entry: unknown): boolean => !item.safeParse(entry).success;
+  return z.preprocess((given: z.input<T>[]) => {
+    const bad =
+      Array.isArray(given) && given.length > LONG_LIST
+        ? given.findIndex(isBad)
+        : -1;
+    return bad === -1 ? given : given.slice(0, bad + 1);
+  }, z.array(item));
+}
+
 /** A list, or a lone value in its place. */
 export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
-  return z.union([z.array(item), item.transform(value => [value])]);
+  return z.union([arrayOf(item), item.transform(value => [value])]);
 }
 
 /**
@@ -92,14 +108,15 @@ export function namedList<T extends { name: string }>(
   max: number,
   item: z.ZodType<T>,
 ): z.ZodType<T[]> {
-  return listOf(item).superRefine((items, context) => {
+  const counted = (given: unknown, context: z.RefinementCtx): unknown =>
+    Array.isArray(given) && given.length > max
+      ? refuse(
+          context,
+          `Expected up to ${max} ${noun}s. Found ${given.length}.`,
+        )
+      : given;
+  return z.preprocess(counted, listOf(item)).superRefine((items, context) => {
     if (context.issues.length) {
-      return;
-    }
-    if (items.length > max) {
-      context.addIssue(
-        `Expected up to ${max} ${noun}s. Found ${items.length}.`,
-      );
       return;
     }
     const names = items.map(({ name }) => name.toLowerCase());

@@ -7,7 +7,7 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import type { Operations } from '../../operations/Operations';
 import { MAX_DETAIL } from '../../outside/cleanReport';
-import { DASHBOARD, refOf, route, type Call, type Route } from '../Route';
+import { DASHBOARD, refFor, refOf, route, type Route } from '../Route';
 
 const MB = 1024 * 1024;
 
@@ -60,8 +60,6 @@ function reportRoutes({ outside }: Operations, byKey: boolean): Route[] {
     bodyLimit: 2 * MB,
   } as const;
   const [base, suffix] = byKey ? ['/keyed', 'ByKey'] : [DASHBOARD, ''];
-  const refFor = ({ caller, params }: Call<unknown>): string =>
-    caller.key?.entityRef ?? refOf(params);
   return [
     route({
       ...shared,

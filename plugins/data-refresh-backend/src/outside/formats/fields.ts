@@ -1,7 +1,6 @@
-import { InputError } from '@backstage/errors';
-import { parseWithProblems } from 'backstage-plugin-data-refresh-common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
+import { parseInput } from '../../config/parseInput';
 
 // Luxon alone would also take a bare year, or a time of day as today's.
 const DATE_AND_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/i;
@@ -31,17 +30,6 @@ export const identifier = z.string().min(1, 'A value is required.');
 /** A list whose entries are left to `parseEach`. */
 export const list = z.array(z.unknown());
 
-/** Throws an `InputError` that names the first field at fault, under `path`. */
-export function parse<T>(schema: z.ZodType<T>, input: unknown, path = ''): T {
-  const parsed = parseWithProblems(schema, input, []);
-  if (parsed.problems) {
-    const [problem] = parsed.problems;
-    const field = [path, problem.path].filter(Boolean).join('.') || 'body';
-    throw new InputError(`${field}: ${problem.message}`);
-  }
-  return parsed.value;
-}
-
 /** Stops at the first bad entry, where `z.array` would describe millions of them. */
 export function parseEach<T>(
   schema: z.ZodType<T>,
@@ -49,6 +37,6 @@ export function parseEach<T>(
   path: string,
 ): T[] {
   return (entries ?? []).map((entry, index) =>
-    parse(schema, entry, `${path}[${index}]`),
+    parseInput(schema, entry, `${path}[${index}]`),
   );
 }

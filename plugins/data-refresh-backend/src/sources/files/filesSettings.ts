@@ -15,7 +15,7 @@ const EXTENSIONS: Partial<Record<string, Format>> = {
   parquet: 'parquet',
 };
 
-export const COLUMN_TYPES = [
+const COLUMN_TYPES = [
   'boolean',
   'bigint',
   'decimal',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { count, identifier, instant, list, parse, parseEach } from '../fields';
+import { parseInput } from '../../../config/parseInput';
+import { count, identifier, instant, list, parseEach } from '../fields';
 
 const SCHEMA_URL = /\/(run-results|sources)\/v\d+\.json$/;
 
@@ -77,7 +78,7 @@ export function isTest({ kind }: NodeId): boolean {
 
 function parseResult(entry: unknown, index: number): Result {
   const path = `results[${index}]`;
-  const result = parse(resultSchema, entry, path);
+  const result = parseInput(resultSchema, entry, path);
   const id = parseNodeId(result.unique_id);
   const steps = isModel(id)
     ? parseEach(stepSchema, result.timing, `${path}.timing`)
@@ -92,7 +93,7 @@ function parseResult(entry: unknown, index: number): Result {
 
 /** Validates the fields that we read of `run_results.json` or `sources.json`. */
 export function parseArtifact(body: unknown): Artifact {
-  const artifact = parse(artifactSchema, body);
+  const artifact = parseInput(artifactSchema, body);
   const [, type] = SCHEMA_URL.exec(artifact.metadata.dbt_schema_version) ?? [];
   return {
     ...artifact,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { count, identifier, instant, list, parse, parseEach } from '../fields';
+import { parseInput } from '../../../config/parseInput';
+import { count, identifier, instant, list, parseEach } from '../fields';
 
 const EVENT_TYPES = [
   'START',
@@ -98,7 +99,7 @@ export interface RunEvent {
 
 /** Senders differ on where they put a facet, so every place is read. */
 function parseDataset(entry: unknown, path: string): Dataset {
-  const dataset = parse(datasetSchema, entry, path);
+  const dataset = parseInput(datasetSchema, entry, path);
   const statistics =
     dataset.outputFacets?.outputStatistics ?? dataset.facets?.outputStatistics;
   return {
@@ -118,11 +119,11 @@ function parseDataset(entry: unknown, path: string): Dataset {
 
 /** Validates the fields that we read. A job or dataset event gives undefined. */
 export function parseEvent(body: unknown): RunEvent | undefined {
-  const { run, job, dataset } = parse(envelopeSchema, body);
+  const { run, job, dataset } = parseInput(envelopeSchema, body);
   if ((run === undefined || run === null) && (job || dataset)) {
     return undefined;
   }
-  const event = parse(eventSchema, body);
+  const event = parseInput(eventSchema, body);
   const { runId, facets } = event.run;
   const datasets = (side: 'inputs' | 'outputs'): Dataset[] =>
     (event[side] ?? []).map((entry, index) =>

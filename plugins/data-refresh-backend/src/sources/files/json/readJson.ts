@@ -7,7 +7,7 @@ import { areUsableNames, inferFields, keysOf } from './inferJsonType';
 import { markNumbers } from './markNumbers';
 
 const MAX_COLUMNS = 1_000;
-const MAX_OBJECT_BYTES = 32 * 1024 ** 2;
+const MAX_OBJECT_MB = 32;
 
 /** Reads arrays of objects, or an object a line. Returns a SELECT of the rows. */
 export async function readJson(
@@ -56,10 +56,10 @@ async function loadObjects(
     .keep(
       `SELECT ${markNumbers('json')} AS json
        FROM read_json_objects(${quotedString(file.path)}, format = 'auto',
-         maximum_object_size = ${Math.min(size + 1, MAX_OBJECT_BYTES)},
+         maximum_object_size = ${Math.min(size + 1, MAX_OBJECT_MB * 1024 ** 2)},
          hive_partitioning = false)`,
     )
-    .catch(error => Promise.reject(blameFile(file, error)));
+    .catch(error => Promise.reject(explain(file, error)));
   const [stray] = await workspace.rows<[bigint]>(
     `SELECT rowid + 1 FROM ${objects}
      WHERE json_type(json) IS DISTINCT FROM 'OBJECT' LIMIT 1`,
@@ -68,4 +68,11 @@ async function loadObjects(
     throw badFile(file, `row ${stray[0]} is not a JSON object`);
   }
   return objects;
+}
+
+/** DuckDB's own advice names an option of its own. */
+function explain(file: TableFile, error: Error): Error {
+  return error.message.includes('"maximum_object_size" of')
+    ? badFile(file, `an object in it is over ${MAX_OBJECT_MB} MB`)
+    : blameFile(file, error);
 }
