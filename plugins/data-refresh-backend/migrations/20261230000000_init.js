@@ -203,7 +203,9 @@ exports.up = async function up(knex) {
     table.index(['dashboard_id', 'id']);
     table.index(['status', 'id']);
     table.index(['priority', 'id'], 'runs_queue_index', {
-      predicate: knex.whereRaw("status = 'queued'"),
+      predicate: knex.whereRaw(
+        "started_at is null and finished_at is null and kind = 'queried'",
+      ),
     });
   });
 
@@ -231,6 +233,11 @@ exports.up = async function up(knex) {
     table.binary('data').notNullable();
     table.primary(['blob_id', 'position']);
   });
+
+  if (knex.client.dialect === 'postgresql') {
+    // Parquet is compressed already, and trying again takes longer than storing it.
+    await knex.raw('alter table blob_chunks alter data set storage external');
+  }
 
   await knex.schema.createTable('snapshots', table => {
     table.comment('One dataset of a good run');

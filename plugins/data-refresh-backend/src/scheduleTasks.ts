@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   LoggerService,
   SchedulerService,
@@ -5,6 +6,15 @@ import type {
 } from '@backstage/backend-plugin-api';
 import type { Settings } from './config/readSettings';
 import type { Replica } from './createReplica';
+import { SECOND } from './time';
+
+/** Timers may fire a little before the clock shows their time. */
+const MARGIN_MS = 5;
+
+/** Slots fall on whole seconds, so a sweep just after one finds them with no delay. */
+function untilWhole(period: number): Promise<void> {
+  return sleep(period - (Date.now() % period) + MARGIN_MS);
+}
 
 /** Puts a replica's recurring work on Backstage's scheduler. */
 export async function scheduleTasks(
@@ -35,6 +45,7 @@ export async function scheduleTasks(
       timeout: { minutes: 1 },
     },
     async () => {
+      await untilWhole(Math.min(settings.sweepEvery, SECOND));
       await replica.sweep();
       replica.watchers.wake();
       await replica.courier.wake();

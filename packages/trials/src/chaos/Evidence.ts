@@ -70,6 +70,8 @@ export interface Evidence {
   runs: Run[];
   /** When sweeps were seen to have ended. */
   sweeps: number[];
+  /** What the activity feed says: that a run stands for the slots since some time. */
+  standIns: { runId: string; since: number }[];
   queries: Query[];
   messages: Message[];
   reads: Read[];

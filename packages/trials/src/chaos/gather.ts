@@ -16,6 +16,13 @@ const RUNS = `
   from ${SCHEMA}.runs join ${SCHEMA}.dashboards on dashboards.id = dashboard_id
   order by runs.id`;
 
+const STAND_INS = `
+  select runs.id as "runId", extract(epoch from said[2]::timestamptz)::float8 * 1000 as since
+  from ${SCHEMA}.activity
+  cross join regexp_match(text, '^Run ([0-9]+) stands for every slot since (.+Z),') as said
+  join ${SCHEMA}.runs
+    on runs.dashboard_id = activity.dashboard_id and runs.number = said[1]::int`;
+
 async function dumpTables(database: Database): Promise<Record<string, string>> {
   const tables = await database.query<{ name: string }>(
     `select relid::regclass::text as name from pg_stat_user_tables`,
@@ -70,6 +77,7 @@ export async function gather(
   );
   return {
     runs,
+    standIns: await database.query(STAND_INS),
     texts,
     secrets,
     idle,

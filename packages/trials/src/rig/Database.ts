@@ -14,7 +14,9 @@ export class Database implements AsyncDisposable {
   static async create(server: keyof typeof SERVERS): Promise<Database> {
     const serverUrl = process.env[SERVERS[server]];
     if (!serverUrl) {
-      throw new Error('Start this with `yarn bench` or `yarn chaos`.');
+      throw new Error(
+        'Start this with `yarn bench`, `yarn chaos` or `yarn limits`.',
+      );
     }
     const name = `trial_${randomBytes(6).toString('hex')}`;
     await administer(serverUrl, `create database ${name}`);

@@ -18,7 +18,7 @@ describeOnEachDatabase('writing rows in bulk', createDatabase => {
       tags: 'json',
       done: 'boolean',
     });
-    const things = range(250).map(n => ({
+    const things = range(600).map(n => ({
       id: 2 ** 40 + n,
       order: `?'"\\ ${n} 😀`,
       tags: { nul: '\0', half: '\ud83d' },
@@ -26,7 +26,7 @@ describeOnEachDatabase('writing rows in bulk', createDatabase => {
     }));
     expect(
       await insertRows(db, 'things', things.map(table.toRow), ['id']),
-    ).toHaveLength(250);
+    ).toHaveLength(600);
 
     const changes = [
       { id: things[0].id, order: null },

@@ -5,7 +5,7 @@ import { chunk } from 'lodash';
 import type { Context } from '../Context';
 
 /** Enough to share a round trip well, and few enough not to stall the portal's other requests. */
-export const BATCH_SIZE = 100;
+export const BATCH_SIZE = 250;
 
 /**
  * Does `work` in one transaction a batch. A batch that fails is halved until

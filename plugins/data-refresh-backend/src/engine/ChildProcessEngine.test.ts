@@ -106,6 +106,21 @@ describe('ChildProcessEngine', () => {
     });
   });
 
+  it('tells the log, and not the caller, where an export failed', async () => {
+    const directory = test.folder();
+    const failed = test.engine.export({
+      path: `${directory}/gone.parquet`,
+      columns: [{ name: 'n', type: 'integer' }],
+      format: 'csv',
+      directory,
+      signal: new AbortController().signal,
+    });
+    await expect(failed).rejects.toThrow(/^The export failed\. [^/]+$/);
+    expect(test.logger.error).toHaveBeenLastCalledWith(
+      expect.stringContaining('gone.parquet'),
+    );
+  });
+
   it('classifies a failure to stage', async () => {
     const failing = (error: Error) =>
       testSource(

@@ -92,12 +92,14 @@ export class ChildProcessEngine implements Engine {
       },
       { signal: AbortSignal.any([signal, this.closing.signal]) },
     );
-    if (!outcome.ok) {
-      throw new Error(
-        `The export failed: ${this.scrub(outcome.failure.message)}`,
-      );
+    if (outcome.ok) {
+      return outcome.value;
     }
-    return outcome.value;
+    const { failure } = outcome;
+    this.logger.error(`An export failed: ${this.scrub(failure.message)}`);
+    throw new Error(
+      `The export failed. ${toDetail(failure, this.scrub) ?? "The backend's log has the cause."}`,
+    );
   }
 
   async close(): Promise<void> {

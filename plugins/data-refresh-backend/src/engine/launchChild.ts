@@ -32,7 +32,7 @@ export function launchChild(): ChildProcess {
   });
   // The portal's requests go before a refresh, when both want the processor.
   if (child.pid) {
-    setPriority(child.pid, constants.priority.PRIORITY_LOW);
+    setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   }
   return child;
 }

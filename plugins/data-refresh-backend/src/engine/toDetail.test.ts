@@ -12,6 +12,22 @@ describe('toDetail', () => {
   });
 
   it.each([
+    [
+      "ENOSPC: no space left on device, write '/srv/x'",
+      /^A disk is full[^/]+$/,
+    ],
+    [
+      'IO Error: Could not write file "/srv/x": No space left on device',
+      /^A disk is full[^/]+$/,
+    ],
+    ['IO Error: Cannot open file "/srv/x"', /^$/],
+  ])('names no path of the server in %s', (message, detail) => {
+    expect(toDetail({ class: 'internal_error', message }, scrub) ?? '').toMatch(
+      detail,
+    );
+  });
+
+  it.each([
     'connection_auth',
     'connection_unreachable',
     'connection_timeout',

@@ -3,6 +3,13 @@ import type { Scrubber } from './createScrubber';
 
 const MAX_DETAIL_BYTES = 2048;
 
+/** Our own errors name paths on the server, so only a full disk is told. */
+export function detailOfOurs(message: string): string | undefined {
+  return /ENOSPC|No space left on device/i.test(message)
+    ? 'A disk is full: that of the temporary files (backend.workingDirectory), or that of the database.'
+    : undefined;
+}
+
 /** What may be stored of a failure's message, which depends on its class. */
 export function toDetail(
   failure: JobFailure,
@@ -22,6 +29,8 @@ export function toDetail(
       return failure.code && /^[A-Z0-9_]{1,64}$/.test(failure.code)
         ? scrub(failure.code)
         : undefined;
+    case 'internal_error':
+      return detailOfOurs(failure.message);
     default:
       return undefined;
   }

@@ -23,7 +23,12 @@ async function deliveriesOf(
     const { message, route, type, state, attempts, error, ...times } =
       deliveriesTable.fromRow(row);
     return {
-      ...{ id: message.id, route, type, state, attempts, error },
+      id: message.id,
+      route,
+      type,
+      state,
+      attempts,
+      error,
       shared: row.topic !== 'single',
       createdAt: toIso(times.createdAt),
       deliveredAt: toIso(times.deliveredAt),
@@ -58,14 +63,12 @@ export async function findIncidents(
       healthySince,
     } = incident;
     incidents.push({
-      ...{
-        id: String(incident.id),
-        check,
-        causes,
-        ending,
-        acknowledgedBy,
-        reachedNobody,
-      },
+      id: String(incident.id),
+      check,
+      causes,
+      ending,
+      acknowledgedBy,
+      reachedNobody,
       openedAt: toIso(incident.openedAt),
       closedAt: toIso(incident.closedAt),
       closesAt: toIso(

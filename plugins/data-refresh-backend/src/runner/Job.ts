@@ -1,11 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { assertError } from '@backstage/errors';
 import type { Context } from '../Context';
-import type { Holding } from '../runs/leases';
+import { detailOfOurs } from '../engine/toDetail';
+import { LEASE_DURATION, type Holding } from '../runs/leases';
 import type { RunRecord } from '../runs/RunRecord';
+import { SECOND } from '../time';
 import { ProgressTracker } from './ProgressTracker';
 import { recheck } from './recheck';
 import { refresh } from './refresh';
 import { failed, type Ending, type JobTools, type Work } from './Work';
+
+const RETRY_EVERY = SECOND;
 
 /** One claimed run, from its launch until its outcome is stored. */
 export class Job {
@@ -30,11 +35,21 @@ export class Job {
   /** Never rejects: if the outcome cannot be stored, the lease lapses. */
   async execute(): Promise<void> {
     const ending = await this.work().catch(error => this.endingOf(error));
-    await this.tools.desk
-      .finish({ ...this.holding, ending })
-      .catch(error =>
-        this.context.logger.error(`Could not finish run ${this.run.id}`, error),
-      );
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.tools.desk.finish({ ...this.holding, ending });
+      } catch (error) {
+        assertError(error);
+        // A restart of the database must not turn finished work into a failure.
+        if (tries * RETRY_EVERY >= LEASE_DURATION || this.stop.signal.aborted) {
+          return this.context.logger.error(
+            `Could not finish run ${this.run.id}`,
+            error,
+          );
+        }
+        await sleep(RETRY_EVERY);
+      }
+    }
   }
 
   enforceTimeout(): void {
@@ -77,6 +92,8 @@ export class Job {
     }
     assertError(error);
     this.context.logger.error(`Run ${run.id} failed in the portal`, error);
-    return failed(run, 'internal_error');
+    return failed(run, 'internal_error', {
+      detail: detailOfOurs(error.message),
+    });
   }
 }

@@ -118,6 +118,30 @@ describePortal('the runner', createPortal => {
     });
   });
 
+  it('publishes a run that ends while the database is down, once it is back', async () => {
+    const portal = await createPortal();
+    portal.declare('arr', HOURLY);
+    const replica = await portal.start();
+    const { snapshots } = replica.runner.tools;
+    const store = snapshots.store.bind(snapshots);
+    let outage;
+    jest.spyOn(snapshots, 'store').mockImplementation(async (...args) => {
+      const stored = await store(...args);
+      outage = jest
+        .spyOn(portal.db.client, 'acquireConnection')
+        .mockRejectedValue(new Error('The database is down'));
+      return stored;
+    });
+
+    await replica.begin();
+    await eventually(() => outage?.mock.calls.length >= 2);
+    outage.mockRestore();
+    await replica.runner.idle();
+    expect(await replica.api.runs('arr')).toMatchObject([
+      { status: 'succeeded', hasSnapshot: true },
+    ]);
+  });
+
   it('stops work whose lease has been taken away', async () => {
     const portal = await createPortal();
     portal.declare('arr', HOURLY);

@@ -39,7 +39,7 @@ async function stillHeld(
     const stored = locked[id];
     if (stored?.lease !== lease) {
       context.logger.warn(
-        `Run ${id} was closed as lost while this replica still worked on it, so its result is discarded`,
+        `Run ${id} has been closed while this replica still worked on it, so its result is discarded`,
       );
       return [];
     }

@@ -8,8 +8,10 @@ import { LEASE_DURATION } from './leases';
 import type { RunnerIdentity } from './runners';
 import { runsTable, type RunRecord } from './RunRecord';
 
-// A literal, since the queue's partial index is matched before binding.
-const QUEUED = "status = 'queued' and kind = 'queried'";
+// Word for word as the queue's index has it. Asked by `status`, the planner may
+// take that column's index instead, and sort the whole queue for each claim.
+const QUEUED =
+  "started_at is null and finished_at is null and kind = 'queried'";
 
 /** How many more runs each source that has a `maxParallel` can take. */
 export async function roomInSources(
@@ -114,7 +116,6 @@ export async function claimRuns(
     );
     const now = clock();
     const rows: Row[] = await tx('runs')
-      .whereRaw(QUEUED)
       .where(anyOf(tx, 'id', ids))
       .update(
         runsTable.toRow({

@@ -5,6 +5,11 @@ import { MINUTE } from '../time';
 const PREFIX = 'data-refresh-scratch-';
 const ABANDONED_AFTER = 30 * MINUTE;
 
+/** With its parents: systems clear out their temporary folder under long-lived processes. */
+async function ensure(path: string): Promise<void> {
+  await mkdir(path, { recursive: true, mode: 0o700 });
+}
+
 function remove(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 3 });
 }
@@ -16,12 +21,14 @@ export class Scratch {
     return new Scratch(await mkdtemp(join(parent, PREFIX)));
   }
 
+  private jobs = 0;
+
   private constructor(readonly root: string) {}
 
   /** Gives `work` an empty folder, and deletes it afterwards. */
   async use<T>(work: (directory: string) => Promise<T>): Promise<T> {
-    await this.ensureRoot();
-    const directory = await mkdtemp(join(this.root, 'job-'));
+    const directory = join(this.root, `job-${++this.jobs}`);
+    await ensure(directory);
     try {
       return await work(directory);
     } finally {
@@ -31,7 +38,7 @@ export class Scratch {
 
   /** Marks this folder as in use, and deletes those that killed replicas left. */
   async tidy(): Promise<void> {
-    await this.ensureRoot();
+    await ensure(this.root);
     const now = new Date();
     await utimes(this.root, now, now);
 
@@ -51,10 +58,5 @@ export class Scratch {
 
   close(): Promise<void> {
     return remove(this.root);
-  }
-
-  /** Systems clear out their temporary folder under long-lived processes. */
-  private async ensureRoot(): Promise<void> {
-    await mkdir(this.root, { recursive: true, mode: 0o700 });
   }
 }

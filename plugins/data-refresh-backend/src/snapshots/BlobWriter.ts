@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { range, uniq } from 'lodash';
 import type { Context } from '../Context';
 import { batched } from '../database/batched';
 import { updateRows } from '../database/bulk';
-import { anyOf } from '../database/dialect';
+import { anyOf, isPostgres } from '../database/dialect';
 
 // Files move in chunks, since one large value would stall or kill the backend.
 const CHUNK_SIZE = 1024 * 1024;
@@ -13,36 +12,44 @@ const CHUNK_SIZE = 1024 * 1024;
 type Place = { blob_id: number; position: number };
 type Chunk = Place & { data: Buffer };
 
-async function hashOf(
-  chunks: AsyncIterable<Buffer> | Buffer[],
-): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) {
-    hash.update(chunk);
-  }
-  return hash.digest('hex');
-}
+const hashOf = (data: Buffer): Buffer =>
+  createHash('sha256').update(data).digest();
 
 /** Stores files. Those of runs that end together share each step's round trip. */
 export class BlobWriter {
   constructor(private readonly context: Context) {}
 
-  /** Stores a file, unless its content is stored already, and reads it back. */
+  /** Stores a file, unless its content is stored already, and verifies the stored copy. */
   async write(
     path: string,
     bytes: number,
     signal: AbortSignal,
   ): Promise<number> {
-    const whole = bytes <= CHUNK_SIZE && [await readFile(path, { signal })];
-    const open = (): AsyncIterable<Buffer> | Buffer[] =>
-      whole || createReadStream(path, { highWaterMark: CHUNK_SIZE, signal });
-    const hash = await hashOf(open());
-    const holdsIt = async (id: number): Promise<boolean> =>
-      (await hashOf(this.readBack(id, bytes))) === hash;
+    const file = await open(path);
+    // One buffer, since many large ones make V8 pause the portal to collect them.
+    const buffer = Buffer.allocUnsafe(Math.min(bytes, CHUNK_SIZE));
+    async function* chunks(): AsyncIterable<Buffer> {
+      for (const start of range(0, bytes, CHUNK_SIZE)) {
+        signal.throwIfAborted();
+        const { bytesRead } = await file.read(buffer, 0, buffer.length, start);
+        yield buffer.subarray(0, bytesRead);
+      }
+    }
+    return this.store(chunks).finally(() => file.close());
+  }
+
+  private async store(chunks: () => AsyncIterable<Buffer>): Promise<number> {
+    const whole = createHash('sha256');
+    const parts: Buffer[] = [];
+    for await (const data of chunks()) {
+      whole.update(data);
+      parts.push(hashOf(data));
+    }
+    const hash = whole.digest('hex');
 
     const twin = await this.useTwin(hash);
     if (twin !== undefined) {
-      if (await holdsIt(twin)) {
+      if (await this.holds(twin, parts)) {
         return twin;
       }
       // A damaged copy must not spoil every later run that has the same data.
@@ -51,20 +58,23 @@ export class BlobWriter {
 
     const id = await this.create();
     let position = 0;
-    for await (const data of open()) {
+    for await (const data of chunks()) {
       await this.put({ blob_id: id, position: position++, data });
     }
-    if (!(await holdsIt(id))) {
+    if (!(await this.holds(id, parts))) {
       throw new Error('The stored copy differs from the data that was read');
     }
     await this.label({ id, hash });
     return id;
   }
 
-  private async *readBack(id: number, bytes: number): AsyncIterable<Buffer> {
-    for (const position of range(Math.ceil(bytes / CHUNK_SIZE))) {
-      yield await this.get({ blob_id: id, position });
+  private async holds(id: number, parts: Buffer[]): Promise<boolean> {
+    for (const [position, part] of parts.entries()) {
+      if (!(await this.hashStored({ blob_id: id, position }))?.equals(part)) {
+        return false;
+      }
     }
+    return true;
   }
 
   private readonly useTwin = batched(async (hashes: string[]) => {
@@ -90,16 +100,28 @@ export class BlobWriter {
     return [];
   });
 
-  private readonly get = batched(async (places: Place[]) => {
-    const chunks: Chunk[] = await this.context.db('blob_chunks').whereIn(
-      ['blob_id', 'position'],
-      places.map(place => [place.blob_id, place.position]),
+  /** PostgreSQL reads and hashes a chunk itself, which spares sending it back. */
+  private readonly hashStored = batched(async (places: Place[]) => {
+    const { db } = this.context;
+    const onServer = isPostgres(db);
+    const chunks: Chunk[] = await db('blob_chunks')
+      .whereIn(
+        ['blob_id', 'position'],
+        places.map(place => [place.blob_id, place.position]),
+      )
+      .select(
+        'blob_id',
+        'position',
+        db.raw(onServer ? 'sha256(data) as data' : 'data'),
+      );
+    const hashes = new Map(
+      chunks.map(({ blob_id: id, position, data }) => [
+        `${id} ${position}`,
+        onServer ? data : hashOf(data),
+      ]),
     );
-    return places.map(
-      ({ blob_id: id, position }) =>
-        chunks.find(
-          chunk => Number(chunk.blob_id) === id && chunk.position === position,
-        )?.data ?? Buffer.alloc(0),
+    return places.map(place =>
+      hashes.get(`${place.blob_id} ${place.position}`),
     );
   });
 

@@ -1,3 +1,4 @@
+import { recordActivity, type Entry } from '../activity/activity';
 import type { Context } from '../Context';
 import { closeRuns, type Closing } from '../runs/closeRun';
 import { enqueueRuns, type RunRequest } from '../runs/enqueueRuns';
@@ -5,6 +6,7 @@ import { failureOf } from '../runs/failures';
 import { askNow } from '../status/askNow';
 import { isLapsed } from '../status/deadlines';
 import { reconcileAll, type Ledger } from '../status/reconcile';
+import { toIso } from '../time';
 import { dueWork } from './dueWork';
 
 async function enqueueBatch(
@@ -14,6 +16,7 @@ async function enqueueBatch(
 ): Promise<void> {
   const requests: RunRequest[] = [];
   const skipped = new Map<number, 'missed' | 'plan_lapsed'>();
+  const overtaken = new Map<number, number>();
 
   for (const dashboardId of dashboardIds) {
     // Decided under the lock: another replica may have been here first.
@@ -22,6 +25,10 @@ async function enqueueBatch(
       continue;
     }
     const { action, slotAt } = work;
+    const { nextRunAt } = ledger.get(dashboardId);
+    if (slotAt !== undefined && action !== 'pass_over' && nextRunAt! < slotAt) {
+      overtaken.set(dashboardId, nextRunAt!);
+    }
     if (slotAt !== undefined) {
       ledger.record(dashboardId, { type: 'swept', slotAt });
       askNow(ledger, dashboardId);
@@ -38,6 +45,17 @@ async function enqueueBatch(
   }
 
   const runs = await enqueueRuns(ledger, requests);
+  await recordActivity(
+    ledger.tx,
+    ledger.now,
+    ...runs
+      .filter(run => overtaken.has(run.dashboardId))
+      .map(({ dashboardId, number }): Entry => ({
+        kind: 'run',
+        dashboardId,
+        text: `Run ${number} stands for every slot since ${toIso(overtaken.get(dashboardId)!)}, as none could be started in time.`,
+      })),
+  );
   await closeRuns(
     ledger,
     runs.flatMap((run): Closing[] => {

@@ -144,6 +144,14 @@ describePortal('the sweep', createPortal => {
     expect(await api.runs('arr')).toMatchObject([
       { slotAt: iso('06-01 12:30'), status: 'succeeded' },
     ]);
+
+    portal.pass('10m');
+    await work();
+    expect((await api.ok('get', '/activity?kind=run')).items).toMatchObject([
+      {
+        text: `Run 1 stands for every slot since ${iso('01-04 08:10')}, as none could be started in time.`,
+      },
+    ]);
   });
 
   it('records a slot over an hour old as missed, and notices a lost month', async () => {

@@ -82,6 +82,7 @@ function soundRound(): Evidence {
       run('7', 70),
     ],
     sweeps: [at(0)],
+    standIns: [{ runId: '5', since: at(40) }],
     queries: [
       query(0),
       query(22),
@@ -178,6 +179,11 @@ describe('judge', () => {
     ],
     ['a run never executed', e => e.queries.pop(), 'Run 7 succeeded unseen'],
     ['a last slot without a run', e => e.runs.pop(), 'did not run at 01:10'],
+    [
+      'a slot overtaken with no record',
+      e => e.standIns.pop(),
+      'did not run at 00:40',
+    ],
     [
       'a slot dropped while sweeps went on',
       e => e.sweeps.push(...[41, 42, 43, 44, 45, 46, 47].map(at)),

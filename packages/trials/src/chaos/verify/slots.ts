@@ -70,7 +70,7 @@ function fateOf(
   slot: number,
   next: number | undefined,
   runs: Run[],
-  sweeps: number[],
+  { sweeps, standIns }: Pick<Evidence, 'sweeps' | 'standIns'>,
 ): string | undefined {
   if (runs.some(run => run.slotAt === slot)) {
     return 'with a run';
@@ -85,25 +85,28 @@ function fateOf(
   ) {
     return 'behind a retry';
   }
-  // A later run alone would excuse any dropped slot, so the sweeps must have stalled too.
+  // The plugin's word alone would excuse any dropped slot, so the sweeps must have stalled too.
   const stalled =
     next &&
     sweeps.filter(at => isWithin(at, slot, next)).length <=
       SWEEPS_THAT_MAY_MISS;
-  return stalled && (runs[after]?.slotAt ?? 0) > slot
-    ? 'overtaken by a later slot'
-    : undefined;
+  const recorded = runs.some(
+    run =>
+      (run.slotAt ?? 0) > slot &&
+      standIns.some(({ runId, since }) => runId === run.id && since <= slot),
+  );
+  return stalled && recorded ? 'overtaken by a later slot' : undefined;
 }
 
 export function everySlotIsAccountedFor(
-  evidence: Pick<Evidence, 'dashboards' | 'runs' | 'sweeps'>,
+  evidence: Pick<Evidence, 'dashboards' | 'runs' | 'sweeps' | 'standIns'>,
 ): Finding {
   const slots = evidence.dashboards.flatMap(({ ref, slots: times }) => {
     const runs = refreshesOf(evidence, ref);
     return times.map((at, index) => ({
       ref,
       at,
-      fate: fateOf(at, times[index + 1], runs, evidence.sweeps),
+      fate: fateOf(at, times[index + 1], runs, evidence),
     }));
   });
   return {

@@ -30,7 +30,7 @@ export async function writeParquet(
   );
   await duckdb.run(
     `COPY (SELECT ${select.join()} FROM ${rows.from})
-     TO ${quotedString(path)} (FORMAT parquet, ROW_GROUP_SIZE ${groupSize})`,
+     TO ${quotedString(path)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE ${groupSize})`,
   );
 
   const { count, fingerprint } = await readBack(duckdb, path);

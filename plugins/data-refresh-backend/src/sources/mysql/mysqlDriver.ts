@@ -1,6 +1,6 @@
 import type {
+  CsvDriver,
   CsvResult,
-  QueryDriver,
 } from 'backstage-plugin-data-refresh-node/driver';
 import { checkComplete } from './checkComplete';
 import { explainMysqlError } from './explainMysqlError';
@@ -11,7 +11,8 @@ import { begin, pinSettings, type Session } from './session';
 import { streamQuery } from './streamQuery';
 import { trimStatement } from './trimStatement';
 
-export const mysqlDriver: QueryDriver<MysqlSettings> = {
+export const mysqlDriver: CsvDriver<MysqlSettings> = {
+  onlyCsv: true,
   async connect(settings, context) {
     const connection = await openConnection(settings, context.timeoutMs).catch(
       error => Promise.reject(explainMysqlError(error, 'connecting')),

@@ -1,6 +1,6 @@
 import {
   SourceError,
-  type DriverContext,
+  type CsvDriverContext,
 } from 'backstage-plugin-data-refresh-node/driver';
 import { DateTime } from 'luxon';
 import type { Connection, QueryError, RowDataPacket } from 'mysql2/promise';
@@ -21,7 +21,7 @@ export interface Session {
 /** Starts the one transaction in which all of a run's datasets are read. */
 export async function begin(
   connection: Connection,
-  { timezone, timeoutMs }: DriverContext,
+  { timezone, timeoutMs }: CsvDriverContext,
 ): Promise<Session> {
   const [[limit]] = await connection.query<RowDataPacket[]>(
     "SHOW VARIABLES WHERE Variable_name IN ('max_statement_time', 'max_execution_time')",
