@@ -1,0 +1,134 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import type { Run } from 'backstage-plugin-data-refresh-common';
+import { sumBy } from 'lodash';
+import pidusage from 'pidusage';
+import { Database } from '../rig/Database';
+import { dashboard, nameOf } from '../rig/entities';
+import type { Portal } from '../rig/Portal';
+import { waitFor } from '../rig/waitFor';
+import { bystanderOf } from './bystander';
+import { Company } from './Company';
+import { percentile, type Figure } from './Figure';
+import { createSales } from './sales';
+
+const exec = promisify(execFile);
+
+const ROUNDS = 5;
+const QUERY = 'select * from sales';
+
+/** Seconds from asking for a run until it was published. */
+async function refresh(portal: Portal, rows: number): Promise<number> {
+  const start = Date.now();
+  const path = `/dashboards/resource/default/${nameOf(0)}/runs`;
+  const { id } = await portal.call<Run>('POST', path);
+  const run = await waitFor(
+    'the refresh',
+    async () => {
+      const found = await portal.call<Run>('GET', `/runs/${id}`);
+      return !!found.finishedAt && found;
+    },
+    { seconds: 600, everyMs: 200 },
+  );
+  if (run.status !== 'succeeded' || run.rows !== rows) {
+    throw new Error(`The refresh went wrong: ${JSON.stringify(run)}`);
+  }
+  return (Date.parse(run.finishedAt!) - start) / 1000;
+}
+
+async function copyWithPsql(source: Database): Promise<number> {
+  const [{ setting: bin }] = await source.query(
+    "select setting from pg_config where name = 'BINDIR'",
+  );
+  const cwd = await mkdtemp(join(tmpdir(), 'data-refresh-trial-'));
+  const command = `\\copy (${QUERY}) to sales.csv csv`;
+  try {
+    const start = performance.now();
+    await exec(join(bin, 'psql'), ['-Xc', command, source.url], { cwd });
+    return (performance.now() - start) / 1000;
+  } finally {
+    await rm(cwd, { recursive: true });
+  }
+}
+
+/** The most that a backend and its children hold together during some work, in MB. */
+async function peakMemory(
+  portal: Portal,
+  work: Promise<unknown>,
+): Promise<number> {
+  const ended = work.then(() => true);
+  const children = await waitFor('a child process', () =>
+    exec('pgrep', ['-P', `${portal.pid}`]).catch(() => undefined),
+  );
+  const pids = [portal.pid, ...children.stdout.trim().split('\n')];
+  let peak = 0;
+  do {
+    const usage = Object.values(await pidusage(pids));
+    peak = Math.max(peak, sumBy(usage, 'memory') / 1024 ** 2);
+  } while (!(await Promise.race([ended, sleep(25, false)])));
+  return peak;
+}
+
+/** Refreshes one table with default settings: first in a new backend, then for its speed. */
+async function* refreshes(
+  rows: number,
+  rounds: number,
+): AsyncGenerator<Figure, number> {
+  await using source = await Database.create('source');
+  await createSales(source, 'sales', rows);
+  await using company = await Company.found(source, [
+    dashboard(0, {
+      source: 'warehouse',
+      datasets: [{ name: 'main', sql: QUERY }],
+    }),
+  ]);
+  await using portal = await company.startPortal();
+  const name = `${rows / 1e6}M rows`;
+  const refreshAnew = async (): Promise<number> => {
+    // Identical data would not be stored again.
+    await source.query('update sales set amount = amount + 1 where id = 0');
+    return refresh(portal, rows);
+  };
+
+  const watch = await bystanderOf(portal);
+  const memory = await peakMemory(portal, refreshAnew());
+  const ours: number[] = [];
+  const theirs: number[] = [];
+  for (let round = 0; round < rounds; round++) {
+    theirs.push(await copyWithPsql(source));
+    ours.push(await refreshAnew());
+  }
+  yield {
+    name: `${name}, from Run now to published`,
+    unit: 's',
+    value: percentile(ours, 50),
+    beside: 'psql \\copy',
+    baseline: percentile(theirs, 50),
+    target: rounds > 1 ? 3 : undefined,
+  };
+
+  async function again(): Promise<void> {
+    for (let round = 0; round < rounds; round++) {
+      await refreshAnew();
+    }
+  }
+  yield await watch(name, again());
+  return memory;
+}
+
+export async function* largeRefresh(rows: number): AsyncIterable<Figure> {
+  const baseline = yield* refreshes(rows, ROUNDS);
+  const value = yield* refreshes(10 * rows, 1);
+  yield {
+    name: `Peak memory of backend and child, ${(10 * rows) / 1e6}M rows`,
+    unit: 'MB',
+    value,
+    beside: `${rows / 1e6}M rows`,
+    baseline,
+    target: 1.5,
+  };
+}
