@@ -27,6 +27,7 @@ nav:
   - Access: access.md
   - Configuration: configuration.md
   - Production: production.md
+  - Performance and faults: performance.md
   - HTTP API: api.md
   - Command line: cli.md
   - MCP: mcp.md
