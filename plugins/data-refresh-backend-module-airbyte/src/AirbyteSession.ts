@@ -163,10 +163,13 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
         })),
       );
       if (data.length < PAGE_SIZE) {
-        break;
+        return targets;
       }
     }
-    return targets;
+    throw new ToolError(
+      'malformed',
+      "Airbyte's list of connections is too long to read",
+    );
   }
 
   /** The Configuration API is internal and may refuse this token. A run is whole without it. */

@@ -23,12 +23,10 @@ import { CatalogSync } from './dashboards/CatalogSync';
 import { purgeRemovedDashboards } from './dashboards/removeDashboards';
 import type { Engine } from './engine/Engine';
 import { createRouter } from './http/createRouter';
-import {
-  publishIncidents,
-  registerMetrics,
-  signalChanges,
-} from './monitoring/observe';
 import { pingHeartbeat } from './monitoring/pingHeartbeat';
+import { publishIncidents } from './monitoring/publishIncidents';
+import { registerMetrics } from './monitoring/registerMetrics';
+import { signalChanges } from './monitoring/signalChanges';
 import { createOperations } from './operations/Operations';
 import { Courier } from './outbox/Courier';
 import { resumeOutside } from './outside/applyReports';

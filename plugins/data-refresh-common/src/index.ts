@@ -10,5 +10,6 @@ export * from './client';
 export * from './definition';
 export * from './permissions';
 export * from './retryAfterMs';
+export * from './runs';
 export * from './schedule';
 export * from './signals';

@@ -26,6 +26,8 @@ export interface CsvDriverContext {
   timeoutMs: number;
   /** On abort, stop the statement on the server. The process ends soon after. */
   signal: AbortSignal;
+  /** Whether a connection may outlast the run. Not if the source has a `maxParallel`. */
+  mayKeepConnection: boolean;
   /** A scratch folder, the one that `stage` was given. */
   directory: string;
 }

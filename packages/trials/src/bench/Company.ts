@@ -20,7 +20,7 @@ export class Company implements AsyncDisposable {
     readonly database: Database,
     private readonly catalog: Catalog,
     private readonly source: Database,
-    private readonly size: number,
+    readonly size: number,
   ) {}
 
   /** Starts a portal, and waits until it knows every dashboard. */

@@ -19,7 +19,7 @@ export function formatFigure(figure: Figure): string {
   const judged =
     target && `${isMissed(figure) ? 'MISSES' : 'meets'} ${target}x`;
   return [
-    name.padEnd(52),
+    name.padEnd(56),
     amount(value).padStart(9),
     `${(value / baseline).toFixed(2)}x`.padStart(7),
     `${beside}, ${amount(baseline)}`.padEnd(40),

@@ -53,8 +53,10 @@ async function stampede(options: {
     name,
     company.waitForAll('to run', 'runs where finished_at is not null'),
   );
+  // As for a peer, a run has started once its handler was called: that begins its third stage.
   const [{ started, finished, good }] = await company.database.query(
-    `select max(started_at) as started, max(finished_at) as finished,
+    `select max(extract(epoch from (stages::json -> 2 ->> 'startedAt')::timestamptz)) * 1000 as started,
+       max(finished_at) as finished,
        count(*) filter (where status = 'succeeded' and slot_at = $1)::int as good
      from ${SCHEMA}.runs`,
     [dueAt],
@@ -104,7 +106,8 @@ export async function* emptyHerd(count: number): AsyncIterable<Figure> {
     name: `${name}, until all are recorded`,
     unit: 's',
     value: finished,
-    ...fastest,
+    beside: `the last start in ${fastest.beside}`,
+    baseline: fastest.baseline,
   };
   yield bystander;
 }

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Run } from 'backstage-plugin-data-refresh-common';
-import { sumBy } from 'lodash';
 import pidusage from 'pidusage';
 import { Database } from '../rig/Database';
 import { dashboard, nameOf } from '../rig/entities';
@@ -18,6 +17,7 @@ import { createSales } from './sales';
 
 const exec = promisify(execFile);
 
+const MB = 1024 ** 2;
 const ROUNDS = 5;
 const QUERY = 'select * from sales';
 
@@ -55,29 +55,32 @@ async function copyWithPsql(source: Database): Promise<number> {
   }
 }
 
-/** The most that a backend and its children hold together during some work, in MB. */
+/** Peaks of resident memory, in MB. */
+type Memory = Record<'backend and child' | 'the child alone', number>;
+
 async function peakMemory(
   portal: Portal,
   work: Promise<unknown>,
-): Promise<number> {
+): Promise<Memory> {
   const ended = work.then(() => true);
   const children = await waitFor('a child process', () =>
     exec('pgrep', ['-P', `${portal.pid}`]).catch(() => undefined),
   );
-  const pids = [portal.pid, ...children.stdout.trim().split('\n')];
-  let peak = 0;
+  const child = Number(children.stdout);
+  let [both, alone] = [0, 0];
   do {
-    const usage = Object.values(await pidusage(pids));
-    peak = Math.max(peak, sumBy(usage, 'memory') / 1024 ** 2);
+    const usage = await pidusage([portal.pid, child]);
+    both = Math.max(both, usage[portal.pid].memory + usage[child].memory);
+    alone = Math.max(alone, usage[child].memory);
   } while (!(await Promise.race([ended, sleep(25, false)])));
-  return peak;
+  return { 'backend and child': both / MB, 'the child alone': alone / MB };
 }
 
 /** Refreshes one table with default settings: first in a new backend, then for its speed. */
 async function* refreshes(
   rows: number,
   rounds: number,
-): AsyncGenerator<Figure, number> {
+): AsyncGenerator<Figure, Memory> {
   await using source = await Database.create('source');
   await createSales(source, 'sales', rows);
   await using company = await Company.found(source, [
@@ -121,14 +124,16 @@ async function* refreshes(
 }
 
 export async function* largeRefresh(rows: number): AsyncIterable<Figure> {
-  const baseline = yield* refreshes(rows, ROUNDS);
-  const value = yield* refreshes(10 * rows, 1);
-  yield {
-    name: `Peak memory of backend and child, ${(10 * rows) / 1e6}M rows`,
-    unit: 'MB',
-    value,
-    beside: `${rows / 1e6}M rows`,
-    baseline,
-    target: 1.5,
-  };
+  const small = yield* refreshes(rows, ROUNDS);
+  const large = yield* refreshes(10 * rows, 1);
+  for (const of of ['backend and child', 'the child alone'] as const) {
+    yield {
+      name: `Peak memory of ${of}, ${(10 * rows) / 1e6}M rows`,
+      unit: 'MB',
+      value: large[of],
+      beside: `${rows / 1e6}M rows`,
+      baseline: small[of],
+      target: 1.5,
+    };
+  }
 }

@@ -7,6 +7,7 @@ import type {
   UserInfoService,
 } from '@backstage/backend-plugin-api';
 import { assertError, AuthenticationError } from '@backstage/errors';
+import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
 import type { KeyPurpose } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
 import { LRUCache } from 'lru-cache';
@@ -28,6 +29,7 @@ export interface AccessServices extends PolicyServices {
 const REMEMBERED_FOR = 10 * SECOND;
 
 const EVERY_ROLE: Grant = { run: true, manage: true, mayRead: () => true };
+const NO_ROLE: Grant = { run: false, manage: false, mayRead: () => false };
 
 type Credentials = BackstageCredentials<
   BackstageUserPrincipal | BackstageServicePrincipal
@@ -72,7 +74,7 @@ export class Access {
     const fresh = new Decisions(this.services, credentials);
     const recent = isUser
       ? await this.recent.forceFetch(
-          JSON.stringify([principal, ownershipRefs]),
+          JSON.stringify([principal, credentials.expiresAt, ownershipRefs]),
           {
             context: fresh,
           },
@@ -86,16 +88,24 @@ export class Access {
       isAdmin: async () => hasAdminRole && decisions.isAdmin(),
       grantsOn: async dashboards => {
         const refs = dashboards.map(({ entityRef }) => entityRef);
-        const consents = await decisions.consentsOn(refs);
+        const [consents, seen] = await Promise.all([
+          decisions.consentsOn(refs),
+          // Being shown a dashboard a moment ago is no leave to act on it now.
+          decisions === recent
+            ? undefined
+            : decisions.allows(catalogEntityReadPermission, refs),
+        ]);
         return consents.map(({ read, run, manage }, index) => {
           const roles = isUser
             ? grantOfRoles(this.context, ownershipRefs, dashboards[index])
             : EVERY_ROLE;
-          return {
-            run: run && roles.run,
-            manage: manage && roles.manage,
-            mayRead: origins => read && roles.mayRead(origins),
-          };
+          return seen?.[index] === false
+            ? NO_ROLE
+            : {
+                run: run && roles.run,
+                manage: manage && roles.manage,
+                mayRead: origins => read && roles.mayRead(origins),
+              };
         });
       },
     });

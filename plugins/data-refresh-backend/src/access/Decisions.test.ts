@@ -18,25 +18,31 @@ describePortal('a permission policy that changes', createPortal => {
     return { portal, api: replica.api, decide };
   }
 
-  it('stops reading data, running and managing at once', async () => {
-    const { api, decide } = await start();
-    expect(await api.summary()).toMatchObject({ admin: true });
-    expect((await api.dashboard('arr')).can).toEqual({
-      readData: true,
-      run: true,
-      manage: true,
-    });
+  it.each([
+    ['its own permissions', /^data-refresh/],
+    ['sight of the entity', /^(catalog|data-refresh.admin)/],
+  ])(
+    'stops reading data, running and managing once it withdraws %s',
+    async (_, denied) => {
+      const { api, decide } = await start();
+      expect(await api.summary()).toMatchObject({ admin: true });
+      expect((await api.dashboard('arr')).can).toEqual({
+        readData: true,
+        run: true,
+        manage: true,
+      });
 
-    decide(name => (name === 'catalog.entity.read' ? 'ALLOW' : 'DENY'));
-    for (const [method, path, body] of [
-      ['get', `${pathOf('arr')}/data/main`],
-      ['post', `${pathOf('arr')}/runs`],
-      ['post', `${pathOf('arr')}/keys`, { purpose: 'badge' }],
-      ['get', '/runners'],
-    ]) {
-      expect((await api.send(method, path, { body })).status).toBe(403);
-    }
-  });
+      decide(name => (denied.test(name) ? 'DENY' : 'ALLOW'));
+      for (const [method, path, body] of [
+        ['get', `${pathOf('arr')}/data/main`],
+        ['post', `${pathOf('arr')}/runs`],
+        ['post', `${pathOf('arr')}/keys`, { purpose: 'badge' }],
+        ['get', '/runners'],
+      ]) {
+        expect((await api.send(method, path, { body })).status).toBe(403);
+      }
+    },
+  );
 
   it('hides dashboards within ten seconds, and from no other user before', async () => {
     const { portal, api, decide } = await start();

@@ -7,7 +7,7 @@ import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/al
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import {
   AuthorizeResult,
-  type PolicyDecision,
+  type ResourcePermission,
 } from '@backstage/plugin-permission-common';
 import {
   dataRefreshAdminPermission,
@@ -32,6 +32,7 @@ export interface Consent {
 }
 
 const PERMISSIONS = [
+  catalogEntityReadPermission,
   dataRefreshDataReadPermission,
   dataRefreshRunPermission,
   dataRefreshManagePermission,
@@ -83,10 +84,13 @@ export class Decisions {
   });
 
   async consentsOn(entityRefs: string[]): Promise<Consent[]> {
-    const [, ...decisions] = await this.decide();
     const unasked = entityRefs.filter(ref => !this.consents.has(ref));
     const [read, run, manage] = await Promise.all(
-      decisions.map((decision, index) => this.apply(index, decision, unasked)),
+      [
+        dataRefreshDataReadPermission,
+        dataRefreshRunPermission,
+        dataRefreshManagePermission,
+      ].map(each => this.allows(each, unasked)),
     );
     unasked.forEach((ref, i) =>
       this.consents.set(ref, { read: read[i], run: run[i], manage: manage[i] }),
@@ -96,19 +100,19 @@ export class Decisions {
 
   private readonly decide = once(() =>
     this.services.permissions.authorizeConditional(
-      [catalogEntityReadPermission, ...PERMISSIONS].map(permission => ({
+      PERMISSIONS.map(permission => ({
         permission,
       })),
       { credentials: this.credentials },
     ),
   );
 
-  private async apply(
-    index: number,
-    decision: PolicyDecision,
+  /** For each of some entities, whether they have one of `PERMISSIONS` on it. */
+  async allows(
+    permission: ResourcePermission<'catalog-entity'>,
     entityRefs: string[],
   ): Promise<boolean[]> {
-    const permission = PERMISSIONS[index];
+    const decision = (await this.decide())[PERMISSIONS.indexOf(permission)];
     const answers =
       decision.result === AuthorizeResult.CONDITIONAL && entityRefs.length > 0
         ? await this.services.permissions.authorize(

@@ -12,13 +12,13 @@ describePortal('the review of a chain', createPortal => {
     await settle();
     await run('link');
 
-    const inserts = [];
+    const written = [];
     portal.db.on('query', ({ sql }) =>
-      inserts.push(/^insert into .(\w+)/.exec(sql)?.[1]),
+      written.push(/^(?:insert into|update) .(\w+)/.exec(sql)?.[1]),
     );
     await sweep();
-    expect(inserts).toContain('status');
-    expect(inserts).not.toContain('nudges');
+    expect(written).toContain('status');
+    expect(written).not.toContain('nudges');
     expect((await api.dashboard('leaf')).upstream.causes).toHaveLength(2);
   });
 });

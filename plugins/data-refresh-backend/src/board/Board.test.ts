@@ -99,3 +99,22 @@ describePortal(
   },
   `POSTGRES_${postgresMajor ?? 18}`,
 );
+
+describePortal(
+  'a board whose database has been restored',
+  createPortal => {
+    it('starts afresh', async () => {
+      const portal = await createPortal();
+      portal.declare('arr', HOURLY);
+      const replica = await portal.start();
+      await replica.work();
+      expect(await table(replica)).toEqual(['arr: up_to_date']);
+
+      await portal.db('marks').where({ name: 'last_stamp' }).update({ at: 1 });
+      await portal.db('status').update({ stamp: 1, failures: 1 });
+      await portal.db('dashboards').update({ title: 'Revenue' });
+      expect(await table(replica)).toEqual(['Revenue: failing']);
+    });
+  },
+  'SQLITE_3',
+);

@@ -1,45 +1,60 @@
 import type { Knex } from 'knex';
 import { chunk, isEqual } from 'lodash';
 import type { Context } from '../Context';
-import {
-  getDashboards,
-  type DashboardRecord,
-} from '../dashboards/DashboardRecord';
+import { getDashboards } from '../dashboards/DashboardRecord';
 import { batched } from '../database/batched';
+import { BATCH_SIZE } from '../database/inBatches';
 import { isBeyond, readHorizon, type Horizon } from '../database/stamps';
-import { getStatuses, type Status } from '../status/Status';
+import type { Row } from '../database/Table';
+import { statusTable, type Status } from '../status/Status';
 import { MINUTE } from '../time';
 import { getAllDependencies } from '../upstream/dependencies';
 import { Roster } from './Roster';
 
-/** Stamps cannot tell of a row that was deleted, or of a database that was restored. */
+/** Stamps cannot tell of a row that was deleted, or of every restore of the database. */
 const READ_WHOLE_EVERY = 10 * MINUTE;
-const PAGE = 500;
 
-/** In pages, so that other requests get their turn. */
 async function readStatuses(db: Knex, seen?: Horizon): Promise<Status[]> {
-  const statuses: Status[] = [];
-  const wanted = db('status').modify(
-    query => seen && query.where(isBeyond(db, 'stamp', seen)),
-  );
-  const ids: number[] = await wanted.pluck('dashboard_id');
-  for (const page of chunk(ids, PAGE)) {
-    statuses.push(...(await getStatuses(db, page)).values());
-  }
-  return statuses;
+  const query = db('status');
+  const rows: Row[] = await (seen
+    ? query.where(isBeyond(db, 'stamp', seen))
+    : query);
+  return rows.map(statusTable.fromRow);
 }
 
-async function readRecords(
+/** A roster after some statuses have changed. It may be the same one, updated. */
+async function revise(
   db: Knex,
-  ids: number[],
-): Promise<Map<number, DashboardRecord>> {
-  const records = new Map<number, DashboardRecord>();
-  for (const page of chunk(ids, PAGE)) {
-    (await getDashboards(db, page)).forEach((record, id) =>
-      records.set(id, record),
-    );
+  roster: Roster,
+  statuses: Status[],
+): Promise<Roster> {
+  const relisted = statuses.filter(status => roster.isRelisted(status));
+  if (relisted.length === 0) {
+    roster.update(statuses);
+    return roster;
   }
-  return records;
+
+  const listed = new Map(roster.all.map(each => [each.dashboard.id, each]));
+  for (const batch of chunk(relisted, BATCH_SIZE)) {
+    const records = await getDashboards(
+      db,
+      batch.map(status => status.dashboardId),
+    );
+    for (const status of batch) {
+      const dashboard = records.get(status.dashboardId);
+      if (dashboard && status.removedAt === null) {
+        listed.set(dashboard.id, { dashboard, status });
+      } else {
+        listed.delete(status.dashboardId);
+      }
+    }
+  }
+  const revised = new Roster(
+    [...listed.values()],
+    await getAllDependencies(db),
+  );
+  revised.update(statuses);
+  return revised;
 }
 
 /**
@@ -47,62 +62,42 @@ async function readRecords(
  * It is no cache: each look first fetches whatever any replica has changed.
  */
 export class Board {
-  private roster = new Roster([], []);
-  private seen?: Horizon;
-  private readWholeAt = -Infinity;
+  private copy?: { roster: Roster; seen: Horizon; readWholeAt: number };
 
   constructor(private readonly context: Pick<Context, 'db' | 'clock'>) {}
 
   /** The dashboards, with all that was stored before this call. */
   readonly look = batched<void, Roster>(async looks => {
-    await this.catchUp();
-    return looks.map(() => this.roster);
+    const roster = await this.catchUp();
+    return looks.map(() => roster);
   });
 
-  private async catchUp(): Promise<void> {
+  private async catchUp(): Promise<Roster> {
     const { db, clock } = this.context;
     const now = clock();
-    const whole = now - this.readWholeAt >= READ_WHOLE_EVERY;
     const horizon = await readHorizon(db);
-    if (!whole && isEqual(horizon, this.seen)) {
-      return;
+    const { copy } = this;
+    const kept =
+      copy &&
+      now - copy.readWholeAt < READ_WHOLE_EVERY &&
+      // Stamps go back only if the database has.
+      horizon.next >= copy.seen.next
+        ? copy
+        : undefined;
+    if (kept && isEqual(horizon, kept.seen)) {
+      return kept.roster;
     }
-    const statuses = await readStatuses(db, whole ? undefined : this.seen);
-    const relisted = statuses.filter(status => this.roster.isRelisted(status));
-    if (whole || relisted.length > 0) {
-      await this.relist(statuses, relisted, whole);
-    } else {
-      this.roster.update(statuses);
-    }
-    this.seen = horizon;
-    this.readWholeAt = whole ? now : this.readWholeAt;
-  }
 
-  private async relist(
-    statuses: Status[],
-    relisted: Status[],
-    whole: boolean,
-  ): Promise<void> {
-    const { db } = this.context;
-    const records = await readRecords(
+    const roster = await revise(
       db,
-      relisted.map(status => status.dashboardId),
+      kept?.roster ?? new Roster([], []),
+      await readStatuses(db, kept?.seen),
     );
-    const listed = new Map(
-      whole ? [] : this.roster.all.map(each => [each.dashboard.id, each]),
-    );
-    for (const status of statuses) {
-      const id = status.dashboardId;
-      const dashboard = records.get(id) ?? this.roster.get(id)?.dashboard;
-      if (dashboard && status.removedAt === null) {
-        listed.set(id, { dashboard, status });
-      } else {
-        listed.delete(id);
-      }
-    }
-    this.roster = new Roster(
-      [...listed.values()],
-      await getAllDependencies(db),
-    );
+    this.copy = {
+      roster,
+      seen: horizon,
+      readWholeAt: kept?.readWholeAt ?? now,
+    };
+    return roster;
   }
 }

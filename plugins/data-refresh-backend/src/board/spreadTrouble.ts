@@ -5,8 +5,9 @@ import type { Roster } from './Roster';
 
 /**
  * For each dashboard that upstream trouble reaches, one cause that stands for all
- * of its causes: a silent one if there is any. This walks a chain once, where
- * `findCauses` walks it for each dashboard. A property test holds the two together.
+ * of its causes: a silent one if there is any. On a cycle that may be itself, which
+ * changes no verdict. This walks a chain once, where `causesOf` walks it for each
+ * dashboard. A property test holds the two together.
  */
 export function spreadTrouble(
   roster: Roster,

@@ -12,6 +12,7 @@ import { assess } from '../upstream/assess';
 import { setDependencies } from '../upstream/dependencies';
 import { cyclesOf } from '../upstream/graph';
 import { Board } from './Board';
+import { causesOf } from './causesOf';
 import { survey } from './survey';
 
 const RANKS = { failing: 0, invalid: 1, check_failed: 2, unknown: 3, stale: 4 };
@@ -99,6 +100,17 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
       const attention = expected(status => needsAttention(status));
       const counts = countBy(listed, status => verdictOf(status));
 
+      expect(
+        listed.map(({ dashboardId }) =>
+          causesOf(roster, dashboardId, now)
+            .map(each => each.dashboard.id)
+            .sort(),
+        ),
+      ).toEqual(
+        assessed.map(({ causes }) =>
+          causes.map(each => each.dashboardId).sort(),
+        ),
+      );
       expect(ids({})).toEqual(expected(() => true));
       expect(ids({}, 7)).toEqual(expected(() => true).slice(0, 7));
       expect(ids({ needsAttention: true })).toEqual(attention);

@@ -28,7 +28,7 @@ const FIELDS = [
   'spec',
 ];
 
-interface Listed {
+interface Stored {
   id: number;
   entity_ref: string;
   hash: string;
@@ -36,7 +36,7 @@ interface Listed {
 
 /** What one pass over the catalog has gathered. */
 interface Reading {
-  listed: Map<string, Listed>;
+  listed: Map<string, Stored>;
   dependsOn: Map<string, string[]>;
   /** Those that run after upstream, which cannot be judged until all are known. */
   followers: Declaration[];
@@ -65,13 +65,13 @@ export class CatalogSync {
     const rows = await this.context
       .db('dashboards')
       .whereNot({ hash: '' })
-      .select<Listed[]>('id', 'entity_ref', 'hash');
+      .select<Stored[]>('id', 'entity_ref', 'hash');
     const reading: Reading = {
       listed: new Map(rows.map(row => [row.entity_ref, row])),
       dependsOn: new Map(),
       followers: [],
     };
-    const unseen = (): Listed[] =>
+    const unseen = (): Stored[] =>
       rows.filter(row => !reading.dependsOn.has(row.entity_ref));
 
     const query = { filter: DASHBOARD_FILTER, fields: FIELDS };
@@ -132,7 +132,7 @@ export class CatalogSync {
     await this.audit('declare', entityRefs);
   }
 
-  private async remove(gone: Listed[]): Promise<void> {
+  private async remove(gone: Stored[]): Promise<void> {
     const removed = await inBatches(
       this.context,
       gone,

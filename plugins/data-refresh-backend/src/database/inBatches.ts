@@ -9,7 +9,8 @@ export const BATCH_SIZE = 250;
 
 /**
  * Does `work` in one transaction a batch. A batch that fails is halved until
- * the item at fault stands alone and is left out, so it holds up no other.
+ * the item at fault stands alone and is left out, so it holds up no other. That
+ * item gets a second try, since a deadlock or a dropped connection is not its fault.
  *
  * @returns The items that were done.
  */
@@ -21,7 +22,7 @@ export async function inBatches<T>(
 ): Promise<T[]> {
   const done: T[] = [];
 
-  async function attempt(batch: T[]): Promise<void> {
+  async function attempt(batch: T[], again = false): Promise<void> {
     try {
       await db.transaction(tx => work(tx, batch));
       done.push(...batch);
@@ -29,12 +30,12 @@ export async function inBatches<T>(
       assertError(error);
       // If the database itself is down, no item is at fault and this throws.
       await db.raw('select 1');
-      if (batch.length === 1) {
+      if (again) {
         logger.error(`Could not ${describe(batch[0])}`, error);
         return;
       }
       for (const half of chunk(batch, Math.ceil(batch.length / 2))) {
-        await attempt(half);
+        await attempt(half, batch.length === 1);
       }
     }
   }

@@ -1,4 +1,5 @@
 import { readdir } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import {
   resolvePackagePath,
   type DatabaseService,
@@ -6,6 +7,7 @@ import {
 import type { Knex } from 'knex';
 import { xor } from 'lodash';
 import type { Client } from 'pg';
+import { MINUTE } from '../time';
 import { isPostgres } from './dialect';
 
 const MIGRATIONS = resolvePackagePath(
@@ -20,22 +22,42 @@ const SESSION_SETTINGS = [
   "set idle_in_transaction_session_timeout = '10s'",
 ];
 
-function configureSessions({ client }: Knex): void {
-  const open: () => Promise<Client> = client.acquireRawConnection.bind(client);
-  client.acquireRawConnection = async (): Promise<Client> => {
+/** How long a query may go without a word from the server. */
+const SILENCE_LIMIT = 2 * MINUTE;
+
+// Parts of `pg` that its type declarations leave out.
+type Connection = Client & {
+  readyForQuery: boolean;
+  connection: { stream: Socket };
+};
+
+function configureSessions({ client }: Knex, isPatient: () => boolean): void {
+  const open: () => Promise<Connection> =
+    client.acquireRawConnection.bind(client);
+  client.acquireRawConnection = async (): Promise<Connection> => {
     const connection = await open();
+    // After a failover TCP waits a quarter of an hour, and batches would wait with it.
+    const { stream } = connection.connection;
+    stream.setTimeout(SILENCE_LIMIT).on('timeout', () => {
+      if (!connection.readyForQuery && !isPatient()) {
+        stream.destroy(new Error('The database has stopped answering'));
+      }
+    });
     await connection.query(SESSION_SETTINGS.join(';'));
     return connection;
   };
 }
 
-async function connect(database: DatabaseService): Promise<Knex> {
+async function connect(
+  database: DatabaseService,
+  isPatient = () => false,
+): Promise<Knex> {
   const db = await database.getClient();
   if (db.client.dialect === 'sqlite3') {
     // SQLite writes on the portal's event loop, and a log makes commits brief.
     await db.raw('pragma journal_mode = wal');
   } else if (isPostgres(db)) {
-    configureSessions(db);
+    configureSessions(db, isPatient);
   } else {
     throw new Error(
       `Data Refresh keeps its state in PostgreSQL or SQLite, not ${db.client.dialect}. Give it one under backend.database.plugin.data-refresh.`,
@@ -46,10 +68,12 @@ async function connect(database: DatabaseService): Promise<Knex> {
 
 /** Opens the plugin's database and brings its schema up to date. */
 export async function openDatabase(database: DatabaseService): Promise<Knex> {
-  const db = await connect(database);
+  let migrating = true;
+  const db = await connect(database, () => migrating);
   if (!database.migrations?.skip) {
     await db.migrate.latest({ directory: MIGRATIONS });
   }
+  migrating = false;
   return db;
 }
 

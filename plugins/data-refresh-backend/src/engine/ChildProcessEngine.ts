@@ -123,6 +123,7 @@ export class ChildProcessEngine implements Engine {
         datasets,
         timezone,
         timeoutMs,
+        mayKeepConnection: source.maxParallel === undefined,
         sampleRows: request.sampleRows,
         directory,
         limits: this.limits,

@@ -1,5 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
-import { constants, setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import { dirname } from 'node:path';
 import { pick } from 'lodash';
 
@@ -32,7 +32,10 @@ export function launchChild(): ChildProcess {
   });
   // The portal's requests go before a refresh, when both want the processor.
   if (child.pid) {
-    setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+    setPriority(
+      child.pid,
+      Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL),
+    );
   }
   return child;
 }

@@ -17,6 +17,7 @@ export interface RefreshJob {
   datasets: DatasetQuery[];
   timezone: string;
   timeoutMs: number;
+  mayKeepConnection: boolean;
   sampleRows?: number;
   directory: string;
   limits: Limits;

@@ -15,7 +15,7 @@ import type { Context } from '../Context';
 import type { Row } from '../database/Table';
 import { pageBelow } from '../reads/cursor';
 import { findIncidents } from '../reads/findIncidents';
-import { getListed } from '../reads/Listed';
+import { getListed } from '../reads/selectListed';
 import { reconcileOne, type Ledger } from '../status/reconcile';
 import { DAY, toIso } from '../time';
 import { requireDashboard } from './authorize';

@@ -5,6 +5,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
 import { recordActivity } from '../activity/activity';
+import type { Listed } from '../board/Roster';
 import { isDeclared, getChecks } from '../checks/CheckRecord';
 import { coverageOf } from '../checks/coverage';
 import {
@@ -14,7 +15,7 @@ import {
 } from '../checks/proposeChecks';
 import { requestChecks } from '../checks/updateChecks';
 import type { Context } from '../Context';
-import { getListed, type Listed } from '../reads/Listed';
+import { getListed } from '../reads/selectListed';
 import { toCheckResult } from '../reads/toCheckResult';
 import type { JobTools } from '../runner/Work';
 import { getRuns } from '../runs/RunRecord';

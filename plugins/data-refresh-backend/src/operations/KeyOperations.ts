@@ -8,6 +8,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
 import { recordActivity } from '../activity/activity';
+import type { Listed } from '../board/Roster';
 import type { Context } from '../Context';
 import { getDatasets } from '../dashboards/versions';
 import {
@@ -17,7 +18,6 @@ import {
   toKey,
   type KeyRecord,
 } from '../keys/keys';
-import type { Listed } from '../reads/Listed';
 import { originOf } from '../sources/Source';
 import { requireDashboard } from './authorize';
 

@@ -6,6 +6,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { canSee, type Caller } from '../access/Caller';
+import type { Listed } from '../board/Roster';
 import type { Context } from '../Context';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import { applyReports, changeOutside } from '../outside/applyReports';
@@ -15,12 +16,7 @@ import { readPing, type Ping } from '../outside/ping';
 import type { Report } from '../outside/Report';
 import { ReportQuota } from '../outside/ReportQuota';
 import { waitFor } from '../outside/waitFor';
-import {
-  fetchListed,
-  getListed,
-  selectListed,
-  type Listed,
-} from '../reads/Listed';
+import { fetchListed, getListed, selectListed } from '../reads/selectListed';
 import { getRuns } from '../runs/RunRecord';
 import { askNow } from '../status/askNow';
 import { reconcileOne, type Ledger } from '../status/reconcile';

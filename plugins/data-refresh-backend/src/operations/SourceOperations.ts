@@ -17,7 +17,7 @@ import type { Caller } from '../access/Caller';
 import type { Context } from '../Context';
 import { listRunners } from '../doctor/listRunners';
 import { askForTargets } from '../outside/targets';
-import { selectListed } from '../reads/Listed';
+import { selectListed } from '../reads/selectListed';
 import type { JobTools } from '../runner/Work';
 import { failureOf } from '../runs/failures';
 import { ALIVE_WITHIN, getRunners, lastSeenFor } from '../runs/runners';

@@ -1,14 +1,10 @@
 import { NotAllowedError, NotFoundError } from '@backstage/errors';
 import type { Knex } from 'knex';
 import { canSee, type Caller } from '../access/Caller';
+import type { Listed } from '../board/Roster';
 import type { Context } from '../Context';
 import { parseId } from '../reads/cursor';
-import {
-  fetchListed,
-  getListed,
-  selectListed,
-  type Listed,
-} from '../reads/Listed';
+import { fetchListed, getListed, selectListed } from '../reads/selectListed';
 import { getRuns, type RunRecord } from '../runs/RunRecord';
 import { mayInherit } from '../sources/mayInherit';
 import type { Origin } from '../sources/Source';

@@ -154,7 +154,7 @@ describePortal('a plan', createPortal => {
     const random = rows => sql(`select uuid()::text as id from range(${rows})`);
     const { api, live, portal, run, syncCatalog, verdict } = await start(
       { limits: { storage: '100KB' } },
-      random(1500),
+      random(3000),
     );
     for (let n = 0; n < 3; n++) {
       await run('arr');
@@ -167,12 +167,12 @@ describePortal('a plan', createPortal => {
       true,
     ]);
 
-    portal.declare('arr', random(5000));
+    portal.declare('arr', random(10_000));
     await syncCatalog();
     await run('arr');
     await live('1m');
     expect((await api.dashboard('arr')).lapse.cause).toBe('storage');
-    expect((await api.data('arr', 'limit=0')).totalRows).toBe(5000);
+    expect((await api.data('arr', 'limit=0')).totalRows).toBe(10_000);
   });
 
   it('shows nowhere once it has left the config', async () => {

@@ -1,8 +1,8 @@
 import type { Diagnosis, Stretch } from 'backstage-plugin-data-refresh-common';
+import type { Listed } from '../board/Roster';
 import type { RunRecord } from '../runs/RunRecord';
 import { isLapsed } from '../status/deadlines';
 import { isHalted, troubleOf } from '../status/verdict';
-import type { Listed } from './Listed';
 import { describeUpstream } from './reason';
 import type { Link } from './standings';
 

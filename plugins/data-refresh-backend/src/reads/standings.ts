@@ -1,12 +1,12 @@
 import type { Dashboard, Upstream } from 'backstage-plugin-data-refresh-common';
 import { sortBy } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
+import { causesOf } from '../board/causesOf';
 import type { Listed, Roster } from '../board/Roster';
 import { survey, type Surveyed } from '../board/survey';
 import type { Status } from '../status/Status';
 import { needsAttention, troubleOf, verdictOf } from '../status/verdict';
 import { toIso } from '../time';
-import { isCause } from '../upstream/assess';
 import type { Relative } from '../upstream/graph';
 
 const CAUSES_SHOWN = 5;
@@ -50,17 +50,6 @@ function seenBy(
   );
 }
 
-function causesOf(
-  roster: Roster,
-  { dashboardId }: Status,
-  now: number,
-): Listed[] {
-  return roster.above(dashboardId).flatMap(relative => {
-    const upstream = roster.get(relative.id)!;
-    return isCause(upstream.status, relative, now) ? upstream : [];
-  });
-}
-
 const statusesOf = (listed: Listed[]): Status[] =>
   listed.map(each => each.status);
 
@@ -71,14 +60,14 @@ export function standingOf(
   now: number,
 ): Standing {
   const { dashboardId, readWhileBroken } = status;
-  const causes = causesOf(roster, status, now);
+  const causes = causesOf(roster, dashboardId, now);
   // Trouble at first hand says more than having read from it.
   const known = sortBy(
     causes.filter(({ dashboard }) => canSee(caller, dashboard.entityRef)),
     cause => !troubleOf(cause.status, now),
   );
   const shown = known.slice(0, CAUSES_SHOWN).map(cause => {
-    const own = statusesOf(causesOf(roster, cause.status, now));
+    const own = statusesOf(causesOf(roster, cause.dashboard.id, now));
     return toUpstream(cause, verdictOf(cause.status, own, now), now);
   });
 

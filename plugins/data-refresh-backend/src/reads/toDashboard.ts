@@ -5,9 +5,9 @@ import type {
   Lapse,
   Run,
 } from 'backstage-plugin-data-refresh-common';
+import type { Listed } from '../board/Roster';
 import { isMuted, runsBySchedule } from '../status/deadlines';
 import { toIso } from '../time';
-import type { Listed } from './Listed';
 import { reasonFor } from './reason';
 import type { Standing } from './standings';
 

@@ -18,7 +18,7 @@ export interface Brief {
 }
 
 /** How its dashboard stands once the data has been read. */
-export interface Standing {
+export interface Situation {
   version: number;
   served: Snapshot[];
   checks: CheckRecord[];
@@ -32,42 +32,48 @@ export class Desk {
     private readonly snapshots: SnapshotStore,
   ) {}
 
-  readonly brief = batched(async (runs: RunRecord[]): Promise<Brief[]> => {
-    const { db, settings } = this.context;
-    const [rows, broken] = await Promise.all([
-      db('runs')
-        .join('dashboards', 'dashboards.id', 'runs.dashboard_id')
-        .join('versions', {
-          'versions.dashboard_id': 'runs.dashboard_id',
-          'versions.number': 'runs.version',
-        })
-        .where(
-          anyOf(
-            db,
+  /** Nothing, for a run of checks that was closed meanwhile and so is gone. */
+  readonly brief = batched(
+    async (runs: RunRecord[]): Promise<(Brief | undefined)[]> => {
+      const { db, settings } = this.context;
+      const [rows, broken] = await Promise.all([
+        db('runs')
+          .join('dashboards', 'dashboards.id', 'runs.dashboard_id')
+          .join('versions', {
+            'versions.dashboard_id': 'runs.dashboard_id',
+            'versions.number': 'runs.version',
+          })
+          .where(
+            anyOf(
+              db,
+              'runs.id',
+              runs.map(run => run.id),
+            ),
+          )
+          .select<{ id: string; timeout: string | null; datasets: string }[]>(
             'runs.id',
-            runs.map(run => run.id),
+            'timeout',
+            'datasets',
           ),
-        )
-        .select<{ id: string; timeout: string | null; datasets: string }[]>(
-          'runs.id',
-          'timeout',
-          'datasets',
-        ),
-      this.haveBrokenUpstreams(runs),
-    ]);
-    const byRun = keyBy(rows, 'id');
-    return runs.map(({ id }, index) => ({
-      timeout: Math.min(
-        Number(byRun[id].timeout ?? Infinity),
-        settings.timeout,
-      ),
-      datasets: JSON.parse(byRun[id].datasets),
-      upstreamBroken: broken[index],
-    }));
-  });
+        this.haveBrokenUpstreams(runs),
+      ]);
+      const byRun = keyBy(rows, 'id');
+      return runs.map(
+        ({ id }, index) =>
+          byRun[id] && {
+            timeout: Math.min(
+              Number(byRun[id].timeout ?? Infinity),
+              settings.timeout,
+            ),
+            datasets: JSON.parse(byRun[id].datasets),
+            upstreamBroken: broken[index],
+          },
+      );
+    },
+  );
 
-  readonly standing = batched(
-    async (runs: RunRecord[]): Promise<Standing[]> => {
+  readonly situation = batched(
+    async (runs: RunRecord[]): Promise<Situation[]> => {
       const { db } = this.context;
       const ids = runs.map(run => run.dashboardId);
       const [rows, allChecks, broken] = await Promise.all([

@@ -68,6 +68,9 @@ export class Job {
     const { context, tools, run, progress } = this;
     progress.enter('launching');
     const brief = await tools.desk.brief(run);
+    if (!brief) {
+      return { status: 'cancelled' };
+    }
     this.deadline = run.startedAt! + brief.timeout;
 
     return (run.purpose === 'check' ? recheck : refresh)({

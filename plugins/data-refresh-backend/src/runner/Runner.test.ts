@@ -142,6 +142,19 @@ describePortal('the runner', createPortal => {
     ]);
   });
 
+  it('publishes a run whose connection drops just as it ends', async () => {
+    const portal = await createPortal();
+    portal.declare('arr', HOURLY);
+    const replica = await portal.start();
+    jest
+      .spyOn(replica.runner.tools.snapshots, 'publish')
+      .mockRejectedValueOnce(new Error('Connection terminated'));
+    await replica.work();
+    expect(await replica.api.runs('arr')).toMatchObject([
+      { status: 'succeeded', hasSnapshot: true },
+    ]);
+  });
+
   it('stops work whose lease has been taken away', async () => {
     const portal = await createPortal();
     portal.declare('arr', HOURLY);

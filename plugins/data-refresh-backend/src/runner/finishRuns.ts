@@ -142,7 +142,10 @@ export async function finishRuns(
     ({ run }) => `finish run ${run.id}`,
     async (tx, batch) => {
       const ids = batch.map(({ run }) => run.dashboardId);
-      const followers = await findFollowers(tx, ...ids);
+      const succeeded = batch.flatMap(({ run, ending }) =>
+        ending.status === 'succeeded' ? run.dashboardId : [],
+      );
+      const followers = await findFollowers(tx, ...succeeded);
       await reconcile(context, tx, [...ids, ...followers], async ledger => {
         const good = await store(
           ledger,

@@ -25,12 +25,12 @@ async function checkAndStore(work: Work, read: DatasetFile[]): Promise<Ending> {
     return failed(run, 'keys_missing', { missingKeys: missing });
   }
 
-  const standing = await work.desk.standing(run);
+  const situation = await work.desk.situation(run);
   const files = read.map(file => ({
     ...file,
     changedAt: unchangedSince(
       file,
-      standing.served.find(({ dataset }) => dataset === file.name),
+      situation.served.find(({ dataset }) => dataset === file.name),
       work.clock(),
     ),
   }));
@@ -43,11 +43,11 @@ async function checkAndStore(work: Work, read: DatasetFile[]): Promise<Ending> {
         ...originOf(sources, run.source),
         location: run.location,
         datasets: files,
-        outdated: run.version !== standing.version,
+        outdated: run.version !== situation.version,
       },
       onUnreachable: (name, failure) => unreachable.set(name, failure),
     },
-    standing.checks.filter(
+    situation.checks.filter(
       // One that belongs to another runner is queued there when this run ends.
       check =>
         goesWithRuns(check) &&
@@ -77,7 +77,7 @@ async function checkAndStore(work: Work, read: DatasetFile[]): Promise<Ending> {
     status: 'succeeded',
     datasets: await snapshots.store(files, work.stopped),
     checks,
-    readWhileBroken: brief.upstreamBroken || standing.upstreamBroken,
+    readWhileBroken: brief.upstreamBroken || situation.upstreamBroken,
   };
 }
 

@@ -7,7 +7,7 @@ import {
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { Context } from '../Context';
 import { findRuns } from '../reads/findRuns';
-import { fetchListed, selectListed } from '../reads/Listed';
+import { fetchListed, selectListed } from '../reads/selectListed';
 import { toIso } from '../time';
 import { assess } from '../upstream/assess';
 

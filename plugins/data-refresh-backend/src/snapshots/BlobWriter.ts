@@ -12,7 +12,7 @@ const CHUNK_SIZE = 1024 * 1024;
 type Place = { blob_id: number; position: number };
 type Chunk = Place & { data: Buffer };
 
-const hashOf = (data: Buffer): Buffer =>
+const sha256 = (data: Buffer): Buffer =>
   createHash('sha256').update(data).digest();
 
 /** Stores files. Those of runs that end together share each step's round trip. */
@@ -43,7 +43,7 @@ export class BlobWriter {
     const parts: Buffer[] = [];
     for await (const data of chunks()) {
       whole.update(data);
-      parts.push(hashOf(data));
+      parts.push(sha256(data));
     }
     const hash = whole.digest('hex');
 
@@ -79,8 +79,14 @@ export class BlobWriter {
 
   private readonly useTwin = batched(async (hashes: string[]) => {
     const { db, clock } = this.context;
-    const twins: { id: string; hash: string }[] = await db('blobs')
+    // Locked in order, or two replicas that share twins could deadlock.
+    const locked = db('blobs')
       .where(anyOf(db, 'hash', uniq(hashes)))
+      .orderBy('id')
+      .forUpdate()
+      .select('id');
+    const twins: { id: string; hash: string }[] = await db('blobs')
+      .whereIn('id', locked)
       .update({ used_at: clock() })
       .returning(['id', 'hash']);
     const ids = new Map(twins.map(({ id, hash }) => [hash, Number(id)]));
@@ -117,7 +123,7 @@ export class BlobWriter {
     const hashes = new Map(
       chunks.map(({ blob_id: id, position, data }) => [
         `${id} ${position}`,
-        onServer ? data : hashOf(data),
+        onServer ? data : sha256(data),
       ]),
     );
     return places.map(place =>

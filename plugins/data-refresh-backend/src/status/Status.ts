@@ -112,7 +112,7 @@ export interface Status {
   reviewedAs: string;
   reviewAt: number | null;
 
-  // Derived from the rest, and stored for queries to compare with the time.
+  // Derived from the rest, so that sweeps and verdicts only compare them with the time.
   scheduled: boolean;
   staleAt: number | null;
   nextRunAt: number | null;

@@ -1,4 +1,5 @@
 import type { Board } from '../board/Board';
+import { causesOf } from '../board/causesOf';
 import { spreadTrouble } from '../board/spreadTrouble';
 import type { Context } from '../Context';
 import { enqueueRuns } from '../runs/enqueueRuns';
@@ -27,16 +28,20 @@ export async function enqueueOwed(
     .where({ kind: 'queried', state: 'active', invalid: false })
     .whereNull('removed_at')
     .whereNull('active_run_id')
+    .whereRaw('not coalesce(lapses_at <= ?, false)', [clock()])
     .pluck('dashboard_id');
   // Most sweeps end here, without tracing any trouble downstream.
   if (owed.length === 0) {
     return;
   }
   const roster = await board.look();
-  const affected = spreadTrouble(roster, clock());
+  const now = clock();
+  const reached = spreadTrouble(roster, now);
   const recovered = owed.filter(id => {
-    const status = roster.get(id)?.status;
-    return status && isOwed(status, clock()) && !affected.has(id);
+    const cause = reached.get(id);
+    return cause?.dashboardId === id
+      ? causesOf(roster, id, now).length === 0
+      : !cause;
   });
 
   await reconcileAll(context, recovered, 'queue a run of', (ledger, ids) =>

@@ -143,6 +143,20 @@ describePortal('upstream', createPortal => {
     expect(await runCounts()).toEqual(counts);
   });
 
+  it('makes up a lost slot of a stale dashboard on a cycle', async () => {
+    const { edit, portal, settle, verdicts } = await start([
+      ['a', DAILY, on('b')],
+      ['b', {}, on('a')],
+    ]);
+    await settle();
+    await edit('a', { ...DAILY, typo: true }, on('b'));
+    portal.pass('3d');
+    await edit('a', DAILY, on('b'));
+    expect(await verdicts()).toMatch(/^stale /);
+    await settle();
+    expect(await verdicts()).toBe('up_to_date not_scheduled');
+  });
+
   it('reaches down a chain of a thousand', async () => {
     const chain = Array.from({ length: 1000 }, (_, n) => [
       `d${n + 1}`,

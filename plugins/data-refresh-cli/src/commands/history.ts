@@ -1,4 +1,8 @@
-import { formatDuration, type Run } from 'backstage-plugin-data-refresh-common';
+import {
+  hasUnknownEnd,
+  formatDuration,
+  type Run,
+} from 'backstage-plugin-data-refresh-common';
 import type { Command } from 'commander';
 import { table } from '../output/table';
 import { spaced, time } from '../output/words';
@@ -7,15 +11,9 @@ import { onDashboard } from '../portal/onDashboard';
 import type { Session } from '../Session';
 import { DASHBOARD, positive } from './arguments';
 
-function lengthOf({
-  kind,
-  failure,
-  startedAt,
-  finishedAt,
-}: Run): string | null {
-  // Of a run elsewhere that fell silent, `finishedAt` is only when it was given up.
-  const hasUnknownEnd = kind !== 'queried' && failure?.class === 'lost';
-  if (!startedAt || !finishedAt || hasUnknownEnd) {
+function lengthOf(run: Run): string | null {
+  const { startedAt, finishedAt } = run;
+  if (!startedAt || !finishedAt || hasUnknownEnd(run)) {
     return null;
   }
   const millis = Date.parse(finishedAt) - Date.parse(startedAt);

@@ -1,8 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { ResponseError } from '@backstage/errors';
-import type {
-  DataRefreshClient,
-  Run,
+import {
+  isInFlight,
+  type DataRefreshClient,
+  type Run,
 } from 'backstage-plugin-data-refresh-common';
 import { Option, type Command } from 'commander';
 import { CliError } from '../CliError';
@@ -16,10 +17,6 @@ const POLL_MS = 1000;
 /** Polls that may fail in a row, as they do while the portal restarts. */
 const MAX_MISSES = 30;
 const CLEAR_LINE = '\r\x1b[K';
-
-function inFlight({ status }: Run): boolean {
-  return status === 'queued' || status === 'running';
-}
 
 async function startOrJoin(
   session: Session,
@@ -50,7 +47,7 @@ async function follow(
   let shownStep = '';
   let misses = 0;
   try {
-    while (inFlight(run)) {
+    while (isInFlight(run)) {
       // A log gets a line for each stage, and not for each count of rows.
       const step = `${run.status} ${run.stage}`;
       if (stderr.isTTY) {
@@ -114,7 +111,7 @@ export function addRefresh(program: Command, session: Session): void {
           ...run.warnings,
         ];
         session.print(run, lines.filter(Boolean).join('\n'));
-        session.failIf(!inFlight(run) && run.status !== 'succeeded');
+        session.failIf(!isInFlight(run) && run.status !== 'succeeded');
       },
     );
 }

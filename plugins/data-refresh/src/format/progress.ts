@@ -1,6 +1,6 @@
-import type { Run } from 'backstage-plugin-data-refresh-common';
+import { isInFlight, type Run } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
-import { describeWait, durationOf, isInFlight } from './runs';
+import { describeWait, durationOf } from './runs';
 import { formatElapsed } from './time';
 
 function describeActivity(run: Run, t: Translate): string {

@@ -1,19 +1,14 @@
-import type { Run } from 'backstage-plugin-data-refresh-common';
+import {
+  hasUnknownEnd,
+  isInFlight,
+  type Run,
+} from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
 import { SECOND } from './time';
-
-export function isInFlight(run: Run): boolean {
-  return run.status === 'queued' || run.status === 'running';
-}
 
 /** A slot that a lapsed plan let pass. It is no fault, and reads as a pause. */
 export function isLapseSkip({ status, failure }: Run): boolean {
   return status === 'skipped' && failure?.class === 'plan_lapsed';
-}
-
-/** A run in another tool that fell silent. Its `finishedAt` is only when it was given up. */
-function hasUnknownEnd({ kind, failure }: Run): boolean {
-  return kind !== 'queried' && failure?.class === 'lost';
 }
 
 /** A run's status, or its stage while it is running. */

@@ -1,9 +1,9 @@
 import {
+  isInFlight,
   RUN_STAGES,
   type Run,
   type RunStage,
 } from 'backstage-plugin-data-refresh-common';
-import { isInFlight } from './runs';
 
 export interface Step {
   stage: RunStage;

@@ -1,11 +1,11 @@
-import type {
-  CheckList,
-  Dashboard,
-  Incident,
-  Run,
-  Summary,
+import {
+  isInFlight,
+  type CheckList,
+  type Dashboard,
+  type Incident,
+  type Run,
+  type Summary,
 } from 'backstage-plugin-data-refresh-common';
-import { isInFlight } from '../format/runs';
 import { SECOND } from '../format/time';
 
 const QUEUED = 2 * SECOND;

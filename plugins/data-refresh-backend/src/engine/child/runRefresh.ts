@@ -43,8 +43,15 @@ export async function runRefresh(
   signal: AbortSignal,
   report: (progress: Progress) => void,
 ): Promise<DatasetFile[]> {
-  const { directory, timezone, timeoutMs, limits, settings } = job;
-  const context = { directory, timezone, timeoutMs, signal };
+  const {
+    directory,
+    timezone,
+    timeoutMs,
+    mayKeepConnection,
+    limits,
+    settings,
+  } = job;
+  const context = { directory, timezone, timeoutMs, mayKeepConnection, signal };
   const driver = loadDriver(job.driverPath);
 
   async function readAll<Result extends QueryResult>(

@@ -41,7 +41,10 @@ export function serveJobs(): void {
 async function serve(job: Job, signal: AbortSignal): Promise<void> {
   const outcome = await attempt(job, signal);
   // Memory that this job leaves behind must not count against the next one.
-  const reusable = process.memoryUsage.rss() < job.limits.memory / 2;
+  const light = process.memoryUsage.rss() < job.limits.memory / 2;
+  // A fault of ours may have spoilt what the child keeps between jobs.
+  const reusable =
+    light && (outcome.ok || outcome.failure.class !== 'internal_error');
   send({ type: 'outcome', outcome, reusable });
 }
 

@@ -3,6 +3,7 @@ import { openClient } from './openClient';
 import type { PostgresSettings } from './postgresSettings';
 
 const IDLE_MS = 1000;
+const RESET_TIMEOUT_MS = 2000;
 /** So that a password or a role's settings that have changed take effect soon. */
 const REUSED_FOR_MS = 60_000;
 
@@ -19,10 +20,12 @@ export class Session {
   ): Promise<Session> {
     const key = JSON.stringify(settings);
     const { spare } = Session;
-    if (spare?.key === key && (await spare.resume())) {
+    if (spare?.key === key) {
+      spare.stopWaiting();
       return spare;
     }
-    await spare?.end();
+    // Not waited for: another source's silence is not this run's business.
+    spare?.end();
     return new Session(key, await openClient(settings, timeoutMs));
   }
 
@@ -32,14 +35,17 @@ export class Session {
   private constructor(
     private readonly key: string,
     readonly client: Client,
-  ) {}
+  ) {
+    client.on('error', () => this.stopWaiting());
+  }
 
-  /** Ends its transaction, and with it every lock, before it waits. */
+  /** Drops its transaction, locks and settings, and lets it wait. */
   async release(): Promise<void> {
-    if (
+    const fit =
       performance.now() - this.openedAt < REUSED_FOR_MS &&
-      (await this.ran('ROLLBACK'))
-    ) {
+      (await this.ran('ROLLBACK')) &&
+      (await this.ran('DISCARD ALL'));
+    if (fit) {
       Session.spare = this;
       this.idle = setTimeout(() => this.end(), IDLE_MS).unref();
     } else {
@@ -52,12 +58,6 @@ export class Session {
     return this.client.end();
   }
 
-  /** Forgets what the last run's queries left behind, which also shows that it still works. */
-  private resume(): Promise<boolean> {
-    this.stopWaiting();
-    return this.ran('DISCARD ALL');
-  }
-
   private stopWaiting(): void {
     clearTimeout(this.idle);
     if (Session.spare === this) {
@@ -65,8 +65,9 @@ export class Session {
     }
   }
 
-  private ran(statement: string): Promise<boolean> {
-    return this.client.query(statement).then(
+  private ran(text: string): Promise<boolean> {
+    const query = { text, query_timeout: RESET_TIMEOUT_MS };
+    return this.client.query(query).then(
       () => true,
       () => false,
     );

@@ -232,6 +232,12 @@ describeWithPostgres('the postgres source', () => {
       expect((await session()).pid).not.toBe(pid);
     });
 
+    it('is not kept for a source that has a maxParallel', async () => {
+      const limited = { ...source, maxParallel: 1 };
+      const { pid } = await session(limited);
+      expect((await session(limited)).pid).not.toBe(pid);
+    });
+
     it('is not lent to another sign-in', async () => {
       await session();
       await expect(session(sourceWith({ password: 'wrong' }))).rejects.toThrow(

@@ -46,7 +46,8 @@ export const postgresDriver: CsvDriver<PostgresSettings> = {
       async close() {
         context.signal.removeEventListener('abort', cancel);
         await cancelled;
-        await (midQuery || cancelled ? session.end() : session.release());
+        const keep = context.mayKeepConnection && !midQuery && !cancelled;
+        await (keep ? session.release() : session.end());
       },
     };
   },

@@ -1,7 +1,6 @@
 import type { ButtonProps } from '@backstage/ui';
 import { RiStopLine } from '@remixicon/react';
-import type { Run } from 'backstage-plugin-data-refresh-common';
-import { isInFlight } from '../../format/runs';
+import { isInFlight, type Run } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { ActionButton } from './ActionButton';
 

@@ -1,8 +1,11 @@
 import { Alert, Button, Flex, Text } from '@backstage/ui';
 import { RiCloseLine } from '@remixicon/react';
-import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
+import {
+  isInFlight,
+  type Dashboard,
+  type Run,
+} from 'backstage-plugin-data-refresh-common';
 import { describeProgress } from '../../format/progress';
-import { isInFlight } from '../../format/runs';
 import { HOUR } from '../../format/time';
 import { useTranslate } from '../../translation';
 import { CancelButton } from '../actions/CancelButton';

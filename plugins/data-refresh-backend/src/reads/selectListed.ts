@@ -5,9 +5,7 @@ import { anyOf } from '../database/dialect';
 import type { Row } from '../database/Table';
 import { statusTable } from '../status/Status';
 
-export type { Listed };
-
-/** Where every read of the database starts, so that none can reach past its scope. */
+/** The dashboards that are in the catalog, all of them or those with some refs. */
 export function selectListed(
   db: Knex,
   scope: 'all' | Iterable<string>,
