@@ -126,13 +126,13 @@ async function* refreshes(
 export async function* largeRefresh(rows: number): AsyncIterable<Figure> {
   const small = yield* refreshes(rows, ROUNDS);
   const large = yield* refreshes(10 * rows, 1);
-  for (const of of ['backend and child', 'the child alone'] as const) {
+  for (const whose of ['backend and child', 'the child alone'] as const) {
     yield {
-      name: `Peak memory of ${of}, ${(10 * rows) / 1e6}M rows`,
+      name: `Peak memory of ${whose}, ${(10 * rows) / 1e6}M rows`,
       unit: 'MB',
-      value: large[of],
+      value: large[whose],
       beside: `${rows / 1e6}M rows`,
-      baseline: small[of],
+      baseline: small[whose],
       target: 1.5,
     };
   }
