@@ -7,7 +7,7 @@ export const EMPTY_ROUTE = '/api/bystander/empty';
 
 const EVERY_MS = 20;
 const WARM_UP_REQUESTS = 1000;
-const AT_REST_MS = 20_000;
+const AT_REST_MS = 10_000;
 
 /** Measures what some work does to a route of another plugin. */
 export type Bystander = (
@@ -32,7 +32,11 @@ export async function bystanderOf(portal: Portal): Promise<Bystander> {
   for (let i = 0; i < WARM_UP_REQUESTS; i++) {
     await ask();
   }
-  const baseline = await p99During(sleep(AT_REST_MS));
+  // The quieter of two: one may meet V8 tidying up after the start, and flatter the ratio.
+  const baseline = Math.min(
+    await p99During(sleep(AT_REST_MS)),
+    await p99During(sleep(AT_REST_MS)),
+  );
   return async (name, work) => ({
     name: `Unrelated route during ${name}, p99`,
     unit: 'ms',

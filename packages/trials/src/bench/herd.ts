@@ -24,13 +24,14 @@ function nextMinute(): { dueAt: number; cron: string } {
 
 /** Lets some dashboards come due at once. Times are seconds from that moment. */
 async function stampede(options: {
-  name: string;
+  /** What to call it, if a bystander is to measure it. That takes a share of the machine. */
+  watchedAs?: string;
   source: Database;
   count: number;
   maxParallel: number;
   preload?: string;
-}): Promise<{ started: number; finished: number; bystander: Figure }> {
-  const { name, source, count, maxParallel, preload } = options;
+}): Promise<{ started: number; finished: number; bystander: Figure[] }> {
+  const { watchedAs, source, count, maxParallel, preload } = options;
   const { dueAt, cron } = nextMinute();
   await using company = await Company.found(
     source,
@@ -43,16 +44,18 @@ async function stampede(options: {
     ),
   );
   await using portal = await company.startPortal({ maxParallel }, { preload });
-  const watch = await bystanderOf(portal);
+  const watch = watchedAs && (await bystanderOf(portal));
   if (Date.now() > dueAt) {
     throw new Error('The dashboards came due before all were set up');
   }
   await sleep(dueAt - Date.now());
 
-  const bystander = await watch(
-    name,
-    company.waitForAll('to run', 'runs where finished_at is not null'),
+  const done = company.waitForAll(
+    'to run',
+    'runs where finished_at is not null',
   );
+  const bystander = watch ? [await watch(watchedAs, done)] : [];
+  await done;
   // As for a peer, a run has started once its handler was called: that begins its third stage.
   const [{ started, finished, good }] = await company.database.query(
     `select max(extract(epoch from (stages::json -> 2 ->> 'startedAt')::timestamptz)) * 1000 as started,
@@ -73,14 +76,14 @@ async function stampede(options: {
 /** Dashboards whose source does nothing, beside jobs with nothing to do. */
 export async function* emptyHerd(count: number): AsyncIterable<Figure> {
   await using source = await Database.create('source');
-  const { started, finished, bystander } = await stampede({
-    name: 'the empty runs',
+  const herd = {
     source,
     count,
     // As many at a time as the peers take in a batch.
     maxParallel: 500,
     preload: require.resolve('./withoutEngine'),
-  });
+  };
+  const { started, finished } = await stampede(herd);
 
   const peers: Pick<Figure, 'beside' | 'baseline'>[] = [];
   for (const [beside, module] of Object.entries(SCHEDULERS)) {
@@ -109,7 +112,7 @@ export async function* emptyHerd(count: number): AsyncIterable<Figure> {
     beside: `the last start in ${fastest.beside}`,
     baseline: fastest.baseline,
   };
-  yield bystander;
+  yield* (await stampede({ ...herd, watchedAs: 'the empty runs' })).bystander;
 }
 
 /** Dashboards that each publish a small query, beside a script that writes the same files. */
@@ -117,7 +120,7 @@ export async function* queriedHerd(count: number): AsyncIterable<Figure> {
   await using source = await Database.create('source');
   await createSales(source, 'sales', count * ROWS_A_DASHBOARD);
   const { finished, bystander } = await stampede({
-    name: 'the small queries',
+    watchedAs: 'the small queries',
     source,
     count,
     maxParallel: CONCURRENCY,
@@ -130,5 +133,5 @@ export async function* queriedHerd(count: number): AsyncIterable<Figure> {
     baseline: await runPeer('plainScript', { url: source.url, count }),
     target: 2,
   };
-  yield bystander;
+  yield* bystander;
 }

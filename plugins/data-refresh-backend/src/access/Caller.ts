@@ -1,6 +1,6 @@
 import type { Entity } from '@backstage/catalog-model';
 import type { JsonObject } from '@backstage/types';
-import type { Scope } from '../board/survey';
+import type { Scope } from '../board/Roster';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import type { Grant } from './roles';
 

@@ -16,7 +16,7 @@ import {
   dataRefreshRunPermission,
 } from 'backstage-plugin-data-refresh-common';
 import { once } from 'lodash';
-import type { Scope } from '../board/survey';
+import type { Scope } from '../board/Roster';
 import { DASHBOARD_FILTER, REF_FIELDS } from '../dashboards/catalogQuery';
 
 export interface PolicyServices {

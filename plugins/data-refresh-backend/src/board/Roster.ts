@@ -1,12 +1,17 @@
+import { range } from 'lodash';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import type { Status } from '../status/Status';
 import { walker, type Dependency, type Relative } from '../upstream/graph';
+import { Survey, type Surveyed } from './Survey';
 
 /** A dashboard that is in the catalog now. */
 export interface Listed {
   dashboard: DashboardRecord;
   status: Status;
 }
+
+/** The refs of the dashboards that a read may touch. */
+export type Scope = 'all' | ReadonlySet<string>;
 
 const { compare } = new Intl.Collator('en');
 
@@ -20,16 +25,18 @@ export class Roster {
   /** All of a dashboard's relatives one way, nearest first. */
   readonly above: (id: number) => Relative[];
   readonly below: (id: number) => Relative[];
+  private readonly ids: number[];
   private readonly places: Map<number, number>;
+  private readonly scopes = new WeakMap<ReadonlySet<string>, number[]>();
+  private readonly verdicts = new Survey(this);
 
   constructor(listed: Listed[], dependencies: Dependency[]) {
     this.all = listed.toSorted(
       ({ dashboard: a }, { dashboard: b }) =>
         compare(a.searchKey, b.searchKey) || a.id - b.id,
     );
-    this.places = new Map(
-      this.all.map(({ dashboard }, place) => [dashboard.id, place]),
-    );
+    this.ids = this.all.map(({ dashboard }) => dashboard.id);
+    this.places = new Map(this.ids.map((id, place) => [id, place]));
     this.dependencies = dependencies.filter(
       each =>
         this.places.has(each.dashboardId) && this.places.has(each.upstreamId),
@@ -41,6 +48,18 @@ export class Roster {
 
   get(id: number): Listed | undefined {
     return this.all[this.places.get(id) ?? -1];
+  }
+
+  /** The dashboards in a scope, with everything upstream taken into account at `now`. */
+  survey(scope: Scope, now: number): readonly Surveyed[] {
+    const all = this.verdicts.at(now);
+    return scope === 'all'
+      ? all
+      : this.placesIn(scope).map(place => all[place]);
+  }
+
+  idsIn(scope: ReadonlySet<string>): number[] {
+    return this.placesIn(scope).map(place => this.ids[place]);
   }
 
   /** Whether more than this status has changed: its declaration, or its place in the graph. */
@@ -56,5 +75,16 @@ export class Roster {
         this.all[place] = { dashboard: this.all[place].dashboard, status };
       }
     }
+  }
+
+  /** A user's scope is one object for as long as it is remembered. */
+  private placesIn(scope: ReadonlySet<string>): number[] {
+    const places =
+      this.scopes.get(scope) ??
+      range(this.all.length).filter(place =>
+        scope.has(this.all[place].dashboard.entityRef),
+      );
+    this.scopes.set(scope, places);
+    return places;
   }
 }

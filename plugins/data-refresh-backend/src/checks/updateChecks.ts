@@ -39,7 +39,9 @@ export async function updateChecks(
         .whereIn('name', gone)
         .delete();
     }
-    ledger.record(id, checksEvent(after));
+    if (before.length + after.length > 0) {
+      ledger.record(id, checksEvent(after));
+    }
   }
 
   for (const batch of chunk(changed, BATCH_SIZE)) {

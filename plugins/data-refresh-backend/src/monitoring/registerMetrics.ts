@@ -1,6 +1,5 @@
 import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
 import type { Board } from '../board/Board';
-import { survey } from '../board/survey';
 import type { Context } from '../Context';
 import { tallyDashboards } from '../reads/tallyDashboards';
 import { readHeartbeat } from '../sweep/sweep';
@@ -50,8 +49,7 @@ export function registerMetrics(
     })
     .addCallback(async result => {
       const roster = await board.look();
-      const now = clock();
-      const { counts } = tallyDashboards(survey(roster, roster.all, now), now);
+      const { counts } = tallyDashboards(roster.survey('all', clock()));
       Object.entries(counts).forEach(([verdict, count]) =>
         result.observe(count, { verdict }),
       );

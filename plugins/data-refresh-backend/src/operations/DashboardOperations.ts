@@ -12,7 +12,6 @@ import type {
 import { intersection } from 'lodash';
 import type { Caller } from '../access/Caller';
 import type { Board } from '../board/Board';
-import { survey, within } from '../board/survey';
 import type { Context } from '../Context';
 import { presentSettings } from '../dashboards/overrides';
 import { getDatasets } from '../dashboards/versions';
@@ -57,8 +56,8 @@ export class DashboardOperations {
     const { scope, links } = await resolveScope(caller, query.entity);
     const roster = await this.board.look();
     const now = this.context.clock();
-    const surveyed = survey(roster, within(roster, scope), now);
-    const tally = tallyDashboards(surveyed, now);
+    const surveyed = roster.survey(scope, now);
+    const tally = tallyDashboards(surveyed);
     const needy = surveyed.filter(each => each.needsAttention);
     const band = firstBy(needy, 'problems', BAND_SIZE);
     const [items, heartbeat, lapses, admin] = await Promise.all([
@@ -92,7 +91,9 @@ export class DashboardOperations {
 
   async facets(caller: Caller, query: ScopeQuery): Promise<Facets> {
     const { scope } = await resolveScope(caller, query.entity);
-    return facetsOf(within(await this.board.look(), scope));
+    return facetsOf(
+      (await this.board.look()).survey(scope, this.context.clock()),
+    );
   }
 
   async list(caller: Caller, query: DashboardsQuery): Promise<Page<Dashboard>> {
@@ -102,7 +103,7 @@ export class DashboardOperations {
     const roster = await this.board.look();
     const now = this.context.clock();
 
-    const found = filterDashboards(survey(roster, within(roster, scope), now), {
+    const found = filterDashboards(roster.survey(scope, now), {
       ...query,
       owner: ownersOf(caller, query),
     });

@@ -7,7 +7,6 @@ import type {
 import { groupBy, sumBy } from 'lodash';
 import type { Caller } from '../access/Caller';
 import type { Board } from '../board/Board';
-import { survey, within } from '../board/survey';
 import type { Context } from '../Context';
 import { pageBelow, parseCursor } from '../reads/cursor';
 import { findActivity } from '../reads/findActivity';
@@ -38,7 +37,7 @@ export class OverviewOperations {
     const offset = parseCursor(cursor) ?? 0;
 
     const found = new Map(
-      filterDashboards(survey(roster, within(roster, scope), now), {
+      filterDashboards(roster.survey(scope, now), {
         search,
       }).map(each => [each.dashboard.id, each]),
     );
@@ -90,7 +89,10 @@ export class OverviewOperations {
     const page = await pageBelow({ limit: PAGE_SIZE, ...query }, range =>
       findActivity(db, { scope, plans }, { ...query, ...range }),
     );
-    const listed = within(await this.board.look(), scope);
+    const listed = (await this.board.look()).survey(
+      scope,
+      this.context.clock(),
+    );
     const rows = sumBy(listed, ({ status }) => status.rowsMoved);
     const bytes = sumBy(listed, ({ status }) => status.bytesMoved);
     return { ...page, totals: { rows, bytes } };

@@ -9,7 +9,6 @@ import type {
 import type { Caller } from '../access/Caller';
 import { recordActivity } from '../activity/activity';
 import type { Board } from '../board/Board';
-import { within } from '../board/survey';
 import type { Context } from '../Context';
 import { getLapses } from '../plans/planState';
 import { pageBelow } from '../reads/cursor';
@@ -43,11 +42,8 @@ export class RunOperations {
 
   async list(caller: Caller, query: RunsQuery): Promise<Page<Run>> {
     const { scope } = await resolveScope(caller, query.entity);
-    const roster = await this.board.look();
     const ids =
-      scope === 'all'
-        ? scope
-        : within(roster, scope).map(({ status }) => status.dashboardId);
+      scope === 'all' ? scope : (await this.board.look()).idsIn(scope);
     return this.page(caller, ids, query);
   }
 

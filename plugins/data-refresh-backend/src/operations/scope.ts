@@ -12,7 +12,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
-import type { Scope } from '../board/survey';
+import type { Scope } from '../board/Roster';
 
 /** A ref in full and in lower case, or undefined if the text is not a ref. */
 export function completeRef(

@@ -3,7 +3,7 @@ import type {
   ActivityQuery,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import type { Scope } from '../board/survey';
+import type { Scope } from '../board/Roster';
 import { anyOf } from '../database/dialect';
 import { toIso } from '../time';
 

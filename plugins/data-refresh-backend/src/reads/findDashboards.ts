@@ -5,7 +5,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
 import type { Listed } from '../board/Roster';
-import type { Surveyed } from '../board/survey';
+import type { Surveyed } from '../board/Survey';
 import { TROUBLE } from '../status/verdict';
 
 export type DashboardFilter = Pick<
@@ -27,16 +27,15 @@ const ORDERS: Record<DashboardSort, Order> = {
   problems: (a, b) =>
     Number(b.needsAttention) - Number(a.needsAttention) ||
     (a.verdict === b.verdict ? 0 : urgency(a) - urgency(b)) ||
-    b.status.failures - a.status.failures ||
-    (a.status.lastSuccessAt ?? 0) - (b.status.lastSuccessAt ?? 0),
-  nextRun: (a, b) =>
-    (a.status.nextRunAt ?? LAST) - (b.status.nextRunAt ?? LAST),
-  lastRun: (a, b) => (b.status.lastRunAt ?? 0) - (a.status.lastRunAt ?? 0),
+    b.failures - a.failures ||
+    (a.lastSuccessAt ?? 0) - (b.lastSuccessAt ?? 0),
+  nextRun: (a, b) => (a.nextRunAt ?? LAST) - (b.nextRunAt ?? LAST),
+  lastRun: (a, b) => (b.lastRunAt ?? 0) - (a.lastRunAt ?? 0),
   name: () => 0,
 };
 
 export function filterDashboards(
-  surveyed: Surveyed[],
+  surveyed: readonly Surveyed[],
   {
     verdict,
     owner,
@@ -60,14 +59,13 @@ export function filterDashboards(
         words.every(word => each.dashboard.searchKey.includes(word))) &&
       (needsAttention === undefined ||
         each.needsAttention === needsAttention) &&
-      (inProgress === undefined ||
-        (each.status.activeRunId !== null) === inProgress),
+      (inProgress === undefined || each.inProgress === inProgress),
   );
 }
 
 /** The first `count` in some order. Sorting them all would take most of a request's time. */
 export function firstBy(
-  surveyed: Surveyed[],
+  surveyed: readonly Surveyed[],
   sort: DashboardSort,
   count: number,
 ): Surveyed[] {

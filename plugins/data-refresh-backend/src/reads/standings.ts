@@ -1,9 +1,12 @@
-import type { Dashboard, Upstream } from 'backstage-plugin-data-refresh-common';
-import { sortBy } from 'lodash';
+import type {
+  Dashboard,
+  Upstream,
+  Verdict,
+} from 'backstage-plugin-data-refresh-common';
+import { keyBy, sortBy } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
 import { causesOf } from '../board/causesOf';
 import type { Listed, Roster } from '../board/Roster';
-import { survey, type Surveyed } from '../board/survey';
 import type { Status } from '../status/Status';
 import { needsAttention, troubleOf, verdictOf } from '../status/verdict';
 import { toIso } from '../time';
@@ -25,7 +28,7 @@ export interface Link extends Listed {
 
 function toUpstream(
   { dashboard, status }: Listed,
-  verdict: Surveyed['verdict'],
+  verdict: Verdict,
   now: number,
 ): Upstream {
   return {
@@ -96,10 +99,10 @@ export function chainOf(
   now: number,
 ): Link[] {
   const ancestors = seenBy(roster, caller, roster.above(dashboard.id));
-  const listed = ancestors.map(({ id }) => roster.get(id)!);
-  return survey(roster, listed, now).map((each, index) => ({
-    ...listed[index],
-    upstream: toUpstream(each, each.verdict, now),
-    depth: ancestors[index].depth,
+  const surveyed = keyBy(roster.survey('all', now), each => each.dashboard.id);
+  return ancestors.map(({ id, depth }) => ({
+    ...roster.get(id)!,
+    upstream: toUpstream(surveyed[id], surveyed[id].verdict, now),
+    depth,
   }));
 }

@@ -1,6 +1,5 @@
 import { VERDICTS, type Verdict } from 'backstage-plugin-data-refresh-common';
-import type { Surveyed } from '../board/survey';
-import { isLapsed } from '../status/deadlines';
+import type { Surveyed } from '../board/Survey';
 import { finite } from '../time';
 
 export interface Tally {
@@ -13,31 +12,23 @@ export interface Tally {
   changesAt: number | null;
 }
 
-/** Counts dashboards as they stand at `now`, in one pass. */
-export function tallyDashboards(surveyed: Surveyed[], now: number): Tally {
+/** Counts dashboards as they stand, in one pass. */
+export function tallyDashboards(surveyed: readonly Surveyed[]): Tally {
   const counts = new Map(VERDICTS.map(verdict => [verdict, 0]));
   const stopped: Tally['stopped'] = new Map();
   let inProgress = 0;
   let nextRunAt = Infinity;
   let changesAt = Infinity;
-  const coming = (deadline: number | null): number =>
-    deadline !== null && deadline > now ? deadline : Infinity;
 
-  for (const { status, verdict } of surveyed) {
-    counts.set(verdict, counts.get(verdict)! + 1);
-    inProgress += Number(status.activeRunId !== null);
-    if (!isLapsed(status, now)) {
-      nextRunAt = Math.min(nextRunAt, status.nextRunAt ?? Infinity);
-    } else if (status.state !== 'archived') {
-      stopped.set(status.plan, (stopped.get(status.plan) ?? 0) + 1);
+  for (const each of surveyed) {
+    counts.set(each.verdict, counts.get(each.verdict)! + 1);
+    inProgress += Number(each.inProgress);
+    changesAt = Math.min(changesAt, each.changesAt);
+    if (!each.lapsed) {
+      nextRunAt = Math.min(nextRunAt, each.nextRunAt ?? Infinity);
+    } else if (each.status.state !== 'archived') {
+      stopped.set(each.status.plan, (stopped.get(each.status.plan) ?? 0) + 1);
     }
-    changesAt = Math.min(
-      changesAt,
-      coming(status.staleAt),
-      coming(status.checkFailedAt),
-      coming(status.lapsesAt),
-      coming(status.unknownAt),
-    );
   }
   return {
     counts: Object.fromEntries(counts) as Tally['counts'],

@@ -5,12 +5,12 @@ import type { Context } from '../Context';
 import { batched } from '../database/batched';
 import { updateRows } from '../database/bulk';
 import { anyOf, isPostgres } from '../database/dialect';
+import { insertChunks, type Chunk } from './insertChunks';
 
 // Files move in chunks, since one large value would stall or kill the backend.
 const CHUNK_SIZE = 1024 * 1024;
 
-type Place = { blob_id: number; position: number };
-type Chunk = Place & { data: Buffer };
+type Place = Omit<Chunk, 'data'>;
 
 const sha256 = (data: Buffer): Buffer =>
   createHash('sha256').update(data).digest();
@@ -102,7 +102,7 @@ export class BlobWriter {
   });
 
   private readonly put = batched<Chunk, void>(async chunks => {
-    await this.context.db('blob_chunks').insert(chunks);
+    await insertChunks(this.context.db, chunks);
     return [];
   });
 

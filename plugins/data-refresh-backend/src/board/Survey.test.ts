@@ -13,7 +13,7 @@ import { setDependencies } from '../upstream/dependencies';
 import { cyclesOf } from '../upstream/graph';
 import { Board } from './Board';
 import { causesOf } from './causesOf';
-import { survey } from './survey';
+import { Roster } from './Roster';
 
 const RANKS = { failing: 0, invalid: 1, check_failed: 2, unknown: 3, stale: 4 };
 
@@ -81,7 +81,7 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
     const seen = new Set();
     const roster = await new Board({ db, clock: () => 0 }).look();
     for (const now of deadlines.flatMap(time => [time - 1, time])) {
-      const surveyed = survey(roster, roster.all, now);
+      const surveyed = roster.survey('all', now);
       const ids = (filter, count = 500) =>
         firstBy(filterDashboards(surveyed, filter), 'problems', count).map(
           ({ dashboard }) => dashboard.id,
@@ -120,8 +120,72 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
           expected(status => verdictOf(status) === verdict),
         );
       }
-      expect(tallyDashboards(surveyed, now).counts).toMatchObject(counts);
+      expect(tallyDashboards(surveyed).counts).toMatchObject(counts);
     }
     expect(seen).toEqual(new Set(VERDICTS));
+  });
+});
+
+describe('a survey that is kept', () => {
+  it('equals a new one, however statuses change and time moves', () => {
+    const pool = fc
+      .sample(histories, { seed: 4, numRuns: 200 })
+      .map(history => ({ ...history.pop().status, removedAt: null }));
+    const times = pool.flatMap(status =>
+      [status.staleAt, status.checkFailedAt, status.lapsesAt].filter(Boolean),
+    );
+    const id = fc.nat(5);
+    const status = fc.constantFrom(...pool);
+    const step = fc.oneof(
+      fc.record({ id, status }),
+      fc.record({ time: fc.constantFrom(...times) }),
+      fc.record({ wait: fc.nat(86_400_000) }),
+    );
+
+    fc.assert(
+      fc.property(
+        fc.array(status, { minLength: 6, maxLength: 6 }),
+        fc.array(fc.tuple(id, id), { maxLength: 7 }),
+        fc.array(step, { minLength: 20, maxLength: 40 }),
+        (first, pairs, steps) => {
+          const links = pairs.filter(([from, to]) => from !== to);
+          const cycles = cyclesOf(
+            new Map(
+              first.map((_, n) => [
+                n,
+                links.flatMap(([from, to]) => (from === n ? to : [])),
+              ]),
+            ),
+          );
+          const dependencies = links.map(([dashboardId, upstreamId]) => ({
+            dashboardId,
+            upstreamId,
+            cyclic: cycles.get(dashboardId) === cycles.get(upstreamId),
+          }));
+          const kept = new Roster(
+            first.map((each, n) => ({
+              dashboard: { id: n, searchKey: '' },
+              status: { ...each, dashboardId: n },
+            })),
+            dependencies,
+          );
+          let now = Math.min(...times);
+          for (const each of steps) {
+            now = (each.time ?? now) + (each.wait ?? 0);
+            if (each.status) {
+              kept.update([{ ...each.status, dashboardId: each.id }]);
+            }
+            const verdicts = roster =>
+              roster
+                .survey('all', now)
+                .map(({ status: _, dashboard, ...rest }) => rest);
+            expect(verdicts(kept)).toEqual(
+              verdicts(new Roster(kept.all, dependencies)),
+            );
+          }
+        },
+      ),
+      { seed: 5, numRuns: 200 },
+    );
   });
 });
