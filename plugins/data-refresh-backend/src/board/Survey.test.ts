@@ -1,7 +1,7 @@
 import { mockServices } from '@backstage/backend-test-utils';
 import { VERDICTS } from 'backstage-plugin-data-refresh-common';
 import fc from 'fast-check';
-import { countBy, sortBy } from 'lodash';
+import { countBy, omit, sortBy } from 'lodash';
 import { describeOnEachDatabase } from '../__testUtils__/databases';
 import { histories } from '../__testUtils__/histories';
 import { openDatabase } from '../database/openDatabase';
@@ -127,6 +127,9 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
 });
 
 describe('a survey that is kept', () => {
+  const verdicts = (roster, now) =>
+    roster.survey('all', now).map(each => omit(each, 'status', 'dashboard'));
+
   it('equals a new one, however statuses change and time moves', () => {
     const pool = fc
       .sample(histories, { seed: 4, numRuns: 200 })
@@ -175,12 +178,8 @@ describe('a survey that is kept', () => {
             if (each.status) {
               kept.update([{ ...each.status, dashboardId: each.id }]);
             }
-            const verdicts = roster =>
-              roster
-                .survey('all', now)
-                .map(({ status: _, dashboard, ...rest }) => rest);
-            expect(verdicts(kept)).toEqual(
-              verdicts(new Roster(kept.all, dependencies)),
+            expect(verdicts(kept, now)).toEqual(
+              verdicts(new Roster(kept.all, dependencies), now),
             );
           }
         },
