@@ -157,15 +157,6 @@ export function recordFindings(ledger: Ledger, all: Findings[]): Promise<void> {
   );
 }
 
-export function recordResults(
-  ledger: Ledger,
-  dashboardId: number,
-  results: CheckOutcome[],
-  fate: Findings['fate'],
-): Promise<void> {
-  return recordFindings(ledger, [{ dashboardId, results, fate }]);
-}
-
 /** Makes errors of the checks that a run was to judge and could not, so that none waits for ever. */
 export function failDueChecks(
   ledger: Ledger,

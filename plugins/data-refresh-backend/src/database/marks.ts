@@ -1,7 +1,8 @@
 import type { Knex } from 'knex';
 
-/** A moment that all replicas share. */
-export type Mark = 'last_sweep' | 'last_review' | 'mass_removal_first_seen';
+/** A moment that all replicas share, or on SQLite the last stamp. */
+export type Mark =
+  'last_sweep' | 'last_review' | 'last_stamp' | 'mass_removal_first_seen';
 
 export async function getMark(db: Knex, name: Mark): Promise<number | null> {
   const row = await db('marks').where({ name }).first<{ at: string }>('at');

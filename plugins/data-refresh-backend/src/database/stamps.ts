@@ -1,11 +1,12 @@
 import type { Knex } from 'knex';
 import { anyOf, isPostgres } from './dialect';
+import { getMark, type Mark } from './marks';
 
 // A stamp says which transaction wrote a row, so that a reader can find exactly
 // the rows that it has not seen. PostgreSQL's transaction ids do that without a
 // lock. SQLite has one writer at a time, so a counter does.
 
-const COUNTER = 'last_stamp';
+const COUNTER: Mark = 'last_stamp';
 
 /** What a reader could see: every stamp below `next`, but for those still `open`. */
 export interface Horizon {
@@ -27,8 +28,7 @@ export async function takeStamp(tx: Knex.Transaction): Promise<number> {
 
 export async function readHorizon(db: Knex): Promise<Horizon> {
   if (!isPostgres(db)) {
-    const row = await db('marks').where({ name: COUNTER }).first('at');
-    return { next: (row?.at ?? 0) + 1, open: [] };
+    return { next: ((await getMark(db, COUNTER)) ?? 0) + 1, open: [] };
   }
   const { rows } = await db.raw<{ rows: { snapshot: string }[] }>(
     'select txid_current_snapshot()::text as snapshot',

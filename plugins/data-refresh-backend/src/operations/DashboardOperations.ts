@@ -12,6 +12,7 @@ import type {
 import { intersection } from 'lodash';
 import type { Caller } from '../access/Caller';
 import type { Board } from '../board/Board';
+import { causesOf } from '../board/causesOf';
 import type { Context } from '../Context';
 import { presentSettings } from '../dashboards/overrides';
 import { getDatasets } from '../dashboards/versions';
@@ -20,9 +21,10 @@ import { getLapses } from '../plans/planState';
 import { parseCursor } from '../reads/cursor';
 import { diagnose } from '../reads/diagnose';
 import { facetsOf, filterDashboards, firstBy } from '../reads/findDashboards';
-import { chainOf, standingOf } from '../reads/standings';
+import { chainOf } from '../reads/standings';
 import { tallyDashboards } from '../reads/tallyDashboards';
 import { getRuns } from '../runs/RunRecord';
+import { verdictOf } from '../status/verdict';
 import { readHeartbeat } from '../sweep/sweep';
 import { MINUTE, toIso } from '../time';
 import { requireDashboard, type Need } from './authorize';
@@ -155,9 +157,13 @@ export class DashboardOperations {
     const { status } = await requireDashboard(db, caller, entityRef, 'see');
     const roster = await this.board.look();
     const now = clock();
-    const { verdict } = standingOf(roster, caller, status, now);
+    const causes = causesOf(roster, status.dashboardId, now);
     return {
-      verdict,
+      verdict: verdictOf(
+        status,
+        causes.map(cause => cause.status),
+        now,
+      ),
       age: status.lastSuccessAt === null ? null : now - status.lastSuccessAt,
     };
   }

@@ -1,6 +1,6 @@
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { isEqual, isMatch, pick } from 'lodash';
-import { recordResults } from '../checks/updateChecks';
+import { recordFindings } from '../checks/updateChecks';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import { anyOf } from '../database/dialect';
 import type { Row } from '../database/Table';
@@ -106,7 +106,9 @@ export class RunBook {
       const results =
         good || this.recounted ? await judgeCount(ledger, dashboard.id) : [];
       const fate = results.length > 0 || good ? 'published' : 'unpublished';
-      await recordResults(ledger, dashboard.id, results, fate);
+      await recordFindings(ledger, [
+        { dashboardId: dashboard.id, results, fate },
+      ]);
     }
   }
 

@@ -25,11 +25,11 @@ async function enqueueBatch(
       continue;
     }
     const { action, slotAt } = work;
-    const { nextRunAt } = ledger.get(dashboardId);
-    if (slotAt !== undefined && action !== 'pass_over' && nextRunAt! < slotAt) {
-      overtaken.set(dashboardId, nextRunAt!);
-    }
     if (slotAt !== undefined) {
+      const firstDue = ledger.get(dashboardId).nextRunAt!;
+      if (firstDue < slotAt) {
+        overtaken.set(dashboardId, firstDue);
+      }
       ledger.record(dashboardId, { type: 'swept', slotAt });
       askNow(ledger, dashboardId);
     }
