@@ -11,13 +11,13 @@ import {
   pagerDutyChannelType,
   slackChannelType,
   webhookChannelType,
-} from './channels';
-import { readSettings } from './config/readSettings';
-import { parseTarget } from './dashboards/parseTarget';
-import { Channels } from './routing/Channels';
-import { createSelfSourceType } from './self/createSelfSourceType';
-import { builtInSourceTypes } from './sources/builtInSourceTypes';
-import { readSources } from './sources/readSources';
+} from './alerting/channels';
+import { readSettings } from './platform/config/readSettings';
+import { parseTarget } from './catalog/parseTarget';
+import { Channels } from './alerting/routing/Channels';
+import { createSelfSourceType } from './api/self/createSelfSourceType';
+import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
+import { readSources } from './query/sources/readSources';
 
 const ROOT = join(__dirname, '../../..');
 const read = path => readFileSync(join(ROOT, path), 'utf8');

@@ -5,15 +5,15 @@ import {
   createServiceFactory,
 } from '@backstage/backend-plugin-api';
 import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
-import { adderTo } from './adderTo';
-import { Changes } from './Changes';
-import { readSettings } from './config/readSettings';
-import { joinDatabase } from './database/openDatabase';
-import { Channels } from './routing/Channels';
-import { openWorkshop } from './runner/openWorkshop';
-import { builtInSourceTypes } from './sources/builtInSourceTypes';
-import { readSources, type SourceType } from './sources/readSources';
-import { MINUTE } from './time';
+import { adderTo } from './wiring/adderTo';
+import { Changes } from './platform/Changes';
+import { readSettings } from './platform/config/readSettings';
+import { joinDatabase } from './platform/database/openDatabase';
+import { Channels } from './alerting/routing/Channels';
+import { openWorkshop } from './refresh/runner/openWorkshop';
+import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
+import { readSources, type SourceType } from './query/sources/readSources';
+import { MINUTE } from './platform/time';
 
 // The same plugin id gives it the same database, and the same source modules.
 const runnerOnly = createBackendPlugin({

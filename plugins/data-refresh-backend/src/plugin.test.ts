@@ -29,7 +29,7 @@ import { BROKEN, dashboardEntity, sql } from './__testUtils__/entities';
 import { pathOf, TestClient } from './__testUtils__/TestClient';
 import { eventually } from './__testUtils__/TestPortal';
 import dataRefreshPlugin from './index';
-import { createFilesSourceType } from './sources/files/createFilesSourceType';
+import { createFilesSourceType } from './query/sources/files/createFilesSourceType';
 
 jest.setTimeout(120_000);
 

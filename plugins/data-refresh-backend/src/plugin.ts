@@ -22,17 +22,17 @@ import {
   pagerDutyChannelType,
   slackChannelType,
   webhookChannelType,
-} from './channels';
-import { requireMembers } from './routing/requireMembers';
-import { readSettings } from './config/readSettings';
-import { createReplica } from './createReplica';
-import { openDatabase } from './database/openDatabase';
-import { OPEN_PATHS } from './http/createRouter';
-import { scheduleTasks } from './scheduleTasks';
-import { createSelfSourceType } from './self/createSelfSourceType';
-import { builtInSourceTypes } from './sources/builtInSourceTypes';
-import type { SourceType } from './sources/readSources';
-import { adderTo } from './adderTo';
+} from './alerting/channels';
+import { requireMembers } from './alerting/routing/requireMembers';
+import { readSettings } from './platform/config/readSettings';
+import { createReplica } from './wiring/createReplica';
+import { openDatabase } from './platform/database/openDatabase';
+import { OPEN_PATHS } from './api/http/createRouter';
+import { scheduleTasks } from './wiring/scheduleTasks';
+import { createSelfSourceType } from './api/self/createSelfSourceType';
+import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
+import type { SourceType } from './query/sources/readSources';
+import { adderTo } from './wiring/adderTo';
 
 /** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
 export const dataRefreshPlugin = createBackendPlugin({

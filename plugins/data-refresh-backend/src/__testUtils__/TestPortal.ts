@@ -17,15 +17,15 @@ import {
   pagerDutyChannelType,
   slackChannelType,
   webhookChannelType,
-} from '../channels';
-import { readSettings } from '../config/readSettings';
-import { createReplica } from '../createReplica';
-import { openDatabase } from '../database/openDatabase';
-import { ChildProcessEngine } from '../engine/ChildProcessEngine';
-import { createSelfSourceType } from '../self/createSelfSourceType';
-import { createFilesSourceType } from '../sources/files/createFilesSourceType';
-import { mysqlSourceType } from '../sources/mysql/mysqlSourceType';
-import { postgresSourceType } from '../sources/postgres/postgresSourceType';
+} from '../alerting/channels';
+import { readSettings } from '../platform/config/readSettings';
+import { createReplica } from '../wiring/createReplica';
+import { openDatabase } from '../platform/database/openDatabase';
+import { ChildProcessEngine } from '../query/engine/ChildProcessEngine';
+import { createSelfSourceType } from '../api/self/createSelfSourceType';
+import { createFilesSourceType } from '../query/sources/files/createFilesSourceType';
+import { mysqlSourceType } from '../query/sources/mysql/mysqlSourceType';
+import { postgresSourceType } from '../query/sources/postgres/postgresSourceType';
 import { describeOnEachDatabase } from './databases';
 import { dashboardEntity } from './entities';
 import { GatedEngine } from './GatedEngine';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { advance } from '../status/advance';
-import { newStatus } from '../status/Status';
+import { advance } from '../verdict/status/advance';
+import { newStatus } from '../verdict/status/Status';
 import { dueWork } from '../sweep/dueWork';
-import { DAY, HOUR, MINUTE, SECOND } from '../time';
+import { DAY, HOUR, MINUTE, SECOND } from '../platform/time';
 import { at } from './times';
 
 const terms = fc.record({

@@ -1,9 +1,9 @@
-import type { Context } from '../Context';
-import { inBatches } from '../database/inBatches';
-import { closeRun } from '../runs/closeRun';
-import { failureOf } from '../runs/failures';
-import { lockRuns } from '../runs/RunRecord';
-import { reconcile } from '../status/reconcile';
+import type { Context } from '../platform/Context';
+import { inBatches } from '../platform/database/inBatches';
+import { closeRun } from '../refresh/runs/closeRun';
+import { failureOf } from '../refresh/runs/failures';
+import { lockRuns } from '../refresh/runs/RunRecord';
+import { reconcile } from '../verdict/status/reconcile';
 
 /** Closes the runs whose holders have stopped renewing their leases. */
 export async function closeLostRuns(context: Context): Promise<void> {

@@ -2,8 +2,8 @@ import {
   followsUpstream,
   latestSlot,
 } from 'backstage-plugin-data-refresh-common';
-import { isDriven, isRetrying } from '../status/deadlines';
-import type { Status } from '../status/Status';
+import { isDriven, isRetrying } from '../verdict/status/deadlines';
+import type { Status } from '../verdict/status/Status';
 
 export type DueWork =
   | { action: 'retry' | 'follow'; slotAt?: undefined }

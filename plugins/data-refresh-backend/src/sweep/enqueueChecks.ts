@@ -1,9 +1,9 @@
 import { sortBy, uniqBy } from 'lodash';
-import { getChecks, queueOf } from '../checks/CheckRecord';
-import type { Context } from '../Context';
-import { enqueueRuns } from '../runs/enqueueRuns';
-import { reconcileAll } from '../status/reconcile';
-import { hasCome } from '../time';
+import { getChecks, queueOf } from '../refresh/checks/CheckRecord';
+import type { Context } from '../platform/Context';
+import { enqueueRuns } from '../refresh/runs/enqueueRuns';
+import { reconcileAll } from '../verdict/status/reconcile';
+import { hasCome } from '../platform/time';
 
 /** Queues the checks that are due apart from a refresh: a dashboard's first source at a time. */
 export async function enqueueChecks(context: Context): Promise<void> {

@@ -1,12 +1,12 @@
-import { recordActivity, type Entry } from '../activity/activity';
-import type { Context } from '../Context';
-import { closeRuns, type Closing } from '../runs/closeRun';
-import { enqueueRuns, type RunRequest } from '../runs/enqueueRuns';
-import { failureOf } from '../runs/failures';
-import { askNow } from '../status/askNow';
-import { isLapsed } from '../status/deadlines';
-import { reconcileAll, type Ledger } from '../status/reconcile';
-import { toIso } from '../time';
+import { recordActivity, type Entry } from '../platform/activity';
+import type { Context } from '../platform/Context';
+import { closeRuns, type Closing } from '../refresh/runs/closeRun';
+import { enqueueRuns, type RunRequest } from '../refresh/runs/enqueueRuns';
+import { failureOf } from '../refresh/runs/failures';
+import { askNow } from '../verdict/status/askNow';
+import { isLapsed } from '../verdict/status/deadlines';
+import { reconcileAll, type Ledger } from '../verdict/status/reconcile';
+import { toIso } from '../platform/time';
 import { dueWork } from './dueWork';
 
 async function enqueueBatch(

@@ -1,11 +1,11 @@
-import type { Board } from '../board/Board';
-import { causesOf } from '../board/causesOf';
-import { spreadTrouble } from '../board/spreadTrouble';
-import type { Context } from '../Context';
-import { enqueueRuns } from '../runs/enqueueRuns';
-import { isLapsed, isLive } from '../status/deadlines';
-import { reconcileAll } from '../status/reconcile';
-import type { Status } from '../status/Status';
+import type { Board } from '../verdict/board/Board';
+import { causesOf } from '../verdict/board/causesOf';
+import { spreadTrouble } from '../verdict/board/spreadTrouble';
+import type { Context } from '../platform/Context';
+import { enqueueRuns } from '../refresh/runs/enqueueRuns';
+import { isLapsed, isLive } from '../verdict/status/deadlines';
+import { reconcileAll } from '../verdict/status/reconcile';
+import type { Status } from '../verdict/status/Status';
 
 function isOwed(status: Status, now: number): boolean {
   return (

@@ -1,12 +1,12 @@
 import { uniq } from 'lodash';
-import { failDueChecks } from '../checks/updateChecks';
-import type { Context } from '../Context';
-import { closeRun } from '../runs/closeRun';
-import { failureOf } from '../runs/failures';
-import { getRunners, lastSeenFor } from '../runs/runners';
-import { lockRuns } from '../runs/RunRecord';
-import { reconcileAll } from '../status/reconcile';
-import { MINUTE } from '../time';
+import { failDueChecks } from '../refresh/checks/updateChecks';
+import type { Context } from '../platform/Context';
+import { closeRun } from '../refresh/runs/closeRun';
+import { failureOf } from '../refresh/runs/failures';
+import { getRunners, lastSeenFor } from '../refresh/runs/runners';
+import { lockRuns } from '../refresh/runs/RunRecord';
+import { reconcileAll } from '../verdict/status/reconcile';
+import { MINUTE } from '../platform/time';
 
 const PATIENCE = 15 * MINUTE;
 

@@ -1,10 +1,10 @@
-import { reviewIncidents } from '../alerts/reviewIncidents';
-import type { Board } from '../board/Board';
-import type { Context } from '../Context';
-import { getMark, setMark } from '../database/marks';
-import { expireOutsideRuns } from '../outside/applyReports';
-import type { Plans } from '../plans/Plans';
-import { MINUTE } from '../time';
+import { reviewIncidents } from '../alerting/incidents/reviewIncidents';
+import type { Board } from '../verdict/board/Board';
+import type { Context } from '../platform/Context';
+import { getMark, setMark } from '../platform/database/marks';
+import { expireOutsideRuns } from '../external/reports/applyReports';
+import type { Plans } from '../refresh/plans/Plans';
+import { MINUTE } from '../platform/time';
 import { closeLostRuns } from './closeLostRuns';
 import { enqueueChecks } from './enqueueChecks';
 import { enqueueDue } from './enqueueDue';

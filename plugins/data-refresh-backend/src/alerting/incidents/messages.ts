@@ -1,0 +1,159 @@
+import {
+  formatDuration,
+  type Verdict,
+} from 'backstage-plugin-data-refresh-common';
+import type { AlertMessage } from 'backstage-plugin-data-refresh-node';
+import { DateTime } from 'luxon';
+import type { Settings } from '../../platform/config/readSettings';
+import type { Draft } from '../outbox/deliveries';
+import { DAY, HOUR, MINUTE } from '../../platform/time';
+import type { IncidentState } from './IncidentRecord';
+import type { Situation, Trouble } from './troubles';
+
+const EVIDENCE_ROWS = 10;
+
+/** The dashboard that a message is about, as it stands. */
+export interface Subject extends Pick<Situation, 'dashboard' | 'status'> {
+  verdict: Verdict;
+  /** Counts the dashboards downstream of it, which takes a walk over them all. */
+  affects(): number;
+  settings: Settings;
+  now: number;
+}
+
+export const UNMONITORED =
+  'It is no longer monitored: the entity or its spec.refresh has left the catalog.';
+export const RECOVERED = 'It has recovered.';
+
+const ENDINGS: Partial<Record<Verdict, string>> = {
+  up_to_date: RECOVERED,
+  not_scheduled: RECOVERED,
+  paused: 'It has been paused, so it no longer alerts.',
+  archived: 'It has been archived, so it no longer alerts.',
+  plan_lapsed: 'Its plan has lapsed, so it no longer alerts.',
+  awaiting_first_run: 'It can run now, and awaits its first good run.',
+  upstream_problem: 'Its own trouble is over, but an upstream problem remains.',
+  check_failed:
+    'This trouble is over, but a check that has its own route has failed.',
+};
+
+/** Says how an incident ends. Only good data is called a recovery. */
+export function endingOf({ verdict, status }: Subject): string {
+  const neverRan = verdict === 'not_scheduled' && status.lastSuccessAt === null;
+  return (
+    ENDINGS[neverRan ? 'awaiting_first_run' : verdict] ??
+    'This trouble is over.'
+  );
+}
+
+export function formatTime(time: number, { timezone }: Settings): string {
+  return `${DateTime.fromMillis(time, { zone: timezone }).toFormat('yyyy-MM-dd HH:mm')} ${timezone}`;
+}
+
+function ageLine({ status, now }: Subject): string {
+  if (status.lastSuccessAt === null) {
+    return 'It has never refreshed.';
+  }
+  const age = now - status.lastSuccessAt;
+  const rounded = age - (age % (age < DAY ? MINUTE : HOUR));
+  return `The served data is ${age < MINUTE ? 'under a minute' : formatDuration(rounded)} old.`;
+}
+
+function about(
+  { dashboard, verdict, settings }: Subject,
+  { key }: IncidentState,
+): Pick<Draft, 'key' | 'link' | 'dashboard'> {
+  const { entityRef, title } = dashboard;
+  return {
+    key,
+    link: `${settings.pageUrl}?${new URLSearchParams({ dashboard: entityRef })}`,
+    dashboard: { entityRef, title, verdict },
+  };
+}
+
+/** A check's rows, unless its definition or its source keeps them out of messages. */
+export function evidenceOf(
+  { dashboard }: Subject,
+  troubles: Trouble[],
+): AlertMessage['evidence'] {
+  const check = troubles.find(
+    trouble => trouble.check?.result?.evidence,
+  )?.check;
+  if (!check) {
+    return undefined;
+  }
+  const { showRows, alerts } = check.definition;
+  const { evidence, origins } = check.result!;
+  if (
+    !(showRows ?? alerts?.showRows ?? dashboard.alerts.showRows ?? true) ||
+    origins.some(origin => origin.restricted)
+  ) {
+    return undefined;
+  }
+  const columns = evidence!.columns.map(({ name }) => name);
+  const text = (value: unknown): string | null =>
+    value === null || typeof value === 'string' ? value : JSON.stringify(value);
+  return {
+    columns,
+    rows: evidence!.rows
+      .slice(0, EVIDENCE_ROWS)
+      .map(row => columns.map(name => text(row[name]))),
+    totalRows: evidence!.totalRows,
+  };
+}
+
+export function alertDraft(
+  type: 'alert' | 'reminder',
+  subject: Subject,
+  incident: IncidentState,
+  troubles: Trouble[],
+): Draft {
+  const { dashboard, settings } = subject;
+  const affects = subject.affects();
+  const more = troubles.length > 1 ? `, and ${troubles.length - 1} more` : '';
+  return {
+    ...about(subject, incident),
+    type,
+    title: `${type === 'reminder' ? 'Still open: ' : ''}${dashboard.title}: ${troubles[0].headline}${more}`,
+    lines: [
+      ...troubles.map(trouble => trouble.text),
+      `Since ${formatTime(incident.since, settings)}. ${ageLine(subject)}`,
+      ...(affects > 0
+        ? [
+            `It affects ${affects} ${affects === 1 ? 'dashboard' : 'dashboards'} downstream.`,
+          ]
+        : []),
+      ...(incident.reachedNobody
+        ? ['This reached none of its own recipients, so the admins are told.']
+        : []),
+    ],
+  };
+}
+
+export function closingDraft(subject: Subject, incident: IncidentState): Draft {
+  const { title } = subject.dashboard;
+  const ending = incident.ending!;
+  if (ending === UNMONITORED) {
+    return {
+      ...about(subject, incident),
+      type: 'unmonitored',
+      title: `${title}: no longer monitored`,
+      lines: [
+        ending,
+        'If that is a mistake, check the spelling of spec.refresh. Its history is kept for 30 days.',
+      ],
+      // Its own page has gone with it, and it has no verdict any more.
+      link: subject.settings.pageUrl,
+      dashboard: undefined,
+    };
+  }
+  const what = incident.check
+    ? `check "${incident.check}" no longer fails`
+    : 'no longer alerting';
+  return {
+    ...about(subject, incident),
+    type: 'recovery',
+    title: `${title}: ${ending === RECOVERED ? 'recovered' : what}`,
+    lines: [ending, ageLine(subject)],
+  };
+}

@@ -1,0 +1,91 @@
+import type { Settings } from '../../platform/config/readSettings';
+import type { Draft } from '../outbox/deliveries';
+import { formatTime } from './messages';
+import type { Member, ThreadRecord } from './ThreadRecord';
+
+const LISTED = 15;
+
+function dashboards(count: number): string {
+  return count === 1 ? '1 dashboard' : `${count} dashboards`;
+}
+
+function listed(lines: string[]): string[] {
+  const more = lines.length - LISTED;
+  return [
+    ...lines.slice(0, LISTED),
+    ...(more > 0 ? [`And ${more} more.`] : []),
+  ];
+}
+
+function linkOf(
+  { source, topic }: ThreadRecord,
+  { pageUrl }: Settings,
+): string {
+  const filter: Record<string, string> = source
+    ? { source }
+    : { needsAttention: 'true' };
+  return topic === 'removals'
+    ? pageUrl
+    : `${pageUrl}?${new URLSearchParams(filter)}`;
+}
+
+/** The first message of a shared thread, or a reminder of those still in it. */
+export function sharedAlert(
+  type: 'alert' | 'reminder',
+  thread: ThreadRecord,
+  members: Member[],
+  settings: Settings,
+): Draft {
+  const lines = members
+    .filter(member => type === 'alert' || !member.ending)
+    .map(member => member.line);
+  const count = dashboards(lines.length);
+  const base = { key: thread.key, link: linkOf(thread, settings) };
+  if (thread.topic === 'removals') {
+    return {
+      ...base,
+      type: 'unmonitored',
+      title: `No longer monitored: ${count} more`,
+      lines: listed(lines),
+    };
+  }
+
+  const since = `Since ${formatTime(thread.openedAt, settings)}.`;
+  const [title, lead] = thread.source
+    ? [
+        `Cannot connect to source "${thread.source}"`,
+        `${since} It affects ${count} so far. Any others that it stops get no message of their own.`,
+      ]
+    : [`Needing attention: ${count} more`, since];
+  return {
+    ...base,
+    type,
+    title: `${type === 'reminder' ? 'Still open: ' : ''}${title}`,
+    lines: [lead, ...listed(lines)],
+  };
+}
+
+/** The last message of a shared thread. Those that did not recover come first. */
+export function sharedClosing(
+  thread: ThreadRecord,
+  members: Member[],
+  settings: Settings,
+): Draft {
+  const others = members.filter(member => !member.recovered);
+  const recovered = members.length - others.length;
+  const outcome =
+    others.length > 0
+      ? `${recovered} of ${dashboards(members.length)} recovered`
+      : `${dashboards(recovered)} recovered`;
+  return {
+    type: 'recovery',
+    key: thread.key,
+    title: thread.source ? `Source "${thread.source}": ${outcome}` : outcome,
+    lines: listed(
+      [...others, ...members.filter(member => member.recovered)].map(
+        member => member.ending!,
+      ),
+    ),
+    link: thread.source ? linkOf(thread, settings) : settings.pageUrl,
+  };
+}

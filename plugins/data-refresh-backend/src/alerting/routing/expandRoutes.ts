@@ -1,0 +1,59 @@
+import { entityRefsSchema, OWNER } from 'backstage-plugin-data-refresh-common';
+import { memoize, uniq } from 'lodash';
+import { parseConfig } from '../../platform/config/parseConfig';
+import type { Settings } from '../../platform/config/readSettings';
+import type { Context } from '../../platform/Context';
+
+/** `dataRefresh.ownerRoutes`, by each group's full ref. */
+const ownerRoutesOf = memoize(
+  ({ ownerRoutes }: Settings): Map<string, string[]> =>
+    new Map(
+      Object.entries(ownerRoutes).flatMap(([key, routes]) =>
+        parseConfig(entityRefsSchema('default'), key, [
+          'dataRefresh',
+          'ownerRoutes',
+          key,
+        ]).map(ref => [ref, routes] as const),
+      ),
+    ),
+);
+
+/** Stops start-up if the config names a route that leads nowhere. */
+export function checkConfiguredRoutes({
+  settings,
+  channels,
+}: Pick<Context, 'settings' | 'channels'>): void {
+  const named = [
+    ...[...ownerRoutesOf(settings)].map(
+      ([ref, routes]) => [`ownerRoutes.${ref}`, routes] as const,
+    ),
+    ...Object.entries(settings.plans).map(
+      ([name, plan]) => [`plans.${name}.notify`, plan.notify] as const,
+    ),
+  ];
+  for (const [path, routes] of named) {
+    const [refusal] = routes.flatMap(route => channels.refusalOf(route) ?? []);
+    if (refusal) {
+      throw new Error(`Invalid config. dataRefresh.${path}: ${refusal}`);
+    }
+  }
+}
+
+/**
+ * Everyone that some routes stand for. With a dashboard, only those that its
+ * location may use: it names its own owner, so that gains it no channel.
+ */
+export function expandRoutes(
+  { settings, channels }: Pick<Context, 'settings' | 'channels'>,
+  routes: string[],
+  dashboard?: { owner: string | null; location: string },
+): string[] {
+  const direct = (each: string[]): string[] =>
+    each.flatMap(route => (route === OWNER ? (dashboard?.owner ?? []) : route));
+  const further = direct(routes).flatMap(
+    route => ownerRoutesOf(settings).get(route) ?? [],
+  );
+  return uniq(direct([...routes, ...further])).filter(
+    route => !channels.refusalOf(route, dashboard?.location),
+  );
+}

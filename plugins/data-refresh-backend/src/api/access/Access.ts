@@ -1,0 +1,197 @@
+import type {
+  AuditorService,
+  AuthService,
+  BackstageCredentials,
+  BackstageServicePrincipal,
+  BackstageUserPrincipal,
+  UserInfoService,
+} from '@backstage/backend-plugin-api';
+import { assertError, AuthenticationError } from '@backstage/errors';
+import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
+import type { KeyPurpose } from 'backstage-plugin-data-refresh-common';
+import type { Request } from 'express';
+import { LRUCache } from 'lru-cache';
+import type { Context } from '../../platform/Context';
+import { useKey } from '../../platform/keys';
+import type { Origin } from '../../query/sources/Source';
+import { SECOND } from '../../platform/time';
+import type { Caller, Rights } from './Caller';
+import { Decisions, type PolicyServices } from './Decisions';
+import { grantOfRoles, type Grant } from './roles';
+
+export interface AccessServices extends PolicyServices {
+  auditor: AuditorService;
+  auth: AuthService;
+  userInfo: UserInfoService;
+}
+
+/** How long what a user is shown may rest on the policy's earlier answers. */
+const REMEMBERED_FOR = 10 * SECOND;
+
+const EVERY_ROLE: Grant = { run: true, manage: true, mayRead: () => true };
+const NO_ROLE: Grant = { run: false, manage: false, mayRead: () => false };
+
+type Credentials = BackstageCredentials<
+  BackstageUserPrincipal | BackstageServicePrincipal
+>;
+
+/**
+ * Works out what callers may do. Backstage's permissions are off in a default
+ * install, so a user needs both a role and the policy's consent. A service has
+ * what its token's access restrictions allow.
+ */
+export class Access {
+  private readonly recent: LRUCache<string, Decisions, Decisions>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly services: AccessServices,
+  ) {
+    this.recent = new LRUCache({
+      max: 200,
+      ttl: REMEMBERED_FOR,
+      ttlResolution: 0,
+      perf: { now: context.clock },
+      ignoreFetchAbort: true,
+      // A policy or catalog that fails to answer leaves nothing to remember.
+      fetchMethod: (_key, _stale, { context: decisions }) =>
+        decisions.visible().then(() => decisions),
+    });
+  }
+
+  async callerOf(credentials: Credentials, request?: Request): Promise<Caller> {
+    const { auth, catalog, userInfo } = this.services;
+    const { principal } = credentials;
+    const isUser = principal.type === 'user';
+    const ref = isUser ? principal.userEntityRef : principal.subject;
+    const ownershipRefs = isUser
+      ? [
+          ref,
+          ...(await userInfo.getUserInfo(credentials)).ownershipEntityRefs,
+        ].map(each => each.toLowerCase())
+      : [];
+
+    const fresh = new Decisions(this.services, credentials);
+    const recent = isUser
+      ? await this.recent.forceFetch(
+          JSON.stringify([principal, credentials.expiresAt, ownershipRefs]),
+          {
+            context: fresh,
+          },
+        )
+      : fresh;
+
+    const hasAdminRole =
+      !isUser ||
+      ownershipRefs.some(each => this.context.settings.admins.includes(each));
+    const rightsBy = (decisions: Decisions): Rights => ({
+      isAdmin: async () => hasAdminRole && decisions.isAdmin(),
+      grantsOn: async dashboards => {
+        const refs = dashboards.map(({ entityRef }) => entityRef);
+        const [consents, seen] = await Promise.all([
+          decisions.consentsOn(refs),
+          // Being shown a dashboard a moment ago is no leave to act on it now.
+          decisions === recent
+            ? undefined
+            : decisions.allows(catalogEntityReadPermission, refs),
+        ]);
+        return consents.map(({ read, run, manage }, index) => {
+          const roles = isUser
+            ? grantOfRoles(this.context, ownershipRefs, dashboards[index])
+            : EVERY_ROLE;
+          return seen?.[index] === false
+            ? NO_ROLE
+            : {
+                run: run && roles.run,
+                manage: manage && roles.manage,
+                mayRead: origins => read && roles.mayRead(origins),
+              };
+        });
+      },
+    });
+
+    return {
+      kind: principal.type,
+      ref,
+      ownershipRefs,
+      visible: await recent.visible(),
+      ...rightsBy(fresh),
+      shown: rightsBy(recent),
+
+      readEntity: async entityRef => {
+        if (!(await recent.seesAnyEntity())) {
+          return undefined;
+        }
+        // A token restricted to this plugin cannot be passed on to the catalog.
+        return catalog.getEntityByRef(entityRef, {
+          credentials: isUser
+            ? credentials
+            : await auth.getOwnServiceCredentials(),
+        });
+      },
+
+      audited: this.auditorFor(ref, request),
+    };
+  }
+
+  /** The holder of a key, who may do what its purpose is and nothing else. */
+  async callerOfKey(
+    secret: string | undefined,
+    purpose: KeyPurpose,
+  ): Promise<Caller> {
+    const key = secret && (await useKey(this.context, secret, purpose));
+    if (!key) {
+      throw new AuthenticationError(
+        `That is no ${purpose} key, or it has been revoked.`,
+      );
+    }
+    const { entityRef, trustedWith } = key;
+    const ref = `key:${key.hint}`;
+    const mayRead = (origins: Origin[]): boolean =>
+      purpose === 'data' &&
+      origins.every(
+        ({ source, restricted }) => !restricted || trustedWith.includes(source),
+      );
+    const rights: Rights = {
+      isAdmin: async () => false,
+      grantsOn: async dashboards =>
+        dashboards.map(() => ({
+          run: purpose === 'ping' || purpose === 'report',
+          manage: false,
+          mayRead,
+        })),
+    };
+    return {
+      kind: 'service',
+      ref,
+      key: { entityRef },
+      ownershipRefs: [],
+      visible: new Set([entityRef]),
+      ...rights,
+      shown: rights,
+      readEntity: async () => undefined,
+      // Without the request, which holds the key.
+      audited: this.auditorFor(ref),
+    };
+  }
+
+  private auditorFor(caller: string, request?: Request): Caller['audited'] {
+    return async (event, action) => {
+      const meta = { ...event.meta, caller };
+      const audit = await this.services.auditor.createEvent({
+        ...event,
+        meta,
+        request,
+      });
+      try {
+        const result = await action();
+        await audit.success();
+        return result;
+      } catch (error) {
+        assertError(error);
+        await audit.fail({ error });
+        throw error;
+      }
+    };
+  }
+}

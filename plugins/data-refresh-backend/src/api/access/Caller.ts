@@ -1,0 +1,39 @@
+import type { Entity } from '@backstage/catalog-model';
+import type { JsonObject } from '@backstage/types';
+import type { Scope } from '../../verdict/board/Roster';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import type { Grant } from './roles';
+
+export interface Rights {
+  isAdmin(): Promise<boolean>;
+  grantsOn(dashboards: DashboardRecord[]): Promise<Grant[]>;
+}
+
+/** Whoever made a request, and what they may see and do. */
+export interface Caller extends Rights {
+  kind: 'user' | 'service';
+  /** A user's entity ref, or a service's subject. */
+  ref: string;
+  /** Set when they came with a key, to the one dashboard that it is for. */
+  key?: { entityRef: string };
+  /** A user's own ref and those of their groups. */
+  ownershipRefs: string[];
+  /** The refs of the dashboards they may see. */
+  visible: Scope;
+  /** Their rights as of a few seconds ago: fit to describe a dashboard, but not to act on it. */
+  shown: Rights;
+  /** An entity, unless it is missing from the catalog or hidden from them. */
+  readEntity(entityRef: string): Promise<Entity | undefined>;
+  /** Does `action`, and tells the auditor who did and how it went. */
+  audited<T>(event: AuditEvent, action: () => Promise<T>): Promise<T>;
+}
+
+export interface AuditEvent {
+  eventId: string;
+  severityLevel: 'low' | 'medium';
+  meta: JsonObject;
+}
+
+export function canSee({ visible }: Caller, entityRef: string): boolean {
+  return visible === 'all' || visible.has(entityRef);
+}

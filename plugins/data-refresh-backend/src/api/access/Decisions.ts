@@ -1,0 +1,125 @@
+import type {
+  BackstageCredentials,
+  PermissionsService,
+} from '@backstage/backend-plugin-api';
+import { stringifyEntityRef } from '@backstage/catalog-model';
+import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
+import type { CatalogService } from '@backstage/plugin-catalog-node';
+import {
+  AuthorizeResult,
+  type ResourcePermission,
+} from '@backstage/plugin-permission-common';
+import {
+  dataRefreshAdminPermission,
+  dataRefreshDataReadPermission,
+  dataRefreshManagePermission,
+  dataRefreshRunPermission,
+} from 'backstage-plugin-data-refresh-common';
+import { once } from 'lodash';
+import type { Scope } from '../../verdict/board/Roster';
+import { DASHBOARD_FILTER, REF_FIELDS } from '../../catalog/catalogQuery';
+
+export interface PolicyServices {
+  catalog: CatalogService;
+  permissions: PermissionsService;
+}
+
+/** What the permission policy allows on one dashboard. */
+export interface Consent {
+  read: boolean;
+  run: boolean;
+  manage: boolean;
+}
+
+const PERMISSIONS = [
+  catalogEntityReadPermission,
+  dataRefreshDataReadPermission,
+  dataRefreshRunPermission,
+  dataRefreshManagePermission,
+];
+
+/** What the permission policy says of one caller. It asks each question once. */
+export class Decisions {
+  private readonly consents = new Map<string, Consent>();
+  private admin?: AuthorizeResult;
+
+  constructor(
+    private readonly services: PolicyServices,
+    private readonly credentials: BackstageCredentials,
+  ) {}
+
+  async isAdmin(): Promise<boolean> {
+    this.admin ??= (
+      await this.services.permissions.authorize(
+        [{ permission: dataRefreshAdminPermission }],
+        { credentials: this.credentials },
+      )
+    )[0].result;
+    return this.admin === AuthorizeResult.ALLOW;
+  }
+
+  async seesAnyEntity(): Promise<boolean> {
+    const [see] = await this.decide();
+    return see.result !== AuthorizeResult.DENY;
+  }
+
+  /** The dashboards on which they have `catalog.entity.read`. */
+  readonly visible = once(async (): Promise<Scope> => {
+    const [{ result }] = await this.decide();
+    if (result === AuthorizeResult.ALLOW) {
+      return 'all';
+    }
+    const refs = new Set<string>();
+    if (result === AuthorizeResult.CONDITIONAL) {
+      // Only the catalog can evaluate its conditions, so it is asked as the user.
+      const pages = this.services.catalog.streamEntities(
+        { filter: DASHBOARD_FILTER, fields: REF_FIELDS },
+        { credentials: this.credentials },
+      );
+      for await (const page of pages) {
+        page.forEach(entity => refs.add(stringifyEntityRef(entity)));
+      }
+    }
+    return refs;
+  });
+
+  async consentsOn(entityRefs: string[]): Promise<Consent[]> {
+    const unasked = entityRefs.filter(ref => !this.consents.has(ref));
+    const [read, run, manage] = await Promise.all(
+      [
+        dataRefreshDataReadPermission,
+        dataRefreshRunPermission,
+        dataRefreshManagePermission,
+      ].map(each => this.allows(each, unasked)),
+    );
+    unasked.forEach((ref, i) =>
+      this.consents.set(ref, { read: read[i], run: run[i], manage: manage[i] }),
+    );
+    return entityRefs.map(ref => this.consents.get(ref)!);
+  }
+
+  private readonly decide = once(() =>
+    this.services.permissions.authorizeConditional(
+      PERMISSIONS.map(permission => ({
+        permission,
+      })),
+      { credentials: this.credentials },
+    ),
+  );
+
+  /** For each of some entities, whether they have one of `PERMISSIONS` on it. */
+  async allows(
+    permission: ResourcePermission<'catalog-entity'>,
+    entityRefs: string[],
+  ): Promise<boolean[]> {
+    const decision = (await this.decide())[PERMISSIONS.indexOf(permission)];
+    const answers =
+      decision.result === AuthorizeResult.CONDITIONAL && entityRefs.length > 0
+        ? await this.services.permissions.authorize(
+            entityRefs.map(resourceRef => ({ permission, resourceRef })),
+            { credentials: this.credentials },
+          )
+        : entityRefs.map(() => decision);
+    return answers.map(({ result }) => result === AuthorizeResult.ALLOW);
+  }
+}

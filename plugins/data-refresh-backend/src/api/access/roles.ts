@@ -1,0 +1,48 @@
+import { EVERYONE, type Abilities } from 'backstage-plugin-data-refresh-common';
+import type { Context } from '../../platform/Context';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import type { Origin } from '../../query/sources/Source';
+
+/** What a caller may do with one dashboard. */
+export interface Grant extends Omit<Abilities, 'readData'> {
+  /** Whether they may read what came from these sources. */
+  mayRead(origins: Origin[]): boolean;
+}
+
+export function abilitiesOf(
+  { run, manage, mayRead }: Grant,
+  origin: Origin,
+): Abilities {
+  return { readData: mayRead([origin]), run, manage };
+}
+
+/** What a user's roles allow, before the permission policy has its say. */
+export function grantOfRoles(
+  { settings, sources }: Pick<Context, 'settings' | 'sources'>,
+  ownershipRefs: string[],
+  {
+    owner,
+    operators,
+    readers,
+  }: Pick<DashboardRecord, 'owner' | 'operators' | 'readers'>,
+): Grant {
+  const isAmong = (refs: (string | null)[]): boolean =>
+    [EVERYONE, ...ownershipRefs].some(ref => refs.includes(ref));
+
+  const admin = isAmong(settings.admins);
+  const manage = admin || isAmong([owner]);
+  const run = manage || isAmong(operators);
+  const reader = run || isAmong(readers);
+  return {
+    manage,
+    run,
+    mayRead: origins =>
+      origins.length === 0
+        ? reader
+        : origins.every(({ source, restricted }) =>
+            restricted
+              ? admin || isAmong(sources.get(source)?.readers ?? [])
+              : reader,
+          ),
+  };
+}

@@ -1,0 +1,65 @@
+import type { Finding } from 'backstage-plugin-data-refresh-common';
+import type { Context } from '../../platform/Context';
+import { DAY } from '../../platform/time';
+import { fault, notExamined, ok, warning, type Outcome } from './Outcome';
+
+const DAYS = 7;
+
+async function examineLane(
+  { db, clock }: Context,
+  lane: string,
+): Promise<Outcome> {
+  const tried = db('deliveries')
+    .where({ lane })
+    .where('created_at', '>', clock() - DAYS * DAY)
+    .where(where =>
+      where.whereIn('state', ['delivered', 'failed']).orWhereNotNull('error'),
+    );
+  const [{ total, latest }]: Record<string, string>[] = await tried
+    .clone()
+    .select(db.raw('count(*) as total, max(id) as latest'));
+  if (Number(total) === 0) {
+    return notExamined(
+      `Nothing was sent through it in ${DAYS} days, and no test message is sent.`,
+      'To try it, route a pushed dashboard to it and report a failure.',
+    );
+  }
+
+  const undelivered = tried.clone().whereNot({ state: 'delivered' });
+  const last: { id: string; route: string; error: string } | undefined =
+    await undelivered
+      .clone()
+      .orderBy('id', 'desc')
+      .first('id', 'route', 'error');
+  if (!last) {
+    return ok(`Every message of the last ${DAYS} days arrived (${total}).`);
+  }
+  const [{ failed }] = await undelivered.count({ failed: '*' });
+  const message = `${failed} of ${total} messages in ${DAYS} days did not arrive. The last was for ${last.route}: ${last.error}`;
+  return Number(last.id) === Number(latest)
+    ? fault(
+        message,
+        'Check that recipient, and the address and credentials in the config.',
+      )
+    : warning(
+        message,
+        'A later one arrived. Check that this recipient is still right.',
+      );
+}
+
+/** Judges each channel by what was recently sent through it. */
+export function examineChannels(context: Context): Promise<Finding[]> {
+  const { email, channels } = context.settings;
+  const lanes = [
+    'notifications',
+    ...(email ? ['email'] : []),
+    ...Object.keys(channels).map(name => `channel:${name}`),
+  ];
+  return Promise.all(
+    lanes.map(async lane => ({
+      area: 'channel' as const,
+      subject: lane,
+      ...(await examineLane(context, lane)),
+    })),
+  );
+}

@@ -1,0 +1,107 @@
+import { promisify } from 'node:util';
+import type { HttpAuthService } from '@backstage/backend-plugin-api';
+import { InputError } from '@backstage/errors';
+import { json, type Request, type Response, type Router } from 'express';
+import createPromiseRouter from 'express-promise-router';
+import { z } from 'zod';
+import type { Access } from '../access/Access';
+import { parseInput } from '../../platform/config/parseInput';
+import type { Operations } from '../operations/Operations';
+import { explainLimits } from './explainLimits';
+import { openApiDocument } from './openApiDocument';
+import type { Route } from './Route';
+import { createRoutes } from './routes';
+
+/** The paths that need no sign-in. Those that tell of a dashboard take a key. */
+export const OPEN_PATHS = [
+  '/health',
+  '/openapi.json',
+  '/badge',
+  '/keyed',
+  '/ping',
+];
+
+const NOTHING = z.strictObject({});
+
+function parseQuery({ query = NOTHING }: Route, request: Request): unknown {
+  if (request.url.includes('%00')) {
+    throw new InputError('The URL holds a NUL character.');
+  }
+  // Forms and scripts send an unused filter as `name=`.
+  const given = Object.entries(request.query).filter(([, text]) => text !== '');
+  return parseInput(query, Object.fromEntries(given));
+}
+
+function bearerToken(request: Request): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.get('Authorization') ?? '')?.[1];
+}
+
+async function parseBody(
+  { body = NOTHING, bodyLimit: limit, rawBody }: Route,
+  request: Request,
+  response: Response,
+): Promise<unknown> {
+  if (!rawBody) {
+    // Whatever its type says: `curl -d` calls JSON a form, and it must not be ignored.
+    await promisify(json({ type: () => true, limit }))(request, response);
+  }
+  return parseInput(body, request.body ?? {});
+}
+
+export function createRouter(options: {
+  access: Access;
+  httpAuth: HttpAuthService;
+  operations: Operations;
+  isHealthy(): Promise<boolean>;
+}): Router {
+  const { access, httpAuth } = options;
+  const routes = createRoutes(options.operations);
+  const document = openApiDocument(routes);
+  const router = createPromiseRouter();
+
+  // A verdict is only right at the moment it is read.
+  router.use((_request, response, next) => {
+    response.set('Cache-Control', 'private, no-cache');
+    next();
+  });
+
+  router.get('/openapi.json', (_request, response) => {
+    response.json(document);
+  });
+
+  router.get('/health', async (_request, response) => {
+    const healthy = await options.isHealthy().catch(() => false);
+    response
+      .status(healthy ? 200 : 503)
+      .json({ status: healthy ? 'ok' : 'error' });
+  });
+
+  for (const route of routes) {
+    router[route.method](route.path, async (request, response) => {
+      const caller = route.key
+        ? await access.callerOfKey(
+            request.params.key ?? bearerToken(request),
+            route.key,
+          )
+        : await access.callerOf(
+            await httpAuth.credentials(request, { allow: ['user', 'service'] }),
+            request,
+          );
+      const query = parseQuery(route, request);
+      const body = await parseBody(route, request, response);
+      const { params } = request;
+      const reply = await route.handle({
+        caller,
+        params,
+        query,
+        body,
+        request,
+        response,
+      });
+      if (reply !== undefined) {
+        response.status(route.status ?? 200).json(reply);
+      }
+    });
+  }
+  return router.use(explainLimits);
+}

@@ -1,0 +1,57 @@
+import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
+import type { Board } from '../../verdict/board/Board';
+import type { Context } from '../../platform/Context';
+import { tallyDashboards } from '../reads/tallyDashboards';
+import { readHeartbeat } from '../../sweep/sweep';
+import { SECOND } from '../../platform/time';
+
+/** Gauges describe the whole portal, so every replica reports the same. */
+export function registerMetrics(
+  context: Context,
+  board: Board,
+  metrics: MetricsService,
+): void {
+  const { db, clock, changes } = context;
+
+  const runs = metrics.createCounter('data_refresh.runs', {
+    description: 'Runs that have ended, by outcome and source',
+  });
+  changes.on('runEnded', ({ status, source }) =>
+    runs.add(1, { status, source }),
+  );
+
+  metrics
+    .createObservableGauge('data_refresh.sweep.lag', {
+      description: 'Time since the last sweep',
+      unit: 's',
+    })
+    .addCallback(async result => {
+      const { lastSweepAt } = await readHeartbeat(context);
+      if (lastSweepAt !== null) {
+        result.observe((clock() - lastSweepAt) / SECOND);
+      }
+    });
+
+  metrics
+    .createObservableGauge('data_refresh.queue.depth', {
+      description: 'Runs that wait for a runner',
+    })
+    .addCallback(async result => {
+      const [{ total }] = await db('runs')
+        .where({ status: 'queued', kind: 'queried' })
+        .count({ total: '*' });
+      result.observe(Number(total));
+    });
+
+  metrics
+    .createObservableGauge('data_refresh.dashboards', {
+      description: 'Dashboards, by verdict',
+    })
+    .addCallback(async result => {
+      const roster = await board.look();
+      const { counts } = tallyDashboards(roster.survey('all', clock()));
+      Object.entries(counts).forEach(([verdict, count]) =>
+        result.observe(count, { verdict }),
+      );
+    });
+}

@@ -1,0 +1,100 @@
+import type {
+  DoctorReport,
+  Finding,
+} from 'backstage-plugin-data-refresh-common';
+import type { Caller } from '../access/Caller';
+import type { Context } from '../../platform/Context';
+import { examineChannels } from '../doctor/examineChannels';
+import { examineStorage } from '../doctor/examineStorage';
+import { examineSweep } from '../doctor/examineSweep';
+import { judgeConnection } from '../doctor/judgeConnection';
+import { judgeRunners } from '../doctor/judgeRunners';
+import { fault, notExamined, type Outcome } from '../doctor/Outcome';
+import { judgePrivileges, PRIVILEGE_QUERIES } from '../doctor/privileges';
+import type { JobTools } from '../../refresh/runner/Work';
+import type { Source } from '../../query/sources/Source';
+import { ask } from './askOfData';
+import { requireAdmin } from './authorize';
+import type { SourceOperations } from './SourceOperations';
+
+/** The built-in types that sign in nowhere. */
+const WITHOUT_ACCOUNT = ['files', 'self'];
+
+const BY_HAND =
+  'Check at the source that its account has no more rights than it needs.';
+
+/** Examines the installation, and says what to do about each fault. */
+export class DoctorOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly sources: SourceOperations,
+    private readonly tools: JobTools,
+  ) {}
+
+  async examine(caller: Caller): Promise<DoctorReport> {
+    await requireAdmin(caller);
+    const findings: Finding[] = [];
+    // In turn: a test that waited behind a silent source would time out too.
+    for (const source of this.context.sources.values()) {
+      if (source.kind !== 'pushed') {
+        findings.push(...(await this.examineSource(caller, source)));
+      }
+    }
+    findings.push(
+      ...(await examineChannels(this.context)),
+      ...judgeRunners((await this.sources.runners(caller)).items),
+      await examineSweep(this.context),
+      ...(await examineStorage(this.context, this.tools.scratch)),
+    );
+    return { findings };
+  }
+
+  private async examineSource(
+    caller: Caller,
+    source: Source,
+  ): Promise<Finding[]> {
+    const subject = source.name;
+    const connection = await this.sources.test(caller, subject).then(
+      test => judgeConnection(source, test),
+      error => {
+        this.context.logger.error(`Could not test source ${subject}`, error);
+        return fault('The test itself failed.', "See the backend's log.");
+      },
+    );
+    const findings: Finding[] = [{ area: 'source', subject, ...connection }];
+    if (!WITHOUT_ACCOUNT.includes(source.type.type)) {
+      const account =
+        connection.state === 'ok'
+          ? await this.examineAccount(source)
+          : notExamined(
+              'Whether it can write is unknown without a connection.',
+              BY_HAND,
+            );
+      findings.push({ area: 'account', subject, ...account });
+    }
+    return findings;
+  }
+
+  private async examineAccount(source: Source): Promise<Outcome> {
+    const sql = PRIVILEGE_QUERIES[source.type.type];
+    if (!sql || source.kind !== 'queried') {
+      return notExamined(
+        `Privileges are not read from ${source.type.type} sources.`,
+        BY_HAND,
+      );
+    }
+    const { engine, scratch } = this.tools;
+    const datasets = [{ name: 'privileges', sql }];
+    const result = await scratch.use(directory =>
+      ask(engine, directory, { source, datasets, sampleRows: 1 }),
+    );
+    if (!result.ok) {
+      const { detail, class: cause } = result.failure;
+      return notExamined(
+        `Its privileges could not be read: ${detail ?? cause}`,
+        BY_HAND,
+      );
+    }
+    return judgePrivileges(result.datasets[0].sample![0]);
+  }
+}

@@ -1,0 +1,69 @@
+import type { DiscoveryService } from '@backstage/backend-plugin-api';
+import type { Board } from '../../verdict/board/Board';
+import type { Context } from '../../platform/Context';
+import type { Plans } from '../../refresh/plans/Plans';
+import type { Workshop } from '../../refresh/runner/openWorkshop';
+import { AlertOperations } from './AlertOperations';
+import { CheckOperations } from './CheckOperations';
+import { DashboardOperations } from './DashboardOperations';
+import { DataOperations } from './DataOperations';
+import { DoctorOperations } from './DoctorOperations';
+import { KeyOperations } from './KeyOperations';
+import { OutsideOperations } from './OutsideOperations';
+import { OverviewOperations } from './OverviewOperations';
+import { PlanOperations } from './PlanOperations';
+import { Presenter } from './Presenter';
+import { RunOperations } from './RunOperations';
+import { SettingsOperations } from './SettingsOperations';
+import { SourceOperations } from './SourceOperations';
+
+/** Everything a caller can ask for, with the access rules applied. */
+export interface Operations {
+  alerts: AlertOperations;
+  checks: CheckOperations;
+  dashboards: DashboardOperations;
+  data: DataOperations;
+  doctor: DoctorOperations;
+  keys: KeyOperations;
+  outside: OutsideOperations;
+  overview: OverviewOperations;
+  plans: PlanOperations;
+  runs: RunOperations;
+  settings: SettingsOperations;
+  sources: SourceOperations;
+}
+
+export function createOperations(
+  context: Context,
+  {
+    board,
+    workshop,
+    plans,
+    discovery,
+  }: {
+    board: Board;
+    workshop: Workshop;
+    plans: Plans;
+    discovery: DiscoveryService;
+  },
+): Operations {
+  const presenter = new Presenter(context, board, workshop.snapshots);
+  const dashboards = new DashboardOperations(context, board, presenter);
+  const sources = new SourceOperations(context, presenter, workshop);
+  return {
+    alerts: new AlertOperations(context, presenter),
+    checks: new CheckOperations(context, workshop),
+    dashboards,
+    data: new DataOperations(context, workshop),
+    doctor: new DoctorOperations(context, sources, workshop),
+    keys: new KeyOperations(context, discovery),
+    outside: new OutsideOperations(context, presenter),
+    overview: new OverviewOperations(context, board),
+    plans: new PlanOperations(context, plans),
+    runs: new RunOperations(context, board, presenter, () =>
+      workshop.runner.wake(),
+    ),
+    settings: new SettingsOperations(context, dashboards),
+    sources,
+  };
+}

@@ -1,0 +1,183 @@
+import { ConflictError } from '@backstage/errors';
+import {
+  PUSH,
+  type Receipt,
+  type StatusCheck,
+} from 'backstage-plugin-data-refresh-common';
+import type { RunReport } from 'backstage-plugin-data-refresh-node';
+import { canSee, type Caller } from '../access/Caller';
+import type { Listed } from '../../verdict/board/Roster';
+import type { Context } from '../../platform/Context';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import {
+  applyReports,
+  changeOutside,
+} from '../../external/reports/applyReports';
+import { readDbtArtifact } from '../../external/formats/dbt/readDbtArtifact';
+import { readLineageEvent } from '../../external/formats/lineage/readLineageEvent';
+import { readPing, type Ping } from '../../external/push/ping';
+import type { Report } from '../../external/reports/Report';
+import { ReportQuota } from '../../external/push/ReportQuota';
+import { waitFor } from '../../external/watch/waitFor';
+import {
+  fetchListed,
+  getListed,
+  selectListed,
+} from '../../verdict/dashboards/selectListed';
+import { getRuns } from '../../refresh/runs/RunRecord';
+import { askNow } from '../../verdict/status/askNow';
+import { reconcileOne, type Ledger } from '../../verdict/status/reconcile';
+import { requireDashboard } from './authorize';
+import type { Presenter } from './Presenter';
+
+/** Takes in what other tools report, and asks those that we watch. */
+export class OutsideOperations {
+  private readonly quota: ReportQuota;
+
+  constructor(
+    private readonly context: Context,
+    private readonly presenter: Presenter,
+  ) {
+    this.quota = new ReportQuota(context.clock);
+  }
+
+  report(caller: Caller, entityRef: string, run: RunReport): Promise<Receipt> {
+    return this.receiveFor(caller, entityRef, async () => ({ run }));
+  }
+
+  ping(caller: Caller, ping: Ping): Promise<Receipt> {
+    return this.receiveFor(
+      caller,
+      caller.key!.entityRef,
+      async ({ tx, get, now }, { id }) => ({
+        run: await readPing(tx, get(id), ping, now),
+        at: now,
+      }),
+    );
+  }
+
+  dbt(caller: Caller, entityRef: string, artifact: unknown): Promise<Receipt> {
+    return this.receiveFor(caller, entityRef, async (_, { target }) =>
+      readDbtArtifact(artifact, target?.models as string[] | undefined),
+    );
+  }
+
+  /** An event about a job that no dashboard of the caller's follows is accepted, and ignored. */
+  async lineage(caller: Caller, event: unknown): Promise<void> {
+    const { namespace, job, report } = readLineageEvent(event) ?? {};
+    if (!report) {
+      return;
+    }
+    const scope = caller.key ? [caller.key.entityRef] : 'all';
+    const candidates = await fetchListed(
+      selectListed(this.context.db, scope)
+        .where({ source: PUSH, invalid: false })
+        .whereRaw("target like ? escape '!'", [
+          `%${JSON.stringify(job).replace(/[!%_]/g, '!$&')}%`,
+        ]),
+    );
+    const matching = candidates.filter(
+      ({ dashboard: { target } }) =>
+        target?.namespace === namespace && target?.job === job,
+    );
+    const grants = await caller.grantsOn(
+      matching.map(({ dashboard }) => dashboard),
+    );
+    for (const [index, listed] of matching.entries()) {
+      if (
+        grants[index].run &&
+        (caller.kind === 'service' ||
+          canSee(caller, listed.dashboard.entityRef))
+      ) {
+        await this.receive(caller, listed, async () => report);
+      }
+    }
+  }
+
+  async checkStatus(caller: Caller, entityRef: string): Promise<StatusCheck> {
+    const { db, clock } = this.context;
+    const { status: before } = await requireDashboard(
+      db,
+      caller,
+      entityRef,
+      'run',
+    );
+    const { dashboardId } = before;
+    if (before.pollAt === null) {
+      throw new ConflictError(
+        `${entityRef} is not being watched in another tool.`,
+      );
+    }
+    const askedAt = clock();
+    await reconcileOne(this.context, dashboardId, async ledger =>
+      askNow(ledger, dashboardId),
+    );
+    const status = await waitFor(async () => {
+      const [listed] = await getListed(db, [dashboardId]);
+      return (listed?.status.pollAt ?? Infinity) > askedAt
+        ? (listed?.status ?? before)
+        : undefined;
+    });
+
+    const { activeRunId, lastRunId, watch } = status ?? before;
+    const [run = null] = await this.presenter.runs(
+      caller,
+      await getRuns(db, [activeRunId ?? lastRunId]),
+    );
+    if (!status || watch?.silence) {
+      return {
+        answered: false,
+        message:
+          `The tool did not answer. ${watch?.silence?.reason ?? ''}`.trim(),
+        run,
+      };
+    }
+    const state = run?.finishedAt ? run.status : `is still ${run?.status}`;
+    return {
+      answered: true,
+      message: run
+        ? `The tool answered: run ${run.number} ${state.replace('cancelled', 'was cancelled')}.`
+        : 'The tool answered, and lists no run.',
+      run,
+    };
+  }
+
+  private async receiveFor(
+    caller: Caller,
+    entityRef: string,
+    read: (ledger: Ledger, dashboard: DashboardRecord) => Promise<Report>,
+  ): Promise<Receipt> {
+    return this.receive(
+      caller,
+      await requireDashboard(this.context.db, caller, entityRef, 'run'),
+      read,
+    );
+  }
+
+  private receive(
+    caller: Caller,
+    { dashboard: { id, entityRef } }: Listed,
+    read: (ledger: Ledger, dashboard: DashboardRecord) => Promise<Report>,
+  ): Promise<Receipt> {
+    this.quota.spend(id);
+    return caller.audited(
+      { eventId: 'run-report', severityLevel: 'low', meta: { entityRef } },
+      () =>
+        changeOutside(this.context, id, async (ledger, dashboard) => {
+          const { kind, invalid } = ledger.get(id);
+          if (kind !== 'pushed' || invalid) {
+            throw new ConflictError(
+              `${entityRef} takes no reports. That needs a valid definition with source: push.`,
+            );
+          }
+          const report = await read(ledger, dashboard);
+          const [runId] = await applyReports(ledger, dashboard, [report]);
+          return {
+            runId: runId === null ? null : String(runId),
+            checks: report.checks?.length ?? 0,
+            note: report.note,
+          };
+        }),
+    );
+  }
+}

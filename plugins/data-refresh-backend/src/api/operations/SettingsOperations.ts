@@ -1,0 +1,175 @@
+import { parseEntityRef } from '@backstage/catalog-model';
+import { ConflictError, InputError } from '@backstage/errors';
+import {
+  DASHBOARD_STATES,
+  followsUpstream,
+  oneOf,
+  parseWithProblems,
+  routesSchema,
+  scheduleInputSchema,
+  type DashboardDetail,
+  type SettingsBody,
+} from 'backstage-plugin-data-refresh-common';
+import { isEqual } from 'lodash';
+import { z } from 'zod';
+import type { Caller } from '../access/Caller';
+import { recordActivity } from '../../platform/activity';
+import type { Context } from '../../platform/Context';
+import {
+  dashboardsTable,
+  getDashboards,
+  type DashboardRecord,
+} from '../../verdict/dashboards/DashboardRecord';
+import {
+  withChanges,
+  type Overridable,
+  type Overrides,
+} from '../../catalog/overrides';
+import { redirectQueued } from '../../refresh/runs/redirectRun';
+import { reconcileOne, type Ledger } from '../../verdict/status/reconcile';
+import { updateFollowers } from '../../verdict/upstream/followers';
+import { requireDashboard } from './authorize';
+import type { DashboardOperations } from './DashboardOperations';
+
+const NOUNS: Record<keyof Overridable, string> = {
+  schedule: 'the schedule',
+  state: 'the state',
+  alertsTo: 'who is told',
+};
+
+function parseChanges(
+  { settings, channels }: Context,
+  dashboard: DashboardRecord,
+  body: SettingsBody,
+): Parameters<typeof withChanges>[1] {
+  const schema = z.object({
+    schedule: scheduleInputSchema(settings.timezone)
+      .refine(
+        schedule =>
+          !followsUpstream(schedule) ||
+          followsUpstream(dashboard.overridable?.schedule),
+        'Running after upstream is set in the catalog, beside dependsOn.',
+      )
+      .nullish(),
+    state: oneOf('state', DASHBOARD_STATES).nullish(),
+    alerts: z
+      .object({
+        to: routesSchema(parseEntityRef(dashboard.entityRef).namespace)
+          .superRefine((routes, context) =>
+            routes
+              .flatMap(
+                route => channels.refusalOf(route, dashboard.location) ?? [],
+              )
+              .forEach(refusal => context.addIssue(refusal)),
+          )
+          .nullish(),
+      })
+      .nullish(),
+  });
+  const parsed = parseWithProblems(schema, body, []);
+  if (parsed.problems) {
+    throw new InputError(
+      parsed.problems
+        .map(({ path, message }) => `${path}: ${message}`)
+        .join(' '),
+    );
+  }
+  const { schedule, state, alerts } = parsed.value;
+  return { schedule, state, alertsTo: alerts && alerts.to };
+}
+
+function describeChanges(before: Overrides, after: Overrides): string[] {
+  return (Object.keys(NOUNS) as (keyof Overridable)[])
+    .filter(key => !isEqual(before[key], after[key]))
+    .map(key => {
+      if (!after[key]) {
+        return `Reverted ${NOUNS[key]} to the catalog's.`;
+      }
+      return key === 'schedule'
+        ? 'Changed the schedule.'
+        : `Changed ${NOUNS[key]} to ${[after[key].value].flat().join(', ')}.`;
+    });
+}
+
+/** Overrides what the catalog says, for as long as it goes on saying it. */
+export class SettingsOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly dashboards: DashboardOperations,
+  ) {}
+
+  async change(
+    caller: Caller,
+    entityRef: string,
+    body: SettingsBody,
+  ): Promise<DashboardDetail> {
+    const meta = {
+      actionType: 'override',
+      entityRef,
+      settings: JSON.stringify(body),
+    };
+    await caller.audited(
+      { eventId: 'dashboard-mutate', severityLevel: 'medium', meta },
+      async () => {
+        const { id } = (
+          await requireDashboard(this.context.db, caller, entityRef, 'manage')
+        ).dashboard;
+        await reconcileOne(this.context, id, ledger =>
+          this.apply(ledger, id, caller.ref, body),
+        );
+      },
+    );
+    return this.dashboards.get(caller, entityRef, 'manage');
+  }
+
+  private async apply(
+    ledger: Ledger,
+    id: number,
+    actor: string,
+    body: SettingsBody,
+  ): Promise<void> {
+    const { tx, now } = ledger;
+    const dashboard = (await getDashboards(tx, [id])).get(id)!;
+    const { overridable } = dashboard;
+    const { grace, version, kind, triggered, removedAt } = ledger.get(id);
+    if (!overridable || removedAt !== null) {
+      throw new ConflictError(
+        `The settings of ${dashboard.entityRef} cannot change until its definition is valid.`,
+      );
+    }
+
+    const changes = parseChanges(this.context, dashboard, body);
+    const overrides = withChanges({ ...dashboard, overridable }, changes, {
+      by: actor,
+      at: now,
+    });
+    await tx('dashboards')
+      .where({ id })
+      .update(dashboardsTable.toRow({ overrides }));
+    ledger.record(id, {
+      type: 'declared',
+      state: overrides.state?.value ?? overridable.state,
+      terms: {
+        schedule: overrides.schedule?.value ?? overridable.schedule,
+        grace,
+        version: version!,
+        kind,
+        triggered,
+      },
+    });
+    await updateFollowers(ledger, [id]);
+    await redirectQueued(ledger, [id]);
+
+    const texts = describeChanges(dashboard.overrides ?? {}, overrides);
+    await recordActivity(
+      tx,
+      now,
+      ...texts.map(text => ({
+        kind: 'settings' as const,
+        dashboardId: id,
+        actor,
+        text,
+      })),
+    );
+  }
+}

@@ -1,0 +1,204 @@
+import {
+  ConflictError,
+  NotFoundError,
+  ServiceUnavailableError,
+} from '@backstage/errors';
+import {
+  unknownName,
+  type ConnectionTest,
+  type Page,
+  type RunnerSummary,
+  type ScopeQuery,
+  type SourceSummary,
+  type Target,
+} from 'backstage-plugin-data-refresh-common';
+import { keyBy } from 'lodash';
+import type { Caller } from '../access/Caller';
+import type { Context } from '../../platform/Context';
+import { listRunners } from '../doctor/listRunners';
+import { askForTargets } from '../../external/watch/targets';
+import { selectListed } from '../../verdict/dashboards/selectListed';
+import type { JobTools } from '../../refresh/runner/Work';
+import { failureOf } from '../../refresh/runs/failures';
+import {
+  ALIVE_WITHIN,
+  getRunners,
+  lastSeenFor,
+} from '../../refresh/runs/runners';
+import { getRuns } from '../../refresh/runs/RunRecord';
+import type { QueriedSource, Source } from '../../query/sources/Source';
+import { ask } from './askOfData';
+import { requireAdmin } from './authorize';
+import type { Presenter } from './Presenter';
+import { resolveScope } from './scope';
+
+interface Usage {
+  source: string;
+  total: string;
+  failing: string;
+  last_run_id: string | null;
+}
+
+/** Reads and tests sources, and the runners that reach them. */
+export class SourceOperations {
+  constructor(
+    private readonly context: Context,
+    private readonly presenter: Presenter,
+    private readonly tools: JobTools,
+  ) {}
+
+  /** Admins see every source, and others those of the dashboards they can see. */
+  async list(caller: Caller, query: ScopeQuery): Promise<Page<SourceSummary>> {
+    const { db, sources } = this.context;
+    const { scope } = await resolveScope(caller, query.entity);
+    const rows: Usage[] = await selectListed(db, scope)
+      .groupBy('source')
+      .select(
+        'source',
+        db.raw(`count(*) as total, count(*) filter (where failures > 0) as failing,
+        max(coalesce(failed_run_id, served_run_id)) as last_run_id`),
+      );
+    const usage = keyBy(rows, 'source');
+    const runs = await this.presenter.runs(
+      caller,
+      await getRuns(
+        db,
+        rows.map(row => Number(row.last_run_id)),
+      ),
+    );
+    const all = !query.entity && (await caller.isAdmin());
+
+    const items = [...sources.values()]
+      .filter(({ name, kind }) => (all && kind !== 'pushed') || name in usage)
+      .map(({ name, type, kind, region = null, runner = null }) => {
+        const run = runs.find(
+          each =>
+            each.id === String(usage[name]?.last_run_id) &&
+            each.source === name,
+        );
+        return {
+          name,
+          type: type.type,
+          kind,
+          region,
+          runner,
+          dashboards: Number(usage[name]?.total ?? 0),
+          failing: Number(usage[name]?.failing ?? 0),
+          lastOutcome: run
+            ? {
+                at: run.finishedAt!,
+                entityRef: run.entityRef,
+                title: run.title,
+                failure: run.failure,
+              }
+            : null,
+        };
+      });
+    return { items, pageInfo: {} };
+  }
+
+  test(caller: Caller, name: string): Promise<ConnectionTest> {
+    return caller.audited(
+      {
+        eventId: 'source-test',
+        severityLevel: 'medium',
+        meta: { source: name },
+      },
+      async () => {
+        const source = await this.require(caller, name);
+        if (source.kind === 'queried') {
+          return source.local
+            ? this.probe(source)
+            : this.lookForGateway(source);
+        }
+        if (source.kind === 'pushed') {
+          throw new ConflictError(
+            `Source "${name}" has no connection to test.`,
+          );
+        }
+        const { error } = await askForTargets(this.context, name);
+        return {
+          ok: !error,
+          message: error ?? 'It signed in, and listed what can be followed.',
+          failure: null,
+        };
+      },
+    );
+  }
+
+  /** What a watched tool has that a dashboard could follow. */
+  async targets(caller: Caller, name: string): Promise<Page<Target>> {
+    const source = await this.require(caller, name);
+    if (source.kind !== 'watched') {
+      throw new ConflictError(`Source "${name}" is not a watched tool.`);
+    }
+    const { targets, error } = await askForTargets(this.context, name);
+    if (error) {
+      throw new ServiceUnavailableError(error);
+    }
+    const declared = new Set<string>(
+      await selectListed(this.context.db, 'all')
+        .where({ source: name })
+        .pluck('target'),
+    );
+    const items = targets.map(({ title, target }) => ({
+      title,
+      target,
+      declared: declared.has(
+        JSON.stringify(source.type.targetSchema.safeParse(target).data),
+      ),
+    }));
+    return { items, pageInfo: {} };
+  }
+
+  async runners(caller: Caller): Promise<Page<RunnerSummary>> {
+    await requireAdmin(caller);
+    return { items: await listRunners(this.context), pageInfo: {} };
+  }
+
+  private async require(caller: Caller, name: string): Promise<Source> {
+    await requireAdmin(caller);
+    const { sources } = this.context;
+    const source = sources.get(name);
+    if (!source) {
+      throw new NotFoundError(unknownName('source', name, [...sources.keys()]));
+    }
+    return source;
+  }
+
+  private async probe(source: QueriedSource): Promise<ConnectionTest> {
+    const { engine, scratch } = this.tools;
+    const datasets = source.type.probes?.(source.settings) ?? [
+      { name: 'test', sql: 'select 1 as ok' },
+    ];
+    const result = await scratch.use(directory =>
+      ask(engine, directory, { source, datasets }),
+    );
+    const failure = result.ok
+      ? null
+      : failureOf(result.failure.class, {
+          ...result.failure,
+          source: source.name,
+        });
+    return {
+      ok: !failure,
+      message: failure?.reason ?? 'It connected, and answered a query.',
+      failure,
+    };
+  }
+
+  /** Only the gateway has the credentials, so that it is alive is all that can be said from here. */
+  private async lookForGateway(source: Source): Promise<ConnectionTest> {
+    const { db, clock } = this.context;
+    const ok =
+      clock() - (lastSeenFor(await getRunners(db), source) ?? 0) < ALIVE_WITHIN;
+    const state = ok
+      ? 'is running and has this source. Run a dashboard to test the connection itself'
+      : 'is not running, or does not have this source';
+    return {
+      ok,
+      message: `Gateway "${source.runner}" ${state}.`,
+      failure: null,
+    };
+  }
+}

@@ -1,0 +1,61 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ConflictError } from '@backstage/errors';
+import type { Engine, RefreshResult } from '../../query/engine/Engine';
+import { failureOf } from '../../refresh/runs/failures';
+import type { Answer } from '../../refresh/snapshots/compareSnapshots';
+import type { QueriedSource } from '../../query/sources/Source';
+import { MINUTE } from '../../platform/time';
+
+const TIMEOUT = MINUTE;
+
+/** Runs queries that someone is waiting for. `parent` is a scratch folder. */
+export async function ask(
+  engine: Engine,
+  parent: string,
+  request: Pick<
+    Parameters<Engine['refresh']>[0],
+    'source' | 'datasets' | 'sampleRows'
+  >,
+): Promise<RefreshResult> {
+  const signal = AbortSignal.timeout(TIMEOUT);
+  const directory = await mkdtemp(join(parent, 'ask-'));
+  return engine
+    .refresh({
+      ...request,
+      directory,
+      interactive: true,
+      timeoutMs: TIMEOUT,
+      signal,
+    })
+    .catch(error =>
+      signal.aborted
+        ? { ok: false, failure: { class: 'connection_timeout' } }
+        : Promise.reject(error),
+    );
+}
+
+/** The same for queries of our own over snapshots, giving the first rows of each. */
+export async function askOfData(
+  engine: Engine,
+  parent: string,
+  source: QueriedSource,
+  queries: string[],
+  sampleRows: number,
+): Promise<Answer[]> {
+  const datasets = queries.map((sql, index) => ({
+    name: `query-${index}`,
+    sql,
+  }));
+  const result = await ask(engine, parent, { source, datasets, sampleRows });
+  if (!result.ok) {
+    const { reason } = failureOf(result.failure.class, { source: source.name });
+    throw new ConflictError(
+      `The snapshot could not be examined. ${result.failure.detail ?? reason}`,
+    );
+  }
+  return result.datasets.map(({ rows, sample = [] }) => ({
+    total: rows,
+    rows: sample,
+  }));
+}

@@ -1,0 +1,88 @@
+import type {
+  DashboardSort,
+  DashboardsQuery,
+  Facets,
+} from 'backstage-plugin-data-refresh-common';
+import { uniq } from 'lodash';
+import type { Listed } from '../../verdict/board/Roster';
+import type { Surveyed } from '../../verdict/board/Survey';
+import { TROUBLE } from '../../verdict/status/verdict';
+
+export type DashboardFilter = Pick<
+  DashboardsQuery,
+  'verdict' | 'owner' | 'source' | 'search' | 'needsAttention' | 'inProgress'
+>;
+
+type Order = (a: Surveyed, b: Surveyed) => number;
+
+const LAST = Number.MAX_SAFE_INTEGER;
+
+function urgency({ verdict }: Surveyed): number {
+  const rank = TROUBLE.indexOf(verdict);
+  return rank < 0 ? TROUBLE.length : rank;
+}
+
+// Ties stay as the roster has them, by name.
+const ORDERS: Record<DashboardSort, Order> = {
+  problems: (a, b) =>
+    Number(b.needsAttention) - Number(a.needsAttention) ||
+    (a.verdict === b.verdict ? 0 : urgency(a) - urgency(b)) ||
+    b.failures - a.failures ||
+    (a.lastSuccessAt ?? 0) - (b.lastSuccessAt ?? 0),
+  nextRun: (a, b) => (a.nextRunAt ?? LAST) - (b.nextRunAt ?? LAST),
+  lastRun: (a, b) => (b.lastRunAt ?? 0) - (a.lastRunAt ?? 0),
+  name: () => 0,
+};
+
+export function filterDashboards(
+  surveyed: readonly Surveyed[],
+  {
+    verdict,
+    owner,
+    source,
+    search,
+    needsAttention,
+    inProgress,
+  }: DashboardFilter,
+): Surveyed[] {
+  const words = search?.toLowerCase().match(/\S+/g);
+  const isAmong = (
+    wanted: string[] | undefined,
+    value: string | null,
+  ): boolean => !wanted || (value !== null && wanted.includes(value));
+  return surveyed.filter(
+    each =>
+      isAmong(verdict, each.verdict) &&
+      (!owner || isAmong(owner, each.dashboard.owner)) &&
+      (!source || isAmong(source, each.dashboard.source)) &&
+      (!words ||
+        words.every(word => each.dashboard.searchKey.includes(word))) &&
+      (needsAttention === undefined ||
+        each.needsAttention === needsAttention) &&
+      (inProgress === undefined || each.inProgress === inProgress),
+  );
+}
+
+/** The first `count` in some order. Sorting them all would take most of a request's time. */
+export function firstBy(
+  surveyed: readonly Surveyed[],
+  sort: DashboardSort,
+  count: number,
+): Surveyed[] {
+  const order = ORDERS[sort];
+  let kept: Surveyed[] = [];
+  let worst: Surveyed | undefined;
+  for (const each of surveyed) {
+    if ((!worst || order(each, worst) < 0) && kept.push(each) === 2 * count) {
+      kept = kept.sort(order).slice(0, count);
+      worst = kept[count - 1];
+    }
+  }
+  return kept.sort(order).slice(0, count);
+}
+
+export function facetsOf(listed: readonly Listed[]): Facets {
+  const valuesOf = (key: 'owner' | 'source'): string[] =>
+    uniq(listed.flatMap(({ dashboard }) => dashboard[key] ?? [])).sort();
+  return { owners: valuesOf('owner'), sources: valuesOf('source') };
+}

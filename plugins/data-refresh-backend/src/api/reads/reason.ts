@@ -1,0 +1,107 @@
+import type {
+  Dashboard,
+  Problem,
+  Upstream,
+  UpstreamTrouble,
+  Verdict,
+} from 'backstage-plugin-data-refresh-common';
+import { silenceOf, SWITCHED_OFF } from '../../verdict/status/sentences';
+import type { Status } from '../../verdict/status/Status';
+
+function ofStale({ missedAt, lastSuccessAt, staleAt }: Status): string {
+  if (missedAt === staleAt) {
+    return 'A scheduled run was missed, and the next was more than a day away.';
+  }
+  return lastSuccessAt === null
+    ? 'It has never refreshed, and its first run is overdue.'
+    : 'The data is older than its schedule allows.';
+}
+
+function ofProblems([first, ...others]: Problem[]): string {
+  const more = others.length > 0 ? ` (and ${others.length} more)` : '';
+  return `${first.path}: ${first.message}${more}`;
+}
+
+function ofChecks([first, ...others]: string[]): string {
+  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  // A result can change between reading the status and reading the checks.
+  return first
+    ? `Check "${first}"${more} did not pass.`
+    : 'A check did not pass.';
+}
+
+const TROUBLES: Partial<Record<Verdict, string>> = {
+  invalid: 'has an invalid definition',
+  failing: 'is failing',
+  check_failed: 'has a failed check',
+  unknown: 'is in a tool that does not answer',
+  stale: 'is overdue for a refresh',
+  upstream_problem: 'was itself read during upstream trouble',
+};
+
+/** Such as `"Billing" is paused, and has stale data`. */
+export function describeUpstream({
+  title,
+  state,
+  verdict,
+  trouble,
+}: Upstream): string {
+  const facts = [
+    state !== 'active' && `is ${state}`,
+    verdict === 'plan_lapsed' && 'is stopped by a lapsed plan',
+    trouble && TROUBLES[trouble],
+  ];
+  return `"${title}" ${facts.filter(Boolean).join(', and ')}`;
+}
+
+function ofUpstream(upstream: UpstreamTrouble | null): string {
+  const [cause] = upstream?.causes ?? [];
+  if (cause) {
+    return `Its upstream ${describeUpstream(cause)}.`;
+  }
+  return upstream?.readWhileBroken
+    ? 'Its data was read while something that it depends on was in trouble.'
+    : 'Something that it depends on is in trouble.';
+}
+
+/** Why a dashboard has its verdict, in words that anyone who sees it may read. */
+export function reasonFor(
+  verdict: Verdict,
+  facts: { status: Status } & Pick<
+    Dashboard,
+    'problems' | 'failure' | 'checks' | 'upstream' | 'lapse'
+  >,
+): string {
+  switch (verdict) {
+    case 'invalid':
+      return ofProblems(facts.problems);
+    case 'failing':
+      return facts.status.switchedOff
+        ? SWITCHED_OFF
+        : (facts.failure?.reason ?? 'Its last run failed.');
+    case 'unknown':
+      return silenceOf(facts.status);
+    case 'archived':
+      return 'It is archived, and no longer refreshes.';
+    case 'check_failed':
+      return ofChecks(facts.checks.failed);
+    case 'upstream_problem':
+      return ofUpstream(facts.upstream);
+    case 'paused':
+      return 'Its schedule is paused, so the data keeps ageing.';
+    case 'plan_lapsed':
+      return facts.lapse?.reason ?? 'Its plan has lapsed.';
+    case 'not_scheduled':
+      return facts.status.kind === 'queried'
+        ? 'It refreshes only when someone starts a run.'
+        : 'Nothing says when its next refresh is expected.';
+    case 'awaiting_first_run':
+      return facts.upstream
+        ? `No run has succeeded yet. ${ofUpstream(facts.upstream)}`
+        : 'No run has succeeded yet.';
+    case 'stale':
+      return ofStale(facts.status);
+    default:
+      return 'Its last good run is as recent as the schedule expects.';
+  }
+}

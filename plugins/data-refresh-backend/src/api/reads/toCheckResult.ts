@@ -1,0 +1,50 @@
+import {
+  sourcesOfCheck,
+  type CheckResult,
+} from 'backstage-plugin-data-refresh-common';
+import { uniq } from 'lodash';
+import type { Grant } from '../access/roles';
+import { isDeclared, type CheckRecord } from '../../refresh/checks/CheckRecord';
+import { messageOf, stateOf } from '../../refresh/checks/checkState';
+import type { Status } from '../../verdict/status/Status';
+import { toIso } from '../../platform/time';
+
+export function toCheckResult(
+  check: CheckRecord,
+  status: Status,
+  grant: Grant,
+  now: number,
+): CheckResult {
+  const { definition, result } = check;
+  const state = stateOf(check, status, now);
+  const readable = grant.mayRead(result?.origins ?? []);
+  const shown = readable ? result : null;
+
+  return {
+    name: check.name,
+    description: definition.description ?? null,
+    kind: definition.rule.kind,
+    severity: definition.severity,
+    blocking: definition.blocking,
+    dataset: definition.dataset ?? null,
+    table: definition.table ?? null,
+    sources: uniq(
+      isDeclared(definition)
+        ? sourcesOfCheck(definition, check.ownSource).map(({ name }) => name)
+        : [],
+    ),
+    schedule: definition.schedule ?? null,
+    sql: result?.sql ?? [],
+    state,
+    message: messageOf(check, state, now),
+    detail: shown?.detail,
+    checkedAt: toIso(check.maxAge === null ? check.checkedAt : now),
+    nextCheckAt: toIso(check.dueAt),
+    unpublished: result?.unpublished ?? false,
+    totalRows: result?.evidence?.totalRows ?? (state === 'passed' ? 0 : null),
+    columns: shown?.evidence?.columns ?? [],
+    rows: shown?.evidence?.rows ?? [],
+    withheld: !readable,
+    history: check.history,
+  };
+}

@@ -1,0 +1,121 @@
+import {
+  ANNOTATION_LOCATION,
+  DEFAULT_NAMESPACE,
+  RELATION_DEPENDS_ON,
+  RELATION_OWNED_BY,
+  stringifyEntityRef,
+  type Entity,
+} from '@backstage/catalog-model';
+import {
+  createDefinitionParser,
+  durationToMillis,
+  type DashboardState,
+  type Definition,
+  type Problem,
+} from 'backstage-plugin-data-refresh-common';
+import { memoize } from 'lodash';
+import type { Context } from '../platform/Context';
+import { hashOf } from '../platform/hashOf';
+import { overridableOf } from './overrides';
+import { parseTarget } from './parseTarget';
+import { problemsWithConfig } from './problemsWithConfig';
+import type { DashboardRecord } from '../verdict/dashboards/DashboardRecord';
+
+/** An entity's `spec.refresh`, judged against this portal's config. */
+export interface Declaration {
+  record: Omit<DashboardRecord, 'id' | 'overrides'>;
+  state: DashboardState;
+  /** Absent if it is invalid, and `record.problems` then says why. */
+  definition?: Definition;
+}
+
+export function dependsOn(entity: Entity): string[] {
+  return (entity.relations ?? [])
+    .filter(relation => relation.type === RELATION_DEPENDS_ON)
+    .map(relation => relation.targetRef.toLowerCase());
+}
+
+/** The same declaration, made invalid by something outside it. */
+export function withProblem(
+  { record, state }: Declaration,
+  problem: Problem,
+): Declaration {
+  const hash = hashOf([record.hash, problem]);
+  return {
+    record: { ...record, problems: [problem], overridable: null, hash },
+    state,
+  };
+}
+
+/** Control characters have no place in a label, and PostgreSQL refuses one of them. */
+function label(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ').trim();
+}
+
+/** Makes the function that reads an entity that has a `spec.refresh`. */
+export function createDeclarationReader(
+  context: Context,
+): (entity: Entity) => Declaration {
+  const { timezone } = context.settings;
+  const parserOf = memoize((namespace: string) =>
+    createDefinitionParser({ namespace, timezone }),
+  );
+
+  // What a location may use decides which earlier data it may serve.
+  const sourcesOpenTo = memoize((location: string) =>
+    [...context.sources.values()].flatMap(source =>
+      source.allows(location) ? source.name : [],
+    ),
+  );
+
+  return entity => {
+    const { name, namespace = DEFAULT_NAMESPACE, ...meta } = entity.metadata;
+    const title = label(meta.title ?? '') || name;
+    const location = meta.annotations?.[ANNOTATION_LOCATION] ?? '';
+    const owner = entity.relations?.find(r => r.type === RELATION_OWNED_BY);
+
+    const parsed = parserOf(namespace.toLowerCase())(entity.spec?.refresh);
+    const keys = parsed.definition;
+    const problems = [
+      ...(parsed.valid ? [] : parsed.problems),
+      ...problemsWithConfig(context, keys, location),
+    ];
+
+    // As its type reads it, so that two spellings of one target are polled once.
+    const target = parseTarget(context.sources, keys).value;
+    const definition =
+      parsed.valid && problems.length === 0
+        ? { ...parsed.definition, target }
+        : undefined;
+    const record = {
+      entityRef: stringifyEntityRef(entity),
+      name,
+      title,
+      searchKey: `${title}\n${name}`.toLowerCase(),
+      owner: owner?.targetRef.toLowerCase() ?? null,
+      source: keys.source ? label(keys.source) : null,
+      target: definition?.target ?? null,
+      location,
+      links: (meta.links ?? []).map(link => ({
+        url: link.url,
+        title: link.title,
+      })),
+      readers: keys.readers ?? [],
+      operators: keys.operators ?? [],
+      problems,
+      defaultFilter: keys.window ? label(keys.window) : null,
+      alerts: keys.alerts ?? {},
+      overridable: definition ? overridableOf(definition) : null,
+      provenance: keys.provenance ?? [],
+      timeout: keys.timeout ? durationToMillis(keys.timeout) : null,
+    };
+    return {
+      record: {
+        ...record,
+        hash: hashOf([record, keys, sourcesOpenTo(location)]),
+      },
+      state: keys.state ?? 'active',
+      definition,
+    };
+  };
+}

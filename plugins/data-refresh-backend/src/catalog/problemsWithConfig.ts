@@ -1,0 +1,92 @@
+import {
+  durationToMillis,
+  formatDuration,
+  quote,
+  readsData,
+  sourcesOfCheck,
+  unknownName,
+  type Definition,
+  type Problem,
+} from 'backstage-plugin-data-refresh-common';
+import type { Context } from '../platform/Context';
+import { parseTarget } from './parseTarget';
+
+/** What is wrong with a definition in this portal, though it may be right in another. */
+export function problemsWithConfig(
+  { sources, channels, settings }: Context,
+  definition: Partial<Definition>,
+  location: string,
+): Problem[] {
+  const { source: ownSource, checks = [], alerts, timeout } = definition;
+  const { problems = [] } = parseTarget(sources, definition);
+  const isOutside = (name = ''): boolean =>
+    (sources.get(name)?.kind ?? 'queried') !== 'queried';
+  const report = (key: string, message: string): void => {
+    problems.push({ path: `spec.refresh.${key}`, message });
+  };
+  const requireSource = (key: string, name: string): void => {
+    const source = sources.get(name);
+    if (!source) {
+      report(key, unknownName('source', name, [...sources.keys()]));
+    } else if (!source.allows(location)) {
+      report(
+        key,
+        `This entity comes from ${location || 'no known location'}, which is not among the allowedLocations of source ${quote(name)}.`,
+      );
+    }
+  };
+
+  if (ownSource !== undefined) {
+    requireSource('source', ownSource);
+    checks.forEach((check, index) =>
+      sourcesOfCheck(check, ownSource)
+        .filter(({ name }) => name !== ownSource)
+        .forEach(({ key, name }) =>
+          requireSource(`checks[${index}].${key}`, name),
+        ),
+    );
+  }
+  checks.forEach((check, index) => {
+    sourcesOfCheck(check, ownSource ?? '')
+      .filter(({ name }) => isOutside(name))
+      .forEach(({ key, name }) =>
+        report(
+          `checks[${index}].${key}`,
+          `Source ${quote(name)} cannot be queried. Name one that can.`,
+        ),
+      );
+    // What a run waits for, and both sides of a comparison, share one process.
+    const withRun = check.blocking || readsData(check);
+    const names = [
+      ...sourcesOfCheck(check, ownSource ?? '').map(({ name }) => name),
+      ...(withRun ? [ownSource ?? ''] : []),
+    ];
+    if (new Set(names.map(name => sources.get(name)?.runner)).size > 1) {
+      report(
+        `checks[${index}]`,
+        `It needs sources ${names.map(quote).join(' and ')} at once, and no runner can reach them all.`,
+      );
+    }
+  });
+
+  const requireRoutes = (key: string, routes: string[] = []): void =>
+    routes
+      .flatMap(route => channels.refusalOf(route, location) ?? [])
+      .forEach(message => report(key, message));
+  requireRoutes('alerts.to', alerts?.to);
+  checks.forEach((check, index) =>
+    requireRoutes(`checks[${index}].alerts.to`, check.alerts?.to),
+  );
+
+  if (
+    timeout &&
+    !isOutside(ownSource) &&
+    durationToMillis(timeout) > settings.timeout
+  ) {
+    report(
+      'timeout',
+      `Must be at most ${formatDuration(settings.timeout)}, this portal's limit.`,
+    );
+  }
+  return problems;
+}

@@ -1,0 +1,161 @@
+import {
+  durationToMillis,
+  type Definition,
+} from 'backstage-plugin-data-refresh-common';
+import type { Knex } from 'knex';
+import { keyBy, sortBy } from 'lodash';
+import { recordActivity, type Entry } from '../platform/activity';
+import { revokeAllKeys } from '../platform/keys';
+import type { Status } from '../verdict/status/Status';
+import { survivingOverrides } from './overrides';
+import { declareChecks } from '../refresh/checks/updateChecks';
+import type { Context } from '../platform/Context';
+import { assignPlans } from '../refresh/plans/assignPlans';
+import { redirectQueued } from '../refresh/runs/redirectRun';
+import { getRuns } from '../refresh/runs/RunRecord';
+import { mayInherit } from '../query/sources/mayInherit';
+import { reconcile, type Ledger } from '../verdict/status/reconcile';
+import {
+  dashboardsTable,
+  getDashboards,
+  type DashboardRecord,
+} from '../verdict/dashboards/DashboardRecord';
+import type { Declaration } from './declaration';
+import { ensureVersions } from '../verdict/dashboards/versions';
+
+function activityOf(
+  status: Status,
+  before: DashboardRecord,
+  { record }: Declaration,
+): Entry {
+  // A row that has just been inserted already has the new hash.
+  const added = before.hash === record.hash || status.removedAt !== null;
+  const [problem] = record.problems;
+  const what = added ? 'Added from the catalog' : 'Changed in the catalog';
+  return {
+    kind: 'dashboard',
+    status: problem ? 'failed' : 'succeeded',
+    dashboardId: status.dashboardId,
+    text: problem ? `${what}, with a mistake at ${problem.path}.` : `${what}.`,
+  };
+}
+
+async function idsOf(
+  tx: Knex.Transaction,
+  declarations: Declaration[],
+): Promise<Map<number, Declaration>> {
+  const records = sortBy(
+    declarations.map(({ record }) => record),
+    'entityRef',
+  );
+  await tx('dashboards')
+    .insert(records.map(dashboardsTable.toRow))
+    .onConflict('entity_ref')
+    .ignore();
+  const byRef = keyBy(declarations, ({ record }) => record.entityRef);
+  const rows = await tx('dashboards')
+    .whereIn('entity_ref', Object.keys(byRef))
+    .select<{ id: number; entity_ref: string }[]>('id', 'entity_ref');
+  return new Map(rows.map(row => [row.id, byRef[row.entity_ref]]));
+}
+
+/** Told of the locked dashboards whose queries or target have changed. */
+export type OnNewVersions = (ledger: Ledger, ids: number[]) => Promise<void>;
+
+/** Stores one batch of new, changed or returning dashboards. */
+export async function saveDashboards(
+  context: Context,
+  tx: Knex.Transaction,
+  declarations: Declaration[],
+  onNewVersions: OnNewVersions,
+): Promise<void> {
+  const byId = await idsOf(tx, declarations);
+  const ids = [...byId.keys()];
+
+  await reconcile(context, tx, ids, async ledger => {
+    const before = await getDashboards(tx, ids);
+    const overrides = new Map(
+      ids.map(id => [
+        id,
+        survivingOverrides(before.get(id)!, byId.get(id)!.record),
+      ]),
+    );
+    // Only under the lock, so that a run never mixes two declarations.
+    await tx('dashboards')
+      .insert(
+        ids.map(id =>
+          dashboardsTable.toRow({
+            ...byId.get(id)!.record,
+            overrides: overrides.get(id),
+          }),
+        ),
+      )
+      .onConflict('entity_ref')
+      .merge();
+    await revokeAllKeys(
+      tx,
+      ids.filter(
+        id => before.get(id)!.location !== byId.get(id)!.record.location,
+      ),
+    );
+    // Another replica may have stored the very same declaration meanwhile.
+    const news = ids.filter(
+      id =>
+        before.get(id)!.hash !== byId.get(id)!.record.hash || ledger.isNew(id),
+    );
+    await recordActivity(
+      tx,
+      ledger.now,
+      ...news.map(id =>
+        activityOf(ledger.get(id), before.get(id)!, byId.get(id)!),
+      ),
+    );
+
+    const definitions = new Map<number, Definition & { location: string }>();
+    byId.forEach(({ definition, record }, id) => {
+      if (definition) {
+        definitions.set(id, { ...definition, location: record.location });
+      }
+    });
+    const versions = await ensureVersions(tx, definitions);
+    const renewed = [...versions]
+      .filter(([id, version]) => version !== ledger.get(id).version)
+      .map(([id]) => id);
+
+    for (const [id, { state, definition }] of byId) {
+      const own = overrides.get(id)!;
+      const terms = definition && {
+        schedule: own.schedule?.value ?? definition.schedule,
+        grace: definition.grace ? durationToMillis(definition.grace) : null,
+        version: versions.get(id)!,
+        kind: context.sources.get(definition.source)!.kind,
+        triggered: definition.trigger,
+      };
+      ledger.record(id, {
+        type: 'declared',
+        state: own.state?.value ?? state,
+        terms,
+      });
+    }
+
+    // A verdict must not rest on data that its dashboard may not serve.
+    const servedIds = [...definitions.keys()].map(
+      id => ledger.get(id).servedRunId,
+    );
+    for (const served of await getRuns(tx, servedIds)) {
+      if (
+        !mayInherit(
+          definitions.get(served.dashboardId)!,
+          served,
+          context.sources,
+        )
+      ) {
+        ledger.record(served.dashboardId, { type: 'disinherited' });
+      }
+    }
+    await declareChecks(ledger, definitions);
+    await assignPlans(ledger, ids);
+    await redirectQueued(ledger, ids);
+    await onNewVersions(ledger, renewed);
+  });
+}

@@ -1,0 +1,123 @@
+import { sortBy, uniqBy } from 'lodash';
+import type { Context } from '../../platform/Context';
+import {
+  getDashboards,
+  type DashboardRecord,
+} from '../../verdict/dashboards/DashboardRecord';
+import {
+  reconcile,
+  reconcileAll,
+  type Ledger,
+} from '../../verdict/status/reconcile';
+import {
+  findFollowers,
+  updateFollowers,
+} from '../../verdict/upstream/followers';
+import { cleanReport } from './cleanReport';
+import type { Report } from './Report';
+import { recordReportedChecks } from './reportedChecks';
+import { RunBook } from './RunBook';
+
+/**
+ * Stores what another tool says about a locked dashboard, whether it pushed it
+ * or we asked. Resolves to the id of each report's run.
+ */
+export async function applyReports(
+  ledger: Ledger,
+  dashboard: DashboardRecord,
+  reports: Report[],
+): Promise<(number | null)[]> {
+  const { context, now } = ledger;
+  const runs = new RunBook(ledger, dashboard);
+  const cleaned = uniqBy(
+    reports.map(report => cleanReport(context.sources, report)),
+    report => report.run?.id ?? report,
+  );
+  await runs.load(cleaned.flatMap(({ run }) => run?.id ?? []));
+  const ids: (number | null)[] = [];
+  // Oldest first, so that an imported history is numbered in order.
+  for (const { run, checks, at } of sortBy(
+    cleaned,
+    each => each.run?.startedAt ?? each.run?.queuedAt ?? each.run?.finishedAt,
+  )) {
+    ids.push(run ? await runs.add(run, at && Math.min(at, now)) : null);
+    if (checks?.length) {
+      await recordReportedChecks(
+        ledger,
+        dashboard,
+        checks,
+        Math.min(at ?? now, now),
+      );
+    }
+  }
+  // Most polls list only runs that are known to be over.
+  if (runs.hasNews || ledger.get(dashboard.id).activeRunId !== null) {
+    await runs.settle();
+  }
+  return ids;
+}
+
+/**
+ * Locks a dashboard that refreshes elsewhere, and tells those that run after it
+ * if `change` gives it a newer good run.
+ */
+export async function changeOutside<T>(
+  context: Context,
+  dashboardId: number,
+  change: (ledger: Ledger, dashboard: DashboardRecord) => Promise<T>,
+): Promise<T> {
+  const followers = await findFollowers(context.db, dashboardId);
+  return context.db.transaction(tx =>
+    reconcile(context, tx, [dashboardId, ...followers], async ledger => {
+      const result = await change(
+        ledger,
+        (await getDashboards(tx, [dashboardId])).get(dashboardId)!,
+      );
+      await updateFollowers(ledger, followers, dashboardId);
+      return result;
+    }),
+  );
+}
+
+async function settleAll(ledger: Ledger, ids: number[]): Promise<void> {
+  for (const dashboard of (await getDashboards(ledger.tx, ids)).values()) {
+    await new RunBook(ledger, dashboard).settle();
+  }
+}
+
+/** After a change of target, a verdict rests on that target's runs alone. */
+export async function resumeOutside(
+  ledger: Ledger,
+  ids: number[],
+): Promise<void> {
+  const { tx, now, get } = ledger;
+  await tx('runs')
+    .whereIn('dashboard_id', ids)
+    .whereNotNull('outside_id')
+    .whereNull('finished_at')
+    .update({ status: 'cancelled', finished_at: now, lease_expires_at: null });
+  const followed = await tx('runs')
+    .whereIn(
+      'id',
+      ids.flatMap(id => get(id).activeRunId ?? get(id).servedRunId ?? []),
+    )
+    .whereNotNull('outside_id')
+    .pluck<number[]>('dashboard_id');
+  const affected = ids.filter(
+    id => get(id).kind !== 'queried' || followed.includes(id),
+  );
+  affected.forEach(id => ledger.record(id, { type: 'disinherited' }));
+  await settleAll(ledger, affected);
+}
+
+/** Closes the runs elsewhere that have been open for longer than their time-out. */
+export async function expireOutsideRuns(context: Context): Promise<void> {
+  const ids: number[] = await context
+    .db('runs')
+    .whereIn('status', ['queued', 'running'])
+    .whereNotNull('outside_id')
+    .where('lease_expires_at', '<=', context.clock())
+    .distinct()
+    .pluck('dashboard_id');
+  await reconcileAll(context, ids, 'close the lost runs of', settleAll);
+}

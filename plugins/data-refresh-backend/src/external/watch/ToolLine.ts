@@ -1,0 +1,109 @@
+import {
+  createToolHttp,
+  ToolError,
+  type ToolSession,
+} from 'backstage-plugin-data-refresh-node';
+import type { Context } from '../../platform/Context';
+import type { WatchedSource } from '../../query/sources/Source';
+import { HOUR, MINUTE } from '../../platform/time';
+import { MinuteCount } from '../MinuteCount';
+
+/** A failed call. `shared` is a fault of the whole source, and not of one target. */
+export interface Fault {
+  error: ToolError;
+  shared: boolean;
+}
+
+// By name, as a module may bring its own copy of the class.
+function toToolError(error: unknown): ToolError {
+  return (error as Error | undefined)?.name === 'ToolError'
+    ? (error as ToolError)
+    : new ToolError('malformed', 'Its reply could not be understood.');
+}
+
+/** One sign-in to a tool and one rate budget, shared by all of a source's dashboards. */
+export class ToolLine {
+  private session?: Promise<ToolSession<unknown>>;
+  /** Until then no request is made, and every call fails at once with this. */
+  private pause?: { until: number; fault: Fault };
+  private readonly requests: MinuteCount;
+
+  constructor(
+    private readonly context: Context,
+    private readonly source: WatchedSource,
+    private readonly signal: AbortSignal,
+  ) {
+    this.requests = new MinuteCount(context.clock);
+  }
+
+  get hasBudget(): boolean {
+    return this.requests.value < this.source.requestsPerMinute;
+  }
+
+  /** Another replica has been the watcher meanwhile, and may have ended this session. */
+  forgetSession(): void {
+    this.session = undefined;
+  }
+
+  /** Rejects with a {@link Fault}. */
+  async call<T>(
+    use: (session: ToolSession<unknown>) => Promise<T>,
+    signedInAnew = false,
+  ): Promise<T> {
+    if (this.pause && this.context.clock() < this.pause.until) {
+      throw this.pause.fault;
+    }
+    const pending = (this.session ??= this.signIn());
+    const session = await pending;
+    try {
+      return await use(session);
+    } catch (thrown) {
+      const error = toToolError(thrown);
+      if (error.kind === 'unauthorized' && !signedInAnew) {
+        // Of several calls that meet the same expiry, only the first signs in.
+        this.session = this.session === pending ? undefined : this.session;
+        return this.call(use, true);
+      }
+      const whole =
+        error.kind === 'rate_limited' ||
+        error.kind === 'unauthorized' ||
+        error.options.retryAfterMs !== undefined;
+      throw whole
+        ? this.pauseFor(error)
+        : { error, shared: error.kind === 'unreachable' };
+    }
+  }
+
+  private async signIn(): Promise<ToolSession<unknown>> {
+    const { type, settings } = this.source;
+    const onRequest = (): void => this.requests.add();
+    try {
+      return await type.signIn(
+        settings,
+        createToolHttp({ signal: this.signal, onRequest }),
+      );
+    } catch (thrown) {
+      this.session = undefined;
+      throw this.pauseFor(toToolError(thrown));
+    }
+  }
+
+  private pauseFor(error: ToolError): Fault {
+    const fault = { error, shared: true };
+    const wait = Math.min(error.options.retryAfterMs ?? MINUTE, 6 * HOUR);
+    this.pause = { until: this.context.clock() + wait, fault };
+    return fault;
+  }
+}
+
+export function isFault(thrown: unknown): thrown is Fault {
+  return typeof Object(thrown).shared === 'boolean';
+}
+
+/** For `catch`: makes a value of a fault, and lets any other error through. */
+export function keepFault(thrown: unknown): Fault {
+  if (!isFault(thrown)) {
+    throw thrown;
+  }
+  return thrown;
+}

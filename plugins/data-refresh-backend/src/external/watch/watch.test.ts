@@ -1,0 +1,399 @@
+import { range } from 'lodash';
+import { pathOf } from '../../__testUtils__/TestClient';
+import {
+  ALLOWED,
+  describePortal,
+  eventually,
+} from '../../__testUtils__/TestPortal';
+import { at } from '../../__testUtils__/times';
+import {
+  AirbyteMock,
+  airbyteToolType,
+  AirflowMock,
+  airflowToolType,
+  PowerBiMock,
+  powerBiToolType,
+  TableauMock,
+  tableauToolType,
+} from '../../__testUtils__/tools';
+
+const TOOLS = {
+  powerbi: [powerBiToolType, () => new PowerBiMock()],
+  tableau: [tableauToolType, () => new TableauMock()],
+  airbyte: [airbyteToolType, () => new AirbyteMock()],
+  airflow: [airflowToolType, () => new AirflowMock(3)],
+};
+const DAILY = { schedule: { cron: '0 6 * * *' } };
+
+describePortal('watched dashboards', createPortal => {
+  let mock;
+  afterEach(() => mock.close());
+
+  async function setUp(
+    type,
+    { count = 1, refresh = {}, prepare = _ => {} } = {},
+  ) {
+    const portal = await createPortal();
+    const [toolType, createMock] = TOOLS[type];
+    mock = await createMock().start();
+    mock.now = () => portal.now;
+    portal.toolTypes.push(toolType);
+    const targets = range(count).map(index => {
+      const target = mock.addTarget();
+      portal.declare(`d${index}`, {
+        source: 'tool',
+        datasets: undefined,
+        target,
+        ...refresh,
+      });
+      prepare(target);
+      return target;
+    });
+    const config = {
+      admins: ['group:default/finance'],
+      sources: { tool: { type, allowedLocations: ALLOWED, ...mock.settings } },
+    };
+    const replica = await portal.start(config);
+    await replica.settle();
+    const { api } = replica;
+    // From the list, since opening a dashboard has its tool asked.
+    const verdicts = async () =>
+      (await api.ok('get', '/dashboards')).items.map(each => each.verdict);
+    const statuses = async () => (await api.runs('d0')).map(run => run.status);
+    return {
+      portal,
+      replica,
+      api,
+      config,
+      targets,
+      target: targets[0],
+      verdicts,
+      statuses,
+    };
+  }
+  const goodRun = target =>
+    mock.addRun(target, {
+      startedAt: at('01-04 06:00'),
+      finishedAt: at('01-04 06:05'),
+    });
+
+  /** Answers a request that waits for the watcher. */
+  async function whileWatching(replica, pending) {
+    let reply;
+    pending.then(value => (reply = value));
+    return eventually(async () => {
+      await replica.watch();
+      return reply;
+    });
+  }
+
+  it.each(Object.keys(TOOLS))(
+    'imports history from %s, and goes by its schedule',
+    async type => {
+      const { portal, replica, verdicts, statuses } = await setUp(type, {
+        prepare(target) {
+          mock.setSchedule(target, '06:00');
+          mock.addRun(target, {
+            status: 'failed',
+            startedAt: at('01-03 06:00'),
+            finishedAt: at('01-03 06:01'),
+          });
+          goodRun(target);
+        },
+      });
+      expect(await statuses()).toEqual(['failed', 'succeeded']);
+      expect([await verdicts(), portal.inbox]).toEqual([['up_to_date'], []]);
+      portal.setTime('01-06 07:00');
+      await replica.watch();
+      expect(await verdicts()).toEqual(['stale']);
+    },
+  );
+
+  it.each(Object.keys(TOOLS))('starts and cancels a run in %s', async type => {
+    const { portal, replica, api, target, verdicts, statuses } = await setUp(
+      type,
+      { refresh: DAILY, prepare: goodRun },
+    );
+    const run = await api.runNow('d0');
+    await replica.settle();
+    mock.advance(mock.runsOf(target)[1], 'running');
+    await replica.live('10s', '10s');
+    expect(await statuses()).toEqual(['succeeded', 'running']);
+
+    await api.cancel(run);
+    await replica.live('20s', '10s');
+    expect(await statuses()).toEqual(['succeeded', 'cancelled']);
+    expect([await verdicts(), portal.inbox]).toEqual([['up_to_date'], []]);
+  });
+
+  it('shows an old failure without an alert, and alerts on a new one', async () => {
+    const { portal, replica, target, verdicts } = await setUp('airflow', {
+      refresh: DAILY,
+      prepare: each =>
+        mock.addRun(each, {
+          status: 'failed',
+          startedAt: at('01-04 06:00'),
+          finishedAt: at('01-04 06:01'),
+        }),
+    });
+    expect([await verdicts(), portal.inbox]).toEqual([['failing'], []]);
+    portal.pass('1m');
+    mock.addRun(target, { status: 'failed' });
+    await replica.live('15m', '5m');
+    expect(portal.inbox).toHaveLength(1);
+  });
+
+  it('never takes an earlier run for the one it started', async () => {
+    const { replica, api, target, verdicts, statuses } = await setUp(
+      'powerbi',
+      { refresh: DAILY, prepare: goodRun },
+    );
+    mock.onTrigger = { hidden: true };
+    await api.runNow('d0');
+    await replica.live('30s', '10s');
+    expect(await statuses()).toEqual(['succeeded', 'queued']);
+    mock.advance(mock.runsOf(target)[1], 'running');
+    await replica.live('10s', '10s');
+    expect(await statuses()).toEqual(['succeeded', 'running']);
+    mock.advance(mock.runsOf(target)[1], 'failed');
+    await replica.live('10s', '10s');
+    expect([await statuses(), await verdicts()]).toEqual([
+      ['succeeded', 'failed'],
+      ['failing'],
+    ]);
+  });
+
+  it('signs in once more when the session of three jobs expires, on two replicas', async () => {
+    const { portal, replica, config, targets, verdicts } = await setUp(
+      'tableau',
+      {
+        count: 3,
+        refresh: DAILY,
+        prepare: target => mock.addRun(target, { status: 'running' }),
+      },
+    );
+    const other = await portal.start(config);
+    mock.expireTokens();
+    targets.forEach(target =>
+      mock.advance(mock.runsOf(target)[0], 'succeeded'),
+    );
+    portal.pass('10s');
+    await Promise.all([other.watch(), replica.watch()]);
+    expect([await verdicts(), mock.signIns]).toEqual([
+      Array(3).fill('up_to_date'),
+      2,
+    ]);
+  });
+
+  it('makes an error of a rows check when the tool gives no count', async () => {
+    const { replica, api } = await setUp('airbyte', {
+      refresh: { ...DAILY, checks: [{ name: 'enough', rows: { min: 1 } }] },
+      prepare: goodRun,
+    });
+    await replica.work();
+    expect((await api.runs('d0'))[0].rows).toBeNull();
+    expect((await api.checks('d0'))[0].state).toBe('error');
+  });
+
+  it('starts the runs of its schedule only with trigger', async () => {
+    const { portal, replica, targets } = await setUp('airflow', {
+      count: 2,
+      refresh: DAILY,
+    });
+    portal.declare('d1', {
+      source: 'tool',
+      datasets: undefined,
+      target: targets[1],
+      ...DAILY,
+      trigger: true,
+    });
+    await replica.syncCatalog();
+    portal.setTime('01-05 06:00');
+    await replica.settle();
+    await replica.live('1m', '30s');
+    expect(targets.map(target => mock.runsOf(target).length)).toEqual([0, 1]);
+  });
+
+  it('needs attention when the tool switches its schedule off', async () => {
+    const { portal, replica, api, target } = await setUp('powerbi', {
+      prepare(each) {
+        mock.setSchedule(each, '06:00');
+        goodRun(each);
+      },
+    });
+    mock.switchOff(target);
+    await replica.live('135m', '15m');
+    expect(await api.dashboard('d0')).toMatchObject({
+      verdict: 'failing',
+      needsAttention: true,
+      reason: expect.stringContaining('switched'),
+    });
+    expect(portal.inbox).toHaveLength(1);
+  });
+
+  it('turns unknown after 15 minutes of silence, with one alert for the source', async () => {
+    const { portal, replica, verdicts, statuses } = await setUp('airflow', {
+      count: 4,
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    mock.outage = { status: 503 };
+    await replica.live('25m', '5m');
+    expect(await verdicts()).toEqual(Array(4).fill('up_to_date'));
+    await replica.live('15m', '5m');
+    expect(await verdicts()).toEqual(Array(4).fill('unknown'));
+    expect([await statuses(), portal.inbox.length]).toEqual([['succeeded'], 1]);
+
+    mock.outage = undefined;
+    await replica.live('10m', '5m');
+    expect([await verdicts(), portal.inbox.length]).toEqual([
+      Array(4).fill('up_to_date'),
+      2,
+    ]);
+  });
+
+  it('turns unknown if nobody asks the tool', async () => {
+    const { portal, api, verdicts } = await setUp('airflow', {
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    portal.pass('30m');
+    expect(await verdicts()).toEqual(['unknown']);
+    expect((await api.summary()).counts.unknown).toBe(1);
+  });
+
+  it.each([
+    ['answers', undefined, 'up_to_date', 0],
+    ['does not', { status: 503 }, 'unknown', 1],
+  ])(
+    "takes the portal's own downtime for no outage of a tool that then %s",
+    async (_, outage, verdict, alerts) => {
+      const { portal, replica, verdicts } = await setUp('airflow', {
+        refresh: DAILY,
+        prepare: goodRun,
+      });
+      portal.pass('2h');
+      await replica.sweep();
+      portal.pass('1m');
+      await replica.sweep();
+      await replica.deliver();
+      expect([await verdicts(), portal.inbox]).toEqual([['unknown'], []]);
+
+      mock.outage = outage;
+      await replica.live('20m', '5m');
+      expect([await verdicts(), portal.inbox.length]).toEqual([
+        [verdict],
+        alerts,
+      ]);
+    },
+  );
+
+  it('alerts if the portal runs and yet nobody asks the tool', async () => {
+    const { portal, replica } = await setUp('airflow', {
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    for (let step = 0; step < 5; step++) {
+      portal.pass('10m');
+      await replica.sweep();
+    }
+    await replica.deliver();
+    expect(portal.inbox).toMatchObject([{ type: 'alert' }]);
+  });
+
+  it('does not reread each run that the tool lists on an idle poll', async () => {
+    const { portal, replica } = await setUp('airflow', {
+      refresh: DAILY,
+      prepare: target => range(15).forEach(() => goodRun(target)),
+    });
+    await replica.live('15m', '15m');
+    const asked = mock.requests.length;
+    const queries = [];
+    portal.db.on('query', ({ sql }) => queries.push(sql));
+    portal.pass('15m');
+    await replica.watch();
+    expect(mock.requests).toHaveLength(asked + 1);
+    expect(
+      queries.filter(sql => /\bruns\b/.test(sql)).length,
+    ).toBeLessThanOrEqual(3);
+  });
+
+  it('keeps a target that the tool does not have to its own dashboard', async () => {
+    const { portal, replica, verdicts } = await setUp('airflow', {
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    portal.declare('gone', {
+      source: 'tool',
+      datasets: undefined,
+      target: { dag: 'gone' },
+      ...DAILY,
+    });
+    await replica.syncCatalog();
+    await replica.live('20m', '5m');
+    expect((await verdicts()).sort()).toEqual(['unknown', 'up_to_date']);
+  });
+
+  it.each([429, 503])('obeys Retry-After on a %d', async status => {
+    const { portal, replica } = await setUp('powerbi', {
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    mock.script({ status, headers: { 'Retry-After': '600' } });
+    portal.pass('15m');
+    await replica.watch();
+    const sent = mock.requests.length;
+    await replica.live('9m');
+    expect(mock.requests).toHaveLength(sent);
+    await replica.live('6m');
+    expect(mock.requests.length).toBeGreaterThan(sent);
+  });
+
+  it('rests on the runs of its present target alone', async () => {
+    const { portal, replica, verdicts } = await setUp('airflow', {
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    portal.declare('d0', {
+      source: 'tool',
+      datasets: undefined,
+      target: mock.addTarget(),
+      ...DAILY,
+    });
+    await replica.syncCatalog();
+    await replica.watch();
+    expect(await verdicts()).toEqual(['awaiting_first_run']);
+  });
+
+  it('checks the status at once, and lists targets', async () => {
+    const { portal, replica, api, target } = await setUp('airflow', {
+      refresh: DAILY,
+    });
+    mock.addTarget();
+    portal.pass('1m');
+    mock.addRun(target, { status: 'failed' });
+    expect(
+      await whileWatching(
+        replica,
+        api.ok('post', `${pathOf('d0')}/check-status`),
+      ),
+    ).toMatchObject({ answered: true, run: { status: 'failed' } });
+    const { items } = await whileWatching(
+      replica,
+      api.ok('get', '/sources/tool/targets'),
+    );
+    expect(items.map(each => each.declared).sort()).toEqual([false, true]);
+  });
+
+  it('spends one request on each of 300 idle dashboards in 15 minutes, and one sign-in', async () => {
+    const { replica } = await setUp('powerbi', {
+      count: 300,
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    await replica.live('10m');
+    const before = mock.requests.length;
+    await replica.live('15m');
+    expect([mock.requests.length - before, mock.signIns]).toEqual([300, 1]);
+  }, 180_000);
+});

@@ -1,1 +1,0 @@
-export { filesDriver as driver } from './sources/files/filesDriver';

@@ -1,1 +1,0 @@
-export { mysqlDriver as driver } from './sources/mysql/mysqlDriver';

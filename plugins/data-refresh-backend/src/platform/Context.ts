@@ -1,0 +1,18 @@
+import type { LoggerService } from '@backstage/backend-plugin-api';
+import type { Knex } from 'knex';
+import type { Settings } from './config/readSettings';
+import type { Changes } from './Changes';
+import type { Channels } from '../alerting/routing/Channels';
+import type { Sources } from '../query/sources/Source';
+import type { Clock } from './time';
+
+/** What every part of one replica works with. */
+export interface Context {
+  db: Knex;
+  clock: Clock;
+  logger: LoggerService;
+  settings: Settings;
+  sources: Sources;
+  channels: Channels;
+  changes: Changes;
+}

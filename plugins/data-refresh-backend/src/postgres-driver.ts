@@ -1,1 +1,0 @@
-export { postgresDriver as driver } from './sources/postgres/postgresDriver';

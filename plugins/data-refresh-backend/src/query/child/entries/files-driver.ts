@@ -1,0 +1,1 @@
+export { filesDriver as driver } from '../files/filesDriver';

@@ -1,0 +1,1 @@
+export { mysqlDriver as driver } from '../mysql/mysqlDriver';

@@ -1,0 +1,1 @@
+export { postgresDriver as driver } from '../postgres/postgresDriver';

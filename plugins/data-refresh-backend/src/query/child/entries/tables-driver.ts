@@ -1,0 +1,1 @@
+export { tablesDriver as driver } from '../tables/tablesDriver';

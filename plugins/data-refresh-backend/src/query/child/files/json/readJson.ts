@@ -1,0 +1,81 @@
+import { stat } from 'node:fs/promises';
+import { quotedIdentifier, quotedString } from '@duckdb/node-api';
+import { checkSameColumns } from '../checkSameColumns';
+import type {
+  StagedTable,
+  TableFile,
+} from '../../../sources/files/StagedTable';
+import { badFile, blameFile, type Workspace } from '../Workspace';
+import { areUsableNames, inferFields, keysOf } from './inferJsonType';
+import { markNumbers } from './markNumbers';
+
+const MAX_COLUMNS = 1_000;
+const MAX_OBJECT_MB = 32;
+
+/** Reads arrays of objects, or an object a line. Returns a SELECT of the rows. */
+export async function readJson(
+  workspace: Workspace,
+  files: TableFile[],
+  table: StagedTable,
+): Promise<string> {
+  const parts = [];
+  for (const file of files) {
+    const objects = await loadObjects(workspace, file);
+    const columns = await keysOf(workspace, `FROM ${objects}`);
+    const [anyRow] = await workspace.rows(`FROM ${objects} LIMIT 1`);
+    if (anyRow) {
+      parts.push({ file, objects, columns });
+    }
+  }
+  if (parts.length === 0) {
+    throw badFile(files[0], 'it holds no objects, so its columns are unknown');
+  }
+  checkSameColumns(parts);
+  const [{ file, columns }] = parts;
+  if (!areUsableNames(columns) || columns.length > MAX_COLUMNS) {
+    throw badFile(
+      file,
+      `its objects need 1 to ${MAX_COLUMNS} keys, none empty and no two differing only in case`,
+    );
+  }
+
+  const values = parts.map(part => `FROM ${part.objects}`).join(' UNION ALL ');
+  const fields = await inferFields(
+    { workspace, values, name: table.name, options: table, depth: 0 },
+    columns,
+  );
+  const select = columns
+    .map(quotedIdentifier)
+    .map((name, i) => `${fields.converters[i](`fields.${name}`)} AS ${name}`);
+  return `SELECT ${select.join()} FROM ${fields.table} AS fields`;
+}
+
+async function loadObjects(
+  workspace: Workspace,
+  file: TableFile,
+): Promise<string> {
+  const { size } = await stat(file.path);
+  const objects = await workspace
+    .keep(
+      `SELECT ${markNumbers('json')} AS json
+       FROM read_json_objects(${quotedString(file.path)}, format = 'auto',
+         maximum_object_size = ${Math.min(size + 1, MAX_OBJECT_MB * 1024 ** 2)},
+         hive_partitioning = false)`,
+    )
+    .catch(error => Promise.reject(explain(file, error)));
+  const [stray] = await workspace.rows<[bigint]>(
+    `SELECT rowid + 1 FROM ${objects}
+     WHERE json_type(json) IS DISTINCT FROM 'OBJECT' LIMIT 1`,
+  );
+  if (stray) {
+    throw badFile(file, `row ${stray[0]} is not a JSON object`);
+  }
+  return objects;
+}
+
+/** DuckDB's own advice names an option of its own. */
+function explain(file: TableFile, error: Error): Error {
+  return error.message.includes('"maximum_object_size" of')
+    ? badFile(file, `an object in it is over ${MAX_OBJECT_MB} MB`)
+    : blameFile(file, error);
+}

@@ -1,0 +1,69 @@
+import type {
+  CsvDriver,
+  CsvResult,
+} from 'backstage-plugin-data-refresh-node/driver';
+import { checkComplete } from './checkComplete';
+import { explainMysqlError } from './explainMysqlError';
+import type { MysqlSettings } from '../../sources/mysql/mysqlSettings';
+import { killConnection, openConnection } from './openConnection';
+import { planQuery } from './planQuery';
+import { begin, pinSettings, type Session } from './session';
+import { streamQuery } from './streamQuery';
+import { trimStatement } from './trimStatement';
+
+export const mysqlDriver: CsvDriver<MysqlSettings> = {
+  onlyCsv: true,
+  async connect(settings, context) {
+    const connection = await openConnection(settings, context.timeoutMs).catch(
+      error => Promise.reject(explainMysqlError(error, 'connecting')),
+    );
+    const commands = connection.promise();
+    let session: Session | undefined;
+    let isBusy = false;
+
+    let killed: Promise<void> | undefined;
+    const kill = (): void => {
+      // If this fails, the server's own time limit still ends the statement.
+      killed ??= killConnection(connection, settings).catch(() => {});
+    };
+    context.signal.addEventListener('abort', kill);
+
+    async function read(sql: string): Promise<CsvResult> {
+      const current = (session ??= await begin(commands, context));
+      await pinSettings(commands, current);
+      const plan = await planQuery(commands, trimStatement(sql), current);
+      const startedAt = performance.now();
+      const result = await streamQuery(connection, plan);
+
+      async function* csv(): CsvResult['csv'] {
+        try {
+          yield* result.csv;
+          await checkComplete(commands, current, performance.now() - startedAt);
+          isBusy = false;
+        } catch (error) {
+          throw explainMysqlError(error, 'reading');
+        }
+      }
+      return { ...result, csv: csv() };
+    }
+
+    return {
+      query(sql) {
+        isBusy = true;
+        return read(sql).catch(error =>
+          Promise.reject(explainMysqlError(error, 'reading')),
+        );
+      },
+      async close() {
+        context.signal.removeEventListener('abort', kill);
+        if (isBusy || killed) {
+          kill();
+          await killed;
+          connection.destroy();
+        } else {
+          await commands.end();
+        }
+      },
+    };
+  },
+};

@@ -1,0 +1,93 @@
+import {
+  SourceError,
+  type CsvResult,
+  type CsvDriver,
+} from 'backstage-plugin-data-refresh-node/driver';
+import type { Client } from 'pg';
+import { to as copyTo } from 'pg-copy-streams';
+import { describeStatement } from './describeStatement';
+import { explainPostgresError } from './explainPostgresError';
+import { cancelStatement } from './openClient';
+import type { PostgresSettings } from '../../sources/postgres/postgresSettings';
+import { readColumn } from './readColumn';
+import { Session } from './Session';
+import { begin, checkNoTableWasReplaced, pinSettings } from './transaction';
+import { trimStatement } from './trimStatement';
+
+export const postgresDriver: CsvDriver<PostgresSettings> = {
+  onlyCsv: true,
+  async connect(settings, context) {
+    const session = await Session.open(settings, context.timeoutMs).catch(
+      error => Promise.reject(explainPostgresError(error, 'connecting')),
+    );
+    const { client } = session;
+    let cancelled: Promise<void> | undefined;
+    const cancel = (): void => {
+      // If the request is lost, the server still notices the connection close.
+      cancelled ??= cancelStatement(client).catch(() => {});
+    };
+    context.signal.addEventListener('abort', cancel);
+
+    let begun: Promise<void> | undefined;
+    let midQuery = false;
+    return {
+      async query(sql) {
+        midQuery = true;
+        try {
+          await (begun ??= begin(client, context));
+          await pinSettings(client, context);
+          return await copyOut(client, trimStatement(sql), () => {
+            midQuery = false;
+          });
+        } catch (error) {
+          throw explain(error);
+        }
+      },
+      async close() {
+        context.signal.removeEventListener('abort', cancel);
+        await cancelled;
+        const keep = context.mayKeepConnection && !midQuery && !cancelled;
+        await (keep ? session.release() : session.end());
+      },
+    };
+  },
+};
+
+async function copyOut(
+  client: Client,
+  statement: string,
+  onEnd: () => void,
+): Promise<CsvResult> {
+  const fields = await describeStatement(client, statement);
+  const cells = fields.map((_, index) => `c${index}`);
+  const columns = fields.map(({ name, dataTypeID }, index) => ({
+    name,
+    ...readColumn(cells[index], dataTypeID),
+  }));
+  const copy = copyTo(`COPY (
+    WITH dataset(${cells.join()}) AS (\n${statement}\n)
+    SELECT ${columns.map(column => column.sql).join()} FROM dataset
+  ) TO STDOUT (FORMAT csv, ENCODING 'UTF8')`);
+
+  async function* csv(): AsyncIterable<Buffer> {
+    try {
+      yield* client.query(copy);
+      await checkNoTableWasReplaced(client);
+      onEnd();
+    } catch (error) {
+      throw explain(error);
+    }
+  }
+  return {
+    type: 'csv',
+    columns: columns.map(({ name, type }) => ({ name, type })),
+    csv: csv(),
+    rowCount: () => copy.rowCount,
+  };
+}
+
+function explain(error: unknown): SourceError {
+  return error instanceof SourceError
+    ? error
+    : explainPostgresError(error, 'reading');
+}

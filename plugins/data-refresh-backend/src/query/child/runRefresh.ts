@@ -1,0 +1,126 @@
+import { join } from 'node:path';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import {
+  SourceError,
+  type CsvResult,
+  type QueryResult,
+  type SourceConnection,
+} from 'backstage-plugin-data-refresh-node/driver';
+import bytes from 'bytes';
+import throttle from 'lodash/throttle';
+import type { DatasetFile, Progress } from '../engine/Engine';
+import type { RefreshJob } from '../engine/protocol';
+import { loadDriver } from './loadDriver';
+import { receiveCsv, type Reception } from './receiveCsv';
+import type { Rows } from './Rows';
+import { runGuardedQuery } from './runGuardedQuery';
+import { sampleRows } from './sampleRows';
+import { withDuckDb } from './withDuckDb';
+import { SMALL_BYTES, withSharedDuckDb } from './withSharedDuckDb';
+import { writeParquet } from './writeParquet';
+
+const PROGRESS_EVERY_MS = 300;
+
+type File = Omit<DatasetFile, 'name'>;
+
+async function store(
+  job: RefreshJob,
+  duckdb: DuckDBConnection,
+  rows: Rows,
+  stem: string,
+): Promise<File> {
+  const file = await writeParquet(duckdb, rows, `${stem}.parquet`);
+  await rows.discard();
+  const sample = job.sampleRows
+    ? await sampleRows(duckdb, file, job.sampleRows)
+    : undefined;
+  return { ...file, sample };
+}
+
+/** Reads each dataset from the source into a Parquet file. */
+export async function runRefresh(
+  job: RefreshJob,
+  signal: AbortSignal,
+  report: (progress: Progress) => void,
+): Promise<DatasetFile[]> {
+  const {
+    directory,
+    timezone,
+    timeoutMs,
+    mayKeepConnection,
+    limits,
+    settings,
+  } = job;
+  const context = { directory, timezone, timeoutMs, mayKeepConnection, signal };
+  const driver = loadDriver(job.driverPath);
+
+  async function readAll<Result extends QueryResult>(
+    connection: SourceConnection<Result>,
+    toFile: (result: Result, reception: Reception) => Promise<File>,
+  ): Promise<DatasetFile[]> {
+    try {
+      report({ type: 'stage', stage: 'reading' });
+      const files: DatasetFile[] = [];
+      let size = 0;
+      for (const [index, { name, sql }] of job.datasets.entries()) {
+        signal.throwIfAborted();
+        const onRows = throttle(
+          (rows: number | null) =>
+            report({ type: 'stream', dataset: name, rows, done: false }),
+          PROGRESS_EVERY_MS,
+          { trailing: false },
+        );
+        onRows(null);
+        const stem = join(directory, `dataset-${index}`);
+        const file = await toFile(await connection.query(sql), {
+          stem,
+          signal,
+          onRows,
+        });
+        size += file.bytes;
+        if (size > limits.snapshot) {
+          throw new SourceError(
+            'too_large',
+            `The snapshot is over ${bytes(limits.snapshot)} (dataRefresh.maxSnapshotSize)`,
+          );
+        }
+        files.push({ name, ...file });
+        report({ type: 'stream', dataset: name, rows: file.rows, done: true });
+      }
+      return files;
+    } finally {
+      await connection.close();
+    }
+  }
+
+  async function fromCsv(
+    result: CsvResult,
+    reception: Reception,
+  ): Promise<File> {
+    const rows = await receiveCsv(result, reception);
+    const use = (duckdb: DuckDBConnection): Promise<File> =>
+      store(job, duckdb, rows, reception.stem);
+    return rows.count * rows.rowBytes <= SMALL_BYTES
+      ? withSharedDuckDb(timezone, use)
+      : withDuckDb({ ...context, limits }, use);
+  }
+
+  report({ type: 'stage', stage: 'connecting' });
+  if (driver.onlyCsv) {
+    return readAll(await driver.connect(settings, context), fromCsv);
+  }
+  return withDuckDb({ ...context, limits }, async duckdb =>
+    readAll(
+      await driver.connect(settings, { ...context, duckdb }),
+      async (result, reception) =>
+        result.type === 'csv'
+          ? fromCsv(result, reception)
+          : store(
+              job,
+              duckdb,
+              await runGuardedQuery(duckdb, result),
+              reception.stem,
+            ),
+    ),
+  );
+}

@@ -1,0 +1,34 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { DatasetFile } from '../engine/Engine';
+import { jsonValue, textValue } from './formatValue';
+import { openPage } from './openPage';
+
+const MAX_VALUE_LENGTH = 500;
+
+/** The first rows of a stored dataset, small enough to send and to keep. */
+export async function sampleRows(
+  duckdb: DuckDBConnection,
+  file: Pick<DatasetFile, 'path' | 'columns' | 'rows'>,
+  limit: number,
+): Promise<Record<string, unknown>[]> {
+  if (file.rows === 0) {
+    return [];
+  }
+  const { page, types } = await openPage(duckdb, { ...file, limit });
+  const values = types.map((type, index) => {
+    const cell = `page.c${index}`;
+    const text = textValue(cell, type);
+    return `if(length(${text}) > ${MAX_VALUE_LENGTH},
+      to_json(left(${text}, ${MAX_VALUE_LENGTH}) || '…'), ${jsonValue(cell, type)})`;
+  });
+  const reader = await duckdb.runAndReadAll(
+    `SELECT ${values.join()} FROM ${page} AS page`,
+  );
+  return reader
+    .getRows()
+    .map(row =>
+      Object.fromEntries(
+        file.columns.map(({ name }, i) => [name, JSON.parse(String(row[i]))]),
+      ),
+    );
+}

@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  STOP_GRACE_MS,
+  type ChildMessage,
+  type Job,
+  type Outcome,
+  type ParentMessage,
+} from '../engine/protocol';
+import { toJobFailure } from '../engine/toJobFailure';
+import { explainDuckDbError } from './explainDuckDbError';
+import { runExport } from './runExport';
+import { runRefresh } from './runRefresh';
+
+/** The child's main loop: it does the jobs it is sent until its parent goes. */
+export function serveJobs(): void {
+  let current: { done: Promise<void>; stop: AbortController } | undefined;
+
+  async function stop(): Promise<void> {
+    current?.stop.abort();
+    await Promise.race([current?.done, sleep(STOP_GRACE_MS)]);
+    // `process.exit` would wait for a DuckDB thread that may never return.
+    process.kill(process.pid, 'SIGKILL');
+  }
+
+  process.on('message', (message: ParentMessage) => {
+    if (message.type === 'stop') {
+      stop();
+    } else {
+      const controller = new AbortController();
+      current = { done: serve(message, controller.signal), stop: controller };
+    }
+  });
+  process.on('disconnect', stop);
+
+  // Ctrl-C and service managers signal the whole process group. The parent
+  // decides what becomes of the run, which would otherwise count as lost.
+  process.on('SIGINT', () => {});
+  process.on('SIGTERM', () => {});
+}
+
+async function serve(job: Job, signal: AbortSignal): Promise<void> {
+  const outcome = await attempt(job, signal);
+  // Memory that this job leaves behind must not count against the next one.
+  const light = process.memoryUsage.rss() < job.limits.memory / 2;
+  // A fault of ours may have spoilt what the child keeps between jobs.
+  const reusable =
+    light && (outcome.ok || outcome.failure.class !== 'internal_error');
+  send({ type: 'outcome', outcome, reusable });
+}
+
+async function attempt(job: Job, signal: AbortSignal): Promise<Outcome> {
+  try {
+    const value =
+      job.type === 'export'
+        ? await runExport(job, signal)
+        : await runRefresh(job, signal, progress =>
+            send({ type: 'progress', progress }),
+          );
+    return { ok: true, value };
+  } catch (error) {
+    return { ok: false, failure: toJobFailure(explainDuckDbError(error)) };
+  }
+}
+
+function send(message: ChildMessage): void {
+  // A closed channel means that the parent has gone, which `disconnect` reports.
+  process.send?.(message, () => {});
+}

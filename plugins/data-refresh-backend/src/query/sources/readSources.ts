@@ -1,0 +1,103 @@
+import {
+  oneOf,
+  PUSH,
+  timezoneSchema,
+} from 'backstage-plugin-data-refresh-common';
+import type {
+  QuerySourceType,
+  WatchedToolType,
+} from 'backstage-plugin-data-refresh-node';
+import { z } from 'zod';
+import { parseConfig } from '../../platform/config/parseConfig';
+import { countSchema, type Settings } from '../../platform/config/readSettings';
+import { allowedLocationsSchema, locationMatcher } from './allowedLocations';
+import { pushSource } from './pushSource';
+import type { Source, Sources } from './Source';
+
+export type SourceType = QuerySourceType | WatchedToolType;
+
+const watchedKeys = z.looseObject({
+  requestsPerMinute: countSchema.default(120),
+});
+
+/** Validates `dataRefresh.sources`. A gateway knows only its own. */
+export function readSources(
+  settings: Settings,
+  types: ReadonlyMap<string, SourceType>,
+  gateway?: string,
+): Sources {
+  const sharedKeys = z.looseObject({
+    type: oneOf('source type', [...types.keys()]),
+    allowedLocations: allowedLocationsSchema,
+    maxParallel: countSchema.optional(),
+    runner: z.string().min(1).optional(),
+    region: z.string().optional(),
+    timezone: timezoneSchema.default(settings.timezone),
+  });
+
+  const read = (name: string, input: unknown): Source => {
+    const path = ['dataRefresh', 'sources', name];
+    const {
+      type,
+      allowedLocations,
+      maxParallel,
+      region,
+      runner,
+      timezone,
+      ...own
+    } = parseConfig(sharedKeys, input, path);
+    const refuse = (key: string, why: string): Error =>
+      new Error(`Invalid config. ${path.join('.')}${key}: ${why}`);
+    if (name === PUSH) {
+      throw refuse('', 'This name is taken by the built-in source.');
+    }
+    const sourceType = types.get(type)!;
+    if (runner && ('signIn' in sourceType || sourceType.readers)) {
+      throw refuse('.runner', `A ${type} source cannot run on a gateway.`);
+    }
+    const local = runner === gateway;
+    const allows = locationMatcher(allowedLocations);
+    const shared = {
+      name,
+      region,
+      runner,
+      local,
+      timezone,
+      maxParallel,
+      allows,
+    };
+
+    if ('signIn' in sourceType) {
+      const { requestsPerMinute, ...rest } = parseConfig(
+        watchedKeys,
+        own,
+        path,
+      );
+      return {
+        ...shared,
+        kind: 'watched',
+        type: sourceType,
+        settings: parseConfig(sourceType.settingsSchema, rest, path),
+        requestsPerMinute,
+      };
+    }
+    const ownSettings = local
+      ? parseConfig(sourceType.settingsSchema, own, path)
+      : undefined;
+    return {
+      ...shared,
+      kind: 'queried',
+      type: sourceType,
+      settings: ownSettings,
+      readers: sourceType.readers?.(ownSettings),
+    };
+  };
+
+  const configured = Object.entries(settings.sources)
+    .filter(([, input]) => !gateway || Object(input).runner === gateway)
+    .map(([name, input]) => read(name, input));
+  const all = gateway
+    ? configured
+    : [...configured, pushSource(settings.timezone)];
+  return new Map(all.map(source => [source.name, source]));
+}

@@ -1,0 +1,258 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { quote } from 'backstage-plugin-data-refresh-common';
+import { sumBy } from 'lodash';
+import type { Context } from '../../platform/Context';
+import type { Engine, RefreshFailure } from '../../query/engine/Engine';
+import { failureOf } from '../runs/failures';
+import type { Scratch } from '../../platform/Scratch';
+import { mayInherit } from '../../query/sources/mayInherit';
+import {
+  originOf,
+  type Origin,
+  type QueriedSource,
+} from '../../query/sources/Source';
+import { sourceOver } from '../../query/sources/tables/sourceOver';
+import { isOnData, type CheckRecord } from './CheckRecord';
+import { NO_COUNT } from './kinds/ofRun';
+import {
+  DIALECTS,
+  tableName,
+  type Dialect,
+} from '../../query/sources/dialects';
+import {
+  Unjudgeable,
+  type CheckedDataset,
+  type Result,
+  type Subject,
+} from './Subject';
+
+const EVIDENCE_ROWS = 20;
+
+/** The data of one run, for checks to read. */
+export interface CheckedData extends Origin {
+  location: string;
+  datasets: CheckedDataset[];
+  /** It came from another version of the queries than the checks were written for. */
+  outdated: boolean;
+}
+
+/** What the checks of one job have in common. */
+export interface Examiner extends Pick<
+  Context,
+  'clock' | 'sources' | 'settings'
+> {
+  engine: Engine;
+  scratch: Scratch;
+  data?: CheckedData;
+  /** In place of data, for a refresh that ran elsewhere. Null if its tool did not say. */
+  reportedRows?: number | null;
+  deadline: number;
+  /** Aborts at the deadline. Checks that are left are then errors. */
+  timedOut: AbortSignal;
+  /** Aborts when the job is to end with no results. */
+  stopped: AbortSignal;
+  onUnreachable?(source: string, failure: RefreshFailure): void;
+}
+
+/** One check's access to what it reads, and the record of what it did read. */
+export class Examination implements Subject {
+  readonly now: number;
+  readonly sql: string[] = [];
+  readonly origins: Origin[] = [];
+
+  constructor(
+    private readonly examiner: Examiner,
+    private readonly check: CheckRecord,
+    private readonly directory: string,
+    /** Sources that earlier checks could not connect to, and are not tried again. */
+    private readonly unreachable: Map<string, Unjudgeable>,
+  ) {
+    this.now = examiner.clock();
+  }
+
+  get timezone(): string {
+    const { sources, settings } = this.examiner;
+    const { definition, ownSource } = this.check;
+    return (
+      sources.get(definition.source ?? ownSource)?.timezone ?? settings.timezone
+    );
+  }
+
+  get dialect(): Dialect {
+    const { name, type } = this.target();
+    if (!type.dialect) {
+      throw new Unjudgeable(
+        `Checks on source ${quote(name)} must bring their own SQL.`,
+      );
+    }
+    return DIALECTS[type.dialect];
+  }
+
+  from(condition?: string): string {
+    const { dataset, table, where } = this.check.definition;
+    const { dialect } = this;
+    // The line break ends any comment that the author's condition ends with.
+    const conditions = [condition, where && `(${where}\n)`].filter(Boolean);
+    return [
+      `from ${dataset ? dialect.identifier(dataset) : tableName(dialect, table!)}`,
+      ...conditions.map(
+        (each, index) => `${index ? '  and' : 'where'} ${each}`,
+      ),
+    ].join('\n');
+  }
+
+  async query(sql: string, timezone: string = this.timezone): Promise<Result> {
+    this.sql.push(sql);
+    return this.run({ ...this.target(), timezone }, sql, isOnData(this.check));
+  }
+
+  async querySource(
+    sql: string,
+    name: string = this.check.ownSource,
+  ): Promise<Result> {
+    this.sql.push(sql);
+    return this.run(this.source(name), sql, false);
+  }
+
+  combine(sql: string, results: Record<string, Result>): Promise<Result> {
+    const tables = Object.entries(results).map(([name, result]) => ({
+      ...result,
+      name,
+    }));
+    return this.run(
+      sourceOver(this.check.ownSource, tables, this.timezone),
+      sql,
+      true,
+    );
+  }
+
+  datasets(): CheckedDataset[] {
+    const { dataset } = this.check.definition;
+    return this.data().filter(({ name }) => name === (dataset ?? name));
+  }
+
+  rowCount(): number {
+    const { reportedRows } = this.examiner;
+    if (reportedRows === null) {
+      throw new Unjudgeable(NO_COUNT);
+    }
+    return reportedRows ?? sumBy(this.datasets(), 'rows');
+  }
+
+  private data(): CheckedDataset[] {
+    const { data, sources } = this.examiner;
+    const { dataset } = this.check.definition;
+    if (
+      !data?.datasets.some(({ name }) => name === (dataset ?? name)) ||
+      !mayInherit(this.check, data, sources)
+    ) {
+      throw new Unjudgeable('It waits for a run to give it data.', {
+        pending: true,
+      });
+    }
+    this.note({ source: data.source, restricted: data.restricted });
+    return data.datasets;
+  }
+
+  private source(name: string): QueriedSource {
+    const { sources } = this.examiner;
+    const source = sources.get(name);
+    // The config may have changed since the catalog was last read.
+    if (
+      source?.kind !== 'queried' ||
+      !source.local ||
+      !source.allows(this.check.location)
+    ) {
+      throw new Unjudgeable(`It may no longer use source ${quote(name)}.`);
+    }
+    this.note(originOf(sources, name));
+    return source;
+  }
+
+  private target(): QueriedSource {
+    const { definition, ownSource } = this.check;
+    return isOnData(this.check)
+      ? sourceOver(ownSource, this.data(), this.timezone)
+      : this.source(definition.source ?? ownSource);
+  }
+
+  private note(origin: Origin): void {
+    if (
+      !this.origins.some(
+        each =>
+          each.source === origin.source &&
+          each.restricted === origin.restricted,
+      )
+    ) {
+      this.origins.push(origin);
+    }
+  }
+
+  private async run(
+    source: QueriedSource,
+    sql: string,
+    local: boolean,
+  ): Promise<Result> {
+    const { engine, clock, deadline, timedOut, stopped } = this.examiner;
+    if (!local && this.unreachable.has(source.name)) {
+      throw this.unreachable.get(source.name);
+    }
+    let connected = false;
+    const result = await engine
+      .refresh({
+        source,
+        datasets: [{ name: 'result', sql }],
+        directory: await mkdtemp(join(this.directory, 'query-')),
+        timeoutMs: Math.max(1, deadline - clock()),
+        sampleRows: EVIDENCE_ROWS,
+        signal: AbortSignal.any([timedOut, stopped]),
+        onProgress(progress) {
+          connected ||= progress.type === 'stream';
+        },
+      })
+      .catch(error => {
+        const late = timedOut.aborted && !stopped.aborted;
+        throw late ? new Unjudgeable('The time-out came first.') : error;
+      });
+
+    if (result.ok) {
+      const [{ path, columns, rows, sample = [] }] = result.datasets;
+      return { path, columns, rows: sample, totalRows: rows };
+    }
+    const error = this.explain(source, result.failure, local);
+    if (
+      !local &&
+      !connected &&
+      /^(connection|ssl)_/.test(result.failure.class)
+    ) {
+      error.options.outageOf = source.name;
+      this.unreachable.set(source.name, error);
+      this.examiner.onUnreachable?.(source.name, result.failure);
+    }
+    throw error;
+  }
+
+  private explain(
+    source: QueriedSource,
+    { class: kind, detail }: RefreshFailure,
+    local: boolean,
+  ): Unjudgeable {
+    if (local && kind === 'schema_drift') {
+      return this.examiner.data?.outdated
+        ? new Unjudgeable('It waits for a run of the edited query.', {
+            pending: true,
+          })
+        : new Unjudgeable(
+            'A table or column that it names is not in the data.',
+            { detail },
+          );
+    }
+    if (local && kind === 'query_error') {
+      return new Unjudgeable('Its query ended in an error.', { detail });
+    }
+    return new Unjudgeable(failureOf(kind, { source: source.name }).reason, {
+      detail,
+    });
+  }
+}

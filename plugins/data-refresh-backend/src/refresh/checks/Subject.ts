@@ -1,0 +1,76 @@
+import type { CheckRule, Column } from 'backstage-plugin-data-refresh-common';
+import type { LocalDataset } from '../../query/sources/tables/sourceOver';
+import type { Evidence, Finding } from './CheckRecord';
+import type { Dialect } from '../../query/sources/dialects';
+
+/** A query's result: its first rows here, and all of them in a file. */
+export interface Result extends Evidence {
+  path: string;
+}
+
+/** A dataset of the run being checked, or of the data being served. */
+export interface CheckedDataset extends LocalDataset {
+  rows: number;
+  changedAt: number;
+}
+
+/** What one check reads. A query that fails rejects with {@link Unjudgeable}. */
+export interface Subject {
+  now: number;
+  /** The zone of the source's sessions. */
+  timezone: string;
+  dialect: Dialect;
+  /** FROM and WHERE of the check's table, with any further condition. */
+  from(condition?: string): string;
+  query(sql: string, timezone?: string): Promise<Result>;
+  /** Queries another source, by default the dashboard's own. */
+  querySource(sql: string, source: string | undefined): Promise<Result>;
+  /** Queries earlier results in DuckDB, as tables of the given names. */
+  combine(sql: string, tables: Record<string, Result>): Promise<Result>;
+  /** The dataset that the check names, or else all of them. */
+  datasets(): CheckedDataset[];
+  /** Their rows, or those that another tool has reported. */
+  rowCount(): number;
+}
+
+export type Judge<Kind extends CheckRule['kind']> = (
+  rule: Extract<CheckRule, { kind: Kind }>,
+  subject: Subject,
+) => Promise<Finding>;
+
+/** Ends a check as an `error`, or as `pending` if there is nothing to judge yet. */
+export class Unjudgeable extends Error {
+  constructor(
+    cause: string,
+    readonly options: {
+      detail?: string;
+      pending?: boolean;
+      outageOf?: string;
+    } = {},
+  ) {
+    super(cause);
+  }
+}
+
+export function isNumeric({ type }: Column): boolean {
+  return /^(smallint|integer|bigint|hugeint|bignum|decimal|float|double)$/.test(
+    type,
+  );
+}
+
+export function isTemporal({ type }: Column): boolean {
+  return /^(date|timestamp|timestamp_ns|timestamptz)$/.test(type);
+}
+
+/** Evidence that a check has worked out, as opposed to rows that it read. */
+export function evidenceOf(
+  types: Record<string, string>,
+  ...rows: Record<string, unknown>[]
+): Evidence {
+  const columns = Object.entries(types).map(([name, type]) => ({ name, type }));
+  return { columns, rows, totalRows: rows.length };
+}
+
+export function percent(share: number): string {
+  return `${Number((share * 100).toPrecision(4))}%`;
+}

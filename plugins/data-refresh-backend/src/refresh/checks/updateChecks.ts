@@ -1,0 +1,179 @@
+import type { Definition, Failure } from 'backstage-plugin-data-refresh-common';
+import { chunk, differenceBy, groupBy } from 'lodash';
+import { BATCH_SIZE } from '../../platform/database/inBatches';
+import type { RunRecord } from '../runs/RunRecord';
+import type { Ledger } from '../../verdict/status/reconcile';
+import { hasCome } from '../../platform/time';
+import {
+  checksTable,
+  getChecks,
+  goesWithRuns,
+  isDeclared,
+  isOnData,
+  queueOf,
+  unjudged,
+  type CheckRecord,
+  type Judgement,
+} from './CheckRecord';
+import { checksEvent } from './checkState';
+import { declared, judged, outdated } from './transitions';
+
+/** The only writer of checks: it changes those of locked dashboards, and tells their statuses. */
+export async function updateChecks(
+  ledger: Ledger,
+  dashboardIds: number[],
+  change: (checks: CheckRecord[], dashboardId: number) => CheckRecord[],
+): Promise<void> {
+  const { tx } = ledger;
+  const stored = groupBy(await getChecks(tx, dashboardIds), 'dashboardId');
+  const changed: CheckRecord[] = [];
+
+  for (const id of dashboardIds) {
+    const before = stored[id] ?? [];
+    const after = change(before, id);
+    changed.push(...after.filter(check => !before.includes(check)));
+    const gone = differenceBy(before, after, 'name').map(({ name }) => name);
+    if (gone.length > 0) {
+      await tx('checks')
+        .where({ dashboard_id: id })
+        .whereIn('name', gone)
+        .delete();
+    }
+    if (before.length + after.length > 0) {
+      ledger.record(id, checksEvent(after));
+    }
+  }
+
+  for (const batch of chunk(changed, BATCH_SIZE)) {
+    await tx('checks')
+      .insert(batch.map(checksTable.toRow))
+      .onConflict(['dashboard_id', 'name'])
+      .merge();
+  }
+}
+
+export function declareChecks(
+  ledger: Ledger,
+  dashboards: Map<number, Definition & { location: string }>,
+): Promise<void> {
+  return updateChecks(ledger, [...dashboards.keys()], (before, dashboardId) => {
+    const {
+      checks,
+      source: ownSource,
+      location,
+    } = dashboards.get(dashboardId)!;
+    const hasRun =
+      ledger.get(dashboardId).servedRunId !== null ||
+      before.some(check => check.checkedAt !== null);
+    // Another tool's tests stay for as long as the dashboard follows the same thing.
+    const reported = before.filter(
+      ({ definition, hash, name }) =>
+        !isDeclared(definition) &&
+        hash === String(ledger.get(dashboardId).version) &&
+        !checks.some(check => check.name === name),
+    );
+    const own = checks.map((check, position) =>
+      declared(
+        check,
+        position,
+        { dashboardId, ownSource, location, hasRun },
+        before.find(({ name }) => name === check.name),
+        ledger.now,
+      ),
+    );
+    return [...own, ...reported];
+  });
+}
+
+/** Run checks now. */
+export function requestChecks(
+  ledger: Ledger,
+  dashboardId: number,
+): Promise<void> {
+  return updateChecks(ledger, [dashboardId], checks =>
+    checks.map(check =>
+      check.maxAge === null && isDeclared(check.definition)
+        ? { ...check, dueAt: ledger.now }
+        : check,
+    ),
+  );
+}
+
+/** A check as it stood when it ran, and what it found. */
+export interface CheckOutcome {
+  check: CheckRecord;
+  result: Judgement;
+}
+
+/** What one run found, and what became of the data that it looked at. */
+export interface Findings {
+  dashboardId: number;
+  results: CheckOutcome[];
+  fate: 'published' | 'unpublished' | 'served';
+}
+
+function withFindings(
+  check: CheckRecord,
+  { results, fate }: Findings,
+  now: number,
+): CheckRecord {
+  if (!isDeclared(check.definition)) {
+    return check;
+  }
+  const onData = isOnData(check);
+  const found = results.find(each => each.check.hash === check.hash);
+  if (!found) {
+    if (onData) {
+      return fate === 'published' ? outdated(check, now) : check;
+    }
+    return fate !== 'served' && goesWithRuns(check)
+      ? { ...check, dueAt: now }
+      : check;
+  }
+  // A refresh has the newer data, whichever of the two ends first.
+  if (fate === 'served' && check.revision !== found.check.revision) {
+    return check;
+  }
+  const unpublished = onData && fate === 'unpublished';
+  return judged(check, found.check, { ...found.result, unpublished }, now);
+}
+
+/**
+ * Stores results, except for checks that were edited or judged anew meanwhile.
+ * If new data is published along with them, older results on data no longer hold.
+ */
+export function recordFindings(ledger: Ledger, all: Findings[]): Promise<void> {
+  const byDashboard = groupBy(all, 'dashboardId');
+  return updateChecks(
+    ledger,
+    Object.keys(byDashboard).map(Number),
+    (checks, id) =>
+      checks.map(check =>
+        byDashboard[id].reduce(
+          (latest, findings) => withFindings(latest, findings, ledger.now),
+          check,
+        ),
+      ),
+  );
+}
+
+/** Makes errors of the checks that a run was to judge and could not, so that none waits for ever. */
+export function failDueChecks(
+  ledger: Ledger,
+  { dashboardId, source }: Pick<RunRecord, 'dashboardId' | 'source'>,
+  { reason }: Failure,
+): Promise<void> {
+  const { now } = ledger;
+  return updateChecks(ledger, [dashboardId], checks =>
+    checks.map(check =>
+      hasCome(check.dueAt, now) && queueOf(check) === source
+        ? judged(
+            check,
+            check,
+            { ...unjudged(check.name, reason), sql: [], origins: [] },
+            now,
+          )
+        : check,
+    ),
+  );
+}

@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { assertError } from '@backstage/errors';
+import type { Context } from '../../platform/Context';
+import { detailOfOurs } from '../../query/engine/toDetail';
+import { LEASE_DURATION, type Holding } from '../runs/leases';
+import type { RunRecord } from '../runs/RunRecord';
+import { SECOND } from '../../platform/time';
+import { ProgressTracker } from './ProgressTracker';
+import { recheck } from './recheck';
+import { refresh } from './refresh';
+import { failed, type Ending, type JobTools, type Work } from './Work';
+
+const RETRY_EVERY = SECOND;
+
+/** One claimed run, from its launch until its outcome is stored. */
+export class Job {
+  private readonly stop = new AbortController();
+  private readonly timeout = new AbortController();
+  private readonly progress: ProgressTracker;
+  private deadline = Infinity;
+  private interruption?: Ending;
+
+  constructor(
+    private readonly context: Context,
+    private readonly tools: JobTools & Pick<Work, 'desk'>,
+    private readonly run: RunRecord,
+  ) {
+    this.progress = new ProgressTracker(context.clock, run.stages);
+  }
+
+  get holding(): Holding {
+    return { run: this.run, progress: this.progress.current };
+  }
+
+  /** Never rejects: if the outcome cannot be stored, the lease lapses. */
+  async execute(): Promise<void> {
+    const ending = await this.work().catch(error => this.endingOf(error));
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.tools.desk.finish({ ...this.holding, ending });
+      } catch (error) {
+        assertError(error);
+        // A restart of the database must not turn finished work into a failure.
+        if (tries * RETRY_EVERY >= LEASE_DURATION || this.stop.signal.aborted) {
+          return this.context.logger.error(
+            `Could not finish run ${this.run.id}`,
+            error,
+          );
+        }
+        await sleep(RETRY_EVERY);
+      }
+    }
+  }
+
+  enforceTimeout(): void {
+    if (this.context.clock() >= this.deadline) {
+      this.timeout.abort();
+    }
+  }
+
+  /** Stops the work. The first reason given is how the run ends. */
+  interrupt(ending: Ending): void {
+    this.interruption ??= ending;
+    this.stop.abort();
+  }
+
+  private async work(): Promise<Ending> {
+    const { context, tools, run, progress } = this;
+    progress.enter('launching');
+    const brief = await tools.desk.brief(run);
+    if (!brief) {
+      return { status: 'cancelled' };
+    }
+    this.deadline = run.startedAt! + brief.timeout;
+
+    return (run.purpose === 'check' ? recheck : refresh)({
+      ...context,
+      ...tools,
+      run,
+      progress,
+      brief,
+      deadline: this.deadline,
+      timedOut: this.timeout.signal,
+      stopped: this.stop.signal,
+    });
+  }
+
+  private endingOf(error: unknown): Ending {
+    const { run, progress } = this;
+    if (this.interruption) {
+      return this.interruption;
+    }
+    if (this.timeout.signal.aborted) {
+      return failed(run, 'connection_timeout', { dataset: progress.dataset });
+    }
+    assertError(error);
+    this.context.logger.error(`Run ${run.id} failed in the portal`, error);
+    return failed(run, 'internal_error', {
+      detail: detailOfOurs(error.message),
+    });
+  }
+}

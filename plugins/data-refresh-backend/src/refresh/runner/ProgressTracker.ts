@@ -1,0 +1,69 @@
+import type { RunStage, Stream } from 'backstage-plugin-data-refresh-common';
+import { sumBy } from 'lodash';
+import type { Progress } from '../../query/engine/Engine';
+import type { RunProgress } from '../runs/RunRecord';
+import { withSample } from '../runs/samples';
+import { toIso, type Clock } from '../../platform/time';
+
+/** Gathers what the engine reports into a run's stages and streams. */
+export class ProgressTracker {
+  private streams: Stream[] = [];
+  private samples: RunProgress['samples'] = [];
+
+  constructor(
+    private readonly clock: Clock,
+    private stages: RunProgress['stages'],
+  ) {}
+
+  get current(): RunProgress {
+    const { stages, streams, samples } = this;
+    const counted = streams.filter(stream => stream.rows !== null);
+    const rows = counted.length > 0 ? sumBy(counted, 'rows') : null;
+    return { stages, streams, samples, rows };
+  }
+
+  /** The dataset being read, if any. */
+  get dataset(): string | undefined {
+    return this.streams.find(stream => stream.state === 'running')?.name;
+  }
+
+  expect(datasets: string[]): void {
+    this.streams = datasets.map(name => ({
+      name,
+      state: 'pending',
+      rows: null,
+      startedAt: null,
+      finishedAt: null,
+    }));
+  }
+
+  enter(stage: RunStage): void {
+    if (!this.stages.some(entered => entered.stage === stage)) {
+      this.stages = [...this.stages, { stage, startedAt: toIso(this.clock()) }];
+    }
+  }
+
+  report(progress: Progress): void {
+    if (progress.type === 'stage') {
+      this.enter(progress.stage);
+      return;
+    }
+    const now = toIso(this.clock());
+    this.streams = this.streams.map(stream =>
+      stream.name === progress.dataset
+        ? {
+            name: stream.name,
+            state: progress.done ? 'succeeded' : 'running',
+            rows: progress.rows,
+            startedAt: stream.startedAt ?? now,
+            finishedAt: progress.done ? now : null,
+          }
+        : stream,
+    );
+    this.sample();
+  }
+
+  private sample(): void {
+    this.samples = withSample(this.samples, this.current.rows, this.clock());
+  }
+}

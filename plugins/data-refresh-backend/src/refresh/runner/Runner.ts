@@ -1,0 +1,133 @@
+import type { Context } from '../../platform/Context';
+import { BATCH_SIZE } from '../../platform/database/inBatches';
+import { claimRuns } from '../runs/claimRuns';
+import { renewLeases } from '../runs/leases';
+import {
+  ANNOUNCE_EVERY,
+  announceRunner,
+  type RunnerIdentity,
+} from '../runs/runners';
+import { SECOND } from '../../platform/time';
+import { Desk } from './Desk';
+import { Job } from './Job';
+import type { JobTools } from './Work';
+
+const TICK = SECOND;
+
+/** Takes runs from the shared queue and executes them, `maxParallel` at a time. */
+export class Runner {
+  private readonly jobs = new Map<Job, Promise<void>>();
+  private readonly tools: JobTools & { desk: Desk };
+  private timer?: NodeJS.Timeout;
+  private claiming?: Promise<void>;
+  private announcedAt = -Infinity;
+  private renewing = false;
+  private wanted = false;
+  private stopped = false;
+
+  constructor(
+    private readonly context: Context,
+    tools: JobTools,
+    private readonly identity: RunnerIdentity,
+  ) {
+    this.tools = { ...tools, desk: new Desk(context, tools.snapshots) };
+  }
+
+  start(): void {
+    this.timer = setInterval(() => this.tick(), TICK);
+    this.context.changes.on('queued', () => this.wake());
+  }
+
+  /** Looks after the jobs in hand, and takes more if there is room. */
+  async tick(): Promise<void> {
+    const jobs = [...this.jobs.keys()];
+    jobs.forEach(job => job.enforceTimeout());
+    await Promise.all([this.renew(jobs), this.announce(), this.wake()]);
+  }
+
+  /** Takes queued runs now rather than at the next tick. Never rejects. */
+  wake(): Promise<void> {
+    this.wanted = true;
+    this.claiming ??= this.claim();
+    return this.claiming;
+  }
+
+  /** Resolves once no job is in hand. */
+  async idle(): Promise<void> {
+    while (this.claiming || this.jobs.size > 0) {
+      await Promise.all([this.claiming, ...this.jobs.values()]);
+    }
+  }
+
+  /** Stops the jobs in hand and puts their runs back in the queue. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    clearInterval(this.timer);
+    await this.claiming;
+    this.jobs.forEach((_, job) => job.interrupt({ status: 'queued' }));
+    await this.idle();
+  }
+
+  private async announce(): Promise<void> {
+    const { context } = this;
+    if (context.clock() - this.announcedAt >= ANNOUNCE_EVERY) {
+      this.announcedAt = context.clock();
+      await announceRunner(context, this.identity).catch(error =>
+        context.logger.warn(
+          `Could not record that this runner is alive: ${error}`,
+        ),
+      );
+    }
+  }
+
+  private async claim(): Promise<void> {
+    const { context } = this;
+    // Lets the caller store this promise, and wakes in one turn become one.
+    await Promise.resolve();
+    while (this.wanted && !this.stopped) {
+      this.wanted = false;
+      const room = Math.min(
+        context.settings.maxParallel - this.jobs.size,
+        BATCH_SIZE,
+      );
+      try {
+        const runs =
+          room > 0 ? await claimRuns(context, this.identity, room) : [];
+        runs.forEach(run => this.launch(new Job(context, this.tools, run)));
+        this.wanted ||= runs.length === BATCH_SIZE;
+      } catch (error) {
+        context.logger.warn(`Could not take runs from the queue: ${error}`);
+      }
+    }
+    this.claiming = undefined;
+  }
+
+  private launch(job: Job): void {
+    const done = job.execute().then(() => {
+      this.jobs.delete(job);
+      this.wake();
+    });
+    this.jobs.set(job, done);
+  }
+
+  private async renew(jobs: Job[]): Promise<void> {
+    // A slow database must not pile up renewals of the same leases.
+    if (this.renewing || jobs.length === 0) {
+      return;
+    }
+    this.renewing = true;
+    try {
+      const wanted = await renewLeases(
+        this.context,
+        jobs.map(job => job.holding),
+      );
+      jobs
+        .filter((_, index) => !wanted[index])
+        .forEach(job => job.interrupt({ status: 'cancelled' }));
+    } catch (error) {
+      this.context.logger.warn(`Could not renew the leases of runs: ${error}`);
+    } finally {
+      this.renewing = false;
+    }
+  }
+}

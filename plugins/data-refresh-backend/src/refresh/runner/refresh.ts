@@ -1,0 +1,111 @@
+import type { Dataset } from 'backstage-plugin-data-refresh-common';
+import { goesWithRuns, queueOf } from '../checks/CheckRecord';
+import { isBad } from '../checks/checkState';
+import { judgeChecks } from '../checks/judgeChecks';
+import type { DatasetFile, RefreshFailure } from '../../query/engine/Engine';
+import { unchangedSince } from '../snapshots/compare';
+import { originOf } from '../../query/sources/Source';
+import { failed, type Ending, type Work } from './Work';
+
+function missingKeys(datasets: Dataset[], files: DatasetFile[]): string[] {
+  return datasets.flatMap(({ name, keys }) => {
+    const columns = files.find(file => file.name === name)?.columns ?? [];
+    return keys
+      .filter(key => !columns.some(column => column.name === key))
+      .map(key => `${name}.${key}`);
+  });
+}
+
+/** Checks the files that a run has read and stores them, ready to be published. */
+async function checkAndStore(work: Work, read: DatasetFile[]): Promise<Ending> {
+  const { sources, snapshots, run, brief, progress } = work;
+  progress.enter('checking');
+  const missing = missingKeys(brief.datasets, read);
+  if (missing.length > 0) {
+    return failed(run, 'keys_missing', { missingKeys: missing });
+  }
+
+  const situation = await work.desk.situation(run);
+  const files = read.map(file => ({
+    ...file,
+    changedAt: unchangedSince(
+      file,
+      situation.served.find(({ dataset }) => dataset === file.name),
+      work.clock(),
+    ),
+  }));
+
+  const unreachable = new Map<string, RefreshFailure>();
+  const checks = await judgeChecks(
+    {
+      ...work,
+      data: {
+        ...originOf(sources, run.source),
+        location: run.location,
+        datasets: files,
+        outdated: run.version !== situation.version,
+      },
+      onUnreachable: (name, failure) => unreachable.set(name, failure),
+    },
+    situation.checks.filter(
+      // One that belongs to another runner is queued there when this run ends.
+      check =>
+        goesWithRuns(check) &&
+        (check.definition.blocking || sources.get(queueOf(check))?.local),
+    ),
+  );
+
+  // A run that only checks has done nothing if it could not reach its source.
+  const outage = files.length === 0 && unreachable.get(run.source);
+  if (outage) {
+    return { ...failed(run, outage.class, { detail: outage.detail }), checks };
+  }
+  // One that cannot be judged on this data yet blocks too, unless it lacks only a past.
+  const blocking = checks.filter(
+    ({ check, result: { state } }) =>
+      check.definition.blocking &&
+      (isBad(state) ||
+        (state === 'pending' && check.definition.rule.kind !== 'volume')),
+  );
+  if (blocking.length > 0 && !run.waived) {
+    const names = blocking.map(({ check }) => check.name);
+    return { ...failed(run, 'check_blocked', { checks: names }), checks };
+  }
+
+  progress.enter('publishing');
+  return {
+    status: 'succeeded',
+    datasets: await snapshots.store(files, work.stopped),
+    checks,
+    readWhileBroken: brief.upstreamBroken || situation.upstreamBroken,
+  };
+}
+
+/** Reads a run's datasets, checks them and stores them. */
+export async function refresh(work: Work): Promise<Ending> {
+  const { sources, run, progress, timedOut, stopped } = work;
+  // The config may have changed since the catalog was last read.
+  const source = sources.get(run.source);
+  if (source?.kind !== 'queried' || !source.allows(run.location)) {
+    return failed(run, 'connection_removed');
+  }
+  const { datasets } = work.brief;
+  if (datasets.length === 0) {
+    return checkAndStore(work, []);
+  }
+
+  progress.expect(datasets.map(({ name }) => name));
+  return work.scratch.use(async directory => {
+    const result = await work.engine.refresh({
+      source,
+      datasets: datasets.map(({ name, sql }) => ({ name, sql })),
+      directory,
+      timeoutMs: work.deadline - work.clock(),
+      signal: AbortSignal.any([timedOut, stopped]),
+      onProgress: report => progress.report(report),
+    });
+    return result.ok
+      ? checkAndStore(work, result.datasets)
+      : failed(run, result.failure.class, result.failure);
+  });
+}

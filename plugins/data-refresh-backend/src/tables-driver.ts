@@ -1,1 +1,0 @@
-export { tablesDriver as driver } from './sources/tables/tablesDriver';

@@ -1,0 +1,190 @@
+import { mockServices } from '@backstage/backend-test-utils';
+import { VERDICTS } from 'backstage-plugin-data-refresh-common';
+import fc from 'fast-check';
+import { countBy, omit, sortBy } from 'lodash';
+import { describeOnEachDatabase } from '../../__testUtils__/databases';
+import { histories } from '../../__testUtils__/histories';
+import { openDatabase } from '../../platform/database/openDatabase';
+import { filterDashboards, firstBy } from '../../api/reads/findDashboards';
+import { tallyDashboards } from '../../api/reads/tallyDashboards';
+import { statusTable } from '../status/Status';
+import { assess } from '../upstream/assess';
+import { setDependencies } from '../upstream/dependencies';
+import { cyclesOf } from '../upstream/graph';
+import { Board } from './Board';
+import { causesOf } from './causesOf';
+import { Roster } from './Roster';
+
+const RANKS = { failing: 0, invalid: 1, check_failed: 2, unknown: 3, stale: 4 };
+
+describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
+  it('agree with those of each, in counts, filters and order', async () => {
+    const knex = await createDatabase();
+    const db = await openDatabase(mockServices.database({ knex }));
+    const statuses = fc
+      .sample(histories, { seed: 2, numRuns: 400 })
+      .map((history, i) => ({
+        ...history.pop().status,
+        dashboardId: i + 1,
+        unknownAt: i % 7 === 0 ? 0 : null,
+        switchedOff: i % 31 === 0,
+      }));
+    const text = ['name', 'title', 'location', 'hash'].map(key => [key, '']);
+    const lists = [
+      'links',
+      'readers',
+      'operators',
+      'problems',
+      'provenance',
+      'alerts',
+    ].map(key => [key, '[]']);
+    await db('dashboards').insert(
+      statuses.map(({ dashboardId: id }) => ({
+        ...Object.fromEntries([...text, ...lists]),
+        id,
+        entity_ref: `resource:default/${id}`,
+        search_key: String(id).padStart(3, '0'),
+      })),
+    );
+    await db('status').insert(
+      statuses.map(status => ({ ...statusTable.toRow(status), stamp: 0 })),
+    );
+
+    const listed = statuses.filter(status => status.removedAt === null);
+    // Small clusters with cycles in them, so that trouble reaches some and not others.
+    const offsets = fc.sample(
+      fc.uniqueArray(fc.constantFrom(-2, -1, 1), { maxLength: 2 }),
+      { seed: 3, numRuns: listed.length },
+    );
+    const edges = new Map(
+      listed.map(({ dashboardId }, i) => [
+        dashboardId,
+        offsets[i].flatMap(offset => listed[i + offset]?.dashboardId ?? []),
+      ]),
+    );
+    const cycles = cyclesOf(edges);
+    await setDependencies(
+      db,
+      [],
+      [...edges].flatMap(([dashboardId, upstreams]) =>
+        upstreams.map(upstreamId => ({
+          dashboardId,
+          upstreamId,
+          cyclic: cycles.get(dashboardId) === cycles.get(upstreamId),
+        })),
+      ),
+    );
+
+    const deadlines = listed
+      .flatMap(status => status.staleAt ?? [])
+      .slice(0, 8);
+    const seen = new Set();
+    const roster = await new Board({ db, clock: () => 0 }).look();
+    for (const now of deadlines.flatMap(time => [time - 1, time])) {
+      const surveyed = roster.survey('all', now);
+      const ids = (filter, count = 500) =>
+        firstBy(filterDashboards(surveyed, filter), 'problems', count).map(
+          ({ dashboard }) => dashboard.id,
+        );
+      const assessed = await assess(db, listed, now);
+      const verdictOf = status => assessed[listed.indexOf(status)].verdict;
+      const needsAttention = status =>
+        assessed[listed.indexOf(status)].needsAttention;
+      const ordered = sortBy(listed, [
+        status => !needsAttention(status),
+        status => RANKS[verdictOf(status)] ?? 5,
+        status => -status.failures,
+        status => status.lastSuccessAt ?? 0,
+      ]);
+      const expected = test => ordered.filter(test).map(s => s.dashboardId);
+      const attention = expected(status => needsAttention(status));
+      const counts = countBy(listed, status => verdictOf(status));
+
+      expect(
+        listed.map(({ dashboardId }) =>
+          causesOf(roster, dashboardId, now)
+            .map(each => each.dashboard.id)
+            .sort(),
+        ),
+      ).toEqual(
+        assessed.map(({ causes }) =>
+          causes.map(each => each.dashboardId).sort(),
+        ),
+      );
+      expect(ids({})).toEqual(expected(() => true));
+      expect(ids({}, 7)).toEqual(expected(() => true).slice(0, 7));
+      expect(ids({ needsAttention: true })).toEqual(attention);
+      for (const verdict of Object.keys(counts)) {
+        seen.add(verdict);
+        expect(ids({ verdict: [verdict] })).toEqual(
+          expected(status => verdictOf(status) === verdict),
+        );
+      }
+      expect(tallyDashboards(surveyed).counts).toMatchObject(counts);
+    }
+    expect(seen).toEqual(new Set(VERDICTS));
+  });
+});
+
+describe('a survey that is kept', () => {
+  const verdicts = (roster, now) =>
+    roster.survey('all', now).map(each => omit(each, 'status', 'dashboard'));
+
+  it('equals a new one, however statuses change and time moves', () => {
+    const pool = fc
+      .sample(histories, { seed: 4, numRuns: 200 })
+      .map(history => ({ ...history.pop().status, removedAt: null }));
+    const times = pool.flatMap(status =>
+      [status.staleAt, status.checkFailedAt, status.lapsesAt].filter(Boolean),
+    );
+    const id = fc.nat(5);
+    const status = fc.constantFrom(...pool);
+    const step = fc.oneof(
+      fc.record({ id, status }),
+      fc.record({ time: fc.constantFrom(...times) }),
+      fc.record({ wait: fc.nat(86_400_000) }),
+    );
+
+    fc.assert(
+      fc.property(
+        fc.array(status, { minLength: 6, maxLength: 6 }),
+        fc.array(fc.tuple(id, id), { maxLength: 7 }),
+        fc.array(step, { minLength: 20, maxLength: 40 }),
+        (first, pairs, steps) => {
+          const links = pairs.filter(([from, to]) => from !== to);
+          const cycles = cyclesOf(
+            new Map(
+              first.map((_, n) => [
+                n,
+                links.flatMap(([from, to]) => (from === n ? to : [])),
+              ]),
+            ),
+          );
+          const dependencies = links.map(([dashboardId, upstreamId]) => ({
+            dashboardId,
+            upstreamId,
+            cyclic: cycles.get(dashboardId) === cycles.get(upstreamId),
+          }));
+          const kept = new Roster(
+            first.map((each, n) => ({
+              dashboard: { id: n, searchKey: '' },
+              status: { ...each, dashboardId: n },
+            })),
+            dependencies,
+          );
+          let now = Math.min(...times);
+          for (const each of steps) {
+            now = (each.time ?? now) + (each.wait ?? 0);
+            if (each.status) {
+              kept.update([{ ...each.status, dashboardId: each.id }]);
+            }
+            expect(verdicts(kept, now)).toEqual(
+              verdicts(new Roster(kept.all, dependencies), now),
+            );
+          }
+        },
+      ),
+      { seed: 5, numRuns: 200 },
+    );
+  });
+});

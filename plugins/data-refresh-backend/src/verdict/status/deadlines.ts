@@ -1,0 +1,179 @@
+import {
+  followsUpstream,
+  nextSlot,
+  type Schedule,
+} from 'backstage-plugin-data-refresh-common';
+import { finite, hasCome, HOUR, MINUTE } from '../../platform/time';
+import type { Status } from './Status';
+
+const RETRY_DELAYS = [1, 5, 15, 60, 4 * 60, 12 * 60, 24 * 60].map(
+  minutes => minutes * MINUTE,
+);
+
+const UPSTREAM_GRACE = HOUR;
+/** How long a tool may leave an answer owing. */
+export const UNKNOWN_AFTER = 15 * MINUTE;
+/** Other tools and their clocks may run a slot up to this early. */
+export const EARLY = 10 * MINUTE;
+
+/** The first slot of a dashboard's schedule after `time`, if it has one. */
+export function slotAfter(
+  { schedule, nextSlotAt }: Pick<Status, 'schedule' | 'nextSlotAt'>,
+  time: number,
+): number | null {
+  return finite(nextSlot(schedule, time, nextSlotAt ?? time));
+}
+
+/** When data refreshed at `refreshedAt` goes stale. Infinity for `manual`. */
+export function staleDeadline(
+  schedule: Schedule,
+  grace: number | null,
+  refreshedAt: number,
+): number {
+  const after = (time: number): number =>
+    time === Infinity ? time : nextSlot(schedule, time, refreshedAt);
+
+  const first = after(refreshedAt);
+  if (grace !== null) {
+    return first + grace;
+  }
+  const second = after(first);
+  if (second === Infinity) {
+    return second;
+  }
+  // The shorter of two gaps is the period: the longer may be a weekend.
+  const period = Math.min(second - first, after(second) - second);
+  return Math.max(second, refreshedAt + 2 * period);
+}
+
+/** The latest that a retry may be: back-off must not outlast the schedule. */
+export function retryLimit(
+  status: Pick<Status, 'schedule' | 'nextSlotAt'>,
+  failedAt: number,
+): number {
+  return slotAfter(status, failedAt + HOUR - 1) ?? Infinity;
+}
+
+/** When to try again after the `backoff`-th failure in a row. */
+export function retryDeadline(
+  status: Pick<Status, 'schedule' | 'nextSlotAt'>,
+  backoff: number,
+  failedAt: number,
+): number {
+  const delay = RETRY_DELAYS[Math.min(backoff, RETRY_DELAYS.length) - 1];
+  return Math.min(failedAt + delay, retryLimit(status, failedAt));
+}
+
+function isDeclared(status: Status): boolean {
+  return !status.invalid && status.removedAt === null;
+}
+
+/** Whether the sweep may start runs for it. */
+export function isLive(status: Status): boolean {
+  return status.state === 'active' && isDeclared(status);
+}
+
+/** Whether its runs are started from here. */
+export function isDriven({ kind, triggered }: Status): boolean {
+  return kind === 'queried' || triggered;
+}
+
+/** A refresh that runs elsewhere is never retried. */
+export function isRetrying({ kind, failures }: Status): boolean {
+  return kind === 'queried' && failures > 0;
+}
+
+export function isLapsed({ lapsesAt }: Status, now: number): boolean {
+  return hasCome(lapsesAt, now);
+}
+
+export function isMuted({ mute }: Status, now: number): boolean {
+  return mute !== null && Date.parse(mute.until) > now;
+}
+
+export function runsBySchedule(status: Status): boolean {
+  return status.schedule !== 'manual' && isLive(status);
+}
+
+/** Whether every direct upstream has refreshed since its last run started. */
+export function isBehindUpstream({ upstreamAt, lastStartAt }: Status): boolean {
+  return upstreamAt !== null && upstreamAt > (lastStartAt ?? -Infinity);
+}
+
+/** When a `maxAge` check fails, unless there is a good run first. */
+export function ageDeadline(status: Status, maxAge: number): number {
+  return (status.lastSuccessAt ?? status.firstSeenAt) + maxAge;
+}
+
+function nextRunAt(status: Status): number | null {
+  const byClock = !isRetrying(status) && !followsUpstream(status.schedule);
+  // Otherwise the run in flight decides whether there is anything left to do.
+  if (!runsBySchedule(status) || (!byClock && status.activeRunId !== null)) {
+    return null;
+  }
+  if (isRetrying(status)) {
+    return status.retryAt;
+  }
+  if (byClock) {
+    return status.nextSlotAt;
+  }
+  return isBehindUpstream(status) && isDriven(status) ? status.dueSince : null;
+}
+
+/** When its data counts as refreshed. A run elsewhere that ends just before a slot is that slot's. */
+function creditedAt(status: Status): number {
+  const { schedule, lastSuccessAt, firstSeenAt } = status;
+  if (lastSuccessAt === null || isDriven(status)) {
+    return lastSuccessAt ?? firstSeenAt;
+  }
+  const slot = nextSlot(schedule, lastSuccessAt, lastSuccessAt);
+  if (slot - lastSuccessAt > EARLY) {
+    return lastSuccessAt;
+  }
+  const gap = nextSlot(schedule, slot, lastSuccessAt) - slot;
+  return slot - lastSuccessAt <= gap / 10 ? slot : lastSuccessAt;
+}
+
+function staleAt(status: Status): number {
+  const { schedule, grace, dueSince, missedAt } = status;
+  if (schedule === 'manual') {
+    return Infinity;
+  }
+  if (followsUpstream(schedule)) {
+    return (dueSince ?? Infinity) + (grace ?? UPSTREAM_GRACE);
+  }
+  return Math.min(
+    staleDeadline(schedule, grace, creditedAt(status)),
+    missedAt ?? Infinity,
+  );
+}
+
+/** Checks and polls go on while paused: the data is still being read. */
+function isObserved(status: Status): boolean {
+  return isDeclared(status) && status.state !== 'archived';
+}
+
+function nextCheckAt(status: Status): number | null {
+  return isObserved(status) && status.checkRunId === null
+    ? status.checksDueAt
+    : null;
+}
+
+/** Brings the derived part of a status in line with its facts. */
+export function withDeadlines(status: Status): Status {
+  const tooOldAt = ageDeadline(status, status.maxAge ?? Infinity);
+  const watch = isObserved(status) ? status.watch : null;
+  return {
+    ...status,
+    scheduled: status.schedule !== 'manual',
+    staleAt: finite(staleAt(status)),
+    nextRunAt: nextRunAt(status),
+    checkFailedAt: finite(Math.min(status.checksFailAt ?? Infinity, tooOldAt)),
+    nextCheckAt: nextCheckAt(status),
+    pollAt: watch && watch.askAt,
+    unknownAt:
+      watch &&
+      Math.min(watch.dueAt, watch.silence?.since ?? Infinity) + UNKNOWN_AFTER,
+    switchedOff: !!watch?.followsTool && watch.toolSwitchedOff,
+  };
+}

@@ -1,0 +1,137 @@
+import {
+  durationToMillis,
+  type DashboardState,
+  type Schedule,
+} from 'backstage-plugin-data-refresh-common';
+import { isEqual } from 'lodash';
+import { hasCome, HOUR } from '../../platform/time';
+import { isBehindUpstream, isDriven, retryLimit, slotAfter } from './deadlines';
+import type { Status, Watch } from './Status';
+import type { Terms } from './StatusEvent';
+
+function firstSlot(
+  schedule: Schedule,
+  lastSlotAt: number | null,
+  now: number,
+): number | null {
+  const last = lastSlotAt ?? -Infinity;
+  if (schedule === 'manual' || !('every' in schedule)) {
+    return slotAfter({ schedule, nextSlotAt: null }, Math.max(now, last));
+  }
+  // An interval is due at once, unless it last ran less than an interval ago.
+  const due = Math.max(now, last + durationToMillis(schedule.every));
+  return slotAfter({ schedule, nextSlotAt: due }, due - 1);
+}
+
+/** An interval that others keep to is counted from their last good run. */
+export function withExpectedSlot(status: Status, now: number): Status {
+  const { schedule, lastSuccessAt } = status;
+  return isDriven(status)
+    ? status
+    : {
+        ...status,
+        nextSlotAt: slotAfter({ schedule, nextSlotAt: lastSuccessAt }, now),
+      };
+}
+
+export function withSchedule(
+  status: Status,
+  schedule: Schedule,
+  now: number,
+): Status {
+  if (isEqual(schedule, status.schedule)) {
+    return status;
+  }
+  const nextSlotAt = firstSlot(schedule, status.lastSlotAt, now);
+  const limit = retryLimit({ schedule, nextSlotAt }, status.lastRunAt ?? now);
+  const retryAt = status.retryAt && Math.min(status.retryAt, limit);
+  return withExpectedSlot(
+    {
+      ...status,
+      schedule,
+      nextSlotAt,
+      retryAt,
+      upstreamAt: null,
+      dueSince: null,
+    },
+    now,
+  );
+}
+
+export function withoutOverdueSlots(status: Status, now: number): Status {
+  return hasCome(status.nextSlotAt, now)
+    ? { ...status, nextSlotAt: slotAfter(status, now) }
+    : status;
+}
+
+function withState(status: Status, state: DashboardState, now: number): Status {
+  if (state !== 'active' || status.state === 'active') {
+    return { ...status, state };
+  }
+  // Resuming replays nothing and starts nothing.
+  const resumed = {
+    ...withoutOverdueSlots(status, now),
+    state,
+    runOwed: false,
+    lastStartAt: isBehindUpstream(status) ? now : status.lastStartAt,
+  };
+  return hasCome(resumed.retryAt, now)
+    ? { ...resumed, retryAt: resumed.nextSlotAt ?? now + HOUR }
+    : resumed;
+}
+
+function watchOf(before: Status, terms: Terms, now: number): Watch | null {
+  if (terms.kind !== 'watched') {
+    return null;
+  }
+  const followsTool = terms.schedule === 'manual';
+  if (before.watch && before.version === terms.version) {
+    return { ...before.watch, followsTool, askAt: now };
+  }
+  return {
+    followsTool,
+    toolSchedule: 'manual',
+    toolSwitchedOff: false,
+    scheduleReadAt: null,
+    dueAt: now,
+    askAt: now,
+    answeredAt: null,
+    silence: null,
+  };
+}
+
+/** The facts of a status after the catalog has declared it anew. */
+export function declare(
+  before: Status,
+  state: DashboardState,
+  terms: Terms | undefined,
+  now: number,
+): Status {
+  const listed = { ...before, removedAt: null, invalid: !terms };
+  if (!terms) {
+    return withState(listed, state, now);
+  }
+  const { grace, version, kind, triggered } = terms;
+  const watch = watchOf(before, terms, now);
+  const schedule = watch?.followsTool ? watch.toolSchedule : terms.schedule;
+  const status = withState(
+    withSchedule({ ...listed, kind, triggered, watch }, schedule, now),
+    state,
+    now,
+  );
+  const retryAtOnce = status.failures > 0 && version !== status.version;
+  // The slots that came while it was invalid are made up with one run.
+  const behind =
+    before.invalid &&
+    before.version !== null &&
+    status.failures === 0 &&
+    hasCome(status.nextSlotAt, now);
+  return {
+    ...(behind
+      ? { ...withoutOverdueSlots(status, now), runOwed: true }
+      : status),
+    grace,
+    version,
+    ...(retryAtOnce && { backoff: 0, retryAt: now }),
+  };
+}

@@ -1,3 +1,0 @@
-import { serveJobs } from './engine/child/serveJobs';
-
-serveJobs();
