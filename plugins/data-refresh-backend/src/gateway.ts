@@ -10,7 +10,7 @@ import { Changes } from './platform/Changes';
 import { readSettings } from './platform/config/readSettings';
 import { joinDatabase } from './platform/database/openDatabase';
 import { Channels } from './alerting/routing/Channels';
-import { openWorkshop } from './refresh/runner/openWorkshop';
+import { createExecutor } from './refresh/runner/createExecutor';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
 import { readSources, type SourceType } from './query/sources/readSources';
 import { MINUTE } from './platform/time';
@@ -48,7 +48,7 @@ const runnerOnly = createBackendPlugin({
         }
 
         const db = await joinDatabase(database);
-        const workshop = await openWorkshop(
+        const executor = await createExecutor(
           {
             db,
             clock: Date.now,
@@ -62,7 +62,7 @@ const runnerOnly = createBackendPlugin({
         );
         const tidying = setInterval(
           () =>
-            workshop.scratch
+            executor.scratch
               .tidy()
               .catch(error =>
                 logger.warn('Could not tidy the scratch folder', error),
@@ -71,9 +71,9 @@ const runnerOnly = createBackendPlugin({
         );
         rootLifecycle.addBeforeShutdownHook(() => {
           clearInterval(tidying);
-          return workshop.close();
+          return executor.close();
         });
-        workshop.runner.start();
+        executor.runner.start();
         logger.info(
           `Gateway ${gateway} is running the sources ${[...sources.keys()].join(', ')}`,
         );

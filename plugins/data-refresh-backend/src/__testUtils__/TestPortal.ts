@@ -201,8 +201,8 @@ class TestPortal {
         await started.deliver();
       },
       async deliver() {
-        await replica.courier.wake();
-        await replica.courier.idle();
+        await replica.sender.wake();
+        await replica.sender.idle();
       },
       /** Settles every `step` for `duration`. */
       async live(duration, step = '1m') {

@@ -17,7 +17,7 @@ export async function removeDashboards(
   tx: Knex.Transaction,
   ids: number[],
 ): Promise<void> {
-  await reconcile(context, tx, ids, async ledger => {
+  await reconcile(context, tx, ids, async locked => {
     await tx('dashboards')
       .where(anyOf(tx, 'id', ids))
       .update({ hash: '' });
@@ -28,24 +28,24 @@ export async function removeDashboards(
       .delete();
     await recordActivity(
       tx,
-      ledger.now,
+      locked.now,
       ...ids.map((dashboardId): Entry => ({
         kind: 'dashboard',
         dashboardId,
         text: 'Removed from the catalog.',
       })),
     );
-    ids.forEach(id => ledger.record(id, { type: 'removed' }));
+    ids.forEach(id => locked.record(id, { type: 'removed' }));
 
     const activeIds = ids
-      .map(ledger.get)
+      .map(locked.get)
       .flatMap(status => [status.activeRunId, status.checkRunId]);
     const runs = await lockRuns(tx, activeIds);
     // A run in another tool is not ours to stop.
     for (const run of runs.filter(each => each.outsideId === null)) {
-      await cancelRun(ledger, run);
+      await cancelRun(locked, run);
       if (run.slotAt !== null) {
-        ledger.record(run.dashboardId, { type: 'owed' });
+        locked.record(run.dashboardId, { type: 'owed' });
       }
     }
   });

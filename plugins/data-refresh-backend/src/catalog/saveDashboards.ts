@@ -14,7 +14,7 @@ import { assignPlans } from '../refresh/plans/assignPlans';
 import { redirectQueued } from '../refresh/runs/redirectRun';
 import { getRuns } from '../refresh/runs/RunRecord';
 import { mayInherit } from '../query/sources/mayInherit';
-import { reconcile, type Ledger } from '../verdict/status/reconcile';
+import { reconcile, type LockedStatuses } from '../verdict/status/reconcile';
 import {
   dashboardsTable,
   getDashboards,
@@ -60,7 +60,10 @@ async function idsOf(
 }
 
 /** Told of the locked dashboards whose queries or target have changed. */
-export type OnNewVersions = (ledger: Ledger, ids: number[]) => Promise<void>;
+export type OnNewVersions = (
+  locked: LockedStatuses,
+  ids: number[],
+) => Promise<void>;
 
 /** Stores one batch of new, changed or returning dashboards. */
 export async function saveDashboards(
@@ -72,7 +75,7 @@ export async function saveDashboards(
   const byId = await idsOf(tx, declarations);
   const ids = [...byId.keys()];
 
-  await reconcile(context, tx, ids, async ledger => {
+  await reconcile(context, tx, ids, async locked => {
     const before = await getDashboards(tx, ids);
     const overrides = new Map(
       ids.map(id => [
@@ -101,13 +104,13 @@ export async function saveDashboards(
     // Another replica may have stored the very same declaration meanwhile.
     const news = ids.filter(
       id =>
-        before.get(id)!.hash !== byId.get(id)!.record.hash || ledger.isNew(id),
+        before.get(id)!.hash !== byId.get(id)!.record.hash || locked.isNew(id),
     );
     await recordActivity(
       tx,
-      ledger.now,
+      locked.now,
       ...news.map(id =>
-        activityOf(ledger.get(id), before.get(id)!, byId.get(id)!),
+        activityOf(locked.get(id), before.get(id)!, byId.get(id)!),
       ),
     );
 
@@ -119,7 +122,7 @@ export async function saveDashboards(
     });
     const versions = await ensureVersions(tx, definitions);
     const renewed = [...versions]
-      .filter(([id, version]) => version !== ledger.get(id).version)
+      .filter(([id, version]) => version !== locked.get(id).version)
       .map(([id]) => id);
 
     for (const [id, { state, definition }] of byId) {
@@ -131,7 +134,7 @@ export async function saveDashboards(
         kind: context.sources.get(definition.source)!.kind,
         triggered: definition.trigger,
       };
-      ledger.record(id, {
+      locked.record(id, {
         type: 'declared',
         state: own.state?.value ?? state,
         terms,
@@ -140,7 +143,7 @@ export async function saveDashboards(
 
     // A verdict must not rest on data that its dashboard may not serve.
     const servedIds = [...definitions.keys()].map(
-      id => ledger.get(id).servedRunId,
+      id => locked.get(id).servedRunId,
     );
     for (const served of await getRuns(tx, servedIds)) {
       if (
@@ -150,12 +153,12 @@ export async function saveDashboards(
           context.sources,
         )
       ) {
-        ledger.record(served.dashboardId, { type: 'disinherited' });
+        locked.record(served.dashboardId, { type: 'runsDropped' });
       }
     }
-    await declareChecks(ledger, definitions);
-    await assignPlans(ledger, ids);
-    await redirectQueued(ledger, ids);
-    await onNewVersions(ledger, renewed);
+    await declareChecks(locked, definitions);
+    await assignPlans(locked, ids);
+    await redirectQueued(locked, ids);
+    await onNewVersions(locked, renewed);
   });
 }

@@ -21,12 +21,12 @@ export async function closeLostRuns(context: Context): Promise<void> {
     (tx, batch) => {
       const dashboardIds = batch.map(row => row.dashboard_id);
       const runIds = batch.map(row => Number(row.id));
-      return reconcile(context, tx, dashboardIds, async ledger => {
+      return reconcile(context, tx, dashboardIds, async locked => {
         for (const run of await lockRuns(tx, runIds)) {
           // It may have been renewed or closed since it was found.
           if (run.leaseExpiresAt !== null && run.leaseExpiresAt <= now) {
             await closeRun(
-              ledger,
+              locked,
               run,
               run.cancelRequested
                 ? { status: 'cancelled' }

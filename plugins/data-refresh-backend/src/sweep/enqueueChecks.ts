@@ -16,16 +16,16 @@ export async function enqueueChecks(context: Context): Promise<void> {
     context,
     due,
     'queue the checks of',
-    async (ledger, ids) => {
-      const { tx, now } = ledger;
+    async (locked, ids) => {
+      const { tx, now } = locked;
       const stillDue = ids.filter(id =>
-        hasCome(ledger.get(id).nextCheckAt, now),
+        hasCome(locked.get(id).nextCheckAt, now),
       );
       const checks = (await getChecks(tx, stillDue)).filter(check =>
         hasCome(check.dueAt, now),
       );
       await enqueueRuns(
-        ledger,
+        locked,
         uniqBy(sortBy(checks, 'dueAt'), 'dashboardId').map(check => ({
           dashboardId: check.dashboardId,
           trigger: 'scheduled',

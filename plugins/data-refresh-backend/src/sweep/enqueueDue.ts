@@ -5,12 +5,12 @@ import { enqueueRuns, type RunRequest } from '../refresh/runs/enqueueRuns';
 import { failureOf } from '../refresh/runs/failures';
 import { askNow } from '../verdict/status/askNow';
 import { isLapsed } from '../verdict/status/deadlines';
-import { reconcileAll, type Ledger } from '../verdict/status/reconcile';
+import { reconcileAll, type LockedStatuses } from '../verdict/status/reconcile';
 import { toIso } from '../platform/time';
 import { dueWork } from './dueWork';
 
 async function enqueueBatch(
-  ledger: Ledger,
+  locked: LockedStatuses,
   dashboardIds: number[],
   missedAfter: number,
 ): Promise<void> {
@@ -20,34 +20,34 @@ async function enqueueBatch(
 
   for (const dashboardId of dashboardIds) {
     // Decided under the lock: another replica may have been here first.
-    const work = dueWork(ledger.get(dashboardId), ledger.now, missedAfter);
+    const work = dueWork(locked.get(dashboardId), locked.now, missedAfter);
     if (!work) {
       continue;
     }
     const { action, slotAt } = work;
     if (slotAt !== undefined) {
-      const firstDue = ledger.get(dashboardId).nextRunAt!;
+      const firstDue = locked.get(dashboardId).nextRunAt!;
       if (firstDue < slotAt) {
         overtaken.set(dashboardId, firstDue);
       }
-      ledger.record(dashboardId, { type: 'swept', slotAt });
-      askNow(ledger, dashboardId);
+      locked.record(dashboardId, { type: 'swept', slotAt });
+      askNow(locked, dashboardId);
     }
     if (action !== 'pass_over') {
       const trigger = action === 'retry' ? 'retry' : 'scheduled';
       requests.push({ dashboardId, trigger, slotAt });
     }
-    if (isLapsed(ledger.get(dashboardId), ledger.now)) {
+    if (isLapsed(locked.get(dashboardId), locked.now)) {
       skipped.set(dashboardId, 'plan_lapsed');
     } else if (action === 'miss') {
       skipped.set(dashboardId, 'missed');
     }
   }
 
-  const runs = await enqueueRuns(ledger, requests);
+  const runs = await enqueueRuns(locked, requests);
   await recordActivity(
-    ledger.tx,
-    ledger.now,
+    locked.tx,
+    locked.now,
     ...runs
       .filter(run => overtaken.has(run.dashboardId))
       .map(({ dashboardId, number }): Entry => ({
@@ -57,11 +57,11 @@ async function enqueueBatch(
       })),
   );
   await closeRuns(
-    ledger,
+    locked,
     runs.flatMap((run): Closing[] => {
       const cause = skipped.get(run.dashboardId);
       const failure = cause && failureOf(cause, run);
-      return failure ? [{ run, outcome: { status: 'skipped', failure } }] : [];
+      return failure ? [{ run, end: { status: 'skipped', failure } }] : [];
     }),
   );
 }
@@ -74,7 +74,7 @@ export async function enqueueDue(context: Context): Promise<void> {
     .orderBy('next_run_at')
     .pluck('dashboard_id');
 
-  await reconcileAll(context, due, 'queue a run of', (ledger, ids) =>
-    enqueueBatch(ledger, ids, settings.missedAfter),
+  await reconcileAll(context, due, 'queue a run of', (locked, ids) =>
+    enqueueBatch(locked, ids, settings.missedAfter),
   );
 }

@@ -34,21 +34,21 @@ export async function enqueueOwed(
   if (owed.length === 0) {
     return;
   }
-  const roster = await board.look();
+  const view = await board.read();
   const now = clock();
-  const reached = spreadTrouble(roster, now);
+  const reached = spreadTrouble(view, now);
   const recovered = owed.filter(id => {
     const cause = reached.get(id);
     return cause?.dashboardId === id
-      ? causesOf(roster, id, now).length === 0
+      ? causesOf(view, id, now).length === 0
       : !cause;
   });
 
-  await reconcileAll(context, recovered, 'queue a run of', (ledger, ids) =>
+  await reconcileAll(context, recovered, 'queue a run of', (locked, ids) =>
     enqueueRuns(
-      ledger,
+      locked,
       ids
-        .filter(id => isOwed(ledger.get(id), ledger.now))
+        .filter(id => isOwed(locked.get(id), locked.now))
         .map(dashboardId => ({ dashboardId, trigger: 'scheduled' })),
     ),
   );

@@ -33,11 +33,11 @@ export async function failUnattended(context: Context): Promise<void> {
       context,
       uniq(waiting),
       'fail the run of',
-      async (ledger, ids) => {
+      async (locked, ids) => {
         const runIds = ids
-          .map(ledger.get)
+          .map(locked.get)
           .flatMap(status => [status.activeRunId, status.checkRunId]);
-        for (const run of await lockRuns(ledger.tx, runIds)) {
+        for (const run of await lockRuns(locked.tx, runIds)) {
           if (
             run.status === 'queued' &&
             run.source === source.name &&
@@ -45,9 +45,9 @@ export async function failUnattended(context: Context): Promise<void> {
           ) {
             const failure = failureOf('runner_unavailable', run);
             if (run.purpose === 'check') {
-              await failDueChecks(ledger, run, failure);
+              await failDueChecks(locked, run, failure);
             }
-            await closeRun(ledger, run, { status: 'failed', failure });
+            await closeRun(locked, run, { status: 'failed', failure });
           }
         }
       },

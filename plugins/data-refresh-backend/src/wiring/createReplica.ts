@@ -28,14 +28,17 @@ import { publishIncidents } from '../api/metrics/publishIncidents';
 import { registerMetrics } from '../api/metrics/registerMetrics';
 import { signalChanges } from '../api/metrics/signalChanges';
 import { createOperations } from '../api/operations/Operations';
-import { Courier } from '../alerting/outbox/Courier';
+import { OutboxSender } from '../alerting/outbox/OutboxSender';
 import { resumeOutside } from '../external/reports/applyReports';
 import { Watchers } from '../external/watch/Watchers';
 import { reassignPlans } from '../refresh/plans/assignPlans';
 import { Plans } from '../refresh/plans/Plans';
 import { Channels } from '../alerting/routing/Channels';
 import { checkConfiguredRoutes } from '../alerting/routing/expandRoutes';
-import { openWorkshop, type Workshop } from '../refresh/runner/openWorkshop';
+import {
+  createExecutor,
+  type Executor,
+} from '../refresh/runner/createExecutor';
 import { pruneRuns } from '../refresh/runs/pruneRuns';
 import { pruneRunners } from '../refresh/runs/runners';
 import { readSources, type SourceType } from '../query/sources/readSources';
@@ -58,9 +61,9 @@ export interface ReplicaOptions
 }
 
 /** One instance of the backend. It does nothing until it is called on to. */
-export interface Replica extends Pick<Workshop, 'runner' | 'scratch'> {
+export interface Replica extends Pick<Executor, 'runner' | 'scratch'> {
   router: Router;
-  courier: Courier;
+  sender: OutboxSender;
   watchers: Watchers;
   registerActions(registry: ActionsRegistryService): void;
   syncCatalog(): Promise<void>;
@@ -88,23 +91,23 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
   publishIncidents(context, options.events);
   const stopSignals = signalChanges(context, options.signals);
 
-  const workshop = await openWorkshop(context, options);
+  const executor = await createExecutor(context, options);
   const catalogSync = new CatalogSync(context, options, resumeOutside);
   const watchers = new Watchers(context);
-  const courier = new Courier(context, noteAttempt);
-  const plans = new Plans(context, workshop.snapshots);
+  const sender = new OutboxSender(context, noteAttempt);
+  const plans = new Plans(context, executor.snapshots);
   const access = new Access(context, options);
   const operations = createOperations(context, {
     board,
-    workshop,
+    executor,
     plans,
     discovery,
   });
 
   return {
-    runner: workshop.runner,
-    scratch: workshop.scratch,
-    courier,
+    runner: executor.runner,
+    scratch: executor.scratch,
+    sender,
     watchers,
     router: createRouter({
       access,
@@ -126,7 +129,7 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     pingHeartbeat: () => pingHeartbeat(context),
     async collect() {
       await purgeRemovedDashboards(context);
-      await workshop.snapshots.collect();
+      await executor.snapshots.collect();
       for (const prune of [
         pruneRuns,
         pruneIncidents,
@@ -138,7 +141,7 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     },
     async stop() {
       stopSignals();
-      await Promise.all([workshop.close(), courier.stop(), watchers.stop()]);
+      await Promise.all([executor.close(), sender.stop(), watchers.stop()]);
     },
   };
 }

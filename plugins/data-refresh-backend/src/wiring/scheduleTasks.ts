@@ -48,7 +48,7 @@ export async function scheduleTasks(
       await untilWhole(Math.min(settings.sweepEvery, SECOND));
       await replica.sweep();
       replica.watchers.wake();
-      await replica.courier.wake();
+      await replica.sender.wake();
     },
   );
   await schedule(

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Row } from '../../platform/database/Table';
 import { post, toMessage, type Draft } from '../outbox/deliveries';
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { MINUTE } from '../../platform/time';
 import type { IncidentRecord } from './IncidentRecord';
 import { RECOVERED } from './messages';
@@ -24,7 +24,7 @@ export class Threads {
     { thread: ThreadRecord; isNew?: boolean; remind?: boolean }
   >();
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly locked: LockedStatuses) {}
 
   async alert(
     incident: IncidentRecord,
@@ -33,7 +33,7 @@ export class Threads {
     outageOf?: string,
   ): Promise<void> {
     const current = await this.of(incident, route);
-    const shares = !this.ledger.context.channels.groupsItself(route);
+    const shares = !this.locked.context.channels.groupsItself(route);
     if (outageOf && shares) {
       const outage =
         (await this.joinable(route, 'outage', outageOf)) ??
@@ -69,7 +69,7 @@ export class Threads {
     const thread = current.find(each => each.topic === 'single') ?? current[0];
     if (thread?.topic === 'single') {
       await this.send(thread, draft);
-    } else if (thread && thread.toldAt + every <= this.ledger.now) {
+    } else if (thread && thread.toldAt + every <= this.locked.now) {
       this.touch(thread, { remind: true });
     }
   }
@@ -86,7 +86,7 @@ export class Threads {
       await this.leave(thread, incident, draft.title, recovered);
       if (thread.topic === 'single') {
         await this.send(thread, draft);
-        await this.update(thread, { closedAt: this.ledger.now });
+        await this.update(thread, { closedAt: this.locked.now });
       }
     }
     const told = current.flatMap(thread =>
@@ -94,13 +94,13 @@ export class Threads {
     );
     for (const route of also.filter(each => !told.includes(each))) {
       const thread = await this.begin(incident, route, draft, 'removals');
-      await this.update(thread, { closedAt: this.ledger.now });
+      await this.update(thread, { closedAt: this.locked.now });
     }
   }
 
   /** Writes the messages of shared threads, each once however many incidents changed it. */
   async flush(): Promise<void> {
-    const { context, tx, now } = this.ledger;
+    const { context, tx, now } = this.locked;
     for (const { thread, isNew, remind } of this.touched.values()) {
       const rows: Row[] = await tx('thread_members')
         .where({ thread_id: thread.id })
@@ -144,7 +144,7 @@ export class Threads {
     draft: Draft,
     overflow: 'digest' | 'removals',
   ): Promise<ThreadRecord> {
-    const { context, tx, now } = this.ledger;
+    const { context, tx, now } = this.locked;
     const recent: string[] = context.channels.groupsItself(route)
       ? []
       : await tx('threads')
@@ -172,7 +172,7 @@ export class Threads {
     { id }: IncidentRecord,
     route?: string,
   ): Promise<ThreadRecord[]> {
-    const rows: Row[] = await this.ledger
+    const rows: Row[] = await this.locked
       .tx('threads')
       .join('thread_members', 'thread_id', 'threads.id')
       .where({
@@ -191,7 +191,7 @@ export class Threads {
     topic: ThreadRecord['topic'],
     source: string | null,
   ): Promise<ThreadRecord | undefined> {
-    const { tx, now } = this.ledger;
+    const { tx, now } = this.locked;
     const row: Row | undefined = await tx('threads')
       .where({ route, topic, source })
       .where('joinable_until', '>', now)
@@ -203,7 +203,7 @@ export class Threads {
     route: string,
     facts: Partial<ThreadRecord>,
   ): Promise<ThreadRecord> {
-    const { tx, now } = this.ledger;
+    const { tx, now } = this.locked;
     const [row]: Row[] = await tx('threads')
       .insert(
         threadsTable.toRow({
@@ -225,7 +225,7 @@ export class Threads {
     { id }: IncidentRecord,
     line: string,
   ): Promise<void> {
-    await this.ledger
+    await this.locked
       .tx('thread_members')
       .insert({
         thread_id: thread.id,
@@ -245,7 +245,7 @@ export class Threads {
     ending: string,
     recovered: boolean,
   ): Promise<void> {
-    await this.ledger
+    await this.locked
       .tx('thread_members')
       .where({ thread_id: thread.id, incident_id: id })
       .update({ ending, recovered });
@@ -274,7 +274,7 @@ export class Threads {
     draft: Draft,
     sendAt?: number,
   ): Promise<void> {
-    const { tx, now } = this.ledger;
+    const { tx, now } = this.locked;
     await post(
       tx,
       { route: thread.route, threadId: thread.id, sendAt },
@@ -288,7 +288,7 @@ export class Threads {
     { id }: ThreadRecord,
     changes: Partial<ThreadRecord>,
   ): Promise<void> {
-    await this.ledger
+    await this.locked
       .tx('threads')
       .where({ id })
       .update(threadsTable.toRow(changes));

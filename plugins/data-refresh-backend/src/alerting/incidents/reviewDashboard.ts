@@ -5,7 +5,7 @@ import type { IncidentChange } from '../../platform/Changes';
 import type { Draft } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
 import { ageDeadline, isMuted } from '../../verdict/status/deadlines';
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { Status } from '../../verdict/status/Status';
 import {
   isHalted,
@@ -38,7 +38,7 @@ const SILENT = 'silent';
 
 /** A dashboard under review, in a transaction that holds its status. */
 export interface Review extends Situation {
-  ledger: Ledger;
+  locked: LockedStatuses;
   threads: Threads;
   /** Those that are open, or closed lately. */
   incidents: IncidentRecord[];
@@ -47,7 +47,7 @@ export interface Review extends Situation {
 }
 
 export function emitChange(
-  { context, tx }: Ledger,
+  { context, tx }: LockedStatuses,
   entityRef: string,
   change: IncidentChange['change'],
   { key, check, causes, ending }: IncidentState,
@@ -63,18 +63,18 @@ export function emitChange(
 }
 
 async function save(
-  { ledger, dashboard }: Review,
+  { locked, dashboard }: Review,
   before: IncidentRecord | undefined,
   state: IncidentState,
 ): Promise<IncidentRecord> {
-  const { tx } = ledger;
+  const { tx } = locked;
   const incident = { ...before, ...state, dashboardId: dashboard.id };
   if (!before) {
     const [{ id }]: { id: string }[] = await tx('incidents')
       .insert(incidentsTable.toRow(incident))
       .returning('id');
     emitChange(
-      ledger,
+      locked,
       dashboard.entityRef,
       state.closedAt ? 'closed' : 'opened',
       state,
@@ -88,7 +88,7 @@ async function save(
   }
   if (state.closedAt || !isEqual(state.announced, before.announced)) {
     emitChange(
-      ledger,
+      locked,
       dashboard.entityRef,
       state.closedAt ? 'closed' : 'updated',
       state,
@@ -103,8 +103,8 @@ async function reviewConcern(
   subject: Subject,
   concern: Concern,
 ): Promise<{ open: boolean; nextAt: number | null }> {
-  const { ledger, threads, dashboard, status } = review;
-  const { context, now } = ledger;
+  const { locked, threads, dashboard, status } = review;
+  const { context, now } = locked;
   const own = review.incidents.filter(
     incident => incident.check === concern.check,
   );
@@ -182,8 +182,8 @@ async function announceRemoval(
   review: Review,
   subject: Subject,
 ): Promise<void> {
-  const { ledger, threads, dashboard } = review;
-  const { context, now } = ledger;
+  const { locked, threads, dashboard } = review;
+  const { context, now } = locked;
   const open = review.incidents.filter(incident => incident.closedAt === null);
   const own = open.find(incident => incident.check === null);
   const owners = expandRoutes(context, [OWNER], dashboard);
@@ -208,8 +208,8 @@ async function announceRemoval(
 
 /** Brings a dashboard's incidents in line with its situation, and tells its status when to do so again. */
 export async function reviewDashboard(review: Review): Promise<void> {
-  const { ledger, status, causes, checks, incidents } = review;
-  const { context, now } = ledger;
+  const { locked, status, causes, checks, incidents } = review;
+  const { context, now } = locked;
   const subject = {
     ...review,
     verdict: verdictOf(status, causes, now),
@@ -227,7 +227,7 @@ export async function reviewDashboard(review: Review): Promise<void> {
       reviewedAs: REMOVED,
       reviewAt: null,
     };
-    ledger.record(status.dashboardId, { type: 'reviewed', facts });
+    locked.record(status.dashboardId, { type: 'reviewed', facts });
     return;
   }
 
@@ -264,7 +264,7 @@ export async function reviewDashboard(review: Review): Promise<void> {
         : ageDeadline(status, check.maxAge),
     ),
   ];
-  ledger.record(status.dashboardId, {
+  locked.record(status.dashboardId, {
     type: 'reviewed',
     facts: {
       openIncidents,

@@ -10,7 +10,7 @@ import type { Row } from '../../platform/database/Table';
 import { resumeWatching } from '../../external/watch/resumeWatching';
 import { getRuns } from '../../refresh/runs/RunRecord';
 import { nudge } from '../../verdict/status/nudges';
-import { reconcile, type Ledger } from '../../verdict/status/reconcile';
+import { reconcile, type LockedStatuses } from '../../verdict/status/reconcile';
 import { getStatuses, type Status } from '../../verdict/status/Status';
 import { isCause } from '../../verdict/upstream/assess';
 import {
@@ -26,8 +26,11 @@ import { Threads } from './Threads';
 /** The rest wait for the next sweep, so that a flood of trouble holds up no slot for long. */
 const MOST_A_PASS = 1200;
 
-async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
-  const { tx, now } = ledger;
+async function reviewBatch(
+  locked: LockedStatuses,
+  ids: number[],
+): Promise<void> {
+  const { tx, now } = locked;
   // Before anything is read: a nudge that comes later asks for another review.
   await tx('nudges')
     .where(anyOf(tx, 'dashboard_id', ids))
@@ -49,7 +52,7 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
   const failedRuns = keyBy(
     await getRuns(
       tx,
-      ids.map(id => ledger.get(id).failedRunId),
+      ids.map(id => locked.get(id).failedRunId),
     ),
     'dashboardId',
   );
@@ -61,19 +64,19 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
     uniq(ids.flatMap(id => above(id)).map(({ id }) => id)),
   );
   const statusOf = (id: number): Status =>
-    dashboards.has(id) ? ledger.get(id) : others.get(id)!;
+    dashboards.has(id) ? locked.get(id) : others.get(id)!;
 
-  const threads = new Threads(ledger);
+  const threads = new Threads(locked);
   const changed: number[] = [];
   // A nudge can outlive its dashboard.
   for (const id of ids.filter(each => dashboards.has(each))) {
-    const status = ledger.get(id);
+    const status = locked.get(id);
     const ancestors = above(id).map(relative => ({
       relative,
       upstream: statusOf(relative.id),
     }));
     await reviewDashboard({
-      ledger,
+      locked,
       threads,
       status,
       reached,
@@ -89,7 +92,7 @@ async function reviewBatch(ledger: Ledger, ids: number[]): Promise<void> {
       ),
       affects: () => below(id).length,
     });
-    if (mattersDownstream(status, ledger.get(id))) {
+    if (mattersDownstream(status, locked.get(id))) {
       changed.push(id);
     }
   }
@@ -126,7 +129,7 @@ export async function reviewIncidents(context: Context): Promise<void> {
       async (tx, ids) => {
         // Threads are shared between dashboards, so replicas take turns.
         await setMark(tx, 'last_review', context.clock());
-        await reconcile(context, tx, ids, ledger => reviewBatch(ledger, ids));
+        await reconcile(context, tx, ids, locked => reviewBatch(locked, ids));
       },
     );
   }

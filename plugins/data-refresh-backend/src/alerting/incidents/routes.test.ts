@@ -190,7 +190,7 @@ describePortal('alerts', createPortal => {
     const stuck = await portal.start(config);
     hook.replyNext('silence');
     await stuck.sweep();
-    await stuck.courier.wake();
+    await stuck.sender.wake();
     await eventually(
       () =>
         slack.received.length && portal.inbox.length && hook.requests.length,

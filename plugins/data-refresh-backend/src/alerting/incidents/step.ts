@@ -88,12 +88,12 @@ export function step(
   now: number,
 ): Step {
   const { troubles, muted, lastClosedAt, remindEvery } = circumstances;
-  const ripe = troubles.filter(trouble => trouble.ripeAt <= now);
-  const ripensAt = earliest(
-    difference(troubles, ripe).map(trouble => trouble.ripeAt),
+  const alertable = troubles.filter(trouble => trouble.alertAt <= now);
+  const nextAlertAt = earliest(
+    difference(troubles, alertable).map(trouble => trouble.alertAt),
   );
-  if (!open && ripe.length === 0) {
-    return { alerts: [], reminders: [], nextAt: ripensAt };
+  if (!open && alertable.length === 0) {
+    return { alerts: [], reminders: [], nextAt: nextAlertAt };
   }
   if (open && troubles.length === 0) {
     return whileHealthy(open, circumstances, now);
@@ -103,7 +103,7 @@ export function step(
     ...newIncident(
       circumstances.check,
       circumstances.newKey,
-      Math.min(...ripe.map(each => each.since)),
+      Math.min(...alertable.map(each => each.since)),
       now,
     ),
     held: lastClosedAt !== null && now - lastClosedAt < HOLD,
@@ -114,13 +114,16 @@ export function step(
     causes: troubles.map(trouble => trouble.text),
   };
   if (muted) {
-    return { incident, alerts: [], reminders: [], nextAt: ripensAt };
+    return { incident, alerts: [], reminders: [], nextAt: nextAlertAt };
   }
 
-  const fresh = ripe.filter(trouble => !before.announced.includes(trouble.key));
+  const fresh = alertable.filter(
+    trouble => !before.announced.includes(trouble.key),
+  );
   const newRoutes = difference(circumstances.routes, before.told);
   const reachedNobody =
-    !circumstances.reaching && (newRoutes.length === 0 || ripe.length === 0);
+    !circumstances.reaching &&
+    (newRoutes.length === 0 || alertable.length === 0);
   const routes = union(
     circumstances.routes,
     reachedNobody ? circumstances.admins : [],
@@ -128,7 +131,7 @@ export function step(
   const alerts = routes
     .map(route => ({
       route,
-      troubles: before.told.includes(route) ? fresh : ripe,
+      troubles: before.told.includes(route) ? fresh : alertable,
     }))
     .filter(alert => alert.troubles.length > 0);
 
@@ -155,6 +158,6 @@ export function step(
     reminders: remind
       ? routes.filter(route => before.told.includes(route))
       : [],
-    nextAt: earliest([ripensAt, acknowledged ? null : remindAt]),
+    nextAt: earliest([nextAlertAt, acknowledged ? null : remindAt]),
   };
 }

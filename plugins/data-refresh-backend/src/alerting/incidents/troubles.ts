@@ -34,7 +34,7 @@ export interface Trouble {
   text: string;
   since: number;
   /** Until then it opens no incident, though it keeps one open. */
-  ripeAt: number;
+  alertAt: number;
   /** The source that could not be connected to. */
   outageOf?: string;
   /** The check whose rows are the evidence. */
@@ -81,7 +81,7 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
         maxAge === null
           ? ((expired ? expiresAt : check.checkedAt) ?? now)
           : ageDeadline(status, maxAge),
-      ripeAt: goesWithRuns(check) ? (status.watchedUntil ?? 0) : 0,
+      alertAt: goesWithRuns(check) ? (status.watchedUntil ?? 0) : 0,
       outageOf,
       check: expired ? undefined : check,
     },
@@ -122,7 +122,7 @@ function ofFailure(
       : 'the refresh is failing',
     text: run.failure!.reason,
     since: status.failingSince ?? now,
-    ripeAt: Math.max(enough ? 0 : overdueAt, status.watchedUntil ?? 0),
+    alertAt: Math.max(enough ? 0 : overdueAt, status.watchedUntil ?? 0),
     outageOf,
     check: checks.find(
       each => blocked && each.definition.blocking && isBad(each.state),
@@ -138,15 +138,15 @@ function ofSilence({ dashboard, status }: Situation): Trouble {
     headline: 'its status is unknown',
     text: silenceOf(status),
     since: status.unknownAt!,
-    ripeAt: (silence?.since ?? status.unknownAt!) + UNKNOWN_AFTER,
+    alertAt: (silence?.since ?? status.unknownAt!) + UNKNOWN_AFTER,
     outageOf,
   };
 }
 
 function ofDashboard(situation: Situation, now: number): Trouble[] {
   const { dashboard, status, checks, causes, covered } = situation;
-  const unlessCovered = (ripeAt: number): number =>
-    covered ? Infinity : ripeAt;
+  const unlessCovered = (alertAt: number): number =>
+    covered ? Infinity : alertAt;
 
   switch (raisesAlarm(status, now) && troubleOf(status, now)) {
     case 'invalid': {
@@ -157,7 +157,7 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
           headline: 'the definition is invalid',
           text: `${path}: ${message}`,
           since: now,
-          ripeAt: 0,
+          alertAt: 0,
         },
       ];
     }
@@ -171,7 +171,7 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
                 headline: 'its schedule is switched off',
                 text: SWITCHED_OFF,
                 since: now,
-                ripeAt: 0,
+                alertAt: 0,
               },
             ]
           : []),
@@ -198,7 +198,7 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
           headline: 'the data is stale',
           text: 'It has not refreshed as its schedule expects.',
           since: status.staleAt!,
-          ripeAt: unlessCovered(status.catchingUpUntil ?? 0),
+          alertAt: unlessCovered(status.catchingUpUntil ?? 0),
         },
       ];
     default:
@@ -210,7 +210,7 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
               headline: 'an upstream is in trouble',
               text: 'Something that it depends on is in trouble, and is paused, archived or lapsed, so nobody else is told.',
               since: now,
-              ripeAt: unlessCovered(0),
+              alertAt: unlessCovered(0),
             },
           ]
         : [];

@@ -1,6 +1,6 @@
 import type { Entity } from '@backstage/catalog-model';
 import type { JsonObject } from '@backstage/types';
-import type { Scope } from '../../verdict/board/Roster';
+import type { Scope } from '../../verdict/board/BoardView';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { Grant } from './roles';
 

@@ -16,7 +16,7 @@ import {
   dataRefreshRunPermission,
 } from 'backstage-plugin-data-refresh-common';
 import { once } from 'lodash';
-import type { Scope } from '../../verdict/board/Roster';
+import type { Scope } from '../../verdict/board/BoardView';
 import { DASHBOARD_FILTER, REF_FIELDS } from '../../catalog/catalogQuery';
 
 export interface PolicyServices {

@@ -1,14 +1,14 @@
 import type { Finding } from 'backstage-plugin-data-refresh-common';
 import type { Context } from '../../platform/Context';
 import { DAY } from '../../platform/time';
-import { fault, notExamined, ok, warning, type Outcome } from './Outcome';
+import { fault, notExamined, ok, warning, type Examined } from './Examined';
 
 const DAYS = 7;
 
 async function examineLane(
   { db, clock }: Context,
   lane: string,
-): Promise<Outcome> {
+): Promise<Examined> {
   const tried = db('deliveries')
     .where({ lane })
     .where('created_at', '>', clock() - DAYS * DAY)

@@ -3,12 +3,12 @@ import type { Finding } from 'backstage-plugin-data-refresh-common';
 import bytes from 'bytes';
 import type { Context } from '../../platform/Context';
 import type { Scratch } from '../../platform/Scratch';
-import { fault, notExamined, ok, warning, type Outcome } from './Outcome';
+import { fault, notExamined, ok, warning, type Examined } from './Examined';
 
 async function examineDisk(
   { settings }: Context,
   path: string,
-): Promise<Outcome> {
+): Promise<Examined> {
   const { bavail, bsize } = await statfs(path);
   const free = bavail * bsize;
   const needed = settings.maxParallel * settings.maxSnapshotSize;
@@ -20,7 +20,7 @@ async function examineDisk(
     : ok(`Its disk has ${bytes(free)} free.`);
 }
 
-async function examineDatabase(context: Context): Promise<Outcome> {
+async function examineDatabase(context: Context): Promise<Examined> {
   const { db } = context;
   const [{ size }]: { size: string | null }[] = await db
     .from(db('snapshots').distinct('blob_id', 'bytes').as('stored'))

@@ -2,7 +2,7 @@ import type { Finding } from 'backstage-plugin-data-refresh-common';
 import type { Context } from '../../platform/Context';
 import { readHeartbeat } from '../../sweep/sweep';
 import { toIso } from '../../platform/time';
-import { fault, ok } from './Outcome';
+import { fault, ok } from './Examined';
 
 export async function examineSweep(context: Context): Promise<Finding> {
   const { lastSweepAt, delayed } = await readHeartbeat(context);

@@ -1,6 +1,6 @@
 import type { ConnectionTest } from 'backstage-plugin-data-refresh-common';
 import type { Source } from '../../query/sources/Source';
-import { fault, notExamined, ok, type Outcome } from './Outcome';
+import { fault, notExamined, ok, type Examined } from './Examined';
 
 const REACH = 'Check its host and port, and that the backend can reach them';
 
@@ -11,7 +11,10 @@ const ADVICE: Partial<Record<string, string>> = {
   ssl_failed: "Check its ssl settings against the server's certificate",
 };
 
-export function judgeConnection(source: Source, test: ConnectionTest): Outcome {
+export function judgeConnection(
+  source: Source,
+  test: ConnectionTest,
+): Examined {
   if (source.kind === 'queried' && !source.local) {
     return test.ok
       ? notExamined(

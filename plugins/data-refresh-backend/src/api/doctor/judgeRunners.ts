@@ -3,9 +3,9 @@ import type {
   RunnerSummary,
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
-import { fault, ok, type Outcome } from './Outcome';
+import { fault, ok, type Examined } from './Examined';
 
-function judge(gateway: string | null, runners: RunnerSummary[]): Outcome {
+function judge(gateway: string | null, runners: RunnerSummary[]): Examined {
   const alive = runners.filter(runner => runner.alive);
   if (alive.length > 0) {
     const loads = alive.map(

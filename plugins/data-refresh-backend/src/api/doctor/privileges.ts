@@ -1,4 +1,4 @@
-import { notExamined, ok, warning, type Outcome } from './Outcome';
+import { notExamined, ok, warning, type Examined } from './Examined';
 
 // Every role that the account belongs to counts, as a query can switch to one.
 const POSTGRES = `
@@ -58,7 +58,7 @@ const POWERS = {
 };
 
 /** Judges the row that one of those queries gave. */
-export function judgePrivileges(row: Record<string, unknown>): Outcome {
+export function judgePrivileges(row: Record<string, unknown>): Examined {
   const powers = Object.entries(POWERS)
     .filter(([column]) => Number(row[column]) > 0)
     .map(([, power]) => power);

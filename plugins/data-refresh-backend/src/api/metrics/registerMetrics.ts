@@ -48,8 +48,8 @@ export function registerMetrics(
       description: 'Dashboards, by verdict',
     })
     .addCallback(async result => {
-      const roster = await board.look();
-      const { counts } = tallyDashboards(roster.survey('all', clock()));
+      const view = await board.read();
+      const { counts } = tallyDashboards(view.assess('all', clock()));
       Object.entries(counts).forEach(([verdict, count]) =>
         result.observe(count, { verdict }),
       );

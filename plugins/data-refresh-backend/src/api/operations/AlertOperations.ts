@@ -16,7 +16,10 @@ import type { Row } from '../../platform/database/Table';
 import { pageBelow } from '../reads/cursor';
 import { findIncidents } from '../reads/findIncidents';
 import { getListed } from '../../verdict/dashboards/selectListed';
-import { reconcileOne, type Ledger } from '../../verdict/status/reconcile';
+import {
+  reconcileOne,
+  type LockedStatuses,
+} from '../../verdict/status/reconcile';
 import { DAY, toIso } from '../../platform/time';
 import { requireDashboard } from './authorize';
 import type { Presenter } from './Presenter';
@@ -48,8 +51,8 @@ export class AlertOperations {
       caller,
       entityRef,
       { actionType: 'acknowledge' },
-      async (ledger, id) => {
-        const open = ledger
+      async (locked, id) => {
+        const open = locked
           .tx('incidents')
           .where({ dashboard_id: id, closed_at: null });
         if (!(await open.clone().first('id'))) {
@@ -57,12 +60,12 @@ export class AlertOperations {
         }
         const rows: Row[] = await open
           .whereNull('acknowledged_at')
-          .update({ acknowledged_at: ledger.now, acknowledged_by: caller.ref })
+          .update({ acknowledged_at: locked.now, acknowledged_by: caller.ref })
           .returning('*');
         rows
           .map(incidentsTable.fromRow)
           .forEach(incident =>
-            emitChange(ledger, entityRef, 'acknowledged', incident),
+            emitChange(locked, entityRef, 'acknowledged', incident),
           );
         return 'Acknowledged the incident.';
       },
@@ -74,9 +77,9 @@ export class AlertOperations {
       caller,
       entityRef,
       { actionType: 'mute', ...body },
-      async (ledger, id) => {
+      async (locked, id) => {
         const until = Date.parse(body.until);
-        if (until <= ledger.now || until > ledger.now + LONGEST_MUTE) {
+        if (until <= locked.now || until > locked.now + LONGEST_MUTE) {
           throw new InputError(
             'until: Expected a time within the next 90 days.',
           );
@@ -86,8 +89,8 @@ export class AlertOperations {
           reason: body.reason,
           by: caller.ref,
         };
-        ledger.record(id, { type: 'muted', mute });
-        return `Muted alerts until ${formatTime(until, ledger.context.settings)}: ${body.reason}`;
+        locked.record(id, { type: 'muted', mute });
+        return `Muted alerts until ${formatTime(until, locked.context.settings)}: ${body.reason}`;
       },
     );
   }
@@ -97,8 +100,8 @@ export class AlertOperations {
       caller,
       entityRef,
       { actionType: 'unmute' },
-      async (ledger, id) => {
-        ledger.record(id, { type: 'muted', mute: null });
+      async (locked, id) => {
+        locked.record(id, { type: 'muted', mute: null });
         return 'Ended the mute.';
       },
     );
@@ -109,7 +112,7 @@ export class AlertOperations {
     caller: Caller,
     entityRef: string,
     meta: Record<string, string>,
-    action: (ledger: Ledger, dashboardId: number) => Promise<string>,
+    action: (locked: LockedStatuses, dashboardId: number) => Promise<string>,
   ): Promise<Dashboard> {
     const { db, clock } = this.context;
     return caller.audited(
@@ -121,9 +124,9 @@ export class AlertOperations {
       async () => {
         const { id } = (await requireDashboard(db, caller, entityRef, 'run'))
           .dashboard;
-        await reconcileOne(this.context, id, async ledger => {
-          const text = await action(ledger, id);
-          await recordActivity(ledger.tx, ledger.now, {
+        await reconcileOne(this.context, id, async locked => {
+          const text = await action(locked, id);
+          await recordActivity(locked.tx, locked.now, {
             kind: 'incident',
             dashboardId: id,
             actor: caller.ref,

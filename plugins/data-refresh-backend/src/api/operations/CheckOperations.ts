@@ -5,7 +5,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
 import { recordActivity } from '../../platform/activity';
-import type { Listed } from '../../verdict/board/Roster';
+import type { Listed } from '../../verdict/board/BoardView';
 import { isDeclared, getChecks } from '../../refresh/checks/CheckRecord';
 import { coverageOf } from '../../refresh/checks/coverage';
 import {
@@ -61,8 +61,8 @@ export class CheckOperations {
             `The checks of ${entityRef} do not run while it is ${invalid ? 'invalid' : state}.`,
           );
         }
-        await reconcileOne(context, dashboardId, ledger =>
-          requestChecks(ledger, dashboardId),
+        await reconcileOne(context, dashboardId, locked =>
+          requestChecks(locked, dashboardId),
         );
         await recordActivity(context.db, context.clock(), {
           kind: 'run',

@@ -56,14 +56,14 @@ export class DashboardOperations {
 
   async summary(caller: Caller, query: ScopeQuery): Promise<Summary> {
     const { scope, links } = await resolveScope(caller, query.entity);
-    const roster = await this.board.look();
+    const view = await this.board.read();
     const now = this.context.clock();
-    const surveyed = roster.survey(scope, now);
-    const tally = tallyDashboards(surveyed);
-    const needy = surveyed.filter(each => each.needsAttention);
+    const assessed = view.assess(scope, now);
+    const tally = tallyDashboards(assessed);
+    const needy = assessed.filter(each => each.needsAttention);
     const band = firstBy(needy, 'problems', BAND_SIZE);
     const [items, heartbeat, lapses, admin] = await Promise.all([
-      this.presenter.dashboards(caller, band, now, roster),
+      this.presenter.dashboards(caller, band, now, view),
       readHeartbeat(this.context),
       getLapses(this.context, now),
       caller.shown.isAdmin(),
@@ -71,7 +71,7 @@ export class DashboardOperations {
 
     return {
       now: toIso(now),
-      total: surveyed.length,
+      total: assessed.length,
       counts: tally.counts,
       inProgress: tally.inProgress,
       attention: { total: needy.length, items },
@@ -86,7 +86,7 @@ export class DashboardOperations {
       nextRunAt: toIso(tally.nextRunAt),
       scheduler: { ...heartbeat, lastSweepAt: toIso(heartbeat.lastSweepAt) },
       unresolvedLinks: links.filter(
-        ref => !surveyed.some(({ dashboard }) => dashboard.entityRef === ref),
+        ref => !assessed.some(({ dashboard }) => dashboard.entityRef === ref),
       ),
     };
   }
@@ -94,7 +94,7 @@ export class DashboardOperations {
   async facets(caller: Caller, query: ScopeQuery): Promise<Facets> {
     const { scope } = await resolveScope(caller, query.entity);
     return facetsOf(
-      (await this.board.look()).survey(scope, this.context.clock()),
+      (await this.board.read()).assess(scope, this.context.clock()),
     );
   }
 
@@ -102,17 +102,17 @@ export class DashboardOperations {
     const { sort = 'problems', limit = PAGE_SIZE } = query;
     const offset = parseCursor(query.cursor) ?? 0;
     const { scope } = await resolveScope(caller, query.entity);
-    const roster = await this.board.look();
+    const view = await this.board.read();
     const now = this.context.clock();
 
-    const found = filterDashboards(roster.survey(scope, now), {
+    const found = filterDashboards(view.assess(scope, now), {
       ...query,
       owner: ownersOf(caller, query),
     });
     const next = offset + limit;
     const page = firstBy(found, sort, next).slice(offset);
     return {
-      items: await this.presenter.dashboards(caller, page, now, roster),
+      items: await this.presenter.dashboards(caller, page, now, view),
       totalItems: found.length,
       pageInfo: { nextCursor: next < found.length ? String(next) : undefined },
     };
@@ -155,9 +155,9 @@ export class DashboardOperations {
   ): Promise<{ verdict: Verdict; age: number | null }> {
     const { db, clock } = this.context;
     const { status } = await requireDashboard(db, caller, entityRef, 'see');
-    const roster = await this.board.look();
+    const view = await this.board.read();
     const now = clock();
-    const causes = causesOf(roster, status.dashboardId, now);
+    const causes = causesOf(view, status.dashboardId, now);
     return {
       verdict: verdictOf(
         status,
@@ -172,8 +172,8 @@ export class DashboardOperations {
     const { db, clock } = this.context;
     const listed = await requireDashboard(db, caller, entityRef, 'see');
     const [served] = await getRuns(db, [listed.status.servedRunId]);
-    const roster = await this.board.look();
+    const view = await this.board.read();
     const now = clock();
-    return diagnose(listed, served, chainOf(roster, caller, listed, now), now);
+    return diagnose(listed, served, chainOf(view, caller, listed, now), now);
   }
 }

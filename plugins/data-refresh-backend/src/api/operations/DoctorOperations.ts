@@ -9,7 +9,7 @@ import { examineStorage } from '../doctor/examineStorage';
 import { examineSweep } from '../doctor/examineSweep';
 import { judgeConnection } from '../doctor/judgeConnection';
 import { judgeRunners } from '../doctor/judgeRunners';
-import { fault, notExamined, type Outcome } from '../doctor/Outcome';
+import { fault, notExamined, type Examined } from '../doctor/Examined';
 import { judgePrivileges, PRIVILEGE_QUERIES } from '../doctor/privileges';
 import type { JobTools } from '../../refresh/runner/Work';
 import type { Source } from '../../query/sources/Source';
@@ -75,7 +75,7 @@ export class DoctorOperations {
     return findings;
   }
 
-  private async examineAccount(source: Source): Promise<Outcome> {
+  private async examineAccount(source: Source): Promise<Examined> {
     const sql = PRIVILEGE_QUERIES[source.type.type];
     if (!sql || source.kind !== 'queried') {
       return notExamined(

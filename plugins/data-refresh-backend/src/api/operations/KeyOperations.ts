@@ -8,7 +8,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { Caller } from '../access/Caller';
 import { recordActivity } from '../../platform/activity';
-import type { Listed } from '../../verdict/board/Roster';
+import type { Listed } from '../../verdict/board/BoardView';
 import type { Context } from '../../platform/Context';
 import { getDatasets } from '../../verdict/dashboards/versions';
 import {

@@ -2,7 +2,7 @@ import type { DiscoveryService } from '@backstage/backend-plugin-api';
 import type { Board } from '../../verdict/board/Board';
 import type { Context } from '../../platform/Context';
 import type { Plans } from '../../refresh/plans/Plans';
-import type { Workshop } from '../../refresh/runner/openWorkshop';
+import type { Executor } from '../../refresh/runner/createExecutor';
 import { AlertOperations } from './AlertOperations';
 import { CheckOperations } from './CheckOperations';
 import { DashboardOperations } from './DashboardOperations';
@@ -37,31 +37,31 @@ export function createOperations(
   context: Context,
   {
     board,
-    workshop,
+    executor,
     plans,
     discovery,
   }: {
     board: Board;
-    workshop: Workshop;
+    executor: Executor;
     plans: Plans;
     discovery: DiscoveryService;
   },
 ): Operations {
-  const presenter = new Presenter(context, board, workshop.snapshots);
+  const presenter = new Presenter(context, board, executor.snapshots);
   const dashboards = new DashboardOperations(context, board, presenter);
-  const sources = new SourceOperations(context, presenter, workshop);
+  const sources = new SourceOperations(context, presenter, executor);
   return {
     alerts: new AlertOperations(context, presenter),
-    checks: new CheckOperations(context, workshop),
+    checks: new CheckOperations(context, executor),
     dashboards,
-    data: new DataOperations(context, workshop),
-    doctor: new DoctorOperations(context, sources, workshop),
+    data: new DataOperations(context, executor),
+    doctor: new DoctorOperations(context, sources, executor),
     keys: new KeyOperations(context, discovery),
     outside: new OutsideOperations(context, presenter),
     overview: new OverviewOperations(context, board),
     plans: new PlanOperations(context, plans),
     runs: new RunOperations(context, board, presenter, () =>
-      workshop.runner.wake(),
+      executor.runner.wake(),
     ),
     settings: new SettingsOperations(context, dashboards),
     sources,

@@ -6,7 +6,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { canSee, type Caller } from '../access/Caller';
-import type { Listed } from '../../verdict/board/Roster';
+import type { Listed } from '../../verdict/board/BoardView';
 import type { Context } from '../../platform/Context';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import {
@@ -26,7 +26,10 @@ import {
 } from '../../verdict/dashboards/selectListed';
 import { getRuns } from '../../refresh/runs/RunRecord';
 import { askNow } from '../../verdict/status/askNow';
-import { reconcileOne, type Ledger } from '../../verdict/status/reconcile';
+import {
+  reconcileOne,
+  type LockedStatuses,
+} from '../../verdict/status/reconcile';
 import { requireDashboard } from './authorize';
 import type { Presenter } from './Presenter';
 
@@ -109,8 +112,8 @@ export class OutsideOperations {
       );
     }
     const askedAt = clock();
-    await reconcileOne(this.context, dashboardId, async ledger =>
-      askNow(ledger, dashboardId),
+    await reconcileOne(this.context, dashboardId, async locked =>
+      askNow(locked, dashboardId),
     );
     const status = await waitFor(async () => {
       const [listed] = await getListed(db, [dashboardId]);
@@ -145,7 +148,10 @@ export class OutsideOperations {
   private async receiveFor(
     caller: Caller,
     entityRef: string,
-    read: (ledger: Ledger, dashboard: DashboardRecord) => Promise<Report>,
+    read: (
+      locked: LockedStatuses,
+      dashboard: DashboardRecord,
+    ) => Promise<Report>,
   ): Promise<Receipt> {
     return this.receive(
       caller,
@@ -157,21 +163,24 @@ export class OutsideOperations {
   private receive(
     caller: Caller,
     { dashboard: { id, entityRef } }: Listed,
-    read: (ledger: Ledger, dashboard: DashboardRecord) => Promise<Report>,
+    read: (
+      locked: LockedStatuses,
+      dashboard: DashboardRecord,
+    ) => Promise<Report>,
   ): Promise<Receipt> {
     this.quota.spend(id);
     return caller.audited(
       { eventId: 'run-report', severityLevel: 'low', meta: { entityRef } },
       () =>
-        changeOutside(this.context, id, async (ledger, dashboard) => {
-          const { kind, invalid } = ledger.get(id);
+        changeOutside(this.context, id, async (locked, dashboard) => {
+          const { kind, invalid } = locked.get(id);
           if (kind !== 'pushed' || invalid) {
             throw new ConflictError(
               `${entityRef} takes no reports. That needs a valid definition with source: push.`,
             );
           }
-          const report = await read(ledger, dashboard);
-          const [runId] = await applyReports(ledger, dashboard, [report]);
+          const report = await read(locked, dashboard);
+          const [runId] = await applyReports(locked, dashboard, [report]);
           return {
             runId: runId === null ? null : String(runId),
             checks: report.checks?.length ?? 0,

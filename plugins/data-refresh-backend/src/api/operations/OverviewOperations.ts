@@ -31,17 +31,17 @@ export class OverviewOperations {
   ): Promise<Timeline> {
     const { db, clock } = this.context;
     const { scope } = await resolveScope(caller, entity);
-    const roster = await this.board.look();
+    const view = await this.board.read();
     const now = clock();
     const span = { from: now - DAY, now, to: now + AHEAD };
     const offset = parseCursor(cursor) ?? 0;
 
     const found = new Map(
-      filterDashboards(roster.survey(scope, now), {
+      filterDashboards(view.assess(scope, now), {
         search,
       }).map(each => [each.dashboard.id, each]),
     );
-    const { dependencies } = roster;
+    const { dependencies } = view;
     const ids = upstreamFirst([...found.keys()], dependencies).slice(
       offset,
       offset + limit,
@@ -89,7 +89,7 @@ export class OverviewOperations {
     const page = await pageBelow({ limit: PAGE_SIZE, ...query }, range =>
       findActivity(db, { scope, plans }, { ...query, ...range }),
     );
-    const listed = (await this.board.look()).survey(
+    const listed = (await this.board.read()).assess(
       scope,
       this.context.clock(),
     );

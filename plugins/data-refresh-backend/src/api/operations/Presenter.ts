@@ -3,7 +3,7 @@ import { groupBy, uniq } from 'lodash';
 import type { Caller } from '../access/Caller';
 import { abilitiesOf, type Grant } from '../access/roles';
 import type { Board } from '../../verdict/board/Board';
-import type { Listed, Roster } from '../../verdict/board/Roster';
+import type { Listed, BoardView } from '../../verdict/board/BoardView';
 import { getCheckFacts } from '../../refresh/checks/CheckRecord';
 import { tallyChecks } from '../../refresh/checks/checkState';
 import type { Context } from '../../platform/Context';
@@ -32,7 +32,7 @@ export class Presenter {
     caller: Caller,
     listed: Listed[],
     now: number,
-    roster?: Roster,
+    view?: BoardView,
   ): Promise<Dashboard[]> {
     const runIds = uniq(
       listed.flatMap(({ status }) => [
@@ -54,7 +54,7 @@ export class Presenter {
     const runs = await this.show(records, kept, granted);
     const runsById = new Map(runs.map(run => [Number(run.id), run]));
     const checks = groupBy(facts, 'dashboardId');
-    const graph = roster ?? (await this.board.look());
+    const graph = view ?? (await this.board.read());
 
     return listed.map(each => {
       const { id, source } = each.dashboard;
@@ -75,12 +75,12 @@ export class Presenter {
   }
 
   async runs(caller: Caller, runs: RunRecord[]): Promise<Run[]> {
-    const [roster, kept] = await Promise.all([
-      this.board.look(),
+    const [view, kept] = await Promise.all([
+      this.board.read(),
       this.snapshots.keptAmong(runs.map(run => run.id)),
     ]);
     const listed = uniq(runs.map(run => run.dashboardId)).flatMap(
-      id => roster.get(id) ?? [],
+      id => view.get(id) ?? [],
     );
     return this.show(runs, kept, await this.grant(caller, listed));
   }

@@ -47,7 +47,7 @@ export class RunOperations {
   async list(caller: Caller, query: RunsQuery): Promise<Page<Run>> {
     const { scope } = await resolveScope(caller, query.entity);
     const ids =
-      scope === 'all' ? scope : (await this.board.look()).idsIn(scope);
+      scope === 'all' ? scope : (await this.board.read()).idsIn(scope);
     return this.page(caller, ids, query);
   }
 
@@ -91,22 +91,22 @@ export class RunOperations {
       const [run] = await reconcileOne(
         this.context,
         dashboardId,
-        async ledger => {
+        async locked => {
           const { invalid, removedAt, activeRunId, runCount } =
-            ledger.get(dashboardId);
+            locked.get(dashboardId);
           if (invalid || removedAt !== null) {
             throw new ConflictError(
               `${entityRef} cannot run until its definition is valid.`,
             );
           }
-          refusePushed(ledger.get(dashboardId));
+          refusePushed(locked.get(dashboardId));
           if (activeRunId !== null) {
             throw new ConflictError(
               `Run ${runCount} of ${entityRef} (id ${activeRunId}) is still in progress.`,
             );
           }
           const trigger = caller.kind === 'user' ? 'on_demand' : 'api';
-          return enqueueRuns(ledger, [
+          return enqueueRuns(locked, [
             { dashboardId, trigger, startedBy: caller.ref, waived },
           ]);
         },
@@ -125,16 +125,16 @@ export class RunOperations {
         const [cancelled] = await reconcileOne(
           this.context,
           found.dashboardId,
-          async ledger => {
-            const [run] = await lockRuns(ledger.tx, [found.id]);
+          async locked => {
+            const [run] = await lockRuns(locked.tx, [found.id]);
             if (run.finishedAt !== null) {
               throw new ConflictError(
                 `Run ${run.number} has already ended: ${run.status}.`,
               );
             }
             refusePushed(run);
-            await cancelRun(ledger, run);
-            return getRuns(ledger.tx, [run.id]);
+            await cancelRun(locked, run);
+            return getRuns(locked.tx, [run.id]);
           },
         );
         return cancelled;

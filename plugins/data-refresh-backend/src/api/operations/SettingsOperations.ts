@@ -26,7 +26,10 @@ import {
   type Overrides,
 } from '../../catalog/overrides';
 import { redirectQueued } from '../../refresh/runs/redirectRun';
-import { reconcileOne, type Ledger } from '../../verdict/status/reconcile';
+import {
+  reconcileOne,
+  type LockedStatuses,
+} from '../../verdict/status/reconcile';
 import { updateFollowers } from '../../verdict/upstream/followers';
 import { requireDashboard } from './authorize';
 import type { DashboardOperations } from './DashboardOperations';
@@ -114,8 +117,8 @@ export class SettingsOperations {
         const { id } = (
           await requireDashboard(this.context.db, caller, entityRef, 'manage')
         ).dashboard;
-        await reconcileOne(this.context, id, ledger =>
-          this.apply(ledger, id, caller.ref, body),
+        await reconcileOne(this.context, id, locked =>
+          this.apply(locked, id, caller.ref, body),
         );
       },
     );
@@ -123,15 +126,15 @@ export class SettingsOperations {
   }
 
   private async apply(
-    ledger: Ledger,
+    locked: LockedStatuses,
     id: number,
     actor: string,
     body: SettingsBody,
   ): Promise<void> {
-    const { tx, now } = ledger;
+    const { tx, now } = locked;
     const dashboard = (await getDashboards(tx, [id])).get(id)!;
     const { overridable } = dashboard;
-    const { grace, version, kind, triggered, removedAt } = ledger.get(id);
+    const { grace, version, kind, triggered, removedAt } = locked.get(id);
     if (!overridable || removedAt !== null) {
       throw new ConflictError(
         `The settings of ${dashboard.entityRef} cannot change until its definition is valid.`,
@@ -146,7 +149,7 @@ export class SettingsOperations {
     await tx('dashboards')
       .where({ id })
       .update(dashboardsTable.toRow({ overrides }));
-    ledger.record(id, {
+    locked.record(id, {
       type: 'declared',
       state: overrides.state?.value ?? overridable.state,
       terms: {
@@ -157,8 +160,8 @@ export class SettingsOperations {
         triggered,
       },
     });
-    await updateFollowers(ledger, [id]);
-    await redirectQueued(ledger, [id]);
+    await updateFollowers(locked, [id]);
+    await redirectQueued(locked, [id]);
 
     const texts = describeChanges(dashboard.overrides ?? {}, overrides);
     await recordActivity(

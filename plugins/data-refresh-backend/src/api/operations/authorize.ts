@@ -1,7 +1,7 @@
 import { NotAllowedError, NotFoundError } from '@backstage/errors';
 import type { Knex } from 'knex';
 import { canSee, type Caller } from '../access/Caller';
-import type { Listed } from '../../verdict/board/Roster';
+import type { Listed } from '../../verdict/board/BoardView';
 import type { Context } from '../../platform/Context';
 import { parseId } from '../reads/cursor';
 import {

@@ -12,7 +12,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
-import type { Scope } from '../../verdict/board/Roster';
+import type { Scope } from '../../verdict/board/BoardView';
 
 /** A ref in full and in lower case, or undefined if the text is not a ref. */
 export function completeRef(

@@ -1,5 +1,5 @@
 import type { Diagnosis, Stretch } from 'backstage-plugin-data-refresh-common';
-import type { Listed } from '../../verdict/board/Roster';
+import type { Listed } from '../../verdict/board/BoardView';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
 import { isLapsed } from '../../verdict/status/deadlines';
 import { isHalted, troubleOf } from '../../verdict/status/verdict';

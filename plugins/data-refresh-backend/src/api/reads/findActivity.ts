@@ -3,7 +3,7 @@ import type {
   ActivityQuery,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import type { Scope } from '../../verdict/board/Roster';
+import type { Scope } from '../../verdict/board/BoardView';
 import { anyOf } from '../../platform/database/dialect';
 import { toIso } from '../../platform/time';
 

@@ -4,8 +4,8 @@ import type {
   Facets,
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
-import type { Listed } from '../../verdict/board/Roster';
-import type { Surveyed } from '../../verdict/board/Survey';
+import type { Listed } from '../../verdict/board/BoardView';
+import type { Assessed } from '../../verdict/board/Assessments';
 import { TROUBLE } from '../../verdict/status/verdict';
 
 export type DashboardFilter = Pick<
@@ -13,16 +13,16 @@ export type DashboardFilter = Pick<
   'verdict' | 'owner' | 'source' | 'search' | 'needsAttention' | 'inProgress'
 >;
 
-type Order = (a: Surveyed, b: Surveyed) => number;
+type Order = (a: Assessed, b: Assessed) => number;
 
 const LAST = Number.MAX_SAFE_INTEGER;
 
-function urgency({ verdict }: Surveyed): number {
+function urgency({ verdict }: Assessed): number {
   const rank = TROUBLE.indexOf(verdict);
   return rank < 0 ? TROUBLE.length : rank;
 }
 
-// Ties stay as the roster has them, by name.
+// Ties stay as the view has them, by name.
 const ORDERS: Record<DashboardSort, Order> = {
   problems: (a, b) =>
     Number(b.needsAttention) - Number(a.needsAttention) ||
@@ -35,7 +35,7 @@ const ORDERS: Record<DashboardSort, Order> = {
 };
 
 export function filterDashboards(
-  surveyed: readonly Surveyed[],
+  assessed: readonly Assessed[],
   {
     verdict,
     owner,
@@ -44,13 +44,13 @@ export function filterDashboards(
     needsAttention,
     inProgress,
   }: DashboardFilter,
-): Surveyed[] {
+): Assessed[] {
   const words = search?.toLowerCase().match(/\S+/g);
   const isAmong = (
     wanted: string[] | undefined,
     value: string | null,
   ): boolean => !wanted || (value !== null && wanted.includes(value));
-  return surveyed.filter(
+  return assessed.filter(
     each =>
       isAmong(verdict, each.verdict) &&
       (!owner || isAmong(owner, each.dashboard.owner)) &&
@@ -65,14 +65,14 @@ export function filterDashboards(
 
 /** The first `count` in some order. Sorting them all would take most of a request's time. */
 export function firstBy(
-  surveyed: readonly Surveyed[],
+  assessed: readonly Assessed[],
   sort: DashboardSort,
   count: number,
-): Surveyed[] {
+): Assessed[] {
   const order = ORDERS[sort];
-  let kept: Surveyed[] = [];
-  let worst: Surveyed | undefined;
-  for (const each of surveyed) {
+  let kept: Assessed[] = [];
+  let worst: Assessed | undefined;
+  for (const each of assessed) {
     if ((!worst || order(each, worst) < 0) && kept.push(each) === 2 * count) {
       kept = kept.sort(order).slice(0, count);
       worst = kept[count - 1];

@@ -6,7 +6,7 @@ import type {
 import { keyBy, sortBy } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
 import { causesOf } from '../../verdict/board/causesOf';
-import type { Listed, Roster } from '../../verdict/board/Roster';
+import type { Listed, BoardView } from '../../verdict/board/BoardView';
 import type { Status } from '../../verdict/status/Status';
 import {
   needsAttention,
@@ -48,12 +48,12 @@ function toUpstream(
 }
 
 function seenBy(
-  roster: Roster,
+  view: BoardView,
   caller: Caller,
   relatives: Relative[],
 ): Relative[] {
   return relatives.filter(({ id }) =>
-    canSee(caller, roster.get(id)!.dashboard.entityRef),
+    canSee(caller, view.get(id)!.dashboard.entityRef),
   );
 }
 
@@ -61,20 +61,20 @@ const statusesOf = (listed: Listed[]): Status[] =>
   listed.map(each => each.status);
 
 export function standingOf(
-  roster: Roster,
+  view: BoardView,
   caller: Caller,
   status: Status,
   now: number,
 ): Standing {
   const { dashboardId, readWhileBroken } = status;
-  const causes = causesOf(roster, dashboardId, now);
+  const causes = causesOf(view, dashboardId, now);
   // Trouble at first hand says more than having read from it.
   const known = sortBy(
     causes.filter(({ dashboard }) => canSee(caller, dashboard.entityRef)),
     cause => !troubleOf(cause.status, now),
   );
   const shown = known.slice(0, CAUSES_SHOWN).map(cause => {
-    const own = statusesOf(causesOf(roster, cause.dashboard.id, now));
+    const own = statusesOf(causesOf(view, cause.dashboard.id, now));
     return toUpstream(cause, verdictOf(cause.status, own, now), now);
   });
 
@@ -82,7 +82,7 @@ export function standingOf(
     verdict: verdictOf(status, statusesOf(causes), now),
     needsAttention: needsAttention(status, statusesOf(causes), now),
     affects: troubleOf(status, now)
-      ? seenBy(roster, caller, roster.below(dashboardId)).length
+      ? seenBy(view, caller, view.below(dashboardId)).length
       : 0,
     upstream:
       causes.length > 0 || readWhileBroken
@@ -97,16 +97,16 @@ export function standingOf(
 
 /** Every upstream that the caller can see, nearest first. */
 export function chainOf(
-  roster: Roster,
+  view: BoardView,
   caller: Caller,
   { dashboard }: Listed,
   now: number,
 ): Link[] {
-  const ancestors = seenBy(roster, caller, roster.above(dashboard.id));
-  const surveyed = keyBy(roster.survey('all', now), each => each.dashboard.id);
+  const ancestors = seenBy(view, caller, view.above(dashboard.id));
+  const assessed = keyBy(view.assess('all', now), each => each.dashboard.id);
   return ancestors.map(({ id, depth }) => ({
-    ...roster.get(id)!,
-    upstream: toUpstream(surveyed[id], surveyed[id].verdict, now),
+    ...view.get(id)!,
+    upstream: toUpstream(assessed[id], assessed[id].verdict, now),
     depth,
   }));
 }

@@ -1,5 +1,5 @@
 import { VERDICTS, type Verdict } from 'backstage-plugin-data-refresh-common';
-import type { Surveyed } from '../../verdict/board/Survey';
+import type { Assessed } from '../../verdict/board/Assessments';
 import { finite } from '../../platform/time';
 
 export interface Tally {
@@ -13,14 +13,14 @@ export interface Tally {
 }
 
 /** Counts dashboards as they stand, in one pass. */
-export function tallyDashboards(surveyed: readonly Surveyed[]): Tally {
+export function tallyDashboards(assessed: readonly Assessed[]): Tally {
   const counts = new Map(VERDICTS.map(verdict => [verdict, 0]));
   const stopped: Tally['stopped'] = new Map();
   let inProgress = 0;
   let nextRunAt = Infinity;
   let changesAt = Infinity;
 
-  for (const each of surveyed) {
+  for (const each of assessed) {
     counts.set(each.verdict, counts.get(each.verdict)! + 1);
     inProgress += Number(each.inProgress);
     changesAt = Math.min(changesAt, each.changesAt);

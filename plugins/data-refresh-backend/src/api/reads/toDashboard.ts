@@ -5,7 +5,7 @@ import type {
   Lapse,
   Run,
 } from 'backstage-plugin-data-refresh-common';
-import type { Listed } from '../../verdict/board/Roster';
+import type { Listed } from '../../verdict/board/BoardView';
 import { isMuted, runsBySchedule } from '../../verdict/status/deadlines';
 import { toIso } from '../../platform/time';
 import { reasonFor } from './reason';

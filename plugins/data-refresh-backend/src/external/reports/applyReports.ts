@@ -7,7 +7,7 @@ import {
 import {
   reconcile,
   reconcileAll,
-  type Ledger,
+  type LockedStatuses,
 } from '../../verdict/status/reconcile';
 import {
   findFollowers,
@@ -16,19 +16,19 @@ import {
 import { cleanReport } from './cleanReport';
 import type { Report } from './Report';
 import { recordReportedChecks } from './reportedChecks';
-import { RunBook } from './RunBook';
+import { ReportedRuns } from './ReportedRuns';
 
 /**
  * Stores what another tool says about a locked dashboard, whether it pushed it
  * or we asked. Resolves to the id of each report's run.
  */
 export async function applyReports(
-  ledger: Ledger,
+  locked: LockedStatuses,
   dashboard: DashboardRecord,
   reports: Report[],
 ): Promise<(number | null)[]> {
-  const { context, now } = ledger;
-  const runs = new RunBook(ledger, dashboard);
+  const { context, now } = locked;
+  const runs = new ReportedRuns(locked, dashboard);
   const cleaned = uniqBy(
     reports.map(report => cleanReport(context.sources, report)),
     report => report.run?.id ?? report,
@@ -43,7 +43,7 @@ export async function applyReports(
     ids.push(run ? await runs.add(run, at && Math.min(at, now)) : null);
     if (checks?.length) {
       await recordReportedChecks(
-        ledger,
+        locked,
         dashboard,
         checks,
         Math.min(at ?? now, now),
@@ -51,7 +51,7 @@ export async function applyReports(
     }
   }
   // Most polls list only runs that are known to be over.
-  if (runs.hasNews || ledger.get(dashboard.id).activeRunId !== null) {
+  if (runs.hasNews || locked.get(dashboard.id).activeRunId !== null) {
     await runs.settle();
   }
   return ids;
@@ -64,33 +64,33 @@ export async function applyReports(
 export async function changeOutside<T>(
   context: Context,
   dashboardId: number,
-  change: (ledger: Ledger, dashboard: DashboardRecord) => Promise<T>,
+  change: (locked: LockedStatuses, dashboard: DashboardRecord) => Promise<T>,
 ): Promise<T> {
   const followers = await findFollowers(context.db, dashboardId);
   return context.db.transaction(tx =>
-    reconcile(context, tx, [dashboardId, ...followers], async ledger => {
+    reconcile(context, tx, [dashboardId, ...followers], async locked => {
       const result = await change(
-        ledger,
+        locked,
         (await getDashboards(tx, [dashboardId])).get(dashboardId)!,
       );
-      await updateFollowers(ledger, followers, dashboardId);
+      await updateFollowers(locked, followers, dashboardId);
       return result;
     }),
   );
 }
 
-async function settleAll(ledger: Ledger, ids: number[]): Promise<void> {
-  for (const dashboard of (await getDashboards(ledger.tx, ids)).values()) {
-    await new RunBook(ledger, dashboard).settle();
+async function settleAll(locked: LockedStatuses, ids: number[]): Promise<void> {
+  for (const dashboard of (await getDashboards(locked.tx, ids)).values()) {
+    await new ReportedRuns(locked, dashboard).settle();
   }
 }
 
 /** After a change of target, a verdict rests on that target's runs alone. */
 export async function resumeOutside(
-  ledger: Ledger,
+  locked: LockedStatuses,
   ids: number[],
 ): Promise<void> {
-  const { tx, now, get } = ledger;
+  const { tx, now, get } = locked;
   await tx('runs')
     .whereIn('dashboard_id', ids)
     .whereNotNull('outside_id')
@@ -106,8 +106,8 @@ export async function resumeOutside(
   const affected = ids.filter(
     id => get(id).kind !== 'queried' || followed.includes(id),
   );
-  affected.forEach(id => ledger.record(id, { type: 'disinherited' }));
-  await settleAll(ledger, affected);
+  affected.forEach(id => locked.record(id, { type: 'runsDropped' }));
+  await settleAll(locked, affected);
 }
 
 /** Closes the runs elsewhere that have been open for longer than their time-out. */

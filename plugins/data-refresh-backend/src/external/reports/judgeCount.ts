@@ -1,14 +1,14 @@
 import { getChecks, unjudged } from '../../refresh/checks/CheckRecord';
 import { judgeRows, NO_COUNT } from '../../refresh/checks/kinds/ofRun';
-import type { CheckOutcome } from '../../refresh/checks/updateChecks';
+import type { JudgedCheck } from '../../refresh/checks/updateChecks';
 import { getRuns } from '../../refresh/runs/RunRecord';
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 
 /** Judges `rows` checks along with the report, so that no verdict is green while they wait for a runner. */
 export async function judgeCount(
-  { tx, get }: Ledger,
+  { tx, get }: LockedStatuses,
   dashboardId: number,
-): Promise<CheckOutcome[]> {
+): Promise<JudgedCheck[]> {
   const [served] = await getRuns(tx, [get(dashboardId).servedRunId]);
   const checks = served ? await getChecks(tx, [dashboardId]) : [];
   return checks.flatMap(check => {

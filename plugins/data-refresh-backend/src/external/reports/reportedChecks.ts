@@ -4,7 +4,7 @@ import { isBad } from '../../refresh/checks/checkState';
 import { historyWith } from '../../refresh/checks/transitions';
 import { updateChecks } from '../../refresh/checks/updateChecks';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { DAY } from '../../platform/time';
 import type { ReportedCheck } from './Report';
 
@@ -35,7 +35,7 @@ function supersedes(
 
 /** Stores the results of another tool's tests. Of two results of one test, the later counts. */
 export function recordReportedChecks(
-  ledger: Ledger,
+  locked: LockedStatuses,
   { id: dashboardId, source, location }: DashboardRecord,
   reported: ReportedCheck[],
   at: number,
@@ -62,7 +62,7 @@ export function recordReportedChecks(
       expiresAt: null,
       revision: 0,
       checkedAt: at,
-      hash: String(ledger.get(dashboardId).version),
+      hash: String(locked.get(dashboardId).version),
       definition: {
         name,
         severity,
@@ -75,7 +75,7 @@ export function recordReportedChecks(
     };
   };
 
-  return updateChecks(ledger, [dashboardId], checks => {
+  return updateChecks(locked, [dashboardId], checks => {
     const byName = new Map(checks.map(check => [check.name, check]));
     for (const check of reported) {
       if (supersedes(check, at, byName.get(check.name))) {

@@ -9,7 +9,7 @@ import { SECOND } from '../../platform/time';
 import { sendCommands } from './command';
 import { pollTarget } from './pollTarget';
 import { answerForTargets } from './targets';
-import { keepFault, ToolLine } from './ToolLine';
+import { keepFault, ToolConnection } from './ToolConnection';
 
 const LEASE = 30 * SECOND;
 /** Targets in hand at once, so that one that hangs holds up no other. */
@@ -18,7 +18,7 @@ const PARALLEL = 6;
 /** Talks to one tool, for as long as this replica holds the source's lease. */
 class Watcher {
   private readonly token = randomUUID();
-  private readonly line: ToolLine;
+  private readonly connection: ToolConnection;
   private readonly busy = new Map<string, Promise<void>>();
   private heldUntil = 0;
   private looking?: Promise<void>;
@@ -29,7 +29,7 @@ class Watcher {
     private readonly source: WatchedSource,
     private readonly signal: AbortSignal,
   ) {
-    this.line = new ToolLine(context, source, signal);
+    this.connection = new ToolConnection(context, source, signal);
   }
 
   wake(): void {
@@ -66,7 +66,7 @@ class Watcher {
       }
       this.begin('', () => this.listTargets(), false);
       for (const target of await this.dueTargets()) {
-        if (this.line.hasBudget && this.busy.size <= PARALLEL) {
+        if (this.connection.hasBudget && this.busy.size <= PARALLEL) {
           this.begin(target, () => this.poll(target), true);
         }
       }
@@ -111,7 +111,7 @@ class Watcher {
       .where({ source, watcher: this.token })
       .update(claim);
     if (!held) {
-      this.line.forgetSession();
+      this.connection.forgetSession();
       held = await db('source_state')
         .where({ source })
         .whereRaw('coalesce(watcher_until, 0) <= ?', [now])
@@ -145,14 +145,24 @@ class Watcher {
       .select('status.*');
     const statuses = rows.map(statusTable.fromRow);
     if (statuses.some(status => status.pollAt! <= this.context.clock())) {
-      await sendCommands(this.context, this.line, JSON.parse(json), statuses);
-      await pollTarget(this.context, this.line, JSON.parse(json), statuses);
+      await sendCommands(
+        this.context,
+        this.connection,
+        JSON.parse(json),
+        statuses,
+      );
+      await pollTarget(
+        this.context,
+        this.connection,
+        JSON.parse(json),
+        statuses,
+      );
     }
   }
 
   private listTargets(): Promise<void> {
     return answerForTargets(this.context, this.source.name, () =>
-      this.line
+      this.connection
         .call(session => session.listTargets())
         .then(
           targets => ({ targets }),

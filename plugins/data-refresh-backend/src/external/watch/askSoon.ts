@@ -12,8 +12,8 @@ export async function askSoon(
   const now = context.clock();
   const askedAt = Math.max(watch?.answeredAt ?? 0, watch?.silence?.at ?? 0);
   if (pollAt !== null && pollAt > now && now - askedAt >= lately) {
-    await reconcileOne(context, dashboardId, async ledger =>
-      askNow(ledger, dashboardId),
+    await reconcileOne(context, dashboardId, async locked =>
+      askNow(locked, dashboardId),
     );
   }
 }

@@ -10,15 +10,15 @@ import {
 } from '../../refresh/runs/RunRecord';
 import type { Status } from '../../verdict/status/Status';
 import { applyReports, changeOutside } from '../reports/applyReports';
-import { isFault, keepFault, type ToolLine } from './ToolLine';
+import { isFault, keepFault, type ToolConnection } from './ToolConnection';
 
 async function trigger(
   context: Context,
-  line: ToolLine,
+  connection: ToolConnection,
   target: unknown,
   waiting: RunRecord,
 ): Promise<void> {
-  const outcome = await line
+  const outcome = await connection
     .call(session => session.trigger(target))
     .catch(keepFault);
   if (isFault(outcome) && outcome.error.kind === 'rate_limited') {
@@ -28,25 +28,25 @@ async function trigger(
   await changeOutside(
     context,
     waiting.dashboardId,
-    async (ledger, dashboard) => {
-      const [run] = await lockRuns(ledger.tx, [waiting.id]);
+    async (locked, dashboard) => {
+      const [run] = await lockRuns(locked.tx, [waiting.id]);
       if (!isWaiting(run)) {
         return;
       }
       if (isFault(outcome) && outcome.error.kind !== 'refused') {
         // The request may have arrived, so it is not repeated. If it did, a poll will find the run.
-        await updateRun(ledger.tx, run.id, {
+        await updateRun(locked.tx, run.id, {
           warnings: [
             `The tool did not confirm the start. ${outcome.error.message}`,
           ],
         });
-        await closeRun(ledger, run, { status: 'cancelled' });
+        await closeRun(locked, run, { status: 'cancelled' });
         return;
       }
 
       // From here on the run is known by the tool's id, so an earlier one is never taken for it.
       const id = isFault(outcome) ? `refused-${run.id}` : outcome;
-      await updateRun(ledger.tx, run.id, { outsideId: id });
+      await updateRun(locked.tx, run.id, { outsideId: id });
       const report = isFault(outcome)
         ? {
             id,
@@ -54,7 +54,7 @@ async function trigger(
             message: `The tool refused to start it. ${outcome.error.message}`,
           }
         : { id, status: 'queued' as const };
-      await applyReports(ledger, dashboard, [
+      await applyReports(locked, dashboard, [
         { run: { ...report, queuedAt: run.queuedAt } },
       ]);
     },
@@ -63,11 +63,11 @@ async function trigger(
 
 async function cancel(
   context: Context,
-  line: ToolLine,
+  connection: ToolConnection,
   target: unknown,
   run: RunRecord,
 ): Promise<void> {
-  const fault = await line
+  const fault = await connection
     .call(session => session.cancel(target, run.outsideId!))
     .catch(keepFault);
   await changeOutside(context, run.dashboardId, async ({ tx, now }) => {
@@ -95,7 +95,7 @@ async function cancel(
 /** Passes a Run now, a triggered slot or a Cancel on to the tool. */
 export async function sendCommands(
   context: Context,
-  line: ToolLine,
+  connection: ToolConnection,
   target: unknown,
   statuses: Status[],
 ): Promise<void> {
@@ -104,13 +104,13 @@ export async function sendCommands(
     statuses.map(status => status.activeRunId),
   )) {
     if (isWaiting(run) && run.kind === 'watched') {
-      await trigger(context, line, target, run);
+      await trigger(context, connection, target, run);
     } else if (
       run.cancelRequested &&
       run.outsideId !== null &&
       !run.reported?.cancelSentAt
     ) {
-      await cancel(context, line, target, run);
+      await cancel(context, connection, target, run);
     }
   }
 }

@@ -14,7 +14,12 @@ import { applyReports, changeOutside } from '../reports/applyReports';
 import { isFinal, isReportedEnded } from '../reports/mergeReport';
 import { fetchRuns, NEWEST_FIRST, selectOutside } from '../reports/outsideRuns';
 import { pauseAfterAnswer, pauseAfterSilence } from './pollPace';
-import { isFault, keepFault, type Fault, type ToolLine } from './ToolLine';
+import {
+  isFault,
+  keepFault,
+  type Fault,
+  type ToolConnection,
+} from './ToolConnection';
 
 const FIRST_LIST = 100;
 const LATER_LIST = 20;
@@ -29,12 +34,12 @@ interface Answer {
 
 async function ask(
   { db, clock }: Context,
-  line: ToolLine,
+  connection: ToolConnection,
   target: unknown,
   statuses: Status[],
 ): Promise<Answer> {
   const first = statuses.some(({ watch }) => watch!.answeredAt === null);
-  const listed = await line.call(session =>
+  const listed = await connection.call(session =>
     session.listRuns(target, first ? FIRST_LIST : LATER_LIST),
   );
 
@@ -67,7 +72,7 @@ async function ask(
 
   const detailed: RunReport[] = [];
   for (const id of [...wanted].slice(0, LATER_LIST)) {
-    const run = await line.call(session => session.getRun(target, id));
+    const run = await connection.call(session => session.getRun(target, id));
     detailed.push(
       ...(run ? [{ ...listed.find(each => each.id === id), ...run }] : []),
     );
@@ -86,7 +91,7 @@ async function ask(
   return {
     runs: unionBy(detailed, listed, 'id'),
     schedule: due
-      ? await line.call(session => session.getSchedule(target))
+      ? await connection.call(session => session.getSchedule(target))
       : undefined,
   };
 }
@@ -117,9 +122,9 @@ async function store(
   answer: Answer | Fault,
 ): Promise<void> {
   const id = asked.dashboardId;
-  await changeOutside(context, id, async (ledger, dashboard) => {
-    const { now } = ledger;
-    const { watch, version, runCount } = ledger.get(id);
+  await changeOutside(context, id, async (locked, dashboard) => {
+    const { now } = locked;
+    const { watch, version, runCount } = locked.get(id);
     if (!watch || version !== asked.version) {
       return;
     }
@@ -131,14 +136,14 @@ async function store(
         reason: answer.error.message.replace(/\.?$/, '.'),
         shared: answer.shared,
       };
-      ledger.record(id, {
+      locked.record(id, {
         type: 'watched',
         facts: { silence, askAt: now + pauseAfterSilence(since, now) },
       });
       return;
     }
 
-    ledger.record(id, {
+    locked.record(id, {
       type: 'watched',
       facts: scheduleFacts(context, answer.schedule, now),
     });
@@ -154,15 +159,15 @@ async function store(
         (run.finishedAt ?? now) > now - context.settings.keep.runs,
     );
     await applyReports(
-      ledger,
+      locked,
       dashboard,
       wanted.map(run => ({ run })),
     );
 
     // Someone may have asked again while the tool was answering.
     const askedAgain = watch.askAt !== asked.watch!.askAt;
-    const next = askedAgain ? now : now + pauseAfterAnswer(ledger.get(id), now);
-    ledger.record(id, {
+    const next = askedAgain ? now : now + pauseAfterAnswer(locked.get(id), now);
+    locked.record(id, {
       type: 'watched',
       facts: { answeredAt: now, silence: null, dueAt: next, askAt: next },
     });
@@ -172,11 +177,13 @@ async function store(
 /** Asks a tool once about a target, for all the dashboards that follow it. */
 export async function pollTarget(
   context: Context,
-  line: ToolLine,
+  connection: ToolConnection,
   target: unknown,
   statuses: Status[],
 ): Promise<void> {
-  const answer = await ask(context, line, target, statuses).catch(keepFault);
+  const answer = await ask(context, connection, target, statuses).catch(
+    keepFault,
+  );
   for (const status of statuses) {
     await store(context, status, answer);
   }

@@ -12,7 +12,7 @@ import { reconcile } from './kinds/reconcile';
 import { unknown } from './kinds/unknown';
 import { volume } from './kinds/volume';
 import { Unjudgeable, type Judge } from './Subject';
-import type { CheckOutcome } from './updateChecks';
+import type { JudgedCheck } from './updateChecks';
 
 /** `maxAge` is not here: it is judged when it is read. */
 const JUDGES: { [Kind in Exclude<CheckKind, 'maxAge'>]: Judge<Kind> } = {
@@ -69,8 +69,8 @@ async function find(
 export async function judgeChecks(
   examiner: Examiner,
   checks: CheckRecord[],
-): Promise<CheckOutcome[]> {
-  const outcomes: CheckOutcome[] = [];
+): Promise<JudgedCheck[]> {
+  const judged: JudgedCheck[] = [];
   const unreachable = new Map<string, Unjudgeable>();
   for (const check of checks) {
     const finding = await examiner.scratch.use(async directory => {
@@ -83,7 +83,7 @@ export async function judgeChecks(
       const found = await find(check, examination);
       return { ...found, sql: examination.sql, origins: examination.origins };
     });
-    outcomes.push({ check, result: finding });
+    judged.push({ check, result: finding });
   }
-  return outcomes;
+  return judged;
 }

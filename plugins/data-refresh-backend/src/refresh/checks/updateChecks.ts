@@ -2,7 +2,7 @@ import type { Definition, Failure } from 'backstage-plugin-data-refresh-common';
 import { chunk, differenceBy, groupBy } from 'lodash';
 import { BATCH_SIZE } from '../../platform/database/inBatches';
 import type { RunRecord } from '../runs/RunRecord';
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { hasCome } from '../../platform/time';
 import {
   checksTable,
@@ -20,11 +20,11 @@ import { declared, judged, outdated } from './transitions';
 
 /** The only writer of checks: it changes those of locked dashboards, and tells their statuses. */
 export async function updateChecks(
-  ledger: Ledger,
+  locked: LockedStatuses,
   dashboardIds: number[],
   change: (checks: CheckRecord[], dashboardId: number) => CheckRecord[],
 ): Promise<void> {
-  const { tx } = ledger;
+  const { tx } = locked;
   const stored = groupBy(await getChecks(tx, dashboardIds), 'dashboardId');
   const changed: CheckRecord[] = [];
 
@@ -40,7 +40,7 @@ export async function updateChecks(
         .delete();
     }
     if (before.length + after.length > 0) {
-      ledger.record(id, checksEvent(after));
+      locked.record(id, checksEvent(after));
     }
   }
 
@@ -53,23 +53,23 @@ export async function updateChecks(
 }
 
 export function declareChecks(
-  ledger: Ledger,
+  locked: LockedStatuses,
   dashboards: Map<number, Definition & { location: string }>,
 ): Promise<void> {
-  return updateChecks(ledger, [...dashboards.keys()], (before, dashboardId) => {
+  return updateChecks(locked, [...dashboards.keys()], (before, dashboardId) => {
     const {
       checks,
       source: ownSource,
       location,
     } = dashboards.get(dashboardId)!;
     const hasRun =
-      ledger.get(dashboardId).servedRunId !== null ||
+      locked.get(dashboardId).servedRunId !== null ||
       before.some(check => check.checkedAt !== null);
     // Another tool's tests stay for as long as the dashboard follows the same thing.
     const reported = before.filter(
       ({ definition, hash, name }) =>
         !isDeclared(definition) &&
-        hash === String(ledger.get(dashboardId).version) &&
+        hash === String(locked.get(dashboardId).version) &&
         !checks.some(check => check.name === name),
     );
     const own = checks.map((check, position) =>
@@ -78,7 +78,7 @@ export function declareChecks(
         position,
         { dashboardId, ownSource, location, hasRun },
         before.find(({ name }) => name === check.name),
-        ledger.now,
+        locked.now,
       ),
     );
     return [...own, ...reported];
@@ -87,20 +87,20 @@ export function declareChecks(
 
 /** Run checks now. */
 export function requestChecks(
-  ledger: Ledger,
+  locked: LockedStatuses,
   dashboardId: number,
 ): Promise<void> {
-  return updateChecks(ledger, [dashboardId], checks =>
+  return updateChecks(locked, [dashboardId], checks =>
     checks.map(check =>
       check.maxAge === null && isDeclared(check.definition)
-        ? { ...check, dueAt: ledger.now }
+        ? { ...check, dueAt: locked.now }
         : check,
     ),
   );
 }
 
 /** A check as it stood when it ran, and what it found. */
-export interface CheckOutcome {
+export interface JudgedCheck {
   check: CheckRecord;
   result: Judgement;
 }
@@ -108,7 +108,7 @@ export interface CheckOutcome {
 /** What one run found, and what became of the data that it looked at. */
 export interface Findings {
   dashboardId: number;
-  results: CheckOutcome[];
+  results: JudgedCheck[];
   fate: 'published' | 'unpublished' | 'served';
 }
 
@@ -142,15 +142,18 @@ function withFindings(
  * Stores results, except for checks that were edited or judged anew meanwhile.
  * If new data is published along with them, older results on data no longer hold.
  */
-export function recordFindings(ledger: Ledger, all: Findings[]): Promise<void> {
+export function recordFindings(
+  locked: LockedStatuses,
+  all: Findings[],
+): Promise<void> {
   const byDashboard = groupBy(all, 'dashboardId');
   return updateChecks(
-    ledger,
+    locked,
     Object.keys(byDashboard).map(Number),
     (checks, id) =>
       checks.map(check =>
         byDashboard[id].reduce(
-          (latest, findings) => withFindings(latest, findings, ledger.now),
+          (latest, findings) => withFindings(latest, findings, locked.now),
           check,
         ),
       ),
@@ -159,12 +162,12 @@ export function recordFindings(ledger: Ledger, all: Findings[]): Promise<void> {
 
 /** Makes errors of the checks that a run was to judge and could not, so that none waits for ever. */
 export function failDueChecks(
-  ledger: Ledger,
+  locked: LockedStatuses,
   { dashboardId, source }: Pick<RunRecord, 'dashboardId' | 'source'>,
   { reason }: Failure,
 ): Promise<void> {
-  const { now } = ledger;
-  return updateChecks(ledger, [dashboardId], checks =>
+  const { now } = locked;
+  return updateChecks(locked, [dashboardId], checks =>
     checks.map(check =>
       hasCome(check.dueAt, now) && queueOf(check) === source
         ? judged(

@@ -6,7 +6,10 @@ import { closeRun } from '../runs/closeRun';
 import { failureOf } from '../runs/failures';
 import { isWaiting, lockRuns } from '../runs/RunRecord';
 import { isLapsed } from '../../verdict/status/deadlines';
-import { reconcileAll, type Ledger } from '../../verdict/status/reconcile';
+import {
+  reconcileAll,
+  type LockedStatuses,
+} from '../../verdict/status/reconcile';
 import { getPlans, lapsesAt, type PlanState } from './planState';
 
 interface Member {
@@ -36,28 +39,28 @@ function selectDashboards(db: Knex): Knex.QueryBuilder {
 
 /** Brings some locked dashboards in line with their plans. */
 export async function assignPlans(
-  ledger: Ledger,
+  locked: LockedStatuses,
   ids: number[],
 ): Promise<void> {
-  const { context, tx, now } = ledger;
+  const { context, tx, now } = locked;
   const plans = await getPlans(tx, context.settings);
   const members: Member[] = await selectDashboards(tx).where(
     anyOf(tx, 'id', ids),
   );
   members.forEach(member =>
-    ledger.record(member.id, {
+    locked.record(member.id, {
       type: 'planned',
       ...assignmentOf(plans, member),
     }),
   );
 
-  const stopped = ids.map(ledger.get).filter(status => isLapsed(status, now));
+  const stopped = ids.map(locked.get).filter(status => isLapsed(status, now));
   for (const run of await lockRuns(
     tx,
     stopped.map(status => status.activeRunId),
   )) {
     if (isWaiting(run)) {
-      await closeRun(ledger, run, {
+      await closeRun(locked, run, {
         status: 'skipped',
         failure: failureOf('plan_lapsed', run),
       });

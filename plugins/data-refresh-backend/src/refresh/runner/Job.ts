@@ -8,7 +8,7 @@ import { SECOND } from '../../platform/time';
 import { ProgressTracker } from './ProgressTracker';
 import { recheck } from './recheck';
 import { refresh } from './refresh';
-import { failed, type Ending, type JobTools, type Work } from './Work';
+import { failed, type JobResult, type JobTools, type Work } from './Work';
 
 const RETRY_EVERY = SECOND;
 
@@ -18,11 +18,11 @@ export class Job {
   private readonly timeout = new AbortController();
   private readonly progress: ProgressTracker;
   private deadline = Infinity;
-  private interruption?: Ending;
+  private interruption?: JobResult;
 
   constructor(
     private readonly context: Context,
-    private readonly tools: JobTools & Pick<Work, 'desk'>,
+    private readonly tools: JobTools & Pick<Work, 'queries'>,
     private readonly run: RunRecord,
   ) {
     this.progress = new ProgressTracker(context.clock, run.stages);
@@ -34,10 +34,10 @@ export class Job {
 
   /** Never rejects: if the outcome cannot be stored, the lease lapses. */
   async execute(): Promise<void> {
-    const ending = await this.work().catch(error => this.endingOf(error));
+    const result = await this.work().catch(error => this.resultOf(error));
     for (let tries = 1; ; tries++) {
       try {
-        return await this.tools.desk.finish({ ...this.holding, ending });
+        return await this.tools.queries.finish({ ...this.holding, result });
       } catch (error) {
         assertError(error);
         // A restart of the database must not turn finished work into a failure.
@@ -59,33 +59,33 @@ export class Job {
   }
 
   /** Stops the work. The first reason given is how the run ends. */
-  interrupt(ending: Ending): void {
-    this.interruption ??= ending;
+  interrupt(result: JobResult): void {
+    this.interruption ??= result;
     this.stop.abort();
   }
 
-  private async work(): Promise<Ending> {
+  private async work(): Promise<JobResult> {
     const { context, tools, run, progress } = this;
     progress.enter('launching');
-    const brief = await tools.desk.brief(run);
-    if (!brief) {
+    const instructions = await tools.queries.instructions(run);
+    if (!instructions) {
       return { status: 'cancelled' };
     }
-    this.deadline = run.startedAt! + brief.timeout;
+    this.deadline = run.startedAt! + instructions.timeout;
 
     return (run.purpose === 'check' ? recheck : refresh)({
       ...context,
       ...tools,
       run,
       progress,
-      brief,
+      instructions,
       deadline: this.deadline,
       timedOut: this.timeout.signal,
       stopped: this.stop.signal,
     });
   }
 
-  private endingOf(error: unknown): Ending {
+  private resultOf(error: unknown): JobResult {
     const { run, progress } = this;
     if (this.interruption) {
       return this.interruption;

@@ -8,7 +8,7 @@ import {
   type RunnerIdentity,
 } from '../runs/runners';
 import { SECOND } from '../../platform/time';
-import { Desk } from './Desk';
+import { JobQueries } from './JobQueries';
 import { Job } from './Job';
 import type { JobTools } from './Work';
 
@@ -17,7 +17,7 @@ const TICK = SECOND;
 /** Takes runs from the shared queue and executes them, `maxParallel` at a time. */
 export class Runner {
   private readonly jobs = new Map<Job, Promise<void>>();
-  private readonly tools: JobTools & { desk: Desk };
+  private readonly tools: JobTools & { queries: JobQueries };
   private timer?: NodeJS.Timeout;
   private claiming?: Promise<void>;
   private announcedAt = -Infinity;
@@ -30,7 +30,10 @@ export class Runner {
     tools: JobTools,
     private readonly identity: RunnerIdentity,
   ) {
-    this.tools = { ...tools, desk: new Desk(context, tools.snapshots) };
+    this.tools = {
+      ...tools,
+      queries: new JobQueries(context, tools.snapshots),
+    };
   }
 
   start(): void {

@@ -3,7 +3,7 @@ import type {
   FailureClass,
 } from 'backstage-plugin-data-refresh-common';
 import type { Examiner } from '../checks/Examination';
-import type { CheckOutcome } from '../checks/updateChecks';
+import type { JudgedCheck } from '../checks/updateChecks';
 import type { Context } from '../../platform/Context';
 import type { Engine } from '../../query/engine/Engine';
 import { failureOf, type FailureFacts } from '../runs/failures';
@@ -11,7 +11,7 @@ import type { RunRecord } from '../runs/RunRecord';
 import type { Scratch } from '../../platform/Scratch';
 import type { StoredDataset } from '../snapshots/Snapshot';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
-import type { Brief, Desk } from './Desk';
+import type { Instructions, JobQueries } from './JobQueries';
 import type { ProgressTracker } from './ProgressTracker';
 
 export interface JobTools {
@@ -28,20 +28,20 @@ export interface Work
     Pick<Examiner, 'deadline' | 'timedOut' | 'stopped'> {
   run: RunRecord;
   progress: ProgressTracker;
-  desk: Desk;
-  brief: Brief;
+  queries: JobQueries;
+  instructions: Instructions;
 }
 
 /** Where the work leaves its run. */
-export type Ending =
+export type JobResult =
   | {
       status: 'succeeded';
       datasets: StoredDataset[];
-      checks: CheckOutcome[];
+      checks: JudgedCheck[];
       readWhileBroken: boolean;
     }
-  | { status: 'checked'; checks: CheckOutcome[] }
-  | { status: 'failed'; failure: Failure; checks?: CheckOutcome[] }
+  | { status: 'checked'; checks: JudgedCheck[] }
+  | { status: 'failed'; failure: Failure; checks?: JudgedCheck[] }
   | { status: 'cancelled' }
   | { status: 'queued' };
 
@@ -49,6 +49,6 @@ export function failed(
   { source }: RunRecord,
   kind: FailureClass,
   facts?: Omit<FailureFacts, 'source'>,
-): Extract<Ending, { status: 'failed' }> {
+): Extract<JobResult, { status: 'failed' }> {
   return { status: 'failed', failure: failureOf(kind, { ...facts, source }) };
 }

@@ -13,33 +13,33 @@ import { lockRuns, type RunRecord } from '../runs/RunRecord';
 import { compareDatasets } from '../snapshots/compare';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
 import { originOf } from '../../query/sources/Source';
-import { reconcile, type Ledger } from '../../verdict/status/reconcile';
+import { reconcile, type LockedStatuses } from '../../verdict/status/reconcile';
 import {
   findFollowers,
   updateFollowers,
 } from '../../verdict/upstream/followers';
-import type { Ending } from './Work';
+import type { JobResult } from './Work';
 
 export interface Finish extends Holding {
-  ending: Ending;
+  result: JobResult;
 }
 
-interface Ended<TEnding = Ending> {
+interface Ended<TResult = JobResult> {
   run: RunRecord;
-  ending: TEnding;
+  result: TResult;
 }
 
-type Success = Ended<Extract<Ending, { status: 'succeeded' }>>;
+type Success = Ended<Extract<JobResult, { status: 'succeeded' }>>;
 
 /** Locks the runs as they are now. One whose lease has been taken away is left out. */
 async function stillHeld(
-  { context, tx }: Ledger,
+  { context, tx }: LockedStatuses,
   finishes: Finish[],
 ): Promise<Ended[]> {
   const ids = finishes.map(({ run }) => run.id);
-  const locked = keyBy(await lockRuns(tx, ids), 'id');
-  return finishes.flatMap(({ run: { id, lease }, progress, ending }) => {
-    const stored = locked[id];
+  const current = keyBy(await lockRuns(tx, ids), 'id');
+  return finishes.flatMap(({ run: { id, lease }, progress, result }) => {
+    const stored = current[id];
     if (stored?.lease !== lease) {
       context.logger.warn(
         `Run ${id} has been closed while this replica still worked on it, so its result is discarded`,
@@ -52,17 +52,17 @@ async function stillHeld(
         ...progress,
         ...originOf(context.sources, stored.source),
       },
-      ending: stored.cancelRequested ? { status: 'cancelled' } : ending,
+      result: stored.cancelRequested ? { status: 'cancelled' } : result,
     };
   });
 }
 
 async function publish(
-  { tx, now, get }: Ledger,
+  { tx, now, get }: LockedStatuses,
   snapshots: SnapshotStore,
   successes: Success[],
 ): Promise<Closing[]> {
-  const withData = successes.filter(({ ending }) => ending.datasets.length > 0);
+  const withData = successes.filter(({ result }) => result.datasets.length > 0);
   const served = groupBy(
     await snapshots.ofRuns(
       tx,
@@ -72,8 +72,8 @@ async function publish(
   );
   await snapshots.publish(
     tx,
-    withData.flatMap(({ run: { id: runId, dashboardId }, ending }) =>
-      ending.datasets.map(each => ({
+    withData.flatMap(({ run: { id: runId, dashboardId }, result }) =>
+      result.datasets.map(each => ({
         ...each,
         dashboardId,
         runId,
@@ -81,9 +81,9 @@ async function publish(
       })),
     ),
   );
-  return successes.map(({ run, ending: { datasets, readWhileBroken } }) => ({
+  return successes.map(({ run, result: { datasets, readWhileBroken } }) => ({
     run,
-    outcome: {
+    end: {
       status: 'succeeded',
       readWhileBroken,
       ...(datasets.length > 0 && {
@@ -96,7 +96,7 @@ async function publish(
 }
 
 async function store(
-  ledger: Ledger,
+  locked: LockedStatuses,
   snapshots: SnapshotStore,
   ended: Ended[],
 ): Promise<Success[]> {
@@ -104,32 +104,32 @@ async function store(
   const closings: Closing[] = [];
   const successes: Success[] = [];
 
-  for (const { run, ending } of ended) {
+  for (const { run, result } of ended) {
     const { dashboardId } = run;
-    if (ending.status === 'queued') {
-      await requeueRun(ledger, run);
-    } else if (ending.status === 'cancelled') {
-      closings.push({ run, outcome: ending });
-    } else if (ending.status === 'checked') {
-      findings.push({ dashboardId, results: ending.checks, fate: 'served' });
-      closings.push({ run, outcome: { status: 'succeeded' } });
-    } else if (ending.status === 'succeeded') {
-      findings.push({ dashboardId, results: ending.checks, fate: 'published' });
-      successes.push({ run, ending });
+    if (result.status === 'queued') {
+      await requeueRun(locked, run);
+    } else if (result.status === 'cancelled') {
+      closings.push({ run, end: result });
+    } else if (result.status === 'checked') {
+      findings.push({ dashboardId, results: result.checks, fate: 'served' });
+      closings.push({ run, end: { status: 'succeeded' } });
+    } else if (result.status === 'succeeded') {
+      findings.push({ dashboardId, results: result.checks, fate: 'published' });
+      successes.push({ run, result });
     } else {
-      const { checks: results, ...outcome } = ending;
+      const { checks: results, ...end } = result;
       if (run.purpose === 'check') {
-        await failDueChecks(ledger, run, ending.failure);
+        await failDueChecks(locked, run, result.failure);
       } else if (results) {
         findings.push({ dashboardId, results, fate: 'unpublished' });
       }
-      closings.push({ run, outcome });
+      closings.push({ run, end });
     }
   }
 
-  await recordFindings(ledger, findings);
-  closings.push(...(await publish(ledger, snapshots, successes)));
-  await closeRuns(ledger, closings);
+  await recordFindings(locked, findings);
+  closings.push(...(await publish(locked, snapshots, successes)));
+  await closeRuns(locked, closings);
   return successes;
 }
 
@@ -145,19 +145,19 @@ export async function finishRuns(
     ({ run }) => `finish run ${run.id}`,
     async (tx, batch) => {
       const ids = batch.map(({ run }) => run.dashboardId);
-      const succeeded = batch.flatMap(({ run, ending }) =>
-        ending.status === 'succeeded' ? run.dashboardId : [],
+      const succeeded = batch.flatMap(({ run, result }) =>
+        result.status === 'succeeded' ? run.dashboardId : [],
       );
       const followers = await findFollowers(tx, ...succeeded);
-      await reconcile(context, tx, [...ids, ...followers], async ledger => {
+      await reconcile(context, tx, [...ids, ...followers], async locked => {
         const good = await store(
-          ledger,
+          locked,
           snapshots,
-          await stillHeld(ledger, batch),
+          await stillHeld(locked, batch),
         );
         if (good.length > 0) {
           const refreshed = good.map(({ run }) => run.dashboardId);
-          await updateFollowers(ledger, followers, ...refreshed);
+          await updateFollowers(locked, followers, ...refreshed);
         }
       });
     },

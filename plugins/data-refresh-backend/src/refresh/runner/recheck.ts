@@ -3,9 +3,9 @@ import { judgeChecks } from '../checks/judgeChecks';
 import { getRuns } from '../runs/RunRecord';
 import { getStatuses } from '../../verdict/status/Status';
 import { hasCome } from '../../platform/time';
-import type { Ending, Work } from './Work';
+import type { JobResult, Work } from './Work';
 
-async function recheckIn(work: Work, directory: string): Promise<Ending> {
+async function recheckIn(work: Work, directory: string): Promise<JobResult> {
   const { db, run, snapshots } = work;
   // Read before the data, so that a refresh in between voids these results.
   const due = (await getChecks(db, [run.dashboardId])).filter(
@@ -30,6 +30,6 @@ async function recheckIn(work: Work, directory: string): Promise<Ending> {
 }
 
 /** Runs the checks that are due, on the served data or their source. */
-export function recheck(work: Work): Promise<Ending> {
+export function recheck(work: Work): Promise<JobResult> {
   return work.scratch.use(directory => recheckIn(work, directory));
 }

@@ -5,7 +5,7 @@ import { judgeChecks } from '../checks/judgeChecks';
 import type { DatasetFile, RefreshFailure } from '../../query/engine/Engine';
 import { unchangedSince } from '../snapshots/compare';
 import { originOf } from '../../query/sources/Source';
-import { failed, type Ending, type Work } from './Work';
+import { failed, type JobResult, type Work } from './Work';
 
 function missingKeys(datasets: Dataset[], files: DatasetFile[]): string[] {
   return datasets.flatMap(({ name, keys }) => {
@@ -17,20 +17,23 @@ function missingKeys(datasets: Dataset[], files: DatasetFile[]): string[] {
 }
 
 /** Checks the files that a run has read and stores them, ready to be published. */
-async function checkAndStore(work: Work, read: DatasetFile[]): Promise<Ending> {
-  const { sources, snapshots, run, brief, progress } = work;
+async function checkAndStore(
+  work: Work,
+  read: DatasetFile[],
+): Promise<JobResult> {
+  const { sources, snapshots, run, instructions, progress } = work;
   progress.enter('checking');
-  const missing = missingKeys(brief.datasets, read);
+  const missing = missingKeys(instructions.datasets, read);
   if (missing.length > 0) {
     return failed(run, 'keys_missing', { missingKeys: missing });
   }
 
-  const situation = await work.desk.situation(run);
+  const currentState = await work.queries.currentState(run);
   const files = read.map(file => ({
     ...file,
     changedAt: unchangedSince(
       file,
-      situation.served.find(({ dataset }) => dataset === file.name),
+      currentState.served.find(({ dataset }) => dataset === file.name),
       work.clock(),
     ),
   }));
@@ -43,11 +46,11 @@ async function checkAndStore(work: Work, read: DatasetFile[]): Promise<Ending> {
         ...originOf(sources, run.source),
         location: run.location,
         datasets: files,
-        outdated: run.version !== situation.version,
+        outdated: run.version !== currentState.version,
       },
       onUnreachable: (name, failure) => unreachable.set(name, failure),
     },
-    situation.checks.filter(
+    currentState.checks.filter(
       // One that belongs to another runner is queued there when this run ends.
       check =>
         goesWithRuns(check) &&
@@ -77,19 +80,19 @@ async function checkAndStore(work: Work, read: DatasetFile[]): Promise<Ending> {
     status: 'succeeded',
     datasets: await snapshots.store(files, work.stopped),
     checks,
-    readWhileBroken: brief.upstreamBroken || situation.upstreamBroken,
+    readWhileBroken: instructions.upstreamBroken || currentState.upstreamBroken,
   };
 }
 
 /** Reads a run's datasets, checks them and stores them. */
-export async function refresh(work: Work): Promise<Ending> {
+export async function refresh(work: Work): Promise<JobResult> {
   const { sources, run, progress, timedOut, stopped } = work;
   // The config may have changed since the catalog was last read.
   const source = sources.get(run.source);
   if (source?.kind !== 'queried' || !source.allows(run.location)) {
     return failed(run, 'connection_removed');
   }
-  const { datasets } = work.brief;
+  const { datasets } = work.instructions;
   if (datasets.length === 0) {
     return checkAndStore(work, []);
   }

@@ -8,11 +8,11 @@ import { recordActivity, type Entry } from '../../platform/activity';
 import { updateRows } from '../../platform/database/bulk';
 import type { Row } from '../../platform/database/Table';
 import { askNow } from '../../verdict/status/askNow';
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { monthOf, toIso } from '../../platform/time';
 import { isWaiting, runsTable, updateRun, type RunRecord } from './RunRecord';
 
-export type Outcome =
+export type RunEnd =
   | ({ status: 'succeeded'; readWhileBroken?: boolean } & Partial<
       Pick<RunRecord, 'rows' | 'bytes' | 'rowDelta' | 'noChange' | 'warnings'>
     >)
@@ -21,7 +21,7 @@ export type Outcome =
 
 export interface Closing {
   run: RunRecord;
-  outcome: Outcome;
+  end: RunEnd;
 }
 
 function settle(stream: Stream, status: RunStatus, now: number): Stream {
@@ -35,42 +35,42 @@ function settle(stream: Stream, status: RunStatus, now: number): Stream {
 }
 
 /** Counts the time that some runs have held a runner against this month. */
-export function recordRunTime(ledger: Ledger, runs: RunRecord[]): void {
-  const month = monthOf(ledger.now, ledger.context.settings.timezone);
+export function recordRunTime(locked: LockedStatuses, runs: RunRecord[]): void {
+  const month = monthOf(locked.now, locked.context.settings.timezone);
   for (const { dashboardId, startedAt } of runs) {
     if (startedAt !== null) {
-      const runTime = Math.max(0, ledger.now - startedAt);
-      ledger.record(dashboardId, { type: 'spent', month, runTime });
+      const runTime = Math.max(0, locked.now - startedAt);
+      locked.record(dashboardId, { type: 'spent', month, runTime });
     }
   }
 }
 
-function closedRow({ run, outcome }: Closing, now: number): Row {
+function closedRow({ run, end }: Closing, now: number): Row {
   return runsTable.toRow({
     id: run.id,
     restricted: run.restricted,
     stages: run.stages,
-    streams: run.streams.map(stream => settle(stream, outcome.status, now)),
+    streams: run.streams.map(stream => settle(stream, end.status, now)),
     samples: [],
     // Part of a result is no count to show, or to compare the next run with.
     rows: null,
-    counting: outcome.status === 'succeeded' ? 'landed' : 'read',
-    ...outcome,
+    counting: end.status === 'succeeded' ? 'landed' : 'read',
+    ...end,
     finishedAt: now,
     lease: null,
     leaseExpiresAt: null,
   });
 }
 
-function activityOf({ run, outcome }: Closing): Entry[] {
-  return run.startedBy !== null && outcome.status === 'failed'
+function activityOf({ run, end }: Closing): Entry[] {
+  return run.startedBy !== null && end.status === 'failed'
     ? [
         {
           kind: 'run',
           status: 'failed',
           dashboardId: run.dashboardId,
           actor: run.startedBy,
-          text: `Run ${run.number} failed. ${outcome.failure.reason}`,
+          text: `Run ${run.number} failed. ${end.failure.reason}`,
         },
       ]
     : [];
@@ -78,12 +78,12 @@ function activityOf({ run, outcome }: Closing): Entry[] {
 
 /** Ends locked runs that are queued or running. Only those that another tool reports end elsewhere. */
 export async function closeRuns(
-  ledger: Ledger,
+  locked: LockedStatuses,
   closings: Closing[],
 ): Promise<void> {
-  const { context, tx, now } = ledger;
+  const { context, tx, now } = locked;
   recordRunTime(
-    ledger,
+    locked,
     closings.map(({ run }) => run),
   );
   const [ofChecks, ofRefreshes] = partition(
@@ -93,7 +93,7 @@ export async function closeRuns(
 
   for (const { run } of ofChecks) {
     await tx('runs').where({ id: run.id }).delete();
-    ledger.record(run.dashboardId, {
+    locked.record(run.dashboardId, {
       type: 'checks',
       facts: { checkRunId: null },
     });
@@ -106,15 +106,15 @@ export async function closeRuns(
     ofRefreshes.map(each => closedRow(each, now)),
   );
   await recordActivity(tx, now, ...ofRefreshes.flatMap(activityOf));
-  for (const { run, outcome } of ofRefreshes) {
+  for (const { run, end } of ofRefreshes) {
     context.changes.emitOnCommit(tx, 'runEnded', {
-      status: outcome.status,
+      status: end.status,
       source: run.source,
     });
-    ledger.record(run.dashboardId, {
+    locked.record(run.dashboardId, {
       type: 'finished',
       run: {
-        ...outcome,
+        ...end,
         id: run.id,
         version: run.version,
         trigger: run.trigger,
@@ -125,19 +125,22 @@ export async function closeRuns(
 }
 
 export function closeRun(
-  ledger: Ledger,
+  locked: LockedStatuses,
   run: RunRecord,
-  outcome: Outcome,
+  end: RunEnd,
 ): Promise<void> {
-  return closeRuns(ledger, [{ run, outcome }]);
+  return closeRuns(locked, [{ run, end }]);
 }
 
 /** Cancels a locked run: at once if it is waiting, or else through its runner or tool. */
-export async function cancelRun(ledger: Ledger, run: RunRecord): Promise<void> {
+export async function cancelRun(
+  locked: LockedStatuses,
+  run: RunRecord,
+): Promise<void> {
   if (isWaiting(run)) {
-    await closeRun(ledger, run, { status: 'cancelled' });
+    await closeRun(locked, run, { status: 'cancelled' });
   } else {
-    await updateRun(ledger.tx, run.id, { cancelRequested: true });
-    askNow(ledger, run.dashboardId);
+    await updateRun(locked.tx, run.id, { cancelRequested: true });
+    askNow(locked, run.dashboardId);
   }
 }

@@ -3,7 +3,7 @@ import { keyBy } from 'lodash';
 import { insertRows } from '../../platform/database/bulk';
 import { anyOf } from '../../platform/database/dialect';
 import { askNow } from '../../verdict/status/askNow';
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { toIso } from '../../platform/time';
 import { runsTable, type RunRecord } from './RunRecord';
 
@@ -51,13 +51,13 @@ const NOT_STARTED = {
 
 /** Queues a run for each of some valid dashboards that have none in flight. */
 export async function enqueueRuns(
-  ledger: Ledger,
+  locked: LockedStatuses,
   requests: RunRequest[],
 ): Promise<RunRecord[]> {
   if (requests.length === 0) {
     return [];
   }
-  const { tx, now } = ledger;
+  const { tx, now } = locked;
   const ids = requests.map(request => request.dashboardId);
   const dashboards = keyBy(
     await tx('dashboards')
@@ -72,7 +72,7 @@ export async function enqueueRuns(
 
   const drafts = requests.map((request): Omit<RunRecord, 'id'> => {
     const { dashboardId, trigger, slotAt, startedBy, checksOn } = request;
-    const status = ledger.get(dashboardId);
+    const status = locked.get(dashboardId);
     const { source, location } = dashboards[dashboardId];
     return {
       ...NOT_STARTED,
@@ -105,16 +105,16 @@ export async function enqueueRuns(
     id: Number(inserted[draft.dashboardId].id),
   }));
   for (const run of runs) {
-    ledger.record(
+    locked.record(
       run.dashboardId,
       run.purpose === 'check'
         ? { type: 'checks', facts: { checkRunId: run.id } }
         : { type: 'queued', runId: run.id },
     );
     if (run.kind === 'watched') {
-      askNow(ledger, run.dashboardId);
+      askNow(locked, run.dashboardId);
     }
   }
-  ledger.context.changes.emitOnCommit(tx, 'queued');
+  locked.context.changes.emitOnCommit(tx, 'queued');
   return runs;
 }

@@ -1,28 +1,31 @@
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { cancelRun, closeRun } from './closeRun';
 import { failureOf } from './failures';
 import { isWaiting, lockRuns, updateRun, type RunRecord } from './RunRecord';
 
 /** Cancels a run that nobody asked to cancel. The schedule's own is made up when it can be. */
-async function withdrawRun(ledger: Ledger, run: RunRecord): Promise<void> {
-  await closeRun(ledger, run, { status: 'cancelled' });
+async function withdrawRun(
+  locked: LockedStatuses,
+  run: RunRecord,
+): Promise<void> {
+  await closeRun(locked, run, { status: 'cancelled' });
   if (run.trigger === 'scheduled') {
-    ledger.record(run.dashboardId, { type: 'owed' });
+    locked.record(run.dashboardId, { type: 'owed' });
   }
 }
 
 /** A locked run that has not started yet runs what is declared now, or not at all. */
 export async function redirectRun(
-  ledger: Ledger,
+  locked: LockedStatuses,
   run: RunRecord,
 ): Promise<void> {
-  const { context, tx } = ledger;
-  const { invalid, state, version } = ledger.get(run.dashboardId);
+  const { context, tx } = locked;
+  const { invalid, state, version } = locked.get(run.dashboardId);
   if (invalid && !context.sources.has(run.source)) {
     const failure = failureOf('connection_removed', run);
-    await closeRun(ledger, run, { status: 'failed', failure });
+    await closeRun(locked, run, { status: 'failed', failure });
   } else if (invalid || (state !== 'active' && run.startedBy === null)) {
-    await withdrawRun(ledger, run);
+    await withdrawRun(locked, run);
   } else {
     const declared = await tx('dashboards')
       .where({ id: run.dashboardId })
@@ -33,18 +36,18 @@ export async function redirectRun(
 
 /** Does so for the queued refreshes of some locked dashboards. */
 export async function redirectQueued(
-  ledger: Ledger,
+  locked: LockedStatuses,
   dashboardIds: number[],
 ): Promise<void> {
-  const ids = dashboardIds.map(id => ledger.get(id).activeRunId);
-  for (const run of await lockRuns(ledger.tx, ids)) {
+  const ids = dashboardIds.map(id => locked.get(id).activeRunId);
+  for (const run of await lockRuns(locked.tx, ids)) {
     if (
       run.outsideId === null &&
-      run.kind !== ledger.get(run.dashboardId).kind
+      run.kind !== locked.get(run.dashboardId).kind
     ) {
-      await cancelRun(ledger, run);
+      await cancelRun(locked, run);
     } else if (isWaiting(run)) {
-      await redirectRun(ledger, run);
+      await redirectRun(locked, run);
     }
   }
 }

@@ -1,15 +1,15 @@
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { recordRunTime } from './closeRun';
 import { redirectRun } from './redirectRun';
 import { updateRun, type RunRecord } from './RunRecord';
 
 /** Puts a locked, running run back in the queue, for another attempt. */
 export async function requeueRun(
-  ledger: Ledger,
+  locked: LockedStatuses,
   run: RunRecord,
 ): Promise<void> {
-  recordRunTime(ledger, [run]);
-  await updateRun(ledger.tx, run.id, {
+  recordRunTime(locked, [run]);
+  await updateRun(locked.tx, run.id, {
     status: 'queued',
     attempt: run.attempt + 1,
     startedAt: null,
@@ -22,6 +22,6 @@ export async function requeueRun(
     rows: null,
   });
   if (run.purpose === 'refresh') {
-    await redirectRun(ledger, { ...run, startedAt: null, streams: [] });
+    await redirectRun(locked, { ...run, startedAt: null, streams: [] });
   }
 }

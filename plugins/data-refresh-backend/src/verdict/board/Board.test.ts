@@ -81,8 +81,8 @@ describePortal(
         .first();
       const context = { clock: () => portal.now, changes: new Changes() };
       const slow = await portal.db.transaction();
-      await reconcile(context, slow, [id], async ledger =>
-        ledger.record(id, { type: 'checks', facts: { checksFailAt: 0 } }),
+      await reconcile(context, slow, [id], async locked =>
+        locked.record(id, { type: 'checks', facts: { checksFailAt: 0 } }),
       );
       await replica.run('billing');
       expect(await table(replica)).toEqual([

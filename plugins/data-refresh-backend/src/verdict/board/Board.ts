@@ -13,7 +13,7 @@ import type { Row } from '../../platform/database/Table';
 import { statusTable, type Status } from '../status/Status';
 import { MINUTE } from '../../platform/time';
 import { getAllDependencies } from '../upstream/dependencies';
-import { Roster } from './Roster';
+import { BoardView } from './BoardView';
 
 /** Stamps cannot tell of a row that was deleted, or of every restore of the database. */
 const READ_WHOLE_EVERY = 10 * MINUTE;
@@ -26,19 +26,19 @@ async function readStatuses(db: Knex, seen?: Horizon): Promise<Status[]> {
   return rows.map(statusTable.fromRow);
 }
 
-/** A roster after some statuses have changed. It may be the same one, updated. */
+/** A view after some statuses have changed. It may be the same one, updated. */
 async function revise(
   db: Knex,
-  roster: Roster,
+  view: BoardView,
   statuses: Status[],
-): Promise<Roster> {
-  const relisted = statuses.filter(status => roster.isRelisted(status));
+): Promise<BoardView> {
+  const relisted = statuses.filter(status => view.isRelisted(status));
   if (relisted.length === 0) {
-    roster.update(statuses);
-    return roster;
+    view.update(statuses);
+    return view;
   }
 
-  const listed = new Map(roster.all.map(each => [each.dashboard.id, each]));
+  const listed = new Map(view.all.map(each => [each.dashboard.id, each]));
   for (const batch of chunk(relisted, BATCH_SIZE)) {
     const records = await getDashboards(
       db,
@@ -53,7 +53,7 @@ async function revise(
       }
     }
   }
-  const revised = new Roster(
+  const revised = new BoardView(
     [...listed.values()],
     await getAllDependencies(db),
   );
@@ -66,17 +66,17 @@ async function revise(
  * It is no cache: each look first fetches whatever any replica has changed.
  */
 export class Board {
-  private copy?: { roster: Roster; seen: Horizon; readWholeAt: number };
+  private copy?: { view: BoardView; seen: Horizon; readWholeAt: number };
 
   constructor(private readonly context: Pick<Context, 'db' | 'clock'>) {}
 
   /** The dashboards, with all that was stored before this call. */
-  readonly look = batched<void, Roster>(async looks => {
-    const roster = await this.catchUp();
-    return looks.map(() => roster);
+  readonly read = batched<void, BoardView>(async looks => {
+    const view = await this.catchUp();
+    return looks.map(() => view);
   });
 
-  private async catchUp(): Promise<Roster> {
+  private async catchUp(): Promise<BoardView> {
     const { db, clock } = this.context;
     const now = clock();
     const horizon = await readHorizon(db);
@@ -89,19 +89,19 @@ export class Board {
         ? copy
         : undefined;
     if (kept && isEqual(horizon, kept.seen)) {
-      return kept.roster;
+      return kept.view;
     }
 
-    const roster = await revise(
+    const view = await revise(
       db,
-      kept?.roster ?? new Roster([], []),
+      kept?.view ?? new BoardView([], []),
       await readStatuses(db, kept?.seen),
     );
     this.copy = {
-      roster,
+      view,
       seen: horizon,
       readWholeAt: kept?.readWholeAt ?? now,
     };
-    return roster;
+    return view;
   }
 }

@@ -1,14 +1,14 @@
 import { isCause } from '../upstream/assess';
-import type { Listed, Roster } from './Roster';
+import type { Listed, BoardView } from './BoardView';
 
 /** A dashboard's upstreams at any depth that are in trouble, nearest first. */
 export function causesOf(
-  roster: Roster,
+  view: BoardView,
   dashboardId: number,
   now: number,
 ): Listed[] {
-  return roster.above(dashboardId).flatMap(relative => {
-    const upstream = roster.get(relative.id)!;
+  return view.above(dashboardId).flatMap(relative => {
+    const upstream = view.get(relative.id)!;
     return isCause(upstream.status, relative, now) ? upstream : [];
   });
 }

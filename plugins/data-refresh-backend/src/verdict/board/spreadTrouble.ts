@@ -1,7 +1,7 @@
 import { partition } from 'lodash';
 import type { Status } from '../status/Status';
 import { isSilent, troubleOf } from '../status/verdict';
-import type { Roster } from './Roster';
+import type { BoardView } from './BoardView';
 
 /**
  * For each dashboard that upstream trouble reaches, one cause that stands for all
@@ -10,11 +10,11 @@ import type { Roster } from './Roster';
  * dashboard. A property test holds the two together.
  */
 export function spreadTrouble(
-  roster: Roster,
+  view: BoardView,
   now: number,
 ): Map<number, Status> {
-  const causes = [...roster.dependants.keys()]
-    .map(id => roster.get(id)!.status)
+  const causes = [...view.dependants.keys()]
+    .map(id => view.get(id)!.status)
     .filter(status => troubleOf(status, now) || status.readWhileBroken);
   const reached = new Map<number, Status>();
 
@@ -27,7 +27,7 @@ export function spreadTrouble(
       counts: troubleOf(cause, now) !== null,
     }));
     for (const { id, cause, counts } of front) {
-      for (const { dashboardId, cyclic } of roster.dependants.get(id) ?? []) {
+      for (const { dashboardId, cyclic } of view.dependants.get(id) ?? []) {
         const next = { id: dashboardId, cause, counts: counts || !cyclic };
         const seen = next.counts ? reached : passed;
         if (!seen.has(next.id)) {

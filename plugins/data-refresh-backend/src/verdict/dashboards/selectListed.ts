@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import type { Listed } from '../board/Roster';
+import type { Listed } from '../board/BoardView';
 import { dashboardsTable } from './DashboardRecord';
 import { anyOf } from '../../platform/database/dialect';
 import type { Row } from '../../platform/database/Table';

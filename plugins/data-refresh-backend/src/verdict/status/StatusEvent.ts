@@ -60,7 +60,7 @@ export type StatusEvent =
   /** Its direct upstreams have changed. */
   | { type: 'linked' }
   /** Its earlier runs no longer speak for it: they were another file's, or another target's. */
-  | { type: 'disinherited' }
+  | { type: 'runsDropped' }
   /** A scheduled run was withdrawn, and is to be made up. */
   | { type: 'owed' }
   /** The sweep has dealt with every slot up to this one. */

@@ -44,7 +44,7 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
       return { ...relisted(status), removedAt: status.removedAt ?? now };
     case 'linked':
       return relisted(status);
-    case 'disinherited':
+    case 'runsDropped':
       return {
         ...status,
         servedRunId: null,

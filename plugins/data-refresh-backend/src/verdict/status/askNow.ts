@@ -1,8 +1,8 @@
-import type { Ledger } from './reconcile';
+import type { LockedStatuses } from './reconcile';
 
 /** Has a locked dashboard's tool asked at once, if it is watched. */
 export function askNow(
-  { get, record, now }: Ledger,
+  { get, record, now }: LockedStatuses,
   dashboardId: number,
 ): void {
   const { watch } = get(dashboardId);

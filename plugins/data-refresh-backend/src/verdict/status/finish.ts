@@ -4,7 +4,7 @@ import { withoutOverdueSlots } from './declare';
 import type { Status } from './Status';
 import type { FinishedRun } from './StatusEvent';
 
-function outcomeOf(
+function factsAfter(
   status: Status,
   run: FinishedRun,
   now: number,
@@ -65,7 +65,7 @@ export function finish(before: Status, run: FinishedRun, now: number): Status {
   const status = {
     // Slots that came during the run, or waited behind retries, are passed over.
     ...withoutOverdueSlots(before, now),
-    ...outcomeOf(before, run, now),
+    ...factsAfter(before, run, now),
     activeRunId: null,
     lastRunId: run.id,
     lastStartAt: run.startedAt,

@@ -11,7 +11,7 @@ import { newStatus, statusTable, type Status } from './Status';
 import type { StatusEvent } from './StatusEvent';
 
 /** The statuses that a transaction holds locked, and the way to change them. */
-export interface Ledger {
+export interface LockedStatuses {
   readonly context: Context;
   readonly tx: Knex.Transaction;
   readonly now: number;
@@ -58,7 +58,7 @@ export async function reconcile<T>(
   context: Context,
   tx: Knex.Transaction,
   dashboardIds: number[],
-  change: (ledger: Ledger) => Promise<T>,
+  change: (locked: LockedStatuses) => Promise<T>,
 ): Promise<T> {
   const rows = await tx('status')
     .where(anyOf(tx, 'dashboard_id', dashboardIds))
@@ -106,14 +106,14 @@ export async function reconcileAll(
   context: Context,
   dashboardIds: number[],
   action: string,
-  change: (ledger: Ledger, batch: number[]) => Promise<unknown>,
+  change: (locked: LockedStatuses, batch: number[]) => Promise<unknown>,
 ): Promise<void> {
   await inBatches(
     context,
     dashboardIds,
     id => `${action} dashboard ${id}`,
     async (tx, batch) => {
-      await reconcile(context, tx, batch, ledger => change(ledger, batch));
+      await reconcile(context, tx, batch, locked => change(locked, batch));
     },
   );
 }
@@ -122,7 +122,7 @@ export async function reconcileAll(
 export function reconcileOne<T>(
   context: Context,
   dashboardId: number,
-  change: (ledger: Ledger) => Promise<T>,
+  change: (locked: LockedStatuses) => Promise<T>,
 ): Promise<T> {
   return context.db.transaction(tx =>
     reconcile(context, tx, [dashboardId], change),

@@ -2,7 +2,7 @@ import { followsUpstream } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { groupBy } from 'lodash';
 import { anyOf } from '../../platform/database/dialect';
-import type { Ledger } from '../status/reconcile';
+import type { LockedStatuses } from '../status/reconcile';
 
 const FOLLOWS = { schedule: JSON.stringify({ after: 'upstream' }) };
 
@@ -28,12 +28,12 @@ export function findFollowers(
  * upstreams are. `refreshedIds` may have just refreshed, in this transaction.
  */
 export async function updateFollowers(
-  ledger: Ledger,
+  locked: LockedStatuses,
   ids: number[],
   ...refreshedIds: number[]
 ): Promise<void> {
-  const { tx } = ledger;
-  const followers = ids.filter(id => followsUpstream(ledger.get(id).schedule));
+  const { tx } = locked;
+  const followers = ids.filter(id => followsUpstream(locked.get(id).schedule));
   if (followers.length === 0) {
     return;
   }
@@ -51,13 +51,13 @@ export async function updateFollowers(
   for (const id of followers) {
     const times = (upstreams[id] ?? []).map(row =>
       refreshedIds.includes(row.upstream_id)
-        ? (ledger.get(row.upstream_id).lastSuccessAt ?? -Infinity)
+        ? (locked.get(row.upstream_id).lastSuccessAt ?? -Infinity)
         : Number(row.at ?? -Infinity),
     );
     const oldest = Math.min(...times);
     const upstreamAt = Number.isFinite(oldest) ? oldest : null;
-    if (upstreamAt !== ledger.get(id).upstreamAt) {
-      ledger.record(id, { type: 'upstreamRefreshed', upstreamAt });
+    if (upstreamAt !== locked.get(id).upstreamAt) {
+      locked.record(id, { type: 'upstreamRefreshed', upstreamAt });
     }
   }
 }

@@ -2,7 +2,7 @@ import { range } from 'lodash';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import type { Status } from '../status/Status';
 import { walker, type Dependency, type Relative } from '../upstream/graph';
-import { Survey, type Surveyed } from './Survey';
+import { Assessments, type Assessed } from './Assessments';
 
 /** A dashboard that is in the catalog now. */
 export interface Listed {
@@ -16,7 +16,7 @@ export type Scope = 'all' | ReadonlySet<string>;
 const { compare } = new Intl.Collator('en');
 
 /** The dashboards that are in the catalog, and what they depend on. */
-export class Roster {
+export class BoardView {
   /** By name. */
   readonly all: Listed[];
   readonly dependencies: Dependency[];
@@ -28,7 +28,7 @@ export class Roster {
   private readonly ids: number[];
   private readonly places: Map<number, number>;
   private readonly scopes = new WeakMap<ReadonlySet<string>, number[]>();
-  private readonly verdicts = new Survey(this);
+  private readonly verdicts = new Assessments(this);
 
   constructor(listed: Listed[], dependencies: Dependency[]) {
     this.all = listed.toSorted(
@@ -51,7 +51,7 @@ export class Roster {
   }
 
   /** The dashboards in a scope, with everything upstream taken into account at `now`. */
-  survey(scope: Scope, now: number): readonly Surveyed[] {
+  assess(scope: Scope, now: number): readonly Assessed[] {
     const all = this.verdicts.at(now);
     return scope === 'all'
       ? all

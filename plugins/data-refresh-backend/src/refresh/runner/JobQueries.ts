@@ -11,14 +11,14 @@ import { findCauses } from '../../verdict/upstream/assess';
 import { finishRuns, type Finish } from './finishRuns';
 
 /** What a run is to do. */
-export interface Brief {
+export interface Instructions {
   timeout: number;
   datasets: Dataset[];
   upstreamBroken: boolean;
 }
 
 /** How its dashboard stands once the data has been read. */
-export interface Situation {
+export interface CurrentState {
   version: number;
   served: Snapshot[];
   checks: CheckRecord[];
@@ -26,15 +26,15 @@ export interface Situation {
 }
 
 /** Where a runner's jobs deal with the database. Those that come together are served together. */
-export class Desk {
+export class JobQueries {
   constructor(
     private readonly context: Context,
     private readonly snapshots: SnapshotStore,
   ) {}
 
   /** Nothing, for a run of checks that was closed meanwhile and so is gone. */
-  readonly brief = batched(
-    async (runs: RunRecord[]): Promise<(Brief | undefined)[]> => {
+  readonly instructions = batched(
+    async (runs: RunRecord[]): Promise<(Instructions | undefined)[]> => {
       const { db, settings } = this.context;
       const [rows, broken] = await Promise.all([
         db('runs')
@@ -72,8 +72,8 @@ export class Desk {
     },
   );
 
-  readonly situation = batched(
-    async (runs: RunRecord[]): Promise<Situation[]> => {
+  readonly currentState = batched(
+    async (runs: RunRecord[]): Promise<CurrentState[]> => {
       const { db } = this.context;
       const ids = runs.map(run => run.dashboardId);
       const [rows, allChecks, broken] = await Promise.all([

@@ -7,14 +7,14 @@ import {
   troubleOf,
   verdictOf,
 } from '../status/verdict';
-import type { Listed, Roster } from './Roster';
+import type { Listed, BoardView } from './BoardView';
 import { spreadTrouble } from './spreadTrouble';
 
 /**
  * A dashboard as it stands. What is counted and sorted by is copied in, since
  * reaching into 10,000 statuses would take most of a request's time.
  */
-export interface Surveyed
+export interface Assessed
   extends
     Listed,
     Pick<Status, 'failures' | 'lastSuccessAt' | 'lastRunAt' | 'nextRunAt'> {
@@ -36,19 +36,19 @@ function influenceOf(status: Status, now: number): string {
   ].join();
 }
 
-/** The verdicts of a roster. Each stands until its status changes or a deadline comes, here or upstream. */
-export class Survey {
-  private all: Surveyed[] = [];
+/** The verdicts of a view. Each stands until its status changes or a deadline comes, here or upstream. */
+export class Assessments {
+  private all: Assessed[] = [];
   private reached = new Map<number, Status>();
   private takenAt = Infinity;
 
-  constructor(private readonly roster: Roster) {}
+  constructor(private readonly view: BoardView) {}
 
-  /** In the roster's order. */
-  at(now: number): readonly Surveyed[] {
+  /** In the view's order. */
+  at(now: number): readonly Assessed[] {
     if (now < this.takenAt || !this.revise(now)) {
-      this.reached = spreadTrouble(this.roster, now);
-      this.all = this.roster.all.map(listed => this.judge(listed, now));
+      this.reached = spreadTrouble(this.view, now);
+      this.all = this.view.all.map(listed => this.judge(listed, now));
     }
     this.takenAt = now;
     return this.all;
@@ -56,7 +56,7 @@ export class Survey {
 
   /** Judges anew those that need it. Gives up if one of them may change the verdicts of others. */
   private revise(now: number): boolean {
-    return this.roster.all.every((listed, place) => {
+    return this.view.all.every((listed, place) => {
       const before = this.all[place];
       if (before.status === listed.status && before.changesAt > now) {
         return true;
@@ -64,14 +64,14 @@ export class Survey {
       const after = (this.all[place] = this.judge(listed, now));
       return (
         after.influence === before.influence ||
-        !this.roster.dependants.has(listed.dashboard.id)
+        !this.view.dependants.has(listed.dashboard.id)
       );
     });
   }
 
-  private judge({ dashboard, status }: Listed, now: number): Surveyed {
+  private judge({ dashboard, status }: Listed, now: number): Assessed {
     const cause = this.reached.get(dashboard.id);
-    const causes = cause ? [this.roster.get(cause.dashboardId)!.status] : [];
+    const causes = cause ? [this.view.get(cause.dashboardId)!.status] : [];
     const deadlines = [
       status.staleAt,
       status.checkFailedAt,

@@ -11,12 +11,12 @@ import { Runner } from './Runner';
 import type { JobTools } from './Work';
 
 /** All that executes runs, which is all that a gateway has. */
-export interface Workshop extends JobTools {
+export interface Executor extends JobTools {
   runner: Runner;
   close(): Promise<void>;
 }
 
-export async function openWorkshop(
+export async function createExecutor(
   context: Context,
   options: {
     config: Config;
@@ -24,7 +24,7 @@ export async function openWorkshop(
     /** By default, child processes of its own. */
     engine?: Engine;
   },
-): Promise<Workshop> {
+): Promise<Executor> {
   const { logger, settings, sources } = context;
   const scratch = await Scratch.create(
     options.config.getOptionalString('backend.workingDirectory') ?? tmpdir(),

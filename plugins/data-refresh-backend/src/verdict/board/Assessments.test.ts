@@ -13,7 +13,7 @@ import { setDependencies } from '../upstream/dependencies';
 import { cyclesOf } from '../upstream/graph';
 import { Board } from './Board';
 import { causesOf } from './causesOf';
-import { Roster } from './Roster';
+import { BoardView } from './BoardView';
 
 const RANKS = { failing: 0, invalid: 1, check_failed: 2, unknown: 3, stale: 4 };
 
@@ -79,11 +79,11 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
       .flatMap(status => status.staleAt ?? [])
       .slice(0, 8);
     const seen = new Set();
-    const roster = await new Board({ db, clock: () => 0 }).look();
+    const view = await new Board({ db, clock: () => 0 }).read();
     for (const now of deadlines.flatMap(time => [time - 1, time])) {
-      const surveyed = roster.survey('all', now);
+      const assessed = view.assess('all', now);
       const ids = (filter, count = 500) =>
-        firstBy(filterDashboards(surveyed, filter), 'problems', count).map(
+        firstBy(filterDashboards(assessed, filter), 'problems', count).map(
           ({ dashboard }) => dashboard.id,
         );
       const assessed = await assess(db, listed, now);
@@ -102,7 +102,7 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
 
       expect(
         listed.map(({ dashboardId }) =>
-          causesOf(roster, dashboardId, now)
+          causesOf(view, dashboardId, now)
             .map(each => each.dashboard.id)
             .sort(),
         ),
@@ -120,15 +120,15 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
           expected(status => verdictOf(status) === verdict),
         );
       }
-      expect(tallyDashboards(surveyed).counts).toMatchObject(counts);
+      expect(tallyDashboards(assessed).counts).toMatchObject(counts);
     }
     expect(seen).toEqual(new Set(VERDICTS));
   });
 });
 
-describe('a survey that is kept', () => {
-  const verdicts = (roster, now) =>
-    roster.survey('all', now).map(each => omit(each, 'status', 'dashboard'));
+describe('an assessment that is kept', () => {
+  const verdicts = (view, now) =>
+    view.assess('all', now).map(each => omit(each, 'status', 'dashboard'));
 
   it('equals a new one, however statuses change and time moves', () => {
     const pool = fc
@@ -165,7 +165,7 @@ describe('a survey that is kept', () => {
             upstreamId,
             cyclic: cycles.get(dashboardId) === cycles.get(upstreamId),
           }));
-          const kept = new Roster(
+          const kept = new BoardView(
             first.map((each, n) => ({
               dashboard: { id: n, searchKey: '' },
               status: { ...each, dashboardId: n },
@@ -179,7 +179,7 @@ describe('a survey that is kept', () => {
               kept.update([{ ...each.status, dashboardId: each.id }]);
             }
             expect(verdicts(kept, now)).toEqual(
-              verdicts(new Roster(kept.all, dependencies), now),
+              verdicts(new BoardView(kept.all, dependencies), now),
             );
           }
         },

@@ -22,7 +22,7 @@ function toToolError(error: unknown): ToolError {
 }
 
 /** One sign-in to a tool and one rate budget, shared by all of a source's dashboards. */
-export class ToolLine {
+export class ToolConnection {
   private session?: Promise<ToolSession<unknown>>;
   /** Until then no request is made, and every call fails at once with this. */
   private pause?: { until: number; fault: Fault };

@@ -16,7 +16,7 @@ function isDeliveryError(error: unknown): error is DeliveryError {
 }
 
 /** Delivers the outbox: in order within a thread, and each channel at its own pace. */
-export class Courier {
+export class OutboxSender {
   private readonly lanes = new Map<string, Promise<void>>();
   private readonly stopping = new AbortController();
 

@@ -10,7 +10,7 @@ import {
   type RunRecord,
 } from '../../refresh/runs/RunRecord';
 import { slotAfter } from '../../verdict/status/deadlines';
-import type { Ledger } from '../../verdict/status/reconcile';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { DAY, HOUR } from '../../platform/time';
 import { findCauses } from '../../verdict/upstream/assess';
 import { judgeCount } from './judgeCount';
@@ -23,7 +23,7 @@ const DEFAULT_TIMEOUT = DAY;
 const LONG_OVER = HOUR;
 
 /** One dashboard's runs in another tool, as one transaction changes them. */
-export class RunBook {
+export class ReportedRuns {
   private readonly moved = { rows: 0, bytes: 0 };
   private runCount: number;
   /** A good run's row count has changed. */
@@ -33,15 +33,15 @@ export class RunBook {
   hasNews = false;
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly locked: LockedStatuses,
     private readonly dashboard: DashboardRecord,
   ) {
-    this.runCount = ledger.get(dashboard.id).runCount;
+    this.runCount = locked.get(dashboard.id).runCount;
   }
 
   /** Reads the runs that some reports are about, before they are added. */
   async load(outsideIds: string[]): Promise<void> {
-    const { tx, get } = this.ledger;
+    const { tx, get } = this.locked;
     const runs =
       outsideIds.length > 0
         ? await fetchRuns(
@@ -55,8 +55,8 @@ export class RunBook {
 
   /** Resolves to the id that the run has here. */
   async add(report: RunReport, at: number | undefined): Promise<number> {
-    const { now } = this.ledger;
-    const status = this.ledger.get(this.dashboard.id);
+    const { now } = this.locked;
+    const status = this.locked.get(this.dashboard.id);
     const known = this.known.get(report.id);
     const reported = mergeReport(
       known?.reported ?? {},
@@ -72,9 +72,9 @@ export class RunBook {
 
   /** Closes the runs that are lost, and brings the status in line with all of them. */
   async settle(): Promise<void> {
-    const { ledger, dashboard } = this;
-    const { tx, now } = ledger;
-    const before = ledger.get(dashboard.id);
+    const { locked, dashboard } = this;
+    const { tx, now } = locked;
+    const before = locked.get(dashboard.id);
     for (const run of await fetchRuns(
       selectOutside(tx, before).whereIn('status', ['queued', 'running']),
     )) {
@@ -103,14 +103,14 @@ export class RunBook {
       watchedUntil: decided ? this.quietUntil(deciding) : before.watchedUntil,
     };
     if (!isMatch(before, after)) {
-      ledger.record(dashboard.id, { type: 'reported', facts: after });
+      locked.record(dashboard.id, { type: 'reported', facts: after });
     }
     if (decided || this.recounted) {
       // The checks that go with a run are queued too.
       const results =
-        good || this.recounted ? await judgeCount(ledger, dashboard.id) : [];
+        good || this.recounted ? await judgeCount(locked, dashboard.id) : [];
       const fate = results.length > 0 || good ? 'published' : 'unpublished';
-      await recordFindings(ledger, [
+      await recordFindings(locked, [
         { dashboardId: dashboard.id, results, fate },
       ]);
     }
@@ -118,7 +118,7 @@ export class RunBook {
 
   /** A person who started it is watching, and an old failure is no news: until the next slot. */
   private quietUntil(run: RunRecord | undefined): number | null {
-    const { now, get } = this.ledger;
+    const { now, get } = this.locked;
     const status = get(this.dashboard.id);
     const imported =
       status.watch?.answeredAt === null &&
@@ -129,7 +129,7 @@ export class RunBook {
   }
 
   private async create(outsideId: string): Promise<RunRecord> {
-    const { tx, now, get } = this.ledger;
+    const { tx, now, get } = this.locked;
     const { id: dashboardId, source, location } = this.dashboard;
     const { kind, version } = get(dashboardId);
     const [row]: Row[] = await tx('runs')
@@ -167,7 +167,7 @@ export class RunBook {
     reported: NonNullable<RunRecord['reported']>,
     overtakenAt: number,
   ): Promise<void> {
-    const { context, tx, now, get } = this.ledger;
+    const { context, tx, now, get } = this.locked;
     const merged = readMerged(run.outsideId!, reported);
     const timeoutAt =
       beganAt(merged) + (this.dashboard.timeout ?? DEFAULT_TIMEOUT);
