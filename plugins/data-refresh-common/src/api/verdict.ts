@@ -16,3 +16,15 @@ export const VERDICTS = [
 
 /** Whether a dashboard's numbers can be trusted now. */
 export type Verdict = (typeof VERDICTS)[number];
+
+/** The verdicts that call for someone to act, the most urgent first. */
+export const TROUBLE_VERDICTS = [
+  'failing',
+  'invalid',
+  'check_failed',
+  'unknown',
+  'stale',
+] as const satisfies readonly Verdict[];
+
+/** A verdict that says something is wrong with the dashboard's own data. */
+export type TroubleVerdict = (typeof TROUBLE_VERDICTS)[number];

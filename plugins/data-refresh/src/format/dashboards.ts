@@ -1,4 +1,8 @@
-import type { Dashboard, Verdict } from 'backstage-plugin-data-refresh-common';
+import {
+  TROUBLE_VERDICTS,
+  type Dashboard,
+  type Verdict,
+} from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../translation';
 import { describeFailure } from './failures';
 import { MINUTE } from './time';
@@ -24,17 +28,9 @@ export function describeActivity(
     : t('freshness.stopped');
 }
 
-const OWN_TROUBLE: Verdict[] = [
-  'invalid',
-  'failing',
-  'check_failed',
-  'unknown',
-  'stale',
-];
-
-/** Why it needs attention: for its own verdict, or else for an upstream. */
+/** Why a dashboard needs attention: its own trouble, or else trouble upstream. */
 export function troubleOf({ verdict, upstream }: Dashboard): Verdict {
-  return upstream && !OWN_TROUBLE.includes(verdict)
+  return upstream && !TROUBLE_VERDICTS.some(own => own === verdict)
     ? 'upstream_problem'
     : verdict;
 }
