@@ -5,12 +5,12 @@ import { paceOfDashboards } from '../live/pace';
 import { usePolled } from '../live/usePolled';
 import { useTranslate } from '../translation';
 import { usePageLink } from '../view/useView';
-import { Await } from './common/Await';
-import { ConnectionNotice } from './common/ConnectionNotice';
-import { DashboardTitle } from './common/DashboardTitle';
-import { Note } from './common/Note';
-import { UnresolvedLinks } from './common/UnresolvedLinks';
-import { VerdictSummary } from './common/VerdictSummary';
+import { Await } from './common/loading/Await';
+import { ConnectionNotice } from './common/loading/ConnectionNotice';
+import { DashboardTitle } from './common/values/DashboardTitle';
+import { Note } from './common/layout/Note';
+import { UnresolvedLinks } from './common/status/UnresolvedLinks';
+import { VerdictSummary } from './common/status/VerdictSummary';
 import styles from './EntityCard.module.css';
 import { LiveSummary } from './LiveSummary';
 

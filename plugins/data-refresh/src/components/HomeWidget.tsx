@@ -4,8 +4,8 @@ import { usePageLink } from '../view/useView';
 import { AttentionBand } from './band/AttentionBand';
 import { Counters } from './band/Counters';
 import { SchedulerCaption } from './band/SchedulerCaption';
-import { ConnectionNotice } from './common/ConnectionNotice';
-import { EmptyState } from './common/EmptyState';
+import { ConnectionNotice } from './common/loading/ConnectionNotice';
+import { EmptyState } from './common/layout/EmptyState';
 import { LiveSummary } from './LiveSummary';
 
 /** The band and the counters, from the summary alone. */

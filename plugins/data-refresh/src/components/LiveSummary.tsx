@@ -6,7 +6,7 @@ import { paceOfSummary } from '../live/pace';
 import { Poller } from '../live/Poller';
 import { usePolled } from '../live/usePolled';
 import { RunNowProvider } from './actions/RunNow';
-import { Await } from './common/Await';
+import { Await } from './common/loading/Await';
 import styles from './LiveSummary.module.css';
 
 // The Poller decides when to ask again. Each screen has a cache of its own, so

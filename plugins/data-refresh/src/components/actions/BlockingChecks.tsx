@@ -2,7 +2,7 @@ import { Alert } from '@backstage/ui';
 import { isBad } from '../../format/checks';
 import { useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
-import { Await } from '../common/Await';
+import { Await } from '../common/loading/Await';
 
 /** Names the checks that a waiver would get past. */
 export function BlockingChecks(props: { entityRef: string }): JSX.Element {

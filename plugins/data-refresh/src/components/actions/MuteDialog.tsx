@@ -4,8 +4,8 @@ import { useState } from 'react';
 import { DAY, HOUR, lengthParts } from '../../format/time';
 import { useNow } from '../../live/clock';
 import { useTranslate } from '../../translation';
-import { Choices } from '../common/Choices';
-import { Field } from '../common/Field';
+import { Choices } from '../common/inputs/Choices';
+import { Field } from '../common/inputs/Field';
 import { ConfirmDialog } from './ConfirmDialog';
 
 const PRESETS = [HOUR, 4 * HOUR, DAY, 7 * DAY];

@@ -18,11 +18,11 @@ import type {
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { Age } from '../common/Age';
-import { EntityName } from '../common/EntityName';
-import { Note } from '../common/Note';
-import { Status } from '../common/Status';
-import { WithRecipients } from '../common/WithRecipients';
+import { Age } from '../common/values/Age';
+import { EntityName } from '../common/values/EntityName';
+import { Note } from '../common/layout/Note';
+import { Status } from '../common/status/Status';
+import { WithRecipients } from '../common/values/WithRecipients';
 import styles from './ActivityFeed.module.css';
 
 const ICONS: Record<ActivityKind, RemixiconComponentType> = {

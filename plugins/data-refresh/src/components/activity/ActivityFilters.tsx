@@ -6,7 +6,7 @@ import {
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { PERIODS, type Period, type View } from '../../view/view';
-import { MultiSelect } from '../common/MultiSelect';
+import { MultiSelect } from '../common/inputs/MultiSelect';
 
 export function isNarrowed({ kind, outcome, period }: View): boolean {
   return kind.length > 0 || outcome.length > 0 || period !== 'all';

@@ -6,9 +6,9 @@ import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import type { Period } from '../../view/view';
-import { EmptyState } from '../common/EmptyState';
-import { PagedList } from '../common/PagedList';
-import { Toolbar } from '../common/Toolbar';
+import { EmptyState } from '../common/layout/EmptyState';
+import { PagedList } from '../common/lists/PagedList';
+import { Toolbar } from '../common/layout/Toolbar';
 import { ActivityFeed } from './ActivityFeed';
 import { ActivityFilters, isNarrowed } from './ActivityFilters';
 

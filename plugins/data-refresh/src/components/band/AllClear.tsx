@@ -5,10 +5,10 @@ import { useConnection } from '../../live/useConnection';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
-import { Age } from '../common/Age';
-import { GOOD, type Look } from '../common/looks';
-import { Status } from '../common/Status';
-import { UNCERTAIN, lookOfVerdict } from '../common/verdictLooks';
+import { Age } from '../common/values/Age';
+import { GOOD, type Look } from '../common/status/looks';
+import { Status } from '../common/status/Status';
+import { UNCERTAIN, lookOfVerdict } from '../common/status/verdictLooks';
 
 /**
  * The band when nothing needs attention. It is green only if something is up to

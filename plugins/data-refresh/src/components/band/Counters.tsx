@@ -4,7 +4,7 @@ import { formatCount } from '../../format/numbers';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
-import { Status } from '../common/Status';
+import { Status } from '../common/status/Status';
 import styles from './Counters.module.css';
 import { countersOf } from './countersOf';
 

@@ -5,9 +5,9 @@ import { isSafeUrl } from '../../format/links';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
-import { Note } from '../common/Note';
-import { Status } from '../common/Status';
-import { lookOfVerdict } from '../common/verdictLooks';
+import { Note } from '../common/layout/Note';
+import { Status } from '../common/status/Status';
+import { lookOfVerdict } from '../common/status/verdictLooks';
 import styles from './LapseBanner.module.css';
 
 /** How many dashboards a plan has stopped, why, and where to renew it. */

@@ -2,8 +2,8 @@ import { Alert } from '@backstage/ui';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { useConnection } from '../../live/useConnection';
 import { useTranslate } from '../../translation';
-import { Age } from '../common/Age';
-import { Note } from '../common/Note';
+import { Age } from '../common/values/Age';
+import { Note } from '../common/layout/Note';
 
 /** The age of the last sweep, so that a dead engine is not taken for broken dashboards. */
 export function SchedulerCaption(props: {

@@ -8,9 +8,9 @@ import { useTranslate } from '../../translation';
 import { usePageLink } from '../../view/useView';
 import { tableOf } from '../../view/view';
 import { countersOf } from '../band/countersOf';
-import { Note } from '../common/Note';
-import { Status } from '../common/Status';
-import { Toolbar } from '../common/Toolbar';
+import { Note } from '../common/layout/Note';
+import { Status } from '../common/status/Status';
+import { Toolbar } from '../common/layout/Toolbar';
 import { LiveSummary } from '../LiveSummary';
 import styles from './Banner.module.css';
 

@@ -6,9 +6,9 @@ import { durationOf } from '../../format/runs';
 import { formatElapsed } from '../../format/time';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
-import { Await } from '../common/Await';
-import { Note } from '../common/Note';
-import { Panel } from '../common/Panel';
+import { Await } from '../common/loading/Await';
+import { Note } from '../common/layout/Note';
+import { Panel } from '../common/layout/Panel';
 import styles from './RunCharts.module.css';
 import type { Measure } from './RunBars';
 

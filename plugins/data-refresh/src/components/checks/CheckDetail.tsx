@@ -3,12 +3,12 @@ import type { CheckResult } from 'backstage-plugin-data-refresh-common';
 import { describeSubject, describeTiming } from '../../format/checks';
 import { formatTimestamp } from '../../format/time';
 import { useTranslate } from '../../translation';
-import { Age } from '../common/Age';
-import { lookOfCheck } from '../common/checkLooks';
-import { Code } from '../common/Code';
-import { Fact, Facts } from '../common/Facts';
-import { Note } from '../common/Note';
-import { Status } from '../common/Status';
+import { Age } from '../common/values/Age';
+import { lookOfCheck } from '../common/status/checkLooks';
+import { Code } from '../common/layout/Code';
+import { Fact, Facts } from '../common/layout/Facts';
+import { Note } from '../common/layout/Note';
+import { Status } from '../common/status/Status';
 import styles from './CheckDetail.module.css';
 import { Evidence } from './Evidence';
 

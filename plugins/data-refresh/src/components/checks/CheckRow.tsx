@@ -4,10 +4,10 @@ import type { CheckResult } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { isBad } from '../../format/checks';
 import { useTranslate } from '../../translation';
-import { Age } from '../common/Age';
-import { lookOfCheck } from '../common/checkLooks';
-import { Note } from '../common/Note';
-import { Status } from '../common/Status';
+import { Age } from '../common/values/Age';
+import { lookOfCheck } from '../common/status/checkLooks';
+import { Note } from '../common/layout/Note';
+import { Status } from '../common/status/Status';
 import { CheckDetail } from './CheckDetail';
 import styles from './CheckRow.module.css';
 

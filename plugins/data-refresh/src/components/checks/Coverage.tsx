@@ -5,10 +5,10 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import { problemsFirst } from '../../format/checks';
 import { useTranslate } from '../../translation';
-import { lookOfCheck } from '../common/checkLooks';
-import { Note } from '../common/Note';
-import { Panel } from '../common/Panel';
-import { Status } from '../common/Status';
+import { lookOfCheck } from '../common/status/checkLooks';
+import { Note } from '../common/layout/Note';
+import { Panel } from '../common/layout/Panel';
+import { Status } from '../common/status/Status';
 import styles from './Coverage.module.css';
 
 function Column(props: { name: string; checks: CheckResult[] }): JSX.Element {

@@ -2,8 +2,8 @@ import { Flex, Text } from '@backstage/ui';
 import type { CheckResult } from 'backstage-plugin-data-refresh-common';
 import { isBad } from '../../format/checks';
 import { useTranslate } from '../../translation';
-import { DataGrid } from '../common/DataGrid';
-import { Note } from '../common/Note';
+import { DataGrid } from '../common/lists/DataGrid';
+import { Note } from '../common/layout/Note';
 
 /** The offending rows and how many there are in all, or that they are withheld. */
 export function Evidence({

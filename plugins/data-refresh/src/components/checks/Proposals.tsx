@@ -1,10 +1,10 @@
 import { Text } from '@backstage/ui';
 import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
-import { Await } from '../common/Await';
-import { Code } from '../common/Code';
-import { CopyButton } from '../common/CopyButton';
-import { Panel } from '../common/Panel';
+import { Await } from '../common/loading/Await';
+import { Code } from '../common/layout/Code';
+import { CopyButton } from '../common/inputs/CopyButton';
+import { Panel } from '../common/layout/Panel';
 
 /** For a dashboard with data and no checks: some that fit that data, as YAML. */
 export function Proposals({ entityRef }: { entityRef: string }): JSX.Element {

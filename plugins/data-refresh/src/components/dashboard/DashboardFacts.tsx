@@ -5,11 +5,11 @@ import { knownScheduleOf, rowsOf } from '../../format/dashboards';
 import { safeLinks } from '../../format/links';
 import { formatCount, formatSize } from '../../format/numbers';
 import { useTranslate } from '../../translation';
-import { Age } from '../common/Age';
-import { EntityName } from '../common/EntityName';
-import { Fact, Facts } from '../common/Facts';
-import { NextRun } from '../common/NextRun';
-import { ScheduleText } from '../common/ScheduleText';
+import { Age } from '../common/values/Age';
+import { EntityName } from '../common/values/EntityName';
+import { Fact, Facts } from '../common/layout/Facts';
+import { NextRun } from '../common/values/NextRun';
+import { ScheduleText } from '../common/values/ScheduleText';
 
 function formatValue(value: unknown): string {
   return [value]

@@ -3,7 +3,7 @@ import { RiArrowLeftLine } from '@remixicon/react';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { useDashboard } from '../../live/useDashboard';
 import { useMute } from '../actions/useMute';
-import { Await } from '../common/Await';
+import { Await } from '../common/loading/Await';
 import { OpenIncidents } from '../incident/OpenIncidents';
 import { RunPanel } from '../run/RunPanel';
 import { SettingsEditsProvider } from '../settings/SettingsEdits';

@@ -1,7 +1,7 @@
 import { Flex } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { RunCharts } from '../charts/RunCharts';
-import { Toolbar } from '../common/Toolbar';
+import { Toolbar } from '../common/layout/Toolbar';
 import { RecentRuns } from '../history/RecentRuns';
 import { RunFeed, RunFeedFilter } from '../history/RunFeed';
 

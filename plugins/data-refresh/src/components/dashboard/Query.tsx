@@ -2,9 +2,9 @@ import { Flex, Text } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { onlyChecks } from '../../format/checks';
 import { useTranslate } from '../../translation';
-import { Code } from '../common/Code';
-import { EmptyState } from '../common/EmptyState';
-import { Note } from '../common/Note';
+import { Code } from '../common/layout/Code';
+import { EmptyState } from '../common/layout/EmptyState';
+import { Note } from '../common/layout/Note';
 
 export function Query(props: { dashboard: DashboardDetail }): JSX.Element {
   const { datasets, version, source } = props.dashboard;

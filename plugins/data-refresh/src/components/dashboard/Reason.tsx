@@ -4,8 +4,8 @@ import type {
   UpstreamTrouble,
 } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
-import { FailureExplanation } from '../common/FailureExplanation';
-import { Note } from '../common/Note';
+import { FailureExplanation } from '../common/status/FailureExplanation';
+import { Note } from '../common/layout/Note';
 import { UpstreamLine } from '../diagnosis/UpstreamLine';
 import { LapseNotice } from './LapseNotice';
 import styles from './Reason.module.css';

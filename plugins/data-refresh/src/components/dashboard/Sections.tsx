@@ -6,7 +6,7 @@ import { sectionsOf, type Section } from '../../view/sections';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { Checks } from '../checks/Checks';
-import { Panel } from '../common/Panel';
+import { Panel } from '../common/layout/Panel';
 import { Diagnosis } from '../diagnosis/Diagnosis';
 import { Incidents } from '../incident/Incidents';
 import styles from '../Overview.module.css';

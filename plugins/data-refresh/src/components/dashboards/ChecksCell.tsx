@@ -4,10 +4,10 @@ import { describeShortfall } from '../../format/checks';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { Blank } from '../common/Blank';
-import { lookOfTally } from '../common/checkLooks';
-import { Note } from '../common/Note';
-import { Status } from '../common/Status';
+import { Blank } from '../common/layout/Blank';
+import { lookOfTally } from '../common/status/checkLooks';
+import { Note } from '../common/layout/Note';
+import { Status } from '../common/status/Status';
 
 /** How many checks pass, or that there are none. */
 export function ChecksCell(props: {

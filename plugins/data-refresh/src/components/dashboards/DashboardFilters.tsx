@@ -14,9 +14,9 @@ import { useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { NO_FILTERS, hasFilters } from '../../view/view';
-import { MultiSelect } from '../common/MultiSelect';
-import { SearchBox } from '../common/SearchBox';
-import { Toolbar } from '../common/Toolbar';
+import { MultiSelect } from '../common/inputs/MultiSelect';
+import { SearchBox } from '../common/inputs/SearchBox';
+import { Toolbar } from '../common/layout/Toolbar';
 import styles from './DashboardFilters.module.css';
 
 /** Filters that only links set. They show while they are on. */

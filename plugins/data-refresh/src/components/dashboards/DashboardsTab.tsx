@@ -4,8 +4,8 @@ import { paceOfDashboards } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
-import { EmptyState } from '../common/EmptyState';
-import { PagedList } from '../common/PagedList';
+import { EmptyState } from '../common/layout/EmptyState';
+import { PagedList } from '../common/lists/PagedList';
 import { DashboardFilters } from './DashboardFilters';
 import { DashboardsTable } from './DashboardsTable';
 

@@ -4,8 +4,8 @@ import { formatCount, formatRate, formatRowsSoFar } from '../../format/numbers';
 import { rateOf } from '../../format/rate';
 import { describeStatus, describeWait } from '../../format/runs';
 import { useTranslate } from '../../translation';
-import { Blank } from '../common/Blank';
-import { Note } from '../common/Note';
+import { Blank } from '../common/layout/Blank';
+import { Note } from '../common/layout/Note';
 
 /** The rows served; during a run, its rows and rate, or its stage until rows move. */
 export function RowsCell(props: {

@@ -4,8 +4,8 @@ import type { Diagnosis } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { DOUBTFUL, type Look } from '../common/looks';
-import { Status } from '../common/Status';
+import { DOUBTFUL, type Look } from '../common/status/looks';
+import { Status } from '../common/status/Status';
 import styles from './Diagnosis.module.css';
 
 // Not green: finding nothing does not show that the number is right.

@@ -2,10 +2,10 @@ import { Link } from '@backstage/ui';
 import type { Upstream } from 'backstage-plugin-data-refresh-common';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { DataAge } from '../common/Freshness';
-import { Note } from '../common/Note';
-import { Toolbar } from '../common/Toolbar';
-import { VerdictPill } from '../common/VerdictPill';
+import { DataAge } from '../common/status/Freshness';
+import { Note } from '../common/layout/Note';
+import { Toolbar } from '../common/layout/Toolbar';
+import { VerdictPill } from '../common/status/VerdictPill';
 
 /** An upstream's verdict, and beside it the trouble that a pause would hide. */
 export function UpstreamLine(props: {

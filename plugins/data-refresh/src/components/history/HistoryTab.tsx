@@ -1,6 +1,6 @@
 import { Flex } from '@backstage/ui';
 import { useView } from '../../view/useView';
-import { Toolbar } from '../common/Toolbar';
+import { Toolbar } from '../common/layout/Toolbar';
 import { DashboardPicker } from './DashboardPicker';
 import { RunFeed, RunFeedFilter } from './RunFeed';
 import { TrackRecord } from './TrackRecord';

@@ -4,10 +4,10 @@ import { isLapseSkip, successRatio } from '../../format/runs';
 import { paceOfRuns } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
-import { Await } from '../common/Await';
-import { Note } from '../common/Note';
-import { lookOfRun } from '../common/runLooks';
-import { Status } from '../common/Status';
+import { Await } from '../common/loading/Await';
+import { Note } from '../common/layout/Note';
+import { lookOfRun } from '../common/status/runLooks';
+import { Status } from '../common/status/Status';
 
 const RUNS_COUNTED = 30;
 const DOTS = 10;

@@ -4,9 +4,9 @@ import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { RUN_FILTERS, type RunFilter } from '../../view/view';
-import { EmptyState } from '../common/EmptyState';
-import { PagedList } from '../common/PagedList';
-import { Segments } from '../common/Segments';
+import { EmptyState } from '../common/layout/EmptyState';
+import { PagedList } from '../common/lists/PagedList';
+import { Segments } from '../common/inputs/Segments';
 import { RunsTable } from './RunsTable';
 
 const PAGE_SIZE = 100;

@@ -8,10 +8,10 @@ import type { Run } from 'backstage-plugin-data-refresh-common';
 import { describeStatus, describeWait } from '../../format/runs';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
-import { EntityName } from '../common/EntityName';
-import { Note } from '../common/Note';
-import { lookOfRun } from '../common/runLooks';
-import { Status } from '../common/Status';
+import { EntityName } from '../common/values/EntityName';
+import { Note } from '../common/layout/Note';
+import { lookOfRun } from '../common/status/runLooks';
+import { Status } from '../common/status/Status';
 import styles from './RunStatusCell.module.css';
 
 /** A run's status and markers, and the switch that opens its reason or warnings. */

@@ -13,11 +13,11 @@ import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
 import { historyOf, pageOf } from '../../view/view';
 import { CancelButton } from '../actions/CancelButton';
-import { Age } from '../common/Age';
-import { Blank } from '../common/Blank';
-import { ListTable, type ListColumn } from '../common/ListTable';
-import { Note } from '../common/Note';
-import { RunRemarks } from '../common/RunRemarks';
+import { Age } from '../common/values/Age';
+import { Blank } from '../common/layout/Blank';
+import { ListTable, type ListColumn } from '../common/lists/ListTable';
+import { Note } from '../common/layout/Note';
+import { RunRemarks } from '../common/status/RunRemarks';
 import { RunStatusCell } from './RunStatusCell';
 
 function RunName({ run, mixed }: { run: Run; mixed: boolean }): JSX.Element {

@@ -2,10 +2,10 @@ import { Card } from '@backstage/ui';
 import { useDashboard } from '../../live/useDashboard';
 import { useView } from '../../view/useView';
 import { RunButton } from '../actions/RunNow';
-import { Await } from '../common/Await';
-import { DashboardTitle } from '../common/DashboardTitle';
-import { Note } from '../common/Note';
-import { VerdictSummary } from '../common/VerdictSummary';
+import { Await } from '../common/loading/Await';
+import { DashboardTitle } from '../common/values/DashboardTitle';
+import { Note } from '../common/layout/Note';
+import { VerdictSummary } from '../common/status/VerdictSummary';
 import { RecentRuns } from './RecentRuns';
 import styles from './TrackRecord.module.css';
 

@@ -7,12 +7,12 @@ import {
 import type { Delivery } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { useTranslate } from '../../translation';
-import { Age } from '../common/Age';
-import { ErrorText } from '../common/ErrorText';
-import { BAD, type Look } from '../common/looks';
-import { Note } from '../common/Note';
-import { Recipient } from '../common/Recipient';
-import { Status } from '../common/Status';
+import { Age } from '../common/values/Age';
+import { ErrorText } from '../common/layout/ErrorText';
+import { BAD, type Look } from '../common/status/looks';
+import { Note } from '../common/layout/Note';
+import { Recipient } from '../common/values/Recipient';
+import { Status } from '../common/status/Status';
 import styles from './Incident.module.css';
 
 // A delivered alert is not good news, so nothing here is green.

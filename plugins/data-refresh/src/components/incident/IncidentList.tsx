@@ -8,13 +8,13 @@ import {
 import type { Incident } from 'backstage-plugin-data-refresh-common';
 import { formatElapsed } from '../../format/time';
 import { useTranslate } from '../../translation';
-import { Age } from '../common/Age';
-import { EntityName } from '../common/EntityName';
-import type { Look } from '../common/looks';
-import { Note } from '../common/Note';
-import { Rows } from '../common/Rows';
-import { Status } from '../common/Status';
-import { Toolbar } from '../common/Toolbar';
+import { Age } from '../common/values/Age';
+import { EntityName } from '../common/values/EntityName';
+import type { Look } from '../common/status/looks';
+import { Note } from '../common/layout/Note';
+import { Rows } from '../common/lists/Rows';
+import { Status } from '../common/status/Status';
+import { Toolbar } from '../common/layout/Toolbar';
 import { Deliveries } from './Deliveries';
 import styles from './Incident.module.css';
 

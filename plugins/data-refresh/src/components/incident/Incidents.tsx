@@ -3,8 +3,8 @@ import { paceOfIncidents } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
-import { EmptyState } from '../common/EmptyState';
-import { PagedList } from '../common/PagedList';
+import { EmptyState } from '../common/layout/EmptyState';
+import { PagedList } from '../common/lists/PagedList';
 import styles from './Incident.module.css';
 import { IncidentList } from './IncidentList';
 

@@ -3,7 +3,7 @@ import { RiNotificationOffLine } from '@remixicon/react';
 import type { Mute } from 'backstage-plugin-data-refresh-common';
 import { formatTimestamp } from '../../format/time';
 import { useTranslate } from '../../translation';
-import { EntityName } from '../common/EntityName';
+import { EntityName } from '../common/values/EntityName';
 
 export function MuteNotice({ mute }: { mute: Mute }): JSX.Element {
   const t = useTranslate();

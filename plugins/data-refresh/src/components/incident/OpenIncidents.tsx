@@ -10,10 +10,10 @@ import { paceOfIncidents } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { ActionButton } from '../actions/ActionButton';
-import { Await } from '../common/Await';
-import { Note } from '../common/Note';
-import { Panel } from '../common/Panel';
-import { Toolbar } from '../common/Toolbar';
+import { Await } from '../common/loading/Await';
+import { Note } from '../common/layout/Note';
+import { Panel } from '../common/layout/Panel';
+import { Toolbar } from '../common/layout/Toolbar';
 import { IncidentList } from './IncidentList';
 
 /** An old incident may still be open behind pages of newer ones, of checks. */

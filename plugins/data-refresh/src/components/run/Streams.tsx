@@ -5,11 +5,11 @@ import { useState } from 'react';
 import { formatCount } from '../../format/numbers';
 import { foldStreams } from '../../format/streams';
 import { useTranslate } from '../../translation';
-import { Blank } from '../common/Blank';
-import type { Look } from '../common/looks';
-import { RUN_LOOKS } from '../common/runLooks';
-import { Status } from '../common/Status';
-import { Toolbar } from '../common/Toolbar';
+import { Blank } from '../common/layout/Blank';
+import type { Look } from '../common/status/looks';
+import { RUN_LOOKS } from '../common/status/runLooks';
+import { Status } from '../common/status/Status';
+import { Toolbar } from '../common/layout/Toolbar';
 import { Elapsed } from './Elapsed';
 import styles from './Streams.module.css';
 

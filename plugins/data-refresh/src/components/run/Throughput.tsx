@@ -5,7 +5,7 @@ import { formatCount, formatRate } from '../../format/numbers';
 import { rateOf } from '../../format/rate';
 import { formatElapsed } from '../../format/time';
 import { useTranslate } from '../../translation';
-import { Fact, Facts } from '../common/Facts';
+import { Fact, Facts } from '../common/layout/Facts';
 import { Elapsed } from './Elapsed';
 
 function Figure(props: { label: string; children: ReactNode }): JSX.Element {

@@ -3,9 +3,9 @@ import type { Key } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { useTranslate } from '../../translation';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
-import { Age } from '../common/Age';
-import { EntityName } from '../common/EntityName';
-import { Note } from '../common/Note';
+import { Age } from '../common/values/Age';
+import { EntityName } from '../common/values/EntityName';
+import { Note } from '../common/layout/Note';
 
 export function KeyRow(props: { entityRef: string; item: Key }): JSX.Element {
   const { id, purpose, hint, createdBy, createdAt, lastUsedAt } = props.item;

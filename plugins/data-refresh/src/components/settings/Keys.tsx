@@ -10,10 +10,10 @@ import { onlyChecks } from '../../format/checks';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { ActionButton } from '../actions/ActionButton';
-import { Await } from '../common/Await';
-import { Panel } from '../common/Panel';
-import { Rows } from '../common/Rows';
-import { Toolbar } from '../common/Toolbar';
+import { Await } from '../common/loading/Await';
+import { Panel } from '../common/layout/Panel';
+import { Rows } from '../common/lists/Rows';
+import { Toolbar } from '../common/layout/Toolbar';
 import { KeyRow } from './KeyRow';
 import { NewKeyDialog } from './NewKeyDialog';
 

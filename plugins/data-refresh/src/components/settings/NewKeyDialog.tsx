@@ -12,9 +12,9 @@ import type { NewKey } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { usePageLink } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { Code } from '../common/Code';
-import { CopyButton } from '../common/CopyButton';
-import { Note } from '../common/Note';
+import { Code } from '../common/layout/Code';
+import { CopyButton } from '../common/inputs/CopyButton';
+import { Note } from '../common/layout/Note';
 
 const REPORT = JSON.stringify({ id: '1', status: 'succeeded' });
 

@@ -8,9 +8,9 @@ import type {
 import { useState, type ReactNode } from 'react';
 import { useTranslate } from '../../translation';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
-import { Age } from '../common/Age';
-import { EntityName } from '../common/EntityName';
-import { Note } from '../common/Note';
+import { Age } from '../common/values/Age';
+import { EntityName } from '../common/values/EntityName';
+import { Note } from '../common/layout/Note';
 import styles from './Settings.module.css';
 
 /** Who overrode a setting and when, and the way back to the catalog. */

@@ -5,9 +5,9 @@ import {
   type Parsed,
 } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
-import { EntityName } from '../common/EntityName';
-import { Field } from '../common/Field';
-import { Recipient } from '../common/Recipient';
+import { EntityName } from '../common/values/EntityName';
+import { Field } from '../common/inputs/Field';
+import { Recipient } from '../common/values/Recipient';
 import { recipientsDraftOf, type RecipientsDraft } from './recipientsDraft';
 import { useUnknownRefs } from './useUnknownRefs';
 

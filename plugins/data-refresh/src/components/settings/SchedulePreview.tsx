@@ -6,9 +6,9 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { useNow } from '../../live/clock';
 import { useTranslate } from '../../translation';
-import { Age } from '../common/Age';
-import { Note } from '../common/Note';
-import { ScheduleText } from '../common/ScheduleText';
+import { Age } from '../common/values/Age';
+import { Note } from '../common/layout/Note';
+import { ScheduleText } from '../common/values/ScheduleText';
 import { previewSlots } from './previewSlots';
 import styles from './Settings.module.css';
 import { wordingOf } from './wordingOf';

@@ -1,8 +1,8 @@
 import { Flex } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
-import { EmptyState } from '../common/EmptyState';
-import { Panel } from '../common/Panel';
+import { EmptyState } from '../common/layout/EmptyState';
+import { Panel } from '../common/layout/Panel';
 import { Keys } from './Keys';
 import { SettingsForm } from './SettingsForm';
 import { StateSetting } from './StateSetting';

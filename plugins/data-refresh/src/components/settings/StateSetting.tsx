@@ -5,8 +5,8 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { useStateActions } from '../actions/useStateActions';
-import { Panel } from '../common/Panel';
-import { Toolbar } from '../common/Toolbar';
+import { Panel } from '../common/layout/Panel';
+import { Toolbar } from '../common/layout/Toolbar';
 import { Override } from './Override';
 import { wordingOf } from './wordingOf';
 

@@ -2,7 +2,7 @@ import { Button, ButtonIcon, FieldLabel, Flex, TextField } from '@backstage/ui';
 import { RiAddLine, RiCloseLine } from '@remixicon/react';
 import { useId, useState } from 'react';
 import { useTranslate } from '../../translation';
-import { Toolbar } from '../common/Toolbar';
+import { Toolbar } from '../common/layout/Toolbar';
 import styles from './Settings.module.css';
 
 /** One or more times of day. */

@@ -1,6 +1,6 @@
 import type { Column, Comparison } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
-import { Fact, Facts } from '../common/Facts';
+import { Fact, Facts } from '../common/layout/Facts';
 
 function listOf(columns: Column[]): string {
   return columns.map(({ name, type }) => `${name} (${type})`).join(', ');

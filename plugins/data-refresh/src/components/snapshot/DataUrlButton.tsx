@@ -15,10 +15,10 @@ import {
 import { useState } from 'react';
 import { useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
-import { Await } from '../common/Await';
-import { Code } from '../common/Code';
-import { CopyButton } from '../common/CopyButton';
-import { Segments } from '../common/Segments';
+import { Await } from '../common/loading/Await';
+import { Code } from '../common/layout/Code';
+import { CopyButton } from '../common/inputs/CopyButton';
+import { Segments } from '../common/inputs/Segments';
 
 interface Props {
   entityRef: string;

@@ -3,10 +3,10 @@ import type { Run } from 'backstage-plugin-data-refresh-common';
 import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
-import { Await } from '../common/Await';
-import { DataGrid } from '../common/DataGrid';
-import { EmptyState } from '../common/EmptyState';
-import { Pager } from '../common/Pager';
+import { Await } from '../common/loading/Await';
+import { DataGrid } from '../common/lists/DataGrid';
+import { EmptyState } from '../common/layout/EmptyState';
+import { Pager } from '../common/lists/Pager';
 import styles from './Snapshot.module.css';
 
 const PAGE_SIZE = 100;

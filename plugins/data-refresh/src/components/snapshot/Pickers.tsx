@@ -3,7 +3,7 @@ import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
 import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
 import type { View } from '../../view/view';
-import { Note } from '../common/Note';
+import { Note } from '../common/layout/Note';
 import styles from './Snapshot.module.css';
 import { useKeptRuns } from './useKeptRuns';
 

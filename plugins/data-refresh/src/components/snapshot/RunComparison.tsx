@@ -7,10 +7,10 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
-import { Await } from '../common/Await';
-import { DataGrid } from '../common/DataGrid';
-import { EmptyState } from '../common/EmptyState';
-import { Note } from '../common/Note';
+import { Await } from '../common/loading/Await';
+import { DataGrid } from '../common/lists/DataGrid';
+import { EmptyState } from '../common/layout/EmptyState';
+import { Note } from '../common/layout/Note';
 import { ColumnChanges } from './ColumnChanges';
 import styles from './Snapshot.module.css';
 

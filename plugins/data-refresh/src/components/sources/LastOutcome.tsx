@@ -4,10 +4,10 @@ import { describeFailure } from '../../format/failures';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { Age } from '../common/Age';
-import { Note } from '../common/Note';
-import { RUN_LOOKS } from '../common/runLooks';
-import { Status } from '../common/Status';
+import { Age } from '../common/values/Age';
+import { Note } from '../common/layout/Note';
+import { RUN_LOOKS } from '../common/status/runLooks';
+import { Status } from '../common/status/Status';
 
 /** How the latest run on a source ended, and whose it was. */
 export function LastOutcome({

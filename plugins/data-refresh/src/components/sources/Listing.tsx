@@ -1,9 +1,9 @@
 import { Card, Flex, Text } from '@backstage/ui';
 import type { Page } from 'backstage-plugin-data-refresh-common';
 import type { Loaded } from '../../live/useLoaded';
-import { Await } from '../common/Await';
-import { EmptyState } from '../common/EmptyState';
-import { ListTable, type ListColumn } from '../common/ListTable';
+import { Await } from '../common/loading/Await';
+import { EmptyState } from '../common/layout/EmptyState';
+import { ListTable, type ListColumn } from '../common/lists/ListTable';
 
 /** A table of named things that comes whole, with its loading, empty and error states. */
 export function Listing<T extends { name: string }>(props: {

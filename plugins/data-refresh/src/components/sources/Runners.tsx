@@ -3,11 +3,11 @@ import type { RunnerSummary } from 'backstage-plugin-data-refresh-common';
 import { formatCount } from '../../format/numbers';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
-import { Age } from '../common/Age';
-import type { ListColumn } from '../common/ListTable';
-import { BAD, GOOD } from '../common/looks';
-import { Note } from '../common/Note';
-import { Status } from '../common/Status';
+import { Age } from '../common/values/Age';
+import type { ListColumn } from '../common/lists/ListTable';
+import { BAD, GOOD } from '../common/status/looks';
+import { Note } from '../common/layout/Note';
+import { Status } from '../common/status/Status';
 import { Listing } from './Listing';
 
 export function Runners(): JSX.Element {

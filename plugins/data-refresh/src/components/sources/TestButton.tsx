@@ -10,8 +10,8 @@ import {
 import { useId, useState } from 'react';
 import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
-import { Await } from '../common/Await';
-import { FailureExplanation } from '../common/FailureExplanation';
+import { Await } from '../common/loading/Await';
+import { FailureExplanation } from '../common/status/FailureExplanation';
 
 function Result({ name }: { name: string }): JSX.Element {
   const t = useTranslate();

@@ -1,7 +1,7 @@
 import { Button } from '@backstage/ui';
 import { RiCheckLine, RiFileCopyLine } from '@remixicon/react';
 import useCopyToClipboard from 'react-use/esm/useCopyToClipboard';
-import { useTranslate } from '../../translation';
+import { useTranslate } from '../../../translation';
 
 export function CopyButton(props: {
   text: string;

@@ -1,5 +1,5 @@
 import { TablePagination } from '@backstage/ui';
-import { useTranslate } from '../../translation';
+import { useTranslate } from '../../../translation';
 
 /** Previous and next, with the range on screen when the total is known. */
 export function Pager(props: {

@@ -1,7 +1,7 @@
 import { SearchField } from '@backstage/ui';
 import { useEffect, useState } from 'react';
 import useDebounce from 'react-use/esm/useDebounce';
-import { useTranslate } from '../../translation';
+import { useTranslate } from '../../../translation';
 import styles from './SearchBox.module.css';
 
 const TYPING_PAUSE = 250;

@@ -1,10 +1,10 @@
 import { Link } from '@backstage/ui';
 import { RiExternalLinkLine } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { safeLinks } from '../../format/links';
-import { useTranslate } from '../../translation';
-import type { LinkTo } from '../../view/useView';
-import { pageOf } from '../../view/view';
+import { safeLinks } from '../../../format/links';
+import { useTranslate } from '../../../translation';
+import type { LinkTo } from '../../../view/useView';
+import { pageOf } from '../../../view/view';
 import styles from './DashboardTitle.module.css';
 
 /** The title, leading to its page here, and an icon leading to the dashboard itself. */

@@ -1,6 +1,6 @@
 import type { DatasetRows } from 'backstage-plugin-data-refresh-common';
 import type { ReactNode } from 'react';
-import { useTranslate, type Translate } from '../../translation';
+import { useTranslate, type Translate } from '../../../translation';
 import styles from './DataGrid.module.css';
 
 const NUMERIC_TYPE =

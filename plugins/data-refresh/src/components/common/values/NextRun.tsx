@@ -1,9 +1,9 @@
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { nextRunOf } from '../../format/dashboards';
-import { useNow } from '../../live/clock';
-import { useTranslate } from '../../translation';
+import { nextRunOf } from '../../../format/dashboards';
+import { useNow } from '../../../live/clock';
+import { useTranslate } from '../../../translation';
 import { Age } from './Age';
-import { Blank } from './Blank';
+import { Blank } from '../layout/Blank';
 
 export function NextRun({ dashboard }: { dashboard: Dashboard }): JSX.Element {
   const t = useTranslate();

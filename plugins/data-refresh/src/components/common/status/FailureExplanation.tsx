@@ -3,10 +3,10 @@ import type {
   Failure,
   RefreshKind,
 } from 'backstage-plugin-data-refresh-common';
-import { describeFailure, isConnectionFailure } from '../../format/failures';
-import { useTranslate } from '../../translation';
-import { usePageLink } from '../../view/useView';
-import { Code } from './Code';
+import { describeFailure, isConnectionFailure } from '../../../format/failures';
+import { useTranslate } from '../../../translation';
+import { usePageLink } from '../../../view/useView';
+import { Code } from '../layout/Code';
 import styles from './FailureExplanation.module.css';
 
 export function FailureExplanation(props: {

@@ -1,10 +1,10 @@
 import { Box, Button, Card } from '@backstage/ui';
 import type { Page } from 'backstage-plugin-data-refresh-common';
 import { useRef, type ReactNode } from 'react';
-import type { Loaded } from '../../live/useLoaded';
-import { useTranslate } from '../../translation';
-import { useView } from '../../view/useView';
-import { Await } from './Await';
+import type { Loaded } from '../../../live/useLoaded';
+import { useTranslate } from '../../../translation';
+import { useView } from '../../../view/useView';
+import { Await } from '../loading/Await';
 import { Pager } from './Pager';
 
 /** One page of a list that the server pages, with the cursors kept in the URL. */

@@ -1,5 +1,5 @@
 import { Alert } from '@backstage/ui';
-import { useTranslate } from '../../translation';
+import { useTranslate } from '../../../translation';
 
 export function UnresolvedLinks(props: {
   links: string[];

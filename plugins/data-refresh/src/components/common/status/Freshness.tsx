@@ -1,8 +1,8 @@
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { describeActivity } from '../../format/dashboards';
-import { useTranslate } from '../../translation';
-import { Age } from './Age';
-import { Note } from './Note';
+import { describeActivity } from '../../../format/dashboards';
+import { useTranslate } from '../../../translation';
+import { Age } from '../values/Age';
+import { Note } from '../layout/Note';
 
 /** How old the served data is, without calling it an update. */
 export function DataAge({

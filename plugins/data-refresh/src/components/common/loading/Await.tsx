@@ -1,8 +1,8 @@
 import { Alert, Button, Flex, Skeleton } from '@backstage/ui';
 import type { ReactNode } from 'react';
-import { messageOf, statusOf } from '../../format/errors';
-import type { Loaded } from '../../live/useLoaded';
-import { useTranslate } from '../../translation';
+import { messageOf, statusOf } from '../../../format/errors';
+import type { Loaded } from '../../../live/useLoaded';
+import { useTranslate } from '../../../translation';
 
 function Loading(): JSX.Element {
   const t = useTranslate();

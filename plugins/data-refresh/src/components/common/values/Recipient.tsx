@@ -1,5 +1,5 @@
 import { OWNER } from 'backstage-plugin-data-refresh-common';
-import { useTranslate } from '../../translation';
+import { useTranslate } from '../../../translation';
 import { EntityName } from './EntityName';
 
 /** Where a route leads: a person or group, a channel's name, or an address. */

@@ -1,6 +1,6 @@
 import { Flex } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import type { LinkTo } from '../../view/useView';
+import type { LinkTo } from '../../../view/useView';
 import { Freshness } from './Freshness';
 import { VerdictPill } from './VerdictPill';
 import { WhyLink } from './WhyLink';

@@ -1,6 +1,6 @@
 import { RiEqualizerLine, RiNotificationOffLine } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import type { Translate } from '../../translation';
+import type { Translate } from '../../../translation';
 import styles from './markers.module.css';
 
 /** For a `Note`: that a dashboard is muted, or differs from its catalog file. */

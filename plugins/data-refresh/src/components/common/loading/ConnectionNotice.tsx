@@ -1,8 +1,8 @@
 import { Alert, Button } from '@backstage/ui';
-import { usePolling } from '../../live/Poller';
-import { useConnection } from '../../live/useConnection';
-import { useTranslate } from '../../translation';
-import { Age } from './Age';
+import { usePolling } from '../../../live/Poller';
+import { useConnection } from '../../../live/useConnection';
+import { useTranslate } from '../../../translation';
+import { Age } from '../values/Age';
 
 /** Says that the backend cannot be reached, and how old the picture is. */
 export function ConnectionNotice(): JSX.Element | null {

@@ -1,8 +1,8 @@
 import { Tooltip, TooltipTrigger } from '@backstage/ui';
 import { useId, useRef, useState } from 'react';
-import { formatAge, formatTimestamp, formatWait } from '../../format/time';
-import { useNow } from '../../live/clock';
-import { useTranslate } from '../../translation';
+import { formatAge, formatTimestamp, formatWait } from '../../../format/time';
+import { useNow } from '../../../live/clock';
+import { useTranslate } from '../../../translation';
 import styles from './Age.module.css';
 
 // The tooltip's arrow overlaps the age, and would take the pointer from it.

@@ -1,6 +1,6 @@
 import { Flex } from '@backstage/ui';
 import type { ReactNode } from 'react';
-import { ErrorText } from './ErrorText';
+import { ErrorText } from '../layout/ErrorText';
 
 /** A control, and under it what is wrong with its value. */
 export function Field(props: {

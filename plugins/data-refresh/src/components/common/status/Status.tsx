@@ -1,4 +1,4 @@
-import { useConnection } from '../../live/useConnection';
+import { useConnection } from '../../../live/useConnection';
 import type { Look } from './looks';
 import styles from './Status.module.css';
 

@@ -1,6 +1,6 @@
 import type { Verdict } from 'backstage-plugin-data-refresh-common';
-import { useConnection } from '../../live/useConnection';
-import { useTranslate } from '../../translation';
+import { useConnection } from '../../../live/useConnection';
+import { useTranslate } from '../../../translation';
 import { Status } from './Status';
 import { UNCERTAIN, VERDICT_LOOKS, lookOfVerdict } from './verdictLooks';
 

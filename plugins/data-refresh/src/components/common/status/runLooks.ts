@@ -4,7 +4,7 @@ import {
   RiSkipForwardLine,
 } from '@remixicon/react';
 import type { Run, RunStatus } from 'backstage-plugin-data-refresh-common';
-import { isLapseSkip } from '../../format/runs';
+import { isLapseSkip } from '../../../format/runs';
 import { BAD, GOOD, PAUSED, WAITING, type Look } from './looks';
 
 export const RUN_LOOKS: Record<RunStatus, Look> = {

@@ -1,8 +1,8 @@
 import type { Schedule } from 'backstage-plugin-data-refresh-common';
-import { describeSchedule } from '../../format/schedule';
-import { useTranslate } from '../../translation';
-import { Blank } from './Blank';
-import { Note } from './Note';
+import { describeSchedule } from '../../../format/schedule';
+import { useTranslate } from '../../../translation';
+import { Blank } from '../layout/Blank';
+import { Note } from '../layout/Note';
 
 export function ScheduleText(props: {
   schedule: Schedule | null;

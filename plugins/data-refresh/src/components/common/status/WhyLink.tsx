@@ -1,8 +1,8 @@
 import { Link } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
-import { useTranslate } from '../../translation';
-import type { LinkTo } from '../../view/useView';
-import { pageOf } from '../../view/view';
+import { useTranslate } from '../../../translation';
+import type { LinkTo } from '../../../view/useView';
+import { pageOf } from '../../../view/view';
 
 /** Opens the reason for a dashboard's verdict. */
 export function WhyLink(props: {
