@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { DAY, HOUR, lengthParts } from '../../format/time';
 import { useNow } from '../../live/clock';
 import { useTranslate } from '../../translation';
-import { Choices } from '../common/inputs/Choices';
+import { ToggleField } from '../common/inputs/ToggleField';
 import { Field } from '../common/inputs/Field';
 import { ConfirmDialog } from './ConfirmDialog';
 
@@ -46,7 +46,7 @@ export function MuteDialog(props: {
       onClose={props.onClose}
     >
       <Text as="p">{t('mute.explanation')}</Text>
-      <Choices
+      <ToggleField
         label={t('mute.length')}
         options={[
           ...PRESETS.map(millis => ({

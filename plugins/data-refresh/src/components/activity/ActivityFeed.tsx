@@ -21,8 +21,8 @@ import { pageOf } from '../../view/view';
 import { Age } from '../common/values/Age';
 import { EntityName } from '../common/values/EntityName';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
-import { WithRecipients } from '../common/values/WithRecipients';
+import { StatusPill } from '../common/status/StatusPill';
+import { WithRecipients } from '../common/values/Recipient';
 import styles from './ActivityFeed.module.css';
 
 const ICONS: Record<ActivityKind, RemixiconComponentType> = {
@@ -63,7 +63,7 @@ function Entry({ entry }: { entry: Activity }): JSX.Element {
   const label = kind in ICONS ? t(`activity.kind.${kind}`) : kind;
   return (
     <li className={styles.entry}>
-      <Status
+      <StatusPill
         look={{
           tone: failed ? 'danger' : 'neutral',
           icon: ICONS[kind] ?? RiInformationLine,

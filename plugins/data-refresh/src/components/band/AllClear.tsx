@@ -6,9 +6,8 @@ import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
 import { Age } from '../common/values/Age';
-import { GOOD, type Look } from '../common/status/looks';
-import { Status } from '../common/status/Status';
-import { UNCERTAIN, lookOfVerdict } from '../common/status/verdictLooks';
+import { GOOD, UNCERTAIN, lookOfVerdict, type Look } from '../common/status/looks';
+import { StatusPill } from '../common/status/StatusPill';
 
 /**
  * The band when nothing needs attention. It is green only if something is up to
@@ -42,7 +41,7 @@ export function AllClear(props: {
     <Card role="region" aria-label={t('band.label')}>
       <Flex align="center" gap="3">
         <Flex aria-hidden>
-          <Status look={look} label={sentence} iconOnly />
+          <StatusPill look={look} label={sentence} iconOnly />
         </Flex>
         <Text as="p">
           {confirmed && affected > 0 ? (

@@ -15,8 +15,8 @@ import { DashboardTitle } from '../common/values/DashboardTitle';
 import { DataAge } from '../common/status/Freshness';
 import { markersOf } from '../common/status/markers';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
-import { lookOfVerdict } from '../common/status/verdictLooks';
+import { StatusPill } from '../common/status/StatusPill';
+import { lookOfVerdict } from '../common/status/looks';
 import { WhyLink } from '../common/status/WhyLink';
 import { AllClear } from './AllClear';
 import styles from './AttentionBand.module.css';
@@ -29,7 +29,7 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
   const t = useTranslate();
   return (
     <li className={styles.item}>
-      <Status
+      <StatusPill
         look={lookOfVerdict(trouble)}
         label={t(`verdict.${trouble}`)}
         iconOnly

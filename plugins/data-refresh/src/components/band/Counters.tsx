@@ -4,7 +4,7 @@ import { formatCount } from '../../format/numbers';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import styles from './Counters.module.css';
 import { countersOf } from './countersOf';
 
@@ -29,7 +29,7 @@ export function Counters(props: {
               {formatCount(count, t)}
             </Text>
             <Flex aria-hidden>
-              <Status
+              <StatusPill
                 look={count > 0 ? look : { ...look, tone: 'neutral' }}
                 label={label}
                 iconOnly

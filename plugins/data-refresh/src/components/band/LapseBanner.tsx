@@ -6,8 +6,8 @@ import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
-import { lookOfVerdict } from '../common/status/verdictLooks';
+import { StatusPill } from '../common/status/StatusPill';
+import { lookOfVerdict } from '../common/status/looks';
 import styles from './LapseBanner.module.css';
 
 /** How many dashboards a plan has stopped, why, and where to renew it. */
@@ -25,7 +25,7 @@ export function LapseBanner(props: {
       className={styles.banner}
       aria-label={heading}
     >
-      <Status
+      <StatusPill
         look={lookOfVerdict('plan_lapsed')}
         label={t('verdict.plan_lapsed')}
         iconOnly

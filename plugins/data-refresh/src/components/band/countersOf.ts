@@ -2,8 +2,7 @@ import { RiLoopRightLine } from '@remixicon/react';
 import type { Summary, Verdict } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../../translation';
 import type { Filters } from '../../view/view';
-import type { Look } from '../common/status/looks';
-import { lookOfVerdict } from '../common/status/verdictLooks';
+import { lookOfVerdict, type Look } from '../common/status/looks';
 
 interface Counter {
   label: string;

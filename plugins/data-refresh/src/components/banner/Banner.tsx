@@ -9,7 +9,7 @@ import { usePageLink } from '../../view/useView';
 import { tableOf } from '../../view/view';
 import { countersOf } from '../band/countersOf';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import { Toolbar } from '../common/layout/Toolbar';
 import { LiveSummary } from '../LiveSummary';
 import styles from './Banner.module.css';
@@ -42,7 +42,7 @@ function Strip({ summary }: { summary: Summary }): JSX.Element | null {
             className={styles.counter}
             href={linkTo(tableOf(filters))}
           >
-            <Status look={look} label={`${formatCount(count, t)} ${label}`} />
+            <StatusPill look={look} label={`${formatCount(count, t)} ${label}`} />
           </Link>
         ))}
         {lost && <Note>{t('connection.lost')}</Note>}

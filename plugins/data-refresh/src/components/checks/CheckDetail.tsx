@@ -4,11 +4,11 @@ import { describeSubject, describeTiming } from '../../format/checks';
 import { formatTimestamp } from '../../format/time';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/values/Age';
-import { lookOfCheck } from '../common/status/checkLooks';
+import { lookOfCheck } from '../common/status/looks';
 import { Code } from '../common/layout/Code';
 import { Fact, Facts } from '../common/layout/Facts';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import styles from './CheckDetail.module.css';
 import { Evidence } from './Evidence';
 
@@ -22,7 +22,7 @@ function History({ check }: Props): JSX.Element {
   return (
     <div className={styles.dots}>
       {history.map(({ state, checkedAt }, index) => (
-        <Status
+        <StatusPill
           key={index}
           look={lookOfCheck({ state, severity })}
           label={t('checks.result', {

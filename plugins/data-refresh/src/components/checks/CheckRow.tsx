@@ -5,9 +5,9 @@ import { useState } from 'react';
 import { isBad } from '../../format/checks';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/values/Age';
-import { lookOfCheck } from '../common/status/checkLooks';
+import { lookOfCheck } from '../common/status/looks';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import { CheckDetail } from './CheckDetail';
 import styles from './CheckRow.module.css';
 
@@ -20,7 +20,7 @@ export function CheckRow({ check }: { check: CheckResult }): JSX.Element {
   return (
     <li className={styles.row} aria-label={name}>
       <div>
-        <Status
+        <StatusPill
           look={lookOfCheck(check)}
           label={t(`checks.state.${check.state}`)}
         />

@@ -11,7 +11,7 @@ import { RunChecksButton } from '../actions/RunChecksButton';
 import { Await } from '../common/loading/Await';
 import { EmptyState } from '../common/layout/EmptyState';
 import { Panel } from '../common/layout/Panel';
-import { Rows } from '../common/lists/Rows';
+import { DividedList } from '../common/lists/DividedList';
 import { CheckRow } from './CheckRow';
 import { Coverage } from './Coverage';
 import { Proposals } from './Proposals';
@@ -33,11 +33,11 @@ function Results({
       note={<span role="status">{inProgress && t('checks.running')}</span>}
       action={<RunChecksButton dashboard={dashboard} inProgress={inProgress} />}
     >
-      <Rows label={t('page.section.checks')}>
+      <DividedList label={t('page.section.checks')}>
         {problemsFirst(items).map(check => (
           <CheckRow key={check.name} check={check} />
         ))}
-      </Rows>
+      </DividedList>
     </Panel>
   );
 }

@@ -5,10 +5,10 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import { problemsFirst } from '../../format/checks';
 import { useTranslate } from '../../translation';
-import { lookOfCheck } from '../common/status/checkLooks';
+import { lookOfCheck } from '../common/status/looks';
 import { Note } from '../common/layout/Note';
 import { Panel } from '../common/layout/Panel';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import styles from './Coverage.module.css';
 
 function Column(props: { name: string; checks: CheckResult[] }): JSX.Element {
@@ -28,7 +28,7 @@ function Column(props: { name: string; checks: CheckResult[] }): JSX.Element {
         </Note>
       </div>
       {isJudged && (
-        <Status
+        <StatusPill
           look={lookOfCheck(worst)}
           label={t(`checks.state.${worst.state}`)}
           iconOnly

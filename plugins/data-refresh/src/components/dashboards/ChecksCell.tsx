@@ -4,10 +4,10 @@ import { describeShortfall } from '../../format/checks';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { Blank } from '../common/layout/Blank';
-import { lookOfTally } from '../common/status/checkLooks';
+import { NoValue } from '../common/layout/NoValue';
+import { lookOfTally } from '../common/status/looks';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 
 /** How many checks pass, or that there are none. */
 export function ChecksCell(props: {
@@ -17,7 +17,7 @@ export function ChecksCell(props: {
   const { checks, entityRef, title, verdict } = props.dashboard;
   const t = useTranslate();
   if (verdict === 'invalid') {
-    return <Blank />;
+    return <NoValue />;
   }
   if (checks.total === 0) {
     return <Note>{t('checks.tally.none')}</Note>;
@@ -33,7 +33,7 @@ export function ChecksCell(props: {
       title={describeShortfall(checks, t).join(', ')}
       standalone
     >
-      <Status look={lookOfTally(checks)} label={tally} />
+      <StatusPill look={lookOfTally(checks)} label={tally} />
     </Link>
   );
 }

@@ -4,7 +4,7 @@ import { formatCount, formatRate, formatRowsSoFar } from '../../format/numbers';
 import { rateOf } from '../../format/rate';
 import { describeStatus, describeWait } from '../../format/runs';
 import { useTranslate } from '../../translation';
-import { Blank } from '../common/layout/Blank';
+import { NoValue } from '../common/layout/NoValue';
 import { Note } from '../common/layout/Note';
 
 /** The rows served; during a run, its rows and rate, or its stage until rows move. */
@@ -16,7 +16,7 @@ export function RowsCell(props: {
   const t = useTranslate();
   if (!run) {
     const rows = rowsOf(props.dashboard);
-    return rows === null ? <Blank /> : <>{formatCount(rows, t)}</>;
+    return rows === null ? <NoValue /> : <>{formatCount(rows, t)}</>;
   }
   if (run.status === 'queued' || !run.rows || run.cancelRequested) {
     return (

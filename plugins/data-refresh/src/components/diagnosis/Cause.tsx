@@ -5,7 +5,7 @@ import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { DOUBTFUL, type Look } from '../common/status/looks';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import styles from './Diagnosis.module.css';
 
 // Not green: finding nothing does not show that the number is right.
@@ -28,7 +28,7 @@ export function Cause(props: {
           <Text as="h4" weight="bold">
             {t(`diagnosis.cause.${id}`)}
           </Text>
-          <Status
+          <StatusPill
             look={suspect ? DOUBTFUL : CLEAR}
             label={t(suspect ? 'diagnosis.suspect' : 'diagnosis.clear')}
           />

@@ -4,7 +4,7 @@ import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/loading/Await';
 import { Panel } from '../common/layout/Panel';
-import { Rows } from '../common/lists/Rows';
+import { DividedList } from '../common/lists/DividedList';
 import { Cause } from './Cause';
 import styles from './Diagnosis.module.css';
 import { UpstreamLine } from './UpstreamLine';
@@ -25,15 +25,15 @@ export function Diagnosis({
       {({ causes, chain }) => (
         <div className={styles.diagnosis}>
           <Panel title={t('diagnosis.title')} note={t('diagnosis.intro')}>
-            <Rows label={t('diagnosis.title')}>
+            <DividedList label={t('diagnosis.title')}>
               {causes.map(cause => (
                 <Cause key={cause.id} cause={cause} chain={chain} />
               ))}
-            </Rows>
+            </DividedList>
           </Panel>
           <Panel title={t('diagnosis.chain')}>
             {chain.length > 0 ? (
-              <Rows label={t('diagnosis.chain')}>
+              <DividedList label={t('diagnosis.chain')}>
                 {chain.map(({ depth: count, ...upstream }) => (
                   <li key={upstream.entityRef}>
                     <UpstreamLine
@@ -46,7 +46,7 @@ export function Diagnosis({
                     />
                   </li>
                 ))}
-              </Rows>
+              </DividedList>
             ) : (
               <Text as="p" color="secondary">
                 {t('diagnosis.noChain')}

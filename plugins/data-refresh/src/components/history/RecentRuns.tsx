@@ -6,8 +6,8 @@ import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/loading/Await';
 import { Note } from '../common/layout/Note';
-import { lookOfRun } from '../common/status/runLooks';
-import { Status } from '../common/status/Status';
+import { lookOfRun } from '../common/status/looks';
+import { StatusPill } from '../common/status/StatusPill';
 
 const RUNS_COUNTED = 30;
 const DOTS = 10;
@@ -20,7 +20,7 @@ function Dots({ runs }: { runs: Run[] }): JSX.Element {
     <Flex direction="column" gap="1">
       <Flex role="group" aria-label={t('history.dots')} gap="1">
         {oldestFirst.map(run => (
-          <Status
+          <StatusPill
             key={run.id}
             look={lookOfRun(run)}
             label={t('history.dot', {

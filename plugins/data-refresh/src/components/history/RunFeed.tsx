@@ -6,7 +6,7 @@ import { useView } from '../../view/useView';
 import { RUN_FILTERS, type RunFilter } from '../../view/view';
 import { EmptyState } from '../common/layout/EmptyState';
 import { PagedList } from '../common/lists/PagedList';
-import { Segments } from '../common/inputs/Segments';
+import { SegmentedControl } from '../common/inputs/SegmentedControl';
 import { RunsTable } from './RunsTable';
 
 const PAGE_SIZE = 100;
@@ -22,7 +22,7 @@ export function RunFeedFilter(): JSX.Element {
   const t = useTranslate();
   const { view, narrow } = useView();
   return (
-    <Segments
+    <SegmentedControl
       label={t('history.filter')}
       values={RUN_FILTERS}
       chosen={view.status}

@@ -10,8 +10,8 @@ import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { EntityName } from '../common/values/EntityName';
 import { Note } from '../common/layout/Note';
-import { lookOfRun } from '../common/status/runLooks';
-import { Status } from '../common/status/Status';
+import { lookOfRun } from '../common/status/looks';
+import { StatusPill } from '../common/status/StatusPill';
 import styles from './RunStatusCell.module.css';
 
 /** A run's status and markers, and the switch that opens its reason or warnings. */
@@ -23,7 +23,7 @@ export function RunStatusCell({ run }: { run: Run }): JSX.Element {
   return (
     <div className={styles.cell}>
       <Flex align="center" gap="1">
-        <Status look={lookOfRun(run)} label={describeStatus(run, t)} />
+        <StatusPill look={lookOfRun(run)} label={describeStatus(run, t)} />
         {(run.failure || count > 0) && (
           <Button
             className={styles.toggle}

@@ -14,7 +14,7 @@ import { useView } from '../../view/useView';
 import { historyOf, pageOf } from '../../view/view';
 import { CancelButton } from '../actions/CancelButton';
 import { Age } from '../common/values/Age';
-import { Blank } from '../common/layout/Blank';
+import { NoValue } from '../common/layout/NoValue';
 import { ListTable, type ListColumn } from '../common/lists/ListTable';
 import { Note } from '../common/layout/Note';
 import { RunRemarks } from '../common/status/RunRemarks';
@@ -67,7 +67,7 @@ export function RunsTable(props: {
   const { view } = useView();
 
   const when = (at: string | null): ReactNode =>
-    at ? <Age at={at} /> : <Blank />;
+    at ? <Age at={at} /> : <NoValue />;
   const measure = (
     label: string,
     valueOf: (run: Run) => number | null | undefined,
@@ -77,7 +77,7 @@ export function RunsTable(props: {
     align: 'end',
     cell: run => {
       const value = valueOf(run);
-      return typeof value === 'number' ? format(value, t) : <Blank />;
+      return typeof value === 'number' ? format(value, t) : <NoValue />;
     },
   });
 

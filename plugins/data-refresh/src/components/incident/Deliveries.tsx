@@ -12,7 +12,7 @@ import { ErrorText } from '../common/layout/ErrorText';
 import { BAD, type Look } from '../common/status/looks';
 import { Note } from '../common/layout/Note';
 import { Recipient } from '../common/values/Recipient';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import styles from './Incident.module.css';
 
 // A delivered alert is not good news, so nothing here is green.
@@ -29,7 +29,7 @@ function DeliveryLine({ delivery }: { delivery: Delivery }): JSX.Element {
   const isTroubled = state !== 'delivered' && error !== null;
   return (
     <li>
-      <Status look={LOOKS[state]} label={t(`delivery.state.${state}`)} />
+      <StatusPill look={LOOKS[state]} label={t(`delivery.state.${state}`)} />
       <div>
         <Text as="p">
           <Recipient route={delivery.route} />

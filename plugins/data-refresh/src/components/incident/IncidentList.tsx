@@ -12,8 +12,8 @@ import { Age } from '../common/values/Age';
 import { EntityName } from '../common/values/EntityName';
 import type { Look } from '../common/status/looks';
 import { Note } from '../common/layout/Note';
-import { Rows } from '../common/lists/Rows';
-import { Status } from '../common/status/Status';
+import { DividedList } from '../common/lists/DividedList';
+import { StatusPill } from '../common/status/StatusPill';
 import { Toolbar } from '../common/layout/Toolbar';
 import { Deliveries } from './Deliveries';
 import styles from './Incident.module.css';
@@ -43,7 +43,7 @@ function Story({ incident }: { incident: Incident }): JSX.Element {
   return (
     <Flex direction="column" gap="2">
       <Toolbar>
-        <Status look={LOOKS[state]} label={t(`incident.state.${state}`)} />
+        <StatusPill look={LOOKS[state]} label={t(`incident.state.${state}`)} />
         <Note>
           {t('incident.opened', { age: <Age at={openedAt} /> })}
           {closedAt &&
@@ -91,13 +91,13 @@ function Story({ incident }: { incident: Incident }): JSX.Element {
 export function IncidentList(props: { incidents: Incident[] }): JSX.Element {
   const t = useTranslate();
   return (
-    <Rows label={t('incident.list')}>
+    <DividedList label={t('incident.list')}>
       {props.incidents.map(incident => (
         <li key={incident.id} className={styles.incident}>
           <Story incident={incident} />
           <Deliveries deliveries={incident.deliveries} />
         </li>
       ))}
-    </Rows>
+    </DividedList>
   );
 }

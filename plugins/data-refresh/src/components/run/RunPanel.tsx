@@ -13,9 +13,9 @@ import { canCheckStatus } from '../actions/CheckStatusButton';
 import { EntityName } from '../common/values/EntityName';
 import { Note } from '../common/layout/Note';
 import { Panel } from '../common/layout/Panel';
-import { RUN_LOOKS } from '../common/status/runLooks';
+import { RUN_LOOKS } from '../common/status/looks';
 import { RunRemarks } from '../common/status/RunRemarks';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import { Toolbar } from '../common/layout/Toolbar';
 import { StageTrack } from './StageTrack';
 import { Streams } from './Streams';
@@ -33,7 +33,7 @@ function RunHeading({ run }: { run: Run }): JSX.Element {
         <Text as="h2" variant="body-large" weight="bold">
           {t('runPanel.title', { title, number: String(run.number) })}
         </Text>
-        <Status look={RUN_LOOKS[status]} label={t(`run.status.${status}`)} />
+        <StatusPill look={RUN_LOOKS[status]} label={t(`run.status.${status}`)} />
       </Toolbar>
       <Note>
         {startedBy

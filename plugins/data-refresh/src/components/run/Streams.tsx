@@ -5,10 +5,9 @@ import { useState } from 'react';
 import { formatCount } from '../../format/numbers';
 import { foldStreams } from '../../format/streams';
 import { useTranslate } from '../../translation';
-import { Blank } from '../common/layout/Blank';
-import type { Look } from '../common/status/looks';
-import { RUN_LOOKS } from '../common/status/runLooks';
-import { Status } from '../common/status/Status';
+import { NoValue } from '../common/layout/NoValue';
+import { RUN_LOOKS, type Look } from '../common/status/looks';
+import { StatusPill } from '../common/status/StatusPill';
 import { Toolbar } from '../common/layout/Toolbar';
 import { Elapsed } from './Elapsed';
 import styles from './Streams.module.css';
@@ -18,12 +17,12 @@ const RATE_LIMITED: Look = { tone: 'warning', icon: RiSlowDownLine };
 function StreamState({ state }: Pick<Stream, 'state'>): JSX.Element {
   const t = useTranslate();
   return state === 'pending' || state === 'rate_limited' ? (
-    <Status
+    <StatusPill
       look={state === 'pending' ? RUN_LOOKS.queued : RATE_LIMITED}
       label={t(`runPanel.streams.${state}`)}
     />
   ) : (
-    <Status look={RUN_LOOKS[state]} label={t(`run.status.${state}`)} />
+    <StatusPill look={RUN_LOOKS[state]} label={t(`run.status.${state}`)} />
   );
 }
 
@@ -36,13 +35,13 @@ function StreamRow({ stream }: { stream: Stream }): JSX.Element {
       <td>
         <StreamState state={state} />
       </td>
-      <td>{rows === null ? <Blank /> : formatCount(rows, t)}</td>
+      <td>{rows === null ? <NoValue /> : formatCount(rows, t)}</td>
       <td>
         {startedAt &&
         (finishedAt || state === 'running' || state === 'rate_limited') ? (
           <Elapsed from={startedAt} to={finishedAt} />
         ) : (
-          <Blank />
+          <NoValue />
         )}
       </td>
     </tr>

@@ -12,7 +12,7 @@ import { useTranslate } from '../../translation';
 import { ActionButton } from '../actions/ActionButton';
 import { Await } from '../common/loading/Await';
 import { Panel } from '../common/layout/Panel';
-import { Rows } from '../common/lists/Rows';
+import { DividedList } from '../common/lists/DividedList';
 import { Toolbar } from '../common/layout/Toolbar';
 import { KeyRow } from './KeyRow';
 import { NewKeyDialog } from './NewKeyDialog';
@@ -45,11 +45,11 @@ export function Keys(props: { dashboard: DashboardDetail }): JSX.Element {
               )}
             </Text>
           ) : (
-            <Rows label={t('settings.keys.title')}>
+            <DividedList label={t('settings.keys.title')}>
               {items.map(item => (
                 <KeyRow key={item.id} entityRef={entityRef} item={item} />
               ))}
-            </Rows>
+            </DividedList>
           )
         }
       </Await>

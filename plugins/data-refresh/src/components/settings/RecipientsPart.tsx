@@ -4,7 +4,7 @@ import type {
   DashboardSettings,
 } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
-import { WithRecipients } from '../common/values/WithRecipients';
+import { WithRecipients } from '../common/values/Recipient';
 import { Override } from './Override';
 import { RecipientFields } from './RecipientFields';
 import type { RecipientsDraft } from './recipientsDraft';

@@ -3,7 +3,7 @@ import { WEEKDAYS, type Problem } from 'backstage-plugin-data-refresh-common';
 import { useMemo } from 'react';
 import { formatWeekday } from '../../format/schedule';
 import { useTranslate } from '../../translation';
-import { Choices } from '../common/inputs/Choices';
+import { ToggleField } from '../common/inputs/ToggleField';
 import { Field } from '../common/inputs/Field';
 import { Note } from '../common/layout/Note';
 import type { ScheduleDraft, ScheduleKind } from './scheduleDraft';
@@ -71,7 +71,7 @@ function KindFields(props: Props): JSX.Element | null {
     <>
       {draft.kind === 'weekly' && (
         <Field problem={problemOf('days') && t('settings.schedule.noDays')}>
-          <Choices
+          <ToggleField
             label={t('settings.schedule.days')}
             options={WEEKDAYS.map(id => ({
               id,
@@ -113,7 +113,7 @@ export function ScheduleFields(
       />
       {draft.enabled && (
         <>
-          <Choices
+          <ToggleField
             label={t('settings.schedule.repeat')}
             options={props.kinds.map(id => ({
               id,

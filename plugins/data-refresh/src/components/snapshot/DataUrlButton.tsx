@@ -18,7 +18,7 @@ import { useTranslate } from '../../translation';
 import { Await } from '../common/loading/Await';
 import { Code } from '../common/layout/Code';
 import { CopyButton } from '../common/inputs/CopyButton';
-import { Segments } from '../common/inputs/Segments';
+import { SegmentedControl } from '../common/inputs/SegmentedControl';
 
 interface Props {
   entityRef: string;
@@ -38,7 +38,7 @@ function DataUrl({ entityRef, dataset }: Props): JSX.Element {
           <Text as="p">{t('dataUrl.explanation')}</Text>
           <Code>{url}</Code>
           <Flex justify="between" gap="2">
-            <Segments
+            <SegmentedControl
               label={t('dataUrl.format')}
               values={DATA_FORMATS}
               chosen={format}

@@ -6,8 +6,8 @@ import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { Age } from '../common/values/Age';
 import { Note } from '../common/layout/Note';
-import { RUN_LOOKS } from '../common/status/runLooks';
-import { Status } from '../common/status/Status';
+import { RUN_LOOKS } from '../common/status/looks';
+import { StatusPill } from '../common/status/StatusPill';
 
 /** How the latest run on a source ended, and whose it was. */
 export function LastOutcome({
@@ -24,7 +24,7 @@ export function LastOutcome({
   const status = failure ? 'failed' : 'succeeded';
   return (
     <Flex direction="column" align="start" gap="1">
-      <Status look={RUN_LOOKS[status]} label={t(`run.status.${status}`)} />
+      <StatusPill look={RUN_LOOKS[status]} label={t(`run.status.${status}`)} />
       <Note>
         <Link
           href={linkTo(pageOf(entityRef))}

@@ -5,13 +5,12 @@ import { formatHours } from '../../format/time';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/values/Age';
-import { Blank } from '../common/layout/Blank';
+import { NoValue } from '../common/layout/NoValue';
 import { EntityName } from '../common/values/EntityName';
 import type { ListColumn } from '../common/lists/ListTable';
-import { GOOD } from '../common/status/looks';
+import { GOOD, lookOfVerdict } from '../common/status/looks';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
-import { lookOfVerdict } from '../common/status/verdictLooks';
+import { StatusPill } from '../common/status/StatusPill';
 import { Listing } from './Listing';
 import { PlanUsage } from './PlanUsage';
 import { ResumeButton, SuspendButton } from './Suspension';
@@ -21,7 +20,7 @@ function Standing({ plan }: { plan: Plan }): JSX.Element {
   const t = useTranslate();
   return (
     <Flex direction="column" align="start" gap="1">
-      <Status
+      <StatusPill
         look={lapse ? lookOfVerdict('plan_lapsed') : GOOD}
         label={t(lapse ? `plans.cause.${lapse.cause}` : 'plans.active')}
       />
@@ -68,7 +67,7 @@ export function Plans(): JSX.Element | null {
     },
     {
       label: t('plans.expires'),
-      cell: ({ expiresAt }) => (expiresAt ? <Age at={expiresAt} /> : <Blank />),
+      cell: ({ expiresAt }) => (expiresAt ? <Age at={expiresAt} /> : <NoValue />),
     },
     {
       label: t('plans.runTime'),

@@ -7,7 +7,7 @@ import { Age } from '../common/values/Age';
 import type { ListColumn } from '../common/lists/ListTable';
 import { BAD, GOOD } from '../common/status/looks';
 import { Note } from '../common/layout/Note';
-import { Status } from '../common/status/Status';
+import { StatusPill } from '../common/status/StatusPill';
 import { Listing } from './Listing';
 
 export function Runners(): JSX.Element {
@@ -46,7 +46,7 @@ export function Runners(): JSX.Element {
       align: 'end',
       wide: true,
       cell: ({ alive }) => (
-        <Status
+        <StatusPill
           look={alive ? GOOD : BAD}
           label={t(alive ? 'runners.alive' : 'runners.dead')}
         />

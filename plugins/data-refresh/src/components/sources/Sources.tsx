@@ -4,7 +4,7 @@ import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { tableOf } from '../../view/view';
-import { Blank } from '../common/layout/Blank';
+import { NoValue } from '../common/layout/NoValue';
 import type { ListColumn } from '../common/lists/ListTable';
 import { Note } from '../common/layout/Note';
 import { LastOutcome } from './LastOutcome';
@@ -16,7 +16,7 @@ function Usage({ source }: { source: SourceSummary }): JSX.Element {
   const t = useTranslate();
   const { linkTo } = useView();
   return dashboards === 0 ? (
-    <Blank />
+    <NoValue />
   ) : (
     <>
       <Link href={linkTo(tableOf({ source: [name] }))} standalone>
@@ -62,7 +62,7 @@ export function Sources(props: {
     {
       label: t('sources.region'),
       width: '12%',
-      cell: ({ region }) => region ?? <Blank />,
+      cell: ({ region }) => region ?? <NoValue />,
     },
     {
       label: t('sources.lastOutcome'),

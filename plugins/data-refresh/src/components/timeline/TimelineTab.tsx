@@ -8,7 +8,7 @@ import { ZOOMS } from '../../view/view';
 import { EmptyState } from '../common/layout/EmptyState';
 import { PagedList } from '../common/lists/PagedList';
 import { SearchBox } from '../common/inputs/SearchBox';
-import { Segments } from '../common/inputs/Segments';
+import { SegmentedControl } from '../common/inputs/SegmentedControl';
 import { Toolbar } from '../common/layout/Toolbar';
 import { Lanes } from './Lanes';
 import { Legend } from './Legend';
@@ -44,7 +44,7 @@ export function TimelineTab({ entity }: { entity?: string }): JSX.Element {
           value={view.search}
           onChange={search => narrow({ search })}
         />
-        <Segments
+        <SegmentedControl
           label={t('timeline.zoom.label')}
           values={ZOOMS}
           chosen={view.zoom}

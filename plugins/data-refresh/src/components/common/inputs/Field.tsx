@@ -2,7 +2,7 @@ import { Flex } from '@backstage/ui';
 import type { ReactNode } from 'react';
 import { ErrorText } from '../layout/ErrorText';
 
-/** A control, and under it what is wrong with its value. */
+/** A control with its validation error below. */
 export function Field(props: {
   problem?: string | false;
   children: ReactNode;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import styles from './Facts.module.css';
 
-/** A labelled value. Without one, it takes no room. */
+/** A labelled value. Renders nothing if the value is empty. */
 export function Fact(props: { label: string; children: ReactNode }): ReactNode {
   return (
     props.children && (

@@ -1,7 +1,7 @@
 import { Text } from '@backstage/ui';
 import { Children, Fragment, type ReactNode } from 'react';
 
-/** A quiet second line. Its children are set apart by dots, and empty ones left out. */
+/** A line of small grey text. Dots separate the children that are not empty. */
 export function Note({ children }: { children: ReactNode }): JSX.Element {
   const parts = Children.toArray(children).filter(part => part !== '');
   return (

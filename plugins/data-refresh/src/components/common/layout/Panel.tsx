@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Note } from './Note';
 import styles from './Panel.module.css';
 
-/** One surface of a dashboard's page, with a heading if it has a title. */
+/** A section of a dashboard's page, with a heading if it has a title. */
 export function Panel(props: {
   title?: string;
   note?: ReactNode;

@@ -18,7 +18,7 @@ function exactly(value: unknown, t: Translate): ReactNode {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** A value, after what it was if that differs. */
+/** Shows "before → after", or the value alone if it has not changed. */
 function changeOf(before: unknown, after: unknown, t: Translate): ReactNode {
   return JSON.stringify(before) === JSON.stringify(after) ? (
     exactly(after, t)
@@ -33,7 +33,7 @@ export function DataGrid(
   props: Pick<DatasetRows, 'columns' | 'rows'> & {
     label: string;
     stale?: boolean;
-    /** What each of `rows` used to be. */
+    /** The earlier values of each row. */
     before?: DatasetRows['rows'];
   },
 ): JSX.Element {

@@ -14,7 +14,7 @@ export interface ListColumn<T> {
   cell: (item: T) => ReactNode;
   width?: string;
   align?: 'end';
-  /** On a narrow screen it gets a line to itself, and needs no label. */
+  /** On a narrow screen, the cell fills a line and has no label. */
   wide?: boolean;
 }
 

@@ -20,7 +20,7 @@ function Loading(): JSX.Element {
   );
 }
 
-/** Shows an answer, and until there is one, that it is loading or why it is not. */
+/** Shows the loaded value. Until then, shows a skeleton or the error. */
 export function Await<T>(props: {
   loaded: Loaded<T>;
   /** Replaces the skeleton. */

@@ -4,7 +4,7 @@ import { useConnection } from '../../../live/useConnection';
 import { useTranslate } from '../../../translation';
 import { Age } from '../values/Age';
 
-/** Says that the backend cannot be reached, and how old the picture is. */
+/** Says that the backend cannot be reached, and how old the page's data is. */
 export function ConnectionNotice(): JSX.Element | null {
   const t = useTranslate();
   const { refresh } = usePolling();

@@ -12,7 +12,7 @@ import styles from './FailureExplanation.module.css';
 export function FailureExplanation(props: {
   failure: Failure;
   kind?: RefreshKind;
-  /** It is on the Sources tab, and so needs no link to it. */
+  /** Set on the Sources tab, to leave out the link to that tab. */
   atSource?: boolean;
 }): JSX.Element {
   const { failure, kind, atSource } = props;

@@ -1,8 +1,8 @@
 import type { Verdict } from 'backstage-plugin-data-refresh-common';
 import { useConnection } from '../../../live/useConnection';
 import { useTranslate } from '../../../translation';
-import { Status } from './Status';
-import { UNCERTAIN, VERDICT_LOOKS, lookOfVerdict } from './verdictLooks';
+import { StatusPill } from './StatusPill';
+import { UNCERTAIN, VERDICT_LOOKS, lookOfVerdict } from './looks';
 
 export function VerdictPill(props: {
   verdict: Verdict;
@@ -13,12 +13,12 @@ export function VerdictPill(props: {
   const { confirmed } = useConnection();
   const label = verdict in VERDICT_LOOKS ? t(`verdict.${verdict}`) : verdict;
   return verdict === 'up_to_date' && !confirmed ? (
-    <Status
+    <StatusPill
       look={UNCERTAIN}
       label={t('connection.lastSeen', { verdict: label })}
       iconOnly={iconOnly}
     />
   ) : (
-    <Status look={lookOfVerdict(verdict)} label={label} iconOnly={iconOnly} />
+    <StatusPill look={lookOfVerdict(verdict)} label={label} iconOnly={iconOnly} />
   );
 }

@@ -5,7 +5,7 @@ import { Freshness } from './Freshness';
 import { VerdictPill } from './VerdictPill';
 import { WhyLink } from './WhyLink';
 
-/** The verdict, the way to its reason, and under them the freshness line. */
+/** The verdict and a link to its reason, above the freshness line. */
 export function VerdictSummary(props: {
   dashboard: Dashboard;
   linkTo: LinkTo;

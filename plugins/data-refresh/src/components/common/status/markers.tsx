@@ -3,7 +3,7 @@ import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../../../translation';
 import styles from './markers.module.css';
 
-/** For a `Note`: that a dashboard is muted, or differs from its catalog file. */
+/** Labels for a `Note` that say a dashboard is muted, or differs from its catalog file. */
 export function markersOf(dashboard: Dashboard, t: Translate): JSX.Element[] {
   const markers = [
     { id: 'muted', on: dashboard.mute, Icon: RiNotificationOffLine },

@@ -7,7 +7,7 @@ import type { LinkTo } from '../../../view/useView';
 import { pageOf } from '../../../view/view';
 import styles from './DashboardTitle.module.css';
 
-/** The title, leading to its page here, and an icon leading to the dashboard itself. */
+/** A link to the dashboard's page in this plugin, and an icon that opens the dashboard itself. */
 export function DashboardTitle(props: {
   dashboard: Dashboard;
   linkTo: LinkTo;

@@ -9,7 +9,7 @@ function CatalogName({ entityRef }: { entityRef: string }): JSX.Element {
   return <>{primaryTitle}</>;
 }
 
-/** An owner or user, named as the rest of the portal names them. A service is no entity, and keeps its own name. */
+/** An owner or user, named as the rest of the portal names them. A service's name is shown as it is. */
 export function EntityName({ entityRef }: { entityRef: string }): JSX.Element {
   return FULL_REF.test(entityRef) ? (
     <CatalogName entityRef={entityRef} />

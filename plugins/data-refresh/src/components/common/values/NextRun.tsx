@@ -3,14 +3,14 @@ import { nextRunOf } from '../../../format/dashboards';
 import { useNow } from '../../../live/clock';
 import { useTranslate } from '../../../translation';
 import { Age } from './Age';
-import { Blank } from '../layout/Blank';
+import { NoValue } from '../layout/NoValue';
 
 export function NextRun({ dashboard }: { dashboard: Dashboard }): JSX.Element {
   const t = useTranslate();
   const next = nextRunOf(dashboard, useNow());
   switch (next.kind) {
     case 'none':
-      return <Blank />;
+      return <NoValue />;
     case 'slot':
       return <Age at={next.at} />;
     case 'retry':

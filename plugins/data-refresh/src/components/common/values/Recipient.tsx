@@ -14,3 +14,19 @@ export function Recipient({ route }: { route: string }): JSX.Element {
   }
   return <EntityName entityRef={route} />;
 }
+
+const ROUTE = /\b((?:user|group|channel|email):[^\s,]*[^\s,.])/;
+
+/** A text in which each route is replaced by its recipient's name. */
+export function WithRecipients({ text }: { text: string }): JSX.Element {
+  // `split` puts what it captures at the odd indexes.
+  return (
+    <>
+      {text
+        .split(ROUTE)
+        .map((part, place) =>
+          place % 2 ? <Recipient key={place} route={part} /> : part,
+        )}
+    </>
+  );
+}

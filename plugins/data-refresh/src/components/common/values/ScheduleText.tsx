@@ -1,7 +1,7 @@
 import type { Schedule } from 'backstage-plugin-data-refresh-common';
 import { describeSchedule } from '../../../format/schedule';
 import { useTranslate } from '../../../translation';
-import { Blank } from '../layout/Blank';
+import { NoValue } from '../layout/NoValue';
 import { Note } from '../layout/Note';
 
 export function ScheduleText(props: {
@@ -9,7 +9,7 @@ export function ScheduleText(props: {
 }): JSX.Element {
   const t = useTranslate();
   if (!props.schedule) {
-    return <Blank />;
+    return <NoValue />;
   }
   const { words, note } = describeSchedule(props.schedule, t);
   return (

@@ -1,7 +1,7 @@
 import { ToggleButton, ToggleButtonGroup } from '@backstage/ui';
 
 /** A joined row of buttons for a toolbar, of which one is always on. */
-export function Segments<T extends string>(props: {
+export function SegmentedControl<T extends string>(props: {
   label: string;
   values: readonly T[];
   chosen: T;

@@ -1,6 +1,6 @@
 import { Text } from '@backstage/ui';
 
-/** Stands where there is no value. */
-export function Blank(): JSX.Element {
+/** A dash in place of a missing value. */
+export function NoValue(): JSX.Element {
   return <Text color="secondary">–</Text>;
 }

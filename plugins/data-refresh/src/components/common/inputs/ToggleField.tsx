@@ -1,9 +1,9 @@
 import { FieldLabel, ToggleButton, ToggleButtonGroup } from '@backstage/ui';
 import { useId } from 'react';
-import styles from './Choices.module.css';
+import styles from './ToggleField.module.css';
 
-/** A labelled row of buttons, of which one is on, or with `multiple` any number. */
-export function Choices<T extends string>(props: {
+/** A labelled row of toggle buttons. One is on, or any number if `multiple` is set. */
+export function ToggleField<T extends string>(props: {
   label: string;
   options: { id: T; label: string }[];
   chosen: T[];

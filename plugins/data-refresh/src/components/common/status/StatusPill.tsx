@@ -1,9 +1,9 @@
 import { useConnection } from '../../../live/useConnection';
 import type { Look } from './looks';
-import styles from './Status.module.css';
+import styles from './StatusPill.module.css';
 
-/** A pill, or with `iconOnly` a dot. It is green only while that is confirmed. */
-export function Status(props: {
+/** A pill, or with `iconOnly` a dot. Green turns grey while the backend has not confirmed it. */
+export function StatusPill(props: {
   look: Look;
   label: string;
   iconOnly?: boolean;

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import styles from './Rows.module.css';
+import styles from './DividedList.module.css';
 
-/** A list whose items are set apart by rules. */
-export function Rows(props: {
+/** A list with a line between its items. */
+export function DividedList(props: {
   label: string;
   children: ReactNode;
 }): JSX.Element {
