@@ -5,7 +5,7 @@ export const MAX_EVIDENCE_ROWS = 10;
 const MAX_CELL = 100;
 const MAX_ROW = 500;
 
-/** What is wrong, within a length. */
+/** The message's lines, cut to `limit`. */
 export function formatLines(
   { lines }: AlertMessage,
   limit: number,
@@ -44,7 +44,7 @@ export function formatEvidence(
   return `${total}, not shown`;
 }
 
-/** The lines and the evidence as plain text. The lines get at least half. */
+/** The lines and the evidence as plain text. Evidence gets at most half of `limit`. */
 export function formatBody(message: AlertMessage, limit: number): string {
   const evidence = formatEvidence(message, limit / 2);
   const tail = evidence && `\n\n${evidence}`;

@@ -13,10 +13,10 @@ export const httpUrlSchema = z.string().refine(text => {
   );
 }, 'Expected an http:// or https:// URL with no user or password');
 
-export interface PostOptions {
+interface PostOptions {
   signal: AbortSignal;
   headers?: Record<string, string>;
-  /** For a service whose every success has this text as its reply. */
+  /** If set, any other reply is a failure. */
   expectedReply?: string;
 }
 

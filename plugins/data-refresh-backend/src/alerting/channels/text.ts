@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 
-/** Makes text safe for a service's markup. It is given one character at a time. */
+/** Makes one character safe for a service's markup. */
 export type Escape = (character: string) => string;
 
-/** A value cannot then forge a line of the message, or a header. */
+/** Keeps a value from forging a header or a line of the message. */
 export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
 }
@@ -32,7 +32,7 @@ export function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
-/** Two long keys that were merely cut could become the same. */
+/** Hashes a long key, since two cut keys could collide. */
 export function fitKey(key: string, limit: number): string {
   return key.length > limit ? digest(key) : key;
 }

@@ -1,3 +1,4 @@
+import { isUndefined, omitBy } from 'lodash';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { parseInput } from '../../platform/config/parseInput';
@@ -5,7 +6,7 @@ import { parseInput } from '../../platform/config/parseInput';
 // Luxon alone would also take a bare year, or a time of day as today's.
 const DATE_AND_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/i;
 
-/** An ISO 8601 time as epoch milliseconds. One with no zone is UTC. */
+/** An ISO 8601 time as epoch milliseconds. The default zone is UTC. */
 export const instant = z
   .string()
   .transform(text =>
@@ -39,4 +40,9 @@ export function parseEach<T>(
   return (entries ?? []).map((entry, index) =>
     parseInput(schema, entry, `${path}[${index}]`),
   );
+}
+
+/** Reports are merged key by key, so an unknown value must have no key. */
+export function withoutUnknowns<T extends object>(value: T): T {
+  return omitBy(value, isUndefined) as T;
 }

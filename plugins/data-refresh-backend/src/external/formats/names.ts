@@ -7,7 +7,7 @@ export function fingerprint(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 10);
 }
 
-/** Long names often differ only at the end, so one that is cut gets a fingerprint. */
+/** Long names often differ only at the end, so a cut name gets a fingerprint. */
 export function checkName(tool: string, subject: string): string {
   const name = `${tool}: ${subject}`;
   if (name.length <= MAX_CHECK_NAME) {

@@ -8,7 +8,7 @@ function badness({ state, severity }: ReportedCheck): number {
   return severity === 'warn' ? 2 : 3;
 }
 
-/** One check for each name, so that a pass never hides its namesake's failure. */
+/** The worst check of each name, so that a pass never hides a failure. */
 export function worstOfEach(checks: ReportedCheck[]): ReportedCheck[] {
   const byName = new Map<string, ReportedCheck>();
   for (const check of checks) {

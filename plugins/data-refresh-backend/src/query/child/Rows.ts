@@ -1,13 +1,16 @@
 import type { Column } from 'backstage-plugin-data-refresh-common';
+import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
+
+const MAX_ROW_MB = 16;
 
 /** A dataset's rows as they came from the source, ready to be stored. */
 export interface Rows {
-  /** What follows FROM to read them. */
+  /** The SQL that follows FROM. */
   from: string;
   columns: RowsColumn[];
-  /** How many the source said there were. */
+  /** As the source reported. */
   count: number;
-  /** Roughly, the size of one as text. */
+  /** The rough size of a row as text. */
   rowBytes: number;
   discard(): Promise<void>;
 }
@@ -16,8 +19,34 @@ export interface RowsColumn extends Column {
   /** SQL for the value, in a type that Parquet holds exactly. */
   stored: string;
   /**
-   * A better type for it, which is used only if it suits every value: `sql` is
-   * an aggregate that gives NULL if not, and else the argument for `stored`.
+   * A narrower type. The aggregate `sql` gives the argument for `stored`, or
+   * NULL if any value does not fit.
    */
   narrowing?: { sql: string; stored(found: string): string };
+}
+
+/** DuckDB silently renames columns whose names match, ignoring case. */
+export function checkColumnNames(names: string[]): void {
+  if (names.length === 0) {
+    throw new SourceError('query_error', 'The query returns no columns');
+  }
+  const seen = new Map<string, string>();
+  for (const name of names) {
+    const earlier = seen.get(name.toLowerCase());
+    if (earlier !== undefined) {
+      const clash =
+        earlier === name
+          ? `Two columns are named "${name}"`
+          : `The columns "${earlier}" and "${name}" differ only in case`;
+      throw new SourceError('query_error', `${clash}. Rename one with AS`);
+    }
+    seen.set(name.toLowerCase(), name);
+  }
+}
+
+/** A larger row could be stored, but no export would fit in memory. */
+export function checkRowSize(bytes: number): void {
+  if (bytes > MAX_ROW_MB * 1024 ** 2) {
+    throw new SourceError('too_large', `A row is over ${MAX_ROW_MB}MB`);
+  }
 }

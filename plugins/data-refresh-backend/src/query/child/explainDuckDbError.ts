@@ -36,7 +36,7 @@ export function explainQueryError(error: unknown): unknown {
   );
 }
 
-/** The table that a statement failed for want of, if that is why it failed. */
+/** The name of the missing table, if one caused the error. */
 export function missingTable(error: unknown): string | undefined {
   return /^Catalog Error: Table with name (.+) does not exist!/.exec(
     (error as Error).message,

@@ -23,7 +23,7 @@ export function jsonValue(value: string, type: DuckDBType, depth = 0): string {
     }
     case DuckDBTypeId.FLOAT:
     case DuckDBTypeId.DOUBLE: {
-      // Through text, or the float 0.1 would widen to 0.10000000149011612.
+      // Cast through text, or the float 0.1 would widen to 0.10000000149011612.
       const number =
         type.typeId === DuckDBTypeId.FLOAT
           ? `${value}::VARCHAR::DOUBLE`

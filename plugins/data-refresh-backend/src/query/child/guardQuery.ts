@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
 
-// Others read files, run SQL given as text, or change settings from a SELECT.
+// Other table functions read files, run SQL from text, or change settings.
 const TABLE_FUNCTIONS = [
   'generate_series',
   'json_each',
@@ -24,8 +24,8 @@ interface SyntaxNode {
 }
 
 /**
- * Lets through one SELECT that reads only tables. DuckDB's own sandbox stands
- * behind this, but alone it allows writes inside the scratch folder.
+ * Lets through one SELECT that reads only tables. DuckDB's sandbox alone
+ * would allow writes inside the scratch folder.
  */
 export async function guardQuery(
   duckdb: DuckDBConnection,

@@ -35,7 +35,7 @@ export async function readBack(
   const [[count, sum]] = reader.getRows();
   return {
     count: Number(count),
-    // The types belong in it: 1.50 and 15.0 are both stored as 150.
+    // Types are hashed too: 1.50 and 15.0 are both stored as 150.
     fingerprint: createHash('sha256')
       .update([count, sum, ...types].join())
       .digest('hex'),
@@ -44,7 +44,7 @@ export async function readBack(
 
 /**
  * DuckDB's hash tells apart all values of up to 64 bits, but wider ones collide
- * readily: a 128-bit 0 and -1 hash alike. Those go through MD5 first.
+ * readily: a 128-bit 0 and -1 hash alike. Wider values go through MD5.
  */
 function hashable(cell: string, type: DuckDBType): string {
   if (

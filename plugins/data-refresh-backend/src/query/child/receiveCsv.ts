@@ -3,10 +3,8 @@ import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { quotedString } from '@duckdb/node-api';
 import type { CsvResult } from 'backstage-plugin-data-refresh-node/driver';
-import { checkColumnNames } from './checkColumnNames';
-import { checkRowSize } from './checkRowSize';
 import { RowMeter } from './RowMeter';
-import type { Rows } from './Rows';
+import { checkColumnNames, checkRowSize, type Rows } from './Rows';
 import { storeCsvColumn } from './storeCsvColumn';
 
 const BUFFER_BYTES = 1024 ** 2;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { quotedIdentifier, quotedString } from '@duckdb/node-api';
 import type { ExportJob } from '../engine/protocol';
 import { jsonValue, textValue } from './formatValue';
-import { openPage } from './openPage';
+import { openPage } from './openParquet';
 import { withDuckDb } from './withDuckDb';
 
 // The start of a cell that a spreadsheet would run, unless it is a number.
@@ -21,16 +21,19 @@ export async function runExport(
 ): Promise<string> {
   const { directory, limits, path, format, columns } = job;
   const output = join(directory, `export.${format}`);
-  // One thread writes rows as it reads them; more would buffer to keep order.
-  // Nothing is compressed, which leaves more room for a large value.
-  const options = {
+  const sandbox = {
+    directory,
     files: [path],
     timezone: 'UTC',
+    limits,
+    signal,
+    // More threads would buffer rows to keep their order.
     threads: 1,
+    // An export compresses nothing, which leaves more room for large values.
     bufferShare: 0.7,
   };
 
-  await withDuckDb({ ...options, directory, limits, signal }, async duckdb => {
+  await withDuckDb(sandbox, async duckdb => {
     const { page, types } = await openPage(duckdb, job);
     const select = columns.map(({ name, type }, index) => {
       const cell = `page.c${index}`;

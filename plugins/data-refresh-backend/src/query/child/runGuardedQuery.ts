@@ -1,11 +1,9 @@
 import { quotedString, type DuckDBConnection } from '@duckdb/node-api';
 import type { DuckDbResult } from 'backstage-plugin-data-refresh-node/driver';
-import { checkColumnNames } from './checkColumnNames';
-import { checkRowSize } from './checkRowSize';
 import { explainQueryError, missingTable } from './explainDuckDbError';
 import { guardQuery } from './guardQuery';
 import { measureRows } from './measureRows';
-import type { Rows } from './Rows';
+import { checkColumnNames, checkRowSize, type Rows } from './Rows';
 import { storeDuckDbColumn } from './storeDuckDbColumn';
 
 // The guard keeps queries away from a name with a dot in it.
@@ -47,7 +45,7 @@ export async function runGuardedQuery(
 
 /**
  * Resolves to the query's column names. Tables are loaded as DuckDB asks for
- * them, so one that is not used cannot fail.
+ * them, so an unused table cannot fail the query.
  */
 async function bind(
   duckdb: DuckDBConnection,

@@ -23,36 +23,29 @@ const PROGRESS_EVERY_MS = 300;
 
 type File = Omit<DatasetFile, 'name'>;
 
-async function store(
-  job: RefreshJob,
-  duckdb: DuckDBConnection,
-  rows: Rows,
-  stem: string,
-): Promise<File> {
-  const file = await writeParquet(duckdb, rows, `${stem}.parquet`);
-  await rows.discard();
-  const sample = job.sampleRows
-    ? await sampleRows(duckdb, file, job.sampleRows)
-    : undefined;
-  return { ...file, sample };
-}
-
 /** Reads each dataset from the source into a Parquet file. */
 export async function runRefresh(
   job: RefreshJob,
   signal: AbortSignal,
   report: (progress: Progress) => void,
 ): Promise<DatasetFile[]> {
-  const {
-    directory,
-    timezone,
-    timeoutMs,
-    mayKeepConnection,
-    limits,
-    settings,
-  } = job;
+  const { directory, timezone, timeoutMs, mayKeepConnection, limits } = job;
   const context = { directory, timezone, timeoutMs, mayKeepConnection, signal };
+  const sandbox = { directory, timezone, limits, signal };
   const driver = loadDriver(job.driverPath);
+
+  async function store(
+    duckdb: DuckDBConnection,
+    rows: Rows,
+    stem: string,
+  ): Promise<File> {
+    const file = await writeParquet(duckdb, rows, `${stem}.parquet`);
+    await rows.discard();
+    const sample = job.sampleRows
+      ? await sampleRows(duckdb, file, job.sampleRows)
+      : undefined;
+    return { ...file, sample };
+  }
 
   async function readAll<Result extends QueryResult>(
     connection: SourceConnection<Result>,
@@ -99,24 +92,23 @@ export async function runRefresh(
   ): Promise<File> {
     const rows = await receiveCsv(result, reception);
     const use = (duckdb: DuckDBConnection): Promise<File> =>
-      store(job, duckdb, rows, reception.stem);
+      store(duckdb, rows, reception.stem);
     return rows.count * rows.rowBytes <= SMALL_BYTES
       ? withSharedDuckDb(timezone, use)
-      : withDuckDb({ ...context, limits }, use);
+      : withDuckDb(sandbox, use);
   }
 
   report({ type: 'stage', stage: 'connecting' });
   if (driver.onlyCsv) {
-    return readAll(await driver.connect(settings, context), fromCsv);
+    return readAll(await driver.connect(job.settings, context), fromCsv);
   }
-  return withDuckDb({ ...context, limits }, async duckdb =>
+  return withDuckDb(sandbox, async duckdb =>
     readAll(
-      await driver.connect(settings, { ...context, duckdb }),
+      await driver.connect(job.settings, { ...context, duckdb }),
       async (result, reception) =>
         result.type === 'csv'
           ? fromCsv(result, reception)
           : store(
-              job,
               duckdb,
               await runGuardedQuery(duckdb, result),
               reception.stem,

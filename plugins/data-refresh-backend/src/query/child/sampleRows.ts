@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { DatasetFile } from '../engine/Engine';
 import { jsonValue, textValue } from './formatValue';
-import { openPage } from './openPage';
+import { openPage } from './openParquet';
 
 const MAX_VALUE_LENGTH = 500;
 

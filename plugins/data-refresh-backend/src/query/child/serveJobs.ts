@@ -3,7 +3,7 @@ import {
   STOP_GRACE_MS,
   type ChildMessage,
   type Job,
-  type Outcome,
+  type JobOutcome,
   type ParentMessage,
 } from '../engine/protocol';
 import { toJobFailure } from '../engine/toJobFailure';
@@ -42,13 +42,13 @@ async function serve(job: Job, signal: AbortSignal): Promise<void> {
   const outcome = await attempt(job, signal);
   // Memory that this job leaves behind must not count against the next one.
   const light = process.memoryUsage.rss() < job.limits.memory / 2;
-  // A fault of ours may have spoilt what the child keeps between jobs.
+  // An internal error may have damaged what the child keeps between jobs.
   const reusable =
     light && (outcome.ok || outcome.failure.class !== 'internal_error');
   send({ type: 'outcome', outcome, reusable });
 }
 
-async function attempt(job: Job, signal: AbortSignal): Promise<Outcome> {
+async function attempt(job: Job, signal: AbortSignal): Promise<JobOutcome> {
   try {
     const value =
       job.type === 'export'

@@ -30,7 +30,7 @@ export function storeCsvColumn(cell: string, type: CsvColumnType): Storage {
     case 'time':
     case 'timestamp':
     case 'timestamptz':
-      // DuckDB's range is narrower than PostgreSQL's, and it drops a "BC" unseen.
+      // DuckDB's range is narrower than PostgreSQL's, and it silently drops "BC".
       return textUnless(
         cell,
         `TRY_CAST(${cell} AS ${type}) IS NOT NULL AND NOT suffix(${cell}, 'BC')`,

@@ -10,7 +10,7 @@ type Leaf = [logical: string, stored: string];
 const exact = (type: string): Leaf => [type, type];
 const asText = (type: string): Leaf => [type, 'text'];
 
-// What is not listed is text. Parquet would make a double of a HUGEINT, and
+// Other types are stored as text. Parquet would make a double of a HUGEINT, and
 // cut an interval to milliseconds.
 const LEAVES: Partial<Record<DuckDBTypeId, Leaf>> = {
   [DuckDBTypeId.BOOLEAN]: exact('boolean'),
@@ -51,10 +51,10 @@ export function storeDuckDbColumn(
   const stored = `${cell}::${spell(type, ([, name]) => name)}`;
   switch (type.typeId) {
     case DuckDBTypeId.DECIMAL:
-      // Its size may follow the data, and the logical type must not.
+      // The precision can vary with the data, so the logical type omits it.
       return { type: 'decimal', stored };
     case DuckDBTypeId.HUGEINT:
-      // Every sum of integers is one, so it is worth keeping as a number.
+      // Every sum of integers is a HUGEINT, so keep it numeric if it fits.
       return {
         type: logical,
         stored,

@@ -7,15 +7,14 @@ import {
 } from '@duckdb/node-api';
 import type { Limits } from '../engine/protocol';
 
-// The rest is for Node.js and for what DuckDB does not count, such as Parquet
-// pages being compressed.
+// Node.js and Parquet compression need the remaining memory.
 const BUFFER_SHARE_OF_MEMORY = 0.3;
 const MEMORY_PER_THREAD = 256 * 1024 ** 2;
 
-export interface DuckDbOptions {
-  /** The only folder that it can reach. */
+interface DuckDbOptions {
+  /** The only folder that DuckDB can reach. */
   directory: string;
-  /** Single files that it can reach besides. */
+  /** Files outside `directory` that DuckDB can reach. */
   files?: string[];
   timezone: string;
   limits: Limits;

@@ -23,8 +23,8 @@ const connect = once(async () => {
 
 /**
  * Lends the DuckDB that this child keeps between jobs, since starting one takes
- * longer than storing a small result. It has no sandbox, so it must run only our
- * own statements, and they must leave nothing in it.
+ * longer than storing a small result. This DuckDB has no sandbox: run only
+ * our own statements, and leave nothing behind.
  */
 export async function withSharedDuckDb<T>(
   timezone: string,

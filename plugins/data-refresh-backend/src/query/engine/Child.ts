@@ -4,7 +4,7 @@ import {
   STOP_GRACE_MS,
   type ChildMessage,
   type Job,
-  type Outcome,
+  type JobOutcome,
   type ParentMessage,
 } from './protocol';
 import { watchLimits } from './watchLimits';
@@ -41,7 +41,7 @@ export class Child {
   }
 
   /** Once this settles, the child no longer writes to the job's folder. */
-  async run(job: Job, options: JobOptions): Promise<Outcome> {
+  async run(job: Job, options: JobOptions): Promise<JobOutcome> {
     options.signal.throwIfAborted();
     const finished = new AbortController();
     const stop = (): void => void this.stop();
@@ -49,7 +49,7 @@ export class Child {
     try {
       const outcome = await Promise.race([
         this.ask(job, options),
-        this.ended.then((message): Outcome => ({
+        this.ended.then((message): JobOutcome => ({
           ok: false,
           failure: { class: 'lost', message },
         })),
@@ -67,7 +67,7 @@ export class Child {
     }
   }
 
-  /** Asks first, so that the child can cancel its statement on the server. */
+  /** Asks before killing, so that the child can cancel its statement on the server. */
   async stop(): Promise<void> {
     this.spent = true;
     this.send({ type: 'stop' });
@@ -76,7 +76,7 @@ export class Child {
     clearTimeout(kill);
   }
 
-  private ask(job: Job, options: JobOptions): Promise<Outcome> {
+  private ask(job: Job, options: JobOptions): Promise<JobOutcome> {
     return new Promise(resolve => {
       // The TypeScript transform sends messages of its own on this channel.
       this.process.on('message', (message: ChildMessage) => {
@@ -91,12 +91,15 @@ export class Child {
     });
   }
 
-  private async enforceLimits(job: Job, signal: AbortSignal): Promise<Outcome> {
+  private async enforceLimits(
+    job: Job,
+    signal: AbortSignal,
+  ): Promise<JobOutcome> {
     const { directory, limits } = job;
     const pid = this.process.pid!;
     const message = await watchLimits({ pid, directory, limits, signal });
     signal.throwIfAborted();
-    // No grace: in that time it could take all of the machine's memory.
+    // Kill at once, or the child could take all of the machine's memory.
     this.spent = true;
     this.process.kill('SIGKILL');
     return { ok: false, failure: { class: 'too_large', message } };

@@ -1,21 +1,22 @@
 import { Pool } from 'tarn';
 import { Child, type JobOptions } from './Child';
-import type { Job, JobResults, Outcome } from './protocol';
+import type { Job, JobResults, JobOutcome } from './protocol';
 
+const IDLE_MS = 60_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Starts children on demand, reuses them, and ends those left idle. */
 export class ChildPool {
   private readonly pool: Pool<Child>;
 
-  constructor(options: { size: number; idleMs: number }) {
+  constructor(size: number) {
     this.pool = new Pool({
       min: 0,
-      max: options.size,
+      max: size,
       create: async () => new Child(),
       validate: child => child.reusable,
       destroy: child => child.stop(),
-      idleTimeoutMillis: options.idleMs,
+      idleTimeoutMillis: IDLE_MS,
       // The caller's signal decides how long a job may wait.
       acquireTimeoutMillis: LONGEST_TIMER_MS,
     });
@@ -24,11 +25,11 @@ export class ChildPool {
   async run<TJob extends Job>(
     job: TJob,
     options: JobOptions,
-  ): Promise<Outcome<JobResults[TJob['type']]>> {
+  ): Promise<JobOutcome<JobResults[TJob['type']]>> {
     const child = await this.acquire(options.signal);
     try {
       const outcome = await child.run(job, options);
-      return outcome as Outcome<JobResults[TJob['type']]>;
+      return outcome as JobOutcome<JobResults[TJob['type']]>;
     } finally {
       this.pool.release(child);
     }

@@ -9,23 +9,22 @@ import type {
   RefreshRequest,
   RefreshResult,
 } from './Engine';
-import type { Limits, Outcome } from './protocol';
+import type { Limits, JobOutcome } from './protocol';
 import { toDetail } from './toDetail';
 import { toJobFailure } from './toJobFailure';
 
 const PARALLEL_EXPORTS = 2;
-const IDLE_MS = 60_000;
 // Rows take far more room as text, or spilled, than as compressed Parquet.
 const SCRATCH_PER_SNAPSHOT_BYTE = 20;
 
 export interface ChildProcessEngineOptions {
   logger: LoggerService;
   maxParallel: number;
-  /** Bytes of resident memory a child. */
+  /** Resident bytes for each child. */
   memoryLimit: number;
-  /** Bytes of Parquet a run. */
+  /** Bytes of Parquet for each run. */
   maxSnapshotSize: number;
-  /** Those of every configured source. */
+  /** The secrets of all sources. */
   secrets: string[];
 }
 
@@ -34,7 +33,7 @@ export class ChildProcessEngine implements Engine {
   private readonly limits: Limits;
   private readonly scrub: Scrubber;
   private readonly refreshes: ChildPool;
-  private readonly exports: ChildPool;
+  private readonly exports = new ChildPool(PARALLEL_EXPORTS);
   private readonly closing = new AbortController();
 
   constructor(options: ChildProcessEngineOptions) {
@@ -45,11 +44,7 @@ export class ChildProcessEngine implements Engine {
       scratch: options.maxSnapshotSize * SCRATCH_PER_SNAPSHOT_BYTE,
     };
     this.scrub = createScrubber(options.secrets);
-    this.refreshes = new ChildPool({
-      size: options.maxParallel,
-      idleMs: IDLE_MS,
-    });
-    this.exports = new ChildPool({ size: PARALLEL_EXPORTS, idleMs: IDLE_MS });
+    this.refreshes = new ChildPool(options.maxParallel);
   }
 
   async refresh(request: RefreshRequest): Promise<RefreshResult> {
@@ -87,7 +82,7 @@ export class ChildProcessEngine implements Engine {
       {
         ...request,
         type: 'export',
-        // A snapshot that was accepted must be exportable, however well it packed.
+        // Every stored snapshot must export, however large it is as text.
         limits: { ...this.limits, scratch: Number.MAX_SAFE_INTEGER },
       },
       { signal: AbortSignal.any([signal, this.closing.signal]) },
@@ -109,7 +104,7 @@ export class ChildProcessEngine implements Engine {
 
   private async stageAndRead(
     request: RefreshRequest,
-  ): Promise<Outcome<DatasetFile[]>> {
+  ): Promise<JobOutcome<DatasetFile[]>> {
     const { source, datasets, directory, timeoutMs, signal } = request;
     const { type, settings, timezone } = source;
     const pool = request.interactive ? this.exports : this.refreshes;

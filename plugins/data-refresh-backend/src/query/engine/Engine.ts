@@ -15,11 +15,11 @@ export interface RefreshRequest {
   datasets: DatasetQuery[];
   /** An empty scratch folder, which the caller deletes. */
   directory: string;
-  /** Told to the database server, in case nothing is left here to stop it. */
+  /** The database server enforces this too, in case the backend dies. */
   timeoutMs: number;
   /** How many of each dataset's rows to return as well. */
   sampleRows?: number;
-  /** Someone is waiting for it, so refreshes cannot hold it up. */
+  /** Someone is waiting, so the job skips the queue of refreshes. */
   interactive?: boolean;
   signal: AbortSignal;
   onProgress?(progress: Progress): void;
@@ -34,7 +34,7 @@ export interface DatasetFile {
   rows: number;
   /** Equal for two files with the same rows in any order. */
   fingerprint: string;
-  /** Its first rows as in JSON, with long values cut short, if asked for. */
+  /** The first `sampleRows` rows as JSON, with long values cut short. */
   sample?: Record<string, unknown>[];
 }
 
@@ -69,7 +69,7 @@ export interface ExportRequest {
  */
 export interface Engine {
   refresh(request: RefreshRequest): Promise<RefreshResult>;
-  /** Resolves to the path of the file written. Refreshes cannot hold it up. */
+  /** Resolves to the path of the file written. Never waits for a refresh. */
   export(request: ExportRequest): Promise<string>;
   close(): Promise<void>;
 }

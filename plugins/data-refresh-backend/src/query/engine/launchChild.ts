@@ -16,7 +16,7 @@ const INHERITED_VARIABLES = [
   'SSL_CERT_FILE',
 ];
 
-/** Forks the worker: its source in a monorepo, its build once installed. */
+/** Forks the worker: TypeScript in a monorepo, the build once installed. */
 export function launchChild(): ChildProcess {
   const worker =
     require.resolve('backstage-plugin-data-refresh-backend/worker');
@@ -30,7 +30,7 @@ export function launchChild(): ChildProcess {
     // A driver's output could hold secrets, so it never goes straight to the log.
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
-  // The portal's requests go before a refresh, when both want the processor.
+  // The portal's requests get the processor before a refresh does.
   if (child.pid) {
     setPriority(
       child.pid,

@@ -35,21 +35,21 @@ export interface JobResults {
   export: string;
 }
 
-/** Why a job failed. It may hold secrets, until `toRefreshFailure`. */
+/** Why a job failed. The message may hold secrets until `toDetail` removes them. */
 export interface JobFailure {
   class: FailureClass;
   message: string;
   code?: string;
 }
 
-export type Outcome<T = JobResults[Job['type']]> =
+export type JobOutcome<T = JobResults[Job['type']]> =
   { ok: true; value: T } | { ok: false; failure: JobFailure };
 
 export type ParentMessage = Job | { type: 'stop' };
 
 export type ChildMessage =
   | { type: 'progress'; progress: Progress }
-  | { type: 'outcome'; outcome: Outcome; reusable: boolean };
+  | { type: 'outcome'; outcome: JobOutcome; reusable: boolean };
 
-/** How long a child that must stop has to cancel its statement on the server. */
+/** How long a stopping child gets to cancel its statement on the server. */
 export const STOP_GRACE_MS = 2_000;

@@ -3,7 +3,7 @@ import type { Scrubber } from './createScrubber';
 
 const MAX_DETAIL_BYTES = 2048;
 
-/** Our own errors name paths on the server, so only a full disk is told. */
+/** Internal errors name server paths, so only a full disk is reported. */
 export function detailOfOurs(message: string): string | undefined {
   return /ENOSPC|No space left on device/i.test(message)
     ? 'A disk is full: that of the temporary files (backend.workingDirectory), or that of the database.'

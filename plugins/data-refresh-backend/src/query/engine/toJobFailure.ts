@@ -4,12 +4,12 @@ import type { JobFailure } from './protocol';
 // A message can quote a value of any size.
 const MAX_LENGTH = 64_000;
 
-// By name, as a module may bring its own copy of the class.
+// Compares names, since a module may bring its own copy of the class.
 function isSourceError(error: unknown): error is SourceError {
   return (error as Error | undefined)?.name === 'SourceError';
 }
 
-/** Whatever a source did not classify is a fault on our side. */
+/** An error that no source classified is an internal error. */
 export function toJobFailure(error: unknown): JobFailure {
   if (isSourceError(error)) {
     const { failureClass, message, code } = error;

@@ -9,7 +9,7 @@ const WATCH_EVERY_MS = 100;
 
 /**
  * Resolves with a message once a job is over a limit, and rejects when `signal`
- * aborts. It looks from outside, as DuckDB's own limit covers only its buffers.
+ * aborts. DuckDB's own memory limit covers only its buffers.
  */
 export async function watchLimits(options: {
   pid: number;

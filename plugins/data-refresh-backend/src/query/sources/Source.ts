@@ -7,9 +7,9 @@ import type { z } from 'zod';
 interface SourceBase {
   name: string;
   region?: string;
-  /** The gateway that alone runs its queries. */
+  /** The only gateway that runs the queries. */
   runner?: string;
-  /** Whether this process runs them. If not, it has no settings. */
+  /** Whether this process runs the queries. Only a local source has settings. */
   local: boolean;
   /** As `type.settingsSchema` returned them. */
   settings: unknown;
@@ -17,7 +17,7 @@ interface SourceBase {
   timezone: string;
   /** Its limit on runs across all replicas, if it has one. */
   maxParallel?: number;
-  /** If set, these and the admins alone may read what it yields. */
+  /** If set, only these readers and admins may read the source's data. */
   readers?: string[];
   /** Whether a catalog file at that location may query it. */
   allows(location: string): boolean;
@@ -48,7 +48,7 @@ export type Sources = ReadonlyMap<string, Source>;
 /** A source that data came from, as it was configured at the time. */
 export interface Origin {
   source: string;
-  /** It had readers of its own. That holds even after it has left the config. */
+  /** The source had `readers`. This holds after the source is removed. */
   restricted: boolean;
 }
 

@@ -7,12 +7,12 @@ import { z } from 'zod';
 const HINT =
   "Expected the catalog locations that may use it, such as 'url:https://github.com/acme/analytics/blob/main/**'.";
 
-/** Each is a location type, a colon, and a glob over targets of that type. */
+/** Each entry is a location type, a colon, and a glob over targets of that type. */
 export const allowedLocationsSchema = listOf(
   z.string(HINT).regex(/^[\w-]+:[^?]/, HINT),
 );
 
-/** What would still lead elsewhere if a server decoded or resolved it again. */
+/** Paths that would lead elsewhere if a server decoded or resolved it again. */
 const EVASIVE = /(^|[/\\])\.\.([/\\]|$)|%(2e|2f|5c|25)/i;
 
 interface Location {

@@ -5,7 +5,7 @@ import { createFilesSourceType } from './files/createFilesSourceType';
 import { mysqlSourceType } from './mysql/mysqlSourceType';
 import { postgresSourceType } from './postgres/postgresSourceType';
 
-/** Those that a gateway has as well as the portal. */
+/** The source types of both the portal and a gateway. */
 export function builtInSourceTypes(
   { maxSnapshotSize }: Settings,
   urlReader: UrlReaderService,

@@ -1,6 +1,6 @@
 import type { SqlDialect } from 'backstage-plugin-data-refresh-node';
 
-/** The little in which the SQL of built-in checks differs between engines. */
+/** How the SQL of built-in checks differs between engines. */
 export interface Dialect {
   identifier(name: string): string;
   string(text: string): string;

@@ -1,9 +1,9 @@
 import type { Sources } from './Source';
 
 /**
- * Whether what a run produced may be shown under its dashboard's ref. The ref
- * may since have passed to another file, whose author picks the readers: that
- * file gets nothing that it could not have queried itself.
+ * Whether what a run produced may be shown under its dashboard's ref. Another
+ * catalog file, with other readers, may have taken over the ref. That file
+ * inherits only data that it could query itself.
  */
 export function mayInherit(
   dashboard: { location: string },

@@ -17,7 +17,7 @@ const targetSchema = mapping({
   )
   .optional();
 
-/** It has no credentials to guard, so any catalog file may use it. */
+/** The push source has no credentials, so any catalog file may use it. */
 export function pushSource(timezone: string): PushSource {
   return {
     kind: 'pushed',

@@ -20,7 +20,7 @@ const watchedKeys = z.looseObject({
   requestsPerMinute: countSchema.default(120),
 });
 
-/** Validates `dataRefresh.sources`. A gateway knows only its own. */
+/** Validates `dataRefresh.sources`. A gateway reads only its own sources. */
 export function readSources(
   settings: Settings,
   types: ReadonlyMap<string, SourceType>,

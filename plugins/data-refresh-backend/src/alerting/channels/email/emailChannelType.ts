@@ -27,7 +27,7 @@ export const emailChannelType: AlertChannelType<EmailSettings> = {
       });
     }
     const domain = addressOf(from)?.split('@')[1];
-    // Mail programs thread messages that refer to the same one, sent or not.
+    // Mail programs thread messages by this id, though no message has it.
     const thread = `<incident.${digest(message.key)}@${domain}>`;
     try {
       await createTransport(toTransportOptions(url)).sendMail({

@@ -21,7 +21,7 @@ export function createNotificationsChannelType(
       if (signal.aborted) {
         throw unanswered();
       }
-      // The service takes no signal, so its request can only be left behind.
+      // The service takes no signal, so the request is abandoned on abort.
       await new Promise<void>((resolve, reject) => {
         const giveUp = (): void => reject(unanswered());
         signal.addEventListener('abort', giveUp);

@@ -7,7 +7,7 @@ const MAX_KEY = 255;
 const MAX_SUMMARY = 1024;
 const MAX_DETAILS = 20_000;
 
-/** An event of PagerDuty's Events API v2, but for its routing key. */
+/** An event of PagerDuty's Events API v2, without the routing key. */
 export function toEvent(message: AlertMessage): JsonObject {
   const key = fitKey(message.key, MAX_KEY);
   if (message.type === 'recovery' || message.type === 'unmonitored') {

@@ -49,7 +49,7 @@ function plain(text: string): JsonObject {
   return { type: 'plain_text', text, emoji: false };
 }
 
-/** Unless it is verbatim, Slack makes a mention of a bare "@here". */
+/** Without `verbatim`, Slack turns a bare "@here" into a mention. */
 function markup(text: string): JsonObject {
   return { type: 'mrkdwn', text, verbatim: true };
 }

@@ -9,7 +9,7 @@ function spellingsOf({ name, suffix, unique_id: id }: Result): string[] {
   return suffix ? [name, `${name}.${suffix}`, id] : [name, id];
 }
 
-/** `orders`, from that, `orders.v2` or `model.shop.orders`. */
+/** Gives `orders` for `orders`, `orders.v2` and `model.shop.orders`. */
 function bareName(spelling: string): string {
   const id = parseNodeId(spelling);
   return isModel(id) ? id.name : spelling.split('.')[0];
@@ -17,7 +17,7 @@ function bareName(spelling: string): string {
 
 /**
  * The part of an artifact that `target.models` asks for. An artifact does not
- * say which model a test is on, so a test is kept unless it is plainly another's.
+ * say which model a test is on, so only tests clearly on other models are dropped.
  */
 export class Selection {
   private readonly wanted: Set<string>;
@@ -43,7 +43,7 @@ export class Selection {
     return [...this.wanted].filter(spelling => !present.has(spelling));
   }
 
-  /** It ignores the status: a failure once kept must be cleared by its pass. */
+  /** Ignores the status, so that a test's pass clears its earlier failure. */
   hasTest(test: Result): boolean {
     if (test.kind === 'unit_test') {
       return this.names.has(test.name);
@@ -60,12 +60,12 @@ export class Selection {
     return (sql ?? '').split(/\W+/).some(word => this.names.has(word));
   }
 
-  /** A model in the test's name, a wanted one for choice. */
+  /** A model in the test's name, preferring a wanted model. */
   private ownerOf(test: Result): string | undefined {
     let other: Mention | undefined;
     for (const mention of this.finder.find(test.name)) {
-      // `orders` within `stg_orders` is no mention of it. Within `orders_daily`
-      // it may be, as the column's name follows the model's.
+      // `stg_orders` does not mention the model `orders`. `orders_daily` may,
+      // since `daily` could be a column.
       const isWithinOther =
         other && other.start < mention.start && mention.end <= other.end;
       if (this.names.has(mention.name)) {

@@ -46,7 +46,7 @@ const stepSchema = z.object({
 });
 
 /** The parts of a `unique_id`, such as `model.shop.orders.v2`. */
-export interface NodeId {
+interface NodeId {
   kind: string;
   name: string;
   /** A model's version, a generic test's hash, or a unit test's own name. */

@@ -17,7 +17,7 @@ import {
 import { toRun } from './toRun';
 import { whyNoWork } from './whyNoWork';
 
-/** dbt chose not to build it, which is neither a refresh nor a fault. */
+/** dbt chose not to build the model, which is neither a refresh nor a fault. */
 function wasLeftAlone({ status }: Result): boolean {
   return status === 'no-op' || status === 'reused';
 }

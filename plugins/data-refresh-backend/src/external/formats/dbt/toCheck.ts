@@ -1,16 +1,16 @@
 import { isBad } from '../../../refresh/checks/checkState';
 import type { ReportedCheck } from '../../reports/Report';
 import { checkName } from '../names';
-import { withoutUnknowns } from '../withoutUnknowns';
+import { withoutUnknowns } from '../fields';
 import type { Result } from './parseArtifact';
 
-type Outcome = Pick<ReportedCheck, 'state' | 'severity' | 'message'>;
+type CheckOutcome = Pick<ReportedCheck, 'state' | 'severity' | 'message'>;
 
 function outcome(
-  state: Outcome['state'],
+  state: CheckOutcome['state'],
   message: string,
-  severity: Outcome['severity'] = 'error',
-): Outcome {
+  severity: CheckOutcome['severity'] = 'error',
+): CheckOutcome {
   return { state, severity, message };
 }
 
@@ -43,8 +43,8 @@ export function toTestCheck(result: Result): ReportedCheck {
 }
 
 /**
- * A skipped test replaces its earlier failure. Unless the report has a fault of
- * its own, that would turn the dashboard green, so the skip becomes an error.
+ * A skipped test replaces its earlier failure. In a report with no other fault
+ * that would turn the dashboard green, so the skip becomes an error.
  */
 export function withSkipsJudged(
   checks: ReportedCheck[],

@@ -4,7 +4,7 @@ import type {
 } from 'backstage-plugin-data-refresh-node';
 import { min } from 'lodash';
 import { namer } from '../names';
-import { withoutUnknowns } from '../withoutUnknowns';
+import { withoutUnknowns } from '../fields';
 import type { Artifact, Result } from './parseArtifact';
 
 const MAX_FAULTS_SHOWN = 10;
@@ -74,7 +74,7 @@ export function toRun(
     ({ status }) => status !== 'success',
   );
   return withoutUnknowns<RunReport>({
-    // The schemas allow a null id; the time is as good for telling a repeat.
+    // The schemas allow a null id; the time also identifies a repeat.
     id: id || `dbt-${finishedAt}`,
     status: faults.length ? 'failed' : 'succeeded',
     startedAt: startOf(artifact, models),

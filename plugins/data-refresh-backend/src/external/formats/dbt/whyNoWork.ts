@@ -18,7 +18,7 @@ export function whyNoWork({ args, results }: Artifact): string | undefined {
   if (args?.empty || args?.sample) {
     return 'A run with --empty or --sample is not a refresh.';
   }
-  // A retry repeats any command, so it tells as little as no `args` at all.
+  // `retry` can repeat any command, so only the results show what ran.
   if (!args?.which || args.which === 'retry') {
     return results.every(looksCompiled)
       ? 'Nothing shows that dbt built or tested anything. A compile or docs run is not a refresh.'

@@ -74,9 +74,9 @@ const assertionSchema = findingSchema.extend({
 const testSchema = findingSchema.extend({ name: identifier, status: text });
 
 export type Finding = z.infer<typeof findingSchema>;
-export type Assertion = z.infer<typeof assertionSchema>;
+type Assertion = z.infer<typeof assertionSchema>;
 export type Test = z.infer<typeof testSchema>;
-export type EventType = (typeof EVENT_TYPES)[number];
+type EventType = (typeof EVENT_TYPES)[number];
 
 export interface Dataset {
   namespace: string;

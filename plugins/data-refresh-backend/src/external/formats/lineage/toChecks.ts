@@ -1,6 +1,6 @@
 import type { ReportedCheck } from '../../reports/Report';
 import { checkName, fingerprint } from '../names';
-import { withoutUnknowns } from '../withoutUnknowns';
+import { withoutUnknowns } from '../fields';
 import { worstOfEach } from '../worstOfEach';
 import type { Dataset, Finding, RunEvent, Test } from './parseEvent';
 
@@ -13,8 +13,6 @@ const OUTCOMES = {
   unknown: { state: 'error', message: 'The assertion has no known result.' },
 } as const;
 
-type Outcome = keyof typeof OUTCOMES;
-
 function describeValues({ expected, actual }: Finding): string | undefined {
   const lines = Object.entries({ Expected: expected, Actual: actual })
     .filter(([, value]) => typeof value === 'string' || Number.isFinite(value))
@@ -24,7 +22,7 @@ function describeValues({ expected, actual }: Finding): string | undefined {
 
 function toCheck(
   subject: string,
-  outcome: Outcome,
+  outcome: keyof typeof OUTCOMES,
   finding: Finding,
 ): ReportedCheck {
   const isWarning = /^warn(ing)?$/i.test(finding.severity ?? '');
@@ -37,7 +35,7 @@ function toCheck(
 }
 
 function assertionChecks({ name, assertions }: Dataset): ReportedCheck[] {
-  // It is part of every assertion's name, so a huge one would cost its square.
+  // Every assertion repeats the dataset's name, so a huge name is hashed.
   const dataset = name.length > MAX_DATASET_NAME ? fingerprint(name) : name;
   return assertions.map(each => {
     const place = each.column ? `${dataset}.${each.column}` : dataset;

@@ -1,7 +1,7 @@
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { sumBy } from 'lodash';
 import { fingerprint, namer } from '../names';
-import { withoutUnknowns } from '../withoutUnknowns';
+import { withoutUnknowns } from '../fields';
 import type { Dataset, RunEvent } from './parseEvent';
 
 const STATUSES = {

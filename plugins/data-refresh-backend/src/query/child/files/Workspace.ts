@@ -4,18 +4,15 @@ import type { TableFile } from '../../sources/files/StagedTable';
 
 /** The run's DuckDB, as the readers of each format use it. */
 export class Workspace {
-  private readonly duckdb: DuckDBConnection;
   private tables = 0;
 
-  constructor(duckdb: DuckDBConnection) {
-    this.duckdb = duckdb;
-  }
+  constructor(private readonly duckdb: DuckDBConnection) {}
 
   async rows<TRow extends JS[]>(sql: string): Promise<TRow[]> {
     return (await this.duckdb.runAndReadAll(sql)).getRowsJS() as TRow[];
   }
 
-  /** Keeps a query's rows in a table that the guard lets no dashboard name. */
+  /** Keeps a query's rows in a table that dashboards cannot query. */
   async keep(select: string): Promise<string> {
     const table = `"files.${this.tables++}"`;
     await this.duckdb.run(`CREATE TABLE ${table} AS ${select}`);

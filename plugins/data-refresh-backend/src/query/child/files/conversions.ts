@@ -26,7 +26,7 @@ const OFFSET = String.raw`(Z|[+-]\d\d(:?\d\d)?)`;
 // No leading zero and no plus: those are codes and telephone numbers.
 const WHOLE = String.raw`(0|[1-9]\d*)`;
 
-/** `trim` decodes every character, so it is spared where it would do nothing. */
+/** `trim` decodes every character, so it is skipped where it would do nothing. */
 export function trimmed(text: string): string {
   return `if(prefix(${text}, ' ') OR suffix(${text}, ' '), trim(${text}), ${text})`;
 }

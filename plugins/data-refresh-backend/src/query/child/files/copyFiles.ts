@@ -11,7 +11,7 @@ import { badFile } from './Workspace';
 
 /**
  * Copies a table's files into the scratch folder, text as UTF-8. Every dataset
- * then sees the same rows, and DuckDB is never let near the originals.
+ * then sees the same rows, and DuckDB never touches the originals.
  */
 export async function copyFiles(
   table: StagedTable,

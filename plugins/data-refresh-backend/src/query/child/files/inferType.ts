@@ -16,15 +16,15 @@ const MAX_DECIMAL_DIGITS = 38;
 /** Takes SQL for a text, and gives SQL for its value. */
 export type Converter = (text: string) => string;
 
-export interface TextColumn extends ValueOptions {
+interface TextColumn extends ValueOptions {
   name: string;
   /** A query whose one column, `cell`, holds every value. */
   cells: string;
-  /** The type that it must have. */
+  /** The required type. */
   declared?: ColumnType;
-  /** The types that it may have, if not all. */
+  /** The types to try; by default all. */
   allowed?: readonly ColumnType[];
-  /** Whether 1.234 could be a thousand and more. */
+  /** Whether 1.234 could mean 1234. */
   dotMayGroup?: boolean;
 }
 
@@ -72,7 +72,7 @@ export async function inferType(
   return text => text;
 }
 
-/** Judges numbers as a whole column; undefined if the type does not suit it. */
+/** Judges numbers as a whole column; undefined if the type does not fit. */
 async function digitsOf(
   workspace: Workspace,
   { type }: Conversion,

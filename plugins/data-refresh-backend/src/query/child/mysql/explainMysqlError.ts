@@ -4,7 +4,7 @@ import {
 } from 'backstage-plugin-data-refresh-node/driver';
 import type { QueryError } from 'mysql2';
 
-// By number, as `mysql2` has no names, or MySQL's, for the errors of MariaDB.
+// By number, since `mysql2` gives MariaDB's errors wrong names or none.
 const SERVER_CLASSES: [SourceFailureClass, number[]][] = [
   // No such database, column, table, table in a schema, or base of a view.
   ['schema_drift', [1049, 1054, 1146, 1109, 1356]],
@@ -24,7 +24,7 @@ const CLIENT_CLASSES: [SourceFailureClass, RegExp][] = [
   ['connection_timeout', /ETIMEDOUT/],
 ];
 
-/** Classifies an error from `mysql2`, which is the server's or the connection's. */
+/** Classifies a server or connection error from `mysql2`. */
 export function explainMysqlError(
   error: unknown,
   phase: 'connecting' | 'reading',
@@ -49,8 +49,6 @@ export function explainMysqlError(
   return new SourceError(
     isRefusedSignIn ? 'connection_auth' : failureClass,
     message,
-    {
-      code: String(errno),
-    },
+    { code: String(errno) },
   );
 }

@@ -4,14 +4,14 @@ import type {
 } from 'backstage-plugin-data-refresh-node/driver';
 import { checkComplete } from './checkComplete';
 import { explainMysqlError } from './explainMysqlError';
-import type { MysqlSettings } from '../../sources/mysql/mysqlSettings';
+import type { DatabaseSettings } from '../../sources/databaseSettings';
 import { killConnection, openConnection } from './openConnection';
 import { planQuery } from './planQuery';
 import { begin, pinSettings, type Session } from './session';
 import { streamQuery } from './streamQuery';
 import { trimStatement } from './trimStatement';
 
-export const mysqlDriver: CsvDriver<MysqlSettings> = {
+export const mysqlDriver: CsvDriver<DatabaseSettings> = {
   onlyCsv: true,
   async connect(settings, context) {
     const connection = await openConnection(settings, context.timeoutMs).catch(

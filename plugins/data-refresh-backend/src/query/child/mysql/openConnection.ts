@@ -1,15 +1,16 @@
 import { createConnection, type Connection } from 'mysql2';
-import { toLogin, type MysqlSettings } from '../../sources/mysql/mysqlSettings';
+import type { DatabaseSettings } from '../../sources/databaseSettings';
+import { toLogin } from '../../sources/mysql/mysqlSettings';
 
 const CONNECT_TIMEOUT_MS = 30_000;
 
 export async function openConnection(
-  { url, ssl }: MysqlSettings,
+  { url, ssl }: DatabaseSettings,
   timeoutMs = CONNECT_TIMEOUT_MS,
 ): Promise<Connection> {
   const connection = createConnection({
     ...toLogin(url),
-    // Unless told to, `mysql2` does not check whose certificate it is.
+    // By default `mysql2` does not check the certificate's host name.
     ssl: ssl
       ? { ...(ssl === true ? {} : ssl), verifyIdentity: true }
       : undefined,
@@ -37,13 +38,13 @@ export async function openConnection(
 }
 
 /**
- * Ends a connection from another, as the server does not notice that a client
- * has gone until it has rows to send. After a mere KILL QUERY, some statements
- * return as if they had finished.
+ * The server notices a closed client only when sending rows, so a second
+ * connection kills the first. After KILL QUERY, some statements would return as
+ * if they had finished.
  */
 export async function killConnection(
   { threadId }: Connection,
-  settings: MysqlSettings,
+  settings: DatabaseSettings,
 ): Promise<void> {
   const killer = (await openConnection(settings)).promise();
   try {

@@ -38,7 +38,7 @@ export async function planQuery(
       'A dataset must be one SELECT that returns rows, with no INTO',
     );
   }
-  // Only as a subquery does one that reads no table fail when it is interrupted.
+  // An interrupted query that reads no table fails only if it is a subquery.
   const readsTable = /\bfrom\b/i.test(statement);
   if (readsTable && !columns.some(column => column.conversion)) {
     return { sql: statement, columns };

@@ -35,7 +35,7 @@ export interface Conversion {
 export function conversionOf(field: FieldPacket): Conversion | undefined {
   switch (field.columnType) {
     case Types.TIMESTAMP:
-      // It is sent as a local time, which is ambiguous when clocks go back.
+      // The server sends a local time, which is ambiguous when clocks go back.
       return {
         type: 'timestamptz',
         sql: cell =>

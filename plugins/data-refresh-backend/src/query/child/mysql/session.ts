@@ -51,8 +51,8 @@ export async function begin(
 }
 
 /**
- * Fixes each setting that changes or cuts a result. It is done for each
- * dataset, as a function that the one before has called can change them.
+ * Resets the settings that change or cut a result. The previous dataset's
+ * query may have called a function that changed them.
  */
 export async function pinSettings(
   connection: Connection,

@@ -12,7 +12,7 @@ export async function streamQuery(
   connection: Connection,
   plan: QueryPlan,
 ): Promise<CsvResult> {
-  // As a prepared statement, since the text protocol rounds a FLOAT to 6 digits.
+  // Prepared, since the text protocol rounds a FLOAT to 6 digits.
   const rows = connection
     .execute({ sql: plan.sql, rowsAsArray: true })
     .stream();
@@ -20,7 +20,7 @@ export async function streamQuery(
   const fail = (error: Error): void => void rows.destroy(error);
   connection.on('error', fail);
   rows.on('close', () => connection.off('error', fail));
-  // An error that comes before the rows are asked for is thrown when they are.
+  // An early error is thrown later, when the rows are read.
   rows.on('error', () => {});
 
   const [fields] = (await once(rows, 'fields')) as [FieldPacket[]];

@@ -1,6 +1,6 @@
 import type { CsvValueType } from 'backstage-plugin-data-refresh-node/driver';
 
-/** A number is one that the server sent in binary, and that a double holds. */
+/** A value is a `number` only if sent in binary, and exact as a double. */
 export type Value = string | number | Buffer | null;
 
 /** Writes a value as the driver contract asks. */

@@ -1,6 +1,6 @@
 import type { Client } from 'pg';
 import { openClient } from './openClient';
-import type { PostgresSettings } from '../../sources/postgres/postgresSettings';
+import type { DatabaseSettings } from '../../sources/databaseSettings';
 
 const IDLE_MS = 1000;
 const RESET_TIMEOUT_MS = 2000;
@@ -8,14 +8,14 @@ const RESET_TIMEOUT_MS = 2000;
 const REUSED_FOR_MS = 60_000;
 
 /**
- * A connection to a source. Signing in costs more than a small query, so one
- * that a run leaves in good order waits a moment for the child's next run.
+ * A connection to a source. Signing in costs more than a small query, so a
+ * clean connection is kept briefly for the child's next run.
  */
 export class Session {
   private static spare?: Session;
 
   static async open(
-    settings: PostgresSettings,
+    settings: DatabaseSettings,
     timeoutMs: number,
   ): Promise<Session> {
     const key = JSON.stringify(settings);
@@ -24,7 +24,7 @@ export class Session {
       spare.stopWaiting();
       return spare;
     }
-    // Not waited for: another source's silence is not this run's business.
+    // Not awaited, so that another source cannot delay this run.
     spare?.end();
     return new Session(key, await openClient(settings, timeoutMs));
   }
@@ -39,7 +39,7 @@ export class Session {
     client.on('error', () => this.stopWaiting());
   }
 
-  /** Drops its transaction, locks and settings, and lets it wait. */
+  /** Resets the connection and keeps it for the next run. */
   async release(): Promise<void> {
     const fit =
       performance.now() - this.openedAt < REUSED_FOR_MS &&

@@ -15,11 +15,14 @@ const TLS = /SSL|TLS|CERT|UNABLE_TO_(VERIFY|GET_ISSUER)/i;
 const NO_PASSWORD = /SASL|password/i;
 const TIMED_OUT = /ETIMEDOUT|timeout expired/;
 
-/** Classifies an error from `pg`, which is the server's or the connection's. */
+/** Classifies a server or connection error from `pg`. */
 export function explainPostgresError(
   error: unknown,
   phase: 'connecting' | 'reading',
 ): SourceError {
+  if (error instanceof SourceError) {
+    return error;
+  }
   const { message, code } = error as NodeJS.ErrnoException;
   if (!(error instanceof DatabaseError)) {
     return new SourceError(connectionClass(code ?? message), message, { code });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Client, Connection } from 'pg';
 import { parseIntoClientConfig } from 'pg-connection-string';
-import type { PostgresSettings } from '../../sources/postgres/postgresSettings';
+import type { DatabaseSettings } from '../../sources/databaseSettings';
 
 const CONNECT_TIMEOUT_MS = 30_000;
 
@@ -13,14 +13,14 @@ type CancelConnection = Connection & {
 };
 
 export async function openClient(
-  settings: PostgresSettings,
+  settings: DatabaseSettings,
   timeoutMs: number,
 ): Promise<Client> {
   const config = parseIntoClientConfig(settings.url);
   const client = new Client({
     ...config,
     ssl: settings.ssl ?? config.ssl ?? false,
-    // Given no function, `pg` would look for a missing password in ~/.pgpass.
+    // Without a function, `pg` would look for a missing password in ~/.pgpass.
     password() {
       if (typeof config.password !== 'string' || !config.password) {
         throw new Error('The server wants a password, and the URL has none');

@@ -1,20 +1,19 @@
-import {
-  SourceError,
-  type CsvResult,
-  type CsvDriver,
+import type {
+  CsvDriver,
+  CsvResult,
 } from 'backstage-plugin-data-refresh-node/driver';
 import type { Client } from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import { describeStatement } from './describeStatement';
 import { explainPostgresError } from './explainPostgresError';
 import { cancelStatement } from './openClient';
-import type { PostgresSettings } from '../../sources/postgres/postgresSettings';
+import type { DatabaseSettings } from '../../sources/databaseSettings';
 import { readColumn } from './readColumn';
 import { Session } from './Session';
 import { begin, checkNoTableWasReplaced, pinSettings } from './transaction';
 import { trimStatement } from './trimStatement';
 
-export const postgresDriver: CsvDriver<PostgresSettings> = {
+export const postgresDriver: CsvDriver<DatabaseSettings> = {
   onlyCsv: true,
   async connect(settings, context) {
     const session = await Session.open(settings, context.timeoutMs).catch(
@@ -40,7 +39,7 @@ export const postgresDriver: CsvDriver<PostgresSettings> = {
             midQuery = false;
           });
         } catch (error) {
-          throw explain(error);
+          throw explainPostgresError(error, 'reading');
         }
       },
       async close() {
@@ -75,7 +74,7 @@ async function copyOut(
       await checkNoTableWasReplaced(client);
       onEnd();
     } catch (error) {
-      throw explain(error);
+      throw explainPostgresError(error, 'reading');
     }
   }
   return {
@@ -84,10 +83,4 @@ async function copyOut(
     csv: csv(),
     rowCount: () => copy.rowCount,
   };
-}
-
-function explain(error: unknown): SourceError {
-  return error instanceof SourceError
-    ? error
-    : explainPostgresError(error, 'reading');
 }

@@ -30,8 +30,8 @@ export async function begin(
 }
 
 /**
- * Fixes each setting that changes how values are read or written. It is done
- * for each dataset, as the query of the one before can call `set_config`.
+ * Resets the settings that change how values are read or written. The previous
+ * dataset's query may have called `set_config`.
  */
 export async function pinSettings(
   client: Client,
@@ -50,8 +50,8 @@ export async function pinSettings(
 
 /**
  * A table that is truncated and reloaded, or swapped for a new one, looks empty
- * to a transaction that began earlier. Such a table's file is not the one that
- * the transaction's own view of the catalog lists.
+ * to a transaction that began earlier. The table's file then differs from the
+ * file in the transaction's view of the catalog.
  */
 export async function checkNoTableWasReplaced(client: Client): Promise<void> {
   const { rows } = await client.query<{ name: string }>(`

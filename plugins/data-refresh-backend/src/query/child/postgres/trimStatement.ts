@@ -36,7 +36,7 @@ export function trimStatement(sql: string): string {
   return sql.slice(start, end);
 }
 
-/** Comments nest. One that never ends is left for the server to refuse. */
+/** Comments nest. The server will refuse an unclosed comment. */
 function endOfComment(sql: string, start: number): number | undefined {
   let depth = 0;
   for (const mark of sql.slice(start).matchAll(/\/\*|\*\//g)) {

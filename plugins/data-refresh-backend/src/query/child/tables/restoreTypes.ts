@@ -12,7 +12,7 @@ const CASTS: Partial<Record<string, string>> = {
   'decimal[]': 'DOUBLE[]',
 };
 
-/** The decimal that holds every value exactly, or else the nearest there is. */
+/** The decimal that holds every value exactly, or else DOUBLE. */
 async function numberType(
   duckdb: DuckDBConnection,
   cell: string,
@@ -29,8 +29,8 @@ async function numberType(
 }
 
 /**
- * A SELECT of a stored dataset in which what Parquet had to hold as text is a
- * number or an interval again, so that no query takes 10 for less than 9.
+ * Selects a stored dataset, and casts back the numbers and intervals that were
+ * stored as text. As text, 10 would sort before 9.
  */
 export async function restoreTypes(
   duckdb: DuckDBConnection,

@@ -24,7 +24,7 @@ async function selectFrom(
   return `FROM read_json(${file}, format = 'newline_delimited', columns = {${types.join()}})`;
 }
 
-/** DuckDB over files whose columns are known, behind the file and web guard. */
+/** Runs guarded queries over files whose columns are known. */
 export const tablesDriver: QueryDriver<StagedFile[]> = {
   async connect(files, { duckdb }) {
     async function loadTable(name: string): Promise<void> {

@@ -2,7 +2,7 @@ import type { SourceFailureClass } from 'backstage-plugin-data-refresh-node/driv
 import type { Table } from './filesSettings';
 
 export interface TableFile {
-  /** What messages call it: never more than its own name. */
+  /** The name for messages, without the folder. */
   name: string;
   path: string;
 }

@@ -12,7 +12,7 @@ import type { StagedTable } from './StagedTable';
 
 export function createFilesSourceType(options: {
   urlReader: UrlReaderService;
-  /** Bytes a file. */
+  /** In bytes, for each file. */
   maxDownloadSize: number;
 }): QuerySourceType<FilesSettings> {
   return {
@@ -41,12 +41,13 @@ export function createFilesSourceType(options: {
         }
         const fetched = mayRead(datasets, name)
           ? await download(table.path, {
-              ...options,
+              urlReader: options.urlReader,
+              maxDownloadSize: options.maxDownloadSize,
               target: join(directory, `download-${staged.length}`),
               signal,
             })
           : undefined;
-        // The URL may hold a token, which the child has no need of.
+        // The URL may hold a token, which the child does not need.
         staged.push({ ...table, name, path: '', download: fetched });
       }
       return staged;
@@ -56,7 +57,7 @@ export function createFilesSourceType(options: {
 
 function secretsOf(text: string): string[] {
   const { hostname, username, password, searchParams } = new URL(text);
-  // Shorter values, as in ?raw=1, are no tokens and would garble messages.
+  // Shorter values, as in ?raw=1, are not tokens and would garble messages.
   const tokens = [...searchParams.values()].filter(value => value.length >= 8);
   return [text, hostname, username, password, ...tokens].filter(Boolean);
 }

@@ -6,7 +6,7 @@ import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
 import bytes from 'bytes';
 import type { StagedTable } from './StagedTable';
 
-/** Fetches a URL's file. A failure is returned, as no query may need the file. */
+/** Fetches a URL's file. Returns a failure, since the file may go unused. */
 export async function download(
   url: string,
   options: {

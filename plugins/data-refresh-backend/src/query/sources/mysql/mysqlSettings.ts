@@ -1,19 +1,8 @@
-import { z } from 'zod';
-import { parseDatabaseUrl, sslSchema } from '../databaseSettings';
+import { databaseSchema, parseDatabaseUrl } from '../databaseSettings';
 
-export const mysqlSettingsSchema = z.strictObject({
-  url: z.string().superRefine((url, context) => {
-    const message = problemWith(url);
-    if (message) {
-      context.addIssue({ code: 'custom', message });
-    }
-  }),
-  ssl: sslSchema.optional(),
-});
+export const mysqlSettingsSchema = databaseSchema(problemWith);
 
-export type MysqlSettings = z.infer<typeof mysqlSettingsSchema>;
-
-export interface Login {
+interface Login {
   host: string;
   port: number;
   user: string;
@@ -32,7 +21,6 @@ export function toLogin(text: string): Login {
   };
 }
 
-/** Never quotes the URL, which holds a password. */
 function problemWith(text: string): string | undefined {
   const url = parseDatabaseUrl(text);
   if (!url || !/^(mysql|mariadb):$/.test(url.protocol)) {
@@ -41,7 +29,7 @@ function problemWith(text: string): string | undefined {
   if (!url.username) {
     return 'The URL names no user';
   }
-  // To ignore a "?ssl-mode=REQUIRED" would be to connect in the clear.
+  // Ignoring "?ssl-mode=REQUIRED" would connect without TLS.
   if (url.search) {
     return 'The URL takes no options after "?". Turn on TLS with the ssl setting';
   }

@@ -1,12 +1,8 @@
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
-import { loginSecrets } from '../loginSecrets';
-import {
-  mysqlSettingsSchema,
-  toLogin,
-  type MysqlSettings,
-} from './mysqlSettings';
+import { loginSecrets, type DatabaseSettings } from '../databaseSettings';
+import { mysqlSettingsSchema, toLogin } from './mysqlSettings';
 
-export const mysqlSourceType: QuerySourceType<MysqlSettings> = {
+export const mysqlSourceType: QuerySourceType<DatabaseSettings> = {
   type: 'mysql',
   dialect: 'mysql',
   settingsSchema: mysqlSettingsSchema,

@@ -1,21 +1,9 @@
-import { z } from 'zod';
-import { parseDatabaseUrl, sslSchema } from '../databaseSettings';
+import { databaseSchema, parseDatabaseUrl } from '../databaseSettings';
 
 const SSL_MODES = ['disable', 'prefer', 'require', 'verify-ca', 'verify-full'];
 
-export const postgresSettingsSchema = z.strictObject({
-  url: z.string().superRefine((url, context) => {
-    const message = problemWith(url);
-    if (message) {
-      context.addIssue({ code: 'custom', message });
-    }
-  }),
-  ssl: sslSchema.optional(),
-});
+export const postgresSettingsSchema = databaseSchema(problemWith);
 
-export type PostgresSettings = z.infer<typeof postgresSettingsSchema>;
-
-/** Never quotes the URL, which holds a password. */
 function problemWith(text: string): string | undefined {
   const url = parseDatabaseUrl(text);
   if (!url || !/^postgres(ql)?:$/.test(url.protocol)) {

@@ -1,12 +1,9 @@
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
 import { parse } from 'pg-connection-string';
-import { loginSecrets } from '../loginSecrets';
-import {
-  postgresSettingsSchema,
-  type PostgresSettings,
-} from './postgresSettings';
+import { loginSecrets, type DatabaseSettings } from '../databaseSettings';
+import { postgresSettingsSchema } from './postgresSettings';
 
-export const postgresSourceType: QuerySourceType<PostgresSettings> = {
+export const postgresSourceType: QuerySourceType<DatabaseSettings> = {
   type: 'postgres',
   dialect: 'postgres',
   settingsSchema: postgresSettingsSchema,

@@ -1,6 +1,6 @@
 // A number or a date.
 const VALUE = /^[-+$€£]?\d[\d.,:/ -]*(T[\d:.+Z-]+)?%?$/;
-// These often head columns.
+// Years and months are common headings.
 const YEAR_OR_MONTH = /^(19|20)\d\d([-/]\d\d)?$/;
 
 export interface Row {

@@ -47,7 +47,7 @@ export async function loadCsvFile(
   };
 }
 
-/** Holds the header against the rows below it. */
+/** Names the columns, and checks the header against the rows. */
 async function nameCells(
   workspace: Workspace,
   file: TableFile,

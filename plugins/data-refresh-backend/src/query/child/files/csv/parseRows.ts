@@ -16,13 +16,13 @@ export async function parseRows(
   head: string,
   { names, delimiter, skip, hasHeader }: Layout,
 ): Promise<string> {
-  // DuckDB minds quotes even in the lines that it skips, so those are wiped.
+  // DuckDB parses quotes even in skipped lines, so those lines are wiped.
   const wiped = head
     .split('\n', skip)
     .map(line => '-'.repeat(Buffer.byteLength(line)));
   await writeFile(file.path, wiped.join('\n'), { flag: 'r+' });
-  // It also drops, in silence, all that follows a quote that is never closed.
-  // A last row with quotes of its own turns that into an error.
+  // DuckDB silently drops everything after an unclosed quote. A quoted last
+  // row turns the loss into an error.
   await appendFile(file.path, `"end"${delimiter.repeat(names.length - 1)}\n`);
 
   const cells = names.map((_, index) => `c${index}`);
@@ -49,7 +49,7 @@ export async function parseRows(
   return rows;
 }
 
-/** DuckDB's own advice names options of its own, such as ignoring errors. */
+/** DuckDB's messages name options that users cannot set. */
 function explain(file: TableFile, error: Error): Error {
   const line = /CSV Error on Line: (\d+)/.exec(error.message)?.[1];
   if (!line) {

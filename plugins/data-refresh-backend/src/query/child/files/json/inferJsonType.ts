@@ -6,7 +6,7 @@ import { inferType, type Converter } from '../inferType';
 import type { Workspace } from '../Workspace';
 import { kindOf, textOf, unmarkNumbers } from './markNumbers';
 
-// Beyond these, objects are a map or a tree rather than a record, and stay JSON.
+// Wider or deeper objects are maps or trees, not records, and stay JSON.
 const MAX_NESTED_KEYS = 200;
 const MAX_DEPTH = 6;
 
@@ -17,7 +17,7 @@ const TYPES_OF_KIND: Record<string, ColumnType[]> = {
   VARCHAR: ['date', 'timestamp', 'timestamptz'],
 };
 
-export interface JsonValues {
+interface JsonValues {
   workspace: Workspace;
   /** A query whose one column, `json`, holds every value. */
   values: string;
@@ -55,7 +55,7 @@ export function areUsableNames(keys: string[]): boolean {
   return keys.length > 0 && distinct.size === keys.length && !distinct.has('');
 }
 
-/** Splits objects into a table with a column of JSON for each key, and types those. */
+/** Splits objects into a table with a column of JSON for each key, and types each column. */
 export async function inferFields(
   objects: JsonValues,
   keys: string[],

@@ -73,7 +73,7 @@ async function loadObjects(
   return objects;
 }
 
-/** DuckDB's own advice names an option of its own. */
+/** DuckDB's message names an option that users cannot set. */
 function explain(file: TableFile, error: Error): Error {
   return error.message.includes('"maximum_object_size" of')
     ? badFile(file, `an object in it is over ${MAX_OBJECT_MB} MB`)
