@@ -6,7 +6,12 @@ import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
 import { Age } from '../common/values/Age';
-import { GOOD, UNCERTAIN, lookOfVerdict, type Look } from '../common/status/looks';
+import {
+  GOOD,
+  UNCERTAIN,
+  lookOfVerdict,
+  type Look,
+} from '../common/status/looks';
 import { StatusPill } from '../common/status/StatusPill';
 
 /**

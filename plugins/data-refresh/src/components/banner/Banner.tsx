@@ -42,7 +42,10 @@ function Strip({ summary }: { summary: Summary }): JSX.Element | null {
             className={styles.counter}
             href={linkTo(tableOf(filters))}
           >
-            <StatusPill look={look} label={`${formatCount(count, t)} ${label}`} />
+            <StatusPill
+              look={look}
+              label={`${formatCount(count, t)} ${label}`}
+            />
           </Link>
         ))}
         {lost && <Note>{t('connection.lost')}</Note>}

@@ -33,7 +33,10 @@ function RunHeading({ run }: { run: Run }): JSX.Element {
         <Text as="h2" variant="body-large" weight="bold">
           {t('runPanel.title', { title, number: String(run.number) })}
         </Text>
-        <StatusPill look={RUN_LOOKS[status]} label={t(`run.status.${status}`)} />
+        <StatusPill
+          look={RUN_LOOKS[status]}
+          label={t(`run.status.${status}`)}
+        />
       </Toolbar>
       <Note>
         {startedBy

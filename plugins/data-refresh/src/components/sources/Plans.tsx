@@ -67,7 +67,8 @@ export function Plans(): JSX.Element | null {
     },
     {
       label: t('plans.expires'),
-      cell: ({ expiresAt }) => (expiresAt ? <Age at={expiresAt} /> : <NoValue />),
+      cell: ({ expiresAt }) =>
+        expiresAt ? <Age at={expiresAt} /> : <NoValue />,
     },
     {
       label: t('plans.runTime'),

@@ -19,6 +19,10 @@ export function VerdictPill(props: {
       iconOnly={iconOnly}
     />
   ) : (
-    <StatusPill look={lookOfVerdict(verdict)} label={label} iconOnly={iconOnly} />
+    <StatusPill
+      look={lookOfVerdict(verdict)}
+      label={label}
+      iconOnly={iconOnly}
+    />
   );
 }
