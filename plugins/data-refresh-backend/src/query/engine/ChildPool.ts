@@ -2,21 +2,20 @@ import { Pool } from 'tarn';
 import { Child, type JobOptions } from './Child';
 import type { Job, JobResults, JobOutcome } from './protocol';
 
-const IDLE_MS = 60_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Starts children on demand, reuses them, and ends those left idle. */
 export class ChildPool {
   private readonly pool: Pool<Child>;
 
-  constructor(size: number) {
+  constructor(size: number, idleMs = 60_000) {
     this.pool = new Pool({
       min: 0,
       max: size,
       create: async () => new Child(),
       validate: child => child.reusable,
       destroy: child => child.stop(),
-      idleTimeoutMillis: IDLE_MS,
+      idleTimeoutMillis: idleMs,
       // The caller's signal decides how long a job may wait.
       acquireTimeoutMillis: LONGEST_TIMER_MS,
     });

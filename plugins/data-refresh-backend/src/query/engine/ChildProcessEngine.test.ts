@@ -156,7 +156,7 @@ describe('ChildProcessEngine', () => {
   });
 
   it('ends a child that stays idle', async () => {
-    const pool = new ChildPool({ size: 1, idleMs: 100 });
+    const pool = new ChildPool(1, 100);
     const outcome = await pool.run(
       {
         type: 'refresh',
