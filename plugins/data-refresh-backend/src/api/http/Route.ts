@@ -20,7 +20,7 @@ export interface Route<TQuery = unknown, TBody = unknown, TReply = unknown> {
   path: string;
   /** It takes a key of this purpose, in its path or as a bearer token, and no sign-in. */
   key?: KeyPurpose;
-  query?: z.ZodType<TQuery>;
+  query?: z.ZodType<TQuery, Record<string, unknown>>;
   /** JSON. Having none is the same as `{}`. */
   body?: z.ZodType<TBody>;
   /** In bytes, after decompression. 100 kB unless given. */
