@@ -182,6 +182,22 @@ describePortal('a database of storage format 1', createPortal => {
     expect(told()).toContain('alert draft to finance');
   });
 
+  it('tells nobody anything new when an edit has each dashboard reviewed', async () => {
+    const { portal, settle, syncCatalog, told } = await upgrade();
+    // Dependants go first, since reviewing an upstream would mend what it lost.
+    const dependants = ['collections', 'invoices', 'prices'];
+    for (const names of [dependants, [...portal.entities.keys()]]) {
+      for (const name of names) {
+        portal.entities.get(name).spec.refresh.window = 'last week';
+      }
+      await syncCatalog();
+      await settle();
+    }
+    portal.pass('15m');
+    await settle();
+    expect(told()).toEqual(['alert billing to support']);
+  });
+
   it('closes an incident after a repair, with one recovery on its thread', async () => {
     const { api, live, old, portal, syncCatalog, told } = await upgrade();
     await live('15m', '15m');
