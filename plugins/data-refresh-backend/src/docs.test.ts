@@ -13,7 +13,7 @@ import {
   webhookChannelType,
 } from './alerting/channels';
 import { readSettings } from './platform/config/readSettings';
-import { parseTarget } from './catalog/parseTarget';
+import { parseTarget } from './catalog/problemsWithConfig';
 import { Channels } from './alerting/routing/Channels';
 import { createSelfSourceType } from './api/self/createSelfSourceType';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';

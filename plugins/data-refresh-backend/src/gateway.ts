@@ -5,15 +5,14 @@ import {
   createServiceFactory,
 } from '@backstage/backend-plugin-api';
 import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
-import { adderTo } from './wiring/adderTo';
 import { Changes } from './platform/Changes';
 import { readSettings } from './platform/config/readSettings';
 import { joinDatabase } from './platform/database/openDatabase';
-import { Channels } from './alerting/routing/Channels';
-import { createExecutor } from './refresh/runner/createExecutor';
+import { MINUTE } from './platform/time';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
 import { readSources, type SourceType } from './query/sources/readSources';
-import { MINUTE } from './platform/time';
+import { createExecutor } from './refresh/runner/createExecutor';
+import { adderTo } from './wiring/adderTo';
 
 // The same plugin id gives it the same database, and the same source modules.
 const runnerOnly = createBackendPlugin({
@@ -55,14 +54,14 @@ const runnerOnly = createBackendPlugin({
             logger,
             settings,
             sources,
-            channels: new Channels(),
+
             changes: new Changes(),
           },
           { config, gateway },
         );
         const tidying = setInterval(
           () =>
-            executor.scratch
+            executor.tools.scratch
               .tidy()
               .catch(error =>
                 logger.warn('Could not tidy the scratch folder', error),

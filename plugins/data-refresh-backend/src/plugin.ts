@@ -6,14 +6,14 @@ import {
   actionsRegistryServiceRef,
   metricsServiceRef,
 } from '@backstage/backend-plugin-api/alpha';
+import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { eventsServiceRef } from '@backstage/plugin-events-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
 import { signalsServiceRef } from '@backstage/plugin-signals-node';
-import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { dataRefreshPermissions } from 'backstage-plugin-data-refresh-common';
 import {
-  dataRefreshSourcesExtensionPoint,
   dataRefreshAlertsExtensionPoint,
+  dataRefreshSourcesExtensionPoint,
   type AlertChannelType,
 } from 'backstage-plugin-data-refresh-node';
 import {
@@ -24,15 +24,14 @@ import {
   webhookChannelType,
 } from './alerting/channels';
 import { requireMembers } from './alerting/routing/requireMembers';
-import { readSettings } from './platform/config/readSettings';
-import { createReplica } from './wiring/createReplica';
-import { openDatabase } from './platform/database/openDatabase';
 import { OPEN_PATHS } from './api/http/createRouter';
-import { scheduleTasks } from './wiring/scheduleTasks';
-import { createSelfSourceType } from './api/self/createSelfSourceType';
+import { readSettings } from './platform/config/readSettings';
+import { openDatabase } from './platform/database/openDatabase';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
 import type { SourceType } from './query/sources/readSources';
 import { adderTo } from './wiring/adderTo';
+import { createReplica } from './wiring/createReplica';
+import { scheduleTasks } from './wiring/scheduleTasks';
 
 /** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
 export const dataRefreshPlugin = createBackendPlugin({
@@ -77,11 +76,7 @@ export const dataRefreshPlugin = createBackendPlugin({
         const { httpRouter, rootLifecycle, urlReader } = services;
         const settings = readSettings(services.config);
         const db = await openDatabase(services.database);
-        const clock = Date.now;
-        [
-          ...builtInSourceTypes(settings, urlReader),
-          createSelfSourceType({ ...services, db, clock }),
-        ].forEach(addSourceType);
+        builtInSourceTypes(settings, urlReader).forEach(addSourceType);
         [
           requireMembers(
             createNotificationsChannelType(services.notifications),
@@ -93,10 +88,9 @@ export const dataRefreshPlugin = createBackendPlugin({
           webhookChannelType,
         ].forEach(addChannelType);
 
-        const replica = await createReplica({
-          ...services,
+        const replica = await createReplica(services, {
           db,
-          clock,
+          clock: Date.now,
           settings,
           sourceTypes,
           channelTypes,

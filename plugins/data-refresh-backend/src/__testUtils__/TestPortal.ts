@@ -22,7 +22,6 @@ import { readSettings } from '../platform/config/readSettings';
 import { createReplica } from '../wiring/createReplica';
 import { openDatabase } from '../platform/database/openDatabase';
 import { ChildProcessEngine } from '../query/engine/ChildProcessEngine';
-import { createSelfSourceType } from '../api/self/createSelfSourceType';
 import { createFilesSourceType } from '../query/sources/files/createFilesSourceType';
 import { mysqlSourceType } from '../query/sources/mysql/mysqlSourceType';
 import { postgresSourceType } from '../query/sources/postgres/postgresSourceType';
@@ -111,25 +110,23 @@ class TestPortal {
     const pass = duration => this.pass(duration);
     const auth = mockServices.auth();
     const permissions = mockServices.permissions();
-    const self = createSelfSourceType({ ...this, clock, auth });
+
     const metrics = recordingMetrics();
     const gate = new GatedEngine(this.engine);
     const files = createFilesSourceType({
       urlReader: mockServices.urlReader.mock(),
       maxDownloadSize: GB,
     });
-    const replica = await createReplica({
-      config,
+    const parts = {
       settings: readSettings(config),
       clock,
       db: await openDatabase(mockServices.database({ knex: this.db })),
-      catalog: this.catalog,
       engine: ownEngine ? undefined : gate,
       sourceTypes: new Map([
         ['files', files],
         ['postgres', postgresSourceType],
         ['mysql', mysqlSourceType],
-        ['self', self],
+
         ...this.toolTypes.map(each => [each.type, each]),
       ]),
       channelTypes: new Map(
@@ -141,6 +138,10 @@ class TestPortal {
           webhookChannelType,
         ].map(each => [each.type, each]),
       ),
+    };
+    const services = {
+      config,
+      catalog: this.catalog,
       events: { publish: async event => this.events.push(event) },
       metrics,
       signals: { publish: async signal => this.signals.push(signal) },
@@ -159,7 +160,8 @@ class TestPortal {
       httpAuth: mockServices.httpAuth({ pluginId: 'data-refresh' }),
       permissions,
       userInfo,
-    });
+    };
+    const replica = await createReplica(services, parts);
 
     const server = express()
       .use('/api/data-refresh', replica.router)

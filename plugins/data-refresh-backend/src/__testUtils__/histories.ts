@@ -37,14 +37,16 @@ const checks = fc.record({
   type: fc.constant('checks'),
   facts: fc.record({
     maxAge: fc.constantFrom(null, null, DAY),
-    checksFailAt: fc.constantFrom(null, null, 0, at('04-05 00:00')),
+    checksPassUntil: fc.constantFrom(null, null, 0, at('04-05 00:00')),
   }),
 });
 
 const planned = fc.record({
   type: fc.constant('planned'),
-  plan: fc.constant('p'),
-  lapsesAt: fc.constantFrom(null, null, 0, at('04-05 00:00')),
+  facts: fc.record({
+    plan: fc.constant('p'),
+    lapsesAt: fc.constantFrom(null, null, 0, at('04-05 00:00')),
+  }),
 });
 
 const step = fc.oneof(
@@ -85,7 +87,7 @@ function play(steps) {
       readWhileBroken,
       failure: { class: outcome === 'skipped' ? 'missed' : 'lost' },
     });
-    record({ type: 'finished', run });
+    record({ type: 'finished', run, upstreamInTrouble: readWhileBroken });
   };
 
   return steps.map(([delay, next]) => {

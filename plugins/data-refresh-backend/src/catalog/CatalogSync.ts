@@ -5,10 +5,14 @@ import type {
 import { ANNOTATION_LOCATION, type Entity } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import { followsUpstream } from 'backstage-plugin-data-refresh-common';
-import type { Context } from '../platform/Context';
 import { inBatches } from '../platform/database/inBatches';
 import { clearMark, getMark, setMark } from '../platform/database/marks';
 import { HOUR } from '../platform/time';
+import {
+  findDashboards,
+  type DashboardRecord,
+} from '../verdict/dashboards/DashboardRecord';
+import type { CatalogContext } from './CatalogContext';
 import { DASHBOARD_FILTER, REF_FIELDS } from './catalogQuery';
 import {
   createDeclarationReader,
@@ -28,11 +32,7 @@ const FIELDS = [
   'spec',
 ];
 
-interface Stored {
-  id: number;
-  entity_ref: string;
-  hash: string;
-}
+type Stored = Pick<DashboardRecord, 'id' | 'entityRef' | 'hash'>;
 
 /** What one pass over the catalog has gathered. */
 interface Reading {
@@ -47,7 +47,7 @@ export class CatalogSync {
   private readonly readDeclaration: (entity: Entity) => Declaration;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: CatalogContext,
     private readonly services: {
       auditor: AuditorService;
       auth: AuthService;
@@ -62,24 +62,28 @@ export class CatalogSync {
   async sync(): Promise<void> {
     const { auth, catalog } = this.services;
     const options = { credentials: await auth.getOwnServiceCredentials() };
-    const rows = await this.context
-      .db('dashboards')
-      .whereNot({ hash: '' })
-      .select<Stored[]>('id', 'entity_ref', 'hash');
+    const stored = await findDashboards(
+      this.context.db,
+      {},
+      'id',
+      'entityRef',
+      'hash',
+    );
+    const rows = stored.filter(({ hash }) => hash !== '');
     const reading: Reading = {
-      listed: new Map(rows.map(row => [row.entity_ref, row])),
+      listed: new Map(rows.map(row => [row.entityRef, row])),
       dependsOn: new Map(),
       followers: [],
     };
     const unseen = (): Stored[] =>
-      rows.filter(row => !reading.dependsOn.has(row.entity_ref));
+      rows.filter(row => !reading.dependsOn.has(row.entityRef));
 
     const query = { filter: DASHBOARD_FILTER, fields: FIELDS };
     for await (const page of catalog.streamEntities(query, options)) {
       await this.take(page, reading);
     }
     // A listing can skip an entity that moves while it is paged through.
-    const entityRefs = unseen().map(row => row.entity_ref);
+    const entityRefs = unseen().map(row => row.entityRef);
     if (entityRefs.length > 0) {
       const { items } = await catalog.getEntitiesByRefs(
         { entityRefs, fields: FIELDS },
@@ -136,13 +140,13 @@ export class CatalogSync {
     const removed = await inBatches(
       this.context,
       gone,
-      row => `remove ${row.entity_ref}`,
+      row => `remove ${row.entityRef}`,
       (tx, batch) => {
         const ids = batch.map(row => row.id);
         return removeDashboards(this.context, tx, ids);
       },
     );
-    const entityRefs = removed.map(row => row.entity_ref);
+    const entityRefs = removed.map(row => row.entityRef);
     await this.audit('remove', entityRefs);
   }
 

@@ -14,12 +14,11 @@ import {
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
 import { memoize } from 'lodash';
-import type { Context } from '../platform/Context';
 import { hashOf } from '../platform/hashOf';
-import { overridableOf } from './overrides';
-import { parseTarget } from './parseTarget';
-import { problemsWithConfig } from './problemsWithConfig';
 import type { DashboardRecord } from '../verdict/dashboards/DashboardRecord';
+import type { CatalogContext } from './CatalogContext';
+import { overridableOf } from './overrides';
+import { parseTarget, problemsWithConfig } from './problemsWithConfig';
 
 /** An entity's `spec.refresh`, judged against this portal's config. */
 export interface Declaration {
@@ -27,6 +26,10 @@ export interface Declaration {
   state: DashboardState;
   /** Absent if it is invalid, and `record.problems` then says why. */
   definition?: Definition;
+}
+
+export function ownerOf({ relations }: Entity): string | undefined {
+  return relations?.find(each => each.type === RELATION_OWNED_BY)?.targetRef;
 }
 
 export function dependsOn(entity: Entity): string[] {
@@ -54,7 +57,7 @@ function label(text: string): string {
 
 /** Makes the function that reads an entity that has a `spec.refresh`. */
 export function createDeclarationReader(
-  context: Context,
+  context: CatalogContext,
 ): (entity: Entity) => Declaration {
   const { timezone } = context.settings;
   const parserOf = memoize((namespace: string) =>
@@ -72,7 +75,6 @@ export function createDeclarationReader(
     const { name, namespace = DEFAULT_NAMESPACE, ...meta } = entity.metadata;
     const title = label(meta.title ?? '') || name;
     const location = meta.annotations?.[ANNOTATION_LOCATION] ?? '';
-    const owner = entity.relations?.find(r => r.type === RELATION_OWNED_BY);
 
     const parsed = parserOf(namespace.toLowerCase())(entity.spec?.refresh);
     const keys = parsed.definition;
@@ -92,7 +94,7 @@ export function createDeclarationReader(
       name,
       title,
       searchKey: `${title}\n${name}`.toLowerCase(),
-      owner: owner?.targetRef.toLowerCase() ?? null,
+      owner: ownerOf(entity)?.toLowerCase() ?? null,
       source: keys.source ? label(keys.source) : null,
       target: definition?.target ?? null,
       location,

@@ -1,30 +1,10 @@
-import {
-  OWNER,
-  type DashboardSettings,
-  type DashboardState,
-  type Definition,
-  type Schedule,
-} from 'backstage-plugin-data-refresh-common';
+import { OWNER, type Definition } from 'backstage-plugin-data-refresh-common';
 import { isEqual, pickBy } from 'lodash';
-import type { Context } from '../platform/Context';
-import { toIso } from '../platform/time';
-import type { DashboardRecord } from '../verdict/dashboards/DashboardRecord';
-
-export interface Overridable {
-  schedule: Schedule;
-  state: DashboardState;
-  alertsTo: string[];
-}
-
-/** `catalog` is the value that an override replaced, and lasts as long as. */
-export type Overrides = {
-  [Key in keyof Overridable]?: {
-    value: Overridable[Key];
-    catalog: Overridable[Key];
-    by: string;
-    at: number;
-  };
-};
+import type {
+  DashboardRecord,
+  Overridable,
+  Overrides,
+} from '../verdict/dashboards/DashboardRecord';
 
 export function overridableOf({
   schedule,
@@ -70,31 +50,4 @@ export function withChanges(
     }
   }
   return result;
-}
-
-export function presentSettings(
-  { channels, settings }: Context,
-  { overridable, overrides, location }: DashboardRecord,
-): DashboardSettings | null {
-  const setting = <T>(
-    catalog: T,
-    override?: { value: T; by: string; at: number },
-  ): {
-    value: T;
-    catalog: T;
-    override: DashboardSettings['state']['override'];
-  } => ({
-    value: override?.value ?? catalog,
-    catalog,
-    override: override ? { by: override.by, at: toIso(override.at) } : null,
-  });
-  return (
-    overridable && {
-      schedule: setting(overridable.schedule, overrides?.schedule),
-      state: setting(overridable.state, overrides?.state),
-      alertsTo: setting(overridable.alertsTo, overrides?.alertsTo),
-      timezone: settings.timezone,
-      ...channels.openTo(location),
-    }
-  );
 }

@@ -1,6 +1,7 @@
 import {
   durationToMillis,
   formatDuration,
+  parseWithProblems,
   quote,
   readsData,
   sourcesOfCheck,
@@ -8,12 +9,32 @@ import {
   type Definition,
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
-import type { Context } from '../platform/Context';
-import { parseTarget } from './parseTarget';
+import type { Sources } from '../query/sources/Source';
+import type { CatalogContext } from './CatalogContext';
+
+/** A definition's target, as the type of its source reads it. */
+export function parseTarget(
+  sources: Sources,
+  { source: name = '', target }: Partial<Definition>,
+): { value?: Definition['target']; problems?: Problem[] } {
+  const source = sources.get(name);
+  if (source && source.kind !== 'queried') {
+    const { value, problems } = parseWithProblems(
+      source.type.targetSchema,
+      target,
+      ['spec', 'refresh', 'target'],
+    );
+    return { value: value as Definition['target'], problems };
+  }
+  const message = `Source ${quote(name)} is queried, so it takes datasets and no target.`;
+  return source && target
+    ? { problems: [{ path: 'spec.refresh.target', message }] }
+    : {};
+}
 
 /** What is wrong with a definition in this portal, though it may be right in another. */
 export function problemsWithConfig(
-  { sources, channels, settings }: Context,
+  { sources, channels, settings }: CatalogContext,
   definition: Partial<Definition>,
   location: string,
 ): Problem[] {

@@ -1,13 +1,20 @@
 import type { Knex } from 'knex';
 import { recordActivity, type Entry } from '../platform/activity';
 import type { Context } from '../platform/Context';
-import { anyOf } from '../platform/database/dialect';
-import { cancelRun } from '../refresh/runs/closeRun';
-import { lockRuns } from '../refresh/runs/RunRecord';
-import { reconcile, reconcileOne } from '../verdict/status/reconcile';
-import { nudge } from '../verdict/status/nudges';
-import { dependantsOf } from '../verdict/upstream/dependencies';
 import { DAY } from '../platform/time';
+import { cancelRun } from '../refresh/runs/closeRun';
+import { lockActiveRuns } from '../refresh/runs/RunRecord';
+import {
+  deleteDashboard,
+  updateDashboards,
+} from '../verdict/dashboards/DashboardRecord';
+import { findDue } from '../verdict/status/findStatuses';
+import { reconcile, reconcileOne } from '../verdict/status/reconcile';
+import { requestReviews } from '../verdict/status/reviewRequests';
+import {
+  deleteDependencies,
+  dependantsOf,
+} from '../verdict/upstream/dependencies';
 
 const KEPT_FOR = 30 * DAY;
 
@@ -18,14 +25,12 @@ export async function removeDashboards(
   ids: number[],
 ): Promise<void> {
   await reconcile(context, tx, ids, async locked => {
-    await tx('dashboards')
-      .where(anyOf(tx, 'id', ids))
-      .update({ hash: '' });
-    await nudge(tx, await dependantsOf(tx, ids));
-    await tx('dependencies')
-      .where(anyOf(tx, 'dashboard_id', ids))
-      .orWhere(anyOf(tx, 'upstream_id', ids))
-      .delete();
+    await updateDashboards(
+      tx,
+      ids.map(id => ({ id, hash: '' })),
+    );
+    await requestReviews(tx, await dependantsOf(tx, ids));
+    await deleteDependencies(tx, ids);
     await recordActivity(
       tx,
       locked.now,
@@ -37,10 +42,7 @@ export async function removeDashboards(
     );
     ids.forEach(id => locked.record(id, { type: 'removed' }));
 
-    const activeIds = ids
-      .map(locked.get)
-      .flatMap(status => [status.activeRunId, status.checkRunId]);
-    const runs = await lockRuns(tx, activeIds);
+    const runs = await lockActiveRuns(locked, ids);
     // A run in another tool is not ours to stop.
     for (const run of runs.filter(each => each.outsideId === null)) {
       await cancelRun(locked, run);
@@ -53,15 +55,16 @@ export async function removeDashboards(
 
 /** Deletes the dashboards that did not come back in time, with their history. */
 export async function purgeRemovedDashboards(context: Context): Promise<void> {
-  const ids: number[] = await context
-    .db('status')
-    .where('removed_at', '<', context.clock() - KEPT_FOR)
-    .pluck('dashboard_id');
+  const ids = await findDue(
+    context.db,
+    'removedAt',
+    context.clock() - KEPT_FOR,
+  );
 
   for (const id of ids) {
     await reconcileOne(context, id, async ({ tx, get }) => {
       if (get(id).removedAt !== null) {
-        await tx('dashboards').where({ id }).delete();
+        await deleteDashboard(tx, id);
       }
     });
   }

@@ -3,25 +3,27 @@ import {
   type Definition,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { keyBy, sortBy } from 'lodash';
+import { keyBy, map } from 'lodash';
 import { recordActivity, type Entry } from '../platform/activity';
 import { revokeAllKeys } from '../platform/keys';
-import type { Status } from '../verdict/status/Status';
-import { survivingOverrides } from './overrides';
+import { mayInherit } from '../query/sources/Source';
 import { declareChecks } from '../refresh/checks/updateChecks';
-import type { Context } from '../platform/Context';
 import { assignPlans } from '../refresh/plans/assignPlans';
 import { redirectQueued } from '../refresh/runs/redirectRun';
 import { getRuns } from '../refresh/runs/RunRecord';
-import { mayInherit } from '../query/sources/mayInherit';
-import { reconcile, type LockedStatuses } from '../verdict/status/reconcile';
 import {
-  dashboardsTable,
+  addDashboards,
+  findDashboards,
   getDashboards,
+  updateDashboards,
   type DashboardRecord,
 } from '../verdict/dashboards/DashboardRecord';
-import type { Declaration } from './declaration';
 import { ensureVersions } from '../verdict/dashboards/versions';
+import { reconcile, type LockedStatuses } from '../verdict/status/reconcile';
+import type { Status } from '../verdict/status/Status';
+import type { CatalogContext } from './CatalogContext';
+import type { Declaration } from './declaration';
+import { survivingOverrides } from './overrides';
 
 function activityOf(
   status: Status,
@@ -44,19 +46,15 @@ async function idsOf(
   tx: Knex.Transaction,
   declarations: Declaration[],
 ): Promise<Map<number, Declaration>> {
-  const records = sortBy(
-    declarations.map(({ record }) => record),
+  await addDashboards(tx, map(declarations, 'record'));
+  const byRef = keyBy(declarations, ({ record }) => record.entityRef);
+  const rows = await findDashboards(
+    tx,
+    { entityRef: Object.keys(byRef) },
+    'id',
     'entityRef',
   );
-  await tx('dashboards')
-    .insert(records.map(dashboardsTable.toRow))
-    .onConflict('entity_ref')
-    .ignore();
-  const byRef = keyBy(declarations, ({ record }) => record.entityRef);
-  const rows = await tx('dashboards')
-    .whereIn('entity_ref', Object.keys(byRef))
-    .select<{ id: number; entity_ref: string }[]>('id', 'entity_ref');
-  return new Map(rows.map(row => [row.id, byRef[row.entity_ref]]));
+  return new Map(rows.map(row => [row.id, byRef[row.entityRef]]));
 }
 
 /** Told of the locked dashboards whose queries or target have changed. */
@@ -67,7 +65,7 @@ export type OnNewVersions = (
 
 /** Stores one batch of new, changed or returning dashboards. */
 export async function saveDashboards(
-  context: Context,
+  context: CatalogContext,
   tx: Knex.Transaction,
   declarations: Declaration[],
   onNewVersions: OnNewVersions,
@@ -83,18 +81,14 @@ export async function saveDashboards(
         survivingOverrides(before.get(id)!, byId.get(id)!.record),
       ]),
     );
-    // Only under the lock, so that a run never mixes two declarations.
-    await tx('dashboards')
-      .insert(
-        ids.map(id =>
-          dashboardsTable.toRow({
-            ...byId.get(id)!.record,
-            overrides: overrides.get(id),
-          }),
-        ),
-      )
-      .onConflict('entity_ref')
-      .merge();
+    await updateDashboards(
+      tx,
+      ids.map(id => ({
+        ...byId.get(id)!.record,
+        id,
+        overrides: overrides.get(id),
+      })),
+    );
     await revokeAllKeys(
       tx,
       ids.filter(

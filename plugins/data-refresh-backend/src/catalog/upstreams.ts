@@ -6,17 +6,16 @@ import type {
 } from '@backstage/plugin-catalog-node';
 import { groupBy, isEqual, sortBy } from 'lodash';
 import type { Context } from '../platform/Context';
-import { nudge } from '../verdict/status/nudges';
+import { findDashboards } from '../verdict/dashboards/DashboardRecord';
+import { selectFollowers } from '../verdict/status/findStatuses';
 import { reconcileAll } from '../verdict/status/reconcile';
+import { requestReviews } from '../verdict/status/reviewRequests';
 import {
   dependantsOf,
   getAllDependencies,
   setDependencies,
 } from '../verdict/upstream/dependencies';
-import {
-  findAllFollowers,
-  updateFollowers,
-} from '../verdict/upstream/followers';
+import { updateFollowers } from '../verdict/upstream/followers';
 import {
   cyclesOf,
   directUpstreams,
@@ -80,10 +79,8 @@ export async function saveUpstreams(
   upstreams: Upstreams,
 ): Promise<void> {
   const { db } = context;
-  const rows = await db('dashboards').select<
-    { id: number; entity_ref: string }[]
-  >('id', 'entity_ref');
-  const ids = new Map(rows.map(row => [row.entity_ref, row.id]));
+  const rows = await findDashboards(db, {}, 'id', 'entityRef');
+  const ids = new Map(rows.map(row => [row.entityRef, row.id]));
   const cycles = cyclesOf(upstreams);
   const stored = groupBy(await getAllDependencies(db), 'dashboardId');
 
@@ -117,12 +114,12 @@ export async function saveUpstreams(
         batch,
         batch.flatMap(id => changed.get(id)!),
       );
-      await nudge(tx, [...batch, ...(await dependantsOf(tx, batch))]);
+      await requestReviews(tx, [...batch, ...(await dependantsOf(tx, batch))]);
     },
   );
   await reconcileAll(
     context,
-    await findAllFollowers(db),
+    await selectFollowers(db).clearSelect().pluck('dashboard_id'),
     'update',
     updateFollowers,
   );

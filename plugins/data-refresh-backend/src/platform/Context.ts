@@ -1,9 +1,7 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { Knex } from 'knex';
-import type { Settings } from './config/readSettings';
 import type { Changes } from './Changes';
-import type { Channels } from '../alerting/routing/Channels';
-import type { Sources } from '../query/sources/Source';
+import type { Settings } from './config/readSettings';
 import type { Clock } from './time';
 
 /** What every part of one replica works with. */
@@ -12,7 +10,5 @@ export interface Context {
   clock: Clock;
   logger: LoggerService;
   settings: Settings;
-  sources: Sources;
-  channels: Channels;
   changes: Changes;
 }

@@ -1,52 +1,68 @@
-import type { Activity } from 'backstage-plugin-data-refresh-common';
+import type {
+  Activity,
+  ActivityQuery,
+} from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { chunk } from 'lodash';
-import type { Context } from './Context';
-import { BATCH_SIZE } from './database/inBatches';
+import { pickBy } from 'lodash';
+import { anyOf, newestFirst, type Range } from './database/clauses';
+import { column, Table, type RecordOf } from './database/Table';
+
+const activityTable = new Table('activity', {
+  id: column.number,
+  at: column.number,
+  kind: column.oneOf<Activity['kind']>(),
+  status: column.oneOf<Activity['status']>(),
+  dashboardId: column.number.orNull,
+  plan: column.text.orNull,
+  actor: column.text.orNull,
+  text: column.text,
+});
+
+type ActivityRecord = RecordOf<typeof activityTable>;
 
 /** A line of the activity feed. Whoever can see its dashboard can read it. */
-export interface Entry extends Pick<Activity, 'kind' | 'text'> {
-  status?: Activity['status'];
-  dashboardId?: number;
-  plan?: string;
-  actor?: string;
-}
+export type Entry = Pick<ActivityRecord, 'kind' | 'text'> &
+  Partial<ActivityRecord>;
 
 export async function recordActivity(
   db: Knex,
   at: number,
   ...entries: Entry[]
 ): Promise<void> {
-  for (const batch of chunk(entries, BATCH_SIZE)) {
-    await db('activity').insert(
-      batch.map(
-        ({
-          kind,
-          text,
-          status = 'succeeded',
-          dashboardId = null,
-          plan = null,
-          actor = null,
-        }) => ({
-          at,
-          kind,
-          status,
-          plan,
-          actor,
-          text,
-          dashboard_id: dashboardId,
-        }),
-      ),
-    );
-  }
+  const defaults = {
+    at,
+    status: 'succeeded',
+    dashboardId: null,
+    plan: null,
+    actor: null,
+  } as const;
+  await activityTable.insert(
+    db,
+    entries.map(entry => ({ ...defaults, ...entry })),
+  );
 }
 
-export async function pruneActivity({
-  db,
-  clock,
-  settings,
-}: Context): Promise<void> {
-  await db('activity')
-    .where('at', '<', clock() - settings.keep.runs)
-    .delete();
+/** The feed of some dashboards and plans, newest first. */
+export function findActivity(
+  db: Knex,
+  { dashboardIds, plans }: { dashboardIds: 'all' | number[]; plans: string[] },
+  { kind, status, since, until }: ActivityQuery,
+  range: Range,
+): Promise<ActivityRecord[]> {
+  const ofDashboards =
+    dashboardIds === 'all'
+      ? db.raw('plan is null')
+      : anyOf(db, 'dashboard_id', dashboardIds);
+  const query = activityTable
+    .where(db, pickBy({ kind, status }))
+    .where(either => either.whereIn('plan', plans).orWhere(ofDashboards))
+    .whereBetween('at', [
+      since ? Date.parse(since) : 0,
+      until ? Date.parse(until) : Number.MAX_SAFE_INTEGER,
+    ]);
+  return activityTable.read(newestFirst(query, range));
+}
+
+export async function pruneActivity(db: Knex, cutoff: number): Promise<void> {
+  await activityTable.where(db).where('at', '<', cutoff).delete();
 }

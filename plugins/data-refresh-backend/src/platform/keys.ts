@@ -1,53 +1,33 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import type { Key, KeyPurpose } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
+import { pick } from 'lodash';
 import type { Context } from './Context';
-import { anyOf } from './database/dialect';
-import { Table, type Row } from './database/Table';
+import { column, Table, type RecordOf } from './database/Table';
 import { hashOf } from './hashOf';
 import { HOUR, toIso } from './time';
 
 /** A key belongs to one dashboard and one purpose. Only its hash is stored. */
-export interface KeyRecord {
-  id: string;
-  dashboardId: number;
-  purpose: KeyPurpose;
-  hash: string;
-  hint: string;
-  /** The sources with readers of their own that its maker could read. */
-  trustedWith: string[];
-  createdBy: string;
-  createdAt: number;
-  lastUsedAt: number | null;
-}
-
-const keysTable = new Table<KeyRecord>({
-  id: 'text',
-  dashboardId: 'number',
-  purpose: 'text',
-  hash: 'text',
-  hint: 'text',
-  trustedWith: 'json',
-  createdBy: 'text',
-  createdAt: 'number',
-  lastUsedAt: 'number',
+const keysTable = new Table('keys', {
+  id: column.text,
+  dashboardId: column.number,
+  purpose: column.oneOf<KeyPurpose>(),
+  hash: column.text,
+  hint: column.text,
+  /** The restricted sources that the key's maker could read. */
+  trustedWith: column.json<string[]>(),
+  createdBy: column.text,
+  createdAt: column.number,
+  lastUsedAt: column.number.orNull,
 });
 
-export function toKey({
-  id,
-  purpose,
-  hint,
-  createdBy,
-  createdAt,
-  lastUsedAt,
-}: KeyRecord): Key {
+export type KeyRecord = RecordOf<typeof keysTable>;
+
+export function toKey(key: KeyRecord): Key {
   return {
-    id,
-    purpose,
-    hint,
-    createdBy,
-    createdAt: toIso(createdAt),
-    lastUsedAt: toIso(lastUsedAt),
+    ...pick(key, 'id', 'purpose', 'hint', 'createdBy'),
+    createdAt: toIso(key.createdAt),
+    lastUsedAt: toIso(key.lastUsedAt),
   };
 }
 
@@ -64,18 +44,14 @@ export async function createKey(
     hint: secret.slice(-4),
     lastUsedAt: null,
   };
-  await db('keys').insert(keysTable.toRow(record));
+  await keysTable.insert(db, [record]);
   return { record, secret };
 }
 
-export async function getKeys(
-  db: Knex,
-  dashboardId: number,
-): Promise<KeyRecord[]> {
-  const rows: Row[] = await db('keys')
-    .where({ dashboard_id: dashboardId })
-    .orderBy('created_at');
-  return rows.map(keysTable.fromRow);
+export function getKeys(db: Knex, dashboardId: number): Promise<KeyRecord[]> {
+  return keysTable.read(
+    keysTable.where(db, { dashboardId }).orderBy('created_at'),
+  );
 }
 
 /** Finds the key that a request came with, and notes that it is in use. */
@@ -83,19 +59,12 @@ export async function useKey(
   { db, clock }: Context,
   secret: string,
   purpose: KeyPurpose,
-): Promise<(KeyRecord & { entityRef: string }) | undefined> {
-  const row: Row | undefined = await db('keys')
-    .join('dashboards', 'dashboards.id', 'keys.dashboard_id')
-    .where({ 'keys.hash': hashOf(secret), purpose })
-    .first('keys.*', 'entity_ref');
-  if (!row) {
-    return undefined;
+): Promise<KeyRecord | undefined> {
+  const [key] = await keysTable.find(db, { hash: hashOf(secret), purpose });
+  if (key && clock() - (key.lastUsedAt ?? 0) >= HOUR) {
+    await keysTable.update(db, { id: key.id }, { lastUsedAt: clock() });
   }
-  const key = keysTable.fromRow(row);
-  if (clock() - (key.lastUsedAt ?? 0) >= HOUR) {
-    await db('keys').where({ id: key.id }).update({ last_used_at: clock() });
-  }
-  return { ...key, entityRef: String(row.entity_ref) };
+  return key;
 }
 
 export async function revokeKey(
@@ -103,8 +72,8 @@ export async function revokeKey(
   dashboardId: number,
   id: string,
 ): Promise<KeyRecord | undefined> {
-  const key = (await getKeys(db, dashboardId)).find(each => each.id === id);
-  await db('keys').where({ id, dashboard_id: dashboardId }).delete();
+  const [key] = await keysTable.find(db, { id, dashboardId });
+  await keysTable.where(db, { id, dashboardId }).delete();
   return key;
 }
 
@@ -112,7 +81,5 @@ export async function revokeAllKeys(
   db: Knex,
   dashboardIds: number[],
 ): Promise<void> {
-  await db('keys')
-    .where(anyOf(db, 'dashboard_id', dashboardIds))
-    .delete();
+  await keysTable.where(db, { dashboardId: dashboardIds }).delete();
 }

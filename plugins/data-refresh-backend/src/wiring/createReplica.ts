@@ -1,6 +1,7 @@
 import type {
   DiscoveryService,
   HttpAuthService,
+  LoggerService,
   RootConfigService,
 } from '@backstage/backend-plugin-api';
 import type {
@@ -11,57 +12,66 @@ import type { EventsService } from '@backstage/plugin-events-node';
 import type { SignalsService } from '@backstage/plugin-signals-node';
 import type { AlertChannelType } from 'backstage-plugin-data-refresh-node';
 import type { Router } from 'express';
-import { Access, type AccessServices } from '../api/access/Access';
-import { registerActions } from '../api/mcp/registerActions';
-import { pruneActivity } from '../platform/activity';
+import { partial } from 'lodash';
+import { announcePlan } from '../alerting/announcePlan';
 import { noteAttempt } from '../alerting/incidents/reach';
 import { pruneIncidents } from '../alerting/incidents/reviewIncidents';
-import { Board } from '../verdict/board/Board';
-import { Changes } from '../platform/Changes';
-import type { Context } from '../platform/Context';
-import { CatalogSync } from '../catalog/CatalogSync';
-import { purgeRemovedDashboards } from '../catalog/removeDashboards';
-import type { Engine } from '../query/engine/Engine';
-import { createRouter } from '../api/http/createRouter';
-import { pingHeartbeat } from '../api/metrics/pingHeartbeat';
-import { publishIncidents } from '../api/metrics/publishIncidents';
-import { registerMetrics } from '../api/metrics/registerMetrics';
-import { signalChanges } from '../api/metrics/signalChanges';
-import { createOperations } from '../api/operations/Operations';
 import { OutboxSender } from '../alerting/outbox/OutboxSender';
-import { resumeOutside } from '../external/reports/applyReports';
-import { Watchers } from '../external/watch/Watchers';
-import { reassignPlans } from '../refresh/plans/assignPlans';
-import { Plans } from '../refresh/plans/Plans';
 import { Channels } from '../alerting/routing/Channels';
 import { checkConfiguredRoutes } from '../alerting/routing/expandRoutes';
-import {
-  createExecutor,
-  type Executor,
-} from '../refresh/runner/createExecutor';
+import { Access, type AccessServices } from '../api/access/Access';
+import { createRouter } from '../api/http/createRouter';
+import { registerActions } from '../api/mcp/registerActions';
+import { publishIncidents, signalChanges } from '../api/metrics/publishChanges';
+import { registerMetrics } from '../api/metrics/registerMetrics';
+import { createOperations } from '../api/operations/Operations';
+import { createSelfSourceType } from '../api/self/createSelfSourceType';
+import { CatalogSync } from '../catalog/CatalogSync';
+import { purgeRemovedDashboards } from '../catalog/removeDashboards';
+import { resumeOutside } from '../external/reports/applyReports';
+import { Watchers } from '../external/watch/Watchers';
+import { pruneActivity } from '../platform/activity';
+import { Changes } from '../platform/Changes';
+import type { Context } from '../platform/Context';
+import type { Scratch } from '../platform/Scratch';
+import type { Engine } from '../query/engine/Engine';
+import { readSources, type SourceType } from '../query/sources/readSources';
+import { reassignPlans } from '../refresh/plans/assignPlans';
+import { Plans } from '../refresh/plans/Plans';
+import { createExecutor } from '../refresh/runner/createExecutor';
+import type { Runner } from '../refresh/runner/Runner';
 import { pruneRuns } from '../refresh/runs/pruneRuns';
 import { pruneRunners } from '../refresh/runs/runners';
-import { readSources, type SourceType } from '../query/sources/readSources';
-import { readHeartbeat, sweep } from '../sweep/sweep';
+import { pingHeartbeat, readHeartbeat } from '../sweep/heartbeat';
+import { sweep } from '../sweep/sweep';
+import { Board } from '../verdict/board/Board';
+import { adderTo } from './adderTo';
 
-export interface ReplicaOptions
-  extends
-    AccessServices,
-    Pick<Context, 'db' | 'clock' | 'logger' | 'settings'> {
+/** The Backstage services that a replica uses. */
+interface Services extends AccessServices {
   config: RootConfigService;
   discovery: DiscoveryService;
   events: EventsService;
   httpAuth: HttpAuthService;
+  logger: LoggerService;
   metrics: MetricsService;
   signals: SignalsService;
+}
+
+export interface ReplicaOptions extends Pick<
+  Context,
+  'db' | 'clock' | 'settings'
+> {
   sourceTypes: ReadonlyMap<string, SourceType>;
   channelTypes: ReadonlyMap<string, AlertChannelType>;
-  /** By default, child processes of its own. */
+  /** By default, the replica starts its own child processes. */
   engine?: Engine;
 }
 
 /** One instance of the backend. It does nothing until it is called on to. */
-export interface Replica extends Pick<Executor, 'runner' | 'scratch'> {
+export interface Replica {
+  runner: Runner;
+  scratch: Scratch;
   router: Router;
   sender: OutboxSender;
   watchers: Watchers;
@@ -74,44 +84,53 @@ export interface Replica extends Pick<Executor, 'runner' | 'scratch'> {
   stop(): Promise<void>;
 }
 
-export async function createReplica(options: ReplicaOptions): Promise<Replica> {
-  const { db, clock, logger, settings, discovery } = options;
-  const context: Context = {
+export async function createReplica(
+  services: Services,
+  options: ReplicaOptions,
+): Promise<Replica> {
+  const { db, clock, settings, engine } = options;
+  const { auth, catalog, config, discovery, logger } = services;
+  const board = new Board({ db, clock });
+  const sourceTypes = new Map(options.sourceTypes);
+  adderTo(sourceTypes)(createSelfSourceType({ db, board, auth, catalog }));
+  const context = {
     db,
     clock,
     logger,
     settings,
-    sources: readSources(settings, options.sourceTypes),
+    sources: readSources(settings, sourceTypes),
     channels: Channels.fromSettings(settings, options.channelTypes),
     changes: new Changes(),
   };
   checkConfiguredRoutes(context);
-  const board = new Board(context);
-  registerMetrics(context, board, options.metrics);
-  publishIncidents(context, options.events);
-  const stopSignals = signalChanges(context, options.signals);
 
-  const executor = await createExecutor(context, options);
-  const catalogSync = new CatalogSync(context, options, resumeOutside);
+  registerMetrics(context, board, services.metrics);
+  publishIncidents(context, services.events);
+  const stopSignals = signalChanges(context, services.signals);
+
+  const executor = await createExecutor(context, { config, engine });
+  const catalogSync = new CatalogSync(context, services, resumeOutside);
   const watchers = new Watchers(context);
   const sender = new OutboxSender(context, noteAttempt);
-  const plans = new Plans(context, executor.snapshots);
-  const access = new Access(context, options);
-  const operations = createOperations(context, {
+  const plans = new Plans(context, partial(announcePlan, context));
+  const access = new Access(context, services);
+  const operations = createOperations(
+    context,
     board,
     executor,
     plans,
+    watchers,
     discovery,
-  });
+  );
 
   return {
     runner: executor.runner,
-    scratch: executor.scratch,
+    scratch: executor.tools.scratch,
     sender,
     watchers,
     router: createRouter({
       access,
-      httpAuth: options.httpAuth,
+      httpAuth: services.httpAuth,
       operations,
       async isHealthy() {
         const { lastSweepAt, delayed } = await readHeartbeat(context);
@@ -119,9 +138,9 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
       },
     }),
     registerActions: registry =>
-      registerActions(registry, { access, auth: options.auth, operations }),
+      registerActions(registry, access, auth, operations),
     async syncCatalog() {
-      // Mends what a replica that died between two steps of a plan's change has left.
+      // Completes a change of plan that a replica left half done when it died.
       await reassignPlans(context);
       await catalogSync.sync();
     },
@@ -129,15 +148,12 @@ export async function createReplica(options: ReplicaOptions): Promise<Replica> {
     pingHeartbeat: () => pingHeartbeat(context),
     async collect() {
       await purgeRemovedDashboards(context);
-      await executor.snapshots.collect();
-      for (const prune of [
-        pruneRuns,
-        pruneIncidents,
-        pruneActivity,
-        pruneRunners,
-      ]) {
-        await prune(context);
-      }
+      await executor.tools.snapshots.collect();
+      const cutoff = clock() - settings.keep.runs;
+      await pruneRuns(context, cutoff);
+      await pruneIncidents(db, cutoff);
+      await pruneActivity(db, cutoff);
+      await pruneRunners(context);
     },
     async stop() {
       stopSignals();

@@ -1,5 +1,5 @@
-export { emailChannelType } from './email/emailChannelType';
-export { createNotificationsChannelType } from './notifications/createNotificationsChannelType';
-export { pagerDutyChannelType } from './pagerDuty/pagerDutyChannelType';
-export { slackChannelType } from './slack/slackChannelType';
-export { webhookChannelType } from './webhook/webhookChannelType';
+export { emailChannelType } from './emailChannelType';
+export { createNotificationsChannelType } from './createNotificationsChannelType';
+export { pagerDutyChannelType } from './pagerDutyChannelType';
+export { slackChannelType } from './slackChannelType';
+export { webhookChannelType } from './webhookChannelType';

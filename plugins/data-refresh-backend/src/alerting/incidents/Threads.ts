@@ -1,12 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import type { Row } from '../../platform/database/Table';
-import { post, toMessage, type Draft } from '../outbox/deliveries';
-import type { LockedStatuses } from '../../verdict/status/reconcile';
+import { sortBy } from 'lodash';
 import { MINUTE } from '../../platform/time';
-import type { IncidentRecord } from './IncidentRecord';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
+import type { AlertContext } from '../AlertContext';
+import { post, rewriteUnsent, type Draft } from '../outbox/deliveries';
 import { RECOVERED } from './messages';
+import {
+  membersTable,
+  threadsTable,
+  type IncidentRecord,
+  type ThreadRecord,
+} from './records';
 import { sharedAlert, sharedClosing } from './sharedMessages';
-import { membersTable, threadsTable, type ThreadRecord } from './ThreadRecord';
 
 /** Past this many openings in a minute on one route, the rest go as one digest. */
 const BURST = 5;
@@ -24,7 +29,7 @@ export class Threads {
     { thread: ThreadRecord; isNew?: boolean; remind?: boolean }
   >();
 
-  constructor(private readonly locked: LockedStatuses) {}
+  constructor(private readonly locked: LockedStatuses<AlertContext>) {}
 
   async alert(
     incident: IncidentRecord,
@@ -102,10 +107,10 @@ export class Threads {
   async flush(): Promise<void> {
     const { context, tx, now } = this.locked;
     for (const { thread, isNew, remind } of this.touched.values()) {
-      const rows: Row[] = await tx('thread_members')
-        .where({ thread_id: thread.id })
-        .orderBy('incident_id');
-      const members = rows.map(membersTable.fromRow);
+      const members = sortBy(
+        await membersTable.find(tx, { threadId: thread.id }),
+        'incidentId',
+      );
       const first = sharedAlert('alert', thread, members, context.settings);
       if (isNew) {
         await this.send(
@@ -114,9 +119,7 @@ export class Threads {
           thread.topic === 'outage' ? now : thread.joinableUntil!,
         );
       } else {
-        await tx('deliveries')
-          .where({ thread_id: thread.id, type: first.type, attempts: 0 })
-          .update({ message: JSON.stringify(toMessage(first, now)) });
+        await rewriteUnsent(tx, thread.id, first, now);
       }
 
       if (
@@ -147,8 +150,8 @@ export class Threads {
     const { context, tx, now } = this.locked;
     const recent: string[] = context.channels.groupsItself(route)
       ? []
-      : await tx('threads')
-          .where({ route, topic: 'single' })
+      : await threadsTable
+          .where(tx, { route, topic: 'single' })
           .where('opened_at', '>', now - MINUTE)
           .orderBy('opened_at')
           .pluck('opened_at');
@@ -168,22 +171,17 @@ export class Threads {
     return thread;
   }
 
-  private async of(
-    { id }: IncidentRecord,
-    route?: string,
-  ): Promise<ThreadRecord[]> {
-    const rows: Row[] = await this.locked
-      .tx('threads')
-      .join('thread_members', 'thread_id', 'threads.id')
-      .where({
-        incident_id: id,
-        ending: null,
-        closed_at: null,
-        ...(route && { route }),
-      })
-      .orderBy('threads.id')
-      .select('threads.*');
-    return rows.map(threadsTable.fromRow);
+  private of({ id }: IncidentRecord, route?: string): Promise<ThreadRecord[]> {
+    const { tx } = this.locked;
+    const joined = membersTable
+      .where(tx, { incidentId: id, ending: null })
+      .select('thread_id');
+    return threadsTable.read(
+      threadsTable
+        .where(tx, { closedAt: null, ...(route && { route }) })
+        .whereIn('id', joined)
+        .orderBy('id'),
+    );
   }
 
   private async joinable(
@@ -192,30 +190,27 @@ export class Threads {
     source: string | null,
   ): Promise<ThreadRecord | undefined> {
     const { tx, now } = this.locked;
-    const row: Row | undefined = await tx('threads')
-      .where({ route, topic, source })
-      .where('joinable_until', '>', now)
-      .first();
-    return row && threadsTable.fromRow(row);
+    const query = threadsTable
+      .where(tx, { route, topic, source })
+      .where('joinable_until', '>', now);
+    return (await threadsTable.read(query))[0];
   }
 
   private async open(
     route: string,
-    facts: Partial<ThreadRecord>,
+    facts: Pick<ThreadRecord, 'topic'> & Partial<ThreadRecord>,
   ): Promise<ThreadRecord> {
     const { tx, now } = this.locked;
-    const [row]: Row[] = await tx('threads')
-      .insert(
-        threadsTable.toRow({
-          route,
-          key: randomUUID(),
-          openedAt: now,
-          toldAt: now,
-          ...facts,
-        }),
-      )
-      .returning('*');
-    const thread = threadsTable.fromRow(row);
+    const draft = threadsTable.create({
+      id: undefined,
+      route,
+      key: randomUUID(),
+      openedAt: now,
+      toldAt: now,
+      ...facts,
+    });
+    const [{ id }] = await threadsTable.insert(tx, [draft], 'id');
+    const thread = { ...draft, id };
     this.touch(thread, { isNew: true });
     return thread;
   }
@@ -225,17 +220,17 @@ export class Threads {
     { id }: IncidentRecord,
     line: string,
   ): Promise<void> {
-    await this.locked
-      .tx('thread_members')
-      .insert({
-        thread_id: thread.id,
-        incident_id: id,
-        line,
-        ending: null,
-        recovered: false,
-      })
-      .onConflict(['thread_id', 'incident_id'])
-      .merge();
+    const member = membersTable.create({
+      threadId: thread.id,
+      incidentId: id,
+      line,
+    });
+    await membersTable.upsert(
+      this.locked.tx,
+      [member],
+      'threadId',
+      'incidentId',
+    );
     this.touch(thread);
   }
 
@@ -245,10 +240,11 @@ export class Threads {
     ending: string,
     recovered: boolean,
   ): Promise<void> {
-    await this.locked
-      .tx('thread_members')
-      .where({ thread_id: thread.id, incident_id: id })
-      .update({ ending, recovered });
+    await membersTable.update(
+      this.locked.tx,
+      { threadId: thread.id, incidentId: id },
+      { ending, recovered },
+    );
     if (thread.topic === 'outage' && recovered) {
       // The source has been back, so whatever fails from now on is a new outage.
       await this.update(thread, { joinableUntil: null });
@@ -288,9 +284,6 @@ export class Threads {
     { id }: ThreadRecord,
     changes: Partial<ThreadRecord>,
   ): Promise<void> {
-    await this.locked
-      .tx('threads')
-      .where({ id })
-      .update(threadsTable.toRow(changes));
+    await threadsTable.update(this.locked.tx, { id }, changes);
   }
 }

@@ -5,9 +5,9 @@ import {
 import type { AlertMessage } from 'backstage-plugin-data-refresh-node';
 import { DateTime } from 'luxon';
 import type { Settings } from '../../platform/config/readSettings';
-import type { Draft } from '../outbox/deliveries';
 import { DAY, HOUR, MINUTE } from '../../platform/time';
-import type { IncidentState } from './IncidentRecord';
+import type { Draft } from '../outbox/deliveries';
+import type { IncidentState } from './records';
 import type { Situation, Trouble } from './troubles';
 
 const EVIDENCE_ROWS = 10;

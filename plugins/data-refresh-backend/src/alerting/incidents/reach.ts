@@ -1,29 +1,41 @@
 import type { Knex } from 'knex';
+import { keyBy, map, uniq } from 'lodash';
 import { recordActivity, type Entry } from '../../platform/activity';
-import { anyOf } from '../../platform/database/dialect';
+import { requestReviews } from '../../verdict/status/reviewRequests';
 import { HOPEFUL_ATTEMPTS } from '../outbox/backoff';
-import type { DeliveryRecord } from '../outbox/deliveries';
-import { nudge } from '../../verdict/status/nudges';
+import { findDeliveries, type DeliveryRecord } from '../outbox/deliveries';
+import { incidentsTable, membersTable } from './records';
 
 /** For each incident, the routes where an alert has arrived or may well do so. */
 export async function routesReached(
   db: Knex,
   incidentIds: number[],
 ): Promise<{ incidentId: number; route: string }[]> {
-  const rows: { incident_id: string; route: string }[] = await db(
-    'thread_members',
-  )
-    .join('deliveries', 'deliveries.thread_id', 'thread_members.thread_id')
-    .where(anyOf(db, 'incident_id', incidentIds))
-    .whereIn('type', ['alert', 'reminder'])
-    .whereRaw("(state = 'delivered' or (state = 'pending' and attempts < ?))", [
-      HOPEFUL_ATTEMPTS,
-    ])
-    .distinct('incident_id', 'route');
-  return rows.map(row => ({
-    incidentId: Number(row.incident_id),
-    route: row.route,
-  }));
+  const members = await membersTable.find(
+    db,
+    { incidentId: incidentIds },
+    'incidentId',
+    'threadId',
+  );
+  const sent = await findDeliveries(
+    db,
+    { threadId: uniq(map(members, 'threadId')), type: ['alert', 'reminder'] },
+    'threadId',
+    'route',
+    'state',
+    'attempts',
+  );
+  const hopeful = keyBy(
+    sent.filter(
+      ({ state, attempts }) =>
+        state === 'delivered' ||
+        (state === 'pending' && attempts < HOPEFUL_ATTEMPTS),
+    ),
+    'threadId',
+  );
+  return members.flatMap(({ incidentId, threadId }) =>
+    hopeful[threadId] ? { incidentId, route: hopeful[threadId].route } : [],
+  );
 }
 
 const NOUNS: Record<DeliveryRecord['type'], string> = {
@@ -41,9 +53,12 @@ export async function noteAttempt(
   now: number,
 ): Promise<void> {
   const { threadId, state, attempts, type, route } = delivery;
-  const dashboardIds: number[] = await tx('thread_members')
-    .join('incidents', 'incidents.id', 'incident_id')
-    .where({ thread_id: threadId })
+  const dashboardIds: number[] = await incidentsTable
+    .where(tx)
+    .whereIn(
+      'id',
+      membersTable.where(tx, { threadId: [threadId] }).select('incident_id'),
+    )
     .distinct()
     .pluck('dashboard_id');
 
@@ -66,6 +81,6 @@ export async function noteAttempt(
     attempts >= HOPEFUL_ATTEMPTS ||
     type === 'reminder'
   ) {
-    await nudge(tx, dashboardIds);
+    await requestReviews(tx, dashboardIds);
   }
 }

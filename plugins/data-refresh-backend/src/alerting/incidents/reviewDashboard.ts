@@ -1,26 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { durationToMillis, OWNER } from 'backstage-plugin-data-refresh-common';
-import { groupBy, isEqual, max, unionBy } from 'lodash';
-import type { IncidentChange } from '../../platform/Changes';
-import type { Draft } from '../outbox/deliveries';
-import { expandRoutes } from '../routing/expandRoutes';
-import { ageDeadline, isMuted } from '../../verdict/status/deadlines';
+import { groupBy, max, unionBy } from 'lodash';
+import { DAY, earliest, earliestAfter } from '../../platform/time';
+import {
+  ageDeadline,
+  isMuted,
+  nextVerdictDeadline,
+} from '../../verdict/status/deadlines';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
-import type { Status } from '../../verdict/status/Status';
 import {
   isHalted,
-  isSilent,
   needsAttention,
   standsInFor,
-  troubleOf,
   verdictOf,
 } from '../../verdict/status/verdict';
-import { DAY, earliest } from '../../platform/time';
-import {
-  incidentsTable,
-  type IncidentRecord,
-  type IncidentState,
-} from './IncidentRecord';
+import { stateGivenBy } from '../../verdict/upstream/traceTrouble';
+import type { AlertContext } from '../AlertContext';
+import type { Draft } from '../outbox/deliveries';
+import { expandRoutes } from '../routing/expandRoutes';
 import {
   alertDraft,
   closingDraft,
@@ -29,72 +26,21 @@ import {
   UNMONITORED,
   type Subject,
 } from './messages';
+import { reviewsTable, type IncidentRecord, type LastReview } from './records';
+import { saveIncident } from './saveIncident';
 import { newIncident, step } from './step';
 import type { Threads } from './Threads';
 import { concernsOf, type Concern, type Situation } from './troubles';
 
-const REMOVED = 'removed';
-const SILENT = 'silent';
-
 /** A dashboard under review, in a transaction that holds its status. */
 export interface Review extends Situation {
-  locked: LockedStatuses;
+  locked: LockedStatuses<AlertContext>;
+  last: LastReview;
   threads: Threads;
   /** Those that are open, or closed lately. */
   incidents: IncidentRecord[];
   reached: { incidentId: number; route: string }[];
   affects: Subject['affects'];
-}
-
-export function emitChange(
-  { context, tx }: LockedStatuses,
-  entityRef: string,
-  change: IncidentChange['change'],
-  { key, check, causes, ending }: IncidentState,
-): void {
-  context.changes.emitOnCommit(tx, 'incident', {
-    change,
-    entityRef,
-    key,
-    check,
-    causes,
-    ending,
-  });
-}
-
-async function save(
-  { locked, dashboard }: Review,
-  before: IncidentRecord | undefined,
-  state: IncidentState,
-): Promise<IncidentRecord> {
-  const { tx } = locked;
-  const incident = { ...before, ...state, dashboardId: dashboard.id };
-  if (!before) {
-    const [{ id }]: { id: string }[] = await tx('incidents')
-      .insert(incidentsTable.toRow(incident))
-      .returning('id');
-    emitChange(
-      locked,
-      dashboard.entityRef,
-      state.closedAt ? 'closed' : 'opened',
-      state,
-    );
-    return { ...incident, id: Number(id) };
-  }
-  if (!isEqual(incident, before)) {
-    await tx('incidents')
-      .where({ id: before.id })
-      .update(incidentsTable.toRow(incident));
-  }
-  if (state.closedAt || !isEqual(state.announced, before.announced)) {
-    emitChange(
-      locked,
-      dashboard.entityRef,
-      state.closedAt ? 'closed' : 'updated',
-      state,
-    );
-  }
-  return { ...incident, id: before.id };
 }
 
 /** Resolves to whether an incident is open afterwards, and when to look again. */
@@ -139,7 +85,7 @@ async function reviewConcern(
     return { open: false, nextAt: result.nextAt };
   }
 
-  const incident = await save(review, open, result.incident);
+  const incident = await saveIncident(locked, dashboard, open, result.incident);
   // Rows go only where the definition itself sends them.
   const named =
     concern.to?.map(route => (route === OWNER ? dashboard.owner : route)) ?? [];
@@ -193,7 +139,7 @@ async function announceRemoval(
       ...newIncident(null, randomUUID(), now, now),
       causes: [UNMONITORED],
     };
-    const incident = await save(review, before, {
+    const incident = await saveIncident(locked, dashboard, before, {
       ...state,
       closedAt: now,
       ending: UNMONITORED,
@@ -206,29 +152,28 @@ async function announceRemoval(
   }
 }
 
-/** Brings a dashboard's incidents in line with its situation, and tells its status when to do so again. */
-export async function reviewDashboard(review: Review): Promise<void> {
-  const { locked, status, causes, checks, incidents } = review;
+/** Brings a dashboard's incidents in line with its situation, and schedules the next review. */
+export async function reviewDashboard(review: Review): Promise<LastReview> {
+  const { locked, dashboard, status, upstream, checks, incidents, affects } =
+    review;
   const { context, now } = locked;
   const subject = {
-    ...review,
-    verdict: verdictOf(status, causes, now),
+    dashboard,
+    status,
+    affects,
+    verdict: verdictOf(status, upstream, now),
     settings: context.settings,
     now,
   };
 
+  const { dashboardId } = status;
   if (status.removedAt !== null) {
-    if (status.reviewedAs !== REMOVED) {
+    if (!review.last.removalAnnounced) {
       await announceRemoval(review, subject);
     }
-    const facts = {
-      openIncidents: 0,
-      covering: false,
-      reviewedAs: REMOVED,
-      reviewAt: null,
-    };
-    locked.record(status.dashboardId, { type: 'reviewed', facts });
-    return;
+    const facts = { openIncidents: 0, reviewOnChange: true, reviewAt: null };
+    locked.record(dashboardId, { type: 'reviewed', facts });
+    return reviewsTable.create({ dashboardId, removalAnnounced: true });
   }
 
   // An incident outlives the check or the route that it was about.
@@ -238,25 +183,19 @@ export async function reviewDashboard(review: Review): Promise<void> {
     troubles: [],
     undecided: false,
   }));
-  const outcomes = [];
+  const lines = [];
   for (const concern of unionBy<Concern>(
     concernsOf(review, now),
     leftOver,
     'check',
   )) {
-    outcomes.push(await reviewConcern(review, subject, concern));
+    lines.push(await reviewConcern(review, subject, concern));
   }
 
-  const openIncidents = outcomes.filter(outcome => outcome.open).length;
-  const covering =
-    openIncidents > 0 &&
-    needsAttention(status, causes, now) &&
-    !isMuted(status, now);
-  const suspect = troubleOf(status, now) !== null || status.readWhileBroken;
+  const openIncidents = lines.filter(line => line.open).length;
+  const gives = stateGivenBy(status, now);
   const deadlines = [
-    status.staleAt,
-    status.unknownAt,
-    status.lapsesAt,
+    nextVerdictDeadline(status, now),
     status.mute && Date.parse(status.mute.until),
     ...checks.map(check =>
       check.maxAge === null
@@ -268,29 +207,23 @@ export async function reviewDashboard(review: Review): Promise<void> {
     type: 'reviewed',
     facts: {
       openIncidents,
-      covering,
-      reviewedAs: [
-        suspect && (isSilent(status, now) ? SILENT : 'trouble'),
-        covering && 'covering',
-        standsInFor(status, causes, now) && 'standing in',
-      ]
-        .filter(Boolean)
-        .join(),
+      reviewOnChange:
+        openIncidents > 0 ||
+        gives !== 'healthy' ||
+        standsInFor(status, upstream, now) ||
+        checks.some(check => check.definition.alerts?.to),
       reviewAt: earliest([
-        ...outcomes.map(outcome => outcome.nextAt),
-        ...deadlines.filter(time => time !== null && time > now),
+        ...lines.map(line => line.nextAt),
+        earliestAfter(now, deadlines),
       ]),
     },
   });
-}
-
-/**
- * Whether a review has changed what the incidents of dependants follow from. Trouble
- * as such has not, or a chain that recovers link by link is reviewed whole for each.
- */
-export function mattersDownstream(before: Status, after: Status): boolean {
-  return (
-    before.covering !== after.covering ||
-    before.reviewedAs.includes(SILENT) !== after.reviewedAs.includes(SILENT)
-  );
+  return reviewsTable.create({
+    dashboardId,
+    covering:
+      openIncidents > 0 &&
+      needsAttention(status, upstream, now) &&
+      !isMuted(status, now),
+    unflagged: gives === 'unflagged',
+  });
 }

@@ -18,7 +18,7 @@ describePortal('the review of a chain', createPortal => {
     );
     await sweep();
     expect(written).toContain('status');
-    expect(written).not.toContain('nudges');
+    expect(written).not.toContain('review_requests');
     expect((await api.dashboard('leaf')).upstream.causes).toHaveLength(2);
   });
 });

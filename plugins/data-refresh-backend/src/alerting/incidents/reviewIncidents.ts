@@ -1,25 +1,30 @@
 import type { Knex } from 'knex';
-import { groupBy, keyBy, memoize, sortBy, uniq } from 'lodash';
-import { getChecks } from '../../refresh/checks/CheckRecord';
-import type { Context } from '../../platform/Context';
-import { getDashboards } from '../../verdict/dashboards/DashboardRecord';
-import { anyOf } from '../../platform/database/dialect';
+import { groupBy, isEqual, keyBy, map, sortBy, union } from 'lodash';
+import { resumeWatching } from '../../external/watch/pollPace';
 import { inBatches } from '../../platform/database/inBatches';
 import { setMark } from '../../platform/database/marks';
-import type { Row } from '../../platform/database/Table';
-import { resumeWatching } from '../../external/watch/resumeWatching';
+import { getChecks } from '../../refresh/checks/CheckRecord';
 import { getRuns } from '../../refresh/runs/RunRecord';
-import { nudge } from '../../verdict/status/nudges';
+import { getDashboards } from '../../verdict/dashboards/DashboardRecord';
+import { findDue } from '../../verdict/status/findStatuses';
 import { reconcile, type LockedStatuses } from '../../verdict/status/reconcile';
-import { getStatuses, type Status } from '../../verdict/status/Status';
-import { isCause } from '../../verdict/upstream/assess';
 import {
-  dependantsOf,
-  loadRelatives,
-} from '../../verdict/upstream/dependencies';
-import { incidentsTable } from './IncidentRecord';
+  clearReviewRequests,
+  findRequestedReviews,
+  requestReviews,
+} from '../../verdict/status/reviewRequests';
+import { dependantsOf, loadGraph } from '../../verdict/upstream/dependencies';
+import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
+import type { AlertContext } from '../AlertContext';
+import { pruneNotices } from '../outbox/deliveries';
 import { routesReached } from './reach';
-import { mattersDownstream, reviewDashboard } from './reviewDashboard';
+import {
+  incidentsTable,
+  reviewsTable,
+  threadsTable,
+  type LastReview,
+} from './records';
+import { reviewDashboard } from './reviewDashboard';
 import { HOLD } from './step';
 import { Threads } from './Threads';
 
@@ -27,22 +32,21 @@ import { Threads } from './Threads';
 const MOST_A_PASS = 1200;
 
 async function reviewBatch(
-  locked: LockedStatuses,
+  locked: LockedStatuses<AlertContext>,
   ids: number[],
 ): Promise<void> {
   const { tx, now } = locked;
-  // Before anything is read: a nudge that comes later asks for another review.
-  await tx('nudges')
-    .where(anyOf(tx, 'dashboard_id', ids))
-    .delete();
+  // First, so that a request made during this review causes another.
+  await clearReviewRequests(tx, ids);
 
   const dashboards = await getDashboards(tx, ids);
-  const incidentRows: Row[] = await tx('incidents')
-    .where(anyOf(tx, 'dashboard_id', ids))
-    .where(query =>
-      query.whereNull('closed_at').orWhere('closed_at', '>', now - HOLD),
-    );
-  const all = incidentRows.map(incidentsTable.fromRow);
+  const all = await incidentsTable.read(
+    incidentsTable
+      .where(tx, { dashboardId: ids })
+      .where(query =>
+        query.whereNull('closed_at').orWhere('closed_at', '>', now - HOLD),
+      ),
+  );
   const incidents = groupBy(all, 'dashboardId');
   const reached = await routesReached(
     tx,
@@ -57,67 +61,65 @@ async function reviewBatch(
     'dashboardId',
   );
 
-  const above = memoize(await loadRelatives(tx, ids, 'up'));
-  const below = await loadRelatives(tx, ids, 'down');
-  const others = await getStatuses(
-    tx,
-    uniq(ids.flatMap(id => above(id)).map(({ id }) => id)),
+  const upstreamOf = await traceStoredTrouble(tx, ids, now);
+  const upward = await loadGraph(tx, ids, 'above');
+  const downward = await loadGraph(tx, ids, 'below');
+  const reviews = keyBy(
+    await reviewsTable.find(tx, {
+      dashboardId: [...ids, ...upward.dependants.keys()],
+    }),
+    'dashboardId',
   );
-  const statusOf = (id: number): Status =>
-    dashboards.has(id) ? locked.get(id) : others.get(id)!;
 
   const threads = new Threads(locked);
-  const changed: number[] = [];
-  // A nudge can outlive its dashboard.
+  const changed: LastReview[] = [];
+  // A request can outlive its dashboard.
   for (const id of ids.filter(each => dashboards.has(each))) {
-    const status = locked.get(id);
-    const ancestors = above(id).map(relative => ({
-      relative,
-      upstream: statusOf(relative.id),
-    }));
-    await reviewDashboard({
+    const last = reviews[id] ?? reviewsTable.create({ dashboardId: id });
+    reviews[id] = await reviewDashboard({
       locked,
       threads,
-      status,
+      last,
+      status: locked.get(id),
       reached,
       dashboard: dashboards.get(id)!,
       incidents: incidents[id] ?? [],
       checks: checks[id] ?? [],
       failedRun: failedRuns[id],
-      causes: ancestors.flatMap(({ upstream, relative }) =>
-        isCause(upstream, relative, now) ? upstream : [],
-      ),
-      covered: ancestors.some(
-        ({ upstream, relative }) => upstream.covering && !relative.cyclic,
-      ),
-      affects: () => below(id).length,
+      upstream: upstreamOf(id),
+      covered: upward
+        .above(id)
+        .some(each => !each.cyclic && reviews[each.id]?.covering),
+      affects: () => downward.below(id).length,
     });
-    if (mattersDownstream(status, locked.get(id))) {
-      changed.push(id);
+    if (!isEqual(reviews[id], last)) {
+      changed.push(reviews[id]);
     }
   }
   await threads.flush();
-  await nudge(tx, await dependantsOf(tx, changed));
+  await reviewsTable.upsert(tx, changed, 'dashboardId');
+  // Ordinary trouble starts no downstream review; otherwise each recovery would review the whole chain again.
+  await requestReviews(tx, await dependantsOf(tx, map(changed, 'dashboardId')));
 }
 
 /** Upstream first, so that a dependant finds its cause's incident already open. */
-async function findDue(db: Knex, now: number): Promise<number[]> {
-  const due: number[] = await db('status')
-    .where('review_at', '<=', now)
-    .pluck('dashboard_id');
-  const ids = uniq([
-    ...due,
-    ...(await db('nudges').distinct().pluck<number[]>('dashboard_id')),
-  ]);
-  const above = await loadRelatives(db, ids, 'up');
-  return sortBy(ids, [id => above(id).length, id => id]).slice(0, MOST_A_PASS);
+async function findDueReviews(db: Knex, now: number): Promise<number[]> {
+  const ids = union(
+    await findDue(db, 'reviewAt', now),
+    await findRequestedReviews(db),
+  );
+  const graph = await loadGraph(db, ids, 'above');
+  return sortBy(ids, [id => graph.above(id).length, id => id]).slice(
+    0,
+    MOST_A_PASS,
+  );
 }
 
 /** Opens, reminds of and closes the incidents that are due a look, and fills the outbox. */
-export async function reviewIncidents(context: Context): Promise<void> {
+export async function reviewIncidents(context: AlertContext): Promise<void> {
   // The second pass is for those downstream of what the first has changed.
   for (let pass = 0; pass < 2; pass++) {
-    const due = await findDue(context.db, context.clock());
+    const due = await findDueReviews(context.db, context.clock());
     if (due.length === 0) {
       return;
     }
@@ -135,17 +137,9 @@ export async function reviewIncidents(context: Context): Promise<void> {
   }
 }
 
-/** Deletes the incidents and messages that are older than runs are kept. */
-export async function pruneIncidents({
-  db,
-  clock,
-  settings,
-}: Context): Promise<void> {
-  const cutoff = clock() - settings.keep.runs;
-  await db('threads').where('closed_at', '<', cutoff).delete();
-  await db('incidents').where('closed_at', '<', cutoff).delete();
-  await db('deliveries')
-    .whereNull('thread_id')
-    .where('created_at', '<', cutoff)
-    .delete();
+/** Deletes the incidents and messages that ended before `cutoff`. */
+export async function pruneIncidents(db: Knex, cutoff: number): Promise<void> {
+  await threadsTable.where(db).where('closed_at', '<', cutoff).delete();
+  await incidentsTable.where(db).where('closed_at', '<', cutoff).delete();
+  await pruneNotices(db, cutoff);
 }

@@ -1,7 +1,7 @@
 import type { Settings } from '../../platform/config/readSettings';
 import type { Draft } from '../outbox/deliveries';
 import { formatTime } from './messages';
-import type { Member, ThreadRecord } from './ThreadRecord';
+import type { Member, ThreadRecord } from './records';
 
 const LISTED = 15;
 

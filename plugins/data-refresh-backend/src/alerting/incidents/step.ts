@@ -1,6 +1,6 @@
-import { difference, union } from 'lodash';
+import { difference, omit, union } from 'lodash';
 import { earliest, hasCome, HOUR } from '../../platform/time';
-import type { IncidentState } from './IncidentRecord';
+import { incidentsTable, type IncidentState } from './records';
 import type { Concern, Trouble } from './troubles';
 
 /** An incident that comes back within this stays open until it has been healthy as long. */
@@ -42,23 +42,12 @@ export function newIncident(
   since: number,
   now: number,
 ): IncidentState {
-  return {
-    check,
-    key,
-    since,
-    openedAt: now,
-    closedAt: null,
-    ending: null,
-    held: false,
-    healthySince: null,
-    causes: [],
-    announced: [],
-    told: [],
-    reachedNobody: false,
-    remindAt: null,
-    acknowledgedAt: null,
-    acknowledgedBy: null,
-  };
+  const lists = { causes: [], announced: [], told: [] };
+  return omit(
+    incidentsTable.create({ check, key, since, openedAt: now, ...lists }),
+    'id',
+    'dashboardId',
+  );
 }
 
 function whileHealthy(

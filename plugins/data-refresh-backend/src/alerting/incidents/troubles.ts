@@ -1,25 +1,28 @@
 import { OWNER } from 'backstage-plugin-data-refresh-common';
+import { hasCome, MINUTE } from '../../platform/time';
 import {
   goesWithRuns,
   type CheckRecord,
 } from '../../refresh/checks/CheckRecord';
 import { isBad, messageOf, stateOf } from '../../refresh/checks/checkState';
-import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
-import { silenceOf, SWITCHED_OFF } from '../../verdict/status/sentences';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import {
   ageDeadline,
+  answerDeadline,
   isLapsed,
   runsBySchedule,
   UNKNOWN_AFTER,
 } from '../../verdict/status/deadlines';
+import { silenceOf, SWITCHED_OFF } from '../../verdict/status/sentences';
 import type { Status } from '../../verdict/status/Status';
 import {
+  isSwitchedOff,
   raisesAlarm,
   standsInFor,
   troubleOf,
+  type UpstreamState,
 } from '../../verdict/status/verdict';
-import { hasCome, MINUTE } from '../../platform/time';
 
 const DEFAULT_AFTER = 2;
 /** How long a retry gets to show that one failure was a blip, once the data is stale. */
@@ -33,7 +36,7 @@ export interface Trouble {
   headline: string;
   text: string;
   since: number;
-  /** Until then it opens no incident, though it keeps one open. */
+  /** Until then the trouble opens no incident, though it keeps one open. */
   alertAt: number;
   /** The source that could not be connected to. */
   outageOf?: string;
@@ -57,8 +60,7 @@ export interface Situation {
   status: Status;
   checks: CheckRecord[];
   failedRun?: RunRecord;
-  /** Upstreams in trouble. */
-  causes: Status[];
+  upstream: UpstreamState;
   /** An upstream outside its cycle has an open, unmuted incident. */
   covered: boolean;
 }
@@ -81,7 +83,7 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
         maxAge === null
           ? ((expired ? expiresAt : check.checkedAt) ?? now)
           : ageDeadline(status, maxAge),
-      alertAt: goesWithRuns(check) ? (status.watchedUntil ?? 0) : 0,
+      alertAt: goesWithRuns(check) ? (status.quietUntil ?? 0) : 0,
       outageOf,
       check: expired ? undefined : check,
     },
@@ -122,7 +124,7 @@ function ofFailure(
       : 'the refresh is failing',
     text: run.failure!.reason,
     since: status.failingSince ?? now,
-    alertAt: Math.max(enough ? 0 : overdueAt, status.watchedUntil ?? 0),
+    alertAt: Math.max(enough ? 0 : overdueAt, status.quietUntil ?? 0),
     outageOf,
     check: checks.find(
       each => blocked && each.definition.blocking && isBad(each.state),
@@ -137,14 +139,14 @@ function ofSilence({ dashboard, status }: Situation): Trouble {
     key: outageOf ? `outage:${outageOf}` : 'unknown',
     headline: 'its status is unknown',
     text: silenceOf(status),
-    since: status.unknownAt!,
-    alertAt: (silence?.since ?? status.unknownAt!) + UNKNOWN_AFTER,
+    since: answerDeadline(status)!,
+    alertAt: (silence?.since ?? answerDeadline(status)!) + UNKNOWN_AFTER,
     outageOf,
   };
 }
 
 function ofDashboard(situation: Situation, now: number): Trouble[] {
-  const { dashboard, status, checks, causes, covered } = situation;
+  const { dashboard, status, checks, upstream, covered } = situation;
   const unlessCovered = (alertAt: number): number =>
     covered ? Infinity : alertAt;
 
@@ -164,7 +166,7 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
     case 'failing':
       return [
         ...(status.failures > 0 ? [ofFailure(situation, now)] : []),
-        ...(status.switchedOff
+        ...(isSwitchedOff(status)
           ? [
               {
                 key: 'switched_off',
@@ -187,7 +189,10 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
           )
           .flatMap(check => ofCheck(check, status, now)),
         ...ofDashboard(
-          { ...situation, status: { ...status, checkFailedAt: null } },
+          {
+            ...situation,
+            status: { ...status, checksPassUntil: null, maxAge: null },
+          },
           now,
         ),
       ];
@@ -203,7 +208,7 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
       ];
     default:
       // The upstream goes unnamed, since the recipients may not be allowed to see it.
-      return standsInFor(status, causes, now)
+      return standsInFor(status, upstream, now)
         ? [
             {
               key: 'upstream',

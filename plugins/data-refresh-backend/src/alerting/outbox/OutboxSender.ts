@@ -1,8 +1,8 @@
 import type { DeliveryError } from 'backstage-plugin-data-refresh-node';
 import type { Knex } from 'knex';
-import type { Context } from '../../platform/Context';
-import type { Row } from '../../platform/database/Table';
+import type { Row } from '../../platform/database/bulk';
 import { MINUTE, SECOND } from '../../platform/time';
+import type { AlertContext } from '../AlertContext';
 import { nextAttempt } from './backoff';
 import { deliveriesTable, type DeliveryRecord } from './deliveries';
 
@@ -21,7 +21,7 @@ export class OutboxSender {
   private readonly stopping = new AbortController();
 
   constructor(
-    private readonly context: Context,
+    private readonly context: AlertContext,
     /** Hears of each attempt that is stored, in that transaction. */
     private readonly onAttempt: (
       tx: Knex.Transaction,
@@ -55,10 +55,12 @@ export class OutboxSender {
 
   private selectDue(): Knex.QueryBuilder {
     const { db, clock } = this.context;
-    return db('deliveries')
+    return deliveriesTable
+      .where(db)
       .where('next_attempt_at', '<=', clock())
       .whereNotExists(
-        db('deliveries as earlier')
+        db
+          .from('deliveries as earlier')
           .whereRaw(
             'earlier.thread_id = deliveries.thread_id and earlier.id < deliveries.id',
           )
@@ -77,7 +79,8 @@ export class OutboxSender {
         return;
       }
       // Only one replica's update finds the row as it was read.
-      const [claimed]: Row[] = await db('deliveries')
+      const [claimed]: Row[] = await deliveriesTable
+        .where(db)
         .where(next)
         .update({
           attempts: Number(next.attempts) + 1,
@@ -98,8 +101,8 @@ export class OutboxSender {
     const { threadId, route, lane, type, message } = delivery;
     if (
       type === 'recovery' &&
-      !(await db('deliveries')
-        .where({ thread_id: threadId, state: 'delivered' })
+      !(await deliveriesTable
+        .where(db, { threadId, state: 'delivered' })
         .first('id'))
     ) {
       return { state: 'skipped', nextAttemptAt: null };
@@ -127,8 +130,8 @@ export class OutboxSender {
       const nextAttemptAt = nextAttempt(delivery, options, clock());
       if (options.retryAfterMs && nextAttemptAt) {
         // The peer asked that of the whole channel, and not of one message.
-        await db('deliveries')
-          .where({ lane })
+        await deliveriesTable
+          .where(db, { lane })
           .where('next_attempt_at', '<', nextAttemptAt)
           .update({ next_attempt_at: nextAttemptAt });
       }
@@ -142,15 +145,17 @@ export class OutboxSender {
 
   private async store(
     delivery: DeliveryRecord,
-    outcome: Partial<DeliveryRecord>,
+    changes: Partial<DeliveryRecord>,
   ): Promise<void> {
     await this.context.db.transaction(async tx => {
-      await tx('deliveries')
-        .where({ id: delivery.id, state: 'pending' })
-        .update(deliveriesTable.toRow(outcome));
+      await deliveriesTable.update(
+        tx,
+        { id: delivery.id, state: 'pending' },
+        changes,
+      );
       await this.onAttempt(
         tx,
-        { ...delivery, ...outcome },
+        { ...delivery, ...changes },
         this.context.clock(),
       );
       this.context.changes.emitOnCommit(tx, 'changed');

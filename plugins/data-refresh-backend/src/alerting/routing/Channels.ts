@@ -10,7 +10,7 @@ import {
   type AlertMessage,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
-import { parseConfig } from '../../platform/config/parseConfig';
+import { parseConfig } from '../../platform/config/parse';
 import type { Settings } from '../../platform/config/readSettings';
 import {
   allowedLocationsSchema,
@@ -36,9 +36,9 @@ export function laneOf(route: string): string {
 
 /** The configured ways to reach people and systems, by route. */
 export class Channels {
-  constructor(
-    private readonly lanes: ReadonlyMap<string, Channel> = new Map(),
-    private readonly domains: string[] = [],
+  private constructor(
+    private readonly lanes: ReadonlyMap<string, Channel>,
+    private readonly domains: string[],
   ) {}
 
   static fromSettings(

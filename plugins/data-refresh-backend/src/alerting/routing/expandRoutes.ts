@@ -1,8 +1,8 @@
 import { entityRefsSchema, OWNER } from 'backstage-plugin-data-refresh-common';
 import { memoize, uniq } from 'lodash';
-import { parseConfig } from '../../platform/config/parseConfig';
+import { parseConfig } from '../../platform/config/parse';
 import type { Settings } from '../../platform/config/readSettings';
-import type { Context } from '../../platform/Context';
+import type { AlertContext } from '../AlertContext';
 
 /** `dataRefresh.ownerRoutes`, by each group's full ref. */
 const ownerRoutesOf = memoize(
@@ -22,7 +22,7 @@ const ownerRoutesOf = memoize(
 export function checkConfiguredRoutes({
   settings,
   channels,
-}: Pick<Context, 'settings' | 'channels'>): void {
+}: AlertContext): void {
   const named = [
     ...[...ownerRoutesOf(settings)].map(
       ([ref, routes]) => [`ownerRoutes.${ref}`, routes] as const,
@@ -44,7 +44,7 @@ export function checkConfiguredRoutes({
  * location may use: it names its own owner, so that gains it no channel.
  */
 export function expandRoutes(
-  { settings, channels }: Pick<Context, 'settings' | 'channels'>,
+  { settings, channels }: AlertContext,
   routes: string[],
   dashboard?: { owner: string | null; location: string },
 ): string[] {

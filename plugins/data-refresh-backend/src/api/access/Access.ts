@@ -11,10 +11,13 @@ import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/al
 import type { KeyPurpose } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
 import { LRUCache } from 'lru-cache';
-import type { Context } from '../../platform/Context';
+import { recordActivity } from '../../platform/activity';
 import { useKey } from '../../platform/keys';
-import type { Origin } from '../../query/sources/Source';
 import { SECOND } from '../../platform/time';
+import type { Origin } from '../../query/sources/Source';
+import type { SourceContext } from '../../refresh/SourceContext';
+import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
+import { requireDashboard } from './authorize';
 import type { Caller, Rights } from './Caller';
 import { Decisions, type PolicyServices } from './Decisions';
 import { grantOfRoles, type Grant } from './roles';
@@ -27,6 +30,8 @@ export interface AccessServices extends PolicyServices {
 
 /** How long what a user is shown may rest on the policy's earlier answers. */
 const REMEMBERED_FOR = 10 * SECOND;
+
+const ROUTINE_EVENTS = ['data-fetch', 'run-report'];
 
 const EVERY_ROLE: Grant = { run: true, manage: true, mayRead: () => true };
 const NO_ROLE: Grant = { run: false, manage: false, mayRead: () => false };
@@ -44,7 +49,7 @@ export class Access {
   private readonly recent: LRUCache<string, Decisions, Decisions>;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
     private readonly services: AccessServices,
   ) {
     this.recent = new LRUCache({
@@ -90,7 +95,7 @@ export class Access {
         const refs = dashboards.map(({ entityRef }) => entityRef);
         const [consents, seen] = await Promise.all([
           decisions.consentsOn(refs),
-          // Being shown a dashboard a moment ago is no leave to act on it now.
+          // Having seen a dashboard a moment ago does not allow acting on it now.
           decisions === recent
             ? undefined
             : decisions.allows(catalogEntityReadPermission, refs),
@@ -110,28 +115,29 @@ export class Access {
       },
     });
 
-    return {
-      kind: principal.type,
-      ref,
-      ownershipRefs,
-      visible: await recent.visible(),
-      ...rightsBy(fresh),
-      shown: rightsBy(recent),
+    return this.complete(
+      {
+        kind: principal.type,
+        ref,
+        ownershipRefs,
+        visible: await recent.visible(),
+        ...rightsBy(fresh),
+        shown: rightsBy(recent),
 
-      readEntity: async entityRef => {
-        if (!(await recent.seesAnyEntity())) {
-          return undefined;
-        }
-        // A token restricted to this plugin cannot be passed on to the catalog.
-        return catalog.getEntityByRef(entityRef, {
-          credentials: isUser
-            ? credentials
-            : await auth.getOwnServiceCredentials(),
-        });
+        readEntity: async entityRef => {
+          if (!(await recent.seesAnyEntity())) {
+            return undefined;
+          }
+          // A token restricted to this plugin cannot be passed on to the catalog.
+          return catalog.getEntityByRef(entityRef, {
+            credentials: isUser
+              ? credentials
+              : await auth.getOwnServiceCredentials(),
+          });
+        },
       },
-
-      audited: this.auditorFor(ref, request),
-    };
+      request,
+    );
   }
 
   /** The holder of a key, who may do what its purpose is and nothing else. */
@@ -145,7 +151,12 @@ export class Access {
         `That is no ${purpose} key, or it has been revoked.`,
       );
     }
-    const { entityRef, trustedWith } = key;
+    const { dashboardId: id, trustedWith } = key;
+    const [{ entityRef }] = await findDashboards(
+      this.context.db,
+      { id },
+      'entityRef',
+    );
     const ref = `key:${key.hint}`;
     const mayRead = (origins: Origin[]): boolean =>
       purpose === 'data' &&
@@ -161,7 +172,8 @@ export class Access {
           mayRead,
         })),
     };
-    return {
+    // The request is left out of the audit, since it holds the key.
+    return this.complete({
       kind: 'service',
       ref,
       key: { entityRef },
@@ -170,17 +182,31 @@ export class Access {
       ...rights,
       shown: rights,
       readEntity: async () => undefined,
-      // Without the request, which holds the key.
-      audited: this.auditorFor(ref),
+    });
+  }
+
+  private complete(
+    identity: Omit<Caller, 'require' | 'record' | 'audited'>,
+    request?: Request,
+  ): Caller {
+    const { db, clock } = this.context;
+    const caller: Caller = {
+      ...identity,
+      require: (entityRef, need) =>
+        requireDashboard(db, caller, entityRef, need),
+      record: entry =>
+        recordActivity(db, clock(), { ...entry, actor: caller.ref }),
+      audited: this.auditorFor(identity.ref, request),
     };
+    return caller;
   }
 
   private auditorFor(caller: string, request?: Request): Caller['audited'] {
-    return async (event, action) => {
-      const meta = { ...event.meta, caller };
+    return async (eventId, meta, action) => {
       const audit = await this.services.auditor.createEvent({
-        ...event,
-        meta,
+        eventId,
+        severityLevel: ROUTINE_EVENTS.includes(eventId) ? 'low' : 'medium',
+        meta: { ...meta, caller },
         request,
       });
       try {

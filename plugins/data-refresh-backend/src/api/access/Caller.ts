@@ -1,7 +1,10 @@
 import type { Entity } from '@backstage/catalog-model';
 import type { JsonObject } from '@backstage/types';
+import type { Entry } from '../../platform/activity';
 import type { Scope } from '../../verdict/board/BoardView';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import type { Listed } from '../../verdict/dashboards/findListed';
+import type { Need } from './authorize';
 import type { Grant } from './roles';
 
 export interface Rights {
@@ -20,18 +23,20 @@ export interface Caller extends Rights {
   ownershipRefs: string[];
   /** The refs of the dashboards they may see. */
   visible: Scope;
-  /** Their rights as of a few seconds ago: fit to describe a dashboard, but not to act on it. */
+  /** The caller's rights a few seconds ago: good enough to describe a dashboard, but not to act on it. */
   shown: Rights;
   /** An entity, unless it is missing from the catalog or hidden from them. */
   readEntity(entityRef: string): Promise<Entity | undefined>;
-  /** Does `action`, and tells the auditor who did and how it went. */
-  audited<T>(event: AuditEvent, action: () => Promise<T>): Promise<T>;
-}
-
-export interface AuditEvent {
-  eventId: string;
-  severityLevel: 'low' | 'medium';
-  meta: JsonObject;
+  /** A dashboard on which the caller may do what is needed. Otherwise rejects. */
+  require(entityRef: string, need?: Need): Promise<Listed>;
+  /** Adds a line to the activity feed, in the caller's name. */
+  record(entry: Entry): Promise<void>;
+  /** Does `action`, and tells the auditor who did it and how it went. */
+  audited<T>(
+    eventId: string,
+    meta: JsonObject,
+    action: () => Promise<T>,
+  ): Promise<T>;
 }
 
 export function canSee({ visible }: Caller, entityRef: string): boolean {

@@ -1,7 +1,7 @@
 import { EVERYONE, type Abilities } from 'backstage-plugin-data-refresh-common';
-import type { Context } from '../../platform/Context';
-import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { Origin } from '../../query/sources/Source';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 
 /** What a caller may do with one dashboard. */
 export interface Grant extends Omit<Abilities, 'readData'> {
@@ -18,7 +18,7 @@ export function abilitiesOf(
 
 /** What a user's roles allow, before the permission policy has its say. */
 export function grantOfRoles(
-  { settings, sources }: Pick<Context, 'settings' | 'sources'>,
+  { settings, sources }: Pick<SourceContext, 'settings' | 'sources'>,
   ownershipRefs: string[],
   {
     owner,

@@ -1,4 +1,5 @@
 import type { Finding } from 'backstage-plugin-data-refresh-common';
+import { findTried } from '../../alerting/outbox/deliveries';
 import type { Context } from '../../platform/Context';
 import { DAY } from '../../platform/time';
 import { fault, notExamined, ok, warning, type Examined } from './Examined';
@@ -9,34 +10,23 @@ async function examineLane(
   { db, clock }: Context,
   lane: string,
 ): Promise<Examined> {
-  const tried = db('deliveries')
-    .where({ lane })
-    .where('created_at', '>', clock() - DAYS * DAY)
-    .where(where =>
-      where.whereIn('state', ['delivered', 'failed']).orWhereNotNull('error'),
-    );
-  const [{ total, latest }]: Record<string, string>[] = await tried
-    .clone()
-    .select(db.raw('count(*) as total, max(id) as latest'));
-  if (Number(total) === 0) {
+  const tried = await findTried(db, lane, clock() - DAYS * DAY);
+  const total = tried.length;
+  if (total === 0) {
     return notExamined(
       `Nothing was sent through it in ${DAYS} days, and no test message is sent.`,
       'To try it, route a pushed dashboard to it and report a failure.',
     );
   }
 
-  const undelivered = tried.clone().whereNot({ state: 'delivered' });
-  const last: { id: string; route: string; error: string } | undefined =
-    await undelivered
-      .clone()
-      .orderBy('id', 'desc')
-      .first('id', 'route', 'error');
+  const undelivered = tried.filter(each => each.state !== 'delivered');
+  const last = undelivered.at(-1);
   if (!last) {
     return ok(`Every message of the last ${DAYS} days arrived (${total}).`);
   }
-  const [{ failed }] = await undelivered.count({ failed: '*' });
-  const message = `${failed} of ${total} messages in ${DAYS} days did not arrive. The last was for ${last.route}: ${last.error}`;
-  return Number(last.id) === Number(latest)
+
+  const message = `${undelivered.length} of ${total} messages in ${DAYS} days did not arrive. The last was for ${last.route}: ${last.error}`;
+  return last === tried.at(-1)
     ? fault(
         message,
         'Check that recipient, and the address and credentials in the config.',

@@ -2,7 +2,9 @@ import { statfs } from 'node:fs/promises';
 import type { Finding } from 'backstage-plugin-data-refresh-common';
 import bytes from 'bytes';
 import type { Context } from '../../platform/Context';
+import { isPostgres } from '../../platform/database/clauses';
 import type { Scratch } from '../../platform/Scratch';
+import { sumSnapshotBytes } from '../../refresh/snapshots/Snapshot';
 import { fault, notExamined, ok, warning, type Examined } from './Examined';
 
 async function examineDisk(
@@ -22,11 +24,9 @@ async function examineDisk(
 
 async function examineDatabase(context: Context): Promise<Examined> {
   const { db } = context;
-  const [{ size }]: { size: string | null }[] = await db
-    .from(db('snapshots').distinct('blob_id', 'bytes').as('stored'))
-    .sum({ size: 'bytes' });
-  const held = `Snapshots take ${bytes(Number(size))}.`;
-  if (db.client.dialect !== 'sqlite3') {
+
+  const held = `Snapshots take ${bytes(await sumSnapshotBytes(db))}.`;
+  if (isPostgres(db)) {
     return notExamined(
       `${held} The free space on the database server cannot be seen from here.`,
       "Watch that server's disk. dataRefresh.keep limits what is stored.",

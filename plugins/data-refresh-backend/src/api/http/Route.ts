@@ -6,6 +6,8 @@ import type { Caller } from '../access/Caller';
 export interface Call<TQuery, TBody = unknown> {
   caller: Caller;
   params: Record<string, string>;
+  /** The dashboard of the caller's key, or else of the path. */
+  ref: string;
   query: TQuery;
   body: TBody;
   request: Request;
@@ -46,16 +48,3 @@ export function route<TQuery, TBody, TReply>(
 
 /** The path of one dashboard. */
 export const DASHBOARD = '/dashboards/:kind/:namespace/:name';
-
-export function refOf({
-  kind,
-  namespace,
-  name,
-}: Record<string, string>): string {
-  return `${kind}:${namespace}/${name}`.toLowerCase();
-}
-
-/** The dashboard of a call's key, or else of its path. */
-export function refFor({ caller, params }: Call<unknown>): string {
-  return caller.key?.entityRef ?? refOf(params);
-}

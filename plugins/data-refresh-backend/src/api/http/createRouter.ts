@@ -1,16 +1,39 @@
 import { promisify } from 'node:util';
 import type { HttpAuthService } from '@backstage/backend-plugin-api';
 import { InputError } from '@backstage/errors';
-import { json, type Request, type Response, type Router } from 'express';
+import bytes from 'bytes';
+import {
+  json,
+  type ErrorRequestHandler,
+  type Request,
+  type Response,
+  type Router,
+} from 'express';
 import createPromiseRouter from 'express-promise-router';
 import { z } from 'zod';
+import { TooManyReportsError } from '../../external/push/ReportQuota';
+import { parseInput } from '../../platform/config/parse';
 import type { Access } from '../access/Access';
-import { parseInput } from '../../platform/config/parseInput';
 import type { Operations } from '../operations/Operations';
-import { explainLimits } from './explainLimits';
 import { openApiDocument } from './openApiDocument';
 import type { Route } from './Route';
 import { createRoutes } from './routes';
+
+/** Tells a caller who is past a limit what it is, or when to come back. */
+const explainLimits: ErrorRequestHandler = (
+  error,
+  _request,
+  response,
+  next,
+) => {
+  if (error instanceof TooManyReportsError) {
+    response.set('Retry-After', `${error.retryAfterSeconds}`);
+  } else if (error.type === 'entity.too.large') {
+    const limit = bytes(error.limit, { unitSeparator: ' ' });
+    error.message = `The body may take ${limit}, once decompressed.`;
+  }
+  next(error);
+};
 
 /** The paths that need no sign-in. Those that tell of a dashboard take a key. */
 export const OPEN_PATHS = [
@@ -90,9 +113,13 @@ export function createRouter(options: {
       const query = parseQuery(route, request);
       const body = await parseBody(route, request, response);
       const { params } = request;
+      const ref =
+        caller.key?.entityRef ??
+        `${params.kind}:${params.namespace}/${params.name}`.toLowerCase();
       const reply = await route.handle({
         caller,
         params,
+        ref,
         query,
         body,
         request,

@@ -1,13 +1,13 @@
-import type { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
 import { DIAGNOSIS_CAUSES } from 'backstage-plugin-data-refresh-common';
 import type { ActionContext } from './ActionContext';
 import { resolveDashboard } from './resolveDashboard';
 import { dashboardInput, upstreamOutput } from './schemas';
 
-export function registerDiagnoseDashboard(
-  registry: ActionsRegistryService,
-  { callerOf, operations }: ActionContext,
-): void {
+export function registerDiagnoseDashboard({
+  registry,
+  callerOf,
+  operations,
+}: ActionContext): void {
   registry.register({
     name: 'diagnose-dashboard',
     title: 'Diagnose a number that looks wrong',

@@ -1,4 +1,3 @@
-import type { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
 import { CHECK_STATES } from 'backstage-plugin-data-refresh-common';
 import type { ActionContext } from './ActionContext';
 import { resolveDashboard } from './resolveDashboard';
@@ -11,10 +10,11 @@ import {
 
 const RECENT_RUNS = 5;
 
-export function registerGetRefreshStatus(
-  registry: ActionsRegistryService,
-  { callerOf, operations }: ActionContext,
-): void {
+export function registerGetRefreshStatus({
+  registry,
+  callerOf,
+  operations,
+}: ActionContext): void {
   registry.register({
     name: 'get-refresh-status',
     title: 'Get the refresh status of a dashboard',

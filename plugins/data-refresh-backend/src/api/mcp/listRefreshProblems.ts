@@ -1,11 +1,11 @@
-import type { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
 import type { ActionContext } from './ActionContext';
 import { dashboardOutput } from './schemas';
 
-export function registerListRefreshProblems(
-  registry: ActionsRegistryService,
-  { callerOf, operations }: ActionContext,
-): void {
+export function registerListRefreshProblems({
+  registry,
+  callerOf,
+  operations,
+}: ActionContext): void {
   registry.register({
     name: 'list-refresh-problems',
     title: 'List the dashboards that need attention',

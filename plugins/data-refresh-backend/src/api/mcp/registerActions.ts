@@ -12,13 +12,12 @@ import { registerRunRefresh } from './runRefresh';
 /** Adds the actions that Backstage offers to MCP clients as tools. */
 export function registerActions(
   registry: ActionsRegistryService,
-  {
-    access,
-    auth,
-    operations,
-  }: { access: Access; auth: AuthService; operations: Operations },
+  access: Access,
+  auth: AuthService,
+  operations: Operations,
 ): void {
   const context: ActionContext = {
+    registry,
     operations,
     async callerOf(credentials) {
       if (
@@ -30,8 +29,8 @@ export function registerActions(
       throw new AuthenticationError('That takes a user or a service token.');
     },
   };
-  registerGetRefreshStatus(registry, context);
-  registerListRefreshProblems(registry, context);
-  registerDiagnoseDashboard(registry, context);
-  registerRunRefresh(registry, context);
+  registerGetRefreshStatus(context);
+  registerListRefreshProblems(context);
+  registerDiagnoseDashboard(context);
+  registerRunRefresh(context);
 }

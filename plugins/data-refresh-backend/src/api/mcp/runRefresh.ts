@@ -1,12 +1,12 @@
-import type { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
 import type { ActionContext } from './ActionContext';
 import { resolveDashboard } from './resolveDashboard';
 import { dashboardInput, runOutput } from './schemas';
 
-export function registerRunRefresh(
-  registry: ActionsRegistryService,
-  { callerOf, operations }: ActionContext,
-): void {
+export function registerRunRefresh({
+  registry,
+  callerOf,
+  operations,
+}: ActionContext): void {
   registry.register({
     name: 'run-refresh',
     title: 'Refresh a dashboard now',

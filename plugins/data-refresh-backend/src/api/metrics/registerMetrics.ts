@@ -1,9 +1,10 @@
 import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
-import type { Board } from '../../verdict/board/Board';
 import type { Context } from '../../platform/Context';
-import { tallyDashboards } from '../reads/tallyDashboards';
-import { readHeartbeat } from '../../sweep/sweep';
 import { SECOND } from '../../platform/time';
+import { countRuns } from '../../refresh/runs/findRuns';
+import { readHeartbeat } from '../../sweep/heartbeat';
+import type { Board } from '../../verdict/board/Board';
+import { tallyDashboards } from '../reads/tallyDashboards';
 
 /** Gauges describe the whole portal, so every replica reports the same. */
 export function registerMetrics(
@@ -37,10 +38,9 @@ export function registerMetrics(
       description: 'Runs that wait for a runner',
     })
     .addCallback(async result => {
-      const [{ total }] = await db('runs')
-        .where({ status: 'queued', kind: 'queried' })
-        .count({ total: '*' });
-      result.observe(Number(total));
+      result.observe(
+        await countRuns(db, { status: 'queued', kind: 'queried' }),
+      );
     });
 
   metrics
@@ -49,7 +49,7 @@ export function registerMetrics(
     })
     .addCallback(async result => {
       const view = await board.read();
-      const { counts } = tallyDashboards(view.assess('all', clock()));
+      const { counts } = tallyDashboards(view.in('all'));
       Object.entries(counts).forEach(([verdict, count]) =>
         result.observe(count, { verdict }),
       );

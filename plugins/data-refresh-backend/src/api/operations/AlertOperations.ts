@@ -6,22 +6,19 @@ import type {
   Page,
   PageQuery,
 } from 'backstage-plugin-data-refresh-common';
-import type { Caller } from '../access/Caller';
-import { recordActivity } from '../../platform/activity';
+import { findIncidents } from '../../alerting/incidents/findIncidents';
 import { formatTime } from '../../alerting/incidents/messages';
-import { incidentsTable } from '../../alerting/incidents/IncidentRecord';
-import { emitChange } from '../../alerting/incidents/reviewDashboard';
+import { acknowledgeIncidents } from '../../alerting/incidents/saveIncident';
+import { recordActivity } from '../../platform/activity';
 import type { Context } from '../../platform/Context';
-import type { Row } from '../../platform/database/Table';
-import { pageBelow } from '../reads/cursor';
-import { findIncidents } from '../reads/findIncidents';
-import { getListed } from '../../verdict/dashboards/selectListed';
+import { DAY, toIso } from '../../platform/time';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import {
   reconcileOne,
   type LockedStatuses,
 } from '../../verdict/status/reconcile';
-import { DAY, toIso } from '../../platform/time';
-import { requireDashboard } from './authorize';
+import type { Caller } from '../access/Caller';
+import { pageBelow } from '../reads/cursor';
 import type { Presenter } from './Presenter';
 
 const PAGE_SIZE = 20;
@@ -40,7 +37,7 @@ export class AlertOperations {
     query: PageQuery,
   ): Promise<Page<Incident>> {
     const { db } = this.context;
-    const { dashboard } = await requireDashboard(db, caller, entityRef, 'see');
+    const { dashboard } = await caller.require(entityRef);
     return pageBelow({ limit: PAGE_SIZE, ...query }, range =>
       findIncidents(db, dashboard.id, range),
     );
@@ -51,22 +48,10 @@ export class AlertOperations {
       caller,
       entityRef,
       { actionType: 'acknowledge' },
-      async (locked, id) => {
-        const open = locked
-          .tx('incidents')
-          .where({ dashboard_id: id, closed_at: null });
-        if (!(await open.clone().first('id'))) {
+      async (locked, dashboard) => {
+        if (!(await acknowledgeIncidents(locked, dashboard, caller.ref))) {
           throw new ConflictError(`${entityRef} has no open incident.`);
         }
-        const rows: Row[] = await open
-          .whereNull('acknowledged_at')
-          .update({ acknowledged_at: locked.now, acknowledged_by: caller.ref })
-          .returning('*');
-        rows
-          .map(incidentsTable.fromRow)
-          .forEach(incident =>
-            emitChange(locked, entityRef, 'acknowledged', incident),
-          );
         return 'Acknowledged the incident.';
       },
     );
@@ -77,7 +62,7 @@ export class AlertOperations {
       caller,
       entityRef,
       { actionType: 'mute', ...body },
-      async (locked, id) => {
+      async (locked, { id }) => {
         const until = Date.parse(body.until);
         if (until <= locked.now || until > locked.now + LONGEST_MUTE) {
           throw new InputError(
@@ -89,7 +74,7 @@ export class AlertOperations {
           reason: body.reason,
           by: caller.ref,
         };
-        locked.record(id, { type: 'muted', mute });
+        locked.record(id, { type: 'muted', facts: { mute } });
         return `Muted alerts until ${formatTime(until, locked.context.settings)}: ${body.reason}`;
       },
     );
@@ -100,8 +85,8 @@ export class AlertOperations {
       caller,
       entityRef,
       { actionType: 'unmute' },
-      async (locked, id) => {
-        locked.record(id, { type: 'muted', mute: null });
+      async (locked, { id }) => {
+        locked.record(id, { type: 'muted', facts: { mute: null } });
         return 'Ended the mute.';
       },
     );
@@ -112,20 +97,19 @@ export class AlertOperations {
     caller: Caller,
     entityRef: string,
     meta: Record<string, string>,
-    action: (locked: LockedStatuses, dashboardId: number) => Promise<string>,
+    action: (
+      locked: LockedStatuses,
+      dashboard: DashboardRecord,
+    ) => Promise<string>,
   ): Promise<Dashboard> {
-    const { db, clock } = this.context;
     return caller.audited(
-      {
-        eventId: 'incident-mutate',
-        severityLevel: 'medium',
-        meta: { ...meta, entityRef },
-      },
+      'incident-mutate',
+      { ...meta, entityRef },
       async () => {
-        const { id } = (await requireDashboard(db, caller, entityRef, 'run'))
-          .dashboard;
+        const { dashboard } = await caller.require(entityRef, 'run');
+        const { id } = dashboard;
         await reconcileOne(this.context, id, async locked => {
-          const text = await action(locked, id);
+          const text = await action(locked, dashboard);
           await recordActivity(locked.tx, locked.now, {
             kind: 'incident',
             dashboardId: id,
@@ -133,12 +117,7 @@ export class AlertOperations {
             text,
           });
         });
-        const [dashboard] = await this.presenter.dashboards(
-          caller,
-          await getListed(db, [id]),
-          clock(),
-        );
-        return dashboard;
+        return this.presenter.dashboard(caller, id);
       },
     );
   }

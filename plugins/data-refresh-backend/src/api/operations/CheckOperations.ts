@@ -3,10 +3,10 @@ import type {
   CheckList,
   CheckProposals,
 } from 'backstage-plugin-data-refresh-common';
-import type { Caller } from '../access/Caller';
-import { recordActivity } from '../../platform/activity';
-import type { Listed } from '../../verdict/board/BoardView';
-import { isDeclared, getChecks } from '../../refresh/checks/CheckRecord';
+import { hasCome } from '../../platform/time';
+import { mayInherit } from '../../query/sources/Source';
+import { sourceOver } from '../../query/sources/tables/sourceOver';
+import { getChecks, isDeclared } from '../../refresh/checks/CheckRecord';
 import { coverageOf } from '../../refresh/checks/coverage';
 import {
   presentProposals,
@@ -14,66 +14,51 @@ import {
   proposalsFor,
 } from '../../refresh/checks/proposeChecks';
 import { requestChecks } from '../../refresh/checks/updateChecks';
-import type { Context } from '../../platform/Context';
-import { getListed } from '../../verdict/dashboards/selectListed';
-import { toCheckResult } from '../reads/toCheckResult';
 import type { JobTools } from '../../refresh/runner/Work';
 import { getRuns } from '../../refresh/runs/RunRecord';
-import { mayInherit } from '../../query/sources/mayInherit';
-import { sourceOver } from '../../query/sources/tables/sourceOver';
+import { getSnapshots } from '../../refresh/snapshots/Snapshot';
+import type { SourceContext } from '../../refresh/SourceContext';
+import { findListed, type Listed } from '../../verdict/dashboards/findListed';
 import { reconcileOne } from '../../verdict/status/reconcile';
-import { hasCome } from '../../platform/time';
+import { requireData } from '../access/authorize';
+import type { Caller } from '../access/Caller';
+import { toCheckResult } from '../reads/toCheckResult';
 import { askOfData } from './askOfData';
-import { requireDashboard, requireData } from './authorize';
 
 /** Reads, runs and proposes checks. */
 export class CheckOperations {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
     private readonly tools: JobTools,
   ) {}
 
   async list(caller: Caller, entityRef: string): Promise<CheckList> {
-    const listed = await requireDashboard(
-      this.context.db,
-      caller,
-      entityRef,
-      'see',
-    );
+    const listed = await caller.require(entityRef);
     return this.present(caller, listed);
   }
 
   run(caller: Caller, entityRef: string): Promise<CheckList> {
     const { context } = this;
     const meta = { actionType: 'check', entityRef };
-    return caller.audited(
-      { eventId: 'run-mutate', severityLevel: 'medium', meta },
-      async () => {
-        const { status } = await requireDashboard(
-          context.db,
-          caller,
-          entityRef,
-          'run',
+    return caller.audited('run-mutate', meta, async () => {
+      const { status } = await caller.require(entityRef, 'run');
+      const { dashboardId, invalid, state } = status;
+      if (invalid || state === 'archived') {
+        throw new ConflictError(
+          `The checks of ${entityRef} do not run while it is ${invalid ? 'invalid' : state}.`,
         );
-        const { dashboardId, invalid, state } = status;
-        if (invalid || state === 'archived') {
-          throw new ConflictError(
-            `The checks of ${entityRef} do not run while it is ${invalid ? 'invalid' : state}.`,
-          );
-        }
-        await reconcileOne(context, dashboardId, locked =>
-          requestChecks(locked, dashboardId),
-        );
-        await recordActivity(context.db, context.clock(), {
-          kind: 'run',
-          dashboardId,
-          actor: caller.ref,
-          text: 'Ran the checks.',
-        });
-        const [listed] = await getListed(context.db, [dashboardId]);
-        return this.present(caller, listed);
-      },
-    );
+      }
+      await reconcileOne(context, dashboardId, locked =>
+        requestChecks(locked, dashboardId),
+      );
+      await caller.record({
+        kind: 'run',
+        dashboardId,
+        text: 'Ran the checks.',
+      });
+      const [listed] = await findListed(context.db, { id: dashboardId });
+      return this.present(caller, listed);
+    });
   }
 
   async propose(caller: Caller, entityRef: string): Promise<CheckProposals> {
@@ -127,7 +112,7 @@ export class CheckOperations {
         status.checkRunId !== null || hasCome(status.nextCheckAt, now),
       coverage: coverageOf(
         checks.map(check => check.definition).filter(isDeclared),
-        readable ? await this.tools.snapshots.ofRun(db, served.id) : [],
+        readable ? await getSnapshots(db, [served.id]) : [],
       ),
     };
   }

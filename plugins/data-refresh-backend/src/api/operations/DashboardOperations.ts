@@ -10,24 +10,24 @@ import type {
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import { intersection } from 'lodash';
-import type { Caller } from '../access/Caller';
-import type { Board } from '../../verdict/board/Board';
-import { causesOf } from '../../verdict/board/causesOf';
-import type { Context } from '../../platform/Context';
-import { presentSettings } from '../../catalog/overrides';
-import { getDatasets } from '../../verdict/dashboards/versions';
-import { askSoon } from '../../external/watch/askSoon';
+import type { AlertContext } from '../../alerting/AlertContext';
+import { askSoon } from '../../external/watch/pollPace';
+import { MINUTE, toIso } from '../../platform/time';
 import { getLapses } from '../../refresh/plans/planState';
-import { parseCursor } from '../reads/cursor';
+import { getRuns } from '../../refresh/runs/RunRecord';
+import { sumUsage } from '../../refresh/runs/usage';
+import type { SourceContext } from '../../refresh/SourceContext';
+import { readHeartbeat } from '../../sweep/heartbeat';
+import type { Board } from '../../verdict/board/Board';
+import { getDatasets } from '../../verdict/dashboards/versions';
+import type { Need } from '../access/authorize';
+import type { Caller } from '../access/Caller';
+import { pageAt } from '../reads/cursor';
 import { diagnose } from '../reads/diagnose';
-import { facetsOf, filterDashboards, firstBy } from '../reads/findDashboards';
+import { facetsOf, filterDashboards, firstBy } from '../reads/filterDashboards';
 import { chainOf } from '../reads/standings';
 import { tallyDashboards } from '../reads/tallyDashboards';
-import { getRuns } from '../../refresh/runs/RunRecord';
-import { verdictOf } from '../../verdict/status/verdict';
-import { readHeartbeat } from '../../sweep/sweep';
-import { MINUTE, toIso } from '../../platform/time';
-import { requireDashboard, type Need } from './authorize';
+import { toSettings } from '../reads/toDashboard';
 import type { Presenter } from './Presenter';
 import { completeRef, resolveScope } from './scope';
 
@@ -49,7 +49,7 @@ function ownersOf(
 /** Reads dashboards and their verdicts, as they stand at the moment of asking. */
 export class DashboardOperations {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext & AlertContext,
     private readonly board: Board,
     private readonly presenter: Presenter,
   ) {}
@@ -57,13 +57,13 @@ export class DashboardOperations {
   async summary(caller: Caller, query: ScopeQuery): Promise<Summary> {
     const { scope, links } = await resolveScope(caller, query.entity);
     const view = await this.board.read();
-    const now = this.context.clock();
-    const assessed = view.assess(scope, now);
+    const { now } = view;
+    const assessed = view.in(scope);
     const tally = tallyDashboards(assessed);
     const needy = assessed.filter(each => each.needsAttention);
     const band = firstBy(needy, 'problems', BAND_SIZE);
     const [items, heartbeat, lapses, admin] = await Promise.all([
-      this.presenter.dashboards(caller, band, now, view),
+      this.presenter.dashboards(caller, view, band),
       readHeartbeat(this.context),
       getLapses(this.context, now),
       caller.shown.isAdmin(),
@@ -93,28 +93,22 @@ export class DashboardOperations {
 
   async facets(caller: Caller, query: ScopeQuery): Promise<Facets> {
     const { scope } = await resolveScope(caller, query.entity);
-    return facetsOf(
-      (await this.board.read()).assess(scope, this.context.clock()),
-    );
+    return facetsOf((await this.board.read()).in(scope));
   }
 
   async list(caller: Caller, query: DashboardsQuery): Promise<Page<Dashboard>> {
-    const { sort = 'problems', limit = PAGE_SIZE } = query;
-    const offset = parseCursor(query.cursor) ?? 0;
     const { scope } = await resolveScope(caller, query.entity);
     const view = await this.board.read();
-    const now = this.context.clock();
-
-    const found = filterDashboards(view.assess(scope, now), {
+    const found = filterDashboards(view.in(scope), {
       ...query,
       owner: ownersOf(caller, query),
     });
-    const next = offset + limit;
-    const page = firstBy(found, sort, next).slice(offset);
+    const page = pageAt({ limit: PAGE_SIZE, ...query }, found.length, count =>
+      firstBy(found, query.sort ?? 'problems', count),
+    );
     return {
-      items: await this.presenter.dashboards(caller, page, now, view),
-      totalItems: found.length,
-      pageInfo: { nextCursor: next < found.length ? String(next) : undefined },
+      ...page,
+      items: await this.presenter.dashboards(caller, view, page.items),
     };
   }
 
@@ -123,27 +117,20 @@ export class DashboardOperations {
     entityRef: string,
     need: Need = 'see',
   ): Promise<DashboardDetail> {
-    const { db, clock } = this.context;
-    const listed = await requireDashboard(db, caller, entityRef, need);
-    const [dashboard] = await this.presenter.dashboards(
-      caller,
-      [listed],
-      clock(),
-    );
-    const { dashboardId, invalid, version } = listed.status;
-    // An earlier version may be the work of another holder of this ref.
-    const datasets = invalid
-      ? []
-      : await getDatasets(db, dashboardId, version!);
-    const { rowsMoved: rows, bytesMoved: bytes } = listed.status;
-    const settings = presentSettings(this.context, listed.dashboard);
-    await askSoon(this.context, listed.status, MINUTE);
-    const { target } = listed.dashboard;
+    const { context } = this;
+    const { dashboard, status } = await caller.require(entityRef, need);
+    const [shown, [datasets], { rows, bytes }] = await Promise.all([
+      this.presenter.dashboard(caller, dashboard.id),
+      getDatasets(context.db, [status]),
+      sumUsage(context, [dashboard.id]),
+    ]);
+    await askSoon(context, status, MINUTE);
     return {
-      ...dashboard,
-      datasets,
-      target,
-      settings,
+      ...shown,
+      // The last valid version may have been declared by another file.
+      datasets: status.invalid ? [] : datasets,
+      target: dashboard.target,
+      settings: toSettings(context, dashboard),
       totals: { rows, bytes },
     };
   }
@@ -153,27 +140,22 @@ export class DashboardOperations {
     caller: Caller,
     entityRef: string,
   ): Promise<{ verdict: Verdict; age: number | null }> {
-    const { db, clock } = this.context;
-    const { status } = await requireDashboard(db, caller, entityRef, 'see');
+    const { dashboard } = await caller.require(entityRef);
     const view = await this.board.read();
-    const now = clock();
-    const causes = causesOf(view, status.dashboardId, now);
-    return {
-      verdict: verdictOf(
-        status,
-        causes.map(cause => cause.status),
-        now,
-      ),
-      age: status.lastSuccessAt === null ? null : now - status.lastSuccessAt,
-    };
+    const { verdict, lastSuccessAt } = view.require(dashboard.id);
+    return { verdict, age: lastSuccessAt && view.now - lastSuccessAt };
   }
 
   async diagnosis(caller: Caller, entityRef: string): Promise<Diagnosis> {
-    const { db, clock } = this.context;
-    const listed = await requireDashboard(db, caller, entityRef, 'see');
+    const { db } = this.context;
+    const listed = await caller.require(entityRef);
     const [served] = await getRuns(db, [listed.status.servedRunId]);
     const view = await this.board.read();
-    const now = clock();
-    return diagnose(listed, served, chainOf(view, caller, listed, now), now);
+    return diagnose(
+      listed,
+      served,
+      chainOf(view, caller, listed.dashboard.id),
+      view.now,
+    );
   }
 }

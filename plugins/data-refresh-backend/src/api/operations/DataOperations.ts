@@ -8,18 +8,17 @@ import {
   type DataQuery,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
-import type { Caller } from '../access/Caller';
-import { recordActivity } from '../../platform/activity';
+import { sourceOver } from '../../query/sources/tables/sourceOver';
 import { getChecks } from '../../refresh/checks/CheckRecord';
-import { compareSnapshots } from '../../refresh/snapshots/compareSnapshots';
-import type { Context } from '../../platform/Context';
-import { assess } from '../../verdict/upstream/assess';
 import type { JobTools } from '../../refresh/runner/Work';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
-import type { Snapshot } from '../../refresh/snapshots/Snapshot';
-import { sourceOver } from '../../query/sources/tables/sourceOver';
+import { compareSnapshots } from '../../refresh/snapshots/compareSnapshots';
+import { getSnapshots, type Snapshot } from '../../refresh/snapshots/Snapshot';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { Board } from '../../verdict/board/Board';
+import { requireData } from '../access/authorize';
+import type { Caller } from '../access/Caller';
 import { askOfData } from './askOfData';
-import { requireData } from './authorize';
 
 /** Data that its caller may read. Nothing is fetched until `withFile` is called. */
 export interface DataExport {
@@ -37,7 +36,8 @@ export interface DataExport {
 /** Reads snapshots. */
 export class DataOperations {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
+    private readonly board: Board,
     private readonly tools: JobTools,
   ) {}
 
@@ -47,16 +47,10 @@ export class DataOperations {
     dataset: string,
     query: DataQuery,
   ): Promise<DataExport> {
-    const { db, clock } = this.context;
     const { format = 'json', limit, offset } = query;
     const meta = { entityRef, dataset, format, runId: query.run };
 
-    const event = {
-      eventId: 'data-fetch',
-      severityLevel: 'low',
-      meta,
-    } as const;
-    return caller.audited(event, async () => {
+    return caller.audited('data-fetch', meta, async () => {
       const listed = await requireData(
         this.context,
         caller,
@@ -67,14 +61,15 @@ export class DataOperations {
         throw new InputError('limit and offset apply to json and csv only.');
       }
       const snapshot = await this.findSnapshot(listed.run, dataset);
-      const [{ verdict }] = await assess(db, [listed.status], clock());
-      // A page on screen is no export, and a key's polling would drown the feed.
+      const { verdict } = (await this.board.read()).require(
+        listed.dashboard.id,
+      );
+      // A page on screen is not an export, and a key's polling would fill the feed.
       if (limit === undefined && !caller.key) {
         const text = `Exported "${dataset}" of run ${listed.run.number} as ${format}.`;
-        await recordActivity(db, clock(), {
+        await caller.record({
           kind: 'export',
           dashboardId: listed.dashboard.id,
-          actor: caller.ref,
           text,
         });
       }
@@ -149,7 +144,7 @@ export class DataOperations {
     dataset: string,
   ): Promise<Snapshot> {
     const { db } = this.context;
-    const snapshots = await this.tools.snapshots.ofRun(db, run.id);
+    const snapshots = await getSnapshots(db, [run.id]);
     const snapshot = snapshots.find(each => each.dataset === dataset);
     if (!snapshot) {
       const names = snapshots.map(each => each.dataset);

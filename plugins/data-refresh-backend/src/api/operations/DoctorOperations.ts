@@ -2,19 +2,21 @@ import type {
   DoctorReport,
   Finding,
 } from 'backstage-plugin-data-refresh-common';
-import type { Caller } from '../access/Caller';
-import type { Context } from '../../platform/Context';
-import { examineChannels } from '../doctor/examineChannels';
-import { examineStorage } from '../doctor/examineStorage';
-import { examineSweep } from '../doctor/examineSweep';
-import { judgeConnection } from '../doctor/judgeConnection';
-import { judgeRunners } from '../doctor/judgeRunners';
-import { fault, notExamined, type Examined } from '../doctor/Examined';
-import { judgePrivileges, PRIVILEGE_QUERIES } from '../doctor/privileges';
-import type { JobTools } from '../../refresh/runner/Work';
 import type { Source } from '../../query/sources/Source';
+import type { JobTools } from '../../refresh/runner/Work';
+import type { SourceContext } from '../../refresh/SourceContext';
+import { requireAdmin } from '../access/authorize';
+import type { Caller } from '../access/Caller';
+import { examineChannels } from '../doctor/examineChannels';
+import { fault, notExamined, type Examined } from '../doctor/Examined';
+import { examineSweep, judgeRunners } from '../doctor/examineReplicas';
+import { examineStorage } from '../doctor/examineStorage';
+import {
+  judgeConnection,
+  judgePrivileges,
+  PRIVILEGE_QUERIES,
+} from '../doctor/judgeSource';
 import { ask } from './askOfData';
-import { requireAdmin } from './authorize';
 import type { SourceOperations } from './SourceOperations';
 
 /** The built-in types that sign in nowhere. */
@@ -26,7 +28,7 @@ const BY_HAND =
 /** Examines the installation, and says what to do about each fault. */
 export class DoctorOperations {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
     private readonly sources: SourceOperations,
     private readonly tools: JobTools,
   ) {}

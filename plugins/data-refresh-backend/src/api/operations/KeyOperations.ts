@@ -6,11 +6,6 @@ import type {
   NewKey,
   Page,
 } from 'backstage-plugin-data-refresh-common';
-import type { Caller } from '../access/Caller';
-import { recordActivity } from '../../platform/activity';
-import type { Listed } from '../../verdict/board/BoardView';
-import type { Context } from '../../platform/Context';
-import { getDatasets } from '../../verdict/dashboards/versions';
 import {
   createKey,
   getKeys,
@@ -19,25 +14,23 @@ import {
   type KeyRecord,
 } from '../../platform/keys';
 import { originOf } from '../../query/sources/Source';
-import { requireDashboard } from './authorize';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { Listed } from '../../verdict/dashboards/findListed';
+import { getDatasets } from '../../verdict/dashboards/versions';
+import type { Caller } from '../access/Caller';
 
 const MAX_KEYS = 50;
 
 /** Makes, lists and revokes a dashboard's keys. */
 export class KeyOperations {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
     private readonly discovery: DiscoveryService,
   ) {}
 
   async list(caller: Caller, entityRef: string): Promise<Page<Key>> {
     const { db } = this.context;
-    const { dashboard } = await requireDashboard(
-      db,
-      caller,
-      entityRef,
-      'manage',
-    );
+    const { dashboard } = await caller.require(entityRef, 'manage');
     return {
       items: (await getKeys(db, dashboard.id)).map(toKey),
       pageInfo: {},
@@ -58,7 +51,7 @@ export class KeyOperations {
         const origin = originOf(sources, source ?? '');
         if (purpose === 'data') {
           // A key must give nobody more than its maker has.
-          await requireDashboard(db, caller, entityRef, { read: [origin] });
+          await caller.require(entityRef, { read: [origin] });
         }
         if (
           (purpose === 'ping' || purpose === 'report') &&
@@ -124,9 +117,9 @@ export class KeyOperations {
         }[purpose]
       );
     }
-    const [first] = status.invalid
-      ? []
-      : await getDatasets(this.context.db, status.dashboardId, status.version!);
+    const [[first]] = status.invalid
+      ? [[]]
+      : await getDatasets(this.context.db, [status]);
     return `${base}/keyed/data/${encodeURIComponent(first?.name ?? 'main')}`;
   }
 
@@ -135,12 +128,10 @@ export class KeyOperations {
     verb: string,
     { dashboardId, purpose, hint }: KeyRecord,
   ): Promise<void> {
-    const { db, clock } = this.context;
     const text = `${verb} the ${purpose} key that ends in ${hint}.`;
-    return recordActivity(db, clock(), {
+    return caller.record({
       kind: 'key',
       dashboardId,
-      actor: caller.ref,
       text,
     });
   }
@@ -150,17 +141,8 @@ export class KeyOperations {
     meta: Record<string, string>,
     action: (listed: Listed) => Promise<T>,
   ): Promise<T> {
-    return caller.audited(
-      { eventId: 'key-mutate', severityLevel: 'medium', meta },
-      async () =>
-        action(
-          await requireDashboard(
-            this.context.db,
-            caller,
-            meta.entityRef,
-            'manage',
-          ),
-        ),
+    return caller.audited('key-mutate', meta, async () =>
+      action(await caller.require(meta.entityRef, 'manage')),
     );
   }
 }

@@ -1,8 +1,10 @@
 import type { DiscoveryService } from '@backstage/backend-plugin-api';
-import type { Board } from '../../verdict/board/Board';
-import type { Context } from '../../platform/Context';
+import type { AlertContext } from '../../alerting/AlertContext';
+import type { Watchers } from '../../external/watch/Watchers';
 import type { Plans } from '../../refresh/plans/Plans';
 import type { Executor } from '../../refresh/runner/createExecutor';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { Board } from '../../verdict/board/Board';
 import { AlertOperations } from './AlertOperations';
 import { CheckOperations } from './CheckOperations';
 import { DashboardOperations } from './DashboardOperations';
@@ -34,35 +36,33 @@ export interface Operations {
 }
 
 export function createOperations(
-  context: Context,
-  {
-    board,
-    executor,
-    plans,
-    discovery,
-  }: {
-    board: Board;
-    executor: Executor;
-    plans: Plans;
-    discovery: DiscoveryService;
-  },
+  context: SourceContext & AlertContext,
+  board: Board,
+  { tools, runner }: Executor,
+  plans: Plans,
+  watchers: Watchers,
+  discovery: DiscoveryService,
 ): Operations {
-  const presenter = new Presenter(context, board, executor.snapshots);
+  const presenter = new Presenter(context, board);
   const dashboards = new DashboardOperations(context, board, presenter);
-  const sources = new SourceOperations(context, presenter, executor);
+  const sources = new SourceOperations(
+    context,
+    board,
+    presenter,
+    tools,
+    watchers,
+  );
   return {
     alerts: new AlertOperations(context, presenter),
-    checks: new CheckOperations(context, executor),
+    checks: new CheckOperations(context, tools),
     dashboards,
-    data: new DataOperations(context, executor),
-    doctor: new DoctorOperations(context, sources, executor),
+    data: new DataOperations(context, board, tools),
+    doctor: new DoctorOperations(context, sources, tools),
     keys: new KeyOperations(context, discovery),
-    outside: new OutsideOperations(context, presenter),
+    outside: new OutsideOperations(context, board, presenter),
     overview: new OverviewOperations(context, board),
     plans: new PlanOperations(context, plans),
-    runs: new RunOperations(context, board, presenter, () =>
-      executor.runner.wake(),
-    ),
+    runs: new RunOperations(context, board, presenter, () => runner.wake()),
     settings: new SettingsOperations(context, dashboards),
     sources,
   };

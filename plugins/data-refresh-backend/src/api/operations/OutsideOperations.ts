@@ -5,32 +5,27 @@ import {
   type StatusCheck,
 } from 'backstage-plugin-data-refresh-common';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
-import { canSee, type Caller } from '../access/Caller';
-import type { Listed } from '../../verdict/board/BoardView';
-import type { Context } from '../../platform/Context';
-import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import { readDbtArtifact } from '../../external/formats/dbt/readDbtArtifact';
+import { readLineageEvent } from '../../external/formats/lineage/readLineageEvent';
+import { readPing, type Ping } from '../../external/push/ping';
+import { ReportQuota } from '../../external/push/ReportQuota';
 import {
   applyReports,
   changeOutside,
 } from '../../external/reports/applyReports';
-import { readDbtArtifact } from '../../external/formats/dbt/readDbtArtifact';
-import { readLineageEvent } from '../../external/formats/lineage/readLineageEvent';
-import { readPing, type Ping } from '../../external/push/ping';
 import type { Report } from '../../external/reports/Report';
-import { ReportQuota } from '../../external/push/ReportQuota';
 import { waitFor } from '../../external/watch/waitFor';
-import {
-  fetchListed,
-  getListed,
-  selectListed,
-} from '../../verdict/dashboards/selectListed';
 import { getRuns } from '../../refresh/runs/RunRecord';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { Board } from '../../verdict/board/Board';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import { findListed, type Listed } from '../../verdict/dashboards/findListed';
 import { askNow } from '../../verdict/status/askNow';
 import {
   reconcileOne,
   type LockedStatuses,
 } from '../../verdict/status/reconcile';
-import { requireDashboard } from './authorize';
+import { canSee, type Caller } from '../access/Caller';
 import type { Presenter } from './Presenter';
 
 /** Takes in what other tools report, and asks those that we watch. */
@@ -38,7 +33,8 @@ export class OutsideOperations {
   private readonly quota: ReportQuota;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
+    private readonly board: Board,
     private readonly presenter: Presenter,
   ) {
     this.quota = new ReportQuota(context.clock);
@@ -71,18 +67,15 @@ export class OutsideOperations {
     if (!report) {
       return;
     }
-    const scope = caller.key ? [caller.key.entityRef] : 'all';
-    const candidates = await fetchListed(
-      selectListed(this.context.db, scope)
-        .where({ source: PUSH, invalid: false })
-        .whereRaw("target like ? escape '!'", [
-          `%${JSON.stringify(job).replace(/[!%_]/g, '!$&')}%`,
-        ]),
-    );
-    const matching = candidates.filter(
-      ({ dashboard: { target } }) =>
-        target?.namespace === namespace && target?.job === job,
-    );
+    const view = await this.board.read();
+    const matching = view
+      .in(caller.key ? caller.visible : 'all')
+      .filter(
+        ({ dashboard: { source, target } }) =>
+          source === PUSH &&
+          target?.namespace === namespace &&
+          target?.job === job,
+      );
     const grants = await caller.grantsOn(
       matching.map(({ dashboard }) => dashboard),
     );
@@ -99,12 +92,7 @@ export class OutsideOperations {
 
   async checkStatus(caller: Caller, entityRef: string): Promise<StatusCheck> {
     const { db, clock } = this.context;
-    const { status: before } = await requireDashboard(
-      db,
-      caller,
-      entityRef,
-      'run',
-    );
+    const { status: before } = await caller.require(entityRef, 'run');
     const { dashboardId } = before;
     if (before.pollAt === null) {
       throw new ConflictError(
@@ -116,7 +104,7 @@ export class OutsideOperations {
       askNow(locked, dashboardId),
     );
     const status = await waitFor(async () => {
-      const [listed] = await getListed(db, [dashboardId]);
+      const [listed] = await findListed(db, { id: dashboardId });
       return (listed?.status.pollAt ?? Infinity) > askedAt
         ? (listed?.status ?? before)
         : undefined;
@@ -153,11 +141,7 @@ export class OutsideOperations {
       dashboard: DashboardRecord,
     ) => Promise<Report>,
   ): Promise<Receipt> {
-    return this.receive(
-      caller,
-      await requireDashboard(this.context.db, caller, entityRef, 'run'),
-      read,
-    );
+    return this.receive(caller, await caller.require(entityRef, 'run'), read);
   }
 
   private receive(
@@ -169,24 +153,22 @@ export class OutsideOperations {
     ) => Promise<Report>,
   ): Promise<Receipt> {
     this.quota.spend(id);
-    return caller.audited(
-      { eventId: 'run-report', severityLevel: 'low', meta: { entityRef } },
-      () =>
-        changeOutside(this.context, id, async (locked, dashboard) => {
-          const { kind, invalid } = locked.get(id);
-          if (kind !== 'pushed' || invalid) {
-            throw new ConflictError(
-              `${entityRef} takes no reports. That needs a valid definition with source: push.`,
-            );
-          }
-          const report = await read(locked, dashboard);
-          const [runId] = await applyReports(locked, dashboard, [report]);
-          return {
-            runId: runId === null ? null : String(runId),
-            checks: report.checks?.length ?? 0,
-            note: report.note,
-          };
-        }),
+    return caller.audited('run-report', { entityRef }, () =>
+      changeOutside(this.context, id, async (locked, dashboard) => {
+        const { kind, invalid } = locked.get(id);
+        if (kind !== 'pushed' || invalid) {
+          throw new ConflictError(
+            `${entityRef} takes no reports. That needs a valid definition with source: push.`,
+          );
+        }
+        const report = await read(locked, dashboard);
+        const [runId] = await applyReports(locked, dashboard, [report]);
+        return {
+          runId: runId === null ? null : String(runId),
+          checks: report.checks?.length ?? 0,
+          note: report.note,
+        };
+      }),
     );
   }
 }

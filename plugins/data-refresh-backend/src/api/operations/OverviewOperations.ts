@@ -4,15 +4,20 @@ import type {
   Timeline,
   TimelineQuery,
 } from 'backstage-plugin-data-refresh-common';
-import { groupBy, sumBy } from 'lodash';
-import type { Caller } from '../access/Caller';
-import type { Board } from '../../verdict/board/Board';
+import { map } from 'lodash';
+import { findActivity } from '../../platform/activity';
 import type { Context } from '../../platform/Context';
-import { pageBelow, parseCursor } from '../reads/cursor';
-import { findActivity } from '../reads/findActivity';
-import { filterDashboards } from '../reads/findDashboards';
-import { comingSlots, findBars, upstreamFirst } from '../reads/timeline';
 import { DAY, HOUR, toIso } from '../../platform/time';
+import { sumUsage } from '../../refresh/runs/usage';
+import type { Board } from '../../verdict/board/Board';
+import {
+  findDashboards,
+  getDashboards,
+} from '../../verdict/dashboards/DashboardRecord';
+import type { Caller } from '../access/Caller';
+import { pageAt, pageBelow } from '../reads/cursor';
+import { filterDashboards } from '../reads/filterDashboards';
+import { comingSlots, loadBars, upstreamFirst } from '../reads/timeline';
 import { resolveScope } from './scope';
 
 const PAGE_SIZE = 50;
@@ -29,37 +34,35 @@ export class OverviewOperations {
     caller: Caller,
     { entity, search, cursor, limit = PAGE_SIZE }: TimelineQuery,
   ): Promise<Timeline> {
-    const { db, clock } = this.context;
+    const { db } = this.context;
     const { scope } = await resolveScope(caller, entity);
     const view = await this.board.read();
-    const now = clock();
+    const { now, graph } = view;
     const span = { from: now - DAY, now, to: now + AHEAD };
-    const offset = parseCursor(cursor) ?? 0;
 
     const found = new Map(
-      filterDashboards(view.assess(scope, now), {
+      filterDashboards(view.in(scope), {
         search,
       }).map(each => [each.dashboard.id, each]),
     );
-    const { dependencies } = view;
-    const ids = upstreamFirst([...found.keys()], dependencies).slice(
-      offset,
-      offset + limit,
+
+    const page = pageAt({ cursor, limit }, found.size, () =>
+      upstreamFirst([...found.keys()], graph),
     );
-    const barsOf = await findBars(db, ids, span);
-    const upstreams = groupBy(dependencies, 'dashboardId');
+    const barsOf = await loadBars(db, page.items, span);
 
     return {
+      ...page,
       from: toIso(span.from),
       now: toIso(now),
       to: toIso(span.to),
-      items: ids.map(id => {
+      items: page.items.map(id => {
         const { dashboard, status, verdict } = found.get(id)!;
         return {
           entityRef: dashboard.entityRef,
           title: dashboard.title,
           verdict,
-          upstreams: (upstreams[id] ?? []).flatMap(
+          upstreams: (graph.upstreams.get(id) ?? []).flatMap(
             ({ upstreamId }) =>
               found.get(upstreamId)?.dashboard.entityRef ?? [],
           ),
@@ -67,11 +70,6 @@ export class OverviewOperations {
           slots: comingSlots(status, span),
         };
       }),
-      totalItems: found.size,
-      pageInfo: {
-        nextCursor:
-          offset + limit < found.size ? String(offset + limit) : undefined,
-      },
     };
   }
 
@@ -86,15 +84,45 @@ export class OverviewOperations {
       )
       .map(([name]) => name);
 
-    const page = await pageBelow({ limit: PAGE_SIZE, ...query }, range =>
-      findActivity(db, { scope, plans }, { ...query, ...range }),
+    // A dashboard that has left the catalog keeps its place in the feed.
+    const dashboardIds =
+      scope === 'all'
+        ? scope
+        : map(await findDashboards(db, { entityRef: [...scope] }, 'id'), 'id');
+    const { items, pageInfo } = await pageBelow(
+      { limit: PAGE_SIZE, ...query },
+      range => findActivity(db, { dashboardIds, plans }, query, range),
     );
-    const listed = (await this.board.read()).assess(
-      scope,
-      this.context.clock(),
+    const dashboards = await getDashboards(
+      db,
+      items.flatMap(each => each.dashboardId ?? []),
     );
-    const rows = sumBy(listed, ({ status }) => status.rowsMoved);
-    const bytes = sumBy(listed, ({ status }) => status.bytesMoved);
-    return { ...page, totals: { rows, bytes } };
+    const listed = (await this.board.read()).in(scope);
+    const { rows, bytes } = await sumUsage(
+      this.context,
+      listed.map(each => each.dashboard.id),
+    );
+    return {
+      items: items.map(({ id, at, dashboardId, kind, status, actor, text }) => {
+        const {
+          entityRef = null,
+          title = null,
+          hash,
+        } = dashboards.get(dashboardId!) ?? {};
+        return {
+          id: String(id),
+          at: toIso(at),
+          kind,
+          status,
+          actor,
+          text,
+          entityRef,
+          title,
+          removed: hash === '',
+        };
+      }),
+      pageInfo,
+      totals: { rows, bytes },
+    };
   }
 }

@@ -5,12 +5,11 @@ import {
   type Plan,
   type SuspensionBody,
 } from 'backstage-plugin-data-refresh-common';
-import type { Caller } from '../access/Caller';
-import { recordActivity } from '../../platform/activity';
 import type { Context } from '../../platform/Context';
-import type { Plans } from '../../refresh/plans/Plans';
 import { toIso } from '../../platform/time';
-import { requireAdmin } from './authorize';
+import type { Plans } from '../../refresh/plans/Plans';
+import { requireAdmin } from '../access/authorize';
+import type { Caller } from '../access/Caller';
 
 /** Reads, suspends and resumes plans. */
 export class PlanOperations {
@@ -30,32 +29,28 @@ export class PlanOperations {
     name: string,
     body: SuspensionBody | null,
   ): Promise<Plan> {
-    const { db, clock, settings } = this.context;
+    const { clock, settings } = this.context;
     const meta = {
       actionType: body ? 'suspend' : 'resume',
       plan: name,
       ...body,
     };
-    return caller.audited(
-      { eventId: 'plan-mutate', severityLevel: 'medium', meta },
-      async () => {
-        await requireAdmin(caller);
-        const names = Object.keys(settings.plans);
-        if (!names.includes(name)) {
-          throw new NotFoundError(unknownName('plan', name, names));
-        }
-        await this.plans.setSuspension(
-          name,
-          body && { ...body, by: caller.ref, at: toIso(clock()) },
-        );
-        await recordActivity(db, clock(), {
-          kind: 'plan',
-          plan: name,
-          actor: caller.ref,
-          text: `${body ? 'Suspended' : 'Resumed'} plan "${name}".`,
-        });
-        return (await this.plans.list())[names.indexOf(name)];
-      },
-    );
+    return caller.audited('plan-mutate', meta, async () => {
+      await requireAdmin(caller);
+      const names = Object.keys(settings.plans);
+      if (!names.includes(name)) {
+        throw new NotFoundError(unknownName('plan', name, names));
+      }
+      await this.plans.setSuspension(
+        name,
+        body && { ...body, by: caller.ref, at: toIso(clock()) },
+      );
+      await caller.record({
+        kind: 'plan',
+        plan: name,
+        text: `${body ? 'Suspended' : 'Resumed'} plan "${name}".`,
+      });
+      return (await this.plans.list())[names.indexOf(name)];
+    });
   }
 }

@@ -1,39 +1,45 @@
 import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
 import { groupBy, uniq } from 'lodash';
-import type { Caller } from '../access/Caller';
-import { abilitiesOf, type Grant } from '../access/roles';
-import type { Board } from '../../verdict/board/Board';
-import type { Listed, BoardView } from '../../verdict/board/BoardView';
+import { mayInherit, originOf } from '../../query/sources/Source';
 import { getCheckFacts } from '../../refresh/checks/CheckRecord';
 import { tallyChecks } from '../../refresh/checks/checkState';
-import type { Context } from '../../platform/Context';
-import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { getLapses } from '../../refresh/plans/planState';
+import { roomInSources } from '../../refresh/runs/leases';
+import { getRuns, type RunRecord } from '../../refresh/runs/RunRecord';
+import { keptAmong } from '../../refresh/snapshots/Snapshot';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { Board } from '../../verdict/board/Board';
+import type { Assessed, BoardView } from '../../verdict/board/BoardView';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import type { Listed } from '../../verdict/dashboards/findListed';
+import type { Caller } from '../access/Caller';
+import { abilitiesOf, type Grant } from '../access/roles';
+import { standingOf } from '../reads/standings';
 import { toDashboard } from '../reads/toDashboard';
 import { toRun } from '../reads/toRun';
-import { roomInSources } from '../../refresh/runs/claimRuns';
-import { getRuns, type RunRecord } from '../../refresh/runs/RunRecord';
-import type { SnapshotStore } from '../../refresh/snapshots/SnapshotStore';
-import { mayInherit } from '../../query/sources/mayInherit';
-import { originOf } from '../../query/sources/Source';
-import { standingOf } from '../reads/standings';
 
 type Granted = Map<number, { dashboard: DashboardRecord; grant: Grant }>;
 
 /** Turns records into replies that hold only what their caller may know. */
 export class Presenter {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
     private readonly board: Board,
-    private readonly snapshots: SnapshotStore,
   ) {}
+
+  async dashboard(caller: Caller, id: number): Promise<Dashboard> {
+    const view = await this.board.read();
+    return (await this.dashboards(caller, view, [view.require(id)]))[0];
+  }
 
   async dashboards(
     caller: Caller,
-    listed: Listed[],
-    now: number,
-    view?: BoardView,
+    view: BoardView,
+    listed: Assessed[],
   ): Promise<Dashboard[]> {
+    // Before any wait, during which the view may move on.
+    const { now } = view;
+    const standings = listed.map(each => standingOf(view, caller, each));
     const runIds = uniq(
       listed.flatMap(({ status }) => [
         status.activeRunId,
@@ -47,20 +53,19 @@ export class Presenter {
     const [granted, records, kept, facts, lapses] = await Promise.all([
       this.grant(caller, listed),
       getRuns(db, runIds),
-      this.snapshots.keptAmong(runIds),
+      keptAmong(db, runIds),
       getCheckFacts(db, ids),
       getLapses(this.context, now),
     ]);
     const runs = await this.show(records, kept, granted);
     const runsById = new Map(runs.map(run => [Number(run.id), run]));
     const checks = groupBy(facts, 'dashboardId');
-    const graph = view ?? (await this.board.read());
 
-    return listed.map(each => {
+    return listed.map((each, index) => {
       const { id, source } = each.dashboard;
       const origin = originOf(sources, source ?? '');
       return toDashboard(each, {
-        ...standingOf(graph, caller, each.status, now),
+        ...standings[index],
         now,
         lapse: lapses.get(each.status.plan) ?? null,
         runs: runsById,
@@ -77,7 +82,10 @@ export class Presenter {
   async runs(caller: Caller, runs: RunRecord[]): Promise<Run[]> {
     const [view, kept] = await Promise.all([
       this.board.read(),
-      this.snapshots.keptAmong(runs.map(run => run.id)),
+      keptAmong(
+        this.context.db,
+        runs.map(run => run.id),
+      ),
     ]);
     const listed = uniq(runs.map(run => run.dashboardId)).flatMap(
       id => view.get(id) ?? [],

@@ -6,22 +6,21 @@ import type {
   RunsQuery,
   StartRunBody,
 } from 'backstage-plugin-data-refresh-common';
-import type { Caller } from '../access/Caller';
-import { recordActivity } from '../../platform/activity';
-import type { Board } from '../../verdict/board/Board';
 import type { Context } from '../../platform/Context';
 import { getLapses } from '../../refresh/plans/planState';
-import { pageBelow } from '../reads/cursor';
-import { findRuns } from '../reads/findRuns';
 import { cancelRun } from '../../refresh/runs/closeRun';
 import { enqueueRuns } from '../../refresh/runs/enqueueRuns';
+import { findHistory } from '../../refresh/runs/findRuns';
 import {
   getRuns,
   lockRuns,
   type RunRecord,
 } from '../../refresh/runs/RunRecord';
+import type { Board } from '../../verdict/board/Board';
 import { reconcileOne } from '../../verdict/status/reconcile';
-import { requireDashboard, requireRun } from './authorize';
+import { requireRun } from '../access/authorize';
+import type { Caller } from '../access/Caller';
+import { pageBelow } from '../reads/cursor';
 import type { Presenter } from './Presenter';
 import { resolveScope } from './scope';
 
@@ -47,7 +46,9 @@ export class RunOperations {
   async list(caller: Caller, query: RunsQuery): Promise<Page<Run>> {
     const { scope } = await resolveScope(caller, query.entity);
     const ids =
-      scope === 'all' ? scope : (await this.board.read()).idsIn(scope);
+      scope === 'all'
+        ? scope
+        : (await this.board.read()).in(scope).map(each => each.dashboard.id);
     return this.page(caller, ids, query);
   }
 
@@ -56,8 +57,7 @@ export class RunOperations {
     entityRef: string,
     query: DashboardRunsQuery,
   ): Promise<Page<Run>> {
-    const { db } = this.context;
-    const { dashboard } = await requireDashboard(db, caller, entityRef, 'see');
+    const { dashboard } = await caller.require(entityRef);
     return this.page(caller, [dashboard.id], query);
   }
 
@@ -73,10 +73,7 @@ export class RunOperations {
   ): Promise<Run> {
     const meta = { actionType: waived ? 'waive' : 'start', entityRef };
     return this.mutate(caller, meta, async () => {
-      const { db } = this.context;
-      const { status } = await requireDashboard(
-        db,
-        caller,
+      const { status } = await caller.require(
         entityRef,
         waived ? 'manage' : 'run',
       );
@@ -148,7 +145,7 @@ export class RunOperations {
     { status, cursor, limit = PAGE_SIZE }: DashboardRunsQuery,
   ): Promise<Page<Run>> {
     const page = await pageBelow({ cursor, limit }, range =>
-      findRuns(this.context.db, dashboardIds, { ...range, status }),
+      findHistory(this.context.db, dashboardIds, { ...range, status }),
     );
     return { ...page, items: await this.presenter.runs(caller, page.items) };
   }
@@ -158,15 +155,11 @@ export class RunOperations {
     meta: Record<string, string>,
     action: () => Promise<RunRecord>,
   ): Promise<Run> {
-    const run = await caller.audited(
-      { eventId: 'run-mutate', severityLevel: 'medium', meta },
-      action,
-    );
+    const run = await caller.audited('run-mutate', meta, action);
     const text = `${meta.actionType === 'cancel' ? 'Cancelled' : 'Started'} run ${run.number}${run.waived ? ', with blocking checks waived' : ''}.`;
-    await recordActivity(this.context.db, this.context.clock(), {
+    await caller.record({
       kind: 'run',
       dashboardId: run.dashboardId,
-      actor: caller.ref,
       text,
     });
     return this.present(caller, run);

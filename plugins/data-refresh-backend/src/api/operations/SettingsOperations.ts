@@ -12,26 +12,24 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { isEqual } from 'lodash';
 import { z } from 'zod';
-import type { Caller } from '../access/Caller';
+import type { AlertContext } from '../../alerting/AlertContext';
+import { withChanges } from '../../catalog/overrides';
 import { recordActivity } from '../../platform/activity';
-import type { Context } from '../../platform/Context';
+import { redirectQueued } from '../../refresh/runs/redirectRun';
+import type { SourceContext } from '../../refresh/SourceContext';
 import {
-  dashboardsTable,
   getDashboards,
+  updateDashboards,
   type DashboardRecord,
-} from '../../verdict/dashboards/DashboardRecord';
-import {
-  withChanges,
   type Overridable,
   type Overrides,
-} from '../../catalog/overrides';
-import { redirectQueued } from '../../refresh/runs/redirectRun';
+} from '../../verdict/dashboards/DashboardRecord';
 import {
   reconcileOne,
   type LockedStatuses,
 } from '../../verdict/status/reconcile';
 import { updateFollowers } from '../../verdict/upstream/followers';
-import { requireDashboard } from './authorize';
+import type { Caller } from '../access/Caller';
 import type { DashboardOperations } from './DashboardOperations';
 
 const NOUNS: Record<keyof Overridable, string> = {
@@ -41,7 +39,7 @@ const NOUNS: Record<keyof Overridable, string> = {
 };
 
 function parseChanges(
-  { settings, channels }: Context,
+  { settings, channels }: AlertContext,
   dashboard: DashboardRecord,
   body: SettingsBody,
 ): Parameters<typeof withChanges>[1] {
@@ -97,7 +95,7 @@ function describeChanges(before: Overrides, after: Overrides): string[] {
 /** Overrides what the catalog says, for as long as it goes on saying it. */
 export class SettingsOperations {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext & AlertContext,
     private readonly dashboards: DashboardOperations,
   ) {}
 
@@ -111,22 +109,17 @@ export class SettingsOperations {
       entityRef,
       settings: JSON.stringify(body),
     };
-    await caller.audited(
-      { eventId: 'dashboard-mutate', severityLevel: 'medium', meta },
-      async () => {
-        const { id } = (
-          await requireDashboard(this.context.db, caller, entityRef, 'manage')
-        ).dashboard;
-        await reconcileOne(this.context, id, locked =>
-          this.apply(locked, id, caller.ref, body),
-        );
-      },
-    );
+    await caller.audited('dashboard-mutate', meta, async () => {
+      const { id } = (await caller.require(entityRef, 'manage')).dashboard;
+      await reconcileOne(this.context, id, locked =>
+        this.apply(locked, id, caller.ref, body),
+      );
+    });
     return this.dashboards.get(caller, entityRef, 'manage');
   }
 
   private async apply(
-    locked: LockedStatuses,
+    locked: LockedStatuses<SourceContext>,
     id: number,
     actor: string,
     body: SettingsBody,
@@ -146,9 +139,7 @@ export class SettingsOperations {
       by: actor,
       at: now,
     });
-    await tx('dashboards')
-      .where({ id })
-      .update(dashboardsTable.toRow({ overrides }));
+    await updateDashboards(tx, [{ id, overrides }]);
     locked.record(id, {
       type: 'declared',
       state: overrides.state?.value ?? overridable.state,

@@ -12,12 +12,10 @@ import {
   type SourceSummary,
   type Target,
 } from 'backstage-plugin-data-refresh-common';
-import { keyBy } from 'lodash';
-import type { Caller } from '../access/Caller';
-import type { Context } from '../../platform/Context';
-import { listRunners } from '../doctor/listRunners';
-import { askForTargets } from '../../external/watch/targets';
-import { selectListed } from '../../verdict/dashboards/selectListed';
+import { groupBy, map, mapValues, max } from 'lodash';
+import { keepFault, ToolFault } from '../../external/watch/ToolConnection';
+import type { Watchers } from '../../external/watch/Watchers';
+import type { QueriedSource, Source } from '../../query/sources/Source';
 import type { JobTools } from '../../refresh/runner/Work';
 import { failureOf } from '../../refresh/runs/failures';
 import {
@@ -26,45 +24,47 @@ import {
   lastSeenFor,
 } from '../../refresh/runs/runners';
 import { getRuns } from '../../refresh/runs/RunRecord';
-import type { QueriedSource, Source } from '../../query/sources/Source';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { Board } from '../../verdict/board/Board';
+import { findListed } from '../../verdict/dashboards/findListed';
+import { requireAdmin } from '../access/authorize';
+import type { Caller } from '../access/Caller';
+import { listRunners } from '../doctor/examineReplicas';
 import { ask } from './askOfData';
-import { requireAdmin } from './authorize';
 import type { Presenter } from './Presenter';
 import { resolveScope } from './scope';
-
-interface Usage {
-  source: string;
-  total: string;
-  failing: string;
-  last_run_id: string | null;
-}
 
 /** Reads and tests sources, and the runners that reach them. */
 export class SourceOperations {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
+    private readonly board: Board,
     private readonly presenter: Presenter,
     private readonly tools: JobTools,
+    private readonly watchers: Watchers,
   ) {}
 
   /** Admins see every source, and others those of the dashboards they can see. */
   async list(caller: Caller, query: ScopeQuery): Promise<Page<SourceSummary>> {
     const { db, sources } = this.context;
     const { scope } = await resolveScope(caller, query.entity);
-    const rows: Usage[] = await selectListed(db, scope)
-      .groupBy('source')
-      .select(
-        'source',
-        db.raw(`count(*) as total, count(*) filter (where failures > 0) as failing,
-        max(coalesce(failed_run_id, served_run_id)) as last_run_id`),
-      );
-    const usage = keyBy(rows, 'source');
+    const usage = mapValues(
+      groupBy(
+        (await this.board.read()).in(scope),
+        each => each.dashboard.source,
+      ),
+      users => ({
+        dashboards: users.length,
+        failing: users.filter(each => each.failures > 0).length,
+        lastRunId:
+          max(
+            users.map(({ status }) => status.failedRunId ?? status.servedRunId),
+          ) ?? null,
+      }),
+    );
     const runs = await this.presenter.runs(
       caller,
-      await getRuns(
-        db,
-        rows.map(row => Number(row.last_run_id)),
-      ),
+      await getRuns(db, map(usage, 'lastRunId')),
     );
     const all = !query.entity && (await caller.isAdmin());
 
@@ -73,8 +73,7 @@ export class SourceOperations {
       .map(({ name, type, kind, region = null, runner = null }) => {
         const run = runs.find(
           each =>
-            each.id === String(usage[name]?.last_run_id) &&
-            each.source === name,
+            each.id === String(usage[name]?.lastRunId) && each.source === name,
         );
         return {
           name,
@@ -82,8 +81,8 @@ export class SourceOperations {
           kind,
           region,
           runner,
-          dashboards: Number(usage[name]?.total ?? 0),
-          failing: Number(usage[name]?.failing ?? 0),
+          dashboards: usage[name]?.dashboards ?? 0,
+          failing: usage[name]?.failing ?? 0,
           lastOutcome: run
             ? {
                 at: run.finishedAt!,
@@ -98,32 +97,24 @@ export class SourceOperations {
   }
 
   test(caller: Caller, name: string): Promise<ConnectionTest> {
-    return caller.audited(
-      {
-        eventId: 'source-test',
-        severityLevel: 'medium',
-        meta: { source: name },
-      },
-      async () => {
-        const source = await this.require(caller, name);
-        if (source.kind === 'queried') {
-          return source.local
-            ? this.probe(source)
-            : this.lookForGateway(source);
-        }
-        if (source.kind === 'pushed') {
-          throw new ConflictError(
-            `Source "${name}" has no connection to test.`,
-          );
-        }
-        const { error } = await askForTargets(this.context, name);
-        return {
-          ok: !error,
-          message: error ?? 'It signed in, and listed what can be followed.',
-          failure: null,
-        };
-      },
-    );
+    return caller.audited('source-test', { source: name }, async () => {
+      const source = await this.require(caller, name);
+      if (source.kind === 'queried') {
+        return source.local ? this.probe(source) : this.lookForGateway(source);
+      }
+      if (source.kind === 'pushed') {
+        throw new ConflictError(`Source "${name}" has no connection to test.`);
+      }
+      const fault = await this.watchers
+        .listTargets(name)
+        .then(() => undefined, keepFault);
+      return {
+        ok: !fault,
+        message:
+          fault?.message ?? 'It signed in, and listed what can be followed.',
+        failure: null,
+      };
+    });
   }
 
   /** What a watched tool has that a dashboard could follow. */
@@ -132,14 +123,13 @@ export class SourceOperations {
     if (source.kind !== 'watched') {
       throw new ConflictError(`Source "${name}" is not a watched tool.`);
     }
-    const { targets, error } = await askForTargets(this.context, name);
-    if (error) {
-      throw new ServiceUnavailableError(error);
+    const targets = await this.watchers.listTargets(name).catch(keepFault);
+    if (targets instanceof ToolFault) {
+      throw new ServiceUnavailableError(targets.message);
     }
-    const declared = new Set<string>(
-      await selectListed(this.context.db, 'all')
-        .where({ source: name })
-        .pluck('target'),
+    const listed = await findListed(this.context.db, { source: name });
+    const declared = new Set(
+      listed.map(each => JSON.stringify(each.dashboard.target)),
     );
     const items = targets.map(({ title, target }) => ({
       title,

@@ -1,6 +1,6 @@
 import type { Diagnosis, Stretch } from 'backstage-plugin-data-refresh-common';
-import type { Listed } from '../../verdict/board/BoardView';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
+import type { Listed } from '../../verdict/dashboards/findListed';
 import { isLapsed } from '../../verdict/status/deadlines';
 import { isHalted, troubleOf } from '../../verdict/status/verdict';
 import { describeUpstream } from './reason';

@@ -7,6 +7,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import { silenceOf, SWITCHED_OFF } from '../../verdict/status/sentences';
 import type { Status } from '../../verdict/status/Status';
+import { isSwitchedOff } from '../../verdict/status/verdict';
 
 function ofStale({ missedAt, lastSuccessAt, staleAt }: Status): string {
   if (missedAt === staleAt) {
@@ -76,7 +77,7 @@ export function reasonFor(
     case 'invalid':
       return ofProblems(facts.problems);
     case 'failing':
-      return facts.status.switchedOff
+      return isSwitchedOff(facts.status)
         ? SWITCHED_OFF
         : (facts.failure?.reason ?? 'Its last run failed.');
     case 'unknown':

@@ -1,28 +1,13 @@
-import type {
-  Dashboard,
-  Upstream,
-  Verdict,
-} from 'backstage-plugin-data-refresh-common';
-import { keyBy, sortBy } from 'lodash';
-import { canSee, type Caller } from '../access/Caller';
-import { causesOf } from '../../verdict/board/causesOf';
-import type { Listed, BoardView } from '../../verdict/board/BoardView';
-import type { Status } from '../../verdict/status/Status';
-import {
-  needsAttention,
-  troubleOf,
-  verdictOf,
-} from '../../verdict/status/verdict';
+import type { Dashboard, Upstream } from 'backstage-plugin-data-refresh-common';
+import { sortBy } from 'lodash';
 import { toIso } from '../../platform/time';
+import type { Assessed, BoardView } from '../../verdict/board/BoardView';
+import type { Listed } from '../../verdict/dashboards/findListed';
 import type { Relative } from '../../verdict/upstream/graph';
+import { isCause } from '../../verdict/upstream/traceTrouble';
+import { canSee, type Caller } from '../access/Caller';
 
 const CAUSES_SHOWN = 5;
-
-/** A dashboard's verdict, and as much of its place in the graph as the caller may know. */
-export type Standing = Pick<
-  Dashboard,
-  'verdict' | 'needsAttention' | 'upstream' | 'affects'
->;
 
 /** An upstream at some depth. */
 export interface Link extends Listed {
@@ -30,19 +15,18 @@ export interface Link extends Listed {
   depth: number;
 }
 
-function toUpstream(
-  { dashboard, status }: Listed,
-  verdict: Verdict,
-  now: number,
-): Upstream {
+function toUpstream({
+  dashboard,
+  status,
+  verdict,
+  trouble,
+}: Assessed): Upstream {
   return {
     entityRef: dashboard.entityRef,
     title: dashboard.title,
     verdict,
     state: status.state,
-    trouble:
-      troubleOf(status, now) ??
-      (status.readWhileBroken ? 'upstream_problem' : null),
+    trouble: trouble ?? (status.readWhileBroken ? 'upstream_problem' : null),
     lastSuccessAt: toIso(status.lastSuccessAt),
   };
 }
@@ -53,42 +37,38 @@ function seenBy(
   relatives: Relative[],
 ): Relative[] {
   return relatives.filter(({ id }) =>
-    canSee(caller, view.get(id)!.dashboard.entityRef),
+    canSee(caller, view.require(id).dashboard.entityRef),
   );
 }
 
-const statusesOf = (listed: Listed[]): Status[] =>
-  listed.map(each => each.status);
-
+/** As much of a dashboard's place in the graph as the caller may know. */
 export function standingOf(
   view: BoardView,
   caller: Caller,
-  status: Status,
-  now: number,
-): Standing {
+  { status, trouble, upstream }: Assessed,
+): Pick<Dashboard, 'upstream' | 'affects'> {
   const { dashboardId, readWhileBroken } = status;
-  const causes = causesOf(view, dashboardId, now);
-  // Trouble at first hand says more than having read from it.
-  const known = sortBy(
-    causes.filter(({ dashboard }) => canSee(caller, dashboard.entityRef)),
-    cause => !troubleOf(cause.status, now),
-  );
-  const shown = known.slice(0, CAUSES_SHOWN).map(cause => {
-    const own = statusesOf(causesOf(view, cause.dashboard.id, now));
-    return toUpstream(cause, verdictOf(cause.status, own, now), now);
-  });
-
+  const reached = upstream !== 'healthy';
+  const causes = seenBy(
+    view,
+    caller,
+    reached ? view.graph.above(dashboardId) : [],
+  )
+    .filter(({ id, cyclic }) =>
+      isCause(view.require(id).status, cyclic, view.now),
+    )
+    .map(({ id }) => view.require(id));
+  // An upstream's own trouble says more than its having read from another.
+  const shown = sortBy(causes, cause => !cause.trouble).slice(0, CAUSES_SHOWN);
   return {
-    verdict: verdictOf(status, statusesOf(causes), now),
-    needsAttention: needsAttention(status, statusesOf(causes), now),
-    affects: troubleOf(status, now)
-      ? seenBy(view, caller, view.below(dashboardId)).length
+    affects: trouble
+      ? seenBy(view, caller, view.graph.below(dashboardId)).length
       : 0,
     upstream:
-      causes.length > 0 || readWhileBroken
+      reached || readWhileBroken
         ? {
-            causes: shown,
-            otherCauses: known.length - shown.length,
+            causes: shown.map(toUpstream),
+            otherCauses: causes.length - shown.length,
             readWhileBroken,
           }
         : null,
@@ -99,14 +79,17 @@ export function standingOf(
 export function chainOf(
   view: BoardView,
   caller: Caller,
-  { dashboard }: Listed,
-  now: number,
+  dashboardId: number,
 ): Link[] {
-  const ancestors = seenBy(view, caller, view.above(dashboard.id));
-  const assessed = keyBy(view.assess('all', now), each => each.dashboard.id);
-  return ancestors.map(({ id, depth }) => ({
-    ...view.get(id)!,
-    upstream: toUpstream(assessed[id], assessed[id].verdict, now),
-    depth,
-  }));
+  return seenBy(view, caller, view.graph.above(dashboardId)).map(
+    ({ id, depth }) => {
+      const { dashboard, status } = view.require(id);
+      return {
+        dashboard,
+        status,
+        upstream: toUpstream(view.require(id)),
+        depth,
+      };
+    },
+  );
 }

@@ -1,6 +1,6 @@
 import { VERDICTS, type Verdict } from 'backstage-plugin-data-refresh-common';
-import type { Assessed } from '../../verdict/board/Assessments';
 import { finite } from '../../platform/time';
+import type { Assessed } from '../../verdict/board/BoardView';
 
 export interface Tally {
   counts: Record<Verdict, number>;

@@ -2,17 +2,50 @@ import type {
   Abilities,
   CheckTally,
   Dashboard,
+  DashboardSettings,
   Lapse,
   Run,
 } from 'backstage-plugin-data-refresh-common';
-import type { Listed } from '../../verdict/board/BoardView';
-import { isMuted, runsBySchedule } from '../../verdict/status/deadlines';
+import { pick } from 'lodash';
+import type { AlertContext } from '../../alerting/AlertContext';
 import { toIso } from '../../platform/time';
+import type { Assessed } from '../../verdict/board/BoardView';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import { isMuted, runsBySchedule } from '../../verdict/status/deadlines';
 import { reasonFor } from './reason';
-import type { Standing } from './standings';
 
-export interface DashboardCircumstances extends Standing {
-  /** Those that the status points to. */
+export function toSettings(
+  { channels, settings }: AlertContext,
+  { overridable, overrides, location }: DashboardRecord,
+): DashboardSettings | null {
+  const setting = <T>(
+    catalog: T,
+    override?: { value: T; by: string; at: number },
+  ): {
+    value: T;
+    catalog: T;
+    override: DashboardSettings['state']['override'];
+  } => ({
+    value: override?.value ?? catalog,
+    catalog,
+    override: override ? { by: override.by, at: toIso(override.at) } : null,
+  });
+  return (
+    overridable && {
+      schedule: setting(overridable.schedule, overrides?.schedule),
+      state: setting(overridable.state, overrides?.state),
+      alertsTo: setting(overridable.alertsTo, overrides?.alertsTo),
+      timezone: settings.timezone,
+      ...channels.openTo(location),
+    }
+  );
+}
+
+export interface DashboardCircumstances extends Pick<
+  Dashboard,
+  'upstream' | 'affects'
+> {
+  /** The runs that the status points to. */
   runs: ReadonlyMap<number | null, Run>;
   checks: CheckTally;
   lapse: Lapse | null;
@@ -21,31 +54,24 @@ export interface DashboardCircumstances extends Standing {
 }
 
 export function toDashboard(
-  { dashboard, status }: Listed,
-  {
-    runs,
-    checks,
-    can,
-    lapse,
-    now,
-    verdict,
-    needsAttention,
-    upstream,
-    affects,
-  }: DashboardCircumstances,
+  { dashboard, status, verdict, needsAttention }: Assessed,
+  { runs, checks, can, lapse, now, upstream, affects }: DashboardCircumstances,
 ): Dashboard {
   const { problems } = dashboard;
   const failure = runs.get(status.failedRunId)?.failure ?? null;
   const served = runs.get(status.servedRunId);
 
   return {
-    entityRef: dashboard.entityRef,
-    name: dashboard.name,
-    title: dashboard.title,
-    owner: dashboard.owner,
-    source: dashboard.source,
+    ...pick(
+      dashboard,
+      'entityRef',
+      'name',
+      'title',
+      'owner',
+      'source',
+      'links',
+    ),
     kind: status.kind,
-    links: dashboard.links,
     verdict,
     needsAttention,
     reason: reasonFor(verdict, {

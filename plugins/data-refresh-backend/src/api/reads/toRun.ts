@@ -1,7 +1,8 @@
 import type { Abilities, Run } from 'backstage-plugin-data-refresh-common';
-import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
-import type { RunRecord } from '../../refresh/runs/RunRecord';
+import { pick } from 'lodash';
 import { toIso } from '../../platform/time';
+import type { RunRecord } from '../../refresh/runs/RunRecord';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 
 export interface RunCircumstances {
   dashboard: DashboardRecord;
@@ -28,31 +29,27 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
     id: String(run.id),
     entityRef: dashboard.entityRef,
     title: dashboard.title,
-    number: run.number,
-    status: run.status,
-    trigger: run.trigger,
+    ...pick(run, 'number', 'status', 'trigger', 'kind', 'attempt', 'waived'),
+    ...pick(run, 'cancelRequested', 'startedBy', 'runner', 'source', 'version'),
+    ...pick(
+      run,
+      'rows',
+      'counting',
+      'samples',
+      'bytes',
+      'rowDelta',
+      'noChange',
+    ),
     stage: stages.at(-1)?.stage ?? null,
     stages,
     waitingFor:
       run.kind === 'queried' && run.status === 'queued' ? waitingFor : null,
-    kind: run.kind,
-    cancelRequested: run.cancelRequested,
-    waived: run.waived,
-    attempt: run.attempt,
-    startedBy: run.startedBy,
-    runner: run.runner,
-    source: run.source,
-    version: run.version,
+
     slotAt: toIso(run.slotAt),
     queuedAt: toIso(run.queuedAt),
     startedAt: toIso(run.startedAt),
     finishedAt: toIso(run.finishedAt),
-    rows: run.rows,
-    counting: run.counting,
-    samples: run.samples,
-    bytes: run.bytes,
-    rowDelta: run.rowDelta,
-    noChange: run.noChange,
+
     warnings: can.run && !withheld ? run.warnings : [],
     failure: failure && {
       class: failure.class,

@@ -36,11 +36,8 @@ export function createSelfSourceType(
           createWriteStream(path),
           { signal },
         );
-        const columns = Object.entries(table.columns).map(([column, type]) => ({
-          name: column,
-          type,
-        }));
-        files.push({ name, path, format: 'jsonl', columns });
+
+        files.push({ name, path, format: 'jsonl', columns: table.columns });
       }
       return files;
     },

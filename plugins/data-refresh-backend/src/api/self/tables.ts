@@ -1,167 +1,124 @@
 import type { AuthService } from '@backstage/backend-plugin-api';
 import {
   ANNOTATION_LOCATION,
-  RELATION_OWNED_BY,
   stringifyEntityRef,
+  type Entity,
 } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
-import type { Context } from '../../platform/Context';
-import { findRuns } from '../reads/findRuns';
-import {
-  fetchListed,
-  selectListed,
-} from '../../verdict/dashboards/selectListed';
+import type { Knex } from 'knex';
+import { keyBy, map, mapValues, sortBy } from 'lodash';
+import { ownerOf } from '../../catalog/declaration';
 import { toIso } from '../../platform/time';
-import { assess } from '../../verdict/upstream/assess';
+import { findHistory } from '../../refresh/runs/findRuns';
+import type { RunRecord } from '../../refresh/runs/RunRecord';
+import type { Board } from '../../verdict/board/Board';
+import type { Assessed } from '../../verdict/board/BoardView';
+import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
 
 const PAGE_SIZE = 2000;
 
-export interface Portal extends Pick<Context, 'db' | 'clock'> {
+export interface Portal {
+  db: Knex;
+  board: Board;
   auth: AuthService;
   catalog: CatalogService;
 }
 
-/** One table of the `self` source, with DuckDB's name for each column's type. */
-export interface SelfTable {
-  columns: Record<string, string>;
+/** One table of the `self` source. */
+interface SelfTable {
+  columns: { name: string; type: string }[];
   pages(portal: Portal): AsyncIterable<object[]>;
 }
 
-const entities: SelfTable = {
-  columns: {
-    entity_ref: 'text',
-    kind: 'text',
-    namespace: 'text',
-    name: 'text',
-    title: 'text',
-    description: 'text',
-    type: 'text',
-    lifecycle: 'text',
-    owner: 'text',
-    tags: 'text[]',
-    location: 'text',
-    labels: 'json',
-    annotations: 'json',
-    spec: 'json',
-    relations: 'json',
-  },
-  async *pages({ auth, catalog }) {
-    const credentials = await auth.getOwnServiceCredentials();
-    for await (const page of catalog.streamEntities({}, { credentials })) {
-      yield page.map(entity => {
-        const { kind, metadata, spec, relations } = entity;
-        const { namespace, name, title, description, labels, annotations } =
-          metadata;
-        return {
-          kind,
-          namespace,
-          name,
-          title,
-          description,
-          tags: metadata.tags ?? [],
-          labels,
-          annotations,
-          spec,
-          relations,
-          entity_ref: stringifyEntityRef(entity),
-          type: spec?.type,
-          lifecycle: spec?.lifecycle,
-          owner: relations?.find(({ type }) => type === RELATION_OWNED_BY)
-            ?.targetRef,
-          location: annotations?.[ANNOTATION_LOCATION],
-        };
-      });
-    }
-  },
-};
+/** Each column is DuckDB's name for its type, and the way to read it from an item. */
+function tableOf<T>(
+  read: (portal: Portal) => AsyncIterable<T[]>,
+  columns: Record<string, [string, (item: T) => unknown]>,
+): SelfTable {
+  return {
+    columns: map(columns, ([type], name) => ({ name, type })),
+    async *pages(portal) {
+      for await (const page of read(portal)) {
+        yield page.map(item => mapValues(columns, ([, of]) => of(item)));
+      }
+    },
+  };
+}
 
-const dashboards: SelfTable = {
-  columns: {
-    entity_ref: 'text',
-    name: 'text',
-    title: 'text',
-    owner: 'text',
-    source: 'text',
-    state: 'text',
-    verdict: 'text',
-    needs_attention: 'boolean',
-    consecutive_failures: 'integer',
-    schedule: 'json',
-    last_success_at: 'timestamptz',
-    stale_at: 'timestamptz',
-    next_run_at: 'timestamptz',
-  },
-  async *pages({ db, clock }) {
-    const listed = await fetchListed(
-      selectListed(db, 'all').orderBy('dashboards.id'),
-    );
-    const assessed = await assess(
-      db,
-      listed.map(({ status }) => status),
-      clock(),
-    );
-    yield listed.map(({ dashboard, status }, index) => ({
-      entity_ref: dashboard.entityRef,
-      name: dashboard.name,
-      title: dashboard.title,
-      owner: dashboard.owner,
-      source: dashboard.source,
-      state: status.state,
-      verdict: assessed[index].verdict,
-      needs_attention: assessed[index].needsAttention,
-      consecutive_failures: status.failures,
-      schedule: status.schedule,
-      last_success_at: toIso(status.lastSuccessAt),
-      stale_at: toIso(status.staleAt),
-      next_run_at: toIso(status.nextRunAt),
-    }));
-  },
-};
+async function* readEntities({
+  auth,
+  catalog,
+}: Portal): AsyncIterable<Entity[]> {
+  const credentials = await auth.getOwnServiceCredentials();
+  yield* catalog.streamEntities({}, { credentials });
+}
 
-const runs: SelfTable = {
-  columns: {
-    id: 'bigint',
-    entity_ref: 'text',
-    number: 'integer',
-    status: 'text',
-    trigger: 'text',
-    source: 'text',
-    queued_at: 'timestamptz',
-    started_at: 'timestamptz',
-    finished_at: 'timestamptz',
-    rows: 'bigint',
-    bytes: 'bigint',
-    no_change: 'boolean',
-    failure_class: 'text',
-  },
-  async *pages({ db }) {
-    const known = await db('dashboards').select<
-      { id: number; entity_ref: string }[]
-    >('id', 'entity_ref');
-    const refs = new Map(known.map(row => [row.id, row.entity_ref]));
-    let page = await findRuns(db, 'all', { limit: PAGE_SIZE });
-    while (page.length > 0) {
-      yield page.map(run => ({
-        id: run.id,
-        entity_ref: refs.get(run.dashboardId),
-        number: run.number,
-        status: run.status,
-        trigger: run.trigger,
-        source: run.source,
-        queued_at: toIso(run.queuedAt),
-        started_at: toIso(run.startedAt),
-        finished_at: toIso(run.finishedAt),
-        rows: run.rows,
-        bytes: run.bytes,
-        no_change: run.noChange,
-        failure_class: run.failure?.class,
-      }));
-      page = await findRuns(db, 'all', {
-        limit: PAGE_SIZE,
-        before: page[page.length - 1].id,
-      });
+const entities = tableOf(readEntities, {
+  entity_ref: ['text', stringifyEntityRef],
+  kind: ['text', each => each.kind],
+  namespace: ['text', each => each.metadata.namespace],
+  name: ['text', each => each.metadata.name],
+  title: ['text', each => each.metadata.title],
+  description: ['text', each => each.metadata.description],
+  type: ['text', each => each.spec?.type],
+  lifecycle: ['text', each => each.spec?.lifecycle],
+  owner: ['text', ownerOf],
+  tags: ['text[]', each => each.metadata.tags ?? []],
+  location: ['text', each => each.metadata.annotations?.[ANNOTATION_LOCATION]],
+  labels: ['json', each => each.metadata.labels],
+  annotations: ['json', each => each.metadata.annotations],
+  spec: ['json', each => each.spec],
+  relations: ['json', each => each.relations],
+});
+
+async function* readDashboards({ board }: Portal): AsyncIterable<Assessed[]> {
+  yield sortBy((await board.read()).in('all'), each => each.dashboard.id);
+}
+
+const dashboards = tableOf(readDashboards, {
+  entity_ref: ['text', each => each.dashboard.entityRef],
+  name: ['text', each => each.dashboard.name],
+  title: ['text', each => each.dashboard.title],
+  owner: ['text', each => each.dashboard.owner],
+  source: ['text', each => each.dashboard.source],
+  state: ['text', each => each.status.state],
+  verdict: ['text', each => each.verdict],
+  needs_attention: ['boolean', each => each.needsAttention],
+  consecutive_failures: ['integer', each => each.failures],
+  schedule: ['json', each => each.status.schedule],
+  last_success_at: ['timestamptz', each => toIso(each.lastSuccessAt)],
+  stale_at: ['timestamptz', each => toIso(each.status.staleAt)],
+  next_run_at: ['timestamptz', each => toIso(each.nextRunAt)],
+});
+
+async function* readRuns({
+  db,
+}: Portal): AsyncIterable<(RunRecord & { ref?: string })[]> {
+  const known = keyBy(await findDashboards(db, {}, 'id', 'entityRef'), 'id');
+  for (let before: number | undefined; ;) {
+    const page = await findHistory(db, 'all', { limit: PAGE_SIZE, before });
+    if (page.length === 0) {
+      return;
     }
-  },
-};
+    yield page.map(run => ({ ...run, ref: known[run.dashboardId]?.entityRef }));
+    before = page.at(-1)!.id;
+  }
+}
+
+const runs = tableOf(readRuns, {
+  id: ['bigint', run => run.id],
+  entity_ref: ['text', run => run.ref],
+  number: ['integer', run => run.number],
+  status: ['text', run => run.status],
+  trigger: ['text', run => run.trigger],
+  source: ['text', run => run.source],
+  queued_at: ['timestamptz', run => toIso(run.queuedAt)],
+  started_at: ['timestamptz', run => toIso(run.startedAt)],
+  finished_at: ['timestamptz', run => toIso(run.finishedAt)],
+  rows: ['bigint', run => run.rows],
+  bytes: ['bigint', run => run.bytes],
+  no_change: ['boolean', run => run.noChange],
+  failure_class: ['text', run => run.failure?.class],
+});
 
 export const SELF_TABLES = { entities, dashboards, runs };

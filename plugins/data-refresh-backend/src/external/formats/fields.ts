@@ -1,7 +1,7 @@
 import { isUndefined, omitBy } from 'lodash';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { parseInput } from '../../platform/config/parseInput';
+import { parseInput } from '../../platform/config/parse';
 
 // Luxon alone would also take a bare year, or a time of day as today's.
 const DATE_AND_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/i;

@@ -1,5 +1,4 @@
-import type { Clock } from '../../platform/time';
-import { MinuteCount } from '../MinuteCount';
+import { MinuteCount, type Clock } from '../../platform/time';
 
 const REPORTS_A_MINUTE = 600;
 

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { InputError } from '@backstage/errors';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import type { Knex } from 'knex';
-import type { Status } from '../../verdict/status/Status';
 import { DAY } from '../../platform/time';
-import { fetchRuns, selectOutside } from '../reports/outsideRuns';
+import { findLatestLike } from '../../refresh/runs/outsideRuns';
+import type { Status } from '../../verdict/status/Status';
 import { isReportedEnded } from '../reports/mergeReport';
 
 /** Healthchecks pairs a start and an end no further apart than this. */
@@ -50,12 +50,11 @@ export async function readPing(
   }
 
   // Without an id, an end belongs to the latest start, even one given up as lost.
-  const [latest] = await fetchRuns(
-    selectOutside(db, status)
-      .whereRaw('outside_id like ?', [rid ?? `${UNNAMED}%`])
-      .where('queued_at', '>', now - PAIRED_WITHIN)
-      .orderBy('id', 'desc')
-      .limit(1),
+  const latest = await findLatestLike(
+    db,
+    status,
+    rid ?? `${UNNAMED}%`,
+    now - PAIRED_WITHIN,
   );
   const open =
     latest && !isReportedEnded(latest) ? latest.outsideId! : undefined;

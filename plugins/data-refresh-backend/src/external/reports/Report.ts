@@ -1,5 +1,8 @@
 import type { CheckState } from 'backstage-plugin-data-refresh-common';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
+import { memoize } from 'lodash';
+import { createScrubber } from '../../query/engine/createScrubber';
+import { secretsOf, type Sources } from '../../query/sources/Source';
 
 /** The result of a test that another tool has run. */
 export interface ReportedCheck {
@@ -24,4 +27,59 @@ export interface Report {
   at?: number;
   /** For the sender: why it counts as no refresh, or what else was left out. */
   note?: string;
+}
+
+export const MAX_DETAIL = 10_000;
+const MAX_NAME = 200;
+const MAX_SENTENCE = 500;
+
+const scrubberOf = memoize((sources: Sources) =>
+  createScrubber(secretsOf(sources)),
+);
+
+/** Makes what came from outside fit to store: free of our secrets, bounded, and in whole numbers. */
+export function cleanReport(
+  sources: Sources,
+  { run, checks, ...rest }: Report,
+): Report {
+  const scrub = scrubberOf(sources);
+  const name = (text: string): string =>
+    text.slice(0, MAX_NAME).replace(/\p{Cc}/gu, ' ');
+  // Cut last: half a secret would no longer be recognised.
+  const prose = (text: string, most: number): string =>
+    scrub(text.slice(0, most + 2000)).slice(0, most);
+  const whole = (value?: number): number | undefined =>
+    value !== undefined && value >= 0 && value <= Number.MAX_SAFE_INTEGER
+      ? Math.floor(value)
+      : undefined;
+  const numbers = <T extends object>(of: T): T =>
+    Object.fromEntries(
+      Object.entries(of).map(([key, value]) => [
+        key,
+        typeof value === 'number' ? whole(value) : value,
+      ]),
+    ) as T;
+
+  const cleanRun = (report: RunReport): RunReport => ({
+    ...numbers(report),
+    id: report.id.replace(/\p{Cc}/gu, ' '),
+    message: report.message && prose(report.message, MAX_DETAIL),
+    warnings: report.warnings
+      ?.slice(0, 100)
+      .map(warning => prose(warning, MAX_SENTENCE)),
+    streams: report.streams?.map(stream => ({
+      ...numbers(stream),
+      name: name(stream.name),
+    })),
+  });
+  return {
+    ...rest,
+    run: run && cleanRun(run),
+    checks: checks?.map(check => ({
+      ...numbers(check),
+      name: name(check.name),
+      message: check.message.slice(0, MAX_SENTENCE),
+      detail: check.detail && prose(check.detail, 2000),
+    })),
+  };
 }

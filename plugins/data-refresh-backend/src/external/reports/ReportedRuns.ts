@@ -1,30 +1,35 @@
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
-import { isEqual, isMatch, pick } from 'lodash';
+import { isEqual, pick } from 'lodash';
+import { DAY } from '../../platform/time';
 import { recordFindings } from '../../refresh/checks/updateChecks';
-import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
-import { anyOf } from '../../platform/database/dialect';
-import type { Row } from '../../platform/database/Table';
+import { insertRuns } from '../../refresh/runs/enqueueRuns';
+import { findRuns } from '../../refresh/runs/findRuns';
 import {
-  runsTable,
-  updateRun,
-  type RunRecord,
-} from '../../refresh/runs/RunRecord';
-import { slotAfter } from '../../verdict/status/deadlines';
+  findEndedSinceGood,
+  findOutsideRuns,
+  findRowsBefore,
+  hasEndedSince,
+} from '../../refresh/runs/outsideRuns';
+import { updateRun, type RunRecord } from '../../refresh/runs/RunRecord';
+import { addUsage } from '../../refresh/runs/usage';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import { hasNewData } from '../../verdict/status/endRuns';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
-import { DAY, HOUR } from '../../platform/time';
-import { findCauses } from '../../verdict/upstream/assess';
-import { judgeCount } from './judgeCount';
+import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
 import { isFinal, mergeReport, readMerged } from './mergeReport';
-import { fetchRuns, selectOutside, summarise } from './outsideRuns';
+import { judgeCount } from './reportedChecks';
 import { beganAt, toRunFields } from './toRunFields';
 
 const DEFAULT_TIMEOUT = DAY;
-/** A failure older than this when we first hear of the dashboard is history, and no news. */
-const LONG_OVER = HOUR;
+
+const OPEN = { status: ['queued', 'running'] } as const;
+
+function landed(run: Partial<RunRecord>, key: 'rows' | 'bytes'): number {
+  return run.status === 'succeeded' ? (run[key] ?? 0) : 0;
+}
 
 /** One dashboard's runs in another tool, as one transaction changes them. */
 export class ReportedRuns {
-  private readonly moved = { rows: 0, bytes: 0 };
   private runCount: number;
   /** A good run's row count has changed. */
   private recounted = false;
@@ -42,14 +47,9 @@ export class ReportedRuns {
   /** Reads the runs that some reports are about, before they are added. */
   async load(outsideIds: string[]): Promise<void> {
     const { tx, get } = this.locked;
-    const runs =
-      outsideIds.length > 0
-        ? await fetchRuns(
-            selectOutside(tx, get(this.dashboard.id)).where(
-              anyOf(tx, 'outside_id', outsideIds),
-            ),
-          )
-        : [];
+    const runs = await findOutsideRuns(tx, get(this.dashboard.id), {
+      outsideId: outsideIds,
+    });
     this.known = new Map(runs.map(run => [run.outsideId, run]));
   }
 
@@ -75,37 +75,34 @@ export class ReportedRuns {
     const { locked, dashboard } = this;
     const { tx, now } = locked;
     const before = locked.get(dashboard.id);
-    for (const run of await fetchRuns(
-      selectOutside(tx, before).whereIn('status', ['queued', 'running']),
-    )) {
+    for (const run of await findOutsideRuns(tx, before, OPEN)) {
       // A pushed job that dies says nothing, so the end of a newer run is the sign.
-      const newer = selectOutside(tx, before)
-        .where('queued_at', '>', run.queuedAt)
-        .whereNotNull('finished_at');
-      const overtaken = before.kind === 'pushed' && (await newer.first('id'));
+      const overtaken =
+        before.kind === 'pushed' &&
+        (await hasEndedSince(tx, before, run.queuedAt));
       await this.store(run, run.reported!, overtaken ? now : Infinity);
     }
 
-    const { facts, deciding } = await summarise(tx, before);
-    const good =
-      facts.lastSuccessAt !== before.lastSuccessAt ||
-      facts.servedRunId !== before.servedRunId;
-    const decided = good || facts.failedRunId !== before.failedRunId;
-    const after = {
-      ...facts,
-      runCount: this.runCount,
-      rowsMoved: before.rowsMoved + this.moved.rows,
-      bytesMoved: before.bytesMoved + this.moved.bytes,
-      readWhileBroken: good
-        ? facts.servedRunId !== null &&
-          (await findCauses(tx, [dashboard.id], now))[0].length > 0
-        : before.readWhileBroken,
-      watchedUntil: decided ? this.quietUntil(deciding) : before.watchedUntil,
-    };
-    if (!isMatch(before, after)) {
-      locked.record(dashboard.id, { type: 'reported', facts: after });
-    }
-    if (decided || this.recounted) {
+    const [waiting] = await findRuns(
+      tx,
+      { id: [before.activeRunId], outsideId: null, finishedAt: null },
+      'id',
+      'queuedAt',
+    );
+    const upstreamOf = await traceStoredTrouble(tx, [dashboard.id], now);
+    locked.record(dashboard.id, {
+      type: 'reported',
+      history: {
+        ended: await findEndedSinceGood(tx, before),
+        active: waiting ?? (await findOutsideRuns(tx, before, OPEN, 1))[0],
+        runCount: this.runCount,
+        upstreamInTrouble: upstreamOf(dashboard.id) !== 'healthy',
+      },
+    });
+
+    const after = locked.get(dashboard.id);
+    const good = hasNewData(before, after);
+    if (good || after.failedRunId !== before.failedRunId || this.recounted) {
       // The checks that go with a run are queued too.
       const results =
         good || this.recounted ? await judgeCount(locked, dashboard.id) : [];
@@ -116,50 +113,24 @@ export class ReportedRuns {
     }
   }
 
-  /** A person who started it is watching, and an old failure is no news: until the next slot. */
-  private quietUntil(run: RunRecord | undefined): number | null {
-    const { now, get } = this.locked;
-    const status = get(this.dashboard.id);
-    const imported =
-      status.watch?.answeredAt === null &&
-      now - (run?.finishedAt ?? now) > LONG_OVER;
-    return imported || run?.trigger === 'on_demand'
-      ? Math.min(slotAfter(status, now) ?? Infinity, now + DAY)
-      : null;
-  }
-
   private async create(outsideId: string): Promise<RunRecord> {
     const { tx, now, get } = this.locked;
     const { id: dashboardId, source, location } = this.dashboard;
     const { kind, version } = get(dashboardId);
-    const [row]: Row[] = await tx('runs')
-      .insert(
-        runsTable.toRow({
-          dashboardId,
-          kind,
-          outsideId,
-          location,
-          source: source!,
-          version: version!,
-          number: ++this.runCount,
-          purpose: 'refresh',
-          trigger: 'external',
-          status: 'queued',
-          counting: 'landed',
-          queuedAt: now,
-          priority: 0,
-          attempt: 1,
-          cancelRequested: false,
-          waived: false,
-          restricted: false,
-          stages: [],
-          streams: [],
-          samples: [],
-          warnings: [],
-        }),
-      )
-      .returning('*');
-    return runsTable.fromRow(row);
+    const [run] = await insertRuns(tx, [
+      {
+        dashboardId,
+        kind,
+        outsideId,
+        location,
+        source: source!,
+        version: version!,
+        number: ++this.runCount,
+        trigger: 'external',
+        queuedAt: now,
+      },
+    ]);
+    return run;
   }
 
   private async store(
@@ -171,7 +142,7 @@ export class ReportedRuns {
     const merged = readMerged(run.outsideId!, reported);
     const timeoutAt =
       beganAt(merged) + (this.dashboard.timeout ?? DEFAULT_TIMEOUT);
-    // Only its own final report brings back a run that was given up.
+    // A run that was given up comes back only with its own final report.
     const givenUpAt =
       run.failure?.class === 'lost' ? run.finishedAt! : Infinity;
     const fields = {
@@ -193,23 +164,26 @@ export class ReportedRuns {
     }
 
     this.hasNews = true;
-    const earlier = selectOutside(tx, get(run.dashboardId))
-      .where({ status: 'succeeded' })
-      .whereNotNull('rows')
-      .where('queued_at', '<', fields.queuedAt!);
+
     const counted = fields.status === 'succeeded' && fields.rows !== null;
-    const [previous]: string[] = counted
-      ? await earlier.orderBy('queued_at', 'desc').limit(1).pluck('rows')
-      : [];
+    const previous = counted
+      ? await findRowsBefore(tx, get(run.dashboardId), fields.queuedAt!)
+      : null;
     await updateRun(tx, run.id, {
       ...fields,
-      rowDelta: previous === undefined ? null : fields.rows! - Number(previous),
+      rowDelta: previous === null ? null : fields.rows! - previous,
     });
 
-    for (const key of ['rows', 'bytes'] as const) {
-      const movedBy = (of: Partial<RunRecord>): number =>
-        of.status === 'succeeded' ? (of[key] ?? 0) : 0;
-      this.moved[key] += movedBy(fields) - movedBy(run);
+    const added = (key: 'rows' | 'bytes'): number =>
+      landed(fields, key) - landed(run, key);
+    if (added('rows') || added('bytes')) {
+      await addUsage(this.locked, [
+        {
+          dashboardId: run.dashboardId,
+          rows: added('rows'),
+          bytes: added('bytes'),
+        },
+      ]);
     }
     this.recounted ||= counted && fields.rows !== run.rows;
     context.changes.emitOnCommit(tx, 'changed');

@@ -1,5 +1,9 @@
-import { sortBy, uniqBy } from 'lodash';
+import { map, sortBy, uniq, uniqBy } from 'lodash';
 import type { Context } from '../../platform/Context';
+import { findOverdueRuns } from '../../refresh/runs/findRuns';
+import { abandonOutsideRuns } from '../../refresh/runs/outsideRuns';
+import { getRuns } from '../../refresh/runs/RunRecord';
+import type { SourceContext } from '../../refresh/SourceContext';
 import {
   getDashboards,
   type DashboardRecord,
@@ -13,8 +17,7 @@ import {
   findFollowers,
   updateFollowers,
 } from '../../verdict/upstream/followers';
-import { cleanReport } from './cleanReport';
-import type { Report } from './Report';
+import { cleanReport, type Report } from './Report';
 import { recordReportedChecks } from './reportedChecks';
 import { ReportedRuns } from './ReportedRuns';
 
@@ -23,7 +26,7 @@ import { ReportedRuns } from './ReportedRuns';
  * or we asked. Resolves to the id of each report's run.
  */
 export async function applyReports(
-  locked: LockedStatuses,
+  locked: LockedStatuses<SourceContext>,
   dashboard: DashboardRecord,
   reports: Report[],
 ): Promise<(number | null)[]> {
@@ -62,18 +65,21 @@ export async function applyReports(
  * if `change` gives it a newer good run.
  */
 export async function changeOutside<T>(
-  context: Context,
+  context: SourceContext,
   dashboardId: number,
-  change: (locked: LockedStatuses, dashboard: DashboardRecord) => Promise<T>,
+  change: (
+    locked: LockedStatuses<SourceContext>,
+    dashboard: DashboardRecord,
+  ) => Promise<T>,
 ): Promise<T> {
-  const followers = await findFollowers(context.db, dashboardId);
+  const followers = await findFollowers(context.db, [dashboardId]);
   return context.db.transaction(tx =>
     reconcile(context, tx, [dashboardId, ...followers], async locked => {
       const result = await change(
         locked,
         (await getDashboards(tx, [dashboardId])).get(dashboardId)!,
       );
-      await updateFollowers(locked, followers, dashboardId);
+      await updateFollowers(locked, followers, [dashboardId]);
       return result;
     }),
   );
@@ -91,18 +97,15 @@ export async function resumeOutside(
   ids: number[],
 ): Promise<void> {
   const { tx, now, get } = locked;
-  await tx('runs')
-    .whereIn('dashboard_id', ids)
-    .whereNotNull('outside_id')
-    .whereNull('finished_at')
-    .update({ status: 'cancelled', finished_at: now, lease_expires_at: null });
-  const followed = await tx('runs')
-    .whereIn(
-      'id',
-      ids.flatMap(id => get(id).activeRunId ?? get(id).servedRunId ?? []),
-    )
-    .whereNotNull('outside_id')
-    .pluck<number[]>('dashboard_id');
+  await abandonOutsideRuns(tx, ids, now);
+  const current = await getRuns(
+    tx,
+    ids.map(id => get(id).activeRunId ?? get(id).servedRunId),
+  );
+  const followed = map(
+    current.filter(run => run.outsideId !== null),
+    'dashboardId',
+  );
   const affected = ids.filter(
     id => get(id).kind !== 'queried' || followed.includes(id),
   );
@@ -112,12 +115,11 @@ export async function resumeOutside(
 
 /** Closes the runs elsewhere that have been open for longer than their time-out. */
 export async function expireOutsideRuns(context: Context): Promise<void> {
-  const ids: number[] = await context
-    .db('runs')
-    .whereIn('status', ['queued', 'running'])
-    .whereNotNull('outside_id')
-    .where('lease_expires_at', '<=', context.clock())
-    .distinct()
-    .pluck('dashboard_id');
+  const runs = await findOverdueRuns(
+    context.db,
+    ['pushed', 'watched'],
+    context.clock(),
+  );
+  const ids = uniq(map(runs, 'dashboardId'));
   await reconcileAll(context, ids, 'close the lost runs of', settleAll);
 }

@@ -1,12 +1,42 @@
 import { sortBy } from 'lodash';
-import { isDeclared, type CheckRecord } from '../../refresh/checks/CheckRecord';
+import { DAY } from '../../platform/time';
+import {
+  getChecks,
+  isDeclared,
+  unjudged,
+  type CheckRecord,
+} from '../../refresh/checks/CheckRecord';
 import { isBad } from '../../refresh/checks/checkState';
+import { judgeRows, NO_COUNT } from '../../refresh/checks/kinds/ofRun';
 import { historyWith } from '../../refresh/checks/transitions';
-import { updateChecks } from '../../refresh/checks/updateChecks';
+import {
+  updateChecks,
+  type JudgedCheck,
+} from '../../refresh/checks/updateChecks';
+import { getRuns } from '../../refresh/runs/RunRecord';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
-import { DAY } from '../../platform/time';
 import type { ReportedCheck } from './Report';
+
+/** Judges `rows` checks along with the report, so that no verdict is green while they wait for a runner. */
+export async function judgeCount(
+  { tx, get }: LockedStatuses,
+  dashboardId: number,
+): Promise<JudgedCheck[]> {
+  const [served] = await getRuns(tx, [get(dashboardId).servedRunId]);
+  const checks = served ? await getChecks(tx, [dashboardId]) : [];
+  return checks.flatMap(check => {
+    const { rule } = check.definition;
+    if (rule.kind !== 'rows') {
+      return [];
+    }
+    const finding =
+      served.rows === null
+        ? unjudged(check.name, NO_COUNT)
+        : judgeRows(rule, served.rows);
+    return { check, result: { ...finding, sql: [], origins: [] } };
+  });
+}
 
 const MAX_CHECKS = 1000;
 /** A test that the tool has gone on without for this long has been deleted there. */

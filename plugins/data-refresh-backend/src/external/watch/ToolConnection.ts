@@ -4,14 +4,28 @@ import {
   type ToolSession,
 } from 'backstage-plugin-data-refresh-node';
 import type { Context } from '../../platform/Context';
+import { HOUR, MINUTE, MinuteCount } from '../../platform/time';
 import type { WatchedSource } from '../../query/sources/Source';
-import { HOUR, MINUTE } from '../../platform/time';
-import { MinuteCount } from '../MinuteCount';
 
-/** A failed call. `shared` is a fault of the whole source, and not of one target. */
-export interface Fault {
-  error: ToolError;
-  shared: boolean;
+/** A call to a tool has failed. `shared` means that it would fail for every target. */
+export class ToolFault extends Error {
+  readonly kind: ToolError['kind'];
+
+  constructor(
+    error: ToolError,
+    readonly shared: boolean,
+  ) {
+    super(error.message);
+    this.kind = error.kind;
+  }
+}
+
+/** For `catch`: returns a fault, and throws any other error again. */
+export function keepFault(thrown: unknown): ToolFault {
+  if (thrown instanceof ToolFault) {
+    return thrown;
+  }
+  throw thrown;
 }
 
 // By name, as a module may bring its own copy of the class.
@@ -25,7 +39,7 @@ function toToolError(error: unknown): ToolError {
 export class ToolConnection {
   private session?: Promise<ToolSession<unknown>>;
   /** Until then no request is made, and every call fails at once with this. */
-  private pause?: { until: number; fault: Fault };
+  private pause?: { until: number; fault: ToolFault };
   private readonly requests: MinuteCount;
 
   constructor(
@@ -45,7 +59,7 @@ export class ToolConnection {
     this.session = undefined;
   }
 
-  /** Rejects with a {@link Fault}. */
+  /** Rejects with a {@link ToolFault}. */
   async call<T>(
     use: (session: ToolSession<unknown>) => Promise<T>,
     signedInAnew = false,
@@ -70,7 +84,7 @@ export class ToolConnection {
         error.options.retryAfterMs !== undefined;
       throw whole
         ? this.pauseFor(error)
-        : { error, shared: error.kind === 'unreachable' };
+        : new ToolFault(error, error.kind === 'unreachable');
     }
   }
 
@@ -88,22 +102,10 @@ export class ToolConnection {
     }
   }
 
-  private pauseFor(error: ToolError): Fault {
-    const fault = { error, shared: true };
+  private pauseFor(error: ToolError): ToolFault {
+    const fault = new ToolFault(error, true);
     const wait = Math.min(error.options.retryAfterMs ?? MINUTE, 6 * HOUR);
     this.pause = { until: this.context.clock() + wait, fault };
     return fault;
   }
-}
-
-export function isFault(thrown: unknown): thrown is Fault {
-  return typeof Object(thrown).shared === 'boolean';
-}
-
-/** For `catch`: makes a value of a fault, and lets any other error through. */
-export function keepFault(thrown: unknown): Fault {
-  if (!isFault(thrown)) {
-    throw thrown;
-  }
-  return thrown;
 }

@@ -1,35 +1,40 @@
-import { randomUUID } from 'node:crypto';
-import type { Knex } from 'knex';
-import { uniq } from 'lodash';
-import type { Context } from '../../platform/Context';
-import type { Row } from '../../platform/database/Table';
+import { ToolError } from 'backstage-plugin-data-refresh-node';
+import { map } from 'lodash';
 import type { WatchedSource } from '../../query/sources/Source';
-import { statusTable } from '../../verdict/status/Status';
-import { SECOND } from '../../platform/time';
+import type { SourceContext } from '../../refresh/SourceContext';
+import {
+  findDueTargets,
+  findListed,
+} from '../../verdict/dashboards/findListed';
 import { sendCommands } from './command';
 import { pollTarget } from './pollTarget';
-import { answerForTargets } from './targets';
-import { keepFault, ToolConnection } from './ToolConnection';
+import { ToolConnection, ToolFault } from './ToolConnection';
+import { ToolLease } from './ToolLease';
+import { waitFor } from './waitFor';
 
-const LEASE = 30 * SECOND;
-/** Targets in hand at once, so that one that hangs holds up no other. */
+/** How many targets are polled at once, so that a hanging target holds up no other. */
 const PARALLEL = 6;
+
+type ToolTarget = { target: unknown; title: string };
 
 /** Talks to one tool, for as long as this replica holds the source's lease. */
 class Watcher {
-  private readonly token = randomUUID();
+  private readonly lease: ToolLease;
   private readonly connection: ToolConnection;
   private readonly busy = new Map<string, Promise<void>>();
-  private heldUntil = 0;
+  private listings = 0;
   private looking?: Promise<void>;
   private wanted = false;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
     private readonly source: WatchedSource,
     private readonly signal: AbortSignal,
   ) {
     this.connection = new ToolConnection(context, source, signal);
+    this.lease = new ToolLease(context, source.name, () =>
+      this.connection.forgetSession(),
+    );
   }
 
   wake(): void {
@@ -52,137 +57,101 @@ class Watcher {
 
   async release(): Promise<void> {
     await this.idle();
-    await this.context
-      .db('source_state')
-      .where({ source: this.source.name, watcher: this.token })
-      .update({ watcher_until: 0 });
+    await this.lease.release();
   }
 
   private async look(): Promise<void> {
     while (this.wanted && !this.signal.aborted) {
       this.wanted = false;
-      if (!(await this.hold())) {
+      const held = await this.lease.hold();
+      if (!held || held.successor) {
+        // Calls in flight end first, or the successor could start a run a second time.
+        if (held?.successor && this.busy.size + this.listings === 0) {
+          await this.lease.release(held.successor);
+        }
         return;
       }
-      this.begin('', () => this.listTargets(), false);
-      for (const target of await this.dueTargets()) {
-        if (this.connection.hasBudget && this.busy.size <= PARALLEL) {
-          this.begin(target, () => this.poll(target), true);
+      const { db, clock } = this.context;
+      for (const target of await findDueTargets(
+        db,
+        this.source.name,
+        clock(),
+        10 * PARALLEL,
+      )) {
+        if (
+          this.connection.hasBudget &&
+          this.busy.size < PARALLEL &&
+          !this.busy.has(target)
+        ) {
+          this.begin(target);
         }
       }
     }
   }
 
-  private begin(
-    key: string,
-    work: () => Promise<void>,
-    lookAgain: boolean,
-  ): void {
-    if (!this.busy.has(key)) {
-      const done = work().then(
-        () => lookAgain,
+  private begin(target: string): void {
+    const done = this.poll(target)
+      .finally(() => this.busy.delete(target))
+      .then(
+        () => this.wake(),
         error =>
           this.context.logger.error(
             `Could not follow a target of source ${this.source.name}`,
             error,
           ),
       );
-      this.busy.set(
-        key,
-        done.then(again => {
-          this.busy.delete(key);
-          return again ? this.wake() : undefined;
-        }),
-      );
-    }
-  }
-
-  /** One replica does all the talking, so that there is one sign-in and one budget, and no token is stored. */
-  private async hold(): Promise<boolean> {
-    const { db, clock } = this.context;
-    const { name: source } = this.source;
-    const now = clock();
-    if (now < this.heldUntil - LEASE / 2) {
-      return true;
-    }
-    await db('source_state').insert({ source }).onConflict('source').ignore();
-    const claim = { watcher: this.token, watcher_until: now + LEASE };
-    let held = await db('source_state')
-      .where({ source, watcher: this.token })
-      .update(claim);
-    if (!held) {
-      this.connection.forgetSession();
-      held = await db('source_state')
-        .where({ source })
-        .whereRaw('coalesce(watcher_until, 0) <= ?', [now])
-        .update(claim);
-    }
-    this.heldUntil = held ? claim.watcher_until : 0;
-    return held > 0;
-  }
-
-  /** Those with a run in flight go first: someone may be waiting. */
-  private async dueTargets(): Promise<string[]> {
-    const targets: string[] = await this.selectWatched()
-      .where('poll_at', '<=', this.context.clock())
-      .orderByRaw('active_run_id is null, poll_at')
-      .limit(10 * PARALLEL)
-      .pluck('target');
-    return uniq(targets);
-  }
-
-  private selectWatched(): Knex.QueryBuilder {
-    return this.context
-      .db('status')
-      .join('dashboards', 'id', 'dashboard_id')
-      .where({ source: this.source.name })
-      .whereNotNull('poll_at');
+    this.busy.set(target, done);
   }
 
   private async poll(json: string): Promise<void> {
-    const rows: Row[] = await this.selectWatched()
-      .where({ target: json })
-      .select('status.*');
-    const statuses = rows.map(statusTable.fromRow);
+    const target = JSON.parse(json);
+    const listed = await findListed(this.context.db, {
+      source: this.source.name,
+      target,
+    });
+    const statuses = map(listed, 'status').filter(each => each.pollAt !== null);
     if (statuses.some(status => status.pollAt! <= this.context.clock())) {
-      await sendCommands(
-        this.context,
-        this.connection,
-        JSON.parse(json),
-        statuses,
-      );
-      await pollTarget(
-        this.context,
-        this.connection,
-        JSON.parse(json),
-        statuses,
-      );
+      await sendCommands(this.context, this.connection, target, statuses);
+      await pollTarget(this.context, this.connection, target, statuses);
     }
   }
 
-  private listTargets(): Promise<void> {
-    return answerForTargets(this.context, this.source.name, () =>
-      this.connection
-        .call(session => session.listTargets())
-        .then(
-          targets => ({ targets }),
-          thrown => ({ targets: [], error: keepFault(thrown).error.message }),
-        ),
-    );
+  /** Takes the lease over first, since a second sign-in could end the holder's session. */
+  async listTargets(): Promise<ToolTarget[]> {
+    this.listings++;
+    try {
+      if (!(await waitFor(() => this.lease.holdOrAsk()))) {
+        throw new ToolFault(
+          new ToolError('unreachable', 'The tool did not answer in time.'),
+          true,
+        );
+      }
+      return await this.connection.call(session => session.listTargets());
+    } finally {
+      this.listings--;
+    }
   }
 }
 
 /** Follows every watched source. */
 export class Watchers {
   private readonly stopping = new AbortController();
-  private readonly watchers: Watcher[];
+  private readonly watchers = new Map<string, Watcher>();
 
-  constructor(context: Context) {
-    this.watchers = [...context.sources.values()].flatMap(source =>
-      source.kind === 'watched'
-        ? new Watcher(context, source, this.stopping.signal)
-        : [],
-    );
+  constructor(context: SourceContext) {
+    for (const source of context.sources.values()) {
+      if (source.kind === 'watched') {
+        this.watchers.set(
+          source.name,
+          new Watcher(context, source, this.stopping.signal),
+        );
+      }
+    }
+  }
+
+  /** Rejects with a {@link ToolFault} if the tool does not answer. */
+  listTargets(source: string): Promise<ToolTarget[]> {
+    return this.watchers.get(source)!.listTargets();
   }
 
   /** Starts on whatever is due, without waiting for any tool. */
@@ -191,11 +160,15 @@ export class Watchers {
   }
 
   async idle(): Promise<void> {
-    await Promise.all(this.watchers.map(watcher => watcher.idle()));
+    await Promise.all(
+      [...this.watchers.values()].map(watcher => watcher.idle()),
+    );
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await Promise.all(this.watchers.map(watcher => watcher.release()));
+    await Promise.all(
+      [...this.watchers.values()].map(watcher => watcher.release()),
+    );
   }
 }

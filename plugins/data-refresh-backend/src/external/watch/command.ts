@@ -1,4 +1,3 @@
-import type { Context } from '../../platform/Context';
 import { closeRun } from '../../refresh/runs/closeRun';
 import {
   getRuns,
@@ -8,20 +7,21 @@ import {
   type Reported,
   type RunRecord,
 } from '../../refresh/runs/RunRecord';
+import type { SourceContext } from '../../refresh/SourceContext';
 import type { Status } from '../../verdict/status/Status';
 import { applyReports, changeOutside } from '../reports/applyReports';
-import { isFault, keepFault, type ToolConnection } from './ToolConnection';
+import { keepFault, ToolFault, type ToolConnection } from './ToolConnection';
 
 async function trigger(
-  context: Context,
+  context: SourceContext,
   connection: ToolConnection,
   target: unknown,
   waiting: RunRecord,
 ): Promise<void> {
-  const outcome = await connection
+  const reply = await connection
     .call(session => session.trigger(target))
     .catch(keepFault);
-  if (isFault(outcome) && outcome.error.kind === 'rate_limited') {
+  if (reply instanceof ToolFault && reply.kind === 'rate_limited') {
     return;
   }
 
@@ -33,27 +33,26 @@ async function trigger(
       if (!isWaiting(run)) {
         return;
       }
-      if (isFault(outcome) && outcome.error.kind !== 'refused') {
+      if (reply instanceof ToolFault && reply.kind !== 'refused') {
         // The request may have arrived, so it is not repeated. If it did, a poll will find the run.
         await updateRun(locked.tx, run.id, {
-          warnings: [
-            `The tool did not confirm the start. ${outcome.error.message}`,
-          ],
+          warnings: [`The tool did not confirm the start. ${reply.message}`],
         });
         await closeRun(locked, run, { status: 'cancelled' });
         return;
       }
 
       // From here on the run is known by the tool's id, so an earlier one is never taken for it.
-      const id = isFault(outcome) ? `refused-${run.id}` : outcome;
+      const id = reply instanceof ToolFault ? `refused-${run.id}` : reply;
       await updateRun(locked.tx, run.id, { outsideId: id });
-      const report = isFault(outcome)
-        ? {
-            id,
-            status: 'failed' as const,
-            message: `The tool refused to start it. ${outcome.error.message}`,
-          }
-        : { id, status: 'queued' as const };
+      const report =
+        reply instanceof ToolFault
+          ? {
+              id,
+              status: 'failed' as const,
+              message: `The tool refused to start it. ${reply.message}`,
+            }
+          : { id, status: 'queued' as const };
       await applyReports(locked, dashboard, [
         { run: { ...report, queuedAt: run.queuedAt } },
       ]);
@@ -62,7 +61,7 @@ async function trigger(
 }
 
 async function cancel(
-  context: Context,
+  context: SourceContext,
   connection: ToolConnection,
   target: unknown,
   run: RunRecord,
@@ -83,7 +82,7 @@ async function cancel(
             reported: {
               ...reported,
               'warning:cancel': said(
-                `The tool did not cancel it. ${fault.error.message}`,
+                `The tool did not cancel it. ${fault.message}`,
               ),
             },
           }
@@ -94,7 +93,7 @@ async function cancel(
 
 /** Passes a Run now, a triggered slot or a Cancel on to the tool. */
 export async function sendCommands(
-  context: Context,
+  context: SourceContext,
   connection: ToolConnection,
   target: unknown,
   statuses: Status[],

@@ -7,23 +7,18 @@ import type {
   ToolSchedule,
 } from 'backstage-plugin-data-refresh-node';
 import { maxBy, sortBy, unionBy } from 'lodash';
-import type { Context } from '../../platform/Context';
-import type { Status, Watch } from '../../verdict/status/Status';
 import { HOUR } from '../../platform/time';
+import { findOutsideRuns } from '../../refresh/runs/outsideRuns';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { Status, Watch } from '../../verdict/status/Status';
 import { applyReports, changeOutside } from '../reports/applyReports';
 import { isFinal, isReportedEnded } from '../reports/mergeReport';
-import { fetchRuns, NEWEST_FIRST, selectOutside } from '../reports/outsideRuns';
 import { pauseAfterAnswer, pauseAfterSilence } from './pollPace';
-import {
-  isFault,
-  keepFault,
-  type Fault,
-  type ToolConnection,
-} from './ToolConnection';
+import { keepFault, ToolFault, type ToolConnection } from './ToolConnection';
 
 const FIRST_LIST = 100;
 const LATER_LIST = 20;
-/** Of the runs that have ended unseen, so many of the newest are read in full. */
+/** How many of the newest runs are read in full, if they ended between two polls. */
 const DETAILED = 2;
 const SCHEDULE_EVERY = 2 * HOUR;
 
@@ -33,7 +28,7 @@ interface Answer {
 }
 
 async function ask(
-  { db, clock }: Context,
+  { db, clock }: SourceContext,
   connection: ToolConnection,
   target: unknown,
   statuses: Status[],
@@ -45,13 +40,7 @@ async function ask(
 
   const known = [];
   for (const status of statuses) {
-    known.push(
-      ...(await fetchRuns(
-        selectOutside(db, status)
-          .orderByRaw(NEWEST_FIRST)
-          .limit(2 * LATER_LIST),
-      )),
-    );
+    known.push(...(await findOutsideRuns(db, status, {}, 2 * LATER_LIST)));
   }
   const settled = new Set(
     known.filter(isReportedEnded).map(run => run.outsideId),
@@ -66,7 +55,7 @@ async function ask(
   const wanted = new Set([
     ...ended.map(run => run.id),
     ...listed.filter(run => !isFinal(run.status)).map(run => run.id),
-    // One that we started may not be listed yet.
+    // A run that the portal started may not be listed yet.
     ...known.filter(run => run.finishedAt === null).map(run => run.outsideId!),
   ]);
 
@@ -97,7 +86,7 @@ async function ask(
 }
 
 function scheduleFacts(
-  { settings }: Context,
+  { settings }: SourceContext,
   schedule: ToolSchedule | undefined,
   now: number,
 ): Partial<Watch> {
@@ -117,9 +106,9 @@ function scheduleFacts(
 }
 
 async function store(
-  context: Context,
+  context: SourceContext,
   asked: Status,
-  answer: Answer | Fault,
+  answer: Answer | ToolFault,
 ): Promise<void> {
   const id = asked.dashboardId;
   await changeOutside(context, id, async (locked, dashboard) => {
@@ -128,12 +117,12 @@ async function store(
     if (!watch || version !== asked.version) {
       return;
     }
-    if (isFault(answer)) {
+    if (answer instanceof ToolFault) {
       const since = watch.silence?.since ?? now;
       const silence = {
         since,
         at: now,
-        reason: answer.error.message.replace(/\.?$/, '.'),
+        reason: answer.message.replace(/\.?$/, '.'),
         shared: answer.shared,
       };
       locked.record(id, {
@@ -165,7 +154,7 @@ async function store(
     );
 
     // Someone may have asked again while the tool was answering.
-    const askedAgain = watch.askAt !== asked.watch!.askAt;
+    const askedAgain = watch.requests !== asked.watch!.requests;
     const next = askedAgain ? now : now + pauseAfterAnswer(locked.get(id), now);
     locked.record(id, {
       type: 'watched',
@@ -176,7 +165,7 @@ async function store(
 
 /** Asks a tool once about a target, for all the dashboards that follow it. */
 export async function pollTarget(
-  context: Context,
+  context: SourceContext,
   connection: ToolConnection,
   target: unknown,
   statuses: Status[],

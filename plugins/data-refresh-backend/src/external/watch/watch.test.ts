@@ -185,6 +185,40 @@ describePortal('watched dashboards', createPortal => {
     ]);
   });
 
+  it('lists targets on another replica, which takes the watching over', async () => {
+    const { portal, replica, config, target, verdicts } = await setUp(
+      'tableau',
+      { refresh: DAILY, prepare: goodRun },
+    );
+    const other = await portal.start(config);
+    const { items } = await whileWatching(
+      replica,
+      other.api.ok('get', '/sources/tool/targets'),
+    );
+    expect(items).toMatchObject([{ declared: true }]);
+
+    mock.addRun(target, { status: 'failed' });
+    await other.live('20m', '10s');
+    await replica.watch();
+    expect([await verdicts(), mock.signIns]).toEqual([['failing'], 2]);
+  });
+
+  it("keeps quiet about a person's failed run until the next slot", async () => {
+    const { portal, replica, api, target } = await setUp('powerbi', {
+      refresh: { schedule: { cron: '0 6 * * thu' } },
+      prepare: goodRun,
+    });
+    await api.runNow('d0');
+    await replica.settle();
+    mock.advance(mock.runsOf(target)[1], 'failed');
+    await replica.live('1m');
+    portal.setTime('01-07 05:00');
+    await replica.live('58m', '2m');
+    expect(portal.inbox).toEqual([]);
+    await replica.live('2m');
+    expect(portal.inbox).toMatchObject([{ type: 'alert' }]);
+  });
+
   it('makes an error of a rows check when the tool gives no count', async () => {
     const { replica, api } = await setUp('airbyte', {
       refresh: { ...DAILY, checks: [{ name: 'enough', rows: { min: 1 } }] },

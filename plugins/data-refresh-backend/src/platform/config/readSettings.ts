@@ -10,7 +10,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import bytes from 'bytes';
 import { z } from 'zod';
-import { parseConfig } from './parseConfig';
+import { parseConfig } from './parse';
 
 const COUNT_HINT = 'Expected a whole number, 1 or more.';
 const SIZE_HINT = 'Expected a size, such as 512MB or 2GB.';

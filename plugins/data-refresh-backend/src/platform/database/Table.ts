@@ -1,49 +1,172 @@
-import { snakeCase } from 'lodash';
+import type { Knex } from 'knex';
+import { chunk, identity, mapValues, pick, snakeCase } from 'lodash';
+import { insertRows, updateRows, type Row } from './bulk';
+import { anyOf } from './clauses';
+import { BATCH_SIZE } from './inBatches';
 
-/** A row as knex gives it. */
-export type Row = Record<string, unknown>;
-
-const asIs = (value: unknown): unknown => value;
-
-// The engines disagree on how big integers and booleans come back.
-const CODECS = {
-  // Half a character would make PostgreSQL refuse the batch that it came in.
-  text: {
-    decode: String,
-    encode: (text: unknown) => String(text).toWellFormed(),
-  },
-  number: { decode: Number, encode: asIs },
-  boolean: { decode: Boolean, encode: asIs },
-  json: {
-    decode: (text: unknown): unknown => JSON.parse(String(text)),
-    encode: (value: unknown): string => JSON.stringify(value),
-  },
-};
-
-interface Column<T> {
-  key: keyof T;
-  name: string;
-  decode(stored: unknown): unknown;
-  encode(value: unknown): unknown;
+/** How a field is stored, and its value in a new record. */
+export interface ColumnType<T> {
+  decode(stored: unknown): T;
+  encode?(value: T): unknown;
+  initial?: T;
 }
 
-/** Converts between a table's rows and the records that the code works with. */
+type NotNull<T> = ColumnType<T> & { orNull: ColumnType<T | null> };
+
+function notNull<T>(type: ColumnType<T>): NotNull<T> {
+  return { ...type, orNull: { ...type, initial: null } };
+}
+
+const oneOf = <T extends string>(): NotNull<T> =>
+  notNull({
+    decode: stored => stored as T,
+    // Half a character would make PostgreSQL refuse the whole batch.
+    encode: text => text.toWellFormed(),
+  });
+
+/** The types of column. The engines return big integers and booleans differently. */
+export const column = {
+  number: notNull({ decode: Number, initial: 0 }),
+  flag: notNull<boolean>({ decode: Boolean, initial: false }),
+  text: oneOf<string>(),
+  bytes: notNull({ decode: stored => stored as Buffer }),
+  oneOf,
+  json: <T>(): NotNull<T> =>
+    notNull<T>({
+      decode: stored => JSON.parse(String(stored)),
+      encode: value => JSON.stringify(value),
+    }),
+};
+
+type Query = Knex.QueryBuilder;
+type Key<T> = keyof T & string;
+
+/** The records in which each field has the given value, or one of several. */
+export type Filter<T> = { [K in keyof T]?: T[K] | readonly (T[K] | null)[] };
+
+/** The fields of a new record. The rest start as null, zero or false. */
+type Given<T> = Partial<T> & {
+  [
+    K in keyof T as null extends T[K]
+      ? never
+      : T[K] extends number | boolean
+        ? never
+        : K
+  ]: T[K];
+};
+
+export type RecordOf<T> = T extends Table<infer Fields> ? Fields : never;
+
+/** One table, read and written as typed records. A field's column is its name in snake case. */
 export class Table<T extends object> {
-  private readonly columns: Column<T>[];
-  /** V8 keeps a copy of this compact, and an object built key by key not. */
+  private readonly columns: (ColumnType<unknown> & {
+    key: Key<T>;
+    name: string;
+  })[];
+  /** V8 stores a copy of this object compactly, unlike one built key by key. */
   private readonly blank: Record<keyof T, unknown>;
 
-  constructor(kinds: { [Key in keyof T]-?: keyof typeof CODECS }) {
-    this.columns = (Object.keys(kinds) as (keyof T & string)[]).map(key => ({
+  constructor(
+    private readonly name: string,
+    private readonly types: { [K in keyof T]: ColumnType<T[K]> },
+  ) {
+    this.columns = (Object.keys(types) as Key<T>[]).map(key => ({
+      ...types[key],
       key,
       name: snakeCase(key),
-      ...CODECS[kinds[key] as keyof typeof CODECS],
     }));
-    this.blank = { ...kinds };
+    this.blank = {
+      ...mapValues(types, type => type.initial),
+    };
   }
 
-  get columnNames(): string[] {
-    return this.columns.map(({ name }) => name);
+  create(given: Given<T>): T {
+    return { ...this.blank, ...given } as T;
+  }
+
+  where(db: Knex, filter: Filter<T> = {}): Query {
+    const query = db(this.name);
+    for (const [key, value] of Object.entries(filter)) {
+      const name = `${this.name}.${snakeCase(key)}`;
+      const encode = this.types[key as Key<T>].encode ?? identity;
+      query.where(
+        Array.isArray(value)
+          ? anyOf(
+              db,
+              name,
+              value.filter(each => each !== null),
+            )
+          : { [name]: value === null ? null : encode(value as T[Key<T>]) },
+      );
+    }
+    return query;
+  }
+
+  /** The records that a query finds, with only `keys` if any are given. */
+  async read<K extends Key<T> = Key<T>>(
+    query: Query,
+    ...keys: K[]
+  ): Promise<Pick<T, K>[]> {
+    const { columns, fromRow } =
+      keys.length > 0 ? this.pick(keys) : (this as Table<T>);
+    const rows: Row[] = await query.select(
+      columns.map(({ name }) => `${this.name}.${name}`),
+    );
+    return rows.map(fromRow);
+  }
+
+  readonly find = async <K extends Key<T> = Key<T>>(
+    db: Knex,
+    filter: Filter<T> = {},
+    ...keys: K[]
+  ): Promise<Pick<T, K>[]> => {
+    const matchesNothing = Object.values(filter).some(
+      value => Array.isArray(value) && value.every(each => each === null),
+    );
+    return matchesNothing ? [] : this.read(this.where(db, filter), ...keys);
+  };
+
+  /** Inserts records that have the same fields, and returns the fields asked for. */
+  async insert<K extends Key<T>>(
+    db: Knex,
+    records: Partial<T>[],
+    ...returning: K[]
+  ): Promise<Pick<T, K>[]> {
+    const rows = await insertRows(
+      db,
+      this.name,
+      records.map(this.toRow),
+      returning.map(snakeCase),
+    );
+    return rows.map(this.pick(returning).fromRow);
+  }
+
+  /** Inserts records, or updates those that are stored under the same `keys`. */
+  async upsert(
+    db: Knex,
+    records: Partial<T>[],
+    ...keys: Key<T>[]
+  ): Promise<void> {
+    for (const batch of chunk(records, BATCH_SIZE)) {
+      await db(this.name)
+        .insert(batch.map(this.toRow))
+        .onConflict(keys.map(snakeCase))
+        .merge();
+    }
+  }
+
+  /** Resolves to the number of rows changed. */
+  async update(
+    db: Knex,
+    filter: Filter<T>,
+    changes: Partial<T>,
+  ): Promise<number> {
+    return this.where(db, filter).update(this.toRow(changes));
+  }
+
+  /** Stores the fields that each record has, in the row with the same `key`. */
+  updateEach(db: Knex, key: Key<T>, records: Partial<T>[]): Promise<void> {
+    return updateRows(db, this.name, snakeCase(key), records.map(this.toRow));
   }
 
   readonly fromRow = (row: Row): T => {
@@ -54,29 +177,18 @@ export class Table<T extends object> {
     return record as T;
   };
 
-  readonly toRow = (record: Partial<T>): Row =>
-    this.encode(record, this.columns);
-
-  /** Rows of the key, and of the columns in which any of the records has changed. */
-  toChangedRows(key: keyof T, changes: { before: T; after: T }[]): Row[] {
-    const columns = this.columns.filter(
-      column =>
-        column.key === key ||
-        changes.some(
-          ({ before, after }) => before[column.key] !== after[column.key],
-        ),
-    );
-    return changes.map(({ after }) => this.encode(after, columns));
-  }
-
-  private encode(record: Partial<T>, columns: Column<T>[]): Row {
+  readonly toRow = (record: Partial<T>): Row => {
     const row: Row = {};
-    for (const { key, name, encode } of columns) {
+    for (const { key, name, encode } of this.columns) {
       const value = record[key];
       if (value !== undefined) {
-        row[name] = value === null ? null : encode(value);
+        row[name] = value !== null && encode ? encode(value) : value;
       }
     }
     return row;
+  };
+
+  private pick<K extends Key<T>>(keys: K[]): Table<Pick<T, K>> {
+    return new Table<Pick<T, K>>(this.name, pick(this.types, keys));
   }
 }

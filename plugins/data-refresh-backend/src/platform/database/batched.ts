@@ -1,39 +1,34 @@
 import { setImmediate } from 'node:timers/promises';
+import DataLoader from 'dataloader';
+import { noop } from 'lodash';
 import { BATCH_SIZE } from './inBatches';
 
 /**
- * Makes a function of one item out of one that takes many. Calls that come while
- * a batch is at work form the next, so a lone call hardly waits and a crowd
- * shares its round trips. No call is answered by work that began before it.
+ * Makes a function of one item out of one that takes many. Calls made while a
+ * batch is running form the next batch, so no call is answered by work that
+ * began before it.
  */
 export function batched<Item, Result>(
-  work: (items: Item[]) => Promise<Result[]>,
+  work: (items: Item[]) => Promise<Result[] | void>,
 ): (item: Item) => Promise<Result> {
-  let open: { items: Item[]; results: Promise<Result[]> } | undefined;
-  let last: Promise<unknown> = Promise.resolve();
-
-  async function takeTurn(
-    items: Item[],
-    after: Promise<unknown>,
-  ): Promise<Result[]> {
-    await after;
-    await setImmediate();
-    if (open?.items === items) {
-      open = undefined;
-    }
-    return work(items);
-  }
-
-  return async item => {
-    if (!open || open.items.length === BATCH_SIZE) {
-      const items: Item[] = [];
-      open = { items, results: takeTurn(items, last) };
-      last = open.results.then(
-        () => {},
-        () => {},
-      );
-    }
-    const index = open.items.push(item) - 1;
-    return (await open.results)[index];
-  };
+  let running: Promise<Result[]>;
+  let queue: Promise<unknown> = Promise.resolve();
+  const loader = new DataLoader<[Item], Result>(
+    calls =>
+      (running = work(calls.map(([item]) => item)).then(
+        results => results ?? Array(calls.length).fill(undefined),
+      )),
+    {
+      cache: false,
+      maxBatchSize: BATCH_SIZE,
+      batchScheduleFn(dispatch) {
+        queue = queue
+          .then(() => setImmediate())
+          .then(dispatch)
+          .then(() => running)
+          .catch(noop);
+      },
+    },
+  );
+  return item => loader.load([item]);
 }

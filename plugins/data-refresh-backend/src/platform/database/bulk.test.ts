@@ -1,7 +1,7 @@
 import { range } from 'lodash';
 import { describeOnEachDatabase } from '../../__testUtils__/databases';
-import { insertRows, updateRows } from './bulk';
-import { Table } from './Table';
+
+import { column, Table } from './Table';
 
 describeOnEachDatabase('writing rows in bulk', createDatabase => {
   it('keeps every value, and touches only the columns that a row has', async () => {
@@ -12,11 +12,11 @@ describeOnEachDatabase('writing rows in bulk', createDatabase => {
       table.text('tags');
       table.boolean('done');
     });
-    const table = new Table({
-      id: 'number',
-      order: 'text',
-      tags: 'json',
-      done: 'boolean',
+    const table = new Table('things', {
+      id: column.number,
+      order: column.text.orNull,
+      tags: column.json(),
+      done: column.flag,
     });
     const things = range(600).map(n => ({
       id: 2 ** 40 + n,
@@ -24,17 +24,15 @@ describeOnEachDatabase('writing rows in bulk', createDatabase => {
       tags: { nul: '\0', half: '\ud83d' },
       done: n % 2 === 0,
     }));
-    expect(
-      await insertRows(db, 'things', things.map(table.toRow), ['id']),
-    ).toHaveLength(600);
+    expect(await table.insert(db, things, 'id')).toHaveLength(600);
 
     const changes = [
       { id: things[0].id, order: null },
       { id: things[1].id, order: 'half \ud83d', done: true },
       { id: things[2].id, tags: ['null'] },
     ];
-    await updateRows(db, 'things', 'id', changes.map(table.toRow));
-    expect((await db('things').orderBy('id')).map(table.fromRow)).toEqual([
+    await table.updateEach(db, 'id', changes);
+    expect(await table.read(table.where(db).orderBy('id'))).toEqual([
       { ...things[0], order: null },
       { ...things[1], order: 'half \ufffd', done: true },
       { ...things[2], tags: ['null'] },

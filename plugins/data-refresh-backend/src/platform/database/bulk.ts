@@ -1,8 +1,10 @@
 import type { Knex } from 'knex';
 import { chunk, groupBy, omit } from 'lodash';
-import { isPostgres } from './dialect';
+import { isPostgres } from './clauses';
 import { BATCH_SIZE } from './inBatches';
-import type { Row } from './Table';
+
+/** A row as knex gives it. */
+export type Row = Record<string, unknown>;
 
 // On PostgreSQL many rows travel as one JSON value. As thousands of parameters
 // they would take knex longer to bind than the server takes to store them.
@@ -15,17 +17,24 @@ export async function insertRows(
   rows: Row[],
   returning: string[],
 ): Promise<Row[]> {
-  if (isPostgres(db) && rows.length > 0) {
-    const columns = Object.keys(rows[0]);
-    const result = await db.raw<{ rows: Row[] }>(
-      `insert into ?? (??) select ?? from ${GIVEN} returning ??`,
-      [table, columns, columns, table, JSON.stringify(rows), returning],
-    );
-    return result.rows;
-  }
   const inserted: Row[] = [];
   for (const batch of chunk(rows, BATCH_SIZE)) {
-    inserted.push(...(await db(table).insert(batch).returning(returning)));
+    const columns = Object.keys(batch[0]);
+    const query = db(table).insert(
+      isPostgres(db)
+        ? db.raw(`(??) select ?? from ${GIVEN}`, [
+            columns,
+            columns,
+            table,
+            JSON.stringify(batch),
+          ])
+        : batch,
+    );
+    inserted.push(
+      ...(returning.length > 0
+        ? await query.returning(returning)
+        : await query.then(() => [])),
+    );
   }
   return inserted;
 }

@@ -1,18 +1,23 @@
 import type { Knex } from 'knex';
+import { column, Table } from './Table';
 
 /** A moment that all replicas share, or on SQLite the last stamp. */
-export type Mark =
+type Mark =
   'last_sweep' | 'last_review' | 'last_stamp' | 'mass_removal_first_seen';
 
+const marksTable = new Table('marks', {
+  name: column.oneOf<Mark>(),
+  at: column.number,
+});
+
 export async function getMark(db: Knex, name: Mark): Promise<number | null> {
-  const row = await db('marks').where({ name }).first<{ at: string }>('at');
-  return row ? Number(row.at) : null;
+  return (await marksTable.find(db, { name }))[0]?.at ?? null;
 }
 
-export async function setMark(db: Knex, name: Mark, at: number): Promise<void> {
-  await db('marks').insert({ name, at }).onConflict('name').merge();
+export function setMark(db: Knex, name: Mark, at: number): Promise<void> {
+  return marksTable.upsert(db, [{ name, at }], 'name');
 }
 
 export async function clearMark(db: Knex, name: Mark): Promise<void> {
-  await db('marks').where({ name }).delete();
+  await marksTable.where(db, { name }).delete();
 }

@@ -8,7 +8,7 @@ import type { Knex } from 'knex';
 import { xor } from 'lodash';
 import type { Client } from 'pg';
 import { MINUTE } from '../time';
-import { isPostgres } from './dialect';
+import { isPostgres } from './clauses';
 
 const MIGRATIONS = resolvePackagePath(
   'backstage-plugin-data-refresh-backend',
@@ -86,7 +86,7 @@ export async function joinDatabase(database: DatabaseService): Promise<Knex> {
     );
   }
   const applied: string[] = (await db.schema.hasTable('knex_migrations'))
-    ? await db('knex_migrations').pluck('name')
+    ? await db.from('knex_migrations').pluck('name')
     : [];
   const differing = xor(applied, await readdir(MIGRATIONS));
   if (differing.length > 0) {

@@ -1,12 +1,10 @@
 import type { Knex } from 'knex';
-import { anyOf, isPostgres } from './dialect';
-import { getMark, type Mark } from './marks';
+import { anyOf, isPostgres } from './clauses';
+import { getMark, setMark } from './marks';
 
 // A stamp says which transaction wrote a row, so that a reader can find exactly
 // the rows that it has not seen. PostgreSQL's transaction ids do that without a
 // lock. SQLite has one writer at a time, so a counter does.
-
-const COUNTER: Mark = 'last_stamp';
 
 /** What a reader could see: every stamp below `next`, but for those still `open`. */
 export interface Horizon {
@@ -18,17 +16,14 @@ export async function takeStamp(tx: Knex.Transaction): Promise<number> {
   if (isPostgres(tx)) {
     return Number((await tx.raw('select txid_current() as id')).rows[0].id);
   }
-  const [{ at }] = await tx('marks')
-    .insert({ name: COUNTER, at: 1 })
-    .onConflict('name')
-    .merge({ at: tx.raw('at + 1') })
-    .returning('at');
-  return at;
+  const { next } = await readHorizon(tx);
+  await setMark(tx, 'last_stamp', next);
+  return next;
 }
 
 export async function readHorizon(db: Knex): Promise<Horizon> {
   if (!isPostgres(db)) {
-    return { next: ((await getMark(db, COUNTER)) ?? 0) + 1, open: [] };
+    return { next: ((await getMark(db, 'last_stamp')) ?? 0) + 1, open: [] };
   }
   const { rows } = await db.raw<{ rows: { snapshot: string }[] }>(
     'select txid_current_snapshot()::text as snapshot',

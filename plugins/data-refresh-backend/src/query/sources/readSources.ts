@@ -1,6 +1,9 @@
 import {
+  listOf,
+  mapping,
   oneOf,
   PUSH,
+  text,
   timezoneSchema,
 } from 'backstage-plugin-data-refresh-common';
 import type {
@@ -8,11 +11,34 @@ import type {
   WatchedToolType,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
-import { parseConfig } from '../../platform/config/parseConfig';
+import { parseConfig } from '../../platform/config/parse';
 import { countSchema, type Settings } from '../../platform/config/readSettings';
 import { allowedLocationsSchema, locationMatcher } from './allowedLocations';
-import { pushSource } from './pushSource';
-import type { Source, Sources } from './Source';
+import type { PushSource, Source, Sources } from './Source';
+
+const targetSchema = mapping({
+  models: listOf(text).optional(),
+  namespace: text.optional(),
+  job: text.optional(),
+})
+  .refine(
+    ({ namespace, job }) => (namespace === undefined) === (job === undefined),
+    'An OpenLineage job is named by both namespace and job.',
+  )
+  .optional();
+
+/** The push source has no credentials, so any catalog file may use it. */
+function pushSource(timezone: string): PushSource {
+  return {
+    kind: 'pushed',
+    name: PUSH,
+    type: { type: PUSH, targetSchema },
+    local: true,
+    settings: undefined,
+    timezone,
+    allows: () => true,
+  };
+}
 
 export type SourceType = QuerySourceType | WatchedToolType;
 

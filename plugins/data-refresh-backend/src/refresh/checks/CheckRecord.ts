@@ -6,8 +6,7 @@ import {
   type Column,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { anyOf } from '../../platform/database/dialect';
-import { Table, type Row } from '../../platform/database/Table';
+import { column, Table, type RecordOf } from '../../platform/database/Table';
 import type { Origin } from '../../query/sources/Source';
 
 /** The rows behind a result: the first few, and how many there are. */
@@ -34,86 +33,63 @@ export interface Judgement extends Finding {
   unpublished?: boolean;
 }
 
-/** As much of a check as its state at a given time follows from. */
-export interface CheckFacts {
-  dashboardId: number;
-  name: string;
-  severity: Check['severity'];
-  maxAge: number | null;
-  /** When it wants to run apart from a refresh. */
-  dueAt: number | null;
-  /** On its own schedule: when its result is too old to go by. */
-  expiresAt: number | null;
-  state: CheckState;
-  checkedAt: number | null;
-}
-
 /** A test that another tool runs and reports, and that no definition declares. */
 export type ReportedDefinition = Omit<Check, 'rule'> & {
   rule: { kind: 'reported' };
 };
 
-export interface CheckRecord extends CheckFacts {
-  position: number;
-  hash: string;
-  definition: Check | ReportedDefinition;
+/** Each check of a dashboard, and its latest result. */
+export const checksTable = new Table('checks', {
+  dashboardId: column.number,
+  name: column.text,
+  position: column.number,
+  hash: column.text,
+  definition: column.json<Check | ReportedDefinition>(),
   /** The dashboard's source and location, when it declared this check. */
-  ownSource: string;
-  location: string;
-  /** Counts the changes to its result, to tell which of two runs saw the newer. */
-  revision: number;
-  result: Judgement | null;
-  history: CheckResult['history'];
-}
-
-const FACTS = {
-  dashboardId: 'number',
-  name: 'text',
-  severity: 'text',
-  maxAge: 'number',
-  dueAt: 'number',
-  expiresAt: 'number',
-  state: 'text',
-  checkedAt: 'number',
-} as const;
-
-const factsTable = new Table<CheckFacts>(FACTS);
-
-export const checksTable = new Table<CheckRecord>({
-  ...FACTS,
-  position: 'number',
-  hash: 'text',
-  definition: 'json',
-  ownSource: 'text',
-  location: 'text',
-  revision: 'number',
-  result: 'json',
-  history: 'json',
+  ownSource: column.text,
+  location: column.text,
+  severity: column.oneOf<Check['severity']>(),
+  maxAge: column.number.orNull,
+  /** When the check is due to run apart from a refresh. */
+  dueAt: column.number.orNull,
+  /** For a check with its own schedule: when the result is too old to go by. */
+  expiresAt: column.number.orNull,
+  state: column.oneOf<CheckState>(),
+  checkedAt: column.number.orNull,
+  /** Counts the changes to the result, to tell which of two runs saw the newer. */
+  revision: column.number,
+  result: column.json<Judgement>().orNull,
+  history: column.json<CheckResult['history']>(),
 });
 
-function selectChecks(db: Knex, dashboardIds: number[]): Knex.QueryBuilder {
-  return db('checks')
-    .where(anyOf(db, 'dashboard_id', dashboardIds))
+const FACTS = [
+  'dashboardId',
+  'name',
+  'severity',
+  'maxAge',
+  'dueAt',
+  'expiresAt',
+  'state',
+  'checkedAt',
+] as const;
+
+export type CheckRecord = RecordOf<typeof checksTable>;
+
+/** The fields that a check's state follows from. They leave out evidence, which can be large. */
+export type CheckFacts = Pick<CheckRecord, (typeof FACTS)[number]>;
+
+function selectChecks(db: Knex, dashboardId: number[]): Knex.QueryBuilder {
+  return checksTable
+    .where(db, { dashboardId })
     .orderBy(['dashboard_id', 'position']);
 }
 
-export async function getChecks(
-  db: Knex,
-  dashboardIds: number[],
-): Promise<CheckRecord[]> {
-  const rows: Row[] = await selectChecks(db, dashboardIds);
-  return rows.map(checksTable.fromRow);
+export function getChecks(db: Knex, ids: number[]): Promise<CheckRecord[]> {
+  return checksTable.read(selectChecks(db, ids));
 }
 
-/** Leaves out definitions and evidence, which can be large. */
-export async function getCheckFacts(
-  db: Knex,
-  dashboardIds: number[],
-): Promise<CheckFacts[]> {
-  const rows: Row[] = await selectChecks(db, dashboardIds).select(
-    factsTable.columnNames,
-  );
-  return rows.map(factsTable.fromRow);
+export function getCheckFacts(db: Knex, ids: number[]): Promise<CheckFacts[]> {
+  return checksTable.read(selectChecks(db, ids), ...FACTS);
 }
 
 /** The source whose `maxParallel` a check counts against when it runs by itself. */

@@ -2,24 +2,24 @@ import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { quote } from 'backstage-plugin-data-refresh-common';
 import { sumBy } from 'lodash';
-import type { Context } from '../../platform/Context';
-import type { Engine, RefreshFailure } from '../../query/engine/Engine';
-import { failureOf } from '../runs/failures';
 import type { Scratch } from '../../platform/Scratch';
-import { mayInherit } from '../../query/sources/mayInherit';
-import {
-  originOf,
-  type Origin,
-  type QueriedSource,
-} from '../../query/sources/Source';
-import { sourceOver } from '../../query/sources/tables/sourceOver';
-import { isOnData, type CheckRecord } from './CheckRecord';
-import { NO_COUNT } from './kinds/ofRun';
+import type { Engine, RefreshFailure } from '../../query/engine/Engine';
 import {
   DIALECTS,
   tableName,
   type Dialect,
 } from '../../query/sources/dialects';
+import {
+  mayInherit,
+  originOf,
+  type Origin,
+  type QueriedSource,
+} from '../../query/sources/Source';
+import { sourceOver } from '../../query/sources/tables/sourceOver';
+import { failureOf } from '../runs/failures';
+import type { SourceContext } from '../SourceContext';
+import { isOnData, type CheckRecord } from './CheckRecord';
+import { NO_COUNT } from './kinds/ofRun';
 import {
   Unjudgeable,
   type CheckedDataset,
@@ -37,21 +37,22 @@ export interface CheckedData extends Origin {
   outdated: boolean;
 }
 
-/** What the checks of one job have in common. */
-export interface Examiner extends Pick<
-  Context,
-  'clock' | 'sources' | 'settings'
-> {
-  engine: Engine;
-  scratch: Scratch;
-  data?: CheckedData;
-  /** In place of data, for a refresh that ran elsewhere. Null if its tool did not say. */
-  reportedRows?: number | null;
+export interface TimeLimit {
   deadline: number;
   /** Aborts at the deadline. Checks that are left are then errors. */
   timedOut: AbortSignal;
   /** Aborts when the job is to end with no results. */
   stopped: AbortSignal;
+}
+
+/** What the checks of one job have in common. */
+export interface Examiner {
+  context: SourceContext;
+  tools: { engine: Engine; scratch: Scratch };
+  timeLimit: TimeLimit;
+  data?: CheckedData;
+  /** In place of data, for a refresh that ran elsewhere. Null if the tool did not say. */
+  reportedRows?: number | null;
   onUnreachable?(source: string, failure: RefreshFailure): void;
 }
 
@@ -68,11 +69,11 @@ export class Examination implements Subject {
     /** Sources that earlier checks could not connect to, and are not tried again. */
     private readonly unreachable: Map<string, Unjudgeable>,
   ) {
-    this.now = examiner.clock();
+    this.now = examiner.context.clock();
   }
 
   get timezone(): string {
-    const { sources, settings } = this.examiner;
+    const { sources, settings } = this.examiner.context;
     const { definition, ownSource } = this.check;
     return (
       sources.get(definition.source ?? ownSource)?.timezone ?? settings.timezone
@@ -141,11 +142,11 @@ export class Examination implements Subject {
   }
 
   private data(): CheckedDataset[] {
-    const { data, sources } = this.examiner;
+    const { data, context } = this.examiner;
     const { dataset } = this.check.definition;
     if (
       !data?.datasets.some(({ name }) => name === (dataset ?? name)) ||
-      !mayInherit(this.check, data, sources)
+      !mayInherit(this.check, data, context.sources)
     ) {
       throw new Unjudgeable('It waits for a run to give it data.', {
         pending: true,
@@ -156,7 +157,7 @@ export class Examination implements Subject {
   }
 
   private source(name: string): QueriedSource {
-    const { sources } = this.examiner;
+    const { sources } = this.examiner.context;
     const source = sources.get(name);
     // The config may have changed since the catalog was last read.
     if (
@@ -194,17 +195,18 @@ export class Examination implements Subject {
     sql: string,
     local: boolean,
   ): Promise<Result> {
-    const { engine, clock, deadline, timedOut, stopped } = this.examiner;
+    const { context, tools, timeLimit } = this.examiner;
+    const { deadline, timedOut, stopped } = timeLimit;
     if (!local && this.unreachable.has(source.name)) {
       throw this.unreachable.get(source.name);
     }
     let connected = false;
-    const result = await engine
+    const result = await tools.engine
       .refresh({
         source,
         datasets: [{ name: 'result', sql }],
         directory: await mkdtemp(join(this.directory, 'query-')),
-        timeoutMs: Math.max(1, deadline - clock()),
+        timeoutMs: Math.max(1, deadline - context.clock()),
         sampleRows: EVIDENCE_ROWS,
         signal: AbortSignal.any([timedOut, stopped]),
         onProgress(progress) {

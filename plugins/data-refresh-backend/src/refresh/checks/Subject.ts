@@ -1,7 +1,7 @@
 import type { CheckRule, Column } from 'backstage-plugin-data-refresh-common';
+import type { Dialect } from '../../query/sources/dialects';
 import type { LocalDataset } from '../../query/sources/tables/sourceOver';
 import type { Evidence, Finding } from './CheckRecord';
-import type { Dialect } from '../../query/sources/dialects';
 
 /** A query's result: its first rows here, and all of them in a file. */
 export interface Result extends Evidence {
@@ -73,4 +73,19 @@ export function evidenceOf(
 
 export function percent(share: number): string {
   return `${Number((share * 100).toPrecision(4))}%`;
+}
+
+/** Whether a number is within bounds. The message gives the bound, and not the number. */
+export function judgeRange(
+  what: string,
+  value: number,
+  { min = -Infinity, max = Infinity }: { min?: number; max?: number },
+  evidence: Evidence,
+  format: (bound: number) => string = String,
+): Finding {
+  if (value >= min && value <= max) {
+    return { state: 'passed', message: `${what} is in range.` };
+  }
+  const side = value < min ? `under ${format(min)}` : `over ${format(max)}`;
+  return { state: 'failed', message: `${what} is ${side}.`, evidence };
 }

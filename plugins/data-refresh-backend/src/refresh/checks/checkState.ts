@@ -2,10 +2,10 @@ import type {
   CheckState,
   CheckTally,
 } from 'backstage-plugin-data-refresh-common';
+import { earliest, hasCome } from '../../platform/time';
 import { ageDeadline } from '../../verdict/status/deadlines';
 import type { Status } from '../../verdict/status/Status';
 import type { StatusEvent } from '../../verdict/status/StatusEvent';
-import { earliest, hasCome } from '../../platform/time';
 import { unjudged, type CheckFacts, type CheckRecord } from './CheckRecord';
 
 export function isBad(state: CheckState): boolean {
@@ -54,11 +54,11 @@ export function checksEvent(checks: CheckRecord[]): StatusEvent {
     type: 'checks',
     facts: {
       maxAge: earliest(decisive.map(check => check.maxAge)),
-      // A result already in holds on any replica's clock.
-      checksFailAt: earliest(
+      // Zero, so that a failure holds whatever a replica's clock says.
+      checksPassUntil: earliest(
         decisive.map(check => (isBad(check.state) ? 0 : check.expiresAt)),
       ),
-      hasRoutedChecks: checks.some(check => check.definition.alerts?.to),
+
       checksDueAt: earliest(checks.map(check => check.dueAt)),
     },
   };

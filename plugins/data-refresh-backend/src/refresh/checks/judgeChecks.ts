@@ -73,7 +73,7 @@ export async function judgeChecks(
   const judged: JudgedCheck[] = [];
   const unreachable = new Map<string, Unjudgeable>();
   for (const check of checks) {
-    const finding = await examiner.scratch.use(async directory => {
+    const finding = await examiner.tools.scratch.use(async directory => {
       const examination = new Examination(
         examiner,
         check,

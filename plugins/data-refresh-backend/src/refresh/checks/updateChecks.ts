@@ -1,9 +1,8 @@
 import type { Definition, Failure } from 'backstage-plugin-data-refresh-common';
-import { chunk, differenceBy, groupBy } from 'lodash';
-import { BATCH_SIZE } from '../../platform/database/inBatches';
-import type { RunRecord } from '../runs/RunRecord';
-import type { LockedStatuses } from '../../verdict/status/reconcile';
+import { differenceBy, groupBy } from 'lodash';
 import { hasCome } from '../../platform/time';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
+import type { RunRecord } from '../runs/RunRecord';
 import {
   checksTable,
   getChecks,
@@ -34,22 +33,14 @@ export async function updateChecks(
     changed.push(...after.filter(check => !before.includes(check)));
     const gone = differenceBy(before, after, 'name').map(({ name }) => name);
     if (gone.length > 0) {
-      await tx('checks')
-        .where({ dashboard_id: id })
-        .whereIn('name', gone)
-        .delete();
+      await checksTable.where(tx, { dashboardId: id, name: gone }).delete();
     }
     if (before.length + after.length > 0) {
       locked.record(id, checksEvent(after));
     }
   }
 
-  for (const batch of chunk(changed, BATCH_SIZE)) {
-    await tx('checks')
-      .insert(batch.map(checksTable.toRow))
-      .onConflict(['dashboard_id', 'name'])
-      .merge();
-  }
+  await checksTable.upsert(tx, changed, 'dashboardId', 'name');
 }
 
 export function declareChecks(

@@ -1,17 +1,22 @@
 import { unknownName, type Plan } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { isEqual } from 'lodash';
-import type { Context } from '../../platform/Context';
-import type { SnapshotStore } from '../snapshots/SnapshotStore';
 import { monthOf, SECOND, toIso } from '../../platform/time';
-import { announce } from '../../alerting/announce';
+import { selectDashboardsOf } from '../../verdict/dashboards/DashboardRecord';
+import { sumUsage } from '../runs/usage';
+import { dropUnserved, sumSnapshotBytes } from '../snapshots/Snapshot';
+import type { SourceContext } from '../SourceContext';
 import { reassignPlans } from './assignPlans';
-import { exhaustedBy, newNotices, type Usage } from './notices';
+import {
+  exhaustedBy,
+  newNotices,
+  type Notice,
+  type PlanUsage,
+} from './notices';
 import {
   getPlans,
   lapseOf,
   plansTable,
-  selectMembers,
   type PlanFacts,
   type PlanState,
 } from './planState';
@@ -23,8 +28,13 @@ export class Plans {
   private reviewedAt = -Infinity;
 
   constructor(
-    private readonly context: Context,
-    private readonly snapshots: SnapshotStore,
+    private readonly context: SourceContext,
+    /** Tells people, in the transaction that records the notices as sent. */
+    private readonly announce: (
+      tx: Knex.Transaction,
+      plan: PlanState,
+      notices: Notice[],
+    ) => Promise<void>,
   ) {
     for (const [name, { sources }] of Object.entries(context.settings.plans)) {
       const unknown = sources.find(source => !context.sources.has(source));
@@ -55,7 +65,7 @@ export class Plans {
     const plans: Plan[] = [];
     for (const plan of await getPlans(db, settings)) {
       const { name, owners, sources, limits, suspension } = plan;
-      const [{ total }] = await selectMembers(db, plan)
+      const [{ total }] = await selectDashboardsOf(db, plan)
         .whereNot({ hash: '' })
         .clearSelect()
         .count({ total: '*' });
@@ -114,7 +124,7 @@ export class Plans {
         // Worked out again under the lock, so that two replicas send one notice.
         await this.update(found.name, async (plan, tx) => {
           const { notices, noticed } = news(plan);
-          await announce(this.context, tx, plan, notices);
+          await this.announce(tx, plan, notices);
           return { exhausted, noticed };
         });
       }
@@ -122,11 +132,14 @@ export class Plans {
     return changed;
   }
 
-  private async usageOf(plan: PlanState): Promise<Usage> {
+  private async usageOf(plan: PlanState): Promise<PlanUsage> {
     const { runTimePerMonth, storage: limit } = plan.limits;
     let storage = limit ? await this.storageOf(plan) : 0;
     if (limit && storage >= limit) {
-      await this.snapshots.dropUnserved(selectMembers(this.context.db, plan));
+      await dropUnserved(
+        this.context.db,
+        selectDashboardsOf(this.context.db, plan),
+      );
       storage = await this.storageOf(plan);
     }
     return {
@@ -136,19 +149,17 @@ export class Plans {
   }
 
   private storageOf(plan: PlanState): Promise<number> {
-    // What a removed dashboard left cannot be freed by anyone, so it is not held against them.
-    return this.snapshots.bytesOf(
-      selectMembers(this.context.db, plan).whereNot({ hash: '' }),
+    const { db } = this.context;
+    // Nobody can free the snapshots of a removed dashboard, so they do not count.
+    return sumSnapshotBytes(
+      db,
+      selectDashboardsOf(db, plan).whereNot({ hash: '' }),
     );
   }
 
   private async runTimeOf(plan: PlanState): Promise<number> {
-    const { db, clock, settings } = this.context;
-    const [{ total }] = await db('status')
-      .where({ run_time_month: monthOf(clock(), settings.timezone) })
-      .whereIn('dashboard_id', selectMembers(db, plan))
-      .sum({ total: 'run_time' });
-    return Number(total ?? 0);
+    const members = selectDashboardsOf(this.context.db, plan);
+    return (await sumUsage(this.context, members)).runTime;
   }
 
   private async update(
@@ -159,16 +170,16 @@ export class Plans {
     ) => Promise<Partial<PlanFacts>>,
   ): Promise<void> {
     await this.context.db.transaction(async tx => {
-      await tx('plans')
+      // Locks the plan's row, which may not exist yet.
+      await plansTable
+        .where(tx)
         .insert({ name, noticed: '{}' })
         .onConflict('name')
         .merge(['name']);
       const plan = (await getPlans(tx, this.context.settings)).find(
         each => each.name === name,
       )!;
-      await tx('plans')
-        .where({ name })
-        .update(plansTable.toRow(await change(plan, tx)));
+      await plansTable.update(tx, { name }, await change(plan, tx));
     });
   }
 }

@@ -1,40 +1,36 @@
-import type { Knex } from 'knex';
-import { minBy } from 'lodash';
+import { isMatch, keyBy, map, minBy } from 'lodash';
 import type { Context } from '../../platform/Context';
-import { anyOf } from '../../platform/database/dialect';
-import { closeRun } from '../runs/closeRun';
-import { failureOf } from '../runs/failures';
-import { isWaiting, lockRuns } from '../runs/RunRecord';
+import {
+  findDashboards,
+  type DashboardRecord,
+} from '../../verdict/dashboards/DashboardRecord';
 import { isLapsed } from '../../verdict/status/deadlines';
+import { findPlanAssignments } from '../../verdict/status/findStatuses';
 import {
   reconcileAll,
   type LockedStatuses,
 } from '../../verdict/status/reconcile';
+import type { Status } from '../../verdict/status/Status';
+import { closeRun } from '../runs/closeRun';
+import { failureOf } from '../runs/failures';
+import { isWaiting, lockRuns } from '../runs/RunRecord';
 import { getPlans, lapsesAt, type PlanState } from './planState';
 
-interface Member {
-  id: number;
-  owner: string;
-  source: string;
-}
+const NO_PLAN = { plan: null, lapsesAt: null };
 
 /** Of a dashboard's plans, the first that stops it. */
 function assignmentOf(
   plans: PlanState[],
-  { owner, source }: Member,
-): { plan: string | null; lapsesAt: number | null } {
+  { owner, source }: Pick<DashboardRecord, 'owner' | 'source'>,
+): Pick<Status, 'plan' | 'lapsesAt'> {
   const own = plans.filter(
-    plan => plan.owners.includes(owner) || plan.sources.includes(source),
+    plan => plan.owners.includes(owner!) || plan.sources.includes(source!),
   );
   const first = minBy(own, plan => lapsesAt(plan) ?? Infinity);
   return {
     plan: first?.name ?? null,
     lapsesAt: first ? lapsesAt(first) : null,
   };
-}
-
-function selectDashboards(db: Knex): Knex.QueryBuilder {
-  return db('dashboards').select('id', 'owner', 'source');
 }
 
 /** Brings some locked dashboards in line with their plans. */
@@ -44,13 +40,17 @@ export async function assignPlans(
 ): Promise<void> {
   const { context, tx, now } = locked;
   const plans = await getPlans(tx, context.settings);
-  const members: Member[] = await selectDashboards(tx).where(
-    anyOf(tx, 'id', ids),
+  const members = await findDashboards(
+    tx,
+    { id: ids },
+    'id',
+    'owner',
+    'source',
   );
   members.forEach(member =>
     locked.record(member.id, {
       type: 'planned',
-      ...assignmentOf(plans, member),
+      facts: assignmentOf(plans, member),
     }),
   );
 
@@ -68,26 +68,25 @@ export async function assignPlans(
   }
 }
 
-/** Does so for every dashboard that is out of line. */
+/** Assigns plans anew to every dashboard whose status disagrees with them. */
 export async function reassignPlans(context: Context): Promise<void> {
   const { db, settings } = context;
   const plans = await getPlans(db, settings);
-  const query = selectDashboards(db)
-    .join('status', 'dashboard_id', 'id')
-    .select('plan', 'lapses_at');
-  const rows: (Member & { plan: string | null; lapses_at: string | null })[] =
-    await (plans.length > 0 ? query : query.whereNotNull('plan'));
-
-  const outOfLine = rows.filter(row => {
-    const wanted = assignmentOf(plans, row);
-    return (
-      wanted.plan !== row.plan ||
-      String(wanted.lapsesAt) !== String(row.lapses_at)
-    );
-  });
+  const assigned = keyBy(await findPlanAssignments(db), 'dashboardId');
+  const members = await findDashboards(
+    db,
+    plans.length > 0 ? {} : { id: map(assigned, 'dashboardId') },
+    'id',
+    'owner',
+    'source',
+  );
+  const outOfLine = members.filter(
+    member =>
+      !isMatch(assigned[member.id] ?? NO_PLAN, assignmentOf(plans, member)),
+  );
   await reconcileAll(
     context,
-    outOfLine.map(row => row.id),
+    map(outOfLine, 'id'),
     'apply the plan of',
     assignPlans,
   );

@@ -5,7 +5,7 @@ import { lapseOf, type PlanState } from './planState';
 
 const WARNING_SHARE = 0.8;
 
-export interface Usage {
+export interface PlanUsage {
   runTime: number;
   storage: number;
 }
@@ -18,7 +18,7 @@ export interface Notice {
 
 export function exhaustedBy(
   { limits }: PlanState,
-  usage: Usage,
+  usage: PlanUsage,
 ): PlanState['exhausted'] {
   if (usage.runTime >= (limits.runTimePerMonth ?? Infinity)) {
     return 'run_time';
@@ -27,7 +27,11 @@ export function exhaustedBy(
 }
 
 /** All that there is to say about a plan now, whether or not it has been said. */
-function standingNotices(plan: PlanState, usage: Usage, now: number): Notice[] {
+function standingNotices(
+  plan: PlanState,
+  usage: PlanUsage,
+  now: number,
+): Notice[] {
   const { runTimePerMonth = Infinity, storage = Infinity } = plan.limits;
   const limits = [
     {
@@ -74,7 +78,7 @@ function standingNotices(plan: PlanState, usage: Usage, now: number): Notice[] {
 /** The notices that are news. One that has ceased to hold can be sent again in a later month. */
 export function newNotices(
   plan: PlanState,
-  usage: Usage,
+  usage: PlanUsage,
   month: string,
   now: number,
 ): { notices: Notice[]; noticed: PlanState['noticed'] } {

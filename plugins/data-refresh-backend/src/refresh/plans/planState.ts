@@ -7,43 +7,33 @@ import type { Knex } from 'knex';
 import { DateTime } from 'luxon';
 import type { Settings } from '../../platform/config/readSettings';
 import type { Context } from '../../platform/Context';
-import { Table, type Row } from '../../platform/database/Table';
+import { column, Table, type RecordOf } from '../../platform/database/Table';
 import { hasCome } from '../../platform/time';
 
-/** What is stored of a plan. */
-export interface PlanFacts {
-  name: string;
-  suspension: Plan['suspension'];
-  exhausted: 'run_time' | 'storage' | null;
+export const plansTable = new Table('plans', {
+  name: column.text,
+  suspension: column.json<Plan['suspension']>().orNull,
+  /** The limit that the plan has used up. */
+  exhausted: column.oneOf<'run_time' | 'storage'>().orNull,
   /** The month in which each notice that still stands was sent. */
-  noticed: Record<string, string>;
-}
+  noticed: column.json<Record<string, string>>(),
+});
+
+export type PlanFacts = RecordOf<typeof plansTable>;
 
 export type PlanState = Settings['plans'][string] &
   PlanFacts & { expiresAt: number | null };
-
-export const plansTable = new Table<PlanFacts>({
-  name: 'text',
-  suspension: 'json',
-  exhausted: 'text',
-  noticed: 'json',
-});
 
 /** Each configured plan, with what is stored of it. */
 export async function getPlans(
   db: Knex,
   { plans, timezone }: Settings,
 ): Promise<PlanState[]> {
-  const rows: Row[] = Object.keys(plans).length > 0 ? await db('plans') : [];
-  const stored = rows.map(plansTable.fromRow);
+  const stored = await plansTable.find(db, { name: Object.keys(plans) });
   return Object.entries(plans).map(([name, plan]) => ({
     ...plan,
-    ...(stored.find(each => each.name === name) ?? {
-      name,
-      suspension: null,
-      exhausted: null,
-      noticed: {},
-    }),
+    ...(stored.find(each => each.name === name) ??
+      plansTable.create({ name, noticed: {} })),
     // `until` is the last day that it covers.
     expiresAt: plan.until
       ? DateTime.fromISO(plan.until, { zone: timezone })
@@ -53,7 +43,7 @@ export async function getPlans(
   }));
 }
 
-/** From when it stops refreshes, as far as is known now. */
+/** From when a plan stops refreshes, as far as is known now. */
 export function lapsesAt({
   suspension,
   exhausted,
@@ -91,14 +81,4 @@ export async function getLapses(
     plan => lapseOf(plan, now) ?? [],
   );
   return new Map(lapses.map(lapse => [lapse.plan, lapse]));
-}
-
-/** The ids of a plan's dashboards: those of any of its owners or sources. */
-export function selectMembers(
-  db: Knex,
-  { owners, sources }: PlanState,
-): Knex.QueryBuilder {
-  return db('dashboards')
-    .where(query => query.whereIn('owner', owners).orWhereIn('source', sources))
-    .select('id');
 }

@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { assertError } from '@backstage/errors';
-import type { Context } from '../../platform/Context';
+import { SECOND } from '../../platform/time';
 import { detailOfOurs } from '../../query/engine/toDetail';
 import { LEASE_DURATION, type Holding } from '../runs/leases';
 import type { RunRecord } from '../runs/RunRecord';
-import { SECOND } from '../../platform/time';
+import type { SourceContext } from '../SourceContext';
+import type { JobQueries } from './JobQueries';
 import { ProgressTracker } from './ProgressTracker';
 import { recheck } from './recheck';
 import { refresh } from './refresh';
-import { failed, type JobResult, type JobTools, type Work } from './Work';
+import { failed, type JobResult, type JobTools } from './Work';
 
 const RETRY_EVERY = SECOND;
 
@@ -21,8 +22,9 @@ export class Job {
   private interruption?: JobResult;
 
   constructor(
-    private readonly context: Context,
-    private readonly tools: JobTools & Pick<Work, 'queries'>,
+    private readonly context: SourceContext,
+    private readonly tools: JobTools,
+    private readonly queries: JobQueries,
     private readonly run: RunRecord,
   ) {
     this.progress = new ProgressTracker(context.clock, run.stages);
@@ -37,7 +39,7 @@ export class Job {
     const result = await this.work().catch(error => this.resultOf(error));
     for (let tries = 1; ; tries++) {
       try {
-        return await this.tools.queries.finish({ ...this.holding, result });
+        return await this.queries.finish({ ...this.holding, result });
       } catch (error) {
         assertError(error);
         // A restart of the database must not turn finished work into a failure.
@@ -65,23 +67,26 @@ export class Job {
   }
 
   private async work(): Promise<JobResult> {
-    const { context, tools, run, progress } = this;
+    const { context, tools, queries, run, progress } = this;
     progress.enter('launching');
-    const instructions = await tools.queries.instructions(run);
+    const instructions = await queries.instructions(run);
     if (!instructions) {
       return { status: 'cancelled' };
     }
     this.deadline = run.startedAt! + instructions.timeout;
 
     return (run.purpose === 'check' ? recheck : refresh)({
-      ...context,
-      ...tools,
+      context,
+      tools,
+      queries,
       run,
-      progress,
       instructions,
-      deadline: this.deadline,
-      timedOut: this.timeout.signal,
-      stopped: this.stop.signal,
+      progress,
+      timeLimit: {
+        deadline: this.deadline,
+        timedOut: this.timeout.signal,
+        stopped: this.stop.signal,
+      },
     });
   }
 

@@ -1,72 +1,59 @@
 import type { Dataset } from 'backstage-plugin-data-refresh-common';
-import { groupBy, keyBy } from 'lodash';
-import { getChecks, type CheckRecord } from '../checks/CheckRecord';
-import type { Context } from '../../platform/Context';
+import { groupBy, keyBy, map } from 'lodash';
 import { batched } from '../../platform/database/batched';
-import { anyOf } from '../../platform/database/dialect';
+import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
+import { getDatasets } from '../../verdict/dashboards/versions';
+import { getStatuses } from '../../verdict/status/findStatuses';
+import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
+import { getChecks, type CheckRecord } from '../checks/CheckRecord';
 import type { RunRecord } from '../runs/RunRecord';
-import type { Snapshot } from '../snapshots/Snapshot';
+import { getSnapshots, type Snapshot } from '../snapshots/Snapshot';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
-import { findCauses } from '../../verdict/upstream/assess';
+import type { SourceContext } from '../SourceContext';
 import { finishRuns, type Finish } from './finishRuns';
 
 /** What a run is to do. */
 export interface Instructions {
   timeout: number;
   datasets: Dataset[];
-  upstreamBroken: boolean;
+  upstreamInTrouble: boolean;
 }
 
-/** How its dashboard stands once the data has been read. */
+/** How a run's dashboard stands once the data has been read. */
 export interface CurrentState {
-  version: number;
+  version: number | null;
   served: Snapshot[];
   checks: CheckRecord[];
-  upstreamBroken: boolean;
+  upstreamInTrouble: boolean;
 }
 
-/** Where a runner's jobs deal with the database. Those that come together are served together. */
+/** The database queries of a runner's jobs. Jobs that ask together share each query. */
 export class JobQueries {
   constructor(
-    private readonly context: Context,
+    private readonly context: SourceContext,
     private readonly snapshots: SnapshotStore,
   ) {}
 
-  /** Nothing, for a run of checks that was closed meanwhile and so is gone. */
+  /** Undefined if the run's dashboard has been deleted meanwhile. */
   readonly instructions = batched(
     async (runs: RunRecord[]): Promise<(Instructions | undefined)[]> => {
-      const { db, settings } = this.context;
-      const [rows, broken] = await Promise.all([
-        db('runs')
-          .join('dashboards', 'dashboards.id', 'runs.dashboard_id')
-          .join('versions', {
-            'versions.dashboard_id': 'runs.dashboard_id',
-            'versions.number': 'runs.version',
-          })
-          .where(
-            anyOf(
-              db,
-              'runs.id',
-              runs.map(run => run.id),
-            ),
-          )
-          .select<{ id: string; timeout: string | null; datasets: string }[]>(
-            'runs.id',
-            'timeout',
-            'datasets',
-          ),
-        this.haveBrokenUpstreams(runs),
+      const { db, clock, settings } = this.context;
+      const ids = map(runs, 'dashboardId');
+      const [found, datasets, upstreamOf] = await Promise.all([
+        findDashboards(db, { id: ids }, 'id', 'timeout'),
+        getDatasets(db, runs),
+        traceStoredTrouble(db, ids, clock()),
       ]);
-      const byRun = keyBy(rows, 'id');
-      return runs.map(
-        ({ id }, index) =>
-          byRun[id] && {
+      const dashboards = keyBy(found, 'id');
+      return ids.map(
+        (id, index) =>
+          dashboards[id] && {
             timeout: Math.min(
-              Number(byRun[id].timeout ?? Infinity),
+              dashboards[id].timeout ?? Infinity,
               settings.timeout,
             ),
-            datasets: JSON.parse(byRun[id].datasets),
-            upstreamBroken: broken[index],
+            datasets: datasets[index],
+            upstreamInTrouble: upstreamOf(id) !== 'healthy',
           },
       );
     },
@@ -74,49 +61,28 @@ export class JobQueries {
 
   readonly currentState = batched(
     async (runs: RunRecord[]): Promise<CurrentState[]> => {
-      const { db } = this.context;
-      const ids = runs.map(run => run.dashboardId);
-      const [rows, allChecks, broken] = await Promise.all([
-        db('status')
-          .where(anyOf(db, 'dashboard_id', ids))
-          .select<
-            {
-              dashboard_id: number;
-              version: number;
-              served_run_id: number | null;
-            }[]
-          >('dashboard_id', 'version', 'served_run_id'),
+      const { db, clock } = this.context;
+      const ids = map(runs, 'dashboardId');
+      const [statuses, allChecks, upstreamOf] = await Promise.all([
+        getStatuses(db, ids),
         getChecks(db, ids),
-        this.haveBrokenUpstreams(runs),
+        traceStoredTrouble(db, ids, clock()),
       ]);
-      const statuses = keyBy(rows, 'dashboard_id');
       const checks = groupBy(allChecks, 'dashboardId');
       const served = groupBy(
-        await this.snapshots.ofRuns(
-          db,
-          rows.map(row => row.served_run_id),
-        ),
+        await getSnapshots(db, map([...statuses.values()], 'servedRunId')),
         'dashboardId',
       );
-      return ids.map((id, index) => ({
-        version: statuses[id].version,
+      return ids.map(id => ({
+        version: statuses.get(id)!.version,
         served: served[id] ?? [],
         checks: checks[id] ?? [],
-        upstreamBroken: broken[index],
+        upstreamInTrouble: upstreamOf(id) !== 'healthy',
       }));
     },
   );
 
-  readonly finish = batched<Finish, void>(async finishes => {
-    await finishRuns(this.context, this.snapshots, finishes);
-    return [];
-  });
-
-  private async haveBrokenUpstreams(runs: RunRecord[]): Promise<boolean[]> {
-    const { db, clock } = this.context;
-    const ids = runs.map(run => run.dashboardId);
-    return (await findCauses(db, ids, clock())).map(
-      causes => causes.length > 0,
-    );
-  }
+  readonly finish = batched<Finish, void>(finishes =>
+    finishRuns(this.context, this.snapshots, finishes),
+  );
 }

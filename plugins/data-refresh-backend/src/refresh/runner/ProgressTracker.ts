@@ -1,9 +1,9 @@
 import type { RunStage, Stream } from 'backstage-plugin-data-refresh-common';
 import { sumBy } from 'lodash';
+import { toIso, type Clock } from '../../platform/time';
 import type { Progress } from '../../query/engine/Engine';
 import type { RunProgress } from '../runs/RunRecord';
 import { withSample } from '../runs/samples';
-import { toIso, type Clock } from '../../platform/time';
 
 /** Gathers what the engine reports into a run's stages and streams. */
 export class ProgressTracker {
@@ -60,10 +60,7 @@ export class ProgressTracker {
           }
         : stream,
     );
-    this.sample();
-  }
 
-  private sample(): void {
     this.samples = withSample(this.samples, this.current.rows, this.clock());
   }
 }

@@ -1,15 +1,14 @@
-import type { Context } from '../../platform/Context';
 import { BATCH_SIZE } from '../../platform/database/inBatches';
-import { claimRuns } from '../runs/claimRuns';
-import { renewLeases } from '../runs/leases';
+import { SECOND } from '../../platform/time';
+import { claimRuns, renewLeases } from '../runs/leases';
 import {
   ANNOUNCE_EVERY,
   announceRunner,
   type RunnerIdentity,
 } from '../runs/runners';
-import { SECOND } from '../../platform/time';
-import { JobQueries } from './JobQueries';
+import type { SourceContext } from '../SourceContext';
 import { Job } from './Job';
+import { JobQueries } from './JobQueries';
 import type { JobTools } from './Work';
 
 const TICK = SECOND;
@@ -17,7 +16,7 @@ const TICK = SECOND;
 /** Takes runs from the shared queue and executes them, `maxParallel` at a time. */
 export class Runner {
   private readonly jobs = new Map<Job, Promise<void>>();
-  private readonly tools: JobTools & { queries: JobQueries };
+  private readonly queries: JobQueries;
   private timer?: NodeJS.Timeout;
   private claiming?: Promise<void>;
   private announcedAt = -Infinity;
@@ -26,14 +25,11 @@ export class Runner {
   private stopped = false;
 
   constructor(
-    private readonly context: Context,
-    tools: JobTools,
+    private readonly context: SourceContext,
+    private readonly tools: JobTools,
     private readonly identity: RunnerIdentity,
   ) {
-    this.tools = {
-      ...tools,
-      queries: new JobQueries(context, tools.snapshots),
-    };
+    this.queries = new JobQueries(context, tools.snapshots);
   }
 
   start(): void {
@@ -85,7 +81,7 @@ export class Runner {
 
   private async claim(): Promise<void> {
     const { context } = this;
-    // Lets the caller store this promise, and wakes in one turn become one.
+    // Lets the caller store this promise first, and joins the wake-ups of one turn.
     await Promise.resolve();
     while (this.wanted && !this.stopped) {
       this.wanted = false;
@@ -96,7 +92,9 @@ export class Runner {
       try {
         const runs =
           room > 0 ? await claimRuns(context, this.identity, room) : [];
-        runs.forEach(run => this.launch(new Job(context, this.tools, run)));
+        runs.forEach(run =>
+          this.launch(new Job(context, this.tools, this.queries, run)),
+        );
         this.wanted ||= runs.length === BATCH_SIZE;
       } catch (error) {
         context.logger.warn(`Could not take runs from the queue: ${error}`);

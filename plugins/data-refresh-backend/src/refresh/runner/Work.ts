@@ -2,15 +2,15 @@ import type {
   Failure,
   FailureClass,
 } from 'backstage-plugin-data-refresh-common';
-import type { Examiner } from '../checks/Examination';
-import type { JudgedCheck } from '../checks/updateChecks';
-import type { Context } from '../../platform/Context';
+import type { Scratch } from '../../platform/Scratch';
 import type { Engine } from '../../query/engine/Engine';
+import type { TimeLimit } from '../checks/Examination';
+import type { JudgedCheck } from '../checks/updateChecks';
 import { failureOf, type FailureFacts } from '../runs/failures';
 import type { RunRecord } from '../runs/RunRecord';
-import type { Scratch } from '../../platform/Scratch';
 import type { StoredDataset } from '../snapshots/Snapshot';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
+import type { SourceContext } from '../SourceContext';
 import type { Instructions, JobQueries } from './JobQueries';
 import type { ProgressTracker } from './ProgressTracker';
 
@@ -20,25 +20,24 @@ export interface JobTools {
   snapshots: SnapshotStore;
 }
 
-/** What the work of one run has at hand. */
-export interface Work
-  extends
-    Context,
-    JobTools,
-    Pick<Examiner, 'deadline' | 'timedOut' | 'stopped'> {
-  run: RunRecord;
-  progress: ProgressTracker;
+/** What the work of one run needs. */
+export interface Work {
+  context: SourceContext;
+  tools: JobTools;
   queries: JobQueries;
+  run: RunRecord;
   instructions: Instructions;
+  progress: ProgressTracker;
+  timeLimit: TimeLimit;
 }
 
-/** Where the work leaves its run. */
+/** How the work of a run ended. */
 export type JobResult =
   | {
       status: 'succeeded';
       datasets: StoredDataset[];
       checks: JudgedCheck[];
-      readWhileBroken: boolean;
+      upstreamInTrouble: boolean;
     }
   | { status: 'checked'; checks: JudgedCheck[] }
   | { status: 'failed'; failure: Failure; checks?: JudgedCheck[] }

@@ -1,23 +1,24 @@
 import { tmpdir } from 'node:os';
 import type { Config } from '@backstage/config';
-import type { Context } from '../../platform/Context';
+import { Scratch } from '../../platform/Scratch';
 import { ChildProcessEngine } from '../../query/engine/ChildProcessEngine';
 import type { Engine } from '../../query/engine/Engine';
-import { identityOf } from '../runs/runners';
-import { Scratch } from '../../platform/Scratch';
-import { SnapshotStore } from '../snapshots/SnapshotStore';
 import { secretsOf } from '../../query/sources/Source';
+import { identityOf } from '../runs/runners';
+import { SnapshotStore } from '../snapshots/SnapshotStore';
+import type { SourceContext } from '../SourceContext';
 import { Runner } from './Runner';
 import type { JobTools } from './Work';
 
-/** All that executes runs, which is all that a gateway has. */
-export interface Executor extends JobTools {
+/** The parts that execute runs. A gateway has only these. */
+export interface Executor {
+  tools: JobTools;
   runner: Runner;
   close(): Promise<void>;
 }
 
 export async function createExecutor(
-  context: Context,
+  context: SourceContext,
   options: {
     config: Config;
     gateway?: string;
@@ -29,9 +30,16 @@ export async function createExecutor(
   const scratch = await Scratch.create(
     options.config.getOptionalString('backend.workingDirectory') ?? tmpdir(),
   );
-  const secrets = secretsOf(sources);
+  const { maxParallel, memoryLimit, maxSnapshotSize } = settings;
   const engine =
-    options.engine ?? new ChildProcessEngine({ ...settings, logger, secrets });
+    options.engine ??
+    new ChildProcessEngine({
+      maxParallel,
+      memoryLimit,
+      maxSnapshotSize,
+      logger,
+      secrets: secretsOf(sources),
+    });
   const tools = {
     engine,
     scratch,
@@ -43,7 +51,7 @@ export async function createExecutor(
     identityOf(options.gateway ?? null),
   );
   return {
-    ...tools,
+    tools,
     runner,
     async close() {
       await runner.stop();

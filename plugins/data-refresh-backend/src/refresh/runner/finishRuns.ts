@@ -1,23 +1,24 @@
 import { groupBy, keyBy, sumBy } from 'lodash';
-import {
-  failDueChecks,
-  recordFindings,
-  type Findings,
-} from '../checks/updateChecks';
-import type { Context } from '../../platform/Context';
 import { inBatches } from '../../platform/database/inBatches';
-import { closeRuns, type Closing } from '../runs/closeRun';
-import type { Holding } from '../runs/leases';
-import { requeueRun } from '../runs/requeueRun';
-import { lockRuns, type RunRecord } from '../runs/RunRecord';
-import { compareDatasets } from '../snapshots/compare';
-import type { SnapshotStore } from '../snapshots/SnapshotStore';
 import { originOf } from '../../query/sources/Source';
 import { reconcile, type LockedStatuses } from '../../verdict/status/reconcile';
 import {
   findFollowers,
   updateFollowers,
 } from '../../verdict/upstream/followers';
+import {
+  failDueChecks,
+  recordFindings,
+  type Findings,
+} from '../checks/updateChecks';
+import { closeRuns, type Closing } from '../runs/closeRun';
+import type { Holding } from '../runs/leases';
+import { requeueRun } from '../runs/redirectRun';
+import { lockRuns, type RunRecord } from '../runs/RunRecord';
+import { compareDatasets } from '../snapshots/compare';
+import { getSnapshots } from '../snapshots/Snapshot';
+import type { SnapshotStore } from '../snapshots/SnapshotStore';
+import type { SourceContext } from '../SourceContext';
 import type { JobResult } from './Work';
 
 export interface Finish extends Holding {
@@ -31,9 +32,9 @@ interface Ended<TResult = JobResult> {
 
 type Success = Ended<Extract<JobResult, { status: 'succeeded' }>>;
 
-/** Locks the runs as they are now. One whose lease has been taken away is left out. */
+/** Locks the runs as they are now. A run whose lease has been taken away is left out. */
 async function stillHeld(
-  { context, tx }: LockedStatuses,
+  { context, tx }: LockedStatuses<SourceContext>,
   finishes: Finish[],
 ): Promise<Ended[]> {
   const ids = finishes.map(({ run }) => run.id);
@@ -64,7 +65,7 @@ async function publish(
 ): Promise<Closing[]> {
   const withData = successes.filter(({ result }) => result.datasets.length > 0);
   const served = groupBy(
-    await snapshots.ofRuns(
+    await getSnapshots(
       tx,
       withData.map(({ run }) => get(run.dashboardId).servedRunId),
     ),
@@ -81,11 +82,11 @@ async function publish(
       })),
     ),
   );
-  return successes.map(({ run, result: { datasets, readWhileBroken } }) => ({
+  return successes.map(({ run, result: { datasets, upstreamInTrouble } }) => ({
     run,
     end: {
       status: 'succeeded',
-      readWhileBroken,
+      upstreamInTrouble,
       ...(datasets.length > 0 && {
         rows: sumBy(datasets, 'rows'),
         bytes: sumBy(datasets, 'bytes'),
@@ -96,7 +97,7 @@ async function publish(
 }
 
 async function store(
-  locked: LockedStatuses,
+  locked: LockedStatuses<SourceContext>,
   snapshots: SnapshotStore,
   ended: Ended[],
 ): Promise<Success[]> {
@@ -135,7 +136,7 @@ async function store(
 
 /** Stores how runs ended. A run's datasets and check results take effect together, or not at all. */
 export async function finishRuns(
-  context: Context,
+  context: SourceContext,
   snapshots: SnapshotStore,
   finishes: Finish[],
 ): Promise<void> {
@@ -148,7 +149,7 @@ export async function finishRuns(
       const succeeded = batch.flatMap(({ run, result }) =>
         result.status === 'succeeded' ? run.dashboardId : [],
       );
-      const followers = await findFollowers(tx, ...succeeded);
+      const followers = await findFollowers(tx, succeeded);
       await reconcile(context, tx, [...ids, ...followers], async locked => {
         const good = await store(
           locked,
@@ -157,7 +158,7 @@ export async function finishRuns(
         );
         if (good.length > 0) {
           const refreshed = good.map(({ run }) => run.dashboardId);
-          await updateFollowers(locked, followers, ...refreshed);
+          await updateFollowers(locked, followers, refreshed);
         }
       });
     },

@@ -1,16 +1,16 @@
+import { hasCome } from '../../platform/time';
+import { getStatuses } from '../../verdict/status/findStatuses';
 import { getChecks, isOnData, queueOf } from '../checks/CheckRecord';
 import { judgeChecks } from '../checks/judgeChecks';
 import { getRuns } from '../runs/RunRecord';
-import { getStatuses } from '../../verdict/status/Status';
-import { hasCome } from '../../platform/time';
 import type { JobResult, Work } from './Work';
 
 async function recheckIn(work: Work, directory: string): Promise<JobResult> {
-  const { db, run, snapshots } = work;
+  const { context, tools, timeLimit, run } = work;
+  const { db, clock } = context;
   // Read before the data, so that a refresh in between voids these results.
   const due = (await getChecks(db, [run.dashboardId])).filter(
-    check =>
-      hasCome(check.dueAt, work.clock()) && queueOf(check) === run.source,
+    check => hasCome(check.dueAt, clock()) && queueOf(check) === run.source,
   );
   const status = (await getStatuses(db, [run.dashboardId])).get(
     run.dashboardId,
@@ -19,17 +19,20 @@ async function recheckIn(work: Work, directory: string): Promise<JobResult> {
   const [served] = await getRuns(db, [needsData ? status.servedRunId : null]);
   const data = served && {
     ...served,
-    datasets: await snapshots.fetchRun(served.id, directory),
+    datasets: await tools.snapshots.fetchRun(served.id, directory),
     outdated: served.version !== status.version,
   };
   const reportedRows = served?.outsideId ? served.rows : undefined;
   return {
     status: 'checked',
-    checks: await judgeChecks({ ...work, data, reportedRows }, due),
+    checks: await judgeChecks(
+      { context, tools, timeLimit, data, reportedRows },
+      due,
+    ),
   };
 }
 
 /** Runs the checks that are due, on the served data or their source. */
 export function recheck(work: Work): Promise<JobResult> {
-  return work.scratch.use(directory => recheckIn(work, directory));
+  return work.tools.scratch.use(directory => recheckIn(work, directory));
 }

@@ -1,10 +1,10 @@
 import type { Dataset } from 'backstage-plugin-data-refresh-common';
+import type { DatasetFile, RefreshFailure } from '../../query/engine/Engine';
+import { originOf } from '../../query/sources/Source';
 import { goesWithRuns, queueOf } from '../checks/CheckRecord';
 import { isBad } from '../checks/checkState';
 import { judgeChecks } from '../checks/judgeChecks';
-import type { DatasetFile, RefreshFailure } from '../../query/engine/Engine';
 import { unchangedSince } from '../snapshots/compare';
-import { originOf } from '../../query/sources/Source';
 import { failed, type JobResult, type Work } from './Work';
 
 function missingKeys(datasets: Dataset[], files: DatasetFile[]): string[] {
@@ -21,7 +21,8 @@ async function checkAndStore(
   work: Work,
   read: DatasetFile[],
 ): Promise<JobResult> {
-  const { sources, snapshots, run, instructions, progress } = work;
+  const { context, tools, timeLimit, run, instructions, progress } = work;
+  const { sources, clock } = context;
   progress.enter('checking');
   const missing = missingKeys(instructions.datasets, read);
   if (missing.length > 0) {
@@ -34,14 +35,16 @@ async function checkAndStore(
     changedAt: unchangedSince(
       file,
       currentState.served.find(({ dataset }) => dataset === file.name),
-      work.clock(),
+      clock(),
     ),
   }));
 
   const unreachable = new Map<string, RefreshFailure>();
   const checks = await judgeChecks(
     {
-      ...work,
+      context,
+      tools,
+      timeLimit,
       data: {
         ...originOf(sources, run.source),
         location: run.location,
@@ -51,7 +54,7 @@ async function checkAndStore(
       onUnreachable: (name, failure) => unreachable.set(name, failure),
     },
     currentState.checks.filter(
-      // One that belongs to another runner is queued there when this run ends.
+      // A check that belongs to another runner is queued there when this run ends.
       check =>
         goesWithRuns(check) &&
         (check.definition.blocking || sources.get(queueOf(check))?.local),
@@ -63,7 +66,7 @@ async function checkAndStore(
   if (outage) {
     return { ...failed(run, outage.class, { detail: outage.detail }), checks };
   }
-  // One that cannot be judged on this data yet blocks too, unless it lacks only a past.
+  // A pending check blocks too, unless it only lacks history.
   const blocking = checks.filter(
     ({ check, result: { state } }) =>
       check.definition.blocking &&
@@ -78,17 +81,19 @@ async function checkAndStore(
   progress.enter('publishing');
   return {
     status: 'succeeded',
-    datasets: await snapshots.store(files, work.stopped),
+    datasets: await tools.snapshots.store(files, timeLimit.stopped),
     checks,
-    readWhileBroken: instructions.upstreamBroken || currentState.upstreamBroken,
+    upstreamInTrouble:
+      instructions.upstreamInTrouble || currentState.upstreamInTrouble,
   };
 }
 
 /** Reads a run's datasets, checks them and stores them. */
 export async function refresh(work: Work): Promise<JobResult> {
-  const { sources, run, progress, timedOut, stopped } = work;
+  const { context, tools, run, progress } = work;
+  const { deadline, timedOut, stopped } = work.timeLimit;
   // The config may have changed since the catalog was last read.
-  const source = sources.get(run.source);
+  const source = context.sources.get(run.source);
   if (source?.kind !== 'queried' || !source.allows(run.location)) {
     return failed(run, 'connection_removed');
   }
@@ -98,12 +103,12 @@ export async function refresh(work: Work): Promise<JobResult> {
   }
 
   progress.expect(datasets.map(({ name }) => name));
-  return work.scratch.use(async directory => {
-    const result = await work.engine.refresh({
+  return tools.scratch.use(async directory => {
+    const result = await tools.engine.refresh({
       source,
       datasets: datasets.map(({ name, sql }) => ({ name, sql })),
       directory,
-      timeoutMs: work.deadline - work.clock(),
+      timeoutMs: deadline - context.clock(),
       signal: AbortSignal.any([timedOut, stopped]),
       onProgress: report => progress.report(report),
     });

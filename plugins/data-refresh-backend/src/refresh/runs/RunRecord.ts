@@ -7,122 +7,97 @@ import type {
   Stream,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { anyOf } from '../../platform/database/dialect';
-import { Table, type Row } from '../../platform/database/Table';
-
-/** How far a run has come. */
-export interface RunProgress {
-  stages: Run['stages'];
-  streams: Stream[];
-  samples: Run['samples'];
-  rows: number | null;
-}
+import { column, Table, type RecordOf } from '../../platform/database/Table';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 
 /** Each thing that another tool has said of a run, with the rank of the report that said it. */
 export type Reported = Record<string, { value: unknown; rank: number[] }>;
 
-export interface RunRecord extends RunProgress {
-  id: number;
-  dashboardId: number;
-  /** Checks that run apart from a refresh share its queue, but leave no history. */
-  purpose: 'refresh' | 'check';
-  kind: RefreshKind;
-  /** What another tool calls it. */
-  outsideId: string | null;
-  reported: Reported | null;
-  counting: Run['counting'];
-  number: number;
-  status: RunStatus;
-  trigger: RunTrigger;
-  priority: number;
-  attempt: number;
-  startedBy: string | null;
-  source: string;
-  /** The catalog location that declared the query. */
-  location: string;
-  version: number;
-  slotAt: number | null;
-  queuedAt: number;
-  startedAt: number | null;
-  finishedAt: number | null;
-  runner: string | null;
-  /** Proves which claim may write to a running run. */
-  lease: string | null;
-  leaseExpiresAt: number | null;
-  cancelRequested: boolean;
-  waived: boolean;
-  /** Its source had readers of its own, who alone may read what it yielded. */
-  restricted: boolean;
-  bytes: number | null;
-  rowDelta: number | null;
-  noChange: boolean | null;
-  warnings: string[];
-  failure: Failure | null;
-}
+const { number, text, flag, json, oneOf } = column;
 
-export const runsTable = new Table<RunRecord>({
-  id: 'number',
-  dashboardId: 'number',
-  purpose: 'text',
-  kind: 'text',
-  outsideId: 'text',
-  reported: 'json',
-  counting: 'text',
-  number: 'number',
-  status: 'text',
-  trigger: 'text',
-  priority: 'number',
-  attempt: 'number',
-  startedBy: 'text',
-  source: 'text',
-  location: 'text',
-  version: 'number',
-  slotAt: 'number',
-  queuedAt: 'number',
-  startedAt: 'number',
-  finishedAt: 'number',
-  runner: 'text',
-  lease: 'text',
-  leaseExpiresAt: 'number',
-  cancelRequested: 'boolean',
-  waived: 'boolean',
-  restricted: 'boolean',
-  stages: 'json',
-  streams: 'json',
-  samples: 'json',
-  rows: 'number',
-  bytes: 'number',
-  rowDelta: 'number',
-  noChange: 'boolean',
-  warnings: 'json',
-  failure: 'json',
+/** The queue, and the history. */
+export const runsTable = new Table('runs', {
+  id: number,
+  dashboardId: number,
+  /** Checks that run apart from a refresh share its queue, but leave no history. */
+  purpose: oneOf<'refresh' | 'check'>(),
+  kind: oneOf<RefreshKind>(),
+  /** The run's id in another tool. */
+  outsideId: text.orNull,
+  reported: json<Reported>().orNull,
+  counting: oneOf<Run['counting']>(),
+  number,
+  status: oneOf<RunStatus>(),
+  trigger: oneOf<RunTrigger>(),
+  priority: number,
+  attempt: number,
+  startedBy: text.orNull,
+  source: text,
+  /** The catalog location that declared the query. */
+  location: text,
+  version: number,
+  slotAt: number.orNull,
+  queuedAt: number,
+  startedAt: number.orNull,
+  finishedAt: number.orNull,
+  runner: text.orNull,
+  /** Proves which claim may write to a running run. */
+  lease: text.orNull,
+  leaseExpiresAt: number.orNull,
+  cancelRequested: flag,
+  waived: flag,
+  /** The source had readers of its own, and only they may read the run's data. */
+  restricted: flag,
+  stages: json<Run['stages']>(),
+  streams: json<Stream[]>(),
+  samples: json<Run['samples']>(),
+  rows: number.orNull,
+  bytes: number.orNull,
+  rowDelta: number.orNull,
+  noChange: flag.orNull,
+  warnings: json<string[]>(),
+  failure: json<Failure>().orNull,
 });
 
-/** Whether it is still with us: no runner has taken it, and no tool has been asked to. */
+export type RunRecord = RecordOf<typeof runsTable>;
+
+/** How far a run has come. */
+export type RunProgress = Pick<
+  RunRecord,
+  'stages' | 'streams' | 'samples' | 'rows'
+>;
+
+/** Whether no runner has taken the run, and no tool has been asked to start it. */
 export function isWaiting({ status, outsideId }: RunRecord): boolean {
   return status === 'queued' && outsideId === null;
 }
 
-function selectRuns(db: Knex, ids: (number | null)[]): Knex.QueryBuilder {
-  const known = ids.filter(id => id !== null);
-  return db('runs').where(anyOf(db, 'id', known));
-}
-
-export async function getRuns(
+export function getRuns(
   db: Knex,
   ids: (number | null)[],
 ): Promise<RunRecord[]> {
-  const rows: Row[] = await selectRuns(db, ids);
-  return rows.map(runsTable.fromRow);
+  return runsTable.find(db, { id: ids });
 }
 
 /** Reads runs and keeps claims and renewals off them until the transaction ends. */
-export async function lockRuns(
+export function lockRuns(
   tx: Knex.Transaction,
   ids: (number | null)[],
 ): Promise<RunRecord[]> {
-  const rows: Row[] = await selectRuns(tx, ids).orderBy('id').forUpdate();
-  return rows.map(runsTable.fromRow);
+  return runsTable.read(
+    runsTable.where(tx, { id: ids }).orderBy('id').forUpdate(),
+  );
+}
+
+/** Locks the refreshes, and the runs of checks, that some locked dashboards have in flight. */
+export function lockActiveRuns(
+  { tx, get }: LockedStatuses,
+  ids: number[],
+): Promise<RunRecord[]> {
+  return lockRuns(
+    tx,
+    ids.flatMap(id => [get(id).activeRunId, get(id).checkRunId]),
+  );
 }
 
 export async function updateRun(
@@ -130,5 +105,5 @@ export async function updateRun(
   id: number,
   changes: Partial<RunRecord>,
 ): Promise<void> {
-  await db('runs').where({ id }).update(runsTable.toRow(changes));
+  await runsTable.update(db, { id }, changes);
 }

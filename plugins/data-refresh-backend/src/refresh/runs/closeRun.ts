@@ -5,15 +5,14 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import { partition } from 'lodash';
 import { recordActivity, type Entry } from '../../platform/activity';
-import { updateRows } from '../../platform/database/bulk';
-import type { Row } from '../../platform/database/Table';
+import { toIso } from '../../platform/time';
 import { askNow } from '../../verdict/status/askNow';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
-import { monthOf, toIso } from '../../platform/time';
 import { isWaiting, runsTable, updateRun, type RunRecord } from './RunRecord';
+import { addUsage } from './usage';
 
 export type RunEnd =
-  | ({ status: 'succeeded'; readWhileBroken?: boolean } & Partial<
+  | ({ status: 'succeeded'; upstreamInTrouble?: boolean } & Partial<
       Pick<RunRecord, 'rows' | 'bytes' | 'rowDelta' | 'noChange' | 'warnings'>
     >)
   | { status: 'failed' | 'skipped'; failure: Failure }
@@ -34,32 +33,26 @@ function settle(stream: Stream, status: RunStatus, now: number): Stream {
     : stream;
 }
 
-/** Counts the time that some runs have held a runner against this month. */
-export function recordRunTime(locked: LockedStatuses, runs: RunRecord[]): void {
-  const month = monthOf(locked.now, locked.context.settings.timezone);
-  for (const { dashboardId, startedAt } of runs) {
-    if (startedAt !== null) {
-      const runTime = Math.max(0, locked.now - startedAt);
-      locked.record(dashboardId, { type: 'spent', month, runTime });
-    }
-  }
+/** The time for which a run has held a runner. */
+export function runTimeOf({ startedAt }: RunRecord, now: number): number {
+  return Math.max(0, now - (startedAt ?? now));
 }
 
-function closedRow({ run, end }: Closing, now: number): Row {
-  return runsTable.toRow({
+function closed({ run, end }: Closing, now: number): Partial<RunRecord> {
+  return {
     id: run.id,
     restricted: run.restricted,
     stages: run.stages,
     streams: run.streams.map(stream => settle(stream, end.status, now)),
     samples: [],
-    // Part of a result is no count to show, or to compare the next run with.
+    // The count of a partial result is neither shown nor compared.
     rows: null,
     counting: end.status === 'succeeded' ? 'landed' : 'read',
     ...end,
     finishedAt: now,
     lease: null,
     leaseExpiresAt: null,
-  });
+  };
 }
 
 function activityOf({ run, end }: Closing): Entry[] {
@@ -76,15 +69,22 @@ function activityOf({ run, end }: Closing): Entry[] {
     : [];
 }
 
-/** Ends locked runs that are queued or running. Only those that another tool reports end elsewhere. */
+/** Ends locked runs that are queued or running. A run in another tool ends by its reports instead. */
 export async function closeRuns(
   locked: LockedStatuses,
   closings: Closing[],
 ): Promise<void> {
   const { context, tx, now } = locked;
-  recordRunTime(
+  await addUsage(
     locked,
-    closings.map(({ run }) => run),
+    closings.map(({ run, end }) => ({
+      dashboardId: run.dashboardId,
+      runTime: runTimeOf(run, now),
+      ...(end.status === 'succeeded' && {
+        rows: end.rows ?? 0,
+        bytes: end.bytes ?? 0,
+      }),
+    })),
   );
   const [ofChecks, ofRefreshes] = partition(
     closings,
@@ -92,18 +92,17 @@ export async function closeRuns(
   );
 
   for (const { run } of ofChecks) {
-    await tx('runs').where({ id: run.id }).delete();
+    await runsTable.where(tx, { id: run.id }).delete();
     locked.record(run.dashboardId, {
       type: 'checks',
       facts: { checkRunId: null },
     });
   }
 
-  await updateRows(
+  await runsTable.updateEach(
     tx,
-    'runs',
     'id',
-    ofRefreshes.map(each => closedRow(each, now)),
+    ofRefreshes.map(each => closed(each, now)),
   );
   await recordActivity(tx, now, ...ofRefreshes.flatMap(activityOf));
   for (const { run, end } of ofRefreshes) {
@@ -114,12 +113,12 @@ export async function closeRuns(
     locked.record(run.dashboardId, {
       type: 'finished',
       run: {
+        ...run,
         ...end,
-        id: run.id,
-        version: run.version,
-        trigger: run.trigger,
         startedAt: run.startedAt ?? run.queuedAt,
+        finishedAt: now,
       },
+      upstreamInTrouble: end.status === 'succeeded' && end.upstreamInTrouble,
     });
   }
 }

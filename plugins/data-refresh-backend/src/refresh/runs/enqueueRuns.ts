@@ -1,10 +1,10 @@
 import type { RunTrigger } from 'backstage-plugin-data-refresh-common';
+import type { Knex } from 'knex';
 import { keyBy } from 'lodash';
-import { insertRows } from '../../platform/database/bulk';
-import { anyOf } from '../../platform/database/dialect';
+import { toIso } from '../../platform/time';
+import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
 import { askNow } from '../../verdict/status/askNow';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
-import { toIso } from '../../platform/time';
 import { runsTable, type RunRecord } from './RunRecord';
 
 export interface RunRequest {
@@ -13,7 +13,7 @@ export interface RunRequest {
   slotAt?: number;
   startedBy?: string;
   waived?: boolean;
-  /** Makes it a run of the due checks that read this source, and no refresh. */
+  /** Runs the due checks that read this source, instead of a refresh. */
   checksOn?: string;
 }
 
@@ -26,28 +26,38 @@ const PRIORITIES: Record<RunTrigger, number> = {
   external: 2,
 };
 
-const NOT_STARTED = {
-  status: 'queued',
-  attempt: 1,
-  counting: 'read',
-  outsideId: null,
-  reported: null,
-  startedAt: null,
-  finishedAt: null,
-  runner: null,
-  lease: null,
-  leaseExpiresAt: null,
-  cancelRequested: false,
-  restricted: false,
-  streams: [],
-  samples: [],
-  rows: null,
-  bytes: null,
-  rowDelta: null,
-  noChange: null,
-  warnings: [],
-  failure: null,
-} satisfies Partial<RunRecord>;
+type Draft = Pick<
+  RunRecord,
+  'dashboardId' | 'kind' | 'trigger' | 'source' | 'location'
+> &
+  Partial<RunRecord>;
+
+/** Stores queued runs, one at most for each dashboard. */
+export async function insertRuns(
+  db: Knex,
+  drafts: Draft[],
+): Promise<RunRecord[]> {
+  const runs = drafts.map(draft =>
+    runsTable.create({
+      id: undefined,
+      purpose: 'refresh',
+      status: 'queued',
+      priority: PRIORITIES[draft.trigger],
+      attempt: 1,
+      counting: 'read',
+      stages: [],
+      streams: [],
+      samples: [],
+      warnings: [],
+      ...draft,
+    }),
+  );
+  const inserted = keyBy(
+    await runsTable.insert(db, runs, 'id', 'dashboardId'),
+    'dashboardId',
+  );
+  return runs.map(run => ({ ...run, id: inserted[run.dashboardId].id }));
+}
 
 /** Queues a run for each of some valid dashboards that have none in flight. */
 export async function enqueueRuns(
@@ -60,30 +70,23 @@ export async function enqueueRuns(
   const { tx, now } = locked;
   const ids = requests.map(request => request.dashboardId);
   const dashboards = keyBy(
-    await tx('dashboards')
-      .where(anyOf(tx, 'id', ids))
-      .select<{ id: number; source: string; location: string }[]>(
-        'id',
-        'source',
-        'location',
-      ),
+    await findDashboards(tx, { id: ids }, 'id', 'source', 'location'),
     'id',
   );
 
-  const drafts = requests.map((request): Omit<RunRecord, 'id'> => {
+  const drafts = requests.map((request): Draft => {
     const { dashboardId, trigger, slotAt, startedBy, checksOn } = request;
     const status = locked.get(dashboardId);
     const { source, location } = dashboards[dashboardId];
     return {
-      ...NOT_STARTED,
       dashboardId,
       purpose: checksOn ? 'check' : 'refresh',
       kind: checksOn ? 'queried' : status.kind,
       number: checksOn ? 0 : status.runCount + 1,
       trigger,
-      priority: PRIORITIES[trigger],
+
       startedBy: startedBy ?? null,
-      source: checksOn ?? source,
+      source: checksOn ?? source!,
       location,
       version: status.version!,
       slotAt: slotAt ?? null,
@@ -93,17 +96,7 @@ export async function enqueueRuns(
     };
   });
 
-  const inserted = keyBy(
-    await insertRows(tx, 'runs', drafts.map(runsTable.toRow), [
-      'id',
-      'dashboard_id',
-    ]),
-    'dashboard_id',
-  );
-  const runs = drafts.map(draft => ({
-    ...draft,
-    id: Number(inserted[draft.dashboardId].id),
-  }));
+  const runs = await insertRuns(tx, drafts);
   for (const run of runs) {
     locked.record(
       run.dashboardId,

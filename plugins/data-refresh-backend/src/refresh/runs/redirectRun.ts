@@ -1,9 +1,12 @@
+import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
-import { cancelRun, closeRun } from './closeRun';
+import type { SourceContext } from '../SourceContext';
+import { cancelRun, closeRun, runTimeOf } from './closeRun';
 import { failureOf } from './failures';
 import { isWaiting, lockRuns, updateRun, type RunRecord } from './RunRecord';
+import { addUsage } from './usage';
 
-/** Cancels a run that nobody asked to cancel. The schedule's own is made up when it can be. */
+/** Cancels a run that nobody asked to cancel. A scheduled run is made up later. */
 async function withdrawRun(
   locked: LockedStatuses,
   run: RunRecord,
@@ -16,7 +19,7 @@ async function withdrawRun(
 
 /** A locked run that has not started yet runs what is declared now, or not at all. */
 export async function redirectRun(
-  locked: LockedStatuses,
+  locked: LockedStatuses<SourceContext>,
   run: RunRecord,
 ): Promise<void> {
   const { context, tx } = locked;
@@ -27,16 +30,23 @@ export async function redirectRun(
   } else if (invalid || (state !== 'active' && run.startedBy === null)) {
     await withdrawRun(locked, run);
   } else {
-    const declared = await tx('dashboards')
-      .where({ id: run.dashboardId })
-      .first<Pick<RunRecord, 'source' | 'location'>>('source', 'location');
-    await updateRun(tx, run.id, { ...declared, version: version! });
+    const [{ source, location }] = await findDashboards(
+      tx,
+      { id: run.dashboardId },
+      'source',
+      'location',
+    );
+    await updateRun(tx, run.id, {
+      source: source!,
+      location,
+      version: version!,
+    });
   }
 }
 
-/** Does so for the queued refreshes of some locked dashboards. */
+/** Redirects the queued refreshes of some locked dashboards. */
 export async function redirectQueued(
-  locked: LockedStatuses,
+  locked: LockedStatuses<SourceContext>,
   dashboardIds: number[],
 ): Promise<void> {
   const ids = dashboardIds.map(id => locked.get(id).activeRunId);
@@ -49,5 +59,30 @@ export async function redirectQueued(
     } else if (isWaiting(run)) {
       await redirectRun(locked, run);
     }
+  }
+}
+
+/** Puts a locked, running run back in the queue, for another attempt. */
+export async function requeueRun(
+  locked: LockedStatuses<SourceContext>,
+  run: RunRecord,
+): Promise<void> {
+  await addUsage(locked, [
+    { dashboardId: run.dashboardId, runTime: runTimeOf(run, locked.now) },
+  ]);
+  await updateRun(locked.tx, run.id, {
+    status: 'queued',
+    attempt: run.attempt + 1,
+    startedAt: null,
+    runner: null,
+    lease: null,
+    leaseExpiresAt: null,
+    stages: run.stages.slice(0, 1),
+    streams: [],
+    samples: [],
+    rows: null,
+  });
+  if (run.purpose === 'refresh') {
+    await redirectRun(locked, { ...run, startedAt: null, streams: [] });
   }
 }

@@ -1,60 +1,48 @@
 import { hostname } from 'node:os';
 import type { Knex } from 'knex';
 import type { Context } from '../../platform/Context';
-import { Table, type Row } from '../../platform/database/Table';
+import { column, Table, type RecordOf } from '../../platform/database/Table';
 import { DAY, MINUTE, SECOND } from '../../platform/time';
+import type { SourceContext } from '../SourceContext';
 
 export const ANNOUNCE_EVERY = 10 * SECOND;
 /** A runner that has been silent for longer is taken to have stopped. */
 export const ALIVE_WITHIN = MINUTE;
 
-export interface RunnerIdentity {
-  /** As its runs name it. */
-  name: string;
-  gateway: string | null;
-}
-
-export interface RunnerRecord extends RunnerIdentity {
-  sources: string[];
-  maxParallel: number;
-  lastSeenAt: number;
-}
-
-const runnersTable = new Table<RunnerRecord>({
-  name: 'text',
-  gateway: 'text',
-  sources: 'json',
-  maxParallel: 'number',
-  lastSeenAt: 'number',
+const runnersTable = new Table('runners', {
+  name: column.text,
+  gateway: column.text.orNull,
+  /** The sources that the runner can reach. */
+  sources: column.json<string[]>(),
+  maxParallel: column.number,
+  lastSeenAt: column.number,
 });
+
+export type RunnerRecord = RecordOf<typeof runnersTable>;
+
+export type RunnerIdentity = Pick<RunnerRecord, 'name' | 'gateway'>;
 
 export function identityOf(gateway: string | null): RunnerIdentity {
   return { name: gateway ? `${gateway} (${hostname()})` : hostname(), gateway };
 }
 
 export async function announceRunner(
-  { db, clock, settings, sources }: Context,
+  { db, clock, settings, sources }: SourceContext,
   identity: RunnerIdentity,
 ): Promise<void> {
   const local = [...sources.values()]
     .filter(source => source.local)
     .map(source => source.name);
-  await db('runners')
-    .insert(
-      runnersTable.toRow({
-        ...identity,
-        sources: local,
-        maxParallel: settings.maxParallel,
-        lastSeenAt: clock(),
-      }),
-    )
-    .onConflict('name')
-    .merge();
+  const { maxParallel } = settings;
+  await runnersTable.upsert(
+    db,
+    [{ ...identity, sources: local, maxParallel, lastSeenAt: clock() }],
+    'name',
+  );
 }
 
-export async function getRunners(db: Knex): Promise<RunnerRecord[]> {
-  const rows: Row[] = await db('runners').orderBy('name');
-  return rows.map(runnersTable.fromRow);
+export function getRunners(db: Knex): Promise<RunnerRecord[]> {
+  return runnersTable.read(runnersTable.where(db).orderBy('name'));
 }
 
 /** When a gateway that can reach a source was last alive, if any ever was. */
@@ -72,7 +60,8 @@ export function lastSeenFor(
 }
 
 export async function pruneRunners({ db, clock }: Context): Promise<void> {
-  await db('runners')
+  await runnersTable
+    .where(db)
     .where('last_seen_at', '<', clock() - DAY)
     .delete();
 }

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
-import { range, uniq } from 'lodash';
+import { map, range, uniq } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { batched } from '../../platform/database/batched';
-import { updateRows } from '../../platform/database/bulk';
-import { anyOf, isPostgres } from '../../platform/database/dialect';
-import { insertChunks, type Chunk } from './insertChunks';
+import type { Row } from '../../platform/database/bulk';
+import { isPostgres } from '../../platform/database/clauses';
+import { blobsTable, chunksTable, insertChunks, type Chunk } from './blobs';
 
 // Files move in chunks, since one large value would stall or kill the backend.
 const CHUNK_SIZE = 1024 * 1024;
@@ -59,7 +59,7 @@ export class BlobWriter {
     const id = await this.create();
     let position = 0;
     for await (const data of chunks()) {
-      await this.put({ blob_id: id, position: position++, data });
+      await this.put({ blobId: id, position: position++, data });
     }
     if (!(await this.holds(id, parts))) {
       throw new Error('The stored copy differs from the data that was read');
@@ -70,7 +70,7 @@ export class BlobWriter {
 
   private async holds(id: number, parts: Buffer[]): Promise<boolean> {
     for (const [position, part] of parts.entries()) {
-      if (!(await this.hashStored({ blob_id: id, position }))?.equals(part)) {
+      if (!(await this.hashStored({ blobId: id, position }))?.equals(part)) {
         return false;
       }
     }
@@ -80,12 +80,13 @@ export class BlobWriter {
   private readonly useTwin = batched(async (hashes: string[]) => {
     const { db, clock } = this.context;
     // Locked in order, or two replicas that share twins could deadlock.
-    const locked = db('blobs')
-      .where(anyOf(db, 'hash', uniq(hashes)))
+    const locked = blobsTable
+      .where(db, { hash: uniq(hashes) })
       .orderBy('id')
       .forUpdate()
       .select('id');
-    const twins: { id: string; hash: string }[] = await db('blobs')
+    const twins: { id: string; hash: string }[] = await blobsTable
+      .where(db)
       .whereIn('id', locked)
       .update({ used_at: clock() })
       .returning(['id', 'hash']);
@@ -95,25 +96,23 @@ export class BlobWriter {
 
   private readonly create = batched<void, number>(async wanted => {
     const { db, clock } = this.context;
-    const rows: { id: string }[] = await db('blobs')
-      .insert(wanted.map(() => ({ used_at: clock() })))
-      .returning('id');
-    return rows.map(({ id }) => Number(id));
+    const blobs = wanted.map(() => ({ usedAt: clock() }));
+    return map(await blobsTable.insert(db, blobs, 'id'), 'id');
   });
 
-  private readonly put = batched<Chunk, void>(async chunks => {
-    await insertChunks(this.context.db, chunks);
-    return [];
-  });
+  private readonly put = batched<Chunk, void>(chunks =>
+    insertChunks(this.context.db, chunks),
+  );
 
   /** PostgreSQL reads and hashes a chunk itself, which spares sending it back. */
   private readonly hashStored = batched(async (places: Place[]) => {
     const { db } = this.context;
     const onServer = isPostgres(db);
-    const chunks: Chunk[] = await db('blob_chunks')
+    const rows: Row[] = await chunksTable
+      .where(db)
       .whereIn(
         ['blob_id', 'position'],
-        places.map(place => [place.blob_id, place.position]),
+        places.map(place => [place.blobId, place.position]),
       )
       .select(
         'blob_id',
@@ -121,22 +120,21 @@ export class BlobWriter {
         db.raw(onServer ? 'sha256(data) as data' : 'data'),
       );
     const hashes = new Map(
-      chunks.map(({ blob_id: id, position, data }) => [
-        `${id} ${position}`,
-        onServer ? data : sha256(data),
-      ]),
+      rows
+        .map(chunksTable.fromRow)
+        .map(({ blobId: id, position, data }) => [
+          `${id} ${position}`,
+          onServer ? data : sha256(data),
+        ]),
     );
-    return places.map(place =>
-      hashes.get(`${place.blob_id} ${place.position}`),
-    );
+    return places.map(place => hashes.get(`${place.blobId} ${place.position}`));
   });
 
   private readonly label = batched<{ id: number; hash: string | null }, void>(
-    async blobs => {
+    blobs => {
       const { db, clock } = this.context;
-      const rows = blobs.map(blob => ({ ...blob, used_at: clock() }));
-      await updateRows(db, 'blobs', 'id', rows);
-      return [];
+      const used = blobs.map(blob => ({ ...blob, usedAt: clock() }));
+      return blobsTable.updateEach(db, 'id', used);
     },
   );
 }

@@ -7,17 +7,20 @@ import type { Knex } from 'knex';
 import { chunk, groupBy } from 'lodash';
 import { LRUCache } from 'lru-cache';
 import type { Context } from '../../platform/Context';
-import { insertRows } from '../../platform/database/bulk';
-import { anyOf } from '../../platform/database/dialect';
 import { BATCH_SIZE } from '../../platform/database/inBatches';
-import type { Row } from '../../platform/database/Table';
-import type { DatasetFile } from '../../query/engine/Engine';
 import type { Scratch } from '../../platform/Scratch';
 import { DAY } from '../../platform/time';
+import type { DatasetFile } from '../../query/engine/Engine';
 import { collectBlobs, readBlob } from './blobs';
 import { BlobWriter } from './BlobWriter';
 import { expiredRuns } from './retention';
-import { snapshotsTable, type Snapshot, type StoredDataset } from './Snapshot';
+import {
+  getSnapshots,
+  selectSnapshots,
+  snapshotsTable,
+  type Snapshot,
+  type StoredDataset,
+} from './Snapshot';
 
 /** Keeps snapshots in the plugin's database, so that every replica can serve them. */
 export class SnapshotStore {
@@ -58,36 +61,12 @@ export class SnapshotStore {
   /** Attaches stored files to their runs, in the transaction that finishes them. */
   async publish(tx: Knex.Transaction, snapshots: Snapshot[]): Promise<void> {
     if (snapshots.length > 0) {
-      await insertRows(tx, 'snapshots', snapshots.map(snapshotsTable.toRow), [
-        'run_id',
-      ]);
+      await snapshotsTable.insert(tx, snapshots);
       await this.prune(
         tx,
         snapshots.map(({ dashboardId }) => dashboardId),
       );
     }
-  }
-
-  /** Every dataset of a run; none if its snapshot is no longer kept. */
-  ofRun(db: Knex, runId: number | null): Promise<Snapshot[]> {
-    return this.ofRuns(db, [runId]);
-  }
-
-  async ofRuns(db: Knex, runIds: (number | null)[]): Promise<Snapshot[]> {
-    const ids = runIds.filter(id => id !== null);
-    const rows: Row[] = ids.length
-      ? await db('snapshots').where(anyOf(db, 'run_id', ids))
-      : [];
-    return rows.map(snapshotsTable.fromRow);
-  }
-
-  /** Those of some runs whose snapshots are still kept. */
-  async keptAmong(runIds: number[]): Promise<Set<number>> {
-    const { db } = this.context;
-    const kept: string[] = await db('snapshots')
-      .where(anyOf(db, 'run_id', runIds))
-      .pluck('run_id');
-    return new Set(kept.map(Number));
   }
 
   /** Puts a snapshot's Parquet file at `path`, which must be in the scratch folder. */
@@ -114,7 +93,7 @@ export class SnapshotStore {
     runId: number | null,
     directory: string,
   ): Promise<(Snapshot & { name: string; path: string })[]> {
-    const local = (await this.ofRun(this.context.db, runId)).map(
+    const local = (await getSnapshots(this.context.db, [runId])).map(
       (snapshot, index) => ({
         ...snapshot,
         name: snapshot.dataset,
@@ -130,7 +109,7 @@ export class SnapshotStore {
   /** Drops snapshots that have aged out, then the files that nothing refers to. */
   async collect(): Promise<void> {
     const { db, clock, settings } = this.context;
-    const overdue: number[] = await db('snapshots')
+    const overdue: number[] = await selectSnapshots(db)
       .groupBy('dashboard_id')
       .havingRaw('min(created_at) <= ?', [clock() - settings.keep.days * DAY])
       .havingRaw('count(distinct run_id) > ?', [settings.keep.snapshots])
@@ -141,49 +120,22 @@ export class SnapshotStore {
     await collectBlobs(this.context);
   }
 
-  /** What the snapshots of some dashboards take, counting identical data once. */
-  async bytesOf(dashboardIds: Knex.QueryBuilder): Promise<number> {
-    const { db } = this.context;
-    const files = db('snapshots')
-      .whereIn('dashboard_id', dashboardIds)
-      .distinct('blob_id', 'bytes');
-    const [{ total }] = await db
-      .from(files.as('files'))
-      .sum({ total: 'bytes' });
-    return Number(total ?? 0);
-  }
-
-  /** Drops all but the latest snapshot of each of some dashboards. */
-  async dropUnserved(dashboardIds: Knex.QueryBuilder): Promise<void> {
-    const { db } = this.context;
-    await db('snapshots')
-      .whereIn('dashboard_id', dashboardIds)
-      .whereNotIn(
-        'run_id',
-        db('snapshots').groupBy('dashboard_id').max('run_id'),
-      )
-      .delete();
-  }
-
   private async prune(db: Knex, dashboardIds: number[]): Promise<void> {
     const { clock, settings } = this.context;
-    const rows: Row[] = await db('snapshots')
-      .where(anyOf(db, 'dashboard_id', dashboardIds))
-      .select('dashboard_id', 'run_id', 'created_at', 'blob_id', 'bytes');
-    const snapshots = rows.map(row => ({
-      dashboardId: row.dashboard_id,
-      runId: Number(row.run_id),
-      createdAt: Number(row.created_at),
-      blobId: Number(row.blob_id),
-      bytes: Number(row.bytes),
-    }));
+    const snapshots = await snapshotsTable.find(
+      db,
+      { dashboardId: dashboardIds },
+      'dashboardId',
+      'runId',
+      'createdAt',
+      'blobId',
+      'bytes',
+    );
     const expired = Object.values(groupBy(snapshots, 'dashboardId')).flatMap(
       own => expiredRuns(own, settings.keep, clock()),
     );
     if (expired.length > 0) {
-      await db('snapshots')
-        .where(anyOf(db, 'run_id', expired))
-        .delete();
+      await snapshotsTable.where(db, { runId: expired }).delete();
     }
   }
 }

@@ -82,7 +82,7 @@ describePortal(
       const context = { clock: () => portal.now, changes: new Changes() };
       const slow = await portal.db.transaction();
       await reconcile(context, slow, [id], async locked =>
-        locked.record(id, { type: 'checks', facts: { checksFailAt: 0 } }),
+        locked.record(id, { type: 'checks', facts: { checksPassUntil: 0 } }),
       );
       await replica.run('billing');
       expect(await table(replica)).toEqual([

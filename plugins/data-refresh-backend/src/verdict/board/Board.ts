@@ -1,107 +1,99 @@
-import type { Knex } from 'knex';
-import { chunk, isEqual } from 'lodash';
+import { chunk, isEqual, map } from 'lodash';
 import type { Context } from '../../platform/Context';
-import { getDashboards } from '../dashboards/DashboardRecord';
 import { batched } from '../../platform/database/batched';
 import { BATCH_SIZE } from '../../platform/database/inBatches';
-import {
-  isBeyond,
-  readHorizon,
-  type Horizon,
-} from '../../platform/database/stamps';
-import type { Row } from '../../platform/database/Table';
-import { statusTable, type Status } from '../status/Status';
+import { readHorizon, type Horizon } from '../../platform/database/stamps';
 import { MINUTE } from '../../platform/time';
+import {
+  getDashboards,
+  type DashboardRecord,
+} from '../dashboards/DashboardRecord';
+import type { Listed } from '../dashboards/findListed';
+import { findUnseenStatuses } from '../status/findStatuses';
+import type { Status } from '../status/Status';
 import { getAllDependencies } from '../upstream/dependencies';
 import { BoardView } from './BoardView';
 
-/** Stamps cannot tell of a row that was deleted, or of every restore of the database. */
+/** Stamps cannot show a deleted row, or every restore of the database. */
 const READ_WHOLE_EVERY = 10 * MINUTE;
-
-async function readStatuses(db: Knex, seen?: Horizon): Promise<Status[]> {
-  const query = db('status');
-  const rows: Row[] = await (seen
-    ? query.where(isBeyond(db, 'stamp', seen))
-    : query);
-  return rows.map(statusTable.fromRow);
-}
-
-/** A view after some statuses have changed. It may be the same one, updated. */
-async function revise(
-  db: Knex,
-  view: BoardView,
-  statuses: Status[],
-): Promise<BoardView> {
-  const relisted = statuses.filter(status => view.isRelisted(status));
-  if (relisted.length === 0) {
-    view.update(statuses);
-    return view;
-  }
-
-  const listed = new Map(view.all.map(each => [each.dashboard.id, each]));
-  for (const batch of chunk(relisted, BATCH_SIZE)) {
-    const records = await getDashboards(
-      db,
-      batch.map(status => status.dashboardId),
-    );
-    for (const status of batch) {
-      const dashboard = records.get(status.dashboardId);
-      if (dashboard && status.removedAt === null) {
-        listed.set(dashboard.id, { dashboard, status });
-      } else {
-        listed.delete(status.dashboardId);
-      }
-    }
-  }
-  const revised = new BoardView(
-    [...listed.values()],
-    await getAllDependencies(db),
-  );
-  revised.update(statuses);
-  return revised;
-}
 
 /**
  * A replica's copy of every dashboard's facts, to count and sort them in memory.
- * It is no cache: each look first fetches whatever any replica has changed.
+ * It is never behind: each read first fetches whatever any replica has changed.
  */
 export class Board {
   private copy?: { view: BoardView; seen: Horizon; readWholeAt: number };
 
   constructor(private readonly context: Pick<Context, 'db' | 'clock'>) {}
 
-  /** The dashboards, with all that was stored before this call. */
-  readonly read = batched<void, BoardView>(async looks => {
+  /** The dashboards, with everything that was stored before this call. */
+  readonly read = batched<void, BoardView>(async calls => {
     const view = await this.catchUp();
-    return looks.map(() => view);
+    return calls.map(() => view);
   });
 
   private async catchUp(): Promise<BoardView> {
     const { db, clock } = this.context;
-    const now = clock();
-    const horizon = await readHorizon(db);
     const { copy } = this;
+    const seen = await readHorizon(db);
+    // Stamps go back only if the database has been restored.
     const kept =
       copy &&
-      now - copy.readWholeAt < READ_WHOLE_EVERY &&
-      // Stamps go back only if the database has.
-      horizon.next >= copy.seen.next
+      clock() - copy.readWholeAt < READ_WHOLE_EVERY &&
+      seen.next >= copy.seen.next
         ? copy
         : undefined;
-    if (kept && isEqual(horizon, kept.seen)) {
-      return kept.view;
-    }
-
-    const view = await revise(
-      db,
-      kept?.view ?? new BoardView([], []),
-      await readStatuses(db, kept?.seen),
+    const statuses = isEqual(seen, kept?.seen)
+      ? []
+      : await findUnseenStatuses(db, kept?.seen);
+    const view = await this.revise(
+      kept?.view ?? new BoardView([], [], clock()),
+      statuses,
     );
-    this.copy = {
-      view,
-      seen: horizon,
-      readWholeAt: kept?.readWholeAt ?? now,
-    };
+    this.copy = { view, seen, readWholeAt: kept?.readWholeAt ?? view.now };
     return view;
+  }
+
+  /** Updates a view, or replaces it if a declaration or a dependency has changed. */
+  private async revise(
+    view: BoardView,
+    statuses: Status[],
+  ): Promise<BoardView> {
+    const { db, clock } = this.context;
+    const redeclared = statuses.filter(
+      ({ dashboardId, catalogRevision, removedAt }) => {
+        const known = view.get(dashboardId)?.status;
+        return known
+          ? known.catalogRevision !== catalogRevision
+          : removedAt === null;
+      },
+    );
+    if (redeclared.length === 0) {
+      view.update(statuses, clock());
+      return view;
+    }
+    const listed = new Map<number, Listed>(
+      view.in('all').map(each => [each.dashboard.id, each]),
+    );
+    const records = new Map<number, DashboardRecord>();
+    for (const ids of chunk(map(redeclared, 'dashboardId'), BATCH_SIZE)) {
+      (await getDashboards(db, ids)).forEach((each, id) =>
+        records.set(id, each),
+      );
+    }
+    for (const status of statuses) {
+      const { dashboardId: id } = status;
+      const dashboard = records.get(id) ?? listed.get(id)?.dashboard;
+      if (dashboard && status.removedAt === null) {
+        listed.set(id, { dashboard, status });
+      } else {
+        listed.delete(id);
+      }
+    }
+    return new BoardView(
+      [...listed.values()],
+      await getAllDependencies(db),
+      clock(),
+    );
   }
 }

@@ -1,13 +1,67 @@
+import { NotFoundError } from '@backstage/errors';
+import type {
+  TroubleVerdict,
+  Verdict,
+} from 'backstage-plugin-data-refresh-common';
 import { range } from 'lodash';
-import type { DashboardRecord } from '../dashboards/DashboardRecord';
+import type { Listed } from '../dashboards/findListed';
+import { isLapsed, nextVerdictDeadline } from '../status/deadlines';
 import type { Status } from '../status/Status';
-import { walker, type Dependency, type Relative } from '../upstream/graph';
-import { Assessments, type Assessed } from './Assessments';
+import {
+  needsAttention,
+  troubleOf,
+  verdictOf,
+  type UpstreamState,
+} from '../status/verdict';
+import { DependencyGraph, type Dependency } from '../upstream/graph';
+import { stateGivenBy, traceTrouble } from '../upstream/traceTrouble';
 
-/** A dashboard that is in the catalog now. */
-export interface Listed {
-  dashboard: DashboardRecord;
-  status: Status;
+/**
+ * A dashboard with its verdict. The fields that lists count and sort by are
+ * copied in, since reaching into 10,000 statuses would take most of a request.
+ */
+export interface Assessed
+  extends
+    Listed,
+    Pick<Status, 'failures' | 'lastSuccessAt' | 'lastRunAt' | 'nextRunAt'> {
+  verdict: Verdict;
+  trouble: TroubleVerdict | null;
+  upstream: UpstreamState;
+  /** The state that the dashboard gives its dependants. */
+  gives: UpstreamState;
+  needsAttention: boolean;
+  inProgress: boolean;
+  lapsed: boolean;
+  /** The dashboard's next deadline, or Infinity. */
+  changesAt: number;
+}
+
+export function assess(
+  { dashboard, status }: Listed,
+  upstream: UpstreamState,
+  now: number,
+): Assessed {
+  return {
+    dashboard,
+    status,
+    failures: status.failures,
+    lastSuccessAt: status.lastSuccessAt,
+    lastRunAt: status.lastRunAt,
+    nextRunAt: status.nextRunAt,
+    verdict: verdictOf(status, upstream, now),
+    trouble: troubleOf(status, now),
+    upstream,
+    gives: stateGivenBy(status, now),
+    needsAttention: needsAttention(status, upstream, now),
+    inProgress: status.activeRunId !== null,
+    lapsed: isLapsed(status, now),
+    changesAt: nextVerdictDeadline(status, now) ?? Infinity,
+  };
+}
+
+/** Whether two assessments of one dashboard mean the same for its dependants. */
+export function isSameDownstream(a: Assessed, b: Assessed): boolean {
+  return a.gives === b.gives && !a.trouble === !b.trouble;
 }
 
 /** The refs of the dashboards that a read may touch. */
@@ -15,76 +69,92 @@ export type Scope = 'all' | ReadonlySet<string>;
 
 const { compare } = new Intl.Collator('en');
 
-/** The dashboards that are in the catalog, and what they depend on. */
+/**
+ * The dashboards that are in the catalog, with their verdicts at `now`. A
+ * verdict is kept until a status changes or a deadline comes, here or upstream.
+ */
 export class BoardView {
+  readonly graph: DependencyGraph;
   /** By name. */
-  readonly all: Listed[];
-  readonly dependencies: Dependency[];
-  /** By upstream: the direct dependencies on it. */
-  readonly dependants: Map<number, Dependency[]>;
-  /** All of a dashboard's relatives one way, nearest first. */
-  readonly above: (id: number) => Relative[];
-  readonly below: (id: number) => Relative[];
-  private readonly ids: number[];
+  private all: Assessed[];
   private readonly places: Map<number, number>;
   private readonly scopes = new WeakMap<ReadonlySet<string>, number[]>();
-  private readonly verdicts = new Assessments(this);
 
-  constructor(listed: Listed[], dependencies: Dependency[]) {
-    this.all = listed.toSorted(
+  constructor(
+    listed: Listed[],
+    dependencies: Dependency[],
+    public now: number,
+  ) {
+    const sorted = listed.toSorted(
       ({ dashboard: a }, { dashboard: b }) =>
         compare(a.searchKey, b.searchKey) || a.id - b.id,
     );
-    this.ids = this.all.map(({ dashboard }) => dashboard.id);
-    this.places = new Map(this.ids.map((id, place) => [id, place]));
-    this.dependencies = dependencies.filter(
-      each =>
-        this.places.has(each.dashboardId) && this.places.has(each.upstreamId),
+    this.places = new Map(sorted.map((each, at) => [each.dashboard.id, at]));
+    this.graph = new DependencyGraph(
+      dependencies.filter(
+        each =>
+          this.places.has(each.dashboardId) && this.places.has(each.upstreamId),
+      ),
     );
-    this.dependants = Map.groupBy(this.dependencies, each => each.upstreamId);
-    this.above = walker(this.dependencies, 'up');
-    this.below = walker(this.dependencies, 'down');
+    this.all = this.assessAll(sorted);
   }
 
-  get(id: number): Listed | undefined {
+  get(id: number): Assessed | undefined {
     return this.all[this.places.get(id) ?? -1];
   }
 
-  /** The dashboards in a scope, with everything upstream taken into account at `now`. */
-  assess(scope: Scope, now: number): readonly Assessed[] {
-    const all = this.verdicts.at(now);
-    return scope === 'all'
-      ? all
-      : this.placesIn(scope).map(place => all[place]);
+  /** For a dashboard that the caller has just found in the database. */
+  require(id: number): Assessed {
+    const assessed = this.get(id);
+    if (!assessed) {
+      throw new NotFoundError('The dashboard has just left the catalog.');
+    }
+    return assessed;
   }
 
-  idsIn(scope: ReadonlySet<string>): number[] {
-    return this.placesIn(scope).map(place => this.ids[place]);
+  in(scope: Scope): readonly Assessed[] {
+    if (scope === 'all') {
+      return this.all;
+    }
+    // A user's scope is one object for as long as their permissions are remembered.
+    const places =
+      this.scopes.get(scope) ??
+      range(this.all.length).filter(at =>
+        scope.has(this.all[at].dashboard.entityRef),
+      );
+    this.scopes.set(scope, places);
+    return places.map(at => this.all[at]);
   }
 
-  /** Whether more than this status has changed: its declaration, or its place in the graph. */
-  isRelisted({ dashboardId, listings, removedAt }: Status): boolean {
-    const known = this.get(dashboardId);
-    return known ? known.status.listings !== listings : removedAt === null;
-  }
-
-  update(statuses: Status[]): void {
-    for (const status of statuses) {
-      const place = this.places.get(status.dashboardId);
-      if (place !== undefined) {
-        this.all[place] = { dashboard: this.all[place].dashboard, status };
+  /** Takes in changed statuses, and moves to `now`. */
+  update(statuses: Status[], now: number): void {
+    const changed = new Map(
+      statuses.map(each => [this.places.get(each.dashboardId), each]),
+    );
+    let retrace = now < this.now;
+    this.now = now;
+    this.all.forEach((before, at) => {
+      if (before.changesAt <= now || (changed.size > 0 && changed.has(at))) {
+        const { dashboard, upstream } = before;
+        const status = changed.get(at) ?? before.status;
+        this.all[at] = assess({ dashboard, status }, upstream, now);
+        retrace ||=
+          this.graph.dependants.has(dashboard.id) &&
+          !isSameDownstream(before, this.all[at]);
       }
+    });
+    if (retrace) {
+      this.all = this.assessAll(this.all);
     }
   }
 
-  /** A user's scope is one object for as long as it is remembered. */
-  private placesIn(scope: ReadonlySet<string>): number[] {
-    const places =
-      this.scopes.get(scope) ??
-      range(this.all.length).filter(place =>
-        scope.has(this.all[place].dashboard.entityRef),
-      );
-    this.scopes.set(scope, places);
-    return places;
+  private assessAll(sorted: Listed[]): Assessed[] {
+    const upstreams = [...this.graph.dependants.keys()].map(
+      id => sorted[this.places.get(id)!].status,
+    );
+    const stateOf = traceTrouble(this.graph, upstreams, this.now);
+    return sorted.map(each =>
+      assess(each, stateOf(each.dashboard.id), this.now),
+    );
   }
 }

@@ -1,73 +1,107 @@
 import type {
   Alerts,
+  DashboardState,
   Problem,
+  Schedule,
   Stretch,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { anyOf } from '../../platform/database/dialect';
-import { Table, type Row } from '../../platform/database/Table';
-import type { Overridable, Overrides } from '../../catalog/overrides';
+import { sortBy } from 'lodash';
+import { column, Table, type RecordOf } from '../../platform/database/Table';
 
-/** What the catalog says about a dashboard, apart from its queries and schedule. */
-export interface DashboardRecord {
-  id: number;
-  entityRef: string;
-  name: string;
-  title: string;
-  /** The title and name in lower case, to search and sort by. */
-  searchKey: string;
-  owner: string | null;
-  source: string | null;
-  /** What it follows in another tool. */
-  target: Record<string, unknown> | null;
-  location: string;
-  links: { url: string; title?: string }[];
-  readers: string[];
-  operators: string[];
-  problems: Problem[];
-  timeout: number | null;
-  /** The definition's `window`, which is a reserved word in SQL. */
-  defaultFilter: string | null;
-  provenance: Stretch[];
-  alerts: Alerts;
-  /** The keys that owners can override, as the catalog has them. Null while invalid. */
-  overridable: Overridable | null;
-  overrides: Overrides | null;
-  /** Of the whole declaration; empty while it is out of the catalog. */
-  hash: string;
+export interface Overridable {
+  schedule: Schedule;
+  state: DashboardState;
+  alertsTo: string[];
 }
 
-export const dashboardsTable = new Table<DashboardRecord>({
-  id: 'number',
-  entityRef: 'text',
-  name: 'text',
-  title: 'text',
-  searchKey: 'text',
-  owner: 'text',
-  source: 'text',
-  target: 'json',
-  location: 'text',
-  links: 'json',
-  readers: 'json',
-  operators: 'json',
-  problems: 'json',
-  timeout: 'number',
-  defaultFilter: 'text',
-  provenance: 'json',
-  alerts: 'json',
-  overridable: 'json',
-  overrides: 'json',
-  hash: 'text',
+/** An override lasts while the catalog still has the value `catalog`. */
+export type Overrides = {
+  [Key in keyof Overridable]?: {
+    value: Overridable[Key];
+    catalog: Overridable[Key];
+    by: string;
+    at: number;
+  };
+};
+
+const { text, json } = column;
+
+/** What the catalog says about a dashboard, apart from its queries and schedule. */
+export const dashboardsTable = new Table('dashboards', {
+  id: column.number,
+  entityRef: text,
+  name: text,
+  title: text,
+  /** The title and name in lower case, to search and sort by. */
+  searchKey: text,
+  owner: text.orNull,
+  source: text.orNull,
+  /** What the dashboard follows in another tool. */
+  target: json<Record<string, unknown>>().orNull,
+  location: text,
+  links: json<{ url: string; title?: string }[]>(),
+  readers: json<string[]>(),
+  operators: json<string[]>(),
+  problems: json<Problem[]>(),
+  timeout: column.number.orNull,
+  /** The definition's `window`, which is a reserved word in SQL. */
+  defaultFilter: text.orNull,
+  provenance: json<Stretch[]>(),
+  alerts: json<Alerts>(),
+  /** The catalog's values for what owners can override. Null while invalid. */
+  overridable: json<Overridable>().orNull,
+  overrides: json<Overrides>().orNull,
+  /** The hash of the whole declaration. Empty while the dashboard is not in the catalog. */
+  hash: text,
 });
+
+export type DashboardRecord = RecordOf<typeof dashboardsTable>;
 
 export async function getDashboards(
   db: Knex,
   ids: number[],
 ): Promise<Map<number, DashboardRecord>> {
-  const rows: Row[] = await db('dashboards').where(anyOf(db, 'id', ids));
-  return new Map(
-    rows
-      .map(dashboardsTable.fromRow)
-      .map(dashboard => [dashboard.id, dashboard]),
-  );
+  const dashboards = await dashboardsTable.find(db, { id: ids });
+  return new Map(dashboards.map(dashboard => [dashboard.id, dashboard]));
+}
+
+export const findDashboards = dashboardsTable.find;
+
+/** A subquery of the ids of the dashboards that have one of some owners or sources. */
+export function selectDashboardsOf(
+  db: Knex,
+  { owners, sources }: { owners: string[]; sources: string[] },
+): Knex.QueryBuilder {
+  return dashboardsTable
+    .where(db)
+    .where(either =>
+      either.whereIn('owner', owners).orWhereIn('source', sources),
+    )
+    .select('id');
+}
+
+/** Adds the dashboards that are new, and leaves the others as they are. */
+export async function addDashboards(
+  db: Knex,
+  records: Partial<DashboardRecord>[],
+): Promise<void> {
+  await dashboardsTable
+    .where(db)
+    .insert(sortBy(records, 'entityRef').map(dashboardsTable.toRow))
+    .onConflict('entity_ref')
+    .ignore();
+}
+
+/** Only for dashboards whose statuses are locked, so that a run never mixes two declarations. */
+export function updateDashboards(
+  tx: Knex.Transaction,
+  records: (Partial<DashboardRecord> & { id: number })[],
+): Promise<void> {
+  return dashboardsTable.updateEach(tx, 'id', records);
+}
+
+/** Deletes a dashboard with all its history. */
+export async function deleteDashboard(db: Knex, id: number): Promise<void> {
+  await dashboardsTable.where(db, { id }).delete();
 }

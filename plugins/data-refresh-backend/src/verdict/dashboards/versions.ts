@@ -4,15 +4,20 @@ import {
   type Definition,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { groupBy } from 'lodash';
-import { anyOf } from '../../platform/database/dialect';
+import { groupBy, map, uniq } from 'lodash';
+import { column, Table, type RecordOf } from '../../platform/database/Table';
 import { hashOf } from '../../platform/hashOf';
 
-interface VersionRow {
-  dashboard_id: number;
-  number: number;
-  hash: string;
-}
+/** Each distinct source, datasets and target that a dashboard has had. */
+const versionsTable = new Table('versions', {
+  dashboardId: column.number,
+  number: column.number,
+  hash: column.text,
+  source: column.text,
+  datasets: column.json<Dataset[]>(),
+});
+
+type Version = RecordOf<typeof versionsTable>;
 
 /** The version number of each dashboard's definition, storing those that are new. */
 export async function ensureVersions(
@@ -20,17 +25,20 @@ export async function ensureVersions(
   definitions: Map<number, Definition & { location: string }>,
 ): Promise<Map<number, number>> {
   const existing = groupBy(
-    await tx('versions')
-      .where(anyOf(tx, 'dashboard_id', [...definitions.keys()]))
-      .select<VersionRow[]>('dashboard_id', 'number', 'hash'),
-    'dashboard_id',
+    await versionsTable.find(
+      tx,
+      { dashboardId: [...definitions.keys()] },
+      'dashboardId',
+      'number',
+      'hash',
+    ),
+    'dashboardId',
   );
-
   const numbers = new Map<number, number>();
-  const added: (VersionRow & { source: string; datasets: string })[] = [];
+  const added: Version[] = [];
   for (const [id, { source, datasets, target, location }] of definitions) {
     const versions = existing[id] ?? [];
-    // Any file may use `push`, so what was pushed for one file is no other's.
+    // Any file may use `push`, so reports for one file must not count for another.
     const hash = hashOf([
       source,
       datasets,
@@ -41,23 +49,26 @@ export async function ensureVersions(
     const number = known?.number ?? versions.length + 1;
     numbers.set(id, number);
     if (!known) {
-      const json = JSON.stringify(datasets);
-      added.push({ dashboard_id: id, number, hash, source, datasets: json });
+      added.push({ dashboardId: id, number, hash, source, datasets });
     }
   }
-  if (added.length > 0) {
-    await tx('versions').insert(added);
-  }
+  await versionsTable.insert(tx, added);
   return numbers;
 }
 
+/** The datasets of one version each of some dashboards, in the order asked for. */
 export async function getDatasets(
   db: Knex,
-  dashboardId: number,
-  version: number,
-): Promise<Dataset[]> {
-  const row = await db('versions')
-    .where({ dashboard_id: dashboardId, number: version })
-    .first<{ datasets: string }>('datasets');
-  return JSON.parse(row.datasets);
+  wanted: { dashboardId: number; version: number | null }[],
+): Promise<Dataset[][]> {
+  const found = await versionsTable.find(db, {
+    dashboardId: map(wanted, 'dashboardId'),
+    number: uniq(map(wanted, 'version')),
+  });
+  const byDashboard = groupBy(found, 'dashboardId');
+  return wanted.map(
+    ({ dashboardId, version }) =>
+      byDashboard[dashboardId]?.find(each => each.number === version)
+        ?.datasets ?? [],
+  );
 }

@@ -4,13 +4,11 @@ import type {
   RefreshKind,
   Schedule,
 } from 'backstage-plugin-data-refresh-common';
-import type { Knex } from 'knex';
-import { anyOf } from '../../platform/database/dialect';
-import { Table, type Row } from '../../platform/database/Table';
+import { column, Table, type RecordOf } from '../../platform/database/Table';
 
 /** Where things stand with the tool in which a dashboard is watched. */
 export interface Watch {
-  /** It has no schedule of its own, so the tool's counts. */
+  /** The dashboard has no schedule of its own, so the tool's schedule counts. */
   followsTool: boolean;
   toolSchedule: Schedule;
   toolSwitchedOff: boolean;
@@ -18,8 +16,10 @@ export interface Watch {
   /** When the next answer is due, and when to ask for it. */
   dueAt: number;
   askAt: number;
+  /** Counts the requests to ask at once, so a poll can tell that one came meanwhile. */
+  requests: number;
   answeredAt: number | null;
-  /** Since when it has failed to answer. `shared` is a fault of the whole source. */
+  /** Since when the tool has failed to answer. `shared` means for every target. */
   silence: {
     since: number;
     at: number;
@@ -28,232 +28,103 @@ export interface Watch {
   } | null;
 }
 
+const { number, flag } = column;
+const time = number.orNull;
+
 /** The facts about one dashboard that its verdict and next run follow from. */
-export interface Status {
-  dashboardId: number;
-  firstSeenAt: number;
-  /** When it left the catalog, unless it is there now. */
-  removedAt: number | null;
-  /** Counts the times that it was declared, removed or given other upstreams. */
-  listings: number;
-  invalid: boolean;
-  state: DashboardState;
-  /** With `grace` and `version`: as of the last valid definition. */
-  schedule: Schedule;
-  grace: number | null;
-  version: number | null;
-  kind: RefreshKind;
-  /** We start its runs in the tool that we watch. */
-  triggered: boolean;
-  watch: Watch | null;
+export const statusTable = new Table('status', {
+  dashboardId: number,
+  /** The transaction that last wrote the row. */
+  stamp: number,
+  firstSeenAt: number,
+  /** When the dashboard left the catalog. */
+  removedAt: time,
+  /** Rises when the dashboard is declared, removed or given other upstreams. */
+  catalogRevision: number,
 
-  lastSlotAt: number | null;
+  // From the definition. While that is invalid, from the last valid one.
+  invalid: flag,
+  state: column.oneOf<DashboardState>(),
+  schedule: column.json<Schedule>(),
+  grace: number.orNull,
+  version: number.orNull,
+  kind: column.oneOf<RefreshKind>(),
+  /** The portal starts the runs in the watched tool. */
+  triggered: flag,
+  watch: column.json<Watch>().orNull,
+
+  lastSlotAt: time,
   /** The first slot not yet dealt with. An interval is counted from it. */
-  nextSlotAt: number | null;
+  nextSlotAt: time,
   /** When a missed slot made the data stale ahead of its deadline. */
-  missedAt: number | null;
+  missedAt: time,
+  /** One extra run is owed, for a lost slot or for data read during upstream trouble. */
+  runOwed: flag,
 
-  /** Failed runs in a row. */
-  failures: number;
-  /** Those of them that the current version is to blame for. */
-  backoff: number;
-  retryAt: number | null;
-
-  runCount: number;
-  activeRunId: number | null;
-  lastRunId: number | null;
-  lastRunAt: number | null;
-  failedRunId: number | null;
-  servedRunId: number | null;
-  lastSuccessAt: number | null;
+  runCount: number,
+  activeRunId: number.orNull,
+  lastRunId: number.orNull,
+  lastRunAt: time,
   /** When the last finished run started. */
-  lastStartAt: number | null;
+  lastStartAt: time,
+  servedRunId: number.orNull,
+  lastSuccessAt: time,
+  /** The served data was read while an upstream was in trouble. */
+  readWhileBroken: flag,
 
-  /** After upstream: when the least recent direct upstream last refreshed. */
-  upstreamAt: number | null;
-  /** After upstream: since when the served data has been behind them all. */
-  dueSince: number | null;
-  /** The served data was read while something upstream was in trouble. */
-  readWhileBroken: boolean;
-  /** It is owed one run, for that or for a lost slot, once nothing stands in the way. */
-  runOwed: boolean;
+  /** Failed runs since the last good one. */
+  failures: number,
+  failingSince: time,
+  failedRunId: number.orNull,
+  /** How many of those failures were of the current version. */
+  backoff: number,
+  retryAt: time,
 
-  /** Of checks of severity `error`: the shortest `maxAge`. */
-  maxAge: number | null;
-  /** Of the others: when the first failed, or when its result will be too old. */
-  checksFailAt: number | null;
-  /** When a check next wants to run apart from a refresh. */
-  checksDueAt: number | null;
-  checkRunId: number | null;
+  /** For `after: upstream`: the oldest of the direct upstreams' last refreshes. */
+  upstreamAt: time,
+  /** For `after: upstream`: since when the served data is older than every upstream's. */
+  dueSince: time,
 
-  /** Of its plans, the first to stop it, and from when. */
-  plan: string | null;
-  lapsesAt: number | null;
-  /** What its runs have taken in that month. */
-  runTimeMonth: string | null;
-  runTime: number;
+  /** The shortest `maxAge` among error checks. */
+  maxAge: number.orNull,
+  /** The earliest failure or expiry among error checks without `maxAge`. */
+  checksPassUntil: time,
+  /** When a check is next due to run apart from a refresh. */
+  checksDueAt: time,
+  checkRunId: number.orNull,
 
-  /** By all good runs. */
-  rowsMoved: number;
-  bytesMoved: number;
+  /** The first of the dashboard's plans to lapse, and when. */
+  plan: column.text.orNull,
+  lapsesAt: time,
 
-  failingSince: number | null;
-  /** A person started the last run, so its trouble is no news until then. */
-  watchedUntil: number | null;
-  /** It has just been able to run again, so being stale is no news until then. */
-  catchingUpUntil: number | null;
-  /** Some check has its own route, and so can open an incident with a healthy verdict. */
-  hasRoutedChecks: boolean;
-  mute: Mute | null;
-  openIncidents: number;
-  /** Its own incident accounts for what happens downstream. */
-  covering: boolean;
-  /** What the last review of its incidents took it for; empty for healthy. */
-  reviewedAs: string;
-  reviewAt: number | null;
+  mute: column.json<Mute>().orNull,
+  openIncidents: number,
+  /** Trouble from the last run opens no incident until then. */
+  quietUntil: time,
+  /** After a resume, a repair or a schedule edit, Stale opens no incident until then. */
+  catchingUpUntil: time,
+  /** When the dashboard's incidents are next reviewed. */
+  reviewAt: time,
+  /** Any change calls for a review, even while the verdict is healthy. */
+  reviewOnChange: flag,
 
-  // Derived from the rest, so that sweeps and verdicts only compare them with the time.
-  scheduled: boolean;
-  staleAt: number | null;
-  nextRunAt: number | null;
-  checkFailedAt: number | null;
-  nextCheckAt: number | null;
-  pollAt: number | null;
-  unknownAt: number | null;
-  switchedOff: boolean;
-}
-
-export const statusTable = new Table<Status>({
-  dashboardId: 'number',
-  firstSeenAt: 'number',
-  removedAt: 'number',
-  listings: 'number',
-  invalid: 'boolean',
-  state: 'text',
-  schedule: 'json',
-  grace: 'number',
-  version: 'number',
-  kind: 'text',
-  triggered: 'boolean',
-  watch: 'json',
-  lastSlotAt: 'number',
-  nextSlotAt: 'number',
-  missedAt: 'number',
-  failures: 'number',
-  backoff: 'number',
-  retryAt: 'number',
-  runCount: 'number',
-  activeRunId: 'number',
-  lastRunId: 'number',
-  lastRunAt: 'number',
-  failedRunId: 'number',
-  servedRunId: 'number',
-  lastSuccessAt: 'number',
-  lastStartAt: 'number',
-  upstreamAt: 'number',
-  dueSince: 'number',
-  readWhileBroken: 'boolean',
-  runOwed: 'boolean',
-  maxAge: 'number',
-  checksFailAt: 'number',
-  checksDueAt: 'number',
-  checkRunId: 'number',
-  checkFailedAt: 'number',
-  nextCheckAt: 'number',
-  plan: 'text',
-  lapsesAt: 'number',
-  runTimeMonth: 'text',
-  runTime: 'number',
-  rowsMoved: 'number',
-  bytesMoved: 'number',
-  failingSince: 'number',
-  watchedUntil: 'number',
-  catchingUpUntil: 'number',
-  hasRoutedChecks: 'boolean',
-  mute: 'json',
-  openIncidents: 'number',
-  covering: 'boolean',
-  reviewedAs: 'text',
-  reviewAt: 'number',
-  scheduled: 'boolean',
-  staleAt: 'number',
-  nextRunAt: 'number',
-  pollAt: 'number',
-  unknownAt: 'number',
-  switchedOff: 'boolean',
+  // Derived by `withDeadlines`. They are stored to be indexed, or are slow to work out.
+  staleAt: time,
+  nextRunAt: time,
+  nextCheckAt: time,
+  pollAt: time,
 });
 
-export async function getStatuses(
-  db: Knex,
-  ids: number[],
-): Promise<Map<number, Status>> {
-  const rows: Row[] = ids.length
-    ? await db('status').where(anyOf(db, 'dashboard_id', ids))
-    : [];
-  return new Map(
-    rows.map(statusTable.fromRow).map(status => [status.dashboardId, status]),
-  );
-}
+export type Status = RecordOf<typeof statusTable>;
 
 /** The status of a dashboard just seen, before its definition is applied. */
 export function newStatus(dashboardId: number, now: number): Status {
-  return {
+  return statusTable.create({
     dashboardId,
     firstSeenAt: now,
-    removedAt: null,
-    listings: 0,
     invalid: true,
     state: 'active',
     schedule: 'manual',
-    grace: null,
-    version: null,
     kind: 'queried',
-    triggered: false,
-    watch: null,
-    lastSlotAt: null,
-    nextSlotAt: null,
-    missedAt: null,
-    failures: 0,
-    backoff: 0,
-    retryAt: null,
-    runCount: 0,
-    activeRunId: null,
-    lastRunId: null,
-    lastRunAt: null,
-    failedRunId: null,
-    servedRunId: null,
-    lastSuccessAt: null,
-    lastStartAt: null,
-    upstreamAt: null,
-    dueSince: null,
-    readWhileBroken: false,
-    runOwed: false,
-    maxAge: null,
-    checksFailAt: null,
-    checksDueAt: null,
-    checkRunId: null,
-    checkFailedAt: null,
-    nextCheckAt: null,
-    plan: null,
-    lapsesAt: null,
-    runTimeMonth: null,
-    runTime: 0,
-    rowsMoved: 0,
-    bytesMoved: 0,
-    failingSince: null,
-    watchedUntil: null,
-    catchingUpUntil: null,
-    hasRoutedChecks: false,
-    mute: null,
-    openIncidents: 0,
-    covering: false,
-    reviewedAs: '',
-    reviewAt: null,
-    scheduled: false,
-    staleAt: null,
-    nextRunAt: null,
-    pollAt: null,
-    unknownAt: null,
-    switchedOff: false,
-  };
+  });
 }

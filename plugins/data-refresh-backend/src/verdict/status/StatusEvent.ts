@@ -1,85 +1,61 @@
 import type {
   DashboardState,
-  Mute,
-  RefreshKind,
+  RunStatus,
   RunTrigger,
-  Schedule,
 } from 'backstage-plugin-data-refresh-common';
 import type { Status, Watch } from './Status';
 
 /** What a valid definition says about when and what to run. */
-export interface Terms {
-  schedule: Schedule;
-  grace: number | null;
-  version: number;
-  kind: RefreshKind;
-  triggered: boolean;
-}
-
-/** What the runs that another tool has reported come to. */
-export type ReportedFacts = Pick<
+export type Terms = Pick<
   Status,
-  | 'failures'
-  | 'failingSince'
-  | 'failedRunId'
-  | 'servedRunId'
-  | 'lastSuccessAt'
-  | 'lastRunId'
-  | 'lastRunAt'
-  | 'lastStartAt'
-  | 'activeRunId'
-  | 'runCount'
-  | 'rowsMoved'
-  | 'bytesMoved'
-  | 'readWhileBroken'
-  | 'watchedUntil'
->;
+  'schedule' | 'grace' | 'kind' | 'triggered'
+> & { version: number };
 
-export type CheckFacts = Pick<
-  Status,
-  'maxAge' | 'checksFailAt' | 'checksDueAt' | 'checkRunId' | 'hasRoutedChecks'
->;
-
-export interface FinishedRun {
+/** A run that has ended, in the portal or in another tool. */
+export interface EndedRun {
   id: number;
-  status: 'succeeded' | 'failed' | 'cancelled' | 'skipped';
+  status: RunStatus;
   version: number;
   trigger: RunTrigger;
   startedAt: number;
-  rows?: number | null;
-  bytes?: number | null;
-  failure?: { class: string };
-  readWhileBroken?: boolean;
+  finishedAt: number;
+  failure?: { class: string } | null;
 }
+
+/** How a dashboard's runs in another tool stand. */
+export interface ReportedHistory {
+  /** The newest good run, if any, and all that began after it, oldest first. */
+  ended: EndedRun[];
+  active?: { id: number; queuedAt: number };
+  runCount: number;
+  upstreamInTrouble: boolean;
+}
+
+type Sets<Type, Fields extends keyof Status> = {
+  type: Type;
+  facts: Partial<Pick<Status, Fields>>;
+};
 
 /** Everything that can change a dashboard's status. */
 export type StatusEvent =
-  /** The catalog declares it; without `terms` if the definition is invalid. */
+  /** `terms` is absent if the definition is invalid. */
   | { type: 'declared'; state: DashboardState; terms?: Terms }
   | { type: 'removed' }
-  /** Its direct upstreams have changed. */
+  /** The direct upstreams have changed. */
   | { type: 'linked' }
-  /** Its earlier runs no longer speak for it: they were another file's, or another target's. */
+  /** The earlier runs no longer count: they were another file's, or another target's. */
   | { type: 'runsDropped' }
   /** A scheduled run was withdrawn, and is to be made up. */
   | { type: 'owed' }
   /** The sweep has dealt with every slot up to this one. */
   | { type: 'swept'; slotAt: number }
   | { type: 'queued'; runId: number }
-  | { type: 'finished'; run: FinishedRun }
-  | { type: 'reported'; facts: ReportedFacts }
+  | { type: 'finished'; run: EndedRun; upstreamInTrouble?: boolean }
+  | { type: 'reported'; history: ReportedHistory }
   | { type: 'watched'; facts: Partial<Watch> }
   /** Every direct upstream has a good run that ended at or after this time. */
   | { type: 'upstreamRefreshed'; upstreamAt: number | null }
-  /** Its checks, their results, or the run that executes them have changed. */
-  | { type: 'checks'; facts: Partial<CheckFacts> }
-  | { type: 'planned'; plan: string | null; lapsesAt: number | null }
-  | { type: 'spent'; month: string; runTime: number }
-  | { type: 'muted'; mute: Mute | null }
-  | {
-      type: 'reviewed';
-      facts: Pick<
-        Status,
-        'openIncidents' | 'covering' | 'reviewedAs' | 'reviewAt'
-      >;
-    };
+  | Sets<'checks', 'maxAge' | 'checksPassUntil' | 'checksDueAt' | 'checkRunId'>
+  | Sets<'planned', 'plan' | 'lapsesAt'>
+  | Sets<'muted', 'mute'>
+  | Sets<'reviewed', 'openIncidents' | 'reviewAt' | 'reviewOnChange'>;

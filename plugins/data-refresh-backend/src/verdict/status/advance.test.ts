@@ -20,14 +20,14 @@ const decided = runs =>
 describe('in any history', () => {
   it('green means that the last run succeeded, recently enough', () => {
     for (const { now, status, runs } of when(
-      m => verdictOf(m.status, [], m.now) === 'up_to_date',
+      m => verdictOf(m.status, 'healthy', m.now) === 'up_to_date',
     )) {
       const last = decided(runs).pop();
       expect(last).toMatchObject({
         status: 'succeeded',
         readWhileBroken: false,
       });
-      expect(now).toBeLessThan(status.checksFailAt ?? Infinity);
+      expect(now).toBeLessThan(status.checksPassUntil ?? Infinity);
       expect(now - last.finishedAt).toBeLessThan(status.maxAge ?? Infinity);
       expect(now).toBeLessThan(
         staleDeadline(status.schedule, status.grace, last.finishedAt),

@@ -1,20 +1,20 @@
 import { isEqual } from 'lodash';
-import { earliest, hasCome, HOUR } from '../../platform/time';
+import { hasCome, HOUR } from '../../platform/time';
 import {
   isBehindUpstream,
   isLapsed,
   isLive,
+  nextVerdictDeadline,
   slotAfter,
   withDeadlines,
 } from './deadlines';
-import { declare } from './declare';
-import { finish } from './finish';
-import { reported, watched } from './outside';
-import type { Status } from './Status';
+import { declare, withSchedule } from './declare';
+import { finish, recount } from './endRuns';
+import type { Status, Watch } from './Status';
 import type { StatusEvent } from './StatusEvent';
 import { troubleOf } from './verdict';
 
-/** How long the first run after a standstill gets, before Stale is announced. */
+/** How long the first run after a pause or a repair gets before Stale is announced. */
 const CATCH_UP = HOUR;
 
 const ALWAYS_REVIEWED = ['declared', 'removed', 'planned', 'muted'];
@@ -23,7 +23,7 @@ function follow(status: Status, now: number): Status {
   if (!isBehindUpstream(status)) {
     return status;
   }
-  // As a slot does, fresh upstream data cuts a long back-off short.
+  // Fresh upstream data cuts a long back-off short, as a slot does.
   const limit = Math.max(now, (status.lastRunAt ?? now) + HOUR);
   return {
     ...status,
@@ -32,18 +32,26 @@ function follow(status: Status, now: number): Status {
   };
 }
 
-function relisted(status: Status): Status {
-  return { ...status, listings: status.listings + 1 };
+function watched(before: Status, facts: Partial<Watch>, now: number): Status {
+  const watch = { ...before.watch!, ...facts };
+  const status = { ...before, watch };
+  return watch.followsTool
+    ? withSchedule(status, watch.toolSchedule, now)
+    : status;
+}
+
+function revised(status: Status): Status {
+  return { ...status, catalogRevision: status.catalogRevision + 1 };
 }
 
 function apply(status: Status, event: StatusEvent, now: number): Status {
   switch (event.type) {
     case 'declared':
-      return declare(relisted(status), event.state, event.terms, now);
+      return declare(revised(status), event.state, event.terms, now);
     case 'removed':
-      return { ...relisted(status), removedAt: status.removedAt ?? now };
+      return { ...revised(status), removedAt: status.removedAt ?? now };
     case 'linked':
-      return relisted(status);
+      return revised(status);
     case 'runsDropped':
       return {
         ...status,
@@ -70,50 +78,34 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
         lastRunAt: now,
       };
     case 'finished':
-      return finish(status, event.run, now);
+      return finish(status, event.run, !!event.upstreamInTrouble, now);
     case 'reported':
-      return reported(status, event.facts, now);
+      return recount(status, event.history, now);
     case 'watched':
       return watched(status, event.facts, now);
     case 'upstreamRefreshed':
       return follow({ ...status, upstreamAt: event.upstreamAt }, now);
-    case 'planned':
-      return { ...status, plan: event.plan, lapsesAt: event.lapsesAt };
-    case 'spent': {
-      const earlier = status.runTimeMonth === event.month ? status.runTime : 0;
-      return {
-        ...status,
-        runTimeMonth: event.month,
-        runTime: earlier + event.runTime,
-      };
-    }
-    case 'muted':
-      return { ...status, mute: event.mute };
     default:
       return { ...status, ...event.facts };
   }
 }
 
-/** When its incidents next need a look. The runs of a healthy dashboard ask for none. */
+/** When the incidents are next reviewed. The runs of a healthy dashboard cause no review. */
 function reviewAt(
   status: Status,
   event: StatusEvent,
   now: number,
 ): number | null {
   if (event.type === 'reviewed') {
-    return event.facts.reviewAt;
+    return status.reviewAt;
   }
   const quiet =
     !ALWAYS_REVIEWED.includes(event.type) &&
     !hasCome(status.reviewAt, now) &&
     !troubleOf(status, now) &&
     !status.readWhileBroken &&
-    !status.hasRoutedChecks &&
-    status.openIncidents === 0 &&
-    status.reviewedAs === '';
-  return quiet
-    ? earliest([status.staleAt, status.checkFailedAt, status.unknownAt])
-    : now;
+    !status.reviewOnChange;
+  return quiet ? nextVerdictDeadline(status, now) : now;
 }
 
 /** A status after an event, with its deadlines brought up to date. */

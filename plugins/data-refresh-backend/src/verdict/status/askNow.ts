@@ -7,8 +7,7 @@ export function askNow(
 ): void {
   const { watch } = get(dashboardId);
   if (watch) {
-    // Always another value, by which a poll in flight sees that it is wanted again.
-    const askAt = watch.askAt === now ? now - 1 : now;
-    record(dashboardId, { type: 'watched', facts: { askAt } });
+    const facts = { askAt: now, requests: watch.requests + 1 };
+    record(dashboardId, { type: 'watched', facts });
   }
 }

@@ -3,8 +3,15 @@ import {
   nextSlot,
   type Schedule,
 } from 'backstage-plugin-data-refresh-common';
-import { finite, hasCome, HOUR, MINUTE } from '../../platform/time';
-import type { Status } from './Status';
+import {
+  earliest,
+  earliestAfter,
+  finite,
+  hasCome,
+  HOUR,
+  MINUTE,
+} from '../../platform/time';
+import type { Status, Watch } from './Status';
 
 const RETRY_DELAYS = [1, 5, 15, 60, 4 * 60, 12 * 60, 24 * 60].map(
   minutes => minutes * MINUTE,
@@ -68,12 +75,12 @@ function isDeclared(status: Status): boolean {
   return !status.invalid && status.removedAt === null;
 }
 
-/** Whether the sweep may start runs for it. */
+/** Whether the sweep may start the dashboard's runs. */
 export function isLive(status: Status): boolean {
   return status.state === 'active' && isDeclared(status);
 }
 
-/** Whether its runs are started from here. */
+/** Whether the portal starts the dashboard's runs. */
 export function isDriven({ kind, triggered }: Status): boolean {
   return kind === 'queried' || triggered;
 }
@@ -107,7 +114,7 @@ export function ageDeadline(status: Status, maxAge: number): number {
 
 function nextRunAt(status: Status): number | null {
   const byClock = !isRetrying(status) && !followsUpstream(status.schedule);
-  // Otherwise the run in flight decides whether there is anything left to do.
+  // A retry or an upstream run waits, since the run in flight may make it needless.
   if (!runsBySchedule(status) || (!byClock && status.activeRunId !== null)) {
     return null;
   }
@@ -153,6 +160,40 @@ function isObserved(status: Status): boolean {
   return isDeclared(status) && status.state !== 'archived';
 }
 
+export function activeWatch(status: Status): Watch | null {
+  return isObserved(status) ? status.watch : null;
+}
+
+/** When the verdict becomes Check failed, unless a run comes first. */
+export function checkDeadline(status: Status): number | null {
+  return earliest([
+    status.checksPassUntil,
+    ageDeadline(status, status.maxAge ?? Infinity),
+  ]);
+}
+
+/** When the verdict becomes Unknown, unless the tool answers first. */
+export function answerDeadline(status: Status): number | null {
+  const watch = activeWatch(status);
+  return (
+    watch &&
+    earliest([watch.dueAt, watch.silence?.since ?? null])! + UNKNOWN_AFTER
+  );
+}
+
+/** The next moment at which time alone can change the dashboard's own verdict. */
+export function nextVerdictDeadline(
+  status: Status,
+  now: number,
+): number | null {
+  return earliestAfter(now, [
+    status.staleAt,
+    checkDeadline(status),
+    answerDeadline(status),
+    status.lapsesAt,
+  ]);
+}
+
 function nextCheckAt(status: Status): number | null {
   return isObserved(status) && status.checkRunId === null
     ? status.checksDueAt
@@ -161,19 +202,13 @@ function nextCheckAt(status: Status): number | null {
 
 /** Brings the derived part of a status in line with its facts. */
 export function withDeadlines(status: Status): Status {
-  const tooOldAt = ageDeadline(status, status.maxAge ?? Infinity);
-  const watch = isObserved(status) ? status.watch : null;
   return {
     ...status,
-    scheduled: status.schedule !== 'manual',
+
     staleAt: finite(staleAt(status)),
     nextRunAt: nextRunAt(status),
-    checkFailedAt: finite(Math.min(status.checksFailAt ?? Infinity, tooOldAt)),
+
     nextCheckAt: nextCheckAt(status),
-    pollAt: watch && watch.askAt,
-    unknownAt:
-      watch &&
-      Math.min(watch.dueAt, watch.silence?.since ?? Infinity) + UNKNOWN_AFTER,
-    switchedOff: !!watch?.followsTool && watch.toolSwitchedOff,
+    pollAt: activeWatch(status)?.askAt ?? null,
   };
 }

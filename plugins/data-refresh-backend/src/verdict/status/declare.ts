@@ -23,7 +23,7 @@ function firstSlot(
   return slotAfter({ schedule, nextSlotAt: due }, due - 1);
 }
 
-/** An interval that others keep to is counted from their last good run. */
+/** For a refresh that another tool starts, an interval is counted from its last good run. */
 export function withExpectedSlot(status: Status, now: number): Status {
   const { schedule, lastSuccessAt } = status;
   return isDriven(status)
@@ -95,6 +95,7 @@ function watchOf(before: Status, terms: Terms, now: number): Watch | null {
     scheduleReadAt: null,
     dueAt: now,
     askAt: now,
+    requests: 0,
     answeredAt: null,
     silence: null,
   };

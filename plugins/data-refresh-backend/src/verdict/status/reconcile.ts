@@ -1,23 +1,20 @@
 import type { Knex } from 'knex';
-import { partition } from 'lodash';
+import { partition, pick } from 'lodash';
 import type { Context } from '../../platform/Context';
-import { insertRows, updateRows } from '../../platform/database/bulk';
-import { anyOf } from '../../platform/database/dialect';
 import { inBatches } from '../../platform/database/inBatches';
 import { takeStamp } from '../../platform/database/stamps';
-import type { Row } from '../../platform/database/Table';
 import { advance } from './advance';
 import { newStatus, statusTable, type Status } from './Status';
 import type { StatusEvent } from './StatusEvent';
 
 /** The statuses that a transaction holds locked, and the way to change them. */
-export interface LockedStatuses {
-  readonly context: Context;
+export interface LockedStatuses<C extends Context = Context> {
+  readonly context: C;
   readonly tx: Knex.Transaction;
   readonly now: number;
   /** A status as the events so far have left it. */
   get(dashboardId: number): Status;
-  /** Whether it has had no status before this transaction. */
+  /** Whether the dashboard had no status before this transaction. */
   isNew(dashboardId: number): boolean;
   record(dashboardId: number, event: StatusEvent): void;
 }
@@ -31,21 +28,21 @@ async function save(
   const [known, added] = partition(statuses, each =>
     stored.has(each.dashboardId),
   );
-  const changes = known.map(after => ({
-    before: stored.get(after.dashboardId)!,
-    after,
-  }));
-  const stamped = (row: Row): Row => Object.assign(row, { stamp });
-
-  await updateRows(
-    tx,
-    'status',
-    'dashboard_id',
-    statusTable.toChangedRows('dashboardId', changes).map(stamped),
+  // The same columns for every row, so that one statement stores them all.
+  const changed = (Object.keys(statuses[0]) as (keyof Status)[]).filter(key =>
+    known.some(each => each[key] !== stored.get(each.dashboardId)![key]),
   );
-  await insertRows(tx, 'status', added.map(statusTable.toRow).map(stamped), [
-    'dashboard_id',
-  ]);
+  await statusTable.updateEach(
+    tx,
+    'dashboardId',
+    known.map(each =>
+      Object.assign(pick(each, 'dashboardId', ...changed), { stamp }),
+    ),
+  );
+  await statusTable.insert(
+    tx,
+    added.map(each => ({ ...each, stamp })),
+  );
 }
 
 /**
@@ -54,22 +51,21 @@ async function save(
  * Whatever changes a dashboard's runs does so in here, so locks are always
  * taken in one order: statuses by id, then runs.
  */
-export async function reconcile<T>(
-  context: Context,
+export async function reconcile<C extends Context, T>(
+  context: C,
   tx: Knex.Transaction,
   dashboardIds: number[],
-  change: (locked: LockedStatuses) => Promise<T>,
+  change: (locked: LockedStatuses<C>) => Promise<T>,
 ): Promise<T> {
-  const rows = await tx('status')
-    .where(anyOf(tx, 'dashboard_id', dashboardIds))
-    .orderBy('dashboard_id')
-    .forUpdate()
-    .select<Row[]>();
+  const rows = await statusTable.read(
+    statusTable
+      .where(tx, { dashboardId: dashboardIds })
+      .orderBy('dashboard_id')
+      .forUpdate(),
+  );
   // Read under the lock, so that a dashboard's events never go back in time.
   const now = context.clock();
-  const stored = new Map(
-    rows.map(statusTable.fromRow).map(status => [status.dashboardId, status]),
-  );
+  const stored = new Map(rows.map(status => [status.dashboardId, status]));
   const statuses = new Map(
     dashboardIds.map(id => [id, stored.get(id) ?? newStatus(id, now)]),
   );
@@ -102,11 +98,11 @@ export async function reconcile<T>(
 }
 
 /** Reconciles any number of dashboards, in batches. `action` is for the log. */
-export async function reconcileAll(
-  context: Context,
+export async function reconcileAll<C extends Context>(
+  context: C,
   dashboardIds: number[],
   action: string,
-  change: (locked: LockedStatuses, batch: number[]) => Promise<unknown>,
+  change: (locked: LockedStatuses<C>, batch: number[]) => Promise<unknown>,
 ): Promise<void> {
   await inBatches(
     context,
@@ -119,10 +115,10 @@ export async function reconcileAll(
 }
 
 /** Reconciles one dashboard, in a transaction of its own. */
-export function reconcileOne<T>(
-  context: Context,
+export function reconcileOne<C extends Context, T>(
+  context: C,
   dashboardId: number,
-  change: (locked: LockedStatuses) => Promise<T>,
+  change: (locked: LockedStatuses<C>) => Promise<T>,
 ): Promise<T> {
   return context.db.transaction(tx =>
     reconcile(context, tx, [dashboardId], change),

@@ -1,29 +1,39 @@
-import type { Verdict } from 'backstage-plugin-data-refresh-common';
+import type {
+  TroubleVerdict,
+  Verdict,
+} from 'backstage-plugin-data-refresh-common';
 import { hasCome } from '../../platform/time';
-import { isLapsed } from './deadlines';
+import {
+  activeWatch,
+  answerDeadline,
+  checkDeadline,
+  isLapsed,
+} from './deadlines';
 import type { Status } from './Status';
 
-/** The verdicts that call for someone to act, the most urgent first. */
-export const TROUBLE: readonly Verdict[] = [
-  'failing',
-  'invalid',
-  'check_failed',
-  'unknown',
-  'stale',
-];
+/**
+ * Whether trouble upstream reaches a dashboard. A paused, archived or lapsed
+ * upstream is not flagged, so its active dependants are.
+ */
+export type UpstreamState = 'healthy' | 'flagged' | 'unflagged';
 
-/** What is wrong with its own data, whether or not it is paused or archived. */
-export function troubleOf(status: Status, now: number): Verdict | null {
+export function isSwitchedOff(status: Status): boolean {
+  const watch = activeWatch(status);
+  return !!watch?.followsTool && watch.toolSwitchedOff;
+}
+
+/** What is wrong with the dashboard's own data, even if it is paused or archived. */
+export function troubleOf(status: Status, now: number): TroubleVerdict | null {
   if (status.invalid) {
     return 'invalid';
   }
-  if (status.failures > 0 || status.switchedOff) {
+  if (status.failures > 0 || isSwitchedOff(status)) {
     return 'failing';
   }
-  if (hasCome(status.checkFailedAt, now)) {
+  if (hasCome(checkDeadline(status), now)) {
     return 'check_failed';
   }
-  if (hasCome(status.unknownAt, now)) {
+  if (hasCome(answerDeadline(status), now)) {
     return 'unknown';
   }
   return hasCome(status.staleAt, now) ? 'stale' : null;
@@ -32,7 +42,7 @@ export function troubleOf(status: Status, now: number): Verdict | null {
 /** Whether the data can be trusted at `now`, given the upstreams in trouble. */
 export function verdictOf(
   status: Status,
-  causes: Status[],
+  upstream: UpstreamState,
   now: number,
 ): Verdict {
   const trouble = troubleOf(status, now);
@@ -54,8 +64,8 @@ export function verdictOf(
   if (trouble === 'unknown') {
     return trouble;
   }
-  const upstreamProblem = causes.length > 0 || status.readWhileBroken;
-  if (!status.scheduled && !upstreamProblem) {
+  const upstreamProblem = upstream !== 'healthy' || status.readWhileBroken;
+  if (status.schedule === 'manual' && !upstreamProblem) {
     return 'not_scheduled';
   }
   if (trouble) {
@@ -67,12 +77,12 @@ export function verdictOf(
   return upstreamProblem ? 'upstream_problem' : 'up_to_date';
 }
 
-/** Whether it is paused, archived or lapsed. */
+/** Whether the dashboard is paused, archived or lapsed. */
 export function isHalted(status: Status, now: number): boolean {
   return status.state !== 'active' || isLapsed(status, now);
 }
 
-/** Whether it needs attention for trouble of its own. */
+/** Whether the dashboard needs attention for its own trouble. */
 export function raisesAlarm(status: Status, now: number): boolean {
   const trouble = troubleOf(status, now);
   if (status.state !== 'active') {
@@ -83,24 +93,19 @@ export function raisesAlarm(status: Status, now: number): boolean {
     : trouble !== null;
 }
 
-/** Whether an upstream in trouble would go unnoticed but for its dependants. */
-export function isSilent(cause: Status, now: number): boolean {
-  return isHalted(cause, now) && !raisesAlarm(cause, now);
-}
-
-/** Whether it needs attention on behalf of an upstream. */
+/** Whether the dashboard needs attention on behalf of an unflagged upstream. */
 export function standsInFor(
   status: Status,
-  causes: Status[],
+  upstream: UpstreamState,
   now: number,
 ): boolean {
-  return !isHalted(status, now) && causes.some(cause => isSilent(cause, now));
+  return upstream === 'unflagged' && !isHalted(status, now);
 }
 
 export function needsAttention(
   status: Status,
-  causes: Status[],
+  upstream: UpstreamState,
   now: number,
 ): boolean {
-  return raisesAlarm(status, now) || standsInFor(status, causes, now);
+  return raisesAlarm(status, now) || standsInFor(status, upstream, now);
 }

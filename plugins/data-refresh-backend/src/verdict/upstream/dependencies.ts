@@ -1,19 +1,17 @@
 import type { Knex } from 'knex';
-import { chunk, uniq } from 'lodash';
-import { anyOf } from '../../platform/database/dialect';
-import { BATCH_SIZE } from '../../platform/database/inBatches';
-import { Table, type Row } from '../../platform/database/Table';
-import { walker, type Dependency, type Relative } from './graph';
+import type { Row } from '../../platform/database/bulk';
+import { anyOf } from '../../platform/database/clauses';
+import { column, Table } from '../../platform/database/Table';
+import { DependencyGraph, type Dependency } from './graph';
 
-const dependenciesTable = new Table<Dependency>({
-  dashboardId: 'number',
-  upstreamId: 'number',
-  cyclic: 'boolean',
+export const dependenciesTable = new Table<Dependency>('dependencies', {
+  dashboardId: column.number,
+  upstreamId: column.number,
+  cyclic: column.flag,
 });
 
-export async function getAllDependencies(db: Knex): Promise<Dependency[]> {
-  const rows: Row[] = await db('dependencies');
-  return rows.map(dependenciesTable.fromRow);
+export function getAllDependencies(db: Knex): Promise<Dependency[]> {
+  return dependenciesTable.find(db);
 }
 
 /** Replaces the direct upstreams of some dashboards. */
@@ -22,50 +20,43 @@ export async function setDependencies(
   dashboardIds: number[],
   dependencies: Dependency[],
 ): Promise<void> {
-  await tx('dependencies')
-    .where(anyOf(tx, 'dashboard_id', dashboardIds))
-    .delete();
-  for (const batch of chunk(dependencies, BATCH_SIZE)) {
-    await tx('dependencies').insert(batch.map(dependenciesTable.toRow));
-  }
+  await dependenciesTable.where(tx, { dashboardId: dashboardIds }).delete();
+  await dependenciesTable.insert(tx, dependencies);
 }
 
-async function reachable(
+/** Deletes the dependencies of some dashboards, and those on them. */
+export async function deleteDependencies(
+  tx: Knex.Transaction,
+  ids: number[],
+): Promise<void> {
+  await dependenciesTable
+    .where(tx, { dashboardId: ids })
+    .orWhere(anyOf(tx, 'upstream_id', ids))
+    .delete();
+}
+
+/** Loads the part of the graph that lies above, or below, some dashboards. */
+export async function loadGraph(
   db: Knex,
   ids: number[],
-  direction: 'up' | 'down',
-): Promise<Dependency[]> {
+  direction: 'above' | 'below',
+): Promise<DependencyGraph> {
   const [from, to] =
-    direction === 'up'
+    direction === 'above'
       ? ['dashboard_id', 'upstream_id']
       : ['upstream_id', 'dashboard_id'];
+  const reach = db.raw(
+    `select * from dependencies where ?
+    union select dependencies.* from reach join dependencies on dependencies.${from} = reach.${to}`,
+    [anyOf(db, from, ids)],
+  );
   const rows: Row[] = ids.length
-    ? await db
-        .withRecursive(
-          'reach',
-          db.raw(
-            `select * from dependencies where ?
-             union
-             select dependencies.* from reach
-             join dependencies on dependencies.${from} = reach.${to}`,
-            [anyOf(db, from, ids)],
-          ),
-        )
-        .from('reach')
+    ? await db.withRecursive('reach', reach).from('reach')
     : [];
-  return rows.map(dependenciesTable.fromRow);
-}
-
-/** Loads the part of the graph that some dashboards reach one way, to walk it. */
-export async function loadRelatives(
-  db: Knex,
-  ids: number[],
-  direction: 'up' | 'down',
-): Promise<(id: number) => Relative[]> {
-  return walker(await reachable(db, ids, direction), direction);
+  return new DependencyGraph(rows.map(dependenciesTable.fromRow));
 }
 
 /** Everything downstream of some dashboards, at any depth. */
 export async function dependantsOf(db: Knex, ids: number[]): Promise<number[]> {
-  return uniq((await reachable(db, ids, 'down')).map(each => each.dashboardId));
+  return [...(await loadGraph(db, ids, 'below')).upstreams.keys()];
 }

@@ -1,62 +1,47 @@
 import { followsUpstream } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { groupBy } from 'lodash';
-import { anyOf } from '../../platform/database/dialect';
+import { map } from 'lodash';
+import { getStatuses, selectFollowers } from '../status/findStatuses';
 import type { LockedStatuses } from '../status/reconcile';
-
-const FOLLOWS = { schedule: JSON.stringify({ after: 'upstream' }) };
-
-export function findAllFollowers(db: Knex): Promise<number[]> {
-  return db('status').where(FOLLOWS).pluck('dashboard_id');
-}
+import { dependenciesTable } from './dependencies';
+import { DependencyGraph } from './graph';
 
 /** The dashboards that run after any of these. */
 export function findFollowers(
   db: Knex,
-  ...upstreamIds: number[]
+  upstreamIds: number[],
 ): Promise<number[]> {
-  return db('dependencies')
-    .join('status', 'status.dashboard_id', 'dependencies.dashboard_id')
-    .where(anyOf(db, 'upstream_id', upstreamIds))
-    .where(FOLLOWS)
+  return dependenciesTable
+    .where(db, { upstreamId: upstreamIds })
+    .whereIn('dashboard_id', selectFollowers(db))
     .distinct()
-    .pluck('dependencies.dashboard_id');
+    .pluck('dashboard_id');
 }
 
 /**
- * Tells those of some locked dashboards that run after upstream how recent their
- * upstreams are. `refreshedIds` may have just refreshed, in this transaction.
+ * Tells locked dashboards that run after upstream how recent their upstreams
+ * are. `refreshedIds` are locked too, and may have just refreshed.
  */
 export async function updateFollowers(
   locked: LockedStatuses,
   ids: number[],
-  ...refreshedIds: number[]
+  refreshedIds: number[] = [],
 ): Promise<void> {
-  const { tx } = locked;
-  const followers = ids.filter(id => followsUpstream(locked.get(id).schedule));
-  if (followers.length === 0) {
-    return;
-  }
-  const rows: { id: number; upstream_id: number; at: string | null }[] =
-    await tx('dependencies')
-      .join('status', 'status.dashboard_id', 'dependencies.upstream_id')
-      .where(anyOf(tx, 'dependencies.dashboard_id', followers))
-      .select(
-        'dependencies.dashboard_id as id',
-        'upstream_id',
-        'last_success_at as at',
-      );
-  const upstreams = groupBy(rows, 'id');
-
+  const { tx, get } = locked;
+  const followers = ids.filter(id => followsUpstream(get(id).schedule));
+  const dependencies = await dependenciesTable.find(tx, {
+    dashboardId: followers,
+  });
+  const statuses = await getStatuses(tx, map(dependencies, 'upstreamId'));
+  refreshedIds.forEach(id => statuses.set(id, get(id)));
+  const { upstreams } = new DependencyGraph(dependencies);
   for (const id of followers) {
-    const times = (upstreams[id] ?? []).map(row =>
-      refreshedIds.includes(row.upstream_id)
-        ? (locked.get(row.upstream_id).lastSuccessAt ?? -Infinity)
-        : Number(row.at ?? -Infinity),
+    const times = (upstreams.get(id) ?? []).map(
+      ({ upstreamId }) => statuses.get(upstreamId)?.lastSuccessAt ?? -Infinity,
     );
     const oldest = Math.min(...times);
     const upstreamAt = Number.isFinite(oldest) ? oldest : null;
-    if (upstreamAt !== locked.get(id).upstreamAt) {
+    if (upstreamAt !== get(id).upstreamAt) {
       locked.record(id, { type: 'upstreamRefreshed', upstreamAt });
     }
   }

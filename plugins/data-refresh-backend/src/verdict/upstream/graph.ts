@@ -4,6 +4,7 @@ import stronglyConnected from 'strongly-connected-components';
 export interface Dependency {
   dashboardId: number;
   upstreamId: number;
+  /** The two lie on a cycle. */
   cyclic: boolean;
 }
 
@@ -11,7 +12,7 @@ export interface Relative {
   id: number;
   /** 1 is direct. */
   depth: number;
-  /** It and the dashboard depend on each other. */
+  /** The relative and the dashboard depend on each other. */
   cyclic: boolean;
 }
 
@@ -56,32 +57,42 @@ export function directUpstreams(
   );
 }
 
-/** Makes the function that lists all of a dashboard's relatives one way, nearest first. */
-export function walker(
-  dependencies: Dependency[],
-  direction: 'up' | 'down',
-): (id: number) => Relative[] {
-  const steps = new Map<number, { to: number; cyclic: boolean }[]>();
-  for (const { dashboardId, upstreamId, cyclic } of dependencies) {
-    const [from, to] =
-      direction === 'up'
-        ? [dashboardId, upstreamId]
-        : [upstreamId, dashboardId];
-    const known = steps.get(from) ?? [];
-    known.push({ to, cyclic });
-    steps.set(from, known);
-  }
-
-  return id => {
-    const reached = new Map([[id, { id, depth: 0, cyclic: true }]]);
-    for (const from of reached.values()) {
-      for (const { to, cyclic } of steps.get(from.id) ?? []) {
-        if (!reached.has(to)) {
-          const depth = from.depth + 1;
-          reached.set(to, { id: to, depth, cyclic: from.cyclic && cyclic });
-        }
+function walk(
+  id: number,
+  steps: Map<number, Dependency[]>,
+  to: 'upstreamId' | 'dashboardId',
+): Relative[] {
+  const reached = new Map([[id, { id, depth: 0, cyclic: true }]]);
+  for (const from of reached.values()) {
+    for (const { [to]: next, cyclic } of steps.get(from.id) ?? []) {
+      if (!reached.has(next)) {
+        reached.set(next, {
+          id: next,
+          depth: from.depth + 1,
+          cyclic: from.cyclic && cyclic,
+        });
       }
     }
-    return [...reached.values()].slice(1);
-  };
+  }
+  return [...reached.values()].slice(1);
+}
+
+export class DependencyGraph {
+  /** Each dashboard's direct dependencies, and those on it. */
+  readonly upstreams: Map<number, Dependency[]>;
+  readonly dependants: Map<number, Dependency[]>;
+
+  constructor(dependencies: Dependency[]) {
+    this.upstreams = Map.groupBy(dependencies, each => each.dashboardId);
+    this.dependants = Map.groupBy(dependencies, each => each.upstreamId);
+  }
+
+  /** All upstreams at any depth, nearest first. */
+  above(id: number): Relative[] {
+    return walk(id, this.upstreams, 'upstreamId');
+  }
+
+  below(id: number): Relative[] {
+    return walk(id, this.dependants, 'dashboardId');
+  }
 }

@@ -6,7 +6,7 @@ import {
   pageSchema,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../../operations/Operations';
-import { DASHBOARD, refOf, route, type Route } from '../Route';
+import { DASHBOARD, route, type Route } from '../Route';
 
 export function alertRoutes({ alerts }: Operations): Route[] {
   return [
@@ -17,8 +17,7 @@ export function alertRoutes({ alerts }: Operations): Route[] {
       path: `${DASHBOARD}/incidents`,
       query: pageQuerySchema,
       reply: pageSchema(incidentSchema),
-      handle: ({ caller, params, query }) =>
-        alerts.list(caller, refOf(params), query),
+      handle: ({ caller, ref, query }) => alerts.list(caller, ref, query),
     }),
     route({
       id: 'acknowledge',
@@ -26,7 +25,7 @@ export function alertRoutes({ alerts }: Operations): Route[] {
       method: 'post',
       path: `${DASHBOARD}/acknowledge`,
       reply: dashboardSchema,
-      handle: ({ caller, params }) => alerts.acknowledge(caller, refOf(params)),
+      handle: ({ caller, ref }) => alerts.acknowledge(caller, ref),
     }),
     route({
       id: 'mute',
@@ -35,8 +34,7 @@ export function alertRoutes({ alerts }: Operations): Route[] {
       path: `${DASHBOARD}/mute`,
       body: muteBodySchema,
       reply: dashboardSchema,
-      handle: ({ caller, params, body }) =>
-        alerts.mute(caller, refOf(params), body),
+      handle: ({ caller, ref, body }) => alerts.mute(caller, ref, body),
     }),
     route({
       id: 'unmute',
@@ -44,7 +42,7 @@ export function alertRoutes({ alerts }: Operations): Route[] {
       method: 'delete',
       path: `${DASHBOARD}/mute`,
       reply: dashboardSchema,
-      handle: ({ caller, params }) => alerts.unmute(caller, refOf(params)),
+      handle: ({ caller, ref }) => alerts.unmute(caller, ref),
     }),
   ];
 }

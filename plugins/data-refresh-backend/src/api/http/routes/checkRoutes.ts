@@ -3,7 +3,7 @@ import {
   checkProposalsSchema,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../../operations/Operations';
-import { DASHBOARD, refOf, route, type Route } from '../Route';
+import { DASHBOARD, route, type Route } from '../Route';
 
 export function checkRoutes({ checks }: Operations): Route[] {
   return [
@@ -14,7 +14,7 @@ export function checkRoutes({ checks }: Operations): Route[] {
       method: 'get',
       path: `${DASHBOARD}/checks`,
       reply: checkListSchema,
-      handle: ({ caller, params }) => checks.list(caller, refOf(params)),
+      handle: ({ caller, ref }) => checks.list(caller, ref),
     }),
     route({
       id: 'runChecks',
@@ -23,7 +23,7 @@ export function checkRoutes({ checks }: Operations): Route[] {
       path: `${DASHBOARD}/checks/run`,
       status: 202,
       reply: checkListSchema,
-      handle: ({ caller, params }) => checks.run(caller, refOf(params)),
+      handle: ({ caller, ref }) => checks.run(caller, ref),
     }),
     route({
       id: 'proposeChecks',
@@ -31,7 +31,7 @@ export function checkRoutes({ checks }: Operations): Route[] {
       method: 'get',
       path: `${DASHBOARD}/checks/proposals`,
       reply: checkProposalsSchema,
-      handle: ({ caller, params }) => checks.propose(caller, refOf(params)),
+      handle: ({ caller, ref }) => checks.propose(caller, ref),
     }),
   ];
 }

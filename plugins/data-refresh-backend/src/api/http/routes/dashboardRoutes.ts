@@ -1,4 +1,6 @@
 import {
+  activityPageSchema,
+  activityQuerySchema,
   dashboardDetailSchema,
   dashboardSchema,
   dashboardsQuerySchema,
@@ -6,12 +8,19 @@ import {
   facetsSchema,
   pageSchema,
   scopeQuerySchema,
+  settingsBodySchema,
   summarySchema,
+  timelineQuerySchema,
+  timelineSchema,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../../operations/Operations';
-import { DASHBOARD, refOf, route, type Route } from '../Route';
+import { DASHBOARD, route, type Route } from '../Route';
 
-export function dashboardRoutes({ dashboards }: Operations): Route[] {
+export function dashboardRoutes({
+  dashboards,
+  overview,
+  settings,
+}: Operations): Route[] {
   return [
     route({
       id: 'getSummary',
@@ -46,7 +55,7 @@ export function dashboardRoutes({ dashboards }: Operations): Route[] {
       method: 'get',
       path: DASHBOARD,
       reply: dashboardDetailSchema,
-      handle: ({ caller, params }) => dashboards.get(caller, refOf(params)),
+      handle: ({ caller, ref }) => dashboards.get(caller, ref),
     }),
     route({
       id: 'getDiagnosis',
@@ -55,8 +64,48 @@ export function dashboardRoutes({ dashboards }: Operations): Route[] {
       method: 'get',
       path: `${DASHBOARD}/diagnosis`,
       reply: diagnosisSchema,
-      handle: ({ caller, params }) =>
-        dashboards.diagnosis(caller, refOf(params)),
+      handle: ({ caller, ref }) => dashboards.diagnosis(caller, ref),
+    }),
+    route({
+      id: 'getTimeline',
+      summary: 'The last day and the next hours, a lane for each dashboard',
+      method: 'get',
+      path: '/timeline',
+      query: timelineQuerySchema,
+      reply: timelineSchema,
+      handle: ({ caller, query }) => overview.timeline(caller, query),
+    }),
+    route({
+      id: 'listActivity',
+      summary:
+        'What has been changed, run by hand, exported and sent, newest first',
+      method: 'get',
+      path: '/activity',
+      query: activityQuerySchema,
+      reply: activityPageSchema,
+      handle: ({ caller, query }) => overview.activity(caller, query),
+    }),
+    route({
+      id: 'changeSettings',
+      summary: 'Override its schedule, state or recipients',
+      method: 'patch',
+      path: `${DASHBOARD}/settings`,
+      body: settingsBodySchema,
+      reply: dashboardDetailSchema,
+      handle: ({ caller, ref, body }) => settings.change(caller, ref, body),
+    }),
+    route({
+      id: 'revertSettings',
+      summary: 'Go back to what the catalog says',
+      method: 'delete',
+      path: `${DASHBOARD}/settings`,
+      reply: dashboardDetailSchema,
+      handle: ({ caller, ref }) =>
+        settings.change(caller, ref, {
+          schedule: null,
+          state: null,
+          alerts: null,
+        }),
     }),
   ];
 }

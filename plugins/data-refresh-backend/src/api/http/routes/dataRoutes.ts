@@ -6,14 +6,7 @@ import {
   type DataQuery,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../../operations/Operations';
-import {
-  DASHBOARD,
-  refFor,
-  refOf,
-  route,
-  type Call,
-  type Route,
-} from '../Route';
+import { DASHBOARD, route, type Call, type Route } from '../Route';
 import { MEDIA_TYPES, sendData } from '../sendData';
 
 export function dataRoutes({ data }: Operations): Route[] {
@@ -26,7 +19,7 @@ export function dataRoutes({ data }: Operations): Route[] {
       const { caller, params, query } = call;
       await sendData(
         call,
-        await data.read(caller, refFor(call), params.dataset, query),
+        await data.read(caller, call.ref, params.dataset, query),
       );
     },
   };
@@ -52,8 +45,8 @@ export function dataRoutes({ data }: Operations): Route[] {
       path: `${DASHBOARD}/compare/:dataset`,
       query: compareQuerySchema,
       reply: comparisonSchema,
-      handle: ({ caller, params, query }) =>
-        data.compare(caller, refOf(params), params.dataset, query),
+      handle: ({ caller, params, ref, query }) =>
+        data.compare(caller, ref, params.dataset, query),
     }),
   ];
 }

@@ -4,13 +4,10 @@ import { alertRoutes } from './alertRoutes';
 import { checkRoutes } from './checkRoutes';
 import { dashboardRoutes } from './dashboardRoutes';
 import { dataRoutes } from './dataRoutes';
-import { planRoutes } from './planRoutes';
-import { runRoutes } from './runRoutes';
-import { settingsRoutes } from './settingsRoutes';
-import { doctorRoutes } from './doctorRoutes';
 import { keyRoutes } from './keyRoutes';
 import { outsideRoutes } from './outsideRoutes';
-import { overviewRoutes } from './overviewRoutes';
+import { planRoutes } from './planRoutes';
+import { runRoutes } from './runRoutes';
 import { sourceRoutes } from './sourceRoutes';
 
 /** The routes that need a signed-in user, a service token or a key. */
@@ -23,10 +20,7 @@ export function createRoutes(operations: Operations): Route[] {
     alertRoutes,
     planRoutes,
     sourceRoutes,
-    doctorRoutes,
-    overviewRoutes,
     keyRoutes,
-    settingsRoutes,
     outsideRoutes,
   ].flatMap(routesOf => routesOf(operations));
 }

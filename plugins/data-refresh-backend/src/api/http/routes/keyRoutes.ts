@@ -4,10 +4,10 @@ import {
   newKeySchema,
   pageSchema,
 } from 'backstage-plugin-data-refresh-common';
-import type { Operations } from '../../operations/Operations';
 import { z } from 'zod';
+import type { Operations } from '../../operations/Operations';
 import { badgeOf } from '../badge';
-import { DASHBOARD, refOf, route, type Route } from '../Route';
+import { DASHBOARD, route, type Route } from '../Route';
 
 export function keyRoutes({ keys, dashboards }: Operations): Route[] {
   return [
@@ -17,7 +17,7 @@ export function keyRoutes({ keys, dashboards }: Operations): Route[] {
       method: 'get',
       path: `${DASHBOARD}/keys`,
       reply: pageSchema(keySchema),
-      handle: ({ caller, params }) => keys.list(caller, refOf(params)),
+      handle: ({ caller, ref }) => keys.list(caller, ref),
     }),
     route({
       id: 'createKey',
@@ -27,8 +27,7 @@ export function keyRoutes({ keys, dashboards }: Operations): Route[] {
       status: 201,
       body: keyBodySchema,
       reply: newKeySchema,
-      handle: ({ caller, params, body }) =>
-        keys.create(caller, refOf(params), body),
+      handle: ({ caller, ref, body }) => keys.create(caller, ref, body),
     }),
     route({
       id: 'revokeKey',
@@ -36,8 +35,7 @@ export function keyRoutes({ keys, dashboards }: Operations): Route[] {
       method: 'delete',
       path: `${DASHBOARD}/keys/:id`,
       reply: keySchema,
-      handle: ({ caller, params }) =>
-        keys.revoke(caller, refOf(params), params.id),
+      handle: ({ caller, params, ref }) => keys.revoke(caller, ref, params.id),
     }),
     route({
       id: 'getBadge',

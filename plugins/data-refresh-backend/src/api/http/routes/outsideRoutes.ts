@@ -5,9 +5,9 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
 import { z } from 'zod';
+import { MAX_DETAIL } from '../../../external/reports/Report';
 import type { Operations } from '../../operations/Operations';
-import { MAX_DETAIL } from '../../../external/reports/cleanReport';
-import { DASHBOARD, refFor, refOf, route, type Route } from '../Route';
+import { DASHBOARD, route, type Route } from '../Route';
 
 const MB = 1024 * 1024;
 
@@ -68,7 +68,7 @@ function reportRoutes({ outside }: Operations, byKey: boolean): Route[] {
       path: `${base}/reports`,
       body: reportBodySchema,
       reply: receiptSchema,
-      handle: call => outside.report(call.caller, refFor(call), call.body),
+      handle: ({ caller, ref, body }) => outside.report(caller, ref, body),
     }),
     route({
       ...shared,
@@ -78,7 +78,7 @@ function reportRoutes({ outside }: Operations, byKey: boolean): Route[] {
       body: z.unknown(),
       bodyLimit: 32 * MB,
       reply: receiptSchema,
-      handle: call => outside.dbt(call.caller, refFor(call), call.body),
+      handle: ({ caller, ref, body }) => outside.dbt(caller, ref, body),
     }),
     route({
       ...shared,
@@ -104,8 +104,7 @@ export function outsideRoutes(operations: Operations): Route[] {
       method: 'post',
       path: `${DASHBOARD}/check-status`,
       reply: statusCheckSchema,
-      handle: ({ caller, params }) =>
-        operations.outside.checkStatus(caller, refOf(params)),
+      handle: ({ caller, ref }) => operations.outside.checkStatus(caller, ref),
     }),
   ];
 }

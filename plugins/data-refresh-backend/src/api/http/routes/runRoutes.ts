@@ -6,7 +6,7 @@ import {
   startRunBodySchema,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../../operations/Operations';
-import { DASHBOARD, refOf, route, type Route } from '../Route';
+import { DASHBOARD, route, type Route } from '../Route';
 
 export function runRoutes({ runs }: Operations): Route[] {
   return [
@@ -26,8 +26,7 @@ export function runRoutes({ runs }: Operations): Route[] {
       path: `${DASHBOARD}/runs`,
       query: dashboardRunsQuerySchema,
       reply: pageSchema(runSchema),
-      handle: ({ caller, params, query }) =>
-        runs.listOf(caller, refOf(params), query),
+      handle: ({ caller, ref, query }) => runs.listOf(caller, ref, query),
     }),
     route({
       id: 'startRun',
@@ -38,8 +37,7 @@ export function runRoutes({ runs }: Operations): Route[] {
       status: 202,
       reply: runSchema,
       body: startRunBodySchema,
-      handle: ({ caller, params, body }) =>
-        runs.start(caller, refOf(params), body),
+      handle: ({ caller, ref, body }) => runs.start(caller, ref, body),
     }),
     route({
       id: 'getRun',

@@ -1,15 +1,16 @@
 import {
   connectionTestSchema,
+  doctorReportSchema,
   pageSchema,
   runnerSchema,
-  targetSchema,
   scopeQuerySchema,
   sourceSchema,
+  targetSchema,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../../operations/Operations';
 import { route, type Route } from '../Route';
 
-export function sourceRoutes({ sources }: Operations): Route[] {
+export function sourceRoutes({ sources, doctor }: Operations): Route[] {
   return [
     route({
       id: 'listSources',
@@ -43,6 +44,14 @@ export function sourceRoutes({ sources }: Operations): Route[] {
       path: '/runners',
       reply: pageSchema(runnerSchema),
       handle: ({ caller }) => sources.runners(caller),
+    }),
+    route({
+      id: 'getDoctorReport',
+      summary: 'Examine the sources, channels, runners, sweep and storage',
+      method: 'get',
+      path: '/doctor',
+      reply: doctorReportSchema,
+      handle: ({ caller }) => doctor.examine(caller),
     }),
   ];
 }

@@ -1,3 +1,4 @@
+import { isEmpty } from 'lodash';
 import type { Report } from '../../reports/Report';
 import { worstOfEach } from '../worstOfEach';
 import {
@@ -15,7 +16,34 @@ import {
   withSkipsJudged,
 } from './toCheck';
 import { toRun } from './toRun';
-import { whyNoWork } from './whyNoWork';
+
+const WORKING_COMMANDS = ['build', 'run', 'seed', 'snapshot', 'test'];
+
+/** Compiling marks every node `success`, with no word from the database. */
+function looksCompiled(result: Result): boolean {
+  return (
+    result.kind === 'operation' ||
+    (result.status === 'success' &&
+      !result.message &&
+      isEmpty(result.adapter_response))
+  );
+}
+
+/** Why the results say nothing about the data, if the command neither built nor tested it. */
+function whyNoWork({ args, results }: Artifact): string | undefined {
+  if (args?.empty || args?.sample) {
+    return 'A run with --empty or --sample is not a refresh.';
+  }
+  // `retry` can repeat any command, so only the results show what ran.
+  if (!args?.which || args.which === 'retry') {
+    return results.every(looksCompiled)
+      ? 'Nothing shows that dbt built or tested anything. A compile or docs run is not a refresh.'
+      : undefined;
+  }
+  return WORKING_COMMANDS.includes(args.which)
+    ? undefined
+    : 'A compile or docs run is not a refresh, nor is any command but build, run, seed and snapshot.';
+}
 
 /** dbt chose not to build the model, which is neither a refresh nor a fault. */
 function wasLeftAlone({ status }: Result): boolean {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseInput } from '../../../platform/config/parseInput';
+import { parseInput } from '../../../platform/config/parse';
 import { count, identifier, instant, list, parseEach } from '../fields';
 
 const EVENT_TYPES = [

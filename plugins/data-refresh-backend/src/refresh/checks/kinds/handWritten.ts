@@ -1,5 +1,4 @@
-import { isNumeric, Unjudgeable, type Judge } from '../Subject';
-import { judgeRange } from './range';
+import { isNumeric, judgeRange, Unjudgeable, type Judge } from '../Subject';
 
 export const sql: Judge<'sql'> = async (rule, subject) => {
   const evidence = await subject.query(rule.sql);

@@ -1,8 +1,7 @@
 import { durationToMillis } from 'backstage-plugin-data-refresh-common';
 import { toIso } from '../../../platform/time';
 import type { Finding } from '../CheckRecord';
-import { evidenceOf, type Judge } from '../Subject';
-import { judgeRange } from './range';
+import { evidenceOf, judgeRange, type Judge } from '../Subject';
 
 export const NO_COUNT = 'The tool did not report how many rows it moved.';
 

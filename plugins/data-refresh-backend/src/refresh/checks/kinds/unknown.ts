@@ -1,6 +1,5 @@
 import { quote } from 'backstage-plugin-data-refresh-common';
-import { evidenceOf, percent, type Judge } from '../Subject';
-import { judgeRange } from './range';
+import { evidenceOf, judgeRange, percent, type Judge } from '../Subject';
 
 export const unknown: Judge<'unknown'> = async (rule, subject) => {
   const { identifier, string, textType } = subject.dialect;

@@ -1,8 +1,7 @@
 import { mean, range } from 'lodash';
 import { DateTime } from 'luxon';
-import { evidenceOf, percent, type Judge } from '../Subject';
+import { evidenceOf, judgeRange, percent, type Judge } from '../Subject';
 import { requireTemporal } from './freshness';
-import { judgeRange } from './range';
 
 export const volume: Judge<'volume'> = async (rule, subject) => {
   const { weeks, timezone = subject.timezone } = rule;

@@ -1,0 +1,78 @@
+import { column, Table, type RecordOf } from '../../platform/database/Table';
+
+/** The messages to one route about one incident, or about several at once. */
+export const threadsTable = new Table('threads', {
+  id: column.number,
+  route: column.text,
+  key: column.text,
+  /**
+   * Incidents that cannot connect to `source` share an `outage`. Those that come
+   * too fast to be told one by one share a `digest`, or `removals`.
+   */
+  topic: column.oneOf<'single' | 'outage' | 'digest' | 'removals'>(),
+  source: column.text.orNull,
+  openedAt: column.number,
+  joinableUntil: column.number.orNull,
+  toldAt: column.number,
+  closedAt: column.number.orNull,
+});
+
+/** An incident's part in a thread. */
+export const membersTable = new Table('thread_members', {
+  threadId: column.number,
+  incidentId: column.number,
+  /** What a digest says of the incident. */
+  line: column.text,
+  /** How the incident left the thread, as a line of the closing message. */
+  ending: column.text.orNull,
+  recovered: column.flag,
+});
+
+export type ThreadRecord = RecordOf<typeof threadsTable>;
+
+export type Member = RecordOf<typeof membersTable>;
+
+/** What the last review of a dashboard's incidents found. No row means that all are false. */
+export const reviewsTable = new Table('reviews', {
+  dashboardId: column.number,
+  /** The dashboard's own incident accounts for the trouble downstream. */
+  covering: column.flag,
+  /** The dashboard is in trouble but not flagged, so its dependants are. */
+  unflagged: column.flag,
+  removalAnnounced: column.flag,
+});
+
+export type LastReview = RecordOf<typeof reviewsTable>;
+
+const { number, text, flag, json } = column;
+
+/** A stretch of trouble that people are told about once. */
+export const incidentsTable = new Table('incidents', {
+  id: number,
+  dashboardId: number,
+  /** A check with its own route has incidents of its own. */
+  check: text.orNull,
+  key: text,
+  openedAt: number,
+  /** When the trouble began. */
+  since: number,
+  closedAt: number.orNull,
+  ending: text.orNull,
+  /** The incident opened within an hour of the last one, so it closes only after a healthy hour. */
+  held: flag,
+  healthySince: number.orNull,
+  /** What is wrong, in sentences. */
+  causes: json<string[]>(),
+  /** The keys of the troubles that messages have gone out about. */
+  announced: json<string[]>(),
+  /** The routes that those messages went to. */
+  told: json<string[]>(),
+  reachedNobody: flag,
+  remindAt: number.orNull,
+  acknowledgedAt: number.orNull,
+  acknowledgedBy: text.orNull,
+});
+
+export type IncidentRecord = RecordOf<typeof incidentsTable>;
+
+export type IncidentState = Omit<IncidentRecord, 'id' | 'dashboardId'>;

@@ -1,0 +1,182 @@
+import { DAY, earliest, hasCome, HOUR } from '../../platform/time';
+import { retryDeadline, slotAfter, withDeadlines } from './deadlines';
+import { withExpectedSlot, withoutOverdueSlots } from './declare';
+import type { Status } from './Status';
+import type { EndedRun, ReportedHistory } from './StatusEvent';
+
+/** An imported failure that is older than this is not news. */
+const LONG_OVER = HOUR;
+
+const NO_FAILURES = {
+  failures: 0,
+  failingSince: null,
+  failedRunId: null,
+  backoff: 0,
+  retryAt: null,
+};
+
+function isDecisive({ status }: EndedRun): boolean {
+  return status === 'succeeded' || status === 'failed';
+}
+
+/** Counts a run as the latest. A good run is served, and ends the failure streak. */
+function count(before: Status, run: EndedRun): Status {
+  const { id, startedAt, finishedAt } = run;
+  const status = {
+    ...before,
+    lastRunId: id,
+    lastStartAt: startedAt,
+    lastRunAt: finishedAt,
+  };
+  switch (run.status) {
+    case 'succeeded':
+      return {
+        ...status,
+        ...NO_FAILURES,
+        servedRunId: id,
+        lastSuccessAt: finishedAt,
+      };
+    case 'failed':
+      return {
+        ...status,
+        failedRunId: id,
+        failures: status.failures + 1,
+        failingSince: status.failingSince ?? finishedAt,
+      };
+    default:
+      return status;
+  }
+}
+
+/** Whether the dashboard has other data than before. */
+export function hasNewData(before: Status, after: Status): boolean {
+  return (
+    after.servedRunId !== before.servedRunId ||
+    after.lastSuccessAt !== before.lastSuccessAt
+  );
+}
+
+function withNewData(
+  status: Status,
+  upstreamInTrouble: boolean,
+  now: number,
+): Status {
+  const { upstreamAt, lastStartAt, lastSuccessAt, dueSince, kind } = status;
+  const readWhileBroken = upstreamInTrouble && lastSuccessAt !== null;
+  const behind = (upstreamAt ?? 0) > (lastStartAt ?? 0);
+  return withExpectedSlot(
+    {
+      ...status,
+      missedAt: null,
+      dueSince: behind ? Math.max(dueSince ?? now, lastSuccessAt ?? 0) : null,
+      readWhileBroken,
+      runOwed: readWhileBroken && kind === 'queried',
+    },
+    now,
+  );
+}
+
+/** Someone who has just pressed Run now needs no alert until the schedule takes over. */
+function quietAfterRunNow(status: Status, now: number): number {
+  return (
+    earliest([slotAfter(status, now), withDeadlines(status).staleAt]) ??
+    now + DAY
+  );
+}
+
+/** What follows once runs have been counted, wherever they ran. */
+function conclude(
+  before: Status,
+  counted: Status,
+  decisive: EndedRun | undefined,
+  upstreamInTrouble: boolean,
+  now: number,
+): Status {
+  const newData = hasNewData(before, counted);
+  if (!newData && counted.failedRunId === before.failedRunId) {
+    return counted;
+  }
+  const status = newData
+    ? withNewData(counted, upstreamInTrouble, now)
+    : counted;
+  const imported = before.watch?.answeredAt === null;
+  let quietUntil = null;
+  if (decisive?.trigger === 'on_demand') {
+    quietUntil = quietAfterRunNow(status, now);
+  } else if (imported && now - (decisive?.finishedAt ?? now) > LONG_OVER) {
+    quietUntil = earliest([slotAfter(status, now), now + DAY]);
+  }
+  return {
+    ...status,
+    quietUntil,
+    catchingUpUntil: decisive && !imported ? null : status.catchingUpUntil,
+  };
+}
+
+/** The retry or the missed slot that one of the portal's own runs leaves behind. */
+function leftBy(run: EndedRun, status: Status, now: number): Partial<Status> {
+  if (run.status === 'failed') {
+    // The failure of a version already replaced says nothing of the new version.
+    const backoff = run.version === status.version ? status.backoff + 1 : 0;
+    return {
+      backoff,
+      retryAt: backoff ? retryDeadline(status, backoff, now) : now,
+    };
+  }
+  if (hasCome(status.retryAt, now)) {
+    // A retry that was cancelled or skipped must not come straight back.
+    return { retryAt: retryDeadline(status, Math.max(status.backoff, 1), now) };
+  }
+  const madeUpFor = (status.lastSuccessAt ?? 0) >= (status.lastSlotAt ?? 0);
+  const longWait = (status.nextSlotAt ?? Infinity) - now > DAY;
+  return run.failure?.class === 'missed' && longWait && !madeUpFor
+    ? { missedAt: status.missedAt ?? now }
+    : {};
+}
+
+/** A status after the portal has ended its active run. */
+export function finish(
+  before: Status,
+  run: EndedRun,
+  upstreamInTrouble: boolean,
+  now: number,
+): Status {
+  const counted = count(before, run);
+  const status = {
+    // Slots that came during the run, or waited behind retries, are passed over.
+    ...withoutOverdueSlots(counted, now),
+    ...leftBy(run, counted, now),
+    activeRunId: null,
+  };
+  return conclude(before, status, run, upstreamInTrouble, now);
+}
+
+/** A status after reports from another tool. Reports come in any order, so the runs are counted afresh. */
+export function recount(
+  before: Status,
+  { ended, active, runCount, upstreamInTrouble }: ReportedHistory,
+  now: number,
+): Status {
+  const counted = ended.reduce(count, {
+    ...before,
+    ...NO_FAILURES,
+    servedRunId: null,
+    lastSuccessAt: null,
+    lastRunId: null,
+    lastRunAt: null,
+    lastStartAt: null,
+  });
+  const status = {
+    ...counted,
+    runCount,
+    activeRunId: active?.id ?? null,
+    lastRunAt: active?.queuedAt ?? counted.lastRunAt,
+  };
+  return conclude(
+    before,
+    status,
+    ended.findLast(isDecisive),
+    upstreamInTrouble,
+    now,
+  );
+}

@@ -1,0 +1,65 @@
+import type { Knex } from 'knex';
+import { snakeCase } from 'lodash';
+import { isBeyond, type Horizon } from '../../platform/database/stamps';
+import { statusTable, type Status } from './Status';
+
+export async function getStatuses(
+  db: Knex,
+  ids: number[],
+): Promise<Map<number, Status>> {
+  const statuses = await statusTable.find(db, { dashboardId: ids });
+  return new Map(statuses.map(status => [status.dashboardId, status]));
+}
+
+/** The statuses that were written beyond a horizon, or else all of them. */
+export function findUnseenStatuses(
+  db: Knex,
+  seen?: Horizon,
+): Promise<Status[]> {
+  return statusTable.read(
+    statusTable.where(db).where(seen ? isBeyond(db, 'stamp', seen) : {}),
+  );
+}
+
+/** The dashboards whose deadline has come, the longest overdue first. */
+export function findDue(
+  db: Knex,
+  deadline: 'nextRunAt' | 'nextCheckAt' | 'reviewAt' | 'pollAt' | 'removedAt',
+  now: number,
+): Promise<number[]> {
+  const name = snakeCase(deadline);
+  return statusTable
+    .where(db)
+    .where(name, '<=', now)
+    .orderBy(name)
+    .pluck('dashboard_id');
+}
+
+export function findOwed(db: Knex): Promise<number[]> {
+  // Word for word as the index has it.
+  return statusTable.where(db).whereRaw('run_owed').pluck('dashboard_id');
+}
+
+/** A subquery of the dashboards that run after upstream. */
+export function selectFollowers(db: Knex): Knex.QueryBuilder {
+  return statusTable
+    .where(db)
+    .where({ schedule: JSON.stringify({ after: 'upstream' }) })
+    .select('dashboard_id');
+}
+
+/** A subquery of all statuses, for another table's query to join. */
+export function selectStatuses(db: Knex): Knex.QueryBuilder {
+  return statusTable.where(db);
+}
+
+export function findPlanAssignments(
+  db: Knex,
+): Promise<Pick<Status, 'dashboardId' | 'plan' | 'lapsesAt'>[]> {
+  return statusTable.read(
+    statusTable.where(db).whereNotNull('plan'),
+    'dashboardId',
+    'plan',
+    'lapsesAt',
+  );
+}

@@ -1,0 +1,92 @@
+import type { Knex } from 'knex';
+import { getStatuses } from '../status/findStatuses';
+import type { Status } from '../status/Status';
+import {
+  isHalted,
+  raisesAlarm,
+  troubleOf,
+  type UpstreamState,
+} from '../status/verdict';
+import { loadGraph } from './dependencies';
+import type { DependencyGraph } from './graph';
+
+/**
+ * Whether an upstream makes a dependant's data suspect. An upstream whose data
+ * was read during trouble does so until it has run again, or its dependants
+ * would refresh from bad data and turn green. That does not apply within a
+ * cycle, where each dashboard would wait for the others.
+ */
+export function isCause(
+  upstream: Status,
+  cyclic: boolean,
+  now: number,
+): boolean {
+  return (
+    troubleOf(upstream, now) !== null || (upstream.readWhileBroken && !cyclic)
+  );
+}
+
+/** The state that an upstream gives the dependants that it reaches. */
+export function stateGivenBy(upstream: Status, now: number): UpstreamState {
+  if (!isCause(upstream, false, now)) {
+    return 'healthy';
+  }
+  return isHalted(upstream, now) && !raisesAlarm(upstream, now)
+    ? 'unflagged'
+    : 'flagged';
+}
+
+function reachedBy(
+  causes: Status[],
+  graph: DependencyGraph,
+  now: number,
+): Iterable<number> {
+  const reached = new Map<number, Status[]>();
+  const passedThrough = new Map<number, Status[]>();
+  const front = causes.map(cause => ({
+    cause,
+    id: cause.dashboardId,
+    cyclic: true,
+  }));
+  for (const { cause, ...from } of front) {
+    for (const step of graph.dependants.get(from.id) ?? []) {
+      const id = step.dashboardId;
+      const cyclic = from.cyclic && step.cyclic;
+      const seen = isCause(cause, cyclic, now) ? reached : passedThrough;
+      const known = seen.get(id) ?? [];
+      // No dashboard is its own cause. Passing on two causes is therefore enough, and keeps this linear.
+      if (id !== cause.dashboardId && known.length < 2 && known[0] !== cause) {
+        seen.set(id, [...known, cause]);
+        front.push({ cause, id, cyclic });
+      }
+    }
+  }
+  return reached.keys();
+}
+
+/** Follows the trouble of `upstreams` down a graph, and gives each dashboard's state. */
+export function traceTrouble(
+  graph: DependencyGraph,
+  upstreams: Status[],
+  now: number,
+): (id: number) => UpstreamState {
+  const causes = Map.groupBy(upstreams, status => stateGivenBy(status, now));
+  const states = new Map<number, UpstreamState>();
+  for (const state of ['flagged', 'unflagged'] as const) {
+    for (const id of reachedBy(causes.get(state) ?? [], graph, now)) {
+      states.set(id, state);
+    }
+  }
+  return id => states.get(id) ?? 'healthy';
+}
+
+/** The same from the database, for a transaction or a gateway, which cannot use the board. */
+export async function traceStoredTrouble(
+  db: Knex,
+  ids: number[],
+  now: number,
+): Promise<(id: number) => UpstreamState> {
+  const graph = await loadGraph(db, ids, 'above');
+  const upstreams = await getStatuses(db, [...graph.dependants.keys()]);
+  return traceTrouble(graph, [...upstreams.values()], now);
+}
