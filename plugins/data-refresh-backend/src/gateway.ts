@@ -4,26 +4,20 @@ import {
   createBackendPlugin,
   createServiceFactory,
 } from '@backstage/backend-plugin-api';
-import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
 import { Changes } from './platform/Changes';
 import { readSettings } from './platform/config/readSettings';
 import { joinDatabase } from './platform/database/openDatabase';
 import { MINUTE } from './platform/time';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
-import { readSources, type SourceType } from './query/sources/readSources';
+import { readSources } from './query/sources/readSources';
 import { createExecutor } from './refresh/runner/createExecutor';
-import { adderTo } from './wiring/adderTo';
+import { adderTo, collectSourceTypes } from './wiring/extensionPoints';
 
-// The same plugin id gives it the same database, and the same source modules.
+// The portal's plugin id gives a gateway the portal's database and source modules.
 const runnerOnly = createBackendPlugin({
   pluginId: 'data-refresh',
   register(env) {
-    const sourceTypes = new Map<string, SourceType>();
-    const addSourceType = adderTo(sourceTypes);
-    env.registerExtensionPoint(dataRefreshSourcesExtensionPoint, {
-      addQuerySourceType: addSourceType,
-      addWatchedToolType: addSourceType,
-    });
+    const sourceTypes = collectSourceTypes(env);
 
     env.registerInit({
       deps: {
@@ -36,7 +30,7 @@ const runnerOnly = createBackendPlugin({
       async init({ config, database, logger, rootLifecycle, urlReader }) {
         const settings = readSettings(config);
         const gateway = settings.gateway?.name;
-        builtInSourceTypes(settings, urlReader).forEach(addSourceType);
+        builtInSourceTypes(settings, urlReader).forEach(adderTo(sourceTypes));
         const sources = gateway
           ? readSources(settings, sourceTypes, gateway)
           : new Map();

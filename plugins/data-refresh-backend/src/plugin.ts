@@ -13,7 +13,6 @@ import { signalsServiceRef } from '@backstage/plugin-signals-node';
 import { dataRefreshPermissions } from 'backstage-plugin-data-refresh-common';
 import {
   dataRefreshAlertsExtensionPoint,
-  dataRefreshSourcesExtensionPoint,
   type AlertChannelType,
 } from 'backstage-plugin-data-refresh-node';
 import {
@@ -28,23 +27,19 @@ import { OPEN_PATHS } from './api/http/createRouter';
 import { readSettings } from './platform/config/readSettings';
 import { openDatabase } from './platform/database/openDatabase';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
-import type { SourceType } from './query/sources/readSources';
-import { adderTo } from './wiring/adderTo';
 import { createReplica } from './wiring/createReplica';
+import { adderTo, collectSourceTypes } from './wiring/extensionPoints';
 import { scheduleTasks } from './wiring/scheduleTasks';
 
 /** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
 export const dataRefreshPlugin = createBackendPlugin({
   pluginId: 'data-refresh',
   register(env) {
-    const sourceTypes = new Map<string, SourceType>();
+    const sourceTypes = collectSourceTypes(env);
     const channelTypes = new Map<string, AlertChannelType>();
-    const addSourceType = adderTo(sourceTypes);
+
     const addChannelType = adderTo(channelTypes);
-    env.registerExtensionPoint(dataRefreshSourcesExtensionPoint, {
-      addQuerySourceType: addSourceType,
-      addWatchedToolType: addSourceType,
-    });
+
     env.registerExtensionPoint(dataRefreshAlertsExtensionPoint, {
       addChannelType,
     });
@@ -76,7 +71,7 @@ export const dataRefreshPlugin = createBackendPlugin({
         const { httpRouter, rootLifecycle, urlReader } = services;
         const settings = readSettings(services.config);
         const db = await openDatabase(services.database);
-        builtInSourceTypes(settings, urlReader).forEach(addSourceType);
+        builtInSourceTypes(settings, urlReader).forEach(adderTo(sourceTypes));
         [
           requireMembers(
             createNotificationsChannelType(services.notifications),

@@ -12,6 +12,7 @@ import {
   findDashboards,
   type DashboardRecord,
 } from '../verdict/dashboards/DashboardRecord';
+import { reconcile } from '../verdict/status/reconcile';
 import type { CatalogContext } from './CatalogContext';
 import { DASHBOARD_FILTER, REF_FIELDS } from './catalogQuery';
 import {
@@ -143,7 +144,9 @@ export class CatalogSync {
       row => `remove ${row.entityRef}`,
       (tx, batch) => {
         const ids = batch.map(row => row.id);
-        return removeDashboards(this.context, tx, ids);
+        return reconcile(this.context, tx, ids, locked =>
+          removeDashboards(locked, ids),
+        );
       },
     );
     const entityRefs = removed.map(row => row.entityRef);

@@ -1,4 +1,3 @@
-import type { Knex } from 'knex';
 import { recordActivity, type Entry } from '../platform/activity';
 import type { Context } from '../platform/Context';
 import { DAY } from '../platform/time';
@@ -9,7 +8,7 @@ import {
   updateDashboards,
 } from '../verdict/dashboards/DashboardRecord';
 import { findDue } from '../verdict/status/findStatuses';
-import { reconcile, reconcileOne } from '../verdict/status/reconcile';
+import { reconcileOne, type LockedStatuses } from '../verdict/status/reconcile';
 import { requestReviews } from '../verdict/status/reviewRequests';
 import {
   deleteDependencies,
@@ -20,37 +19,35 @@ const KEPT_FOR = 30 * DAY;
 
 /** Stops one batch of dashboards that have left the catalog, keeping their data. */
 export async function removeDashboards(
-  context: Context,
-  tx: Knex.Transaction,
+  locked: LockedStatuses,
   ids: number[],
 ): Promise<void> {
-  await reconcile(context, tx, ids, async locked => {
-    await updateDashboards(
-      tx,
-      ids.map(id => ({ id, hash: '' })),
-    );
-    await requestReviews(tx, await dependantsOf(tx, ids));
-    await deleteDependencies(tx, ids);
-    await recordActivity(
-      tx,
-      locked.now,
-      ...ids.map((dashboardId): Entry => ({
-        kind: 'dashboard',
-        dashboardId,
-        text: 'Removed from the catalog.',
-      })),
-    );
-    ids.forEach(id => locked.record(id, { type: 'removed' }));
+  const { tx } = locked;
+  await updateDashboards(
+    tx,
+    ids.map(id => ({ id, hash: '' })),
+  );
+  await requestReviews(tx, await dependantsOf(tx, ids));
+  await deleteDependencies(tx, ids);
+  await recordActivity(
+    tx,
+    locked.now,
+    ...ids.map((dashboardId): Entry => ({
+      kind: 'dashboard',
+      dashboardId,
+      text: 'Removed from the catalog.',
+    })),
+  );
+  ids.forEach(id => locked.record(id, { type: 'removed' }));
 
-    const runs = await lockActiveRuns(locked, ids);
-    // A run in another tool is not ours to stop.
-    for (const run of runs.filter(each => each.outsideId === null)) {
-      await cancelRun(locked, run);
-      if (run.slotAt !== null) {
-        locked.record(run.dashboardId, { type: 'owed' });
-      }
+  const runs = await lockActiveRuns(locked, ids);
+  // A run in another tool is not ours to stop.
+  for (const run of runs.filter(each => each.outsideId === null)) {
+    await cancelRun(locked, run);
+    if (run.slotAt !== null) {
+      locked.record(run.dashboardId, { type: 'owed' });
     }
-  });
+  }
 }
 
 /** Deletes the dashboards that did not come back in time, with their history. */

@@ -25,7 +25,7 @@ import { REF_FIELDS } from './catalogQuery';
 import { dependsOn, withProblem, type Declaration } from './declaration';
 
 /** The refs of each dashboard's direct upstreams. */
-export type Upstreams = Map<string, string[]>;
+type Upstreams = Map<string, string[]>;
 
 /** Follows what dashboards depend on through the rest of the catalog. */
 export async function readUpstreams(

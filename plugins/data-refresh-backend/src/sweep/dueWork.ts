@@ -5,7 +5,7 @@ import {
 import { isDriven, isRetrying } from '../verdict/status/deadlines';
 import type { Status } from '../verdict/status/Status';
 
-export type DueWork =
+type DueWork =
   | { action: 'retry' | 'follow'; slotAt?: undefined }
   | { action: 'run' | 'miss' | 'pass_over'; slotAt: number };
 

@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from '../platform/time';
 
 const DELAYED_AFTER = 20 * MINUTE;
 
-export interface Heartbeat {
+interface Heartbeat {
   lastSweepAt: number | null;
   delayed: boolean;
 }

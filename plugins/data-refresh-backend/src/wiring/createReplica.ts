@@ -45,7 +45,7 @@ import { pruneRunners } from '../refresh/runs/runners';
 import { pingHeartbeat, readHeartbeat } from '../sweep/heartbeat';
 import { sweep } from '../sweep/sweep';
 import { Board } from '../verdict/board/Board';
-import { adderTo } from './adderTo';
+import { adderTo } from './extensionPoints';
 
 /** The Backstage services that a replica uses. */
 interface Services extends AccessServices {
@@ -58,10 +58,7 @@ interface Services extends AccessServices {
   signals: SignalsService;
 }
 
-export interface ReplicaOptions extends Pick<
-  Context,
-  'db' | 'clock' | 'settings'
-> {
+interface ReplicaOptions extends Pick<Context, 'db' | 'clock' | 'settings'> {
   sourceTypes: ReadonlyMap<string, SourceType>;
   channelTypes: ReadonlyMap<string, AlertChannelType>;
   /** By default, the replica starts its own child processes. */

@@ -142,7 +142,7 @@ export function closingDraft(subject: Subject, incident: IncidentState): Draft {
         ending,
         'If that is a mistake, check the spelling of spec.refresh. Its history is kept for 30 days.',
       ],
-      // Its own page has gone with it, and it has no verdict any more.
+      // A removed dashboard has no page and no verdict.
       link: subject.settings.pageUrl,
       dashboard: undefined,
     };

@@ -33,11 +33,11 @@ import type { Threads } from './Threads';
 import { concernsOf, type Concern, type Situation } from './troubles';
 
 /** A dashboard under review, in a transaction that holds its status. */
-export interface Review extends Situation {
+interface Review extends Situation {
   locked: LockedStatuses<AlertContext>;
   last: LastReview;
   threads: Threads;
-  /** Those that are open, or closed lately. */
+  /** The open and the lately closed incidents. */
   incidents: IncidentRecord[];
   reached: { incidentId: number; route: string }[];
   affects: Subject['affects'];

@@ -6,7 +6,7 @@ import type { Concern, Trouble } from './troubles';
 /** An incident that comes back within this stays open until it has been healthy as long. */
 export const HOLD = HOUR;
 
-export interface Circumstances extends Pick<
+interface Circumstances extends Pick<
   Concern,
   'check' | 'troubles' | 'undecided'
 > {
@@ -26,7 +26,7 @@ export interface Circumstances extends Pick<
   newKey: string;
 }
 
-export interface Step {
+interface Step {
   incident?: IncidentState;
   /** For each route, the troubles that are news to it. */
   alerts: { route: string; troubles: Trouble[] }[];

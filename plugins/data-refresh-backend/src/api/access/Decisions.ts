@@ -16,8 +16,8 @@ import {
   dataRefreshRunPermission,
 } from 'backstage-plugin-data-refresh-common';
 import { once } from 'lodash';
-import type { Scope } from '../../verdict/board/BoardView';
 import { DASHBOARD_FILTER, REF_FIELDS } from '../../catalog/catalogQuery';
+import type { Scope } from '../../verdict/board/BoardView';
 
 export interface PolicyServices {
   catalog: CatalogService;
@@ -25,7 +25,7 @@ export interface PolicyServices {
 }
 
 /** What the permission policy allows on one dashboard. */
-export interface Consent {
+interface Consent {
   read: boolean;
   run: boolean;
   manage: boolean;

@@ -20,7 +20,7 @@ export interface Route<TQuery = unknown, TBody = unknown, TReply = unknown> {
   summary: string;
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   path: string;
-  /** It takes a key of this purpose, in its path or as a bearer token, and no sign-in. */
+  /** The route takes this kind of key, in its path or as a bearer token, instead of a sign-in. */
   key?: KeyPurpose;
   query?: z.ZodType<TQuery, Record<string, unknown>>;
   /** JSON. Having none is the same as `{}`. */

@@ -147,14 +147,16 @@ export class DashboardOperations {
   }
 
   async diagnosis(caller: Caller, entityRef: string): Promise<Diagnosis> {
-    const { db } = this.context;
-    const listed = await caller.require(entityRef);
-    const [served] = await getRuns(db, [listed.status.servedRunId]);
+    const {
+      dashboard: { id },
+      status,
+    } = await caller.require(entityRef);
+    const [served] = await getRuns(this.context.db, [status.servedRunId]);
     const view = await this.board.read();
     return diagnose(
-      listed,
+      view.require(id),
       served,
-      chainOf(view, caller, listed.dashboard.id),
+      chainOf(view, caller, id),
       view.now,
     );
   }

@@ -19,7 +19,7 @@ import { getRuns } from '../../refresh/runs/RunRecord';
 import type { SourceContext } from '../../refresh/SourceContext';
 import type { Board } from '../../verdict/board/Board';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
-import { findListed, type Listed } from '../../verdict/dashboards/findListed';
+import { findListed } from '../../verdict/dashboards/findListed';
 import { askNow } from '../../verdict/status/askNow';
 import {
   reconcileOne,
@@ -41,11 +41,11 @@ export class OutsideOperations {
   }
 
   report(caller: Caller, entityRef: string, run: RunReport): Promise<Receipt> {
-    return this.receiveFor(caller, entityRef, async () => ({ run }));
+    return this.receive(caller, entityRef, async () => ({ run }));
   }
 
   ping(caller: Caller, ping: Ping): Promise<Receipt> {
-    return this.receiveFor(
+    return this.receive(
       caller,
       caller.key!.entityRef,
       async ({ tx, get, now }, { id }) => ({
@@ -56,7 +56,7 @@ export class OutsideOperations {
   }
 
   dbt(caller: Caller, entityRef: string, artifact: unknown): Promise<Receipt> {
-    return this.receiveFor(caller, entityRef, async (_, { target }) =>
+    return this.receive(caller, entityRef, async (_, { target }) =>
       readDbtArtifact(artifact, target?.models as string[] | undefined),
     );
   }
@@ -85,7 +85,11 @@ export class OutsideOperations {
         (caller.kind === 'service' ||
           canSee(caller, listed.dashboard.entityRef))
       ) {
-        await this.receive(caller, listed, async () => report);
+        await this.receive(
+          caller,
+          listed.dashboard.entityRef,
+          async () => report,
+        );
       }
     }
   }
@@ -133,7 +137,7 @@ export class OutsideOperations {
     };
   }
 
-  private async receiveFor(
+  private async receive(
     caller: Caller,
     entityRef: string,
     read: (
@@ -141,17 +145,7 @@ export class OutsideOperations {
       dashboard: DashboardRecord,
     ) => Promise<Report>,
   ): Promise<Receipt> {
-    return this.receive(caller, await caller.require(entityRef, 'run'), read);
-  }
-
-  private receive(
-    caller: Caller,
-    { dashboard: { id, entityRef } }: Listed,
-    read: (
-      locked: LockedStatuses,
-      dashboard: DashboardRecord,
-    ) => Promise<Report>,
-  ): Promise<Receipt> {
+    const { id } = (await caller.require(entityRef, 'run')).dashboard;
     this.quota.spend(id);
     return caller.audited('run-report', { entityRef }, () =>
       changeOutside(this.context, id, async (locked, dashboard) => {

@@ -1,11 +1,11 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ConflictError } from '@backstage/errors';
+import { MINUTE } from '../../platform/time';
 import type { Engine, RefreshResult } from '../../query/engine/Engine';
+import type { QueriedSource } from '../../query/sources/Source';
 import { failureOf } from '../../refresh/runs/failures';
 import type { Answer } from '../../refresh/snapshots/compareSnapshots';
-import type { QueriedSource } from '../../query/sources/Source';
-import { MINUTE } from '../../platform/time';
 
 const TIMEOUT = MINUTE;
 
@@ -35,7 +35,7 @@ export async function ask(
     );
 }
 
-/** The same for queries of our own over snapshots, giving the first rows of each. */
+/** Runs the plugin's own queries over snapshots, and gives the first rows of each. */
 export async function askOfData(
   engine: Engine,
   parent: string,

@@ -1,8 +1,7 @@
 import type { Diagnosis, Stretch } from 'backstage-plugin-data-refresh-common';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
-import type { Listed } from '../../verdict/dashboards/findListed';
-import { isLapsed } from '../../verdict/status/deadlines';
-import { isHalted, troubleOf } from '../../verdict/status/verdict';
+import type { Assessed } from '../../verdict/board/BoardView';
+import { isHalted } from '../../verdict/status/verdict';
 import { describeUpstream } from './reason';
 import type { Link } from './standings';
 
@@ -27,8 +26,8 @@ function cause(
   };
 }
 
-function about({ dashboard }: Link, text: string): Finding {
-  return { text, entityRef: dashboard.entityRef };
+function about({ upstream }: Link, text: string): Finding {
+  return { text, entityRef: upstream.entityRef };
 }
 
 function pendingUpstream(
@@ -67,13 +66,13 @@ function ofStretch({ from, to, origin, note }: Stretch): string {
 
 /** Answers "Why does this number look wrong?" from what is known, the quickest cause first. */
 export function diagnose(
-  { dashboard, status }: Listed,
+  { dashboard, status, trouble, lapsed }: Assessed,
   served: RunRecord | undefined,
   chain: Link[],
   now: number,
 ): Diagnosis {
   const { defaultFilter, provenance } = dashboard;
-  const trouble = troubleOf(status, now);
+
   const causes = [
     cause(
       'window',
@@ -105,7 +104,7 @@ export function diagnose(
       'halted',
       [
         status.state !== 'active' && `This dashboard is ${status.state}.`,
-        isLapsed(status, now) && 'Its plan has lapsed.',
+        lapsed && 'Its plan has lapsed.',
         ...chain.map(
           link =>
             isHalted(link.status, now) &&

@@ -8,7 +8,7 @@ import { uniq } from 'lodash';
 import type { Assessed } from '../../verdict/board/BoardView';
 import type { Listed } from '../../verdict/dashboards/findListed';
 
-export type DashboardFilter = Pick<
+type DashboardFilter = Pick<
   DashboardsQuery,
   'verdict' | 'owner' | 'source' | 'search' | 'needsAttention' | 'inProgress'
 >;

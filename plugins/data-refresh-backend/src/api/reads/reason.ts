@@ -67,21 +67,18 @@ function ofUpstream(upstream: UpstreamTrouble | null): string {
 
 /** Why a dashboard has its verdict, in words that anyone who sees it may read. */
 export function reasonFor(
-  verdict: Verdict,
-  facts: { status: Status } & Pick<
-    Dashboard,
-    'problems' | 'failure' | 'checks' | 'upstream' | 'lapse'
-  >,
+  facts: Omit<Dashboard, 'reason'>,
+  status: Status,
 ): string {
-  switch (verdict) {
+  switch (facts.verdict) {
     case 'invalid':
       return ofProblems(facts.problems);
     case 'failing':
-      return isSwitchedOff(facts.status)
+      return isSwitchedOff(status)
         ? SWITCHED_OFF
         : (facts.failure?.reason ?? 'Its last run failed.');
     case 'unknown':
-      return silenceOf(facts.status);
+      return silenceOf(status);
     case 'archived':
       return 'It is archived, and no longer refreshes.';
     case 'check_failed':
@@ -93,7 +90,7 @@ export function reasonFor(
     case 'plan_lapsed':
       return facts.lapse?.reason ?? 'Its plan has lapsed.';
     case 'not_scheduled':
-      return facts.status.kind === 'queried'
+      return status.kind === 'queried'
         ? 'It refreshes only when someone starts a run.'
         : 'Nothing says when its next refresh is expected.';
     case 'awaiting_first_run':
@@ -101,7 +98,7 @@ export function reasonFor(
         ? `No run has succeeded yet. ${ofUpstream(facts.upstream)}`
         : 'No run has succeeded yet.';
     case 'stale':
-      return ofStale(facts.status);
+      return ofStale(status);
     default:
       return 'Its last good run is as recent as the schedule expects.';
   }

@@ -2,7 +2,7 @@ import type { Dashboard, Upstream } from 'backstage-plugin-data-refresh-common';
 import { sortBy } from 'lodash';
 import { toIso } from '../../platform/time';
 import type { Assessed, BoardView } from '../../verdict/board/BoardView';
-import type { Listed } from '../../verdict/dashboards/findListed';
+import type { Status } from '../../verdict/status/Status';
 import type { Relative } from '../../verdict/upstream/graph';
 import { isCause } from '../../verdict/upstream/traceTrouble';
 import { canSee, type Caller } from '../access/Caller';
@@ -10,7 +10,8 @@ import { canSee, type Caller } from '../access/Caller';
 const CAUSES_SHOWN = 5;
 
 /** An upstream at some depth. */
-export interface Link extends Listed {
+export interface Link {
+  status: Status;
   upstream: Upstream;
   depth: number;
 }
@@ -82,14 +83,10 @@ export function chainOf(
   dashboardId: number,
 ): Link[] {
   return seenBy(view, caller, view.graph.above(dashboardId)).map(
-    ({ id, depth }) => {
-      const { dashboard, status } = view.require(id);
-      return {
-        dashboard,
-        status,
-        upstream: toUpstream(view.require(id)),
-        depth,
-      };
-    },
+    ({ id, depth }) => ({
+      status: view.require(id).status,
+      upstream: toUpstream(view.require(id)),
+      depth,
+    }),
   );
 }

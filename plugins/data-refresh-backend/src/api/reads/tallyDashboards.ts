@@ -2,7 +2,7 @@ import { VERDICTS, type Verdict } from 'backstage-plugin-data-refresh-common';
 import { finite } from '../../platform/time';
 import type { Assessed } from '../../verdict/board/BoardView';
 
-export interface Tally {
+interface Tally {
   counts: Record<Verdict, number>;
   inProgress: number;
   /** How many dashboards each lapsed plan has stopped. */

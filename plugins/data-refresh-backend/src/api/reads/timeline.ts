@@ -10,7 +10,7 @@ import { cyclesOf, type DependencyGraph } from '../../verdict/upstream/graph';
 /** A screen cannot tell apart runs that are closer than this. */
 const GRAIN = 10 * MINUTE;
 
-export interface Span {
+interface Span {
   from: number;
   now: number;
   to: number;

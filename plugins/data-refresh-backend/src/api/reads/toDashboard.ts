@@ -41,7 +41,7 @@ export function toSettings(
   );
 }
 
-export interface DashboardCircumstances extends Pick<
+interface DashboardCircumstances extends Pick<
   Dashboard,
   'upstream' | 'affects'
 > {
@@ -57,11 +57,10 @@ export function toDashboard(
   { dashboard, status, verdict, needsAttention }: Assessed,
   { runs, checks, can, lapse, now, upstream, affects }: DashboardCircumstances,
 ): Dashboard {
-  const { problems } = dashboard;
   const failure = runs.get(status.failedRunId)?.failure ?? null;
   const served = runs.get(status.servedRunId);
 
-  return {
+  const facts = {
     ...pick(
       dashboard,
       'entityRef',
@@ -70,19 +69,12 @@ export function toDashboard(
       'owner',
       'source',
       'links',
+      'problems',
     ),
     kind: status.kind,
     verdict,
     needsAttention,
-    reason: reasonFor(verdict, {
-      status,
-      problems,
-      failure,
-      checks,
-      upstream,
-      lapse,
-    }),
-    problems,
+
     schedule: status.invalid ? null : status.schedule,
     state: status.state,
     overridden: Object.keys(dashboard.overrides ?? {}).length > 0,
@@ -113,4 +105,5 @@ export function toDashboard(
       : null,
     can,
   };
+  return { ...facts, reason: reasonFor(facts, status) };
 }

@@ -4,7 +4,7 @@ import { toIso } from '../../platform/time';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 
-export interface RunCircumstances {
+interface RunCircumstances {
   dashboard: DashboardRecord;
   can: Abilities;
   /** What it produced belongs to an earlier holder of the dashboard's ref. */

@@ -26,7 +26,7 @@ export interface MergedRun extends RunReport {
   heardEndAt?: number;
   /** When its tool agreed to stop it. */
   cancelSentAt?: number;
-  /** It has more streams than are kept. */
+  /** The run has more streams than are kept. */
   streamsCut?: true;
 }
 

@@ -71,7 +71,7 @@ export function pauseAfterAnswer(
   return expected ? 2 * MINUTE : IDLE;
 }
 
-/** The same after it has failed to, since `silentSince`. */
+/** How long to wait after a tool has failed to answer. */
 export function pauseAfterSilence(silentSince: number, now: number): number {
   return clamp(Math.round((now - silentSince) / 3), 30 * SECOND, 5 * MINUTE);
 }

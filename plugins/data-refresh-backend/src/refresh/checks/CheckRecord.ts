@@ -34,7 +34,7 @@ export interface Judgement extends Finding {
 }
 
 /** A test that another tool runs and reports, and that no definition declares. */
-export type ReportedDefinition = Omit<Check, 'rule'> & {
+type ReportedDefinition = Omit<Check, 'rule'> & {
   rule: { kind: 'reported' };
 };
 

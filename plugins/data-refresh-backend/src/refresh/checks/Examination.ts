@@ -30,10 +30,10 @@ import {
 const EVIDENCE_ROWS = 20;
 
 /** The data of one run, for checks to read. */
-export interface CheckedData extends Origin {
+interface CheckedData extends Origin {
   location: string;
   datasets: CheckedDataset[];
-  /** It came from another version of the queries than the checks were written for. */
+  /** The queries have been edited since this data was read. */
   outdated: boolean;
 }
 

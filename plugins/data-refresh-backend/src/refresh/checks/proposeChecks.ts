@@ -5,9 +5,9 @@ import {
   type Column,
 } from 'backstage-plugin-data-refresh-common';
 import { Document, visit } from 'yaml';
-import type { Snapshot } from '../snapshots/Snapshot';
 import { DAY, HOUR } from '../../platform/time';
 import { DIALECTS } from '../../query/sources/dialects';
+import type { Snapshot } from '../snapshots/Snapshot';
 import { instantOf } from './kinds/freshness';
 import { isTemporal } from './Subject';
 
@@ -30,9 +30,9 @@ const LIVE_WITHIN = 35 * DAY;
 type Dataset = Pick<Snapshot, 'dataset' | 'columns' | 'rows'>;
 
 /** The one row that the profile query gives. */
-export type Profile = Record<string, unknown>;
+type Profile = Record<string, unknown>;
 
-export interface Proposal {
+interface Proposal {
   name: string;
   description: string;
   dataset: string;

@@ -4,8 +4,8 @@ import {
   type Check,
 } from 'backstage-plugin-data-refresh-common';
 import { hashOf } from '../../platform/hashOf';
-import { staleDeadline } from '../../verdict/status/deadlines';
 import { finite, toIso } from '../../platform/time';
+import { staleDeadline } from '../../verdict/status/deadlines';
 import type { CheckRecord, Judgement } from './CheckRecord';
 
 const HISTORY_LENGTH = 30;
@@ -17,7 +17,7 @@ function expiry(
   return schedule ? finite(staleDeadline(schedule, null, checkedAt)) : null;
 }
 
-export interface Declarer {
+interface Declarer {
   dashboardId: number;
   ownSource: string;
   location: string;

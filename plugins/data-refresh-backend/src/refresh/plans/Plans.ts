@@ -65,16 +65,13 @@ export class Plans {
     const plans: Plan[] = [];
     for (const plan of await getPlans(db, settings)) {
       const { name, owners, sources, limits, suspension } = plan;
-      const [{ total }] = await selectDashboardsOf(db, plan)
-        .whereNot({ hash: '' })
-        .clearSelect()
-        .count({ total: '*' });
+      const listed = await selectDashboardsOf(db, plan).whereNot({ hash: '' });
       plans.push({
         name,
         owners,
         sources,
         suspension,
-        dashboards: Number(total),
+        dashboards: listed.length,
         expiresAt: toIso(plan.expiresAt),
         runTime: {
           used: await this.runTimeOf(plan),

@@ -20,7 +20,7 @@ export interface Instructions {
 }
 
 /** How a run's dashboard stands once the data has been read. */
-export interface CurrentState {
+interface CurrentState {
   version: number | null;
   served: Snapshot[];
   checks: CheckRecord[];

@@ -11,7 +11,7 @@ import type { LockedStatuses } from '../../verdict/status/reconcile';
 import { isWaiting, runsTable, updateRun, type RunRecord } from './RunRecord';
 import { addUsage } from './usage';
 
-export type RunEnd =
+type RunEnd =
   | ({ status: 'succeeded'; upstreamInTrouble?: boolean } & Partial<
       Pick<RunRecord, 'rows' | 'bytes' | 'rowDelta' | 'noChange' | 'warnings'>
     >)

@@ -18,7 +18,7 @@ const runnersTable = new Table('runners', {
   lastSeenAt: column.number,
 });
 
-export type RunnerRecord = RecordOf<typeof runnersTable>;
+type RunnerRecord = RecordOf<typeof runnersTable>;
 
 export type RunnerIdentity = Pick<RunnerRecord, 'name' | 'gateway'>;
 

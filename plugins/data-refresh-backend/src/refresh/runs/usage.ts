@@ -14,7 +14,7 @@ const usageTable = new Table('usage', {
   bytes: column.number,
 });
 
-export type Usage = Omit<RecordOf<typeof usageTable>, 'dashboardId' | 'month'>;
+type Usage = Omit<RecordOf<typeof usageTable>, 'dashboardId' | 'month'>;
 
 export async function addUsage(
   { context, tx, now }: LockedStatuses,

@@ -3,10 +3,7 @@ import type { Settings } from '../../platform/config/readSettings';
 import { DAY } from '../../platform/time';
 import type { Snapshot } from './Snapshot';
 
-export type RetainedFacts = Pick<
-  Snapshot,
-  'runId' | 'createdAt' | 'blobId' | 'bytes'
->;
+type RetainedFacts = Pick<Snapshot, 'runId' | 'createdAt' | 'blobId' | 'bytes'>;
 
 /**
  * The runs of one dashboard whose snapshots are no longer kept. The newest is

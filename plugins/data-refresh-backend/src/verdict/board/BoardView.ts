@@ -36,7 +36,7 @@ export interface Assessed
   changesAt: number;
 }
 
-export function assess(
+function assess(
   { dashboard, status }: Listed,
   upstream: UpstreamState,
   now: number,
@@ -60,7 +60,7 @@ export function assess(
 }
 
 /** Whether two assessments of one dashboard mean the same for its dependants. */
-export function isSameDownstream(a: Assessed, b: Assessed): boolean {
+function isSameDownstream(a: Assessed, b: Assessed): boolean {
   return a.gives === b.gives && !a.trouble === !b.trouble;
 }
 

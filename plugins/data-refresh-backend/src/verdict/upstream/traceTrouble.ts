@@ -80,7 +80,7 @@ export function traceTrouble(
   return id => states.get(id) ?? 'healthy';
 }
 
-/** The same from the database, for a transaction or a gateway, which cannot use the board. */
+/** Traces trouble in the database, for a transaction or a gateway, which have no board. */
 export async function traceStoredTrouble(
   db: Knex,
   ids: number[],
