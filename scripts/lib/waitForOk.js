@@ -7,10 +7,11 @@ const POLL_MS = 250;
  *
  * @param {string} url
  * @param {AbortSignal} signal
+ * @param {'HEAD' | 'GET'} [method]
  */
-async function waitForOk(url, signal) {
+async function waitForOk(url, signal, method = 'HEAD') {
   const isOk = () =>
-    fetch(url, { method: 'HEAD', signal }).then(
+    fetch(url, { method, signal }).then(
       response => response.ok,
       () => false,
     );
