@@ -145,6 +145,7 @@ describe('a definition', () => {
     ],
     [{ schedule: { cron: '0 6 30 2 *' } }, 'schedule.cron', 'never fires'],
     [{ schedule: { cron: '0 0 6 * * *' } }, 'schedule.cron', 'five fields'],
+    [{ schedule: { cron: '@reboot' } }, 'schedule.cron', 'one of @hourly'],
     [{ schedule: { cron: '0 25 * * *' } }, 'schedule.cron', 'hour'],
     [{ datasets: undefined }, 'datasets', 'required'],
     [{ datasets: [] }, 'datasets', 'required'],

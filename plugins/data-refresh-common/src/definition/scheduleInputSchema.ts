@@ -1,5 +1,4 @@
 import { assertError } from '@backstage/errors';
-import { CronPattern } from 'croner';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { WEEKDAYS, type Schedule, type Weekday } from '../schedule/Schedule';
@@ -64,22 +63,36 @@ function readDate(word: string, context: z.RefinementCtx): string {
   );
 }
 
+const NICKNAMES = new Map([
+  ['@hourly', '0 * * * *'],
+  ['@daily', '0 0 * * *'],
+  ['@midnight', '0 0 * * *'],
+  ['@weekly', '0 0 * * 0'],
+  ['@monthly', '0 0 1 * *'],
+  ['@yearly', '0 0 1 1 *'],
+  ['@annually', '0 0 1 1 *'],
+]);
+
 function readCron(text: string, context: z.RefinementCtx): string {
-  const fields = text.trim().split(/\s+/);
+  const written = text.trim();
+  const fields = (NICKNAMES.get(written.toLowerCase()) ?? written).split(/\s+/);
   if (fields.length !== 5 || text.includes(':')) {
     return refuse(
       context,
-      'Expected five fields: minute, hour, day of month, month, day of week.',
+      written.startsWith('@')
+        ? `Expected five fields, or one of ${[...NICKNAMES.keys()].join(', ')}. Found ${quote(written)}.`
+        : 'Expected five fields: minute, hour, day of month, month, day of week.',
     );
   }
   const cron = fields.join(' ');
+  let first: number;
   try {
-    void new CronPattern(cron);
+    first = nextSlot({ cron, timezone: 'UTC' }, 0);
   } catch (error) {
     assertError(error);
     return refuse(context, error.message.replace(/^CronPattern: /, ''));
   }
-  return nextSlot({ cron, timezone: 'UTC' }, 0) === Infinity
+  return first === Infinity
     ? refuse(context, `${quote(cron)} never fires: no such date exists.`)
     : cron;
 }

@@ -63,6 +63,35 @@ describe('nextSlot', () => {
       '12-23 07:00',
       ['12-28 06:00', '12-29 06:00'],
     ],
+    [
+      { times: ['02:00', '14:00'], timezone: 'America/Toronto' },
+      '03-13 20:00',
+      ['03-14 07:00', '03-14 18:00', '03-15 06:00'],
+    ],
+    [
+      { times: ['01:00', '01:30', '14:00'], timezone: 'America/Toronto' },
+      '11-06 20:00',
+      ['11-07 05:00', '11-07 05:30', '11-07 19:00'],
+    ],
+    [
+      { cron: '0 */2 * * *', timezone: 'America/Toronto' },
+      '03-14 04:00',
+      ['03-14 05:00', '03-14 07:00', '03-14 08:00'],
+    ],
+    [{ cron: '0 16 */2 * SAT' }, '01-01 00:00', ['01-09 16:00', '01-23 16:00']],
+    [{ cron: '0 16 4 * */2' }, '01-01 00:00', ['02-04 16:00', '03-04 16:00']],
+    [
+      { cron: '0 16 1-31/2 * SAT' },
+      '01-01 00:00',
+      ['01-01 16:00', '01-02 16:00', '01-03 16:00', '01-05 16:00'],
+    ],
+    [{ cron: '0/15 * * * *' }, '01-01 00:40', ['01-01 00:45', '01-01 01:00']],
+    [{ cron: '0 20/3 * * *' }, '01-01 21:00', ['01-01 23:00', '01-02 20:00']],
+    [{ cron: '@hourly' }, '01-01 00:40', ['01-01 01:00', '01-01 02:00']],
+    [{ cron: '@daily' }, '01-01 00:40', ['01-02 00:00', '01-03 00:00']],
+    [{ cron: ' @Midnight' }, '01-01 00:40', ['01-02 00:00', '01-03 00:00']],
+    [{ cron: '@weekly' }, '01-01 00:40', ['01-03 00:00', '01-10 00:00']],
+    [{ cron: '@monthly' }, '01-01 00:40', ['02-01 00:00', '03-01 00:00']],
     [{ cron: '0 6 L * *' }, '01-31 06:00', ['02-28 06:00', '03-31 06:00']],
     [
       { cron: '0 1,2 * * *', timezone: 'Europe/London' },
@@ -95,21 +124,28 @@ describe('nextSlot', () => {
     },
   );
 
+  it.each(['@yearly', '@annually'])('reads %s as 1 January', cron => {
+    expect(nextSlot(read({ cron }), at('01-01 00:40'))).toBe(
+      Date.parse('2028-01-01T00:00Z'),
+    );
+  });
+
   it('has none for a manual schedule', () => {
     expect(nextSlot('manual', 0)).toBe(Infinity);
   });
 
+  const changes = fc.constantFrom(
+    ['America/New_York', '03-14'],
+    ['America/New_York', '11-07'],
+    ['Europe/Amsterdam', '03-28'],
+    ['Europe/Amsterdam', '10-31'],
+    ['Australia/Lord_Howe', '04-04'],
+    ['Australia/Lord_Howe', '10-03'],
+    ['America/Santiago', '09-05'],
+    ['America/Havana', '11-07'],
+  );
+
   it('runs a daily time at the first instant that the clocks reach it', () => {
-    const changes = fc.constantFrom(
-      ['America/New_York', '03-14'],
-      ['America/New_York', '11-07'],
-      ['Europe/Amsterdam', '03-28'],
-      ['Europe/Amsterdam', '10-31'],
-      ['Australia/Lord_Howe', '04-04'],
-      ['Australia/Lord_Howe', '10-03'],
-      ['America/Santiago', '09-05'],
-      ['America/Havana', '11-07'],
-    );
     fc.assert(
       fc.property(changes, fc.nat(15), fc.nat(DAY), ([zone, day], n, skew) => {
         const time = DateTime.fromMillis(n * 15 * MINUTE, { zone: 'utc' });
@@ -129,6 +165,51 @@ describe('nextSlot', () => {
         );
       }),
       { seed: 1, numRuns: 300 },
+    );
+  });
+
+  it('runs each of several times once, as times and as a cron, when the clocks change', () => {
+    const some = values => fc.subarray(values, { minLength: 1 });
+    fc.assert(
+      fc.property(
+        changes,
+        some([0, 1, 2, 3, 14, 23]),
+        some([0, 15, 30]),
+        ([zone, day], hours, minutes) => {
+          const from = at(`${day} 00:00`) - DAY;
+          const to = from + 2 * DAY;
+          const wall = instant =>
+            instant + DateTime.fromMillis(instant, { zone }).offset * MINUTE;
+          // Walks real time, and fires when the clocks first pass a wanted time.
+          const expected = new Set();
+          let reached = wall(from);
+          for (let now = from; now < to; now += 15 * MINUTE) {
+            while (reached < wall(now)) {
+              reached += 15 * MINUTE;
+              const time = new Date(reached);
+              if (
+                hours.includes(time.getUTCHours()) &&
+                minutes.includes(time.getUTCMinutes())
+              ) {
+                expected.add(now);
+              }
+            }
+          }
+
+          const times = hours.flatMap(hour =>
+            minutes.map(each => `${hour}:${String(each).padStart(2, '0')}`),
+          );
+          for (const form of [
+            { times },
+            { cron: `${minutes} ${hours} * * *` },
+          ]) {
+            expect(
+              slotsBetween(read({ ...form, timezone: zone }), from, to),
+            ).toEqual([...expected]);
+          }
+        },
+      ),
+      { seed: 1, numRuns: 100 },
     );
   });
 

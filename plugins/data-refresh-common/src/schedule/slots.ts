@@ -6,22 +6,30 @@ import { followsUpstream, type Schedule } from './Schedule';
 
 type TimedSchedule = Exclude<Schedule, 'manual' | { after: 'upstream' }>;
 
-/** Whether the clocks have gone back, and showed this time once already. */
-function isRepeat(instant: number, zone: string): boolean {
-  return DateTime.fromMillis(instant, { zone })
-    .getPossibleOffsets()
-    .some(same => same.toMillis() < instant);
+/** The values that Croner has marked in a field, as a list. */
+function listMarked(marks: number[]): string {
+  return marks.flatMap((marked, value) => (marked ? [value] : [])).join(',');
 }
 
 function findNext(pattern: string, timezone: string, after: number): number {
-  const next = new Cron(pattern, { timezone }).nextRun(new Date(after));
-  if (!next) {
-    return Infinity;
-  }
-  // Croner repeats an hour for any pattern of several; only hourly ones should.
-  return isRepeat(+next, timezone) && new CronPattern(pattern).hour.includes(0)
-    ? findNext(pattern, timezone, +next)
-    : +next;
+  const [, , day, month, weekday] = pattern.split(' ');
+  // Croner runs a listed time once, even if the clocks skip or repeat it, and a
+  // wildcard by real time. Only a pattern for every hour should do the latter.
+  const { minute, hour } = new CronPattern(pattern, timezone, {
+    sloppyRanges: true,
+  });
+  const hours = hour.every(Boolean) ? '*' : listMarked(hour);
+  const cron = new Cron(
+    [listMarked(minute), hours, day, month, weekday].join(' '),
+    {
+      timezone,
+      fixedTimeRule: 'no-wildcard',
+      sloppyRanges: true,
+      // In a crontab either day field may match, unless one begins with a star.
+      domAndDow: day.startsWith('*') || weekday.startsWith('*'),
+    },
+  );
+  return cron.nextRun(new Date(after))?.getTime() ?? Infinity;
 }
 
 const GAPS_A_PATTERN = 8;
