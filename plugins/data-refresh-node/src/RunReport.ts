@@ -26,6 +26,8 @@ export interface RunReport {
   rowsLanded?: number;
   bytes?: number;
   streams?: StreamReport[];
+  /** The run covered only part of the job, so it says nothing of the streams that it does not list. */
+  partial?: boolean;
   warnings?: string[];
   /** Why it failed. Only those who may read the data see it, with secrets removed. */
   message?: string;

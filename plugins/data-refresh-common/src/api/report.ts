@@ -36,6 +36,9 @@ export const reportBodySchema = z.strictObject({
       }),
     ),
   ),
+  partial: known(z.boolean()).describe(
+    'The run covered only part of the job, so it says nothing of the streams that it does not list',
+  ),
   warnings: known(arrayOf(z.string())),
   message: known(z.string()),
 });
