@@ -21,7 +21,7 @@ const WAITING = `
 
 const FAILED_CHECKS = `
   select entity_ref from ${SCHEMA}.status join ${SCHEMA}.dashboards on id = dashboard_id
-  where check_failed_at is not null and failures = 0`;
+  where checks_pass_until is not null and failures = 0`;
 
 /**
  * Lets everything recover, jumping the clock over back-offs and holds whenever

@@ -97,7 +97,7 @@ function play(steps) {
     if (['declared', 'removed', 'checks', 'planned'].includes(next.type)) {
       record(next);
     } else if (next.type === 'upstreamRefreshed') {
-      record({ ...next, upstreamAt: now });
+      record({ ...next, facts: { upstreamAt: now } });
     } else if (next.type === 'finish' && status.activeRunId) {
       close(next.status, next.readWhileBroken);
     } else if (

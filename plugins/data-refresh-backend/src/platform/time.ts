@@ -61,3 +61,24 @@ export class MinuteCount {
     return Math.floor(this.clock() / MINUTE);
   }
 }
+
+/** A time that was stored while the clock was `lead` ahead, if it is still in the future. */
+export function movedBack<T extends number | null>(
+  time: T,
+  now: number,
+  lead: number,
+): T {
+  return time !== null && time > now ? ((time - lead) as T) : time;
+}
+
+/** A clock for measuring waits in memory, which does not go back when `clock` is corrected. */
+export function steady(clock: Clock): Clock {
+  let last = clock();
+  let time = last;
+  return () => {
+    const now = clock();
+    time += Math.max(0, now - last);
+    last = now;
+    return time;
+  };
+}

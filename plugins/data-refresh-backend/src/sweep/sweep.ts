@@ -6,6 +6,7 @@ import type { Plans } from '../refresh/plans/Plans';
 import type { SourceContext } from '../refresh/SourceContext';
 import type { Board } from '../verdict/board/Board';
 import { closeLostRuns, failUnattended } from './closeAbandonedRuns';
+import { correctOutdated } from './correctOutdated';
 import { enqueueChecks, enqueueDue, enqueueOwed } from './enqueue';
 
 /** Acts on whatever has come due. Any number of replicas may do so at once. */
@@ -14,6 +15,7 @@ export async function sweep(
   plans: Plans,
   board: Board,
 ): Promise<void> {
+  await correctOutdated(context);
   await closeLostRuns(context);
   await expireOutsideRuns(context);
   await failUnattended(context);

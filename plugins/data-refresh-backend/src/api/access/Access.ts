@@ -13,7 +13,7 @@ import type { Request } from 'express';
 import { LRUCache } from 'lru-cache';
 import { recordActivity } from '../../platform/activity';
 import { useKey } from '../../platform/keys';
-import { SECOND } from '../../platform/time';
+import { SECOND, steady } from '../../platform/time';
 import type { Origin } from '../../query/sources/Source';
 import type { SourceContext } from '../../refresh/SourceContext';
 import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
@@ -56,7 +56,7 @@ export class Access {
       max: 200,
       ttl: REMEMBERED_FOR,
       ttlResolution: 0,
-      perf: { now: context.clock },
+      perf: { now: steady(context.clock) },
       ignoreFetchAbort: true,
       // A policy or catalog that fails to answer leaves nothing to remember.
       fetchMethod: (_key, _stale, { context: decisions }) =>

@@ -1,5 +1,6 @@
 import { map, sortBy, uniq, uniqBy } from 'lodash';
 import type { Context } from '../../platform/Context';
+import { correctTimes } from '../../refresh/correctTimes';
 import { findOverdueRuns } from '../../refresh/runs/findRuns';
 import { abandonOutsideRuns } from '../../refresh/runs/outsideRuns';
 import { getRuns } from '../../refresh/runs/RunRecord';
@@ -75,6 +76,7 @@ export async function changeOutside<T>(
   const followers = await findFollowers(context.db, [dashboardId]);
   return context.db.transaction(tx =>
     reconcile(context, tx, [dashboardId, ...followers], async locked => {
+      await correctTimes(locked, dashboardId);
       const result = await change(
         locked,
         (await getDashboards(tx, [dashboardId])).get(dashboardId)!,

@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { chunk, identity, mapValues, pick, snakeCase } from 'lodash';
+import { chunk, identity, mapValues, memoize, pick, snakeCase } from 'lodash';
 import { insertRows, updateRows, type Row } from './bulk';
 import { anyOf } from './clauses';
 import { BATCH_SIZE } from './inBatches';
@@ -38,6 +38,8 @@ export const column = {
     }),
 };
 
+const columnOf = memoize((key: string) => snakeCase(key));
+
 type Query = Knex.QueryBuilder;
 type Key<T> = keyof T & string;
 
@@ -73,7 +75,7 @@ export class Table<T extends object> {
     this.columns = (Object.keys(types) as Key<T>[]).map(key => ({
       ...types[key],
       key,
-      name: snakeCase(key),
+      name: columnOf(key),
     }));
     this.blank = {
       ...mapValues(types, type => type.initial),
@@ -87,7 +89,7 @@ export class Table<T extends object> {
   where(db: Knex, filter: Filter<T> = {}): Query {
     const query = db(this.name);
     for (const [key, value] of Object.entries(filter)) {
-      const name = `${this.name}.${snakeCase(key)}`;
+      const name = `${this.name}.${columnOf(key)}`;
       const encode = this.types[key as Key<T>].encode ?? identity;
       query.where(
         Array.isArray(value)
@@ -107,12 +109,11 @@ export class Table<T extends object> {
     query: Query,
     ...keys: K[]
   ): Promise<Pick<T, K>[]> {
-    const { columns, fromRow } =
-      keys.length > 0 ? this.pick(keys) : (this as Table<T>);
+    const names = keys.length > 0 ? keys.map(columnOf) : ['*'];
     const rows: Row[] = await query.select(
-      columns.map(({ name }) => `${this.name}.${name}`),
+      names.map(name => `${this.name}.${name}`),
     );
-    return rows.map(fromRow);
+    return rows.map(keys.length > 0 ? this.pick(keys).fromRow : this.fromRow);
   }
 
   readonly find = async <K extends Key<T> = Key<T>>(
@@ -136,7 +137,7 @@ export class Table<T extends object> {
       db,
       this.name,
       records.map(this.toRow),
-      returning.map(snakeCase),
+      returning.map(columnOf),
     );
     return rows.map(this.pick(returning).fromRow);
   }
@@ -150,7 +151,7 @@ export class Table<T extends object> {
     for (const batch of chunk(records, BATCH_SIZE)) {
       await db(this.name)
         .insert(batch.map(this.toRow))
-        .onConflict(keys.map(snakeCase))
+        .onConflict(keys.map(columnOf))
         .merge();
     }
   }
@@ -164,9 +165,22 @@ export class Table<T extends object> {
     return this.where(db, filter).update(this.toRow(changes));
   }
 
+  /** Moves back the times under `keys` that are still in the future. See `movedBack`. */
+  async moveBack(
+    db: Knex,
+    filter: Filter<T>,
+    keys: Key<T>[],
+    now: number,
+    lead: number,
+  ): Promise<void> {
+    for (const name of keys.map(columnOf)) {
+      await this.where(db, filter).where(name, '>', now).decrement(name, lead);
+    }
+  }
+
   /** Stores the fields that each record has, in the row with the same `key`. */
   updateEach(db: Knex, key: Key<T>, records: Partial<T>[]): Promise<void> {
-    return updateRows(db, this.name, snakeCase(key), records.map(this.toRow));
+    return updateRows(db, this.name, columnOf(key), records.map(this.toRow));
   }
 
   readonly fromRow = (row: Row): T => {

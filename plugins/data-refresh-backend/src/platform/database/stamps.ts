@@ -10,26 +10,38 @@ import { getMark, setMark } from './marks';
 export interface Horizon {
   next: number;
   open: number[];
+  /** The transaction that wrote rows without stamping them, as a restore does. */
+  restoredBy?: string | null;
+}
+
+async function nextCount(db: Knex): Promise<number> {
+  return ((await getMark(db, 'last_stamp')) ?? 0) + 1;
 }
 
 export async function takeStamp(tx: Knex.Transaction): Promise<number> {
   if (isPostgres(tx)) {
     return Number((await tx.raw('select txid_current() as id')).rows[0].id);
   }
-  const { next } = await readHorizon(tx);
+  const next = await nextCount(tx);
   await setMark(tx, 'last_stamp', next);
   return next;
 }
 
-export async function readHorizon(db: Knex): Promise<Horizon> {
+/** `table` has the stamps, in a column `stamp`. */
+export async function readHorizon(db: Knex, table: string): Promise<Horizon> {
   if (!isPostgres(db)) {
-    return { next: ((await getMark(db, 'last_stamp')) ?? 0) + 1, open: [] };
+    return { next: await nextCount(db), open: [] };
   }
-  const { rows } = await db.raw<{ rows: { snapshot: string }[] }>(
-    'select txid_current_snapshot()::text as snapshot',
+  // A restored row keeps its stamp but has a new `xmin`. If any such row is left, the oldest is one.
+  const { rows } = await db.raw<{
+    rows: { snapshot: string; restorer: string | null }[];
+  }>(
+    `select txid_current_snapshot()::text as snapshot,
+      (select nullif(xmin::text, (stamp % 4294967296)::text) from ?? order by stamp limit 1) as restorer`,
+    [table],
   );
   const [, next, ...open] = rows[0].snapshot.match(/\d+/g)!.map(Number);
-  return { next, open };
+  return { next, open, restoredBy: rows[0].restorer };
 }
 
 /** The condition that a row was written beyond a horizon. */
@@ -39,4 +51,12 @@ export function isBeyond(db: Knex, column: string, horizon: Horizon): Knex.Raw {
     horizon.next,
     anyOf(db, column, horizon.open),
   ]);
+}
+
+/** Whether the database has been put back to an earlier state between two horizons. */
+export function isRestored(before: Horizon, after: Horizon): boolean {
+  return (
+    after.next < before.next ||
+    (!!after.restoredBy && after.restoredBy !== before.restoredBy)
+  );
 }

@@ -77,7 +77,7 @@ export function messageOf(
       : `${state === 'passed' ? 'A' : 'No'} run has succeeded within ${rule.within}.`;
   }
   if (hasCome(check.expiresAt, now)) {
-    return unjudged(check.name, 'It has not run for two of its own periods.')
+    return unjudged(check.name, 'It has not run as its own schedule expects.')
       .message;
   }
   return check.result?.message ?? 'It has not run yet.';

@@ -51,7 +51,7 @@ export class Plans {
 
   async reviewIfDue(): Promise<void> {
     const first = this.reviewedAt === -Infinity;
-    if (this.context.clock() - this.reviewedAt >= REVIEW_EVERY) {
+    if (Math.abs(this.context.clock() - this.reviewedAt) >= REVIEW_EVERY) {
       // After a start, the config may differ from what the statuses were given.
       if ((await this.review()) || first) {
         await reassignPlans(this.context);

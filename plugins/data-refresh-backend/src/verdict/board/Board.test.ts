@@ -68,6 +68,26 @@ describePortal("a replica's board", createPortal => {
 describePortal(
   'a board among transactions that overlap',
   createPortal => {
+    it('starts afresh when rows are restored under their old stamps', async () => {
+      const portal = await createPortal();
+      portal.declare('arr', { ...HOURLY, ...BROKEN });
+      const replica = await portal.start();
+      await replica.work();
+      await portal.db.raw('create table backup as select * from status');
+      portal.declare('arr', HOURLY);
+      await replica.syncCatalog();
+      await replica.work();
+      expect(await table(replica)).toEqual(['arr: up_to_date']);
+
+      await portal.db.raw('delete from status');
+      await table(replica);
+      await portal.db.raw('insert into status select * from backup');
+      expect([
+        await table(replica),
+        (await replica.api.dashboard('arr')).verdict,
+      ]).toEqual([['arr: failing'], 'failing']);
+    });
+
     it('shows a change that was made before its last look, and committed after', async () => {
       const portal = await createPortal();
       portal.declare('arr', HOURLY);

@@ -2,7 +2,11 @@ import { chunk, isEqual, map } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { batched } from '../../platform/database/batched';
 import { BATCH_SIZE } from '../../platform/database/inBatches';
-import { readHorizon, type Horizon } from '../../platform/database/stamps';
+import {
+  isRestored,
+  readHorizon,
+  type Horizon,
+} from '../../platform/database/stamps';
 import { MINUTE } from '../../platform/time';
 import {
   getDashboards,
@@ -14,7 +18,7 @@ import type { Status } from '../status/Status';
 import { getAllDependencies } from '../upstream/dependencies';
 import { BoardView } from './BoardView';
 
-/** Stamps cannot show a deleted row, or every restore of the database. */
+/** Stamps cannot show a row that was changed or deleted by hand. */
 const READ_WHOLE_EVERY = 10 * MINUTE;
 
 /**
@@ -35,12 +39,12 @@ export class Board {
   private async catchUp(): Promise<BoardView> {
     const { db, clock } = this.context;
     const { copy } = this;
-    const seen = await readHorizon(db);
-    // Stamps go back only if the database has been restored.
+    const seen = await readHorizon(db, 'status');
+
     const kept =
       copy &&
-      clock() - copy.readWholeAt < READ_WHOLE_EVERY &&
-      seen.next >= copy.seen.next
+      Math.abs(clock() - copy.readWholeAt) < READ_WHOLE_EVERY &&
+      !isRestored(copy.seen, seen)
         ? copy
         : undefined;
     const statuses = isEqual(seen, kept?.seen)

@@ -36,6 +36,8 @@ export const statusTable = new Table('status', {
   dashboardId: number,
   /** The transaction that last wrote the row. */
   stamp: number,
+  /** The latest time that any writer's clock has shown. A migration clears it to have the deadlines worked out again. */
+  writtenAt: time,
   firstSeenAt: number,
   /** When the dashboard left the catalog. */
   removedAt: time,
@@ -80,8 +82,10 @@ export const statusTable = new Table('status', {
   backoff: number,
   retryAt: time,
 
-  /** For `after: upstream`: the oldest of the direct upstreams' last refreshes. */
+  /** For `after: upstream`: the time of the upstream data that the next run is to read. */
   upstreamAt: time,
+  /** For `after: upstream`: no schedule upstream says when the next run will be. */
+  followsNoSchedule: flag,
   /** For `after: upstream`: since when the served data is older than every upstream's. */
   dueSince: time,
 

@@ -53,8 +53,9 @@ export type StatusEvent =
   | { type: 'finished'; run: EndedRun; upstreamInTrouble?: boolean }
   | { type: 'reported'; history: ReportedHistory }
   | { type: 'watched'; facts: Partial<Watch> }
-  /** Every direct upstream has a good run that ended at or after this time. */
-  | { type: 'upstreamRefreshed'; upstreamAt: number | null }
+  | Sets<'upstreamRefreshed', 'upstreamAt' | 'followsNoSchedule'>
+  /** The clock was ahead when the status was written, or a migration has changed the rules. */
+  | { type: 'outdated' }
   | Sets<'checks', 'maxAge' | 'checksPassUntil' | 'checksDueAt' | 'checkRunId'>
   | Sets<'planned', 'plan' | 'lapsesAt'>
   | Sets<'muted', 'mute'>

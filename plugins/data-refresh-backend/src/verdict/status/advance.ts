@@ -10,6 +10,7 @@ import {
 } from './deadlines';
 import { declare, withSchedule } from './declare';
 import { finish, recount } from './endRuns';
+import { withoutFutureTimes } from './futureTimes';
 import type { Status, Watch } from './Status';
 import type { StatusEvent } from './StatusEvent';
 import { troubleOf } from './verdict';
@@ -17,7 +18,7 @@ import { troubleOf } from './verdict';
 /** How long the first run after a pause or a repair gets before Stale is announced. */
 const CATCH_UP = HOUR;
 
-const ALWAYS_REVIEWED = ['declared', 'removed', 'planned', 'muted'];
+const ALWAYS_REVIEWED = ['declared', 'removed', 'planned', 'muted', 'outdated'];
 
 function follow(status: Status, now: number): Status {
   if (!isBehindUpstream(status)) {
@@ -84,7 +85,9 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
     case 'watched':
       return watched(status, event.facts, now);
     case 'upstreamRefreshed':
-      return follow({ ...status, upstreamAt: event.upstreamAt }, now);
+      return follow({ ...status, ...event.facts }, now);
+    case 'outdated':
+      return withoutFutureTimes(status, now);
     default:
       return { ...status, ...event.facts };
   }
@@ -122,6 +125,7 @@ export function advance(
     (!canRun(before) || !isEqual(before.schedule, status.schedule));
   return {
     ...status,
+    writtenAt: Math.max(status.writtenAt ?? now, now),
     reviewAt: reviewAt(status, event, now),
     ...(restarts && {
       catchingUpUntil: Math.max(now, status.nextRunAt ?? now) + CATCH_UP,

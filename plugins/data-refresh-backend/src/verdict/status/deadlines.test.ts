@@ -14,7 +14,21 @@ describe('staleDeadline', () => {
   it.each([
     [daily, null, '01-04 06:01', '01-06 06:01'],
     [daily, HOUR, '01-04 06:01', '01-05 07:00'],
-    [weekdays, null, '01-07 06:01', '01-11 06:00'],
+    [weekdays, null, '01-07 06:01', '01-09 06:00'],
+    [{ ...daily, days: ['mon'] }, null, '01-04 06:01', '01-12 06:00'],
+    [
+      { cron: '0 6 5 * *', timezone: 'UTC' },
+      null,
+      '01-05 06:10',
+      '02-06 06:00',
+    ],
+    [{ every: '7d' }, null, '01-04 06:00', '01-12 06:00'],
+    [
+      { ...daily, timezone: 'Europe/Lisbon' },
+      null,
+      '10-29 05:01',
+      '10-31 06:00',
+    ],
     [weekdays, null, '01-08 06:01', '01-12 06:00'],
     [weekdays, null, '01-10 12:00', '01-12 12:00'],
     [twiceWeekly, null, '01-04 12:01', '01-07 12:00'],

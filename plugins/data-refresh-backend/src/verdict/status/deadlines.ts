@@ -4,6 +4,7 @@ import {
   type Schedule,
 } from 'backstage-plugin-data-refresh-common';
 import {
+  DAY,
   earliest,
   earliestAfter,
   finite,
@@ -31,7 +32,10 @@ export function slotAfter(
   return finite(nextSlot(schedule, time, nextSlotAt ?? time));
 }
 
-/** When data refreshed at `refreshedAt` goes stale. Infinity for `manual`. */
+/**
+ * When data refreshed at `refreshedAt` goes stale: at the second missed slot, or
+ * a day after the first if the second is further off. Infinity for `manual`.
+ */
 export function staleDeadline(
   schedule: Schedule,
   grace: number | null,
@@ -45,8 +49,9 @@ export function staleDeadline(
     return first + grace;
   }
   const second = after(first);
-  if (second === Infinity) {
-    return second;
+  // The margin is for the day on which the clocks go back.
+  if (second >= first + DAY + 2 * HOUR) {
+    return first + DAY;
   }
   // The shorter of two gaps is the period: the longer may be a weekend.
   const period = Math.min(second - first, after(second) - second);

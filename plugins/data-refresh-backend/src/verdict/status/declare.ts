@@ -9,7 +9,7 @@ import { isBehindUpstream, isDriven, retryLimit, slotAfter } from './deadlines';
 import type { Status, Watch } from './Status';
 import type { Terms } from './StatusEvent';
 
-function firstSlot(
+export function firstSlot(
   schedule: Schedule,
   lastSlotAt: number | null,
   now: number,

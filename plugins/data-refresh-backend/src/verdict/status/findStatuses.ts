@@ -1,6 +1,7 @@
 import type { Knex } from 'knex';
 import { snakeCase } from 'lodash';
 import { isBeyond, type Horizon } from '../../platform/database/stamps';
+import { CLOCK_TOLERANCE } from './futureTimes';
 import { statusTable, type Status } from './Status';
 
 export async function getStatuses(
@@ -62,4 +63,12 @@ export function findPlanAssignments(
     'plan',
     'lapsesAt',
   );
+}
+
+/** The dashboards that were written at a time still to come, or not since a migration. */
+export function findOutdated(db: Knex, now: number): Promise<number[]> {
+  return statusTable
+    .where(db, { writtenAt: null })
+    .orWhere('written_at', '>', now + CLOCK_TOLERANCE)
+    .pluck('dashboard_id');
 }

@@ -1,8 +1,9 @@
 import { followsUpstream } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { map } from 'lodash';
+import { isMatch, map, max, min, partition } from 'lodash';
 import { getStatuses, selectFollowers } from '../status/findStatuses';
 import type { LockedStatuses } from '../status/reconcile';
+import type { Status } from '../status/Status';
 import { dependenciesTable } from './dependencies';
 import { DependencyGraph } from './graph';
 
@@ -16,6 +17,27 @@ export function findFollowers(
     .whereIn('dashboard_id', selectFollowers(db))
     .distinct()
     .pluck('dashboard_id');
+}
+
+function isScheduled({ schedule, followsNoSchedule }: Status): boolean {
+  return followsUpstream(schedule) ? !followsNoSchedule : schedule !== 'manual';
+}
+
+/**
+ * A follower waits until every scheduled upstream has refreshed. An upstream with
+ * no schedule may never refresh again, so it is not waited for, but is followed when it does.
+ */
+function followedFacts(
+  upstreams: Status[],
+): Pick<Status, 'upstreamAt' | 'followsNoSchedule'> {
+  const [scheduled, others] = partition(upstreams, isScheduled);
+  const times = map(scheduled, 'lastSuccessAt');
+  return {
+    upstreamAt: times.includes(null)
+      ? null
+      : (max([min(times), ...map(others, 'lastSuccessAt')]) ?? null),
+    followsNoSchedule: scheduled.length === 0,
+  };
 }
 
 /**
@@ -36,13 +58,12 @@ export async function updateFollowers(
   refreshedIds.forEach(id => statuses.set(id, get(id)));
   const { upstreams } = new DependencyGraph(dependencies);
   for (const id of followers) {
-    const times = (upstreams.get(id) ?? []).map(
-      ({ upstreamId }) => statuses.get(upstreamId)?.lastSuccessAt ?? -Infinity,
+    const direct = (upstreams.get(id) ?? []).flatMap(
+      ({ upstreamId }) => statuses.get(upstreamId) ?? [],
     );
-    const oldest = Math.min(...times);
-    const upstreamAt = Number.isFinite(oldest) ? oldest : null;
-    if (upstreamAt !== get(id).upstreamAt) {
-      locked.record(id, { type: 'upstreamRefreshed', upstreamAt });
+    const facts = followedFacts(direct);
+    if (!isMatch(get(id), facts)) {
+      locked.record(id, { type: 'upstreamRefreshed', facts });
     }
   }
 }

@@ -173,10 +173,38 @@ describePortal('upstream', createPortal => {
   });
 
   describe('a schedule after upstream', () => {
-    it('is due once every direct upstream has refreshed since its last start', async () => {
+    const MONTHLY = { schedule: { cron: '0 6 1 * *' } };
+
+    it.each([['manual'], ['after-manual']])(
+      'does not wait for %s, which has no schedule, and follows it when it runs',
+      async other => {
+        const { api, portal, run, settle, syncCatalog } = await start([
+          ['manual', {}],
+          ['after-manual', AFTER, on('manual')],
+          ['often', { schedule: { every: '1h' } }],
+          ['both', AFTER, on(other, 'often')],
+        ]);
+        await syncCatalog();
+        const after = async (wait, action = () => {}) => {
+          portal.pass(wait);
+          await action();
+          await settle();
+          return (await api.runs('both')).length;
+        };
+        const first = await after('1h');
+        expect([
+          await after('1h'),
+          await after('1h'),
+          await after('1s'),
+          await after('1s', () => run('manual')),
+        ]).toEqual([1, 2, 2, 3].map(more => first + more));
+      },
+    );
+
+    it('is due once every scheduled upstream has refreshed since its last start', async () => {
       const { portal, run, runCounts, settle } = await start([
-        ['a', {}],
-        ['b', {}],
+        ['a', MONTHLY],
+        ['b', MONTHLY],
         ['c', AFTER, on('a', 'b')],
         ['d', AFTER, on('c')],
       ]);

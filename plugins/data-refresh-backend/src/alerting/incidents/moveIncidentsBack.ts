@@ -1,0 +1,33 @@
+import type { Knex } from 'knex';
+import { moveDeliveriesBack } from '../outbox/moveDeliveriesBack';
+import { incidentsTable, threadsTable } from './records';
+
+/** Corrects incidents and their messages after the clock was `lead` ahead. */
+export async function moveIncidentsBack(
+  db: Knex,
+  now: number,
+  lead: number,
+): Promise<void> {
+  await incidentsTable.moveBack(
+    db,
+    {},
+    [
+      'openedAt',
+      'since',
+      'closedAt',
+      'healthySince',
+      'acknowledgedAt',
+      'remindAt',
+    ],
+    now,
+    lead,
+  );
+  await threadsTable.moveBack(
+    db,
+    {},
+    ['openedAt', 'joinableUntil', 'toldAt', 'closedAt'],
+    now,
+    lead,
+  );
+  await moveDeliveriesBack(db, now, lead);
+}

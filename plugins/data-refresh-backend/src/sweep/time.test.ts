@@ -1,0 +1,107 @@
+import { BROKEN } from '../__testUtils__/entities';
+import { describePortal } from '../__testUtils__/TestPortal';
+import { iso } from '../__testUtils__/times';
+
+const PUSHED = { source: 'push', datasets: undefined };
+
+describePortal(
+  'a clock that runs two hours fast, and is corrected',
+  createPortal => {
+    async function jump(refresh, whileFast = async _ => {}, unreachable = []) {
+      const portal = await createPortal();
+      portal.unreachable = new Set(unreachable);
+      portal.declare('arr', refresh);
+      const replica = await portal.start();
+      await replica.settle();
+      portal.setTime('01-04 10:00');
+      await replica.settle();
+      await whileFast({ ...replica, portal });
+      portal.setTime('01-04 08:00:14');
+      portal.inbox.length = 0;
+      return { ...replica, portal };
+    }
+
+    it.each([[{ every: '10m' }], [{ cron: '*/10 * * * *' }]])(
+      'stalls no schedule: %j',
+      async schedule => {
+        const { api, live, portal } = await jump({ schedule });
+        const before = (await api.runs('arr')).length;
+        await live('130m', '10m');
+        const runs = await api.runs('arr');
+        expect(runs.slice(before).map(run => run.status)).toEqual(
+          Array(runs.length - before).fill('succeeded'),
+        );
+        expect(runs.length - before).toBeGreaterThanOrEqual(12);
+        expect(portal.inbox).toEqual([]);
+        expect(portal.logs).toEqual([
+          expect.stringContaining('Check the clock'),
+        ]);
+      },
+    );
+
+    it('keeps no pushed dashboard green for longer', async () => {
+      const { api, live } = await jump(
+        { ...PUSHED, schedule: { every: '10m' } },
+        fast => fast.api.report('arr', { id: 'a', status: 'succeeded' }),
+      );
+      await live('1m');
+      await live('20m', '10m');
+      expect((await api.dashboard('arr')).verdict).toBe('stale');
+    });
+
+    it.each([
+      ['succeeded', 'failed', 'failing'],
+      ['failed', 'succeeded', 'up_to_date'],
+    ])(
+      'lets no run that %s meanwhile outrank one that has %s since, even before a sweep',
+      async (first, second, verdict) => {
+        const { api, live } = await jump(
+          { ...PUSHED, schedule: { every: '1d' } },
+          fast => fast.api.report('arr', { id: 'a', status: first }),
+        );
+        await api.report('arr', { id: 'b', status: second });
+        expect((await api.dashboard('arr')).verdict).toBe(verdict);
+        await live('2m');
+        expect((await api.dashboard('arr')).verdict).toBe(verdict);
+      },
+    );
+
+    it('holds up no retry and no message', async () => {
+      const { api, live, portal } = await jump(
+        { schedule: { cron: '30 9 * * *' }, ...BROKEN, alerts: { after: 1 } },
+        undefined,
+        ['group:default/finance'],
+      );
+      const runs = (await api.runs('arr')).length;
+      portal.unreachable.clear();
+      await live('3m');
+      expect((await api.runs('arr')).length).toBe(runs + 1);
+      expect((await api.incidents('arr'))[0].deliveries).toMatchObject([
+        { state: 'delivered' },
+      ]);
+      expect(
+        (await api.incidents('arr'))[0].openedAt < iso('01-04 08:02'),
+      ).toBe(true);
+    });
+  },
+);
+
+describePortal('a slot that a job misses', createPortal => {
+  it.each([
+    ['0 6 5 * *', '01-05', '02-06'],
+    ['0 6 * * mon', '01-04', '01-12'],
+  ])('makes %s Stale within a day', async (cron, last, stale) => {
+    const portal = await createPortal();
+    portal.setTime(`${last} 06:10`);
+    portal.declare('job', { ...PUSHED, schedule: { cron } });
+    const { api, settle } = await portal.start();
+    await api.report('job', { id: 'a', status: 'succeeded' });
+    portal.setTime(`${stale} 05:59`);
+    await settle();
+    expect((await api.dashboard('job')).verdict).toBe('up_to_date');
+    portal.pass('1m');
+    expect((await api.dashboard('job')).verdict).toBe('stale');
+    await settle();
+    expect(portal.inbox).toMatchObject([{ title: 'job: the data is stale' }]);
+  });
+});
