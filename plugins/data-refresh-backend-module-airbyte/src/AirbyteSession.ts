@@ -11,7 +11,7 @@ import {
 import { z } from 'zod';
 import {
   detailSchema,
-  isRefresh,
+  isRun,
   jobListSchema,
   jobSchema,
   toRunReport,
@@ -97,9 +97,9 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
           'Airbyte listed the jobs of another connection',
         );
       }
-      // Only a page of nothing but resets calls for another.
-      if (data.some(isRefresh) || data.length < size) {
-        return data.filter(isRefresh).map(toRunReport);
+      // Only a page of nothing but other kinds of job calls for another.
+      if (data.some(isRun) || data.length < size) {
+        return data.filter(isRun).map(toRunReport);
       }
     }
     throw new ToolError(
@@ -117,7 +117,7 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
       accept: [404, 409],
     });
     const job = reply.status < 300 ? reply.json(jobSchema) : undefined;
-    if (job?.connectionId !== connection || !isRefresh(job)) {
+    if (job?.connectionId !== connection || !isRun(job)) {
       return undefined;
     }
     const detail = await this.readDetail(job.jobId);

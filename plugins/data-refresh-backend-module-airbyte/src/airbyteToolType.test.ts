@@ -30,10 +30,27 @@ describe('the traps of Airbyte', () => {
     expect([run?.status, run?.finishedAt]).toEqual([status, undefined]);
   });
 
-  it('takes no reset, clear or unknown kind for fresh data, however many', async () => {
+  it('takes no job of an unknown kind for fresh data, however many', async () => {
     const { id } = add({ kind: 'refresh', status: 'failed' });
-    ['reset', 'clear', 'vacuum', 'reset'].forEach(kind => add({ kind }));
+    [1, 2, 3].forEach(() => add({ kind: 'vacuum' }));
     expect(await list(2)).toMatchObject([{ id, status: 'failed' }]);
+  });
+
+  it.each([
+    ['clear', 'succeeded'],
+    ['reset', 'succeeded'],
+    ['clear', 'cancelled'],
+  ] as const)('reports a %s that %s as missing data', async (kind, status) => {
+    const run = await read({ kind, status, streams: [{ name: 'users' }] });
+    const cleared = {
+      status: 'failed',
+      message: expect.stringContaining('cleared'),
+    };
+    expect(await list()).toMatchObject([cleared]);
+    expect(run).toMatchObject({
+      ...cleared,
+      streams: [{ name: 'users', state: 'failed' }],
+    });
   });
 
   it('keeps a failure of an unknown kind', async () => {
@@ -130,8 +147,8 @@ describe('the traps of Airbyte', () => {
 
   it.each([
     ['Every 24 HOURS', { every: '1440m' }],
-    ['Every 1 MONTHS', undefined],
-    ['0 0/15 * * * ?', { cron: '0-59/15 * * * *', timezone: 'UTC' }],
+    ['Every 1 MONTHS', { every: '43200m' }],
+    ['0 0/15 * * * ?', { cron: '0/15 * * * *', timezone: 'UTC' }],
     [
       '0 0 8 ? * 2-6 Europe/Lisbon',
       { cron: '0 8 * * 1-5', timezone: 'Europe/Lisbon' },
@@ -139,8 +156,18 @@ describe('the traps of Airbyte', () => {
     ['0 0 8 ? * 1,7 *', { cron: '0 8 * * 0,6', timezone: 'UTC' }],
     ['0 0 8 ? * 6#3', { cron: '0 8 * * 5#3', timezone: 'UTC' }],
     ['0 0 8 ? * WED', { cron: '0 8 * * WED', timezone: 'UTC' }],
-    ['0 0 8 15W * ?', undefined],
+    ['0 0 8 ? * L', { cron: '0 8 * * SAT', timezone: 'UTC' }],
+    ['0 0 8 15W * ?', { cron: '0 8 15W * *', timezone: 'UTC' }],
+    ['0 0 8 * * ? CET', { cron: '0 8 * * *', timezone: 'Europe/Brussels' }],
+    ['0 0 22-2 * * ?', { cron: '0 22,23,0,1,2 * * *', timezone: 'UTC' }],
+    ['0 50-10/10 8 * * ?', { cron: '50,0,10 8 * * *', timezone: 'UTC' }],
+    ['0 0 8 30-2 * ?', { cron: '0 8 30,31,1,2 * *', timezone: 'UTC' }],
+    ['0 0 8 ? nov-jan 7-2', { cron: '0 8 * 11,12,1 6,0,1', timezone: 'UTC' }],
+    ['0 0 8 ? * FRI-SUN', { cron: '0 8 * * 5,6,0', timezone: 'UTC' }],
     ['0 0 8 * * ? 2026', undefined],
+    ['0 0 8 L-3 * ?', undefined],
+    ['0 0 8 * * ? Nowhere', undefined],
+    ['Every 2 FORTNIGHTS', undefined],
   ])('reads the schedule %s', async (text, schedule) => {
     tool.mock.setSchedule(
       tool.target,
@@ -149,7 +176,7 @@ describe('the traps of Airbyte', () => {
         : { scheduleType: 'cron', cronExpression: text },
     );
     expect(await tool.session.getSchedule(tool.target)).toEqual({
-      schedule,
+      ...(schedule ? { schedule } : { unreadable: true }),
       switchedOff: false,
     });
   });

@@ -12,6 +12,7 @@ export const airbyteToolType: WatchedToolType<AirbyteSettings, AirbyteTarget> =
     type: 'airbyte',
     settingsSchema,
     targetSchema,
+    scheduleIntervalMs: 15 * 60_000,
     secrets: ({ url, clientId, clientSecret }) => [
       new URL(url).hostname,
       clientId,

@@ -35,8 +35,19 @@ type Job = z.infer<typeof jobSchema>;
 
 export const jobListSchema = z.object({ data: z.array(jobSchema) });
 
+const CLEARED =
+  'Its data was cleared in Airbyte, and is missing until the next sync';
+
+function isClear(job: Job): boolean {
+  return ['reset', 'clear'].includes(job.jobType);
+}
+
 export function toRunReport(job: Job): RunReport {
   const outcome = toolOutcome(STATUSES, job.status, job.lastUpdatedAt);
+  if (isClear(job) && !['queued', 'running'].includes(outcome.status)) {
+    // However it ended, it may have emptied some tables.
+    Object.assign(outcome, { status: 'failed', message: CLEARED });
+  }
   return {
     id: String(job.jobId),
     ...outcome,
@@ -48,12 +59,12 @@ export function toRunReport(job: Job): RunReport {
   };
 }
 
-/** A reset or a clear brings no data. A kind that is not known counts only if it failed. */
-export function isRefresh(job: Job): boolean {
+/** Whether it changes the data. A kind that is not known counts only if it failed. */
+export function isRun(job: Job): boolean {
   return (
     ['sync', 'refresh'].includes(job.jobType) ||
-    (!['reset', 'clear'].includes(job.jobType) &&
-      toRunReport(job).status === 'failed')
+    isClear(job) ||
+    toRunReport(job).status === 'failed'
   );
 }
 

@@ -5,14 +5,17 @@ import {
   type ToolSession,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
-import { dagRunSchema, taskSchema, toRunReport, withTasks } from './dagRuns';
 import {
-  cronOf,
-  dagSchema,
-  intervalOf,
-  isSwitchedOff,
-  timezoneSchema,
-} from './schedule';
+  dagRunSchema,
+  failureHandlersSchema,
+  findReruns,
+  nameOf,
+  taskSchema,
+  toRunReport,
+  withTasks,
+  type Task,
+} from './dagRuns';
+import { cronOf, dagSchema, timezoneSchema, toToolSchedule } from './schedule';
 import type { AirflowTarget } from './schemas';
 import type { AirflowApi } from './signIn';
 
@@ -27,6 +30,9 @@ const listedDagSchema = z.object({
 
 export class AirflowSession implements ToolSession<AirflowTarget> {
   private readonly confirmed = new Set<string>();
+  /** By DAG, what `findReruns` found in its last list. */
+  private readonly reruns = new Map<string, Map<string, number>>();
+  private readonly timezones = new Map<string, string | undefined>();
 
   constructor(private readonly api: AirflowApi) {}
 
@@ -42,7 +48,11 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
       // A backfill loads the past, so its success must not cover for a failure of the present.
       const runs = page.filter(run => run.run_type !== 'backfill');
       if (runs.length) {
-        return runs.slice(0, limit).map(toRunReport);
+        const reruns = findReruns(runs);
+        this.reruns.set(dag, reruns);
+        return runs
+          .slice(0, limit)
+          .map(run => toRunReport(run, reruns.get(run.dag_run_id)));
       }
     }
     // An empty list may also mean that there is no such DAG.
@@ -59,16 +69,16 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
     if (reply.status === 404) {
       return undefined;
     }
-    const run = toRunReport(reply.json(dagRunSchema));
-    const tasks = [];
-    for await (const page of this.pages(
-      [...path, 'taskInstances'],
-      'task_instances',
-      taskSchema,
-    )) {
-      tasks.push(...page);
-    }
-    return withTasks(run, tasks);
+    const run = toRunReport(
+      reply.json(dagRunSchema),
+      this.reruns.get(dag)?.get(id),
+    );
+    const tasks = await this.readTasks([...path, 'taskInstances']);
+    const handlers =
+      run.finishedAt && tasks.some(({ state }) => state === 'skipped')
+        ? await this.readFailureHandlers(dag)
+        : [];
+    return withTasks(run, tasks, handlers);
   }
 
   async trigger({ dag }: AirflowTarget): Promise<string> {
@@ -94,19 +104,10 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
 
   async getSchedule(target: AirflowTarget): Promise<ToolSchedule> {
     const dag = (await this.api.send(['dags', target.dag])).json(dagSchema);
-    const switchedOff = isSwitchedOff(dag);
-    const cron = cronOf(dag);
-    if (!cron) {
-      const every = intervalOf(dag);
-      return { schedule: every && { every }, switchedOff };
-    }
-    // Only the details hold the zone, and a DAG that is gone from its file has none.
-    const details = await this.api.send(['dags', target.dag, 'details'], {
-      accept: [404],
-    });
-    const timezone =
-      details.status === 404 ? undefined : details.json(timezoneSchema);
-    return { schedule: timezone && { cron, timezone }, switchedOff };
+    return toToolSchedule(
+      dag,
+      cronOf(dag) && (await this.readTimezone(target.dag)),
+    );
   }
 
   async listTargets(): Promise<{ target: AirflowTarget; title: string }[]> {
@@ -120,6 +121,49 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
       );
     }
     return targets;
+  }
+
+  private async readTasks(path: string[]): Promise<Task[]> {
+    const tasks = new Map<string, Task>();
+    let listed = 0;
+    const read = async (query = {}): Promise<void> => {
+      for await (const page of this.pages(
+        path,
+        'task_instances',
+        taskSchema,
+        query,
+      )) {
+        page.forEach(task => tasks.set(nameOf(task), task));
+        listed += page.length;
+      }
+    };
+    await read();
+    // Airflow 2 does not order its pages, so a task on two of them means one on none.
+    if (listed > tasks.size) {
+      await read({ state: 'failed' });
+    }
+    return [...tasks.values()];
+  }
+
+  private async readFailureHandlers(dag: string): Promise<string[]> {
+    const reply = await this.api.send(['dags', dag, 'tasks'], {
+      accept: [404],
+    });
+    return reply.status === 404 ? [] : reply.json(failureHandlersSchema);
+  }
+
+  /** Once is enough: should the zone change, the time of the next run shows it. */
+  private async readTimezone(dag: string): Promise<string | undefined> {
+    if (!this.timezones.has(dag)) {
+      // Only the details hold a zone, and a DAG that is gone from its file has none.
+      const reply = await this.api.send(['dags', dag, 'details'], {
+        accept: [404],
+      });
+      if (reply.status !== 404) {
+        this.timezones.set(dag, reply.json(timezoneSchema));
+      }
+    }
+    return this.timezones.get(dag);
   }
 
   private async confirmOnce(dag: string): Promise<void> {

@@ -25,7 +25,8 @@ describe.each([2, 3] as const)('Airflow %d', version => {
         tool.target,
         tool.mock.addRun(tool.target, fields).id,
       );
-    const scheduleOf = (fields: object) => {
+    const scheduleOf = (fields: { timezone?: string }) => {
+      tool.mock.serverTimezone = fields.timezone ?? 'UTC';
       tool.mock.setSchedule(tool.target, fields);
       return tool.session.getSchedule(tool.target);
     };
@@ -101,12 +102,11 @@ describe.each([2, 3] as const)('Airflow %d', version => {
         failed: 'failed',
         upstream_failed: 'cancelled',
         skipped: 'cancelled',
-        removed: 'cancelled',
-        novel: 'failed',
+        novel: 'running',
       });
       tool.mock.maximumPageLimit = 5;
       const run = await read({
-        status: 'failed',
+        status: 'running',
         streams: states.map(([toolStatus], index) => ({
           name: `load[${index}]`,
           toolStatus,
@@ -115,7 +115,6 @@ describe.each([2, 3] as const)('Airflow %d', version => {
       expect(run?.streams?.map(({ state }) => state)).toEqual(
         states.map(([, state]) => state),
       );
-      expect(run?.message).toBe('Failed tasks: load[9], load[13]');
     });
 
     it('pages to the end when no total is given', async () => {
@@ -129,22 +128,82 @@ describe.each([2, 3] as const)('Airflow %d', version => {
       ]);
     });
 
-    it.each([
-      ['failed', 'success', 'Failed tasks: load'],
-      ['skipped', 'skipped', 'Every task was skipped'],
-    ])(
-      'warns of a success whose tasks are %s and %s',
-      async (load, notify, warning) => {
-        const streams = [
-          { name: 'load', toolStatus: load },
-          { name: 'notify', toolStatus: notify },
-        ];
-        expect(await read({ streams })).toMatchObject({
-          status: 'succeeded',
-          warnings: [warning],
+    const tasks = (states: Record<string, string>) =>
+      Object.entries(states).map(([name, toolStatus]) => ({
+        name,
+        toolStatus,
+      }));
+
+    it.each(['succeeded', 'failed'] as const)(
+      'names the failed tasks of a run that %s, and takes no open one for a success',
+      async status => {
+        const streams = tasks({ a: 'failed', 'b[0]': 'novel', c: 'none' });
+        expect(await read({ status, streams })).toMatchObject({
+          status,
+          message: 'Failed tasks: a, b[0]',
+          streams: [
+            { state: 'failed' },
+            { state: 'failed' },
+            { state: 'cancelled' },
+          ],
         });
       },
     );
+
+    it('takes a success whose tasks were all skipped for no refresh', async () => {
+      const streams = tasks({ load: 'skipped', notify: 'skipped' });
+      expect(await read({ streams })).toMatchObject({
+        status: 'cancelled',
+        warnings: ['Every task was skipped'],
+      });
+    });
+
+    it('leaves out removed tasks, and those skipped because nothing failed', async () => {
+      tool.mock.triggerRules = { branch: 'all_success', watcher: 'one_failed' };
+      const streams = tasks({
+        load: 'success',
+        old: 'removed',
+        branch: 'skipped',
+        watcher: 'skipped',
+      });
+      expect((await read({ streams }))?.streams).toMatchObject([
+        { name: 'load', state: 'succeeded' },
+        { name: 'branch', state: 'cancelled' },
+      ]);
+    });
+
+    it('loses no failed task between pages that overlap', async () => {
+      const page = (total: number, ...ids: string[]) => ({
+        json: {
+          task_instances: ids.map(id => ({
+            task_id: id,
+            state: id === 'c' ? 'failed' : 'success',
+          })),
+          total_entries: total,
+        },
+      });
+      tool.mock.script(
+        undefined,
+        page(3, 'a', 'b'),
+        page(3, 'a'),
+        page(1, 'c'),
+      );
+      expect((await read({}))?.message).toBe('Failed tasks: c');
+      expect(tool.mock.requests.at(-1)?.query.get('state')).toBe('failed');
+    });
+
+    it('dates an old run that was cleared, and has succeeded, before newer ones', async () => {
+      const old = tool.mock.addRun(tool.target, { finishedAt: T0 });
+      tool.mock.addRun(tool.target, {
+        status: 'failed',
+        finishedAt: T0 + 1000,
+      });
+      tool.mock.advance(old, 'succeeded', { startedAt: T0 + 2000 });
+      expect([
+        (await list())[1],
+        await tool.session.getRun(tool.target, old.id),
+      ]).toMatchObject([{ startedAt: T0 }, { startedAt: T0 }]);
+    });
 
     it('takes a 403 for a missing permission, and a 409 for a refusal', async () => {
       tool.mock.script(
@@ -180,22 +239,48 @@ describe.each([2, 3] as const)('Airflow %d', version => {
         { every: '1470m' },
       ],
       [
-        { ...cron('@daily'), timezone: 'FixedTimezone(3600, name="+01:00")' },
-        undefined,
+        { ...cron('5/15 * * * *'), timezone: 'CET' },
+        { cron: '5/15 * * * *', timezone: 'Europe/Brussels' },
       ],
-      [cron('5/15 * * * *'), { cron: '5-59/15 * * * *', timezone: 'UTC' }],
+      [cron('0 16 */2 * SAT'), { cron: '0 16 1-31/2 * SAT', timezone: 'UTC' }],
+      [cron('0 16 */2 * *'), { cron: '0 16 */2 * *', timezone: 'UTC' }],
+      [cron('Asset or @daily'), { cron: '0 0 * * *', timezone: 'UTC' }],
+      [cron(version === 2 ? 'Dataset' : 'Asset'), { after: 'upstream' }],
       [cron('@once'), undefined],
-      [cron('Triggered by datasets or assets'), undefined],
-      [
-        { schedule_interval: { __type: 'RelativeDelta', months: 1, days: 1 } },
-        undefined,
-      ],
     ])('reads the schedule %j', async (fields, schedule) => {
       expect(await scheduleOf(fields)).toEqual({
         schedule,
         switchedOff: false,
       });
     });
+
+    it.each([
+      { ...cron('@daily'), timezone: 'FixedTimezone(3600, name="+01:00")' },
+      cron('3 events'),
+      cron('@continuous'),
+      { schedule_interval: { __type: 'RelativeDelta', months: 1, days: 1 } },
+    ])('says that it cannot read the schedule %j', async fields => {
+      expect(await scheduleOf(fields)).toEqual({
+        unreadable: true,
+        switchedOff: false,
+      });
+    });
+
+    it.each([
+      version === 2 ? 'next_dagrun_create_after' : 'next_dagrun_run_after',
+      'next_dagrun_data_interval_end',
+    ])(
+      'gives %s as the next run, in one request after the first',
+      async key => {
+        const fields = { ...cron('0 6 * * *'), [key]: '2026-03-02T11:00:00Z' };
+        await scheduleOf(fields);
+        tool.mock.requests.length = 0;
+        expect(await scheduleOf(fields)).toMatchObject({
+          nextRunAt: Date.parse('2026-03-02T11:00:00Z'),
+        });
+        expect(tool.mock.requests).toHaveLength(1);
+      },
+    );
 
     it.each([
       version === 2 ? { is_active: false } : { is_stale: true },
@@ -205,6 +290,7 @@ describe.each([2, 3] as const)('Airflow %d', version => {
       async fields => {
         tool.mock.script(undefined, { status: 404 });
         expect(await scheduleOf({ ...cron('@daily'), ...fields })).toEqual({
+          unreadable: true,
           switchedOff: true,
         });
       },

@@ -13,6 +13,7 @@ export const airflowToolType: WatchedToolType<AirflowSettings, AirflowTarget> =
     type: 'airflow',
     settingsSchema,
     targetSchema,
+    scheduleIntervalMs: 15 * 60_000,
     secrets: ({ url, username, password }) => [
       new URL(url).hostname,
       username,

@@ -26,7 +26,6 @@ const TASK_STATUSES = {
   failed: 'failed',
   upstream_failed: 'cancelled',
   skipped: 'cancelled',
-  removed: 'cancelled',
 } as const;
 
 export const dagRunSchema = z.object({
@@ -34,6 +33,9 @@ export const dagRunSchema = z.object({
   run_type: z.string().nullish(),
   state: z.string().nullish(),
   queued_at: toolTimeSchema,
+  /** When it fell due, in Airflow 3 and in Airflow 2. */
+  run_after: toolTimeSchema,
+  data_interval_end: toolTimeSchema,
   start_date: toolTimeSchema,
   end_date: toolTimeSchema,
 });
@@ -46,49 +48,113 @@ export const taskSchema = z.object({
   end_date: toolTimeSchema,
 });
 
-type Task = z.infer<typeof taskSchema>;
+/** The tasks of a DAG that run only after another has failed. */
+export const failureHandlersSchema = z
+  .object({
+    tasks: z.array(
+      z.object({ task_id: z.string(), trigger_rule: z.string().nullish() }),
+    ),
+  })
+  .transform(({ tasks }) =>
+    tasks
+      .filter(task => /^(one|all)_failed$/.test(task.trigger_rule ?? ''))
+      .map(task => task.task_id),
+  );
 
-export function toRunReport(run: z.infer<typeof dagRunSchema>): RunReport {
+export type DagRun = z.infer<typeof dagRunSchema>;
+export type Task = z.infer<typeof taskSchema>;
+
+export function nameOf(task: Task): string {
+  return task.map_index < 0
+    ? task.task_id
+    : `${task.task_id}[${task.map_index}]`;
+}
+
+/**
+ * Of runs listed newest first, those that were cleared and succeeded after a newer
+ * one had ended. Each is given with the time at which it first fell due.
+ */
+export function findReruns(runs: DagRun[]): Map<string, number> {
+  const reruns = new Map<string, number>();
+  let firstEnd = Infinity;
+  for (const run of runs) {
+    const dueAt = run.run_after ?? run.data_interval_end ?? Infinity;
+    if (
+      run.state === 'success' &&
+      dueAt < firstEnd &&
+      firstEnd < (run.start_date ?? 0)
+    ) {
+      reruns.set(run.dag_run_id, dueAt);
+    }
+    firstEnd = Math.min(firstEnd, run.end_date ?? Infinity);
+  }
+  return reruns;
+}
+
+/** A rerun is dated `dueAt`, so that its success does not cover for a newer run's failure. */
+export function toRunReport(run: DagRun, dueAt?: number): RunReport {
   const outcome = toolOutcome(STATUSES, run.state, run.end_date);
   return {
     id: run.dag_run_id,
     ...outcome,
-    queuedAt: run.queued_at,
-    startedAt: outcome.status === 'queued' ? undefined : run.start_date,
+    queuedAt: dueAt ?? run.queued_at,
+    startedAt:
+      outcome.status === 'queued' ? undefined : (dueAt ?? run.start_date),
   };
 }
 
-function toStream(task: Task): StreamReport {
+function toStream(task: Task, run: RunReport): StreamReport {
   const { status, finishedAt } = toolOutcome(
     TASK_STATUSES,
     task.state ?? 'none',
     task.end_date,
   );
+  const state = status === 'queued' ? 'pending' : status;
+  // Marking a run by hand can end it before its tasks, which have then not succeeded.
+  const isLeftOpen =
+    run.finishedAt !== undefined && ['pending', 'running'].includes(state);
   return {
-    name:
-      task.map_index < 0 ? task.task_id : `${task.task_id}[${task.map_index}]`,
-    state: status === 'queued' ? 'pending' : status,
+    name: nameOf(task),
+    state: isLeftOpen ? 'cancelled' : state,
     startedAt: task.start_date,
     finishedAt,
   };
 }
 
-/** A run's state follows its last tasks alone, so a success can hide a failure, or no work at all. */
-export function withTasks(run: RunReport, tasks: Task[]): RunReport {
-  const streams = tasks.map(toStream);
+/**
+ * A run's state follows its last tasks alone, so a success can hide a failure, or
+ * no work at all. A task that is left out is one that the run did not have.
+ */
+export function withTasks(
+  run: RunReport,
+  tasks: Task[],
+  failureHandlers: string[],
+): RunReport {
+  const streams = tasks
+    .filter(({ state }) => state !== 'removed')
+    .filter(
+      task =>
+        task.state !== 'skipped' || !failureHandlers.includes(task.task_id),
+    )
+    .map(task => toStream(task, run));
   const failed = streams
     .filter(({ state }) => state === 'failed')
     .map(({ name }) => name);
-  const failures = failed.length ? [`Failed tasks: ${failed.join(', ')}`] : [];
-  const idle =
-    tasks.length && tasks.every(({ state }) => state === 'skipped')
-      ? ['Every task was skipped']
-      : [];
+  const didNothing =
+    run.status === 'succeeded' &&
+    tasks.length > 0 &&
+    tasks.every(({ state }) => state === 'skipped');
   return {
     ...run,
+    ...(didNothing && {
+      status: 'cancelled',
+      warnings: ['Every task was skipped'],
+    }),
     streams,
-    warnings: run.status === 'succeeded' ? [...failures, ...idle] : [],
     message:
-      run.message ?? (run.status === 'failed' ? failures.at(0) : undefined),
+      run.message ??
+      (failed.length > 0 && run.finishedAt !== undefined
+        ? `Failed tasks: ${failed.join(', ')}`
+        : undefined),
   };
 }

@@ -1,3 +1,8 @@
+import {
+  toolTimeSchema,
+  toolTimezone,
+  type ToolSchedule,
+} from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 
 const PRESETS = new Map([
@@ -9,13 +14,12 @@ const PRESETS = new Map([
   ['@yearly', '0 0 1 1 *'],
 ]);
 
-/** The last minute, hour, day of the month, month and day of the week. */
-const FIELD_ENDS = [59, 23, 31, 12, 6];
-
 export const dagSchema = z.object({
   is_paused: z.boolean().nullable(),
   has_import_errors: z.boolean().nullish(),
+  next_dagrun_data_interval_end: toolTimeSchema,
   // Airflow 2
+  next_dagrun_create_after: toolTimeSchema,
   is_active: z.boolean().nullish(),
   schedule_interval: z
     .object({
@@ -26,6 +30,7 @@ export const dagSchema = z.object({
     })
     .nullish(),
   // Airflow 3
+  next_dagrun_run_after: toolTimeSchema,
   is_stale: z.boolean().nullish(),
   timetable_summary: z.string().nullish(),
 });
@@ -35,13 +40,12 @@ type Dag = z.infer<typeof dagSchema>;
 /** Airflow 2 wraps the name, as in `Timezone('UTC')`. A fixed offset has no name. */
 export const timezoneSchema = z
   .object({ timezone: z.string().nullish() })
-  .transform(
-    ({ timezone }) =>
-      /^(?:Timezone\(')?([a-z][\w/+-]*)(?:'\))?$/i.exec(timezone ?? 'UTC')?.[1],
+  .transform(({ timezone }) =>
+    toolTimezone(timezone?.replace(/^Timezone\('(.*)'\)$/, '$1') ?? 'UTC'),
   );
 
 /** The scheduler starts no run of a DAG that is paused, gone from its file, or does not import. */
-export function isSwitchedOff(dag: Dag): boolean {
+function isSwitchedOff(dag: Dag): boolean {
   return Boolean(
     dag.is_paused ||
     dag.is_active === false ||
@@ -50,33 +54,38 @@ export function isSwitchedOff(dag: Dag): boolean {
   );
 }
 
+/** A DAG that runs on assets and by the clock is held to the clock. */
+function summaryOf(dag: Dag): string {
+  return (dag.schedule_interval?.value ?? dag.timetable_summary ?? '')
+    .trim()
+    .replace(/^(Asset|Dataset) or /, '');
+}
+
 export function cronOf(dag: Dag): string | undefined {
-  const text = (
-    dag.schedule_interval?.value ??
-    dag.timetable_summary ??
-    ''
-  ).trim();
+  const text = summaryOf(dag);
   if (!/^[\d*][\d*,/-]*(\s+[\w*?#,/-]+){4}$/.test(text)) {
     return PRESETS.get(text);
   }
-  // Airflow takes `5/15` for `5-59/15`.
-  return text
-    .split(/\s+/)
-    .map((field, index) =>
-      field.replace(/(?<=^|,)(\d+)\//g, `$1-${FIELD_ENDS[index]}/`),
-    )
-    .join(' ');
+  const [minute, hour, day, month, weekday] = text.split(/\s+/);
+  // Unlike a crontab, Airflow lets either day field match even if one begins with a star.
+  return [day, weekday].some(field => /^[*?]$/.test(field))
+    ? [minute, hour, day, month, weekday].join(' ')
+    : [
+        minute,
+        hour,
+        day.replace(/^\*/, '1-31'),
+        month,
+        weekday.replace(/^\*/, '0-6'),
+      ].join(' ');
 }
 
 /** Airflow 3 gives only Python's text for an interval, such as `1 day, 0:30:00`. */
-export function intervalOf({
-  schedule_interval: interval,
-  timetable_summary: summary,
-}: Dag): string | undefined {
+function intervalOf(dag: Dag): string | undefined {
+  const interval = dag.schedule_interval;
   const [, days = 0, hours = 0, minutes = 0, seconds = 0] =
     interval?.__type === 'TimeDelta'
       ? [undefined, interval.days, 0, 0, interval.seconds]
-      : (/^(?:(\d+) days?, )?(\d+):(\d\d):(\d\d)$/.exec(summary ?? '') ?? []);
+      : (/^(?:(\d+) days?, )?(\d+):(\d\d):(\d\d)$/.exec(summaryOf(dag)) ?? []);
   const total =
     ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 +
     Number(seconds);
@@ -84,4 +93,36 @@ export function intervalOf({
     return undefined;
   }
   return total % 60 ? `${total}s` : `${total / 60}m`;
+}
+
+function scheduleOf(
+  dag: Dag,
+  timezone: string | undefined,
+): Omit<ToolSchedule, 'switchedOff'> {
+  const cron = cronOf(dag);
+  // The first two are empty while a DAG has as many open runs as it may.
+  const nextRunAt =
+    dag.next_dagrun_run_after ??
+    dag.next_dagrun_create_after ??
+    dag.next_dagrun_data_interval_end;
+  if (cron && (timezone || nextRunAt)) {
+    return { schedule: { cron, timezone: timezone ?? 'UTC' }, nextRunAt };
+  }
+  const every = intervalOf(dag);
+  if (every) {
+    return { schedule: { every } };
+  }
+  const summary = summaryOf(dag);
+  if (summary === 'Asset' || summary === 'Dataset') {
+    return { schedule: { after: 'upstream' } };
+  }
+  const isManual =
+    ['', 'None', '@once'].includes(summary) &&
+    dag.schedule_interval?.__type !== 'RelativeDelta';
+  return isManual ? {} : { unreadable: true };
+}
+
+/** `timezone` is only a guess: Airflow 3 gives the server's zone, and a timetable may have its own. */
+export function toToolSchedule(dag: Dag, timezone?: string): ToolSchedule {
+  return { ...scheduleOf(dag, timezone), switchedOff: isSwitchedOff(dag) };
 }

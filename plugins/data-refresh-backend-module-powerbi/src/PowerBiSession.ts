@@ -10,12 +10,14 @@ import {
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import {
+  changesData,
   detailSchema,
-  historySchema,
-  toRunReport,
-  withDetail,
-  type Refresh,
-} from './refreshes';
+  hasDetail,
+  toRunReports,
+  type Detail,
+  type Entry,
+} from './details';
+import { historySchema, type Refresh } from './refreshes';
 import { scheduleSchema, toToolSchedule } from './schedule';
 import type { PowerBiSettings, PowerBiTarget } from './schemas';
 
@@ -34,6 +36,12 @@ const namedSchema = z.object({
     }),
   ),
 });
+
+/** By dataset and request id, the details of the refreshes that have ended. */
+type Details = Map<string, Map<string, Detail | undefined>>;
+
+/** Kept by source, since a sign-in lasts only an hour. */
+const detailsBySource = new WeakMap<PowerBiSettings, Details>();
 
 function explain(reply: ToolReply): ToolError | undefined {
   const code = reply.tryJson(errorSchema)?.error.code;
@@ -92,10 +100,13 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
             : undefined,
       },
     );
+    const details = detailsBySource.get(settings) ?? new Map();
+    detailsBySource.set(settings, details);
     return new PowerBiSession(
       http,
       toolUrl(settings.apiUrl, ['v1.0', 'myorg']),
       reply.json(tokenSchema).access_token,
+      details,
     );
   }
 
@@ -103,35 +114,19 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
     private readonly http: ToolHttp,
     private readonly base: URL,
     private readonly token: string,
+    private readonly details: Details,
   ) {}
 
   async listRuns(target: PowerBiTarget, limit: number): Promise<RunReport[]> {
-    // The order is not documented, so the newest are picked here from all that it keeps.
-    const newness = (run: RunReport): number =>
-      run.startedAt ?? run.finishedAt ?? Number.MAX_SAFE_INTEGER;
-    return (await this.history(target))
-      .map(toRunReport)
-      .sort((a, b) => newness(b) - newness(a))
-      .slice(0, limit);
+    const entries = (await this.history(target)).filter(changesData);
+    return toRunReports(entries).reverse().slice(0, limit);
   }
 
   async getRun(
     target: PowerBiTarget,
     id: string,
   ): Promise<RunReport | undefined> {
-    const refresh = (await this.history(target)).find(
-      entry => toRunReport(entry).id === id,
-    );
-    if (refresh?.refreshType !== 'ViaEnhancedApi') {
-      return refresh && toRunReport(refresh);
-    }
-    const reply = await this.send(pathOf(target, 'refreshes', id), {
-      accept: [400, 403, 404],
-    });
-    const detail = reply.status < 300 ? reply.tryJson(detailSchema) : undefined;
-    return detail
-      ? withDetail(toRunReport(refresh), detail)
-      : toRunReport(refresh);
+    return toRunReports(await this.history(target)).find(run => run.id === id);
   }
 
   async trigger(target: PowerBiTarget): Promise<string> {
@@ -186,13 +181,58 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
     return targets;
   }
 
-  private async history(target: PowerBiTarget): Promise<Refresh[]> {
+  /** Oldest first. The history does not say what a refresh did, so each detail is read once. */
+  private async history(target: PowerBiTarget): Promise<Entry[]> {
     const reply = await this.send(
       pathOf(target, 'refreshes'),
       {},
       { $top: RETAINED },
     );
-    return reply.json(historySchema).value;
+    // The order is not documented.
+    const timeOf = ({ startTime, endTime }: Refresh): number =>
+      startTime ?? endTime ?? Number.MAX_SAFE_INTEGER;
+    const refreshes = reply
+      .json(historySchema)
+      .value.reverse()
+      .sort((a, b) => timeOf(a) - timeOf(b));
+
+    const listed = new Set(refreshes.map(({ requestId }) => requestId));
+    const known = new Map(
+      [...(this.details.get(target.dataset) ?? [])].filter(([id]) =>
+        listed.has(id),
+      ),
+    );
+    this.details.set(target.dataset, known);
+    const entries: Entry[] = [];
+    for (const refresh of refreshes) {
+      const id = hasDetail(refresh) && refresh.requestId;
+      if (!id || known.has(id)) {
+        entries.push({ refresh, detail: id ? known.get(id) : undefined });
+        continue;
+      }
+      const detail = await this.readDetail(target, id);
+      entries.push({ refresh, detail });
+      // A detail can lag behind the history, so the newest is asked for until it is final.
+      if (
+        refresh.endTime &&
+        (detail?.isFinal || refresh !== refreshes.at(-1))
+      ) {
+        known.set(id, detail);
+      }
+    }
+    return entries;
+  }
+
+  private async readDetail(
+    target: PowerBiTarget,
+    id: string,
+  ): Promise<(Detail & { isFinal: boolean }) | undefined> {
+    const reply = await this.send(pathOf(target, 'refreshes', id), {
+      accept: [400, 403, 404],
+    });
+    return reply.status < 300
+      ? { ...reply.json(detailSchema), isFinal: reply.status === 200 }
+      : undefined;
   }
 
   private send(

@@ -1,3 +1,4 @@
+import { createToolHttp } from 'backstage-plugin-data-refresh-node';
 import powerBiModule, { powerBiToolType } from '.';
 import { describeToolContract, setUpTool } from './__testUtils__/contract';
 import { PowerBiMock } from './__testUtils__/PowerBiMock';
@@ -99,8 +100,8 @@ describe('the traps of Power BI', () => {
     const run = await read({
       status: 'failed',
       streams: [
-        { name: 'Orders', toolStatus: 'Completed' },
-        { name: 'Orders', toolStatus: 'timedOut' },
+        { name: 'Orders/2025', toolStatus: 'Completed' },
+        { name: 'Orders/2026', toolStatus: 'timedOut' },
         { name: 'Dates', toolStatus: 'completed' },
       ],
       fields: {
@@ -118,6 +119,88 @@ describe('the traps of Power BI', () => {
       { name: 'Orders', state: 'failed' },
       { name: 'Dates', state: 'succeeded' },
     ]);
+  });
+
+  const ORDERS = [{ name: 'Orders' }];
+
+  it.each([
+    { streams: ORDERS, fields: { type: 'Calculate' } },
+    { streams: ORDERS, fields: { type: 'defragment' } },
+    { kind: 'ViaXmlaEndpoint', fields: { type: 'Calculate' } },
+    { kind: 'OnDemandTraining' },
+  ])('takes %j for no refresh', async fields => {
+    const { id } = tool.mock.addRun(tool.target, { status: 'failed' });
+    expect(await read(fields)).toMatchObject({ status: 'cancelled' });
+    expect(await list(1)).toMatchObject([{ id }]);
+  });
+
+  it('reports cleared values as missing data', async () => {
+    await read({ streams: ORDERS, fields: { type: 'ClearValues' } });
+    expect(await list()).toMatchObject([
+      {
+        status: 'failed',
+        message: expect.stringContaining('cleared'),
+        streams: [{ name: 'Orders', state: 'failed' }],
+      },
+    ]);
+  });
+
+  it('takes only a standard refresh to cover every table', async () => {
+    expect((await read({}))?.partial).toBeUndefined();
+    expect((await read({ streams: ORDERS }))?.partial).toBe(true);
+  });
+
+  it('takes no table for refreshed whose transaction was rolled back', async () => {
+    const run = await read({
+      status: 'failed',
+      streams: [{ name: 'Orders' }, { name: 'Dates', toolStatus: 'Completed' }],
+      fields: { commitMode: 'Transactional' },
+    });
+    expect(run?.streams?.map(({ state }) => state)).toEqual([
+      'failed',
+      'failed',
+    ]);
+  });
+
+  it('takes no table for refreshed while one of its partitions is broken', async () => {
+    const stateAfter = async (
+      name: string,
+      status: MockRun['status'] = 'succeeded',
+    ) => (await read({ status, streams: [{ name }] }))?.streams?.[0].state;
+    expect(await stateAfter('Orders/2025', 'failed')).toBe('failed');
+    expect(await stateAfter('Orders/2026')).toBe('cancelled');
+    expect(await stateAfter('Orders/2025')).toBe('succeeded');
+
+    await stateAfter('Orders/2025', 'failed');
+    await read({});
+    expect(await stateAfter('Orders/2026')).toBe('succeeded');
+  });
+
+  it('counts no success of unknown type, and asks for its detail again', async () => {
+    tool.mock.addRun(tool.target, { streams: ORDERS });
+    tool.mock.script(undefined, { status: 404 });
+    expect(await list()).toEqual([]);
+    expect(await list()).toMatchObject([{ status: 'succeeded' }]);
+  });
+
+  it('reads each detail once, however often it signs in', async () => {
+    const { settings } = tool.mock;
+    const http = createToolHttp({ signal: new AbortController().signal });
+    [1, 2, 3].forEach(() => tool.mock.addRun(tool.target, { streams: ORDERS }));
+    for (const requests of [4, 1]) {
+      const session = await powerBiToolType.signIn(settings, http);
+      tool.mock.requests.length = 0;
+      await session.listRuns(tool.target, 20);
+      expect(tool.mock.requests).toHaveLength(requests);
+    }
+  });
+
+  it('says that it cannot read a schedule of some days with no times', async () => {
+    tool.mock.setSchedule(tool.target, { days: ['Friday'], times: [] });
+    expect(await tool.session.getSchedule(tool.target)).toEqual({
+      unreadable: true,
+      switchedOff: false,
+    });
   });
 
   it('reports a refresh whose detail is refused', async () => {

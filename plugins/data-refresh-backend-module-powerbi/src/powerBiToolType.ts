@@ -12,6 +12,7 @@ export const powerBiToolType: WatchedToolType<PowerBiSettings, PowerBiTarget> =
     type: 'powerbi',
     settingsSchema,
     targetSchema,
+    scheduleIntervalMs: 15 * 60_000,
     secrets: ({ tenantId, clientId, clientSecret }) => [
       tenantId,
       clientId,

@@ -30,7 +30,8 @@ export function toToolSchedule({
   }
   // With no times, Power BI picks one slot a day and does not say which.
   return {
-    schedule: days.length === 7 ? { every: '24h' } : undefined,
+    ...(days.length === 7 && { schedule: { every: '24h' } }),
+    ...(days.length % 7 > 0 && { unreadable: true }),
     switchedOff: !enabled && days.length > 0,
   };
 }

@@ -6,8 +6,10 @@ import {
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import {
+  asIncrement,
   fromJob,
   fromListedJob,
+  isIncremental,
   isRefresh,
   jobFilter,
   jobListSchema,
@@ -15,7 +17,7 @@ import {
   type Job,
 } from './jobs';
 import { listOf, paginationSchema, subjectId } from './replies';
-import { schedulesOf, toToolSchedule } from './schedule';
+import { scheduleSchema, tasksOf, toToolSchedule, type Task } from './schedule';
 import type { TableauTarget } from './schemas';
 import type { SiteClient } from './signIn';
 
@@ -41,6 +43,8 @@ interface Known {
   name: string;
   /** For each recent job of that name, the id of what it refreshed, if Tableau says. */
   subjects: Map<string, string | undefined>;
+  /** The recent jobs that are incremental, which only the list says. */
+  increments?: Set<string>;
   /** At least `count` of its runs were created at or after `since`. */
   recent?: { since: number; count: number };
 }
@@ -66,6 +70,7 @@ export class TableauSession implements ToolSession<TableauTarget> {
       .filter(job => isRefresh(job) && (job.title ?? known.name) === known.name)
       .sort((a, b) => b.createdAt - a.createdAt);
 
+    known.increments = new Set(jobs.filter(isIncremental).map(job => job.id));
     const runs: RunReport[] = [];
     for (const job of jobs) {
       const run = fromListedJob(job);
@@ -75,7 +80,7 @@ export class TableauSession implements ToolSession<TableauTarget> {
         subject === id ||
         (subject === undefined && run.status === 'failed')
       ) {
-        runs.push(run);
+        runs.push(isIncremental(job) ? asIncrement(run) : run);
       }
       if (runs.length === limit) {
         known.recent = { since: job.createdAt, count: limit };
@@ -95,9 +100,13 @@ export class TableauSession implements ToolSession<TableauTarget> {
   ): Promise<RunReport | undefined> {
     const job = await this.readJob(id);
     const subject = subjectId(job?.extractRefreshJob);
-    return job && (subject === undefined || subject === partsOf(target).id)
-      ? fromJob(job)
-      : undefined;
+    const targetId = partsOf(target).id;
+    if (!job || (subject !== undefined && subject !== targetId)) {
+      return undefined;
+    }
+    return this.known.get(targetId)?.increments?.has(id)
+      ? asIncrement(fromJob(job))
+      : fromJob(job);
   }
 
   async trigger(target: TableauTarget): Promise<string> {
@@ -117,7 +126,11 @@ export class TableauSession implements ToolSession<TableauTarget> {
     // Jobs are found by name, so this slow cycle is also where a rename is noticed.
     await this.learn(target);
     const reply = await this.send(['tasks', 'extractRefreshes']);
-    return toToolSchedule(reply.json(schedulesOf(partsOf(target).id)));
+    const tasks = [];
+    for (const task of reply.json(tasksOf(partsOf(target).id))) {
+      tasks.push(await this.withDetails(task));
+    }
+    return toToolSchedule(tasks);
   }
 
   async listTargets(): Promise<{ target: TableauTarget; title: string }[]> {
@@ -137,6 +150,21 @@ export class TableauSession implements ToolSession<TableauTarget> {
       }
     }
     return targets;
+  }
+
+  /** Tableau Server names a task's schedule, and gives its details only to a server administrator. */
+  private async withDetails(task: Task): Promise<Task> {
+    const { id, frequencyDetails } = task.schedule;
+    if (!id || frequencyDetails) {
+      return task;
+    }
+    const reply = await this.send(['schedules', id], {
+      onServer: true,
+      accept: [403, 404, 405],
+    });
+    return reply.status < 300
+      ? { ...task, ...reply.json(z.object({ schedule: scheduleSchema })) }
+      : task;
   }
 
   private async learn(target: TableauTarget): Promise<Known> {

@@ -61,6 +61,16 @@ export function isRefresh({ jobType }: ListedJob): boolean {
   return /^(refresh|increment)_extracts/.test(jobType);
 }
 
+/** An incremental refresh only adds rows, so it makes up for no full refresh. */
+export function asIncrement(run: RunReport): RunReport {
+  const state = run.status === 'queued' ? 'pending' : run.status;
+  return { ...run, partial: true, streams: [{ name: 'New rows', state }] };
+}
+
+export function isIncremental({ jobType }: ListedJob): boolean {
+  return jobType.startsWith('increment');
+}
+
 export function fromListedJob(job: ListedJob): RunReport {
   return {
     id: job.id,

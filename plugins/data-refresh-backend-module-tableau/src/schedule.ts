@@ -5,26 +5,31 @@ import {
 import { z } from 'zod';
 import { listOf, numeralSchema, subjectId, subjectSchema } from './replies';
 
-const HOUR = 3_600_000;
-const DAYS = [
-  'Sunday',
-  'Monday',
-  'Tuesday',
-  'Wednesday',
-  'Thursday',
-  'Friday',
-  'Saturday',
-];
+const DAY_MINUTES = 24 * 60;
+const FREQUENCIES = ['Hourly', 'Daily', 'Weekly', 'Monthly'];
+/** A week of the month, as a cron expression writes it after a weekday. */
+const WEEKS = new Map([
+  ['First', '#1'],
+  ['Second', '#2'],
+  ['Third', '#3'],
+  ['Fourth', '#4'],
+  ['Fifth', '#5'],
+  ['Last', '#L'],
+]);
+/** Tableau suspends a task that has failed so many times in a row. */
+const SUSPENDED_AFTER = 5;
 
 const intervalSchema = z.object({
   hours: numeralSchema.optional(),
   minutes: numeralSchema.optional(),
   weekDay: z.string().optional(),
+  monthDay: numeralSchema.optional(),
 });
 
-const scheduleSchema = z.object({
+export const scheduleSchema = z.object({
+  id: z.string().optional(),
   state: z.string().default('Active'),
-  frequency: z.string().optional(),
+  frequency: z.string().default(''),
   nextRunAt: toolTimeSchema,
   frequencyDetails: z
     .object({
@@ -35,40 +40,65 @@ const scheduleSchema = z.object({
     .optional(),
 });
 
-// A schedule is read only once it is known to be the target's, so that another's cannot spoil it.
 const taskSchema = z.object({
-  extractRefresh: subjectSchema
-    .extend({ schedule: z.unknown().optional() })
-    .optional(),
+  consecutiveFailedCount: numeralSchema.optional(),
+  schedule: scheduleSchema,
 });
 
-/** Reads the site's list of tasks as the schedules of one data source or workbook. */
-export function schedulesOf(id: string): z.ZodType<Schedule[]> {
+// A task is read only once it is known to be the target's, so that another's cannot spoil it.
+const listedTaskSchema = z.object({
+  extractRefresh: subjectSchema.loose().optional(),
+});
+
+export type Task = z.infer<typeof taskSchema>;
+type Schedule = Task['schedule'];
+type Interval = z.infer<typeof intervalSchema>;
+
+/** Reads the site's list of tasks as the scheduled ones of one data source or workbook. */
+export function tasksOf(id: string): z.ZodType<Task[]> {
   return z
-    .object({ tasks: z.object({ task: listOf(taskSchema) }) })
+    .object({ tasks: z.object({ task: listOf(listedTaskSchema) }) })
     .transform(({ tasks }): unknown =>
       tasks.task.flatMap(({ extractRefresh: task }) =>
-        subjectId(task) === id && task?.schedule ? [task.schedule] : [],
+        subjectId(task) === id && task?.schedule ? [task] : [],
       ),
     )
-    .pipe(z.array(scheduleSchema));
+    .pipe(z.array(taskSchema));
 }
 
-type Schedule = z.infer<typeof scheduleSchema>;
-
+/** Its times are in a zone that Tableau does not give, and that the next run shows. */
 interface Slots {
   every?: string;
   times?: string[];
   days?: string[];
-  timezone?: string;
+  cron?: string;
 }
 
-/** `start` and the weekdays are in a zone that is not given, which shows in how far `start` is from the next run. */
-function toUtcDays(days: string[], start: string, nextRunAt: number): string[] {
-  const ahead = Date.parse(`1970-01-01T${start}Z`) - (nextRunAt % (24 * HOUR));
-  // Zones lie between 11 hours behind UTC and 13 ahead, so a larger gap spans midnight.
-  const shift = Number(ahead > 13 * HOUR) - Number(ahead <= -11 * HOUR);
-  return days.map(day => DAYS[(DAYS.indexOf(day) + shift + 7) % 7]);
+function minutesOf(time: string): number {
+  const [hour, minute] = time.split(':').map(Number);
+  return hour * 60 + minute;
+}
+
+function clockTime(minutes: number): string {
+  return new Date(minutes * 60_000).toISOString().slice(11, 16);
+}
+
+function monthly(start: number, intervals: Interval[]): Slots | undefined {
+  const days = [];
+  const weekdays = [];
+  for (const { monthDay = '', weekDay } of intervals) {
+    if (weekDay && WEEKS.has(monthDay)) {
+      weekdays.push(weekDay.slice(0, 3) + WEEKS.get(monthDay));
+    } else if (/^(\d+|LastDay)$/.test(monthDay)) {
+      days.push(monthDay.replace('LastDay', 'L'));
+    } else {
+      return undefined;
+    }
+  }
+  const time = `${start % 60} ${Math.floor(start / 60)}`;
+  return intervals.length > 0
+    ? { cron: `${time} ${days.join() || '*'} * ${weekdays.join() || '*'}` }
+    : undefined;
 }
 
 function toSlots({
@@ -76,53 +106,105 @@ function toSlots({
   nextRunAt,
   frequencyDetails,
 }: Schedule): Slots | undefined {
-  const { start, end, intervals } = frequencyDetails ?? {};
-  const parts = intervals?.interval ?? [];
-  const days = parts.flatMap(({ weekDay }) => weekDay ?? []);
-  const everyDay = days.length === 0 || days.length === 7;
-  const minutes = parts.reduce(
-    (sum, part) =>
-      sum + Number(part.hours ?? 0) * 60 + Number(part.minutes ?? 0),
+  const { start = '', end = start } = frequencyDetails ?? {};
+  const intervals = frequencyDetails?.intervals?.interval ?? [];
+  const weekdays = intervals.flatMap(({ weekDay }) => weekDay ?? []);
+  const days = weekdays.length % 7 === 0 ? undefined : weekdays;
+  const step = intervals.reduce(
+    (sum, { hours = 0, minutes = 0 }) =>
+      sum + Number(hours) * 60 + Number(minutes),
     0,
   );
-  if (minutes > 0 && minutes < 24 * 60) {
-    // Where it runs only for part of the day or week, the unknown zone hides which part.
-    return everyDay && start === end ? { every: `${minutes}m` } : undefined;
+  const repeats = step > 0 && step < DAY_MINUTES;
+  if (repeats && !days && start === end) {
+    return { every: `${step}m` };
   }
-  if (
-    nextRunAt === undefined ||
-    (frequency !== 'Daily' && frequency !== 'Weekly')
-  ) {
+  if (nextRunAt === undefined) {
     return undefined;
   }
-  const next = new Date(nextRunAt);
-  const daily = { times: [next.toISOString().slice(11, 16)], timezone: 'UTC' };
-  if (!everyDay && start) {
-    return { ...daily, days: toUtcDays(days, start, nextRunAt) };
+  const first = minutesOf(start);
+  if (Number.isNaN(first)) {
+    const once = frequency === 'Daily' && intervals.length === 0;
+    return once ? { times: [clockTime(nextRunAt / 60_000)] } : undefined;
   }
-  return everyDay && (frequency === 'Daily' || days.length)
-    ? daily
-    : { ...daily, days: [DAYS[next.getUTCDay()]] };
+  if (frequency === 'Monthly') {
+    return monthly(first, intervals);
+  }
+  if (!repeats) {
+    const isKnown =
+      frequency === 'Daily' || (frequency === 'Weekly' && weekdays.length > 0);
+    return isKnown ? { times: [clockTime(first)], days } : undefined;
+  }
+  // Tableau does not say whether a run starts at `end`, so none is expected then.
+  const length = (minutesOf(end) - first + DAY_MINUTES) % DAY_MINUTES;
+  const minutes = Array.from(
+    { length: Math.ceil((length || DAY_MINUTES) / step) },
+    (_, index) => first + index * step,
+  );
+  // Nor does it say to which weekday a run after midnight belongs.
+  return days && minutes.some(each => each >= DAY_MINUTES)
+    ? undefined
+    : { times: minutes.map(clockTime), days };
 }
 
-/** Of several schedules, the most frequent form is taken, joined by those on the same days. */
-export function toToolSchedule(schedules: Schedule[]): ToolSchedule {
-  const switchedOff = schedules.some(
-    ({ state }) => state.toLowerCase() !== 'active',
-  );
-  const all = schedules.flatMap(schedule => toSlots(schedule) ?? []);
-  const main =
-    all.find(({ every }) => every) ??
-    all.find(({ days }) => !days) ??
-    all.at(0);
-  if (!main?.times) {
-    return { schedule: main, switchedOff };
+/** How far the zone of a schedule with one time is from UTC, give or take a day. */
+function offsetOf({ nextRunAt }: Schedule, { times }: Slots): number {
+  return times?.length === 1
+    ? (nextRunAt! / 60_000 - minutesOf(times[0])) % DAY_MINUTES
+    : NaN;
+}
+
+function union(lists: (string[] | undefined)[]): string[] {
+  return [...new Set(lists.flatMap(list => list ?? []))];
+}
+
+/** The most frequent schedule counts, joined by those that differ only in their time or their days. */
+function join(schedules: Schedule[]): Omit<ToolSchedule, 'switchedOff'> {
+  const [main, ...others] = schedules
+    .map(schedule => ({ schedule, slots: toSlots(schedule) }))
+    .sort(
+      (a, b) =>
+        FREQUENCIES.indexOf(a.schedule.frequency) -
+          FREQUENCIES.indexOf(b.schedule.frequency) ||
+        (b.slots?.days?.length ?? 7) - (a.slots?.days?.length ?? 7),
+    );
+  if (!main.slots || main.slots.every) {
+    return main.slots ? { schedule: main.slots } : { unreadable: true };
   }
-  const times = all
-    .filter(({ days }) => String(days) === String(main.days))
-    .flatMap(slots => slots.times ?? []);
+  const offset = offsetOf(main.schedule, main.slots);
+  const alike = (key: 'times' | 'days'): typeof others =>
+    others.filter(
+      ({ schedule, slots }) =>
+        slots &&
+        offsetOf(schedule, slots) === offset &&
+        String(slots[key]) === String(main.slots![key]),
+    );
+  const joined = [
+    main,
+    ...(alike('days').length > 0 ? alike('days') : alike('times')),
+  ];
+  const { cron, days } = main.slots;
   return {
-    schedule: { ...main, times: [...new Set(times)].sort() },
+    schedule: {
+      ...(cron
+        ? { cron }
+        : { times: union(joined.map(({ slots }) => slots!.times)).sort() }),
+      ...(days && { days: union(joined.map(({ slots }) => slots!.days)) }),
+      timezone: 'UTC',
+    },
+    nextRunAt: Math.min(...joined.map(({ schedule }) => schedule.nextRunAt!)),
+  };
+}
+
+export function toToolSchedule(tasks: Task[]): ToolSchedule {
+  // Only Tableau Server gives a state, and that is the schedule's and not the task's.
+  const switchedOff = tasks.some(
+    ({ schedule, consecutiveFailedCount }) =>
+      schedule.state.toLowerCase() !== 'active' ||
+      Number(consecutiveFailedCount) >= SUSPENDED_AFTER,
+  );
+  return {
+    ...(tasks.length > 0 && join(tasks.map(({ schedule }) => schedule))),
     switchedOff,
   };
 }

@@ -8,10 +8,13 @@ import {
 import { z } from 'zod';
 import type { TableauSettings } from './schemas';
 
-/** Sends a request to a path below the site that was signed in to. */
+/** Sends a request to a path below the site that was signed in to, or with `onServer` above it. */
 export type SiteClient = (
   path: string[],
-  request?: ToolRequest & { query?: Record<string, string | number> },
+  request?: ToolRequest & {
+    query?: Record<string, string | number>;
+    onServer?: boolean;
+  },
 ) => Promise<ToolReply>;
 
 const serverInfoSchema = z.object({
@@ -60,10 +63,13 @@ export async function signIn(
     },
   });
   const { token, site } = reply.json(credentialsSchema).credentials;
-  return (path, { query, ...request } = {}) =>
-    http.send(toolUrl(api, ['sites', site.id, ...path], query), {
-      ...request,
-      headers: { 'x-tableau-auth': token },
-      explain,
-    });
+  return (path, { query, onServer, ...request } = {}) =>
+    http.send(
+      toolUrl(api, onServer ? path : ['sites', site.id, ...path], query),
+      {
+        ...request,
+        headers: { 'x-tableau-auth': token },
+        explain,
+      },
+    );
 }

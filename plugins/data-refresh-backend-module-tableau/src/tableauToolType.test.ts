@@ -57,6 +57,17 @@ describe('the traps of Tableau', () => {
     expect(await list()).toHaveLength(count);
   });
 
+  it('takes only an incremental refresh for a partial one', async () => {
+    const [full, increment] = [add(), add({ kind: 'increment_extracts' })];
+    await list();
+    const read = ({ id }: MockRun) => tool.session.getRun(tool.target, id);
+    expect((await read(full))?.partial).toBeUndefined();
+    expect(await read(increment)).toMatchObject({
+      partial: true,
+      streams: [{ state: 'succeeded' }],
+    });
+  });
+
   it("finds a name that holds the filter's separators", async () => {
     tool.mock.rename(tool.target, 'P&L: costs, by [region]');
     const { id } = add();
@@ -124,66 +135,174 @@ describe('the traps of Tableau', () => {
     frequencyDetails: { start, end, intervals: { interval } },
   });
 
+  const NEXT = '2026-03-04T02:20:00Z';
+  const server = (...given: Parameters<typeof cloud>) => ({
+    id: randomUUID(),
+    ...cloud(...given),
+  });
+  const scheduleOf = (given: object) => {
+    tool.mock.setSchedule(tool.target, given);
+    return tool.session.getSchedule(tool.target);
+  };
+
   it.each([
     [
-      'a zone behind UTC',
-      cloud('Daily', '2026-03-04T02:20:00Z', '18:20:00', [
+      'some days',
+      cloud('Daily', NEXT, '18:20:00', [
         { hours: '24' },
         { weekDay: 'Tuesday' },
         { weekDay: 'Saturday' },
       ]),
-      { times: ['02:20'], days: ['Wednesday', 'Sunday'], timezone: 'UTC' },
+      { times: ['18:20'], days: ['Tuesday', 'Saturday'] },
     ],
     [
-      'a zone ahead of UTC',
-      cloud('Weekly', '2026-03-01T21:00:00Z', '06:00:00', {
-        weekDay: 'Monday',
-      }),
-      { times: ['21:00'], days: ['Sunday'], timezone: 'UTC' },
+      'a week on Server',
+      server('Weekly', NEXT, '11:20:00', { weekDay: 'Wednesday' }),
+      { times: ['11:20'], days: ['Wednesday'] },
     ],
     [
-      'a week with no details',
-      { frequency: 'Weekly', nextRunAt: '2026-03-02T06:00:00Z' },
-      { times: ['06:00'], days: ['Monday'], timezone: 'UTC' },
-    ],
-    [
-      'two tasks',
-      ['18', '06'].map(hour => ({
+      'two tasks with no details',
+      ['2026-03-04T18:00:00Z', NEXT].map(nextRunAt => ({
         frequency: 'Daily',
-        nextRunAt: `2026-03-02T${hour}:00:00Z`,
+        nextRunAt,
       })),
-      { times: ['06:00', '18:00'], timezone: 'UTC' },
+      { times: ['02:20', '18:00'] },
     ],
     [
-      'every four hours',
-      cloud('Daily', '2026-03-02T06:00:00Z', '02:00:00', { hours: '4' }),
-      { every: '240m' },
+      'two tasks on different days',
+      [
+        cloud('Weekly', NEXT, '03:20:00', { weekDay: 'Wednesday' }),
+        cloud('Weekly', '2026-03-06T02:20:00Z', '03:20:00', {
+          weekDay: 'Friday',
+        }),
+      ],
+      { times: ['03:20'], days: ['Wednesday', 'Friday'] },
+    ],
+    [
+      'a monthly and a daily task',
+      [
+        cloud('Monthly', NEXT, '17:05:00', { monthDay: 'Customized Monthly' }),
+        cloud('Daily', NEXT, '03:20:00', { hours: '24' }),
+      ],
+      { times: ['03:20'] },
     ],
     [
       'office hours',
       cloud(
         'Hourly',
-        '2026-03-02T09:00:00Z',
-        '09:00:00',
-        { minutes: '30' },
-        '17:00:00',
+        NEXT,
+        '09:20:00',
+        [{ minutes: '30' }, { weekDay: 'Wednesday' }],
+        '10:50:00',
       ),
-      undefined,
+      { times: ['09:20', '09:50', '10:20'], days: ['Wednesday'] },
     ],
     [
-      'a month',
-      cloud('Monthly', '2026-03-24T16:05:00Z', '17:05:00', {
-        monthDay: 'Customized Monthly',
-      }),
-      undefined,
+      'the night on Server',
+      server('Hourly', NEXT, '22:20:00', { hours: '2' }, '04:20:00'),
+      { times: ['00:20', '02:20', '22:20'] },
     ],
-  ])('reads the schedule of %s', async (_, given, schedule) => {
-    tool.mock.setSchedule(tool.target, given);
-    expect(await tool.session.getSchedule(tool.target)).toEqual({
-      schedule,
+    [
+      'days of the month',
+      server('Monthly', NEXT, '02:20:00', [
+        { monthDay: '4' },
+        { monthDay: 'LastDay' },
+      ]),
+      { cron: '20 2 4,L * *' },
+    ],
+    [
+      'a weekday of the month',
+      cloud('Monthly', NEXT, '02:20:00', {
+        monthDay: 'First',
+        weekDay: 'Wednesday',
+      }),
+      { cron: '20 2 * * Wed#1' },
+    ],
+  ])(
+    'reads %s, and leaves the zone to the next run',
+    async (_, given, slots) => {
+      expect(await scheduleOf(given)).toEqual({
+        schedule: { ...slots, timezone: 'UTC' },
+        nextRunAt: Date.parse(NEXT),
+        switchedOff: false,
+      });
+    },
+  );
+
+  it.each([
+    ['Cloud', cloud('Daily', NEXT, '02:00:00', { hours: '4' }), '240m'],
+    ['Server', server('Hourly', NEXT, '00:00:00', { hours: '1' }), '60m'],
+  ])('reads an interval on %s', async (_, given, every) => {
+    expect(await scheduleOf(given)).toEqual({
+      schedule: { every },
       switchedOff: false,
     });
   });
+
+  it.each([
+    ['a week with no details', { frequency: 'Weekly', nextRunAt: NEXT }],
+    [
+      'a customized month',
+      cloud('Monthly', NEXT, '17:05:00', { monthDay: 'Customized Monthly' }),
+    ],
+    [
+      'the nights of some days',
+      cloud(
+        'Hourly',
+        NEXT,
+        '22:20:00',
+        [{ hours: '1' }, { weekDay: 'Tuesday' }],
+        '04:20:00',
+      ),
+    ],
+    [
+      'an hourly task with no details, though a weekly one has them',
+      [
+        cloud('Weekly', NEXT, '03:20:00', { weekDay: 'Wednesday' }),
+        { frequency: 'Hourly', nextRunAt: NEXT },
+      ],
+    ],
+  ])('says that it cannot read %s', async (_, given) => {
+    expect(await scheduleOf(given)).toEqual({
+      unreadable: true,
+      switchedOff: false,
+    });
+  });
+
+  it('cannot read a schedule whose details Server keeps from a site administrator', async () => {
+    tool.mock.script(undefined, undefined, { status: 403 });
+    expect(
+      await scheduleOf(server('Hourly', NEXT, '00:00:00', { hours: '1' })),
+    ).toEqual({ unreadable: true, switchedOff: false });
+  });
+
+  it('sees that Server has suspended a schedule', async () => {
+    await scheduleOf(server('Hourly', NEXT, '00:00:00', { hours: '1' }));
+    tool.mock.switchOff(tool.target);
+    expect(await tool.session.getSchedule(tool.target)).toMatchObject({
+      switchedOff: true,
+    });
+  });
+
+  it.each([
+    ['4', false],
+    ['5', true],
+  ])(
+    'takes %s failures in a row on Cloud, which gives no state, as switched off: %s',
+    async (consecutiveFailedCount, switchedOff) => {
+      const extractRefresh = {
+        consecutiveFailedCount,
+        datasource: { id: Object.values(tool.target)[0] },
+        schedule: cloud('Daily', NEXT, '02:00:00', { hours: '4' }),
+      };
+      tool.mock.script(undefined, {
+        json: { tasks: { task: { extractRefresh } } },
+      });
+      expect(await tool.session.getSchedule(tool.target)).toMatchObject({
+        switchedOff,
+      });
+    },
+  );
 
   it("is not upset by tasks that lack a target or a schedule, or by another's odd one", async () => {
     const tasks = [

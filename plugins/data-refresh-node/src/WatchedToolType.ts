@@ -4,8 +4,15 @@ import type { ToolHttp } from './toolHttp';
 
 /** A tool's own schedule for a target. */
 export interface ToolSchedule {
-  /** As `spec.refresh.schedule` is written. Absent if it has none that can be said that way. */
+  /** As `spec.refresh.schedule` is written. Absent if it has none, or is `unreadable`. */
   schedule?: unknown;
+  /** It has a schedule that cannot be written that way, so its verdict is Unknown. */
+  unreadable?: boolean;
+  /**
+   * When the tool will next start it, in epoch milliseconds. Give it if the tool
+   * does not say the schedule's time zone, which is then worked out from this.
+   */
+  nextRunAt?: number;
   /** It has a schedule, and the tool is not running it. */
   switchedOff: boolean;
 }
@@ -34,6 +41,8 @@ export interface WatchedToolType<TSettings = unknown, TTarget = unknown> {
   settingsSchema: z.ZodType<TSettings>;
   /** Validates `spec.refresh.target`. */
   targetSchema: z.ZodType<TTarget>;
+  /** How often `getSchedule` is called, in milliseconds. By default, every two hours. */
+  scheduleIntervalMs?: number;
   /** Passwords, hosts and user names, to remove from messages. */
   secrets(settings: TSettings): string[];
   /** Every request must go through `http`, which keeps to the source's rate budget. */

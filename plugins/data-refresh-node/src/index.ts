@@ -13,5 +13,6 @@ export * from './ToolError';
 export * from './toolHttp';
 export * from './toolOutcome';
 export * from './toolTimeSchema';
+export * from './toolTimezone';
 export * from './toolUrl';
 export * from './WatchedToolType';

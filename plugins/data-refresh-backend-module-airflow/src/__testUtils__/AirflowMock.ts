@@ -25,6 +25,9 @@ const time = (ms?: number): string | null =>
 /** Airflow 2 or 3. A schedule in its own form is fields of the DAG, `timezone` among them. */
 export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
   maximumPageLimit = 100;
+  serverTimezone = 'UTC';
+  /** By task id. Any other task has `all_success`. */
+  triggerRules: Record<string, string> = {};
   private readonly issued = new Set<string>();
   private sequence = 0;
 
@@ -92,6 +95,13 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
         request.method === 'GET'
         ? this.page(request, 'dag_runs', [])
         : this.error(404, 'DAG not found');
+    }
+    if (part === 'tasks') {
+      const rules = Object.entries(this.triggerRules).map(([task, rule]) => ({
+        task_id: task,
+        trigger_rule: rule,
+      }));
+      return { json: { tasks: rules, total_entries: rules.length } };
     }
     if (part !== 'dagRuns') {
       return { json: this.toDag(state, part === 'details') };
@@ -211,10 +221,9 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
     { target, title, schedule, switchedOff }: State,
     details = false,
   ): object {
-    const {
-      timezone = this.version === 2 ? "Timezone('UTC')" : 'UTC',
-      ...fields
-    } = (schedule ?? {}) as { timezone?: string };
+    const { timezone = "Timezone('UTC')", ...fields } = (schedule ?? {}) as {
+      timezone?: string;
+    };
     return {
       dag_id: target.dag,
       dag_display_name: title,
@@ -231,7 +240,8 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
         ? { is_active: true, schedule_interval: null }
         : { is_stale: false, timetable_summary: null }),
       ...(details && {
-        timezone,
+        // Airflow 3 gives the server's zone, whatever the DAG's is.
+        timezone: this.version === 2 ? timezone : this.serverTimezone,
         catchup: false,
         render_template_as_native_obj: false,
         concurrency: 16,
@@ -251,7 +261,11 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
       end_date: time(run.finishedAt),
       conf: {},
       ...(this.version === 2
-        ? { execution_date: created, logical_date: created }
+        ? {
+            execution_date: created,
+            logical_date: created,
+            data_interval_end: created,
+          }
         : {
             run_after: created,
             queued_at: created,

@@ -55,18 +55,19 @@ function toDetail(run: MockRun): object {
   return {
     startTime: iso(run.createdAt)?.replace('Z', ''),
     endTime: iso(run.finishedAt)?.replace('Z', ''),
+    type: 'Full',
     status: STATUSES[run.status],
     extendedStatus: EXTENDED[run.status],
     objects: run.streams?.map(({ name, toolStatus }) => ({
-      table: name,
-      partition: randomUUID(),
+      table: name.split('/')[0],
+      partition: name,
       status: toolStatus ?? EXTENDED[run.status],
     })),
     ...run.fields,
   };
 }
 
-/** Power BI and its Entra ID sign-in. A run with `streams` is an enhanced refresh. */
+/** Power BI and its Entra ID sign-in. A run with `streams`, named `table` or `table/partition`, is an enhanced refresh. */
 export class PowerBiMock extends ToolMock<PowerBiSettings, PowerBiTarget> {
   private readonly workspace = randomUUID();
 

@@ -42,6 +42,19 @@ function subjectOf({ target, title }: State): Record<string, object> {
   return { [kind]: { id, name: title, project: { name: 'Finance' } } };
 }
 
+function schedulesOf({
+  schedule = [],
+  switchedOff,
+}: State): Record<string, unknown>[] {
+  return [schedule]
+    .flat()
+    .map(each =>
+      'id' in each
+        ? { state: switchedOff ? 'Suspended' : 'Active', ...each }
+        : each,
+    );
+}
+
 function toJob(state: State, run: MockRun): object {
   return {
     id: run.id,
@@ -95,7 +108,10 @@ function page(
   };
 }
 
-/** A Tableau site. Times are whole seconds, and each sign-in voids the one before. */
+/**
+ * A Tableau site. Times are whole seconds, and each sign-in voids the one before.
+ * A schedule with an `id` is one of Tableau Server, and any other one of Tableau Cloud.
+ */
 export class TableauMock extends ToolMock<TableauSettings, TableauTarget> {
   get settings(): TableauSettings {
     return {
@@ -139,6 +155,12 @@ export class TableauMock extends ToolMock<TableauSettings, TableauTarget> {
     }
     if (!this.tokens.has(String(headers['x-tableau-auth']))) {
       return error(401002);
+    }
+    if (path.startsWith('/api/3.24/schedules/')) {
+      const schedule = this.targets
+        .flatMap(schedulesOf)
+        .find(({ id }) => path.endsWith(`/${id}`));
+      return schedule ? { json: { schedule } } : error(404011);
     }
     if (!path.startsWith(SITE)) {
       return error(404000);
@@ -241,14 +263,14 @@ export class TableauMock extends ToolMock<TableauSettings, TableauTarget> {
 
   private tasks(): MockReply {
     const tasks = this.targets.flatMap(state =>
-      [state.schedule ?? []].flat().map(schedule => ({
+      schedulesOf(state).map(schedule => ({
         extractRefresh: {
           id: randomUUID(),
+          consecutiveFailedCount: state.switchedOff && !schedule.id ? '5' : '0',
           ...subjectOf(state),
-          schedule: {
-            state: state.switchedOff ? 'Suspended' : 'Active',
-            ...schedule,
-          },
+          schedule: schedule.id
+            ? { ...schedule, frequencyDetails: undefined }
+            : schedule,
         },
       })),
     );

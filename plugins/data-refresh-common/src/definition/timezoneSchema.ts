@@ -1,15 +1,8 @@
-import cldr from 'cldr-core/supplemental/windowsZones.json';
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
+import { windowsZones } from '../schedule/windowsZones';
 import { quote, unknownName } from './suggest';
 import { refuse } from './typed';
-
-/** Territory 001 gives the one IANA zone that stands for a Windows id. */
-function windowsZones(): { _other: string; _type: string }[] {
-  return cldr.supplemental.windowsZones.mapTimezones
-    .map(({ mapZone }) => mapZone)
-    .filter(zone => zone._territory === '001');
-}
 
 function readZone(name: string, context: z.RefinementCtx): string {
   const lower = name.toLowerCase();

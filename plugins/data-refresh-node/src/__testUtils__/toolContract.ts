@@ -220,10 +220,12 @@ export function describeToolContract<TSettings, TTarget>(options: {
       const read = () => tool.session.getSchedule(tool.target);
       expect(await read()).toEqual({ switchedOff: false });
       tool.mock.setSchedule(tool.target, '06:30');
-      expect(await read()).toEqual({
+      const { nextRunAt = T0 + HOUR / 2, ...daily } = await read();
+      expect(daily).toEqual({
         schedule: options.dailySchedule,
         switchedOff: false,
       });
+      expect(new Date(nextRunAt).toISOString()).toContain('T06:30:00');
       tool.mock.switchOff(tool.target);
       expect(await read()).toMatchObject({ switchedOff: true });
     });

@@ -23,6 +23,13 @@ describe('describeSchedule', () => {
     expect(describeSchedule(schedule, t).words).toBe(words);
   });
 
+  it.each([
+    ['Etc/GMT+5', 'UTC−5'],
+    ['Etc/GMT-1', 'UTC+1'],
+  ])('notes %s as %s', (zone, note) => {
+    expect(describeSchedule({ times, timezone: zone }, t).note).toBe(note);
+  });
+
   it('notes the time zone and the dates left out', () => {
     const except = ['2027-12-25', '2027-12-26'];
     expect(describeSchedule({ times, timezone, except }, t).note).toBe(

@@ -75,7 +75,11 @@ export function describeSchedule(
     return { words: t('schedule.afterUpstream'), note: '' };
   }
   const count = schedule.except?.length ?? 0;
-  const note = [schedule.timezone, count > 0 && t('schedule.except', { count })]
+  // In these names the sign is the opposite of the usual one.
+  const zone = schedule.timezone
+    ?.replace('Etc/GMT+', 'UTC−')
+    .replace('Etc/GMT-', 'UTC+');
+  const note = [zone, count > 0 && t('schedule.except', { count })]
     .filter(Boolean)
     .join(', ');
 

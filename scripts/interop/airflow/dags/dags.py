@@ -2,6 +2,7 @@
 
 import os
 import time
+from datetime import timedelta
 from pathlib import Path
 
 import pendulum
@@ -38,7 +39,7 @@ def scheduled(dag_id, schedule):
 scheduled("new_york", "0 6 * * 1-5")
 scheduled("kolkata", CronTriggerTimetable("0 6 * * *", timezone="Asia/Kolkata"))
 scheduled("odd_days_or_saturdays", "0 16 */2 * SAT")
-scheduled("every_two_hours", pendulum.duration(hours=2).as_timedelta())
+scheduled("every_two_hours", timedelta(hours=2))
 scheduled("events", EventsTimetable([NEW_YORK]))
 scheduled("by_hand", None)
 scheduled("paused", "@daily")
@@ -53,7 +54,8 @@ scheduled(
 
 # Its asset is ready, and starts the consumer, before its own run has ended.
 with DAG("producer", schedule=None):
-    work.override(task_id="load", outlets=[ORDERS])() >> work.override(task_id="tidy")()
+    load = work.override(task_id="load", outlets=[ORDERS])()
+    load >> work.override(task_id="tidy", trigger_rule="none_failed")()
 
 # Only the last task decides a run's state, so this one succeeds when `load` fails.
 with DAG("forgiving", schedule=None):

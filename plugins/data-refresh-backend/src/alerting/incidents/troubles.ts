@@ -14,7 +14,11 @@ import {
   runsBySchedule,
   UNKNOWN_AFTER,
 } from '../../verdict/status/deadlines';
-import { silenceOf, SWITCHED_OFF } from '../../verdict/status/sentences';
+import {
+  scheduleProblem,
+  silenceOf,
+  SWITCHED_OFF,
+} from '../../verdict/status/sentences';
 import type { Status } from '../../verdict/status/Status';
 import {
   isSwitchedOff,
@@ -132,6 +136,20 @@ function ofFailure(
   };
 }
 
+function ofSchedule(status: Status, now: number): Trouble | undefined {
+  const text = scheduleProblem(status);
+  return text === undefined
+    ? undefined
+    : {
+        key: 'no_schedule',
+        headline: 'its status is unknown',
+        text,
+        since: now,
+        // A new dashboard may be polled before the catalog has given it its upstreams.
+        alertAt: status.firstSeenAt + UNKNOWN_AFTER,
+      };
+}
+
 function ofSilence({ dashboard, status }: Situation): Trouble {
   const { silence } = status.watch!;
   const outageOf = silence?.shared === false ? undefined : dashboard.source!;
@@ -179,7 +197,7 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
           : []),
       ];
     case 'unknown':
-      return [ofSilence(situation)];
+      return [ofSchedule(status, now) ?? ofSilence(situation)];
     case 'check_failed':
       // The verdict hides being stale, and the check may have gone to another route.
       return [

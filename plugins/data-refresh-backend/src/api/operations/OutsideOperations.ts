@@ -25,6 +25,8 @@ import {
   reconcileOne,
   type LockedStatuses,
 } from '../../verdict/status/reconcile';
+import { SWITCHED_OFF } from '../../verdict/status/sentences';
+import { isSwitchedOff } from '../../verdict/status/verdict';
 import { canSee, type Caller } from '../access/Caller';
 import type { Presenter } from './Presenter';
 
@@ -105,7 +107,7 @@ export class OutsideOperations {
     }
     const askedAt = clock();
     await reconcileOne(this.context, dashboardId, async locked =>
-      askNow(locked, dashboardId),
+      askNow(locked, dashboardId, { inFull: true }),
     );
     const status = await waitFor(async () => {
       const [listed] = await findListed(db, { id: dashboardId });
@@ -128,11 +130,12 @@ export class OutsideOperations {
       };
     }
     const state = run?.finishedAt ? run.status : `is still ${run?.status}`;
+    const answer = run
+      ? `The tool answered: run ${run.number} ${state.replace('cancelled', 'was cancelled')}.`
+      : 'The tool answered, and lists no run.';
     return {
       answered: true,
-      message: run
-        ? `The tool answered: run ${run.number} ${state.replace('cancelled', 'was cancelled')}.`
-        : 'The tool answered, and lists no run.',
+      message: isSwitchedOff(status) ? `${answer} ${SWITCHED_OFF}` : answer,
       run,
     };
   }

@@ -5,7 +5,11 @@ import type {
   UpstreamTrouble,
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
-import { silenceOf, SWITCHED_OFF } from '../../verdict/status/sentences';
+import {
+  scheduleProblem,
+  silenceOf,
+  SWITCHED_OFF,
+} from '../../verdict/status/sentences';
 import type { Status } from '../../verdict/status/Status';
 import { isSwitchedOff } from '../../verdict/status/verdict';
 
@@ -35,7 +39,7 @@ const TROUBLES: Partial<Record<Verdict, string>> = {
   invalid: 'has an invalid definition',
   failing: 'is failing',
   check_failed: 'has a failed check',
-  unknown: 'is in a tool that does not answer',
+  unknown: 'has an unknown status',
   stale: 'is overdue for a refresh',
   upstream_problem: 'was itself read during upstream trouble',
 };
@@ -78,7 +82,7 @@ export function reasonFor(
         ? SWITCHED_OFF
         : (facts.failure?.reason ?? 'Its last run failed.');
     case 'unknown':
-      return silenceOf(status);
+      return scheduleProblem(status) ?? silenceOf(status);
     case 'archived':
       return 'It is archived, and no longer refreshes.';
     case 'check_failed':

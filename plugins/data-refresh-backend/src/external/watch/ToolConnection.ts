@@ -44,7 +44,7 @@ export class ToolConnection {
 
   constructor(
     private readonly context: Context,
-    private readonly source: WatchedSource,
+    readonly source: WatchedSource,
     private readonly signal: AbortSignal,
   ) {
     this.requests = new MinuteCount(context.clock);

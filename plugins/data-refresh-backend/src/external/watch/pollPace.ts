@@ -52,11 +52,19 @@ const IDLE = 15 * MINUTE;
 /** Tools start their runs up to this late. */
 const LATE = 20 * MINUTE;
 
+/** The last slot, if its run has not been seen. */
+export function awaitedSlot({
+  lastSlotAt,
+  lastStartAt,
+}: Status): number | null {
+  return lastSlotAt !== null && (lastStartAt ?? 0) < lastSlotAt - EARLY
+    ? lastSlotAt
+    : null;
+}
+
 /** How long to leave a tool alone after it has answered about a dashboard. */
-export function pauseAfterAnswer(
-  { activeRunId, lastRunAt, lastSlotAt, lastStartAt }: Status,
-  now: number,
-): number {
+export function pauseAfterAnswer(status: Status, now: number): number {
+  const { activeRunId, lastRunAt } = status;
   if (activeRunId !== null) {
     return clamp(
       Math.round((now - (lastRunAt ?? now)) / 30),
@@ -64,10 +72,7 @@ export function pauseAfterAnswer(
       2 * MINUTE,
     );
   }
-  const expected =
-    lastSlotAt !== null &&
-    now - lastSlotAt < LATE &&
-    (lastStartAt ?? 0) < lastSlotAt - EARLY;
+  const expected = now - (awaitedSlot(status) ?? -Infinity) < LATE;
   return expected ? 2 * MINUTE : IDLE;
 }
 

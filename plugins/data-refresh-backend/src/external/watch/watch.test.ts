@@ -5,7 +5,7 @@ import {
   describePortal,
   eventually,
 } from '../../__testUtils__/TestPortal';
-import { at } from '../../__testUtils__/times';
+import { at, iso } from '../../__testUtils__/times';
 import {
   AirbyteMock,
   airbyteToolType,
@@ -263,6 +263,239 @@ describePortal('watched dashboards', createPortal => {
       reason: expect.stringContaining('switched'),
     });
     expect(portal.inbox).toHaveLength(1);
+  });
+
+  const declareWatched = (portal, name, target, refresh = {}, options = {}) =>
+    portal.declare(
+      name,
+      { source: 'tool', datasets: undefined, target, ...refresh },
+      options,
+    );
+  const checkStatus = (replica, api) =>
+    whileWatching(replica, api.ok('post', `${pathOf('d0')}/check-status`));
+  const dailyInTool = target => {
+    mock.setSchedule(target, '06:00');
+    goodRun(target);
+  };
+
+  describe("the tool's schedule", () => {
+    it.each(Object.keys(TOOLS))(
+      'is Failing at Check status once %s has switched it off',
+      async type => {
+        const { portal, replica, api, target, verdicts } = await setUp(type, {
+          prepare: dailyInTool,
+        });
+        mock.switchOff(target);
+        portal.pass('1s');
+        expect((await checkStatus(replica, api)).message).toContain('switched');
+        expect(await verdicts()).toEqual(['failing']);
+      },
+    );
+
+    it.each(['airflow', 'airbyte', 'powerbi'])(
+      'is read from %s at each idle poll, with one request',
+      async type => {
+        const { replica, target, verdicts } = await setUp(type, {
+          prepare: dailyInTool,
+        });
+        mock.switchOff(target);
+        mock.requests.length = 0;
+        await replica.live('15m', '5m');
+        expect([await verdicts(), mock.requests.length]).toEqual([
+          ['failing'],
+          2,
+        ]);
+      },
+    );
+
+    it('is read again when a run does not come', async () => {
+      const { portal, replica, target, verdicts } = await setUp('tableau', {
+        prepare: dailyInTool,
+      });
+      portal.setTime('01-05 05:55');
+      await replica.settle();
+      mock.switchOff(target);
+      await replica.live('20m');
+      expect(await verdicts()).toEqual(['failing']);
+    });
+
+    const hourly = frequencyDetails => ({
+      id: 'hourly',
+      frequency: 'Hourly',
+      nextRunAt: '2027-01-04T09:00:00Z',
+      frequencyDetails,
+    });
+    const quartz = cronExpression => ({ scheduleType: 'cron', cronExpression });
+
+    it.each([
+      [
+        'tableau',
+        hourly({ intervals: { interval: { hours: '1' } } }),
+        '01-04 08:05',
+      ],
+      [
+        'tableau',
+        hourly({
+          start: '10:00:00',
+          end: '14:00:00',
+          intervals: { interval: { hours: '1' } },
+        }),
+        '01-04 10:00',
+      ],
+      [
+        'tableau',
+        {
+          frequency: 'Monthly',
+          nextRunAt: '2027-01-25T09:00:00Z',
+          frequencyDetails: {
+            start: '09:00:00',
+            intervals: { interval: { monthDay: 'Last', weekDay: 'Monday' } },
+          },
+        },
+        '01-25 10:00',
+      ],
+      ['airbyte', quartz('0 0 7 * * ? CET'), '01-06 06:05'],
+      ['airbyte', quartz('0 0 22-2 * * ? UTC'), '01-04 23:00'],
+    ])('of %s, %j, gives a deadline', async (type, schedule, staleAt) => {
+      const { api } = await setUp(type, {
+        refresh: schedule.frequency === 'Monthly' ? { grace: '1h' } : {},
+        prepare(target) {
+          mock.setSchedule(target, schedule);
+          goodRun(target);
+        },
+      });
+      expect(await api.dashboard('d0')).toMatchObject({
+        verdict: 'up_to_date',
+        staleAt: iso(staleAt),
+      });
+    });
+
+    it.each([
+      ['tableau', hourly(undefined)],
+      ['airbyte', quartz('0 0 7 * * ? 2027')],
+      ['airbyte', quartz('0 0 25 * * ?')],
+      ['airflow', { timetable_summary: '3 events' }],
+      [
+        'airflow',
+        {
+          timetable_summary: '0 6 * * *',
+          next_dagrun_run_after: '2027-01-05T06:07:00Z',
+        },
+      ],
+      ['powerbi', { days: ['Friday'], times: [] }],
+    ])(
+      'of %s, %j, is Unknown until a schedule is declared',
+      async (type, schedule) => {
+        const { portal, replica, api, target, verdicts } = await setUp(type, {
+          prepare(each) {
+            mock.setSchedule(each, schedule);
+            goodRun(each);
+          },
+        });
+        expect(await api.dashboard('d0')).toMatchObject({
+          verdict: 'unknown',
+          reason: expect.stringContaining('Declare a schedule'),
+        });
+        await replica.live('30m', '15m');
+        expect(portal.inbox).toHaveLength(1);
+
+        declareWatched(portal, 'd0', target, DAILY);
+        await replica.syncCatalog();
+        expect(await verdicts()).toEqual(['up_to_date']);
+      },
+    );
+
+    it('is Not scheduled only if the tool has none', async () => {
+      const { verdicts } = await setUp('airflow', { prepare: goodRun });
+      expect(await verdicts()).toEqual(['not_scheduled']);
+    });
+
+    it('keeps to the zone of the next run, also when the clocks go back', async () => {
+      const runAt = (target, start, next) => {
+        mock.addRun(target, {
+          startedAt: at(start),
+          finishedAt: at(start) + 1,
+        });
+        mock.setSchedule(target, {
+          timetable_summary: '0 6 * * *',
+          next_dagrun_run_after: iso(next),
+        });
+      };
+      const { portal, replica, api, target } = await setUp('airflow', {
+        refresh: { grace: '1h' },
+        prepare: each => runAt(each, '01-03 11:00', '01-04 11:00'),
+      });
+      const expectDue = async (next, stale) =>
+        expect(await api.dashboard('d0')).toMatchObject({
+          verdict: 'up_to_date',
+          nextRunAt: iso(next),
+          staleAt: iso(stale),
+        });
+      await expectDue('01-04 11:00', '01-04 12:00');
+
+      runAt(target, '11-06 10:00', '11-07 11:00');
+      for (const time of ['11-06 10:15', '11-06 13:00']) {
+        portal.setTime(time);
+        await replica.settle();
+        await expectDue('11-07 11:00', '11-07 12:00');
+      }
+    });
+  });
+
+  describe('a DAG that assets trigger', () => {
+    async function setUpConsumer(dependsOn = ['d0']) {
+      const test = await setUp('airflow', { refresh: DAILY, prepare: goodRun });
+      const consumer = mock.addTarget();
+      mock.setSchedule(consumer, { timetable_summary: 'Asset' });
+      // The asset was ready before the upstream's run ended.
+      mock.addRun(consumer, {
+        startedAt: at('01-04 06:02'),
+        finishedAt: at('01-04 06:03'),
+      });
+      const declare = async names => {
+        declareWatched(test.portal, 'c', consumer, {}, { dependsOn: names });
+        await test.replica.syncCatalog();
+      };
+      await declare(dependsOn);
+      await test.replica.settle();
+      const verdict = async () => (await test.api.dashboard('c')).verdict;
+      return { ...test, consumer, declare, verdict };
+    }
+
+    it('is Stale an hour after an upstream run that it has not followed', async () => {
+      const { replica, target, consumer, verdict } = await setUpConsumer();
+      await replica.live('2h', '15m');
+      expect(await verdict()).toBe('up_to_date');
+      mock.addRun(target);
+      await replica.live('45m', '15m');
+      expect(await verdict()).toBe('up_to_date');
+      await replica.live('15m', '15m');
+      expect(await verdict()).toBe('stale');
+      mock.addRun(consumer);
+      await replica.live('15m', '15m');
+      expect(await verdict()).toBe('up_to_date');
+    });
+
+    it('is Unknown while dependsOn leads to no dashboard', async () => {
+      const { api, declare, verdict } = await setUpConsumer([]);
+      expect(await api.dashboard('c')).toMatchObject({
+        verdict: 'unknown',
+        reason: expect.stringContaining('dependsOn'),
+      });
+      await declare(['d0']);
+      expect(await verdict()).toBe('up_to_date');
+      await declare([]);
+      expect(await verdict()).toBe('unknown');
+    });
+
+    it('is Unknown if it waits only for another that waits for it', async () => {
+      const { portal, replica, target, verdicts } = await setUpConsumer();
+      mock.setSchedule(target, { timetable_summary: 'Asset' });
+      declareWatched(portal, 'd0', target, {}, { dependsOn: ['c'] });
+      await replica.syncCatalog();
+      await replica.live('30m', '15m');
+      expect(await verdicts()).toEqual(['unknown', 'unknown']);
+    });
   });
 
   it('turns unknown after 15 minutes of silence, with one alert for the source', async () => {

@@ -11,13 +11,21 @@ export interface Watch {
   /** The dashboard has no schedule of its own, so the tool's schedule counts. */
   followsTool: boolean;
   toolSchedule: Schedule;
+  /** The tool has a schedule, but `toolSchedule` could not be made from it. */
+  toolScheduleUnreadable?: boolean;
   toolSwitchedOff: boolean;
   scheduleReadAt: number | null;
+  /** If the tool runs it after upstream: whether it has an upstream to be judged by. */
+  hasUpstream?: boolean;
+  /** And when the upstream run that ended at `upstreamAt` started. */
+  upstreamStartedAt?: number | null;
   /** When the next answer is due, and when to ask for it. */
   dueAt: number;
   askAt: number;
   /** Counts the requests to ask at once, so a poll can tell that one came meanwhile. */
   requests: number;
+  /** The next poll is to read the schedule and the latest run again. */
+  askInFull?: boolean;
   answeredAt: number | null;
   /** Since when the tool has failed to answer. `shared` means for every target. */
   silence: {

@@ -4,10 +4,15 @@ import type { LockedStatuses } from './reconcile';
 export function askNow(
   { get, record, now }: LockedStatuses,
   dashboardId: number,
+  { inFull = false } = {},
 ): void {
   const { watch } = get(dashboardId);
   if (watch) {
-    const facts = { askAt: now, requests: watch.requests + 1 };
+    const facts = {
+      askAt: now,
+      requests: watch.requests + 1,
+      askInFull: inFull || watch.askInFull,
+    };
     record(dashboardId, { type: 'watched', facts });
   }
 }

@@ -146,13 +146,26 @@ function creditedAt(status: Status): number {
   return slot - lastSuccessAt <= gap / 10 ? slot : lastSuccessAt;
 }
 
+/**
+ * Since when a run after upstream is due. A tool starts one as soon as the upstream's
+ * data is ready, which can be before the upstream's run ends.
+ */
+function upstreamDueSince(status: Status): number | null {
+  const { watch, upstreamAt, lastStartAt, lastSuccessAt } = status;
+  if (!watch?.followsTool) {
+    return status.dueSince;
+  }
+  const startedAt = Math.min(lastStartAt ?? 0, lastSuccessAt ?? 0);
+  return startedAt < (watch.upstreamStartedAt ?? Infinity) ? upstreamAt : null;
+}
+
 function staleAt(status: Status): number {
-  const { schedule, grace, dueSince, missedAt } = status;
+  const { schedule, grace, missedAt } = status;
   if (schedule === 'manual') {
     return Infinity;
   }
   if (followsUpstream(schedule)) {
-    return (dueSince ?? Infinity) + (grace ?? UPSTREAM_GRACE);
+    return (upstreamDueSince(status) ?? Infinity) + (grace ?? UPSTREAM_GRACE);
   }
   return Math.min(
     staleDeadline(schedule, grace, creditedAt(status)),

@@ -1,10 +1,26 @@
+import { followsUpstream } from 'backstage-plugin-data-refresh-common';
+import { activeWatch } from './deadlines';
 import type { Status } from './Status';
 
 export const SWITCHED_OFF = 'Its tool has switched its schedule off.';
 
 export const NEVER_ENDED = 'The refresh began, and its end was never reported.';
 
-/** Why a watched dashboard's status is unknown. */
+/** Why a tool's own schedule cannot say whether the data is late, if it cannot. */
+export function scheduleProblem(status: Status): string | undefined {
+  const watch = activeWatch(status);
+  if (!watch?.followsTool) {
+    return undefined;
+  }
+  if (watch.toolScheduleUnreadable) {
+    return 'Its tool has a schedule that cannot be read here. Declare a schedule, so that a late refresh is noticed.';
+  }
+  return followsUpstream(status.schedule) && !watch.hasUpstream
+    ? 'Its tool starts it when other data changes. Name that dashboard in spec.dependsOn, or declare a schedule, so that a late refresh is noticed.'
+    : undefined;
+}
+
+/** Why a watched dashboard's tool is owing an answer. */
 export function silenceOf({ watch }: Status): string {
   return watch?.silence
     ? `Its tool has not answered for 15 minutes. ${watch.silence.reason}`

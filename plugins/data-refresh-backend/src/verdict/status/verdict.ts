@@ -9,6 +9,7 @@ import {
   checkDeadline,
   isLapsed,
 } from './deadlines';
+import { scheduleProblem } from './sentences';
 import type { Status } from './Status';
 
 /**
@@ -33,7 +34,7 @@ export function troubleOf(status: Status, now: number): TroubleVerdict | null {
   if (hasCome(checkDeadline(status), now)) {
     return 'check_failed';
   }
-  if (hasCome(answerDeadline(status), now)) {
+  if (hasCome(answerDeadline(status), now) || scheduleProblem(status)) {
     return 'unknown';
   }
   return hasCome(status.staleAt, now) ? 'stale' : null;

@@ -6,6 +6,7 @@ import type { LockedStatuses } from '../status/reconcile';
 import type { Status } from '../status/Status';
 import { dependenciesTable } from './dependencies';
 import { DependencyGraph } from './graph';
+import { updateToolFollower } from './updateToolFollower';
 
 /** The dashboards that run after any of these. */
 export function findFollowers(
@@ -65,5 +66,6 @@ export async function updateFollowers(
     if (!isMatch(get(id), facts)) {
       locked.record(id, { type: 'upstreamRefreshed', facts });
     }
+    updateToolFollower(locked, id, upstreams.get(id) ?? [], statuses);
   }
 }
