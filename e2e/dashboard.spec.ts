@@ -8,7 +8,7 @@ test('a blocked publish shows its evidence, and an owner can publish anyway', as
   await row(page, 'Shipping costs').getByRole('link').first().click();
   await expect(page.getByText('The new data was not published')).toBeVisible();
   const grain = page.getByRole('listitem', { name: 'One row per order' });
-  await expect(grain).toContainText('The first 20 of 720 offending rows');
+  await expect(grain).toContainText('1,440 offending rows');
   await expect(grain.getByRole('row').nth(1).getByRole('cell')).toHaveText([
     '1',
     '2',

@@ -34,10 +34,20 @@ const checkResultSchema = z
       .describe('On its own schedule, or when asked for'),
     unpublished: z
       .boolean()
-      .describe('It judged data that a blocking check held back'),
-    totalRows: count.nullable().describe('How many rows of evidence there are'),
+      .describe(
+        'It judged data that a blocking check held back. False if the served data fails it too',
+      ),
+    totalRows: count
+      .nullable()
+      .describe(
+        'How many rows offend. Null for a kind that measures, and so blames no row',
+      ),
     columns: z.array(columnSchema),
-    rows: z.array(z.record(z.string(), z.unknown())).describe('The first 20'),
+    rows: z
+      .array(z.record(z.string(), z.unknown()))
+      .describe(
+        'Up to 20 offending rows, their counts by value, or the measurement',
+      ),
     withheld: z
       .boolean()
       .describe('The caller may not read its rows or detail'),

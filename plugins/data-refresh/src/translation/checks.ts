@@ -44,10 +44,13 @@ export const checksMessages = {
       clock: 'The time of the last good run',
     },
     evidence: {
-      label: 'Offending rows of {{name}}',
+      label: 'Evidence of {{name}}',
       all_one: '{{count, number}} offending row',
       all_other: '{{count, number}} offending rows',
       first: 'The first {{shown, number}} of {{count, number}} offending rows',
+      byValue_one: '{{count, number}} offending row, with this value',
+      byValue_other:
+        '{{count, number}} offending rows. These are their most frequent values',
       withheld:
         "Its rows and details are withheld: you may not read this dashboard's data.",
     },
@@ -76,7 +79,7 @@ export const checksMessages = {
     sql: 'SQL',
     history: 'History, oldest first',
     result: '{{state}}, {{time}}',
-    unpublished: 'Judged new data that was held back, which no reader has seen',
+    unpublished: 'Judged new data that was held back',
     run: 'Run checks now',
     running: 'Checks are running',
     runFailed: 'The checks were not started',

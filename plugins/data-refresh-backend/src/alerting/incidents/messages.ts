@@ -98,7 +98,7 @@ export function evidenceOf(
     rows: evidence!.rows
       .slice(0, EVIDENCE_ROWS)
       .map(row => columns.map(name => text(row[name]))),
-    totalRows: evidence!.totalRows,
+    totalRows: evidence!.totalRows ?? evidence!.rows.length,
   };
 }
 

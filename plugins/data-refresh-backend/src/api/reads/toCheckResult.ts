@@ -40,7 +40,8 @@ export function toCheckResult(
     detail: shown?.detail,
     checkedAt: toIso(check.maxAge === null ? check.checkedAt : now),
     nextCheckAt: toIso(check.dueAt),
-    unpublished: result?.unpublished ?? false,
+    unpublished:
+      !!result?.unpublished && result.servedFailure?.state !== 'failed',
     totalRows: result?.evidence?.totalRows ?? (state === 'passed' ? 0 : null),
     columns: shown?.evidence?.columns ?? [],
     rows: shown?.evidence?.rows ?? [],

@@ -4,13 +4,22 @@ import type { SqlDialect } from 'backstage-plugin-data-refresh-node';
 export interface Dialect {
   identifier(name: string): string;
   string(text: string): string;
+  /** A moment, given as a date and time in UTC. */
+  instant(utc: string): string;
   textType: string;
+  /** Of single precision. */
+  floatType: string;
+  /** How the values begin that a date column can hold and that are no dates. */
+  oddDates: RegExp;
 }
 
 const standard: Dialect = {
   identifier: name => `"${name.replaceAll('"', '""')}"`,
   string: text => `'${text.replaceAll("'", "''")}'`,
+  instant: utc => `timestamptz '${utc}+00'`,
   textType: 'text',
+  floatType: 'real',
+  oddDates: /^-?infinity$/,
 };
 
 export const DIALECTS: Record<SqlDialect, Dialect> = {
@@ -23,7 +32,10 @@ export const DIALECTS: Record<SqlDialect, Dialect> = {
       text.includes('\\')
         ? `_utf8mb4 x'${Buffer.from(text).toString('hex')}'`
         : standard.string(text),
+    instant: utc => `convert_tz('${utc}', '+00:00', @@time_zone)`,
     textType: 'char',
+    floatType: 'float',
+    oddDates: /^0000-00-00/,
   },
 };
 

@@ -9,12 +9,18 @@ import type { Knex } from 'knex';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import type { Origin } from '../../query/sources/Source';
 
-/** The rows behind a result: the first few, and how many there are. */
+/** What a result rests on: the first offending rows, a summary of them, or a measurement. */
 export interface Evidence {
   columns: Column[];
   rows: Record<string, unknown>[];
-  totalRows: number;
+  /** How many rows offend. Null for a measurement, which blames no row. */
+  totalRows: number | null;
 }
+
+/** The usual row count of each weekday that has been too thin, and the last day on which it applies. */
+export type HeldBaselines = Partial<
+  Record<number, { usual: number; until: number | null }>
+>;
 
 /** What a check found. The message holds none of the data, since anyone may see it. */
 export interface Finding {
@@ -24,13 +30,22 @@ export interface Finding {
   evidence?: Evidence;
   /** The source that it could not connect to. */
   outageOf?: string;
+  /** It could not be judged for a reason that may pass by itself. */
+  transient?: boolean;
+  /** Set once a `volume` check has seen rows, and passed on to each later result. */
+  baselines?: HeldBaselines;
 }
 
 export interface Judgement extends Finding {
   sql: string[];
   /** The sources that the evidence and detail came from. */
   origins: Origin[];
+  /** It is about data that a blocking check held back. */
   unpublished?: boolean;
+  /** With `unpublished`: the failure that stands on the data being served. */
+  servedFailure?: Judgement;
+  /** A failure that stands although the check or its data has changed since. */
+  outdated?: boolean;
 }
 
 /** A test that another tool runs and reports, and that no definition declares. */
@@ -52,7 +67,7 @@ export const checksTable = new Table('checks', {
   maxAge: column.number.orNull,
   /** When the check is due to run apart from a refresh. */
   dueAt: column.number.orNull,
-  /** For a check with its own schedule: when the result is too old to go by. */
+  /** When the check becomes an error, unless it has been judged again by then. */
   expiresAt: column.number.orNull,
   state: column.oneOf<CheckState>(),
   checkedAt: column.number.orNull,

@@ -18,11 +18,12 @@ import {
 import { sourceOver } from '../../query/sources/tables/sourceOver';
 import { failureOf } from '../runs/failures';
 import type { SourceContext } from '../SourceContext';
-import { isOnData, type CheckRecord } from './CheckRecord';
+import { isOnData, type CheckRecord, type HeldBaselines } from './CheckRecord';
 import { NO_COUNT } from './kinds/ofRun';
 import {
   Unjudgeable,
   type CheckedDataset,
+  type QueryOptions,
   type Result,
   type Subject,
 } from './Subject';
@@ -35,6 +36,8 @@ interface CheckedData extends Origin {
   datasets: CheckedDataset[];
   /** The queries have been edited since this data was read. */
   outdated: boolean;
+  /** When the run ended, if it has. */
+  finishedAt?: number | null;
 }
 
 export interface TimeLimit {
@@ -69,7 +72,12 @@ export class Examination implements Subject {
     /** Sources that earlier checks could not connect to, and are not tried again. */
     private readonly unreachable: Map<string, Unjudgeable>,
   ) {
-    this.now = examiner.context.clock();
+    const { data, context } = examiner;
+    this.now = (isOnData(check) ? data?.finishedAt : null) ?? context.clock();
+  }
+
+  get baselines(): HeldBaselines | undefined {
+    return this.check.result?.baselines;
   }
 
   get timezone(): string {
@@ -103,9 +111,27 @@ export class Examination implements Subject {
     ].join('\n');
   }
 
-  async query(sql: string, timezone: string = this.timezone): Promise<Result> {
+  async typeOf(column: string): Promise<string> {
+    const sql = `select ${this.dialect.identifier(column)}\n${this.from('1 = 0')}`;
+    const { columns } = await this.run(
+      this.target(),
+      sql,
+      isOnData(this.check),
+    );
+    return columns[0].type;
+  }
+
+  async query(
+    sql: string,
+    { timezone = this.timezone, rows }: QueryOptions = {},
+  ): Promise<Result> {
     this.sql.push(sql);
-    return this.run({ ...this.target(), timezone }, sql, isOnData(this.check));
+    return this.run(
+      { ...this.target(), timezone },
+      sql,
+      isOnData(this.check),
+      rows,
+    );
   }
 
   async querySource(
@@ -194,6 +220,7 @@ export class Examination implements Subject {
     source: QueriedSource,
     sql: string,
     local: boolean,
+    sampleRows: number = EVIDENCE_ROWS,
   ): Promise<Result> {
     const { context, tools, timeLimit } = this.examiner;
     const { deadline, timedOut, stopped } = timeLimit;
@@ -207,7 +234,7 @@ export class Examination implements Subject {
         datasets: [{ name: 'result', sql }],
         directory: await mkdtemp(join(this.directory, 'query-')),
         timeoutMs: Math.max(1, deadline - context.clock()),
-        sampleRows: EVIDENCE_ROWS,
+        sampleRows,
         signal: AbortSignal.any([timedOut, stopped]),
         onProgress(progress) {
           connected ||= progress.type === 'stream';

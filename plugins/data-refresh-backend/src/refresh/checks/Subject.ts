@@ -1,10 +1,11 @@
 import type { CheckRule, Column } from 'backstage-plugin-data-refresh-common';
 import type { Dialect } from '../../query/sources/dialects';
 import type { LocalDataset } from '../../query/sources/tables/sourceOver';
-import type { Evidence, Finding } from './CheckRecord';
+import type { Evidence, Finding, HeldBaselines } from './CheckRecord';
 
 /** A query's result: its first rows here, and all of them in a file. */
 export interface Result extends Evidence {
+  totalRows: number;
   path: string;
 }
 
@@ -14,15 +15,26 @@ export interface CheckedDataset extends LocalDataset {
   changedAt: number;
 }
 
+export interface QueryOptions {
+  timezone?: string;
+  /** How many of the first rows to give. By default, as many as evidence keeps. */
+  rows?: number;
+}
+
 /** What one check reads. A query that fails rejects with {@link Unjudgeable}. */
 export interface Subject {
+  /** The moment that it is judged at. Data is judged as of the run that read it. */
   now: number;
   /** The zone of the source's sessions. */
   timezone: string;
   dialect: Dialect;
+  /** What the check's earlier results have passed on. */
+  baselines: HeldBaselines | undefined;
   /** FROM and WHERE of the check's table, with any further condition. */
   from(condition?: string): string;
-  query(sql: string, timezone?: string): Promise<Result>;
+  /** The type of one of that table's columns. */
+  typeOf(column: string): Promise<string>;
+  query(sql: string, options?: QueryOptions): Promise<Result>;
   /** Queries another source, by default the dashboard's own. */
   querySource(sql: string, source: string | undefined): Promise<Result>;
   /** Queries earlier results in DuckDB, as tables of the given names. */
@@ -62,13 +74,13 @@ export function isTemporal({ type }: Column): boolean {
   return /^(date|timestamp|timestamp_ns|timestamptz)$/.test(type);
 }
 
-/** Evidence that a check has worked out, as opposed to rows that it read. */
+/** Evidence that a check has worked out, as opposed to offending rows that it read. */
 export function evidenceOf(
   types: Record<string, string>,
   ...rows: Record<string, unknown>[]
 ): Evidence {
   const columns = Object.entries(types).map(([name, type]) => ({ name, type }));
-  return { columns, rows, totalRows: rows.length };
+  return { columns, rows, totalRows: null };
 }
 
 export function percent(share: number): string {

@@ -77,8 +77,8 @@ export function messageOf(
       : `${state === 'passed' ? 'A' : 'No'} run has succeeded within ${rule.within}.`;
   }
   if (hasCome(check.expiresAt, now)) {
-    return unjudged(check.name, 'It has not run as its own schedule expects.')
-      .message;
+    return unjudged(check.name, 'It is overdue to run.').message;
   }
-  return check.result?.message ?? 'It has not run yet.';
+  const { message = 'It has not run yet.', outdated } = check.result ?? {};
+  return outdated ? `${message} That stands until it passes.` : message;
 }

@@ -87,7 +87,7 @@ describePortal('checks', createPortal => {
     });
     expect(await portal.db('blobs')).toHaveLength(1);
     expect(await api.checks('arr')).toMatchObject([
-      { state: 'failed', unpublished: true, totalRows: 2 },
+      { state: 'failed', unpublished: true, totalRows: 4 },
     ]);
 
     await warehouse.load(REVENUE);
@@ -168,12 +168,12 @@ describePortal('checks', createPortal => {
     expect(outsider.items[1]).toMatchObject({
       state: 'failed',
       withheld: true,
-      totalRows: 2,
+      totalRows: 4,
     });
     expect(JSON.stringify(outsider)).not.toMatch(/2027-01-0[12]|amount"/);
   });
 
-  it('lose their result when edited and run again at once, outside the history', async () => {
+  it('run again at once when edited, outside the history', async () => {
     const other = { name: 'other', rows: { min: 1 } };
     const { api, edit, portal, run, states, work } = await start([
       { ...GRAIN, grain: 'gone' },
@@ -186,7 +186,7 @@ describePortal('checks', createPortal => {
     await warehouse.load(DOUBLED);
     portal.pass('1m');
     await edit([GRAIN, other]);
-    expect(await states()).toEqual(['pending', 'passed']);
+    expect(await states()).toEqual(['error', 'passed']);
     await work();
     expect(await api.checks('arr')).toMatchObject([
       {
@@ -198,6 +198,204 @@ describePortal('checks', createPortal => {
     ]);
     expect(await api.runs('arr')).toHaveLength(1);
     expect(await portal.db('runs')).toHaveLength(1);
+  });
+
+  describe('that have failed', () => {
+    const MOVED = {
+      location: 'url:https://git.example.com/acme/analytics/b.yaml',
+    };
+    const ON_SOURCE = { name: GRAIN.name, table: 'order', grain: 'day' };
+    const OTHER_SOURCE = { source: 'copy' };
+
+    async function startFailed(check) {
+      const started = await start(check, HOURLY, {
+        sources: { files: warehouse.source, copy: warehouse.source },
+      });
+      await warehouse.load(DOUBLED);
+      await started.settle();
+      expect(await started.verdict()).toBe('check_failed');
+      return started;
+    }
+
+    it.each([
+      ['a new description', GRAIN, [{ ...GRAIN, description: 'Daily' }]],
+      ['a new name', GRAIN, [{ ...GRAIN, name: 'daily' }]],
+      ['a new rule', GRAIN, [{ ...GRAIN, grain: 'amount' }]],
+      [
+        'a new name and rule',
+        GRAIN,
+        [{ ...GRAIN, name: 'x', grain: 'amount' }],
+      ],
+      ['a move to the source', GRAIN, [ON_SOURCE]],
+      ['a source of their own', ON_SOURCE, [{ ...ON_SOURCE, ...OTHER_SOURCE }]],
+      ['a schedule', ON_SOURCE, [{ ...ON_SOURCE, schedule: { every: '1h' } }]],
+      ['a new source of the dashboard', ON_SOURCE, [ON_SOURCE, OTHER_SOURCE]],
+      ['a move of their file', GRAIN, [GRAIN, {}, MOVED]],
+    ])('stand through %s, until they pass', async (_, check, edited) => {
+      const { edit, portal, settle, verdict } = await startFailed(check);
+      await edit(...edited);
+      expect(await verdict()).toBe('check_failed');
+      await settle();
+      expect(await verdict()).toBe('check_failed');
+      expect(portal.inbox.map(each => each.type)).not.toContain('recovery');
+
+      await warehouse.load(REVENUE);
+      portal.pass('1h');
+      await settle();
+      expect(await verdict()).toBe('up_to_date');
+    });
+
+    it('keep their evidence and history under a new name, and as a warning', async () => {
+      const { api, edit } = await startFailed(GRAIN);
+      const [{ rows, history }] = await api.checks('arr');
+      await edit({ ...GRAIN, name: 'daily' });
+      await edit({ ...GRAIN, name: 'daily', severity: 'warn' });
+      expect(await api.checks('arr')).toMatchObject([
+        { name: 'daily', state: 'failed', rows, history },
+      ]);
+      expect((await api.dashboard('arr')).checks.warned).toEqual(['daily']);
+    });
+
+    it('leave no evidence to another file', async () => {
+      const { api, edit } = await startFailed(ON_SOURCE);
+      await edit(ON_SOURCE, {}, MOVED);
+      expect(await api.checks('arr')).toMatchObject([
+        { state: 'failed', rows: [], sql: [], history: [], totalRows: null },
+      ]);
+    });
+
+    it('stand while they wait for a run of an edited query', async () => {
+      const { edit, run, verdict, work } = await startFailed(GRAIN);
+      await edit({ ...GRAIN, grain: 'n' }, sql('select 1 as n'));
+      await work();
+      expect(await verdict()).toBe('check_failed');
+      await run('arr');
+      expect(await verdict()).toBe('up_to_date');
+    });
+
+    it('stand through new data that they have not judged', async () => {
+      const { api, edit, gate, runner, verdict, work } =
+        await startFailed(GRAIN);
+      await warehouse.load(REVENUE);
+      gate.hold();
+      await api.runNow('arr');
+      await eventually(() => gate.held.length);
+      gate.held.pop().resolve();
+      await eventually(() => gate.held.length);
+      await edit({ ...GRAIN, description: 'Edited while it ran' });
+      gate.release();
+      await runner.idle();
+      expect((await api.data('arr')).totalRows).toBe(2);
+      expect(await verdict()).toBe('check_failed');
+      await work();
+      expect(await verdict()).toBe('up_to_date');
+    });
+
+    it('are not ended by a pass on data that another check holds back', async () => {
+      const enough = { name: 'enough', rows: { min: 3 }, blocking: true };
+      const { api, run } = await startFailed([GRAIN, enough]);
+      await warehouse.load([REVENUE[0], REVENUE[0]]);
+      await run('arr');
+      await warehouse.load(REVENUE);
+      await run('arr');
+      expect(await api.checks('arr')).toMatchObject([
+        { state: 'failed', unpublished: false, totalRows: 4 },
+        { state: 'failed', unpublished: true },
+      ]);
+    });
+  });
+
+  it.each([
+    ['good data', true],
+    ['no data', false],
+  ])(
+    'keep a block and its evidence when run now or edited, with %s served',
+    async (_, served) => {
+      const check = { ...GRAIN, blocking: true };
+      const { api, edit, portal, run, states, work } = await start(check);
+      if (served) {
+        await run('arr');
+      }
+      await warehouse.load(DOUBLED);
+      await run('arr');
+      const blocked = await api.checks('arr');
+      expect(blocked).toMatchObject([{ state: 'failed', unpublished: true }]);
+
+      portal.pass('1m');
+      await api.ok('post', `${pathOf('arr')}/checks/run`);
+      await work();
+      expect(await api.checks('arr')).toEqual(blocked);
+      await edit({ ...check, description: 'Daily' });
+      await work();
+      expect(await api.checks('arr')).toMatchObject([
+        { state: 'failed', unpublished: true, rows: blocked[0].rows },
+      ]);
+
+      await warehouse.load(REVENUE);
+      await run('arr');
+      expect(await states()).toEqual(['passed']);
+    },
+  );
+
+  it('judge served data as of its run, however much later they are asked', async () => {
+    const { api, portal, run, states, work } = await start([
+      {
+        name: 'fresh',
+        dataset: 'main',
+        freshness: { column: 'day', within: '3d' },
+      },
+      { name: 'changes', changesWithin: '25h' },
+    ]);
+    await run('arr');
+    portal.pass('2d');
+    await api.ok('post', `${pathOf('arr')}/checks/run`);
+    await work();
+    expect(await states()).toEqual(['passed', 'passed']);
+    await run('arr');
+    expect(await states()).toEqual(['failed', 'failed']);
+  });
+
+  it('are an error after waiting an hour to run, however often they are asked', async () => {
+    const check = { name: 'c', source: 'files', table: 'order', grain: 'day' };
+    const { api, portal, states, verdict, work } = await start(check, {
+      source: 'push',
+      datasets: null,
+      schedule: { every: '1d' },
+    });
+    const report = id => api.report('arr', { id, status: 'succeeded' });
+    await report(1);
+    await work();
+    await report(2);
+    portal.pass('59m');
+    await report(3);
+    expect(await verdict()).toBe('up_to_date');
+    portal.pass('1m');
+    expect([await verdict(), await states()]).toEqual([
+      'check_failed',
+      ['error'],
+    ]);
+    await work();
+    portal.pass('2h');
+    expect([await verdict(), await states()]).toEqual([
+      'up_to_date',
+      ['passed'],
+    ]);
+  });
+
+  it('stay an error through an edit once their schedule has been missed', async () => {
+    const check = {
+      name: 'c',
+      table: 'order',
+      grain: 'day',
+      schedule: { every: '5m' },
+    };
+    const { edit, portal, verdict, work } = await start(check, HOURLY);
+    await work();
+    portal.pass('10m');
+    await edit({ ...check, grain: 'amount', schedule: { every: '1h' } });
+    expect(await verdict()).toBe('check_failed');
+    await work();
+    expect(await verdict()).toBe('up_to_date');
   });
 
   it('wait for the next run when they need a column that the query has just gained', async () => {
@@ -461,6 +659,29 @@ describePortal('checks', createPortal => {
         { state: 'failed', rows: [{ occurrences: 2 }] },
         { state: 'error', message: expect.stringContaining('NaN') },
       ]);
+    });
+
+    it('try again after 15 minutes when their source was out of reach', async () => {
+      const url = Object.assign(new URL(postgresUrl), {
+        password: 'wrong',
+      }).href;
+      const sources = at => ({
+        sources: { files: warehouse.source, erp: sourceAt(at).sources.files },
+      });
+      const check = { name: 'c', source: 'erp', exists: 'select 1' };
+      const { portal, run, runner, states } = await start(
+        check,
+        {},
+        sources(url),
+      );
+      await run('arr');
+      await runner.stop();
+      const { work } = await portal.start(sources(postgresUrl));
+      await work();
+      expect(await states()).toEqual(['error']);
+      portal.pass('15m');
+      await work();
+      expect(await states()).toEqual(['passed']);
     });
 
     it('fail a run that only checks when its source is out of reach', async () => {

@@ -61,7 +61,11 @@ async function find(
     const { detail, pending, outageOf } = error.options;
     return pending
       ? { state: 'pending', message: error.message }
-      : { ...unjudged(name, error.message, detail), outageOf };
+      : {
+          ...unjudged(name, error.message, detail),
+          outageOf,
+          transient: outageOf !== undefined,
+        };
   }
 }
 

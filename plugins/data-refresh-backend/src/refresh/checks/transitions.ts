@@ -1,60 +1,35 @@
+import { nextSlot } from 'backstage-plugin-data-refresh-common';
 import {
-  durationToMillis,
-  nextSlot,
-  type Check,
-} from 'backstage-plugin-data-refresh-common';
-import { hashOf } from '../../platform/hashOf';
-import { finite, toIso } from '../../platform/time';
+  earliest,
+  finite,
+  hasCome,
+  HOUR,
+  MINUTE,
+  toIso,
+} from '../../platform/time';
 import { staleDeadline } from '../../verdict/status/deadlines';
-import type { CheckRecord, Judgement } from './CheckRecord';
+import { isOnData, type CheckRecord, type Judgement } from './CheckRecord';
+import { isBad } from './checkState';
 
 const HISTORY_LENGTH = 30;
+/** How long a check may wait to be judged before it is an error. */
+const MAX_WAIT = HOUR;
+const RETRY_AFTER = 15 * MINUTE;
 
-function expiry(
-  { schedule }: Pick<Check, 'schedule'>,
-  checkedAt: number,
-): number | null {
+/** What became of the data that a check looked at. `served` data was published earlier. */
+export type Fate = 'published' | 'unpublished' | 'served';
+
+function expiry({ definition }: CheckRecord, checkedAt: number): number | null {
+  const { schedule } = definition;
   return schedule ? finite(staleDeadline(schedule, null, checkedAt)) : null;
 }
 
-interface Declarer {
-  dashboardId: number;
-  ownSource: string;
-  location: string;
-  /** Whether any run has got as far as checking. If not, the first one will. */
-  hasRun: boolean;
-}
-
-/** A check as it is declared now. It keeps its result unless it has been edited. */
-export function declared(
-  definition: Check,
-  position: number,
-  { hasRun, ...declarer }: Declarer,
-  before: CheckRecord | undefined,
-  now: number,
-): CheckRecord {
-  // With the location in it, a file that takes over a ref inherits no evidence.
-  const hash = hashOf([definition, declarer]);
-  if (before?.hash === hash) {
-    return { ...before, position };
-  }
-  const { name, severity, rule, schedule } = definition;
-  const maxAge = rule.kind === 'maxAge' ? durationToMillis(rule.within) : null;
+/** A check that has to be judged, since it or what it reads has changed. */
+export function awaited(check: CheckRecord, now: number): CheckRecord {
   return {
-    ...declarer,
-    name,
-    position,
-    hash,
-    definition,
-    severity,
-    maxAge,
-    dueAt: maxAge === null && (hasRun || schedule) ? now : null,
-    expiresAt: expiry(definition, now),
-    state: 'pending',
-    checkedAt: null,
-    revision: 0,
-    result: null,
-    history: [],
+    ...check,
+    dueAt: now,
+    expiresAt: earliest([check.expiresAt, expiry(check, now), now + MAX_WAIT]),
   };
 }
 
@@ -71,37 +46,113 @@ export function historyWith(
   return [...history, entry].slice(-HISTORY_LENGTH);
 }
 
-/** A check with a new result. `asRun` is how it stood when it was picked to run. */
-export function judged(
-  check: CheckRecord,
-  asRun: CheckRecord,
-  result: Judgement,
-  now: number,
-): CheckRecord {
-  const { schedule = 'manual' } = check.definition;
-  const askedAgain = check.dueAt !== asRun.dueAt;
+function ifBad(result: Judgement | null | undefined): Judgement | undefined {
+  return result && isBad(result.state) ? result : undefined;
+}
+
+function servedFailureOf({ result }: CheckRecord): Judgement | undefined {
+  return result?.unpublished ? result.servedFailure : ifBad(result);
+}
+
+/** A failure as it stands for data that the check has not judged. */
+function forNewData(failure: Judgement): Judgement {
   return {
-    ...check,
-    state: result.state,
-    revision: check.revision + 1,
-    result,
-    checkedAt: now,
-    history: historyWith(check.history, result, now),
-    expiresAt: expiry(check.definition, now),
-    dueAt: askedAgain
-      ? check.dueAt
-      : finite(nextSlot(schedule, now, check.dueAt ?? now)),
+    ...failure,
+    outdated: true,
+    unpublished: false,
+    servedFailure: undefined,
   };
 }
 
-/** A check whose result is about data that is no longer served. */
-export function outdated(check: CheckRecord, now: number): CheckRecord {
+/**
+ * The earlier failure that a finding does not end, if there is one. Only a
+ * pass ends a failure, and only a pass on the same data or on what replaces it.
+ */
+function standingFailure(
+  check: CheckRecord,
+  found: Judgement,
+  fate: Fate,
+): Judgement | undefined {
+  const failure = ifBad(check.result);
+  const served = servedFailureOf(check);
+  if (fate === 'served' && failure?.unpublished) {
+    const servedFailure =
+      found.state === 'passed' ? undefined : (ifBad(found) ?? served);
+    return { ...failure, servedFailure };
+  }
+  if (fate === 'unpublished' && found.state === 'passed') {
+    return served;
+  }
+  // A `volume` check that finds no history has at least got past its error.
+  const mended =
+    failure?.state === 'error' && check.definition.rule.kind === 'volume';
+  if (!failure || found.state !== 'pending' || mended) {
+    return undefined;
+  }
+  return fate === 'unpublished' ? failure : forNewData(failure);
+}
+
+function withResult(
+  check: CheckRecord,
+  found: Judgement,
+  fate: Fate,
+  now: number,
+): CheckRecord {
+  const standing = standingFailure(check, found, fate);
+  const unpublished = fate === 'unpublished';
+  const result = standing ?? {
+    ...found,
+    unpublished,
+    servedFailure: unpublished ? servedFailureOf(check) : undefined,
+  };
   return {
     ...check,
-    state: 'pending',
-    revision: check.revision + 1,
-    result: null,
-    checkedAt: null,
-    dueAt: now,
+    state: result.state,
+    result: {
+      ...result,
+      baselines: found.baselines ?? check.result?.baselines,
+    },
+    ...(!standing && {
+      checkedAt: now,
+      history: historyWith(check.history, found, now),
+    }),
   };
+}
+
+/** A check that has run. `asRun` is how it stood when it was picked to run. */
+export function judged(
+  check: CheckRecord,
+  asRun: CheckRecord,
+  found: Judgement,
+  fate: Fate,
+  now: number,
+): CheckRecord {
+  const { schedule = 'manual' } = check.definition;
+  const result = {
+    // What a source holds now is all that there is to judge of it.
+    ...withResult(check, found, isOnData(check) ? fate : 'published', now),
+    revision: check.revision + 1,
+    expiresAt: expiry(check, now),
+    dueAt: earliest([
+      nextSlot(schedule, now, check.dueAt ?? now),
+      found.transient ? now + RETRY_AFTER : null,
+    ]),
+  };
+  const askedAgain = check.dueAt !== asRun.dueAt && hasCome(check.dueAt, now);
+  return askedAgain ? awaited(result, now) : result;
+}
+
+/** A check whose result is about data that is no longer served. Only a failure carries over. */
+export function outdated(check: CheckRecord, now: number): CheckRecord {
+  const failure = ifBad(check.result);
+  return awaited(
+    {
+      ...check,
+      revision: check.revision + 1,
+      ...(failure
+        ? { result: forNewData(failure) }
+        : { state: 'pending', result: null, checkedAt: null }),
+    },
+    now,
+  );
 }

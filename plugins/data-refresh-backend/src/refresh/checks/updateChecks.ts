@@ -15,7 +15,8 @@ import {
   type Judgement,
 } from './CheckRecord';
 import { checksEvent } from './checkState';
-import { declared, judged, outdated } from './transitions';
+import { redeclare } from './redeclare';
+import { awaited, judged, outdated, type Fate } from './transitions';
 
 /** The only writer of checks: it changes those of locked dashboards, and tells their statuses. */
 export async function updateChecks(
@@ -53,9 +54,7 @@ export function declareChecks(
       source: ownSource,
       location,
     } = dashboards.get(dashboardId)!;
-    const hasRun =
-      locked.get(dashboardId).servedRunId !== null ||
-      before.some(check => check.checkedAt !== null);
+
     // Another tool's tests stay for as long as the dashboard follows the same thing.
     const reported = before.filter(
       ({ definition, hash, name }) =>
@@ -63,14 +62,12 @@ export function declareChecks(
         hash === String(locked.get(dashboardId).version) &&
         !checks.some(check => check.name === name),
     );
-    const own = checks.map((check, position) =>
-      declared(
-        check,
-        position,
-        { dashboardId, ownSource, location, hasRun },
-        before.find(({ name }) => name === check.name),
-        locked.now,
-      ),
+    const own = redeclare(
+      before.filter(({ definition }) => isDeclared(definition)),
+      checks,
+      { dashboardId, ownSource, location },
+      locked.get(dashboardId),
+      locked.now,
     );
     return [...own, ...reported];
   });
@@ -100,7 +97,7 @@ export interface JudgedCheck {
 export interface Findings {
   dashboardId: number;
   results: JudgedCheck[];
-  fate: 'published' | 'unpublished' | 'served';
+  fate: Fate;
 }
 
 function withFindings(
@@ -111,22 +108,21 @@ function withFindings(
   if (!isDeclared(check.definition)) {
     return check;
   }
-  const onData = isOnData(check);
+
   const found = results.find(each => each.check.hash === check.hash);
   if (!found) {
-    if (onData) {
+    if (isOnData(check)) {
       return fate === 'published' ? outdated(check, now) : check;
     }
     return fate !== 'served' && goesWithRuns(check)
-      ? { ...check, dueAt: now }
+      ? awaited(check, now)
       : check;
   }
   // A refresh has the newer data, whichever of the two ends first.
   if (fate === 'served' && check.revision !== found.check.revision) {
     return check;
   }
-  const unpublished = onData && fate === 'unpublished';
-  return judged(check, found.check, { ...found.result, unpublished }, now);
+  return judged(check, found.check, found.result, fate, now);
 }
 
 /**
@@ -164,7 +160,13 @@ export function failDueChecks(
         ? judged(
             check,
             check,
-            { ...unjudged(check.name, reason), sql: [], origins: [] },
+            {
+              ...unjudged(check.name, reason),
+              transient: true,
+              sql: [],
+              origins: [],
+            },
+            'served',
             now,
           )
         : check,

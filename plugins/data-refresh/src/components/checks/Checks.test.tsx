@@ -10,6 +10,7 @@ const check = name => screen.getByRole('listitem', { name });
 const greenIn = element => element.querySelector('[data-tone="success"]');
 
 const failed = aCheck({
+  kind: 'sql',
   state: 'failed',
   message: 'Some rows share the same month.',
   totalRows: 1200,
@@ -43,6 +44,19 @@ describe('the Checks section', () => {
       expect.stringMatching(/^Failed/),
     ]);
     expect(second).not.toHaveTextContent('select month');
+  });
+
+  it('counts offending rows, and not the rows that sum them up or measure them', async () => {
+    await open({
+      items: [
+        { ...failed, name: 'known', kind: 'unknown', totalRows: 400 },
+        { ...failed, name: 'fresh', kind: 'freshness', totalRows: null },
+      ],
+    });
+    expect(check('known')).toHaveTextContent(/400 offending rows\. These are/);
+    expect(check('known')).not.toHaveTextContent('first 2');
+    expect(check('fresh')).toHaveTextContent('June');
+    expect(check('fresh')).not.toHaveTextContent('offending');
   });
 
   it('opens a passing check by keyboard, to what it reads and when', async () => {

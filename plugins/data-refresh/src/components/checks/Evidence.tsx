@@ -5,7 +5,10 @@ import { useTranslate } from '../../translation';
 import { DataGrid } from '../common/lists/DataGrid';
 import { Note } from '../common/layout/Note';
 
-/** The offending rows and how many there are in all, or that they are withheld. */
+/** The kinds whose evidence counts the offending rows by value. */
+const BY_VALUE: CheckResult['kind'][] = ['grain', 'unknown'];
+
+/** What a check found and how many rows offend, or that its rows are withheld. */
 export function Evidence({
   check,
 }: {
@@ -13,7 +16,7 @@ export function Evidence({
 }): JSX.Element | null {
   const { name, columns, rows, withheld } = check;
   const t = useTranslate();
-  const count = check.totalRows ?? rows.length;
+  const count = check.totalRows ?? 0;
   if (withheld && isBad(check)) {
     return (
       <Flex direction="column" gap="1">
@@ -25,13 +28,19 @@ export function Evidence({
   if (rows.length === 0) {
     return null;
   }
+  const listed =
+    rows.length < count
+      ? t('checks.evidence.first', { shown: rows.length, count })
+      : t('checks.evidence.all', { count });
   return (
     <Flex direction="column" gap="1">
-      <Note>
-        {rows.length < count
-          ? t('checks.evidence.first', { shown: rows.length, count })
-          : t('checks.evidence.all', { count })}
-      </Note>
+      {count > 0 && (
+        <Note>
+          {BY_VALUE.includes(check.kind)
+            ? t('checks.evidence.byValue', { count })
+            : listed}
+        </Note>
+      )}
       <DataGrid
         label={t('checks.evidence.label', { name })}
         columns={columns}

@@ -28,7 +28,7 @@ export const freshness: Judge<'freshness'> = async (rule, subject) => {
   const { column, within, timezone = subject.timezone } = rule;
   const { columns, rows } = await subject.query(
     `select max(${subject.dialect.identifier(column)}) as newest\n${subject.from()}`,
-    timezone,
+    { timezone },
   );
   const [{ newest }] = rows;
   const types = { newest: columns[0].type, age: 'text' };

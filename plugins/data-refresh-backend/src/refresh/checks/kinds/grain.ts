@@ -2,7 +2,7 @@ import type { Judge } from '../Subject';
 
 export const grain: Judge<'grain'> = async ({ columns }, subject) => {
   const keys = columns.map(subject.dialect.identifier).join(', ');
-  const evidence = await subject.query(
+  const repeated = await subject.query(
     [
       `select ${keys}, count(*) as occurrences`,
       subject.from(),
@@ -12,7 +12,16 @@ export const grain: Judge<'grain'> = async ({ columns }, subject) => {
     ].join('\n'),
   );
   const key = columns.join(' and ');
-  return evidence.totalRows > 0
-    ? { state: 'failed', message: `Some rows share the same ${key}.`, evidence }
-    : { state: 'passed', message: `There is one row for each ${key}.` };
+  if (repeated.totalRows === 0) {
+    return { state: 'passed', message: `There is one row for each ${key}.` };
+  }
+  const { rows } = await subject.combine(
+    'select sum(occurrences) as total from repeated',
+    { repeated },
+  );
+  return {
+    state: 'failed',
+    message: `Some rows share the same ${key}.`,
+    evidence: { ...repeated, totalRows: Number(rows[0].total) },
+  };
 };

@@ -22,7 +22,7 @@ export const threshold: Judge<'threshold'> = async (rule, subject) => {
   }
   const [column] = columns;
   const value = rows[0][column.name];
-  if (value === null || value === 'NaN') {
+  if (value === null || /^(NaN|-?Infinity)$/.test(String(value))) {
     throw new Unjudgeable(`Its value is ${value ?? 'NULL'}.`);
   }
   if (!isNumeric(column)) {
@@ -30,5 +30,8 @@ export const threshold: Judge<'threshold'> = async (rule, subject) => {
       `Its value is of type ${column.type}, and must be a number.`,
     );
   }
-  return judgeRange('The value', Number(value), rule, evidence);
+  return judgeRange('The value', Number(value), rule, {
+    ...evidence,
+    totalRows: null,
+  });
 };

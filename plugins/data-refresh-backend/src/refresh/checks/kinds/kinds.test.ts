@@ -10,11 +10,11 @@ import { DAY } from '../../../platform/time';
 const many = (count, row) => range(count).map(id => ({ id, ...row }));
 
 /** Ten rows on each weekday of the six weeks up to a day, and none at weekends. */
-const weekdaysUntil = day =>
-  range(42)
+const weekdaysUntil = (day, rows = 10, days = 42) =>
+  range(days)
     .map(ago => new Date(at(`${day} 12:00`) - ago * DAY))
     .filter(date => date.getUTCDay() % 6 !== 0)
-    .flatMap(date => many(10, { day: date.toISOString().slice(0, 10) }));
+    .flatMap(date => many(rows, { day: date.toISOString().slice(0, 10) }));
 
 describeEachWarehouse((warehouse, order) => {
   const ledger = filesWarehouse();
@@ -34,8 +34,11 @@ describeEachWarehouse((warehouse, order) => {
         const { api, run } = await portal.start({
           sources: { warehouse: warehouse.source, ledger: ledger.source },
         });
-        return async rows => {
+        return async (rows, later?) => {
           await warehouse.load(rows);
+          if (later) {
+            portal.setTime(`${later} 05:00`);
+          }
           await run('arr');
           const [result] = await api.checks('arr');
           const bad = ['failed', 'error'].includes(result.state);
@@ -51,21 +54,26 @@ describeEachWarehouse((warehouse, order) => {
         rows,
         totalRows: rows.length,
       });
+      const measured = row => ({
+        state: 'failed',
+        rows: [row],
+        totalRows: null,
+      });
 
       it('catches a load that stopped, and an empty table', async () => {
         const freshness = { column: 'instant', within: '3h' };
         const judge = await watch({ table: 'order', freshness });
         expect(await judge([{ instant: '2027-03-03 01:30:00' }])).toMatchObject(
-          failedWith({ newest: '2027-03-03T01:30:00Z', age: '3h30m' }),
+          measured({ newest: '2027-03-03T01:30:00Z', age: '3h30m' }),
         );
-        expect(await judge([])).toMatchObject(failedWith({ newest: null }));
+        expect(await judge([])).toMatchObject(measured({ newest: null }));
         expect(await judge([{ instant: '2027-03-03 02:00:00' }])).toMatchObject(
           passed,
         );
       });
 
       it.each([
-        ['Asia/Tokyo', failedWith({ age: '5h' })],
+        ['Asia/Tokyo', measured({ age: '5h' })],
         [
           undefined,
           {
@@ -100,7 +108,7 @@ describeEachWarehouse((warehouse, order) => {
           [20, '200%'],
         ]) {
           expect(await judge(withYesterday(rows))).toMatchObject(
-            failedWith({ day, rows, usual_rows: 10, share }),
+            measured({ day, rows, usual_rows: 10, share }),
           );
         }
         expect(await judge(withYesterday(6))).toMatchObject(passed);
@@ -116,6 +124,132 @@ describeEachWarehouse((warehouse, order) => {
         expect((await judge([...rows, { day: '2027-03-07' }])).state).toBe(
           'pending',
         );
+      });
+
+      describe('of volume', () => {
+        const VOLUME = { table: 'order', volume: { column: 'day' } };
+
+        it.each([
+          ['40 days ago', '01-22', '03-03'],
+          ['before a quiet weekend', '03-03', '03-08'],
+        ])('fails on rows that stopped %s', async (_, last, today) => {
+          const judge = await watch(VOLUME, `${today} 05:00`);
+          expect(await judge(weekdaysUntil(last))).toMatchObject(
+            measured({ rows: 0, usual_rows: 10 }),
+          );
+        });
+
+        it('fails on a table whose last row is years old', async () => {
+          const judge = await watch(VOLUME);
+          expect((await judge([{ day: '2020-01-01' }])).state).toBe('failed');
+        });
+
+        it('takes no trickle for the baseline, and passes once the rows are back', async () => {
+          const judge = await watch(VOLUME);
+          const rows = [
+            ...weekdaysUntil('01-18', 20),
+            ...weekdaysUntil('03-01', 1),
+          ];
+          const day = '2027-03-02';
+          expect((await judge([...rows, { day }])).state).toBe('failed');
+          expect(await judge([...rows, ...many(20, { day })])).toMatchObject(
+            passed,
+          );
+        });
+
+        it('holds on to the baseline for as long as the rows are too few', async () => {
+          const judge = await watch(VOLUME);
+          const halved = [
+            ...weekdaysUntil('03-01'),
+            ...weekdaysUntil('09-06', 5, 189),
+          ];
+          for (const today of ['03-03', '04-07', '09-01']) {
+            expect(await judge(halved, today)).toMatchObject(
+              measured({ rows: 5, usual_rows: 10 }),
+            );
+          }
+          const mended = [...halved, ...weekdaysUntil('09-14', 10, 8)];
+          for (const today of ['09-08', '09-15']) {
+            expect(await judge(mended, today)).toMatchObject(passed);
+          }
+        });
+
+        it('raises nothing for a new table, and fails once it is emptied', async () => {
+          const judge = await watch(VOLUME);
+          expect((await judge([])).state).toBe('pending');
+          const rows = [
+            { day: '2027-03-03' },
+            ...weekdaysUntil('03-17', 10, 14),
+          ];
+          for (const today of ['03-03', '03-08', '03-11']) {
+            expect((await judge(rows, today)).state).toBe('pending');
+          }
+          expect(await judge(rows, '03-18')).toMatchObject(passed);
+          expect((await judge([])).state).toBe('failed');
+        });
+
+        it('expects no rows on Sundays because one Sunday had some', async () => {
+          const judge = await watch(VOLUME, '03-08 05:00');
+          const rows = [...weekdaysUntil('03-07'), { day: '2027-02-28' }];
+          expect(await judge(rows)).toMatchObject(passed);
+        });
+      });
+
+      it.each([
+        [
+          'Loaded at',
+          ['1900-01-01'],
+          '1900-01-01 00:00:00',
+          '1900-01-01 00:00:01',
+        ],
+        [
+          'Loaded at',
+          ['9999-12-31T23:59:59'],
+          '9999-12-31 23:59:59',
+          '2027-01-01 00:00:00',
+        ],
+        [
+          'instant',
+          ['2000-01-01T09:00+09:00'],
+          '2000-01-01 00:00:00',
+          '2000-01-01 09:00:00',
+        ],
+        ['day', ['1900-01-01 00:00:00'], '1900-01-01', '1900-01-02'],
+        ['amount', ['-1', 'NaN'], '-1.00', '1.00'],
+        ['id', ['007'], 7, 8],
+        ['group', [0], '0', 'retail'],
+      ])(
+        'compares %s with %j in its own type',
+        async (column, values, odd, fine) => {
+          const judge = await watch({
+            table: 'order',
+            unknown: { column, values },
+          });
+          const rows = [odd, odd, fine].map(value => ({
+            id: 1,
+            [column]: value,
+          }));
+          expect(await judge(rows)).toMatchObject({
+            state: 'failed',
+            totalRows: 2,
+          });
+        },
+      );
+
+      it('counts every unknown row', async () => {
+        const judge = await watch({
+          table: 'order',
+          unknown: { column: 'group', values: 'n/a' },
+        });
+        const rows = [
+          ...many(1600, { group: 'a' }),
+          ...many(300, { group: 'n/a' }),
+          ...many(100, {}),
+        ];
+        expect(await judge(rows)).toMatchObject({
+          totalRows: 400,
+          history: [{ totalRows: 400 }],
+        });
       });
 
       it('counts yesterday in its own zone', async () => {
@@ -141,7 +275,7 @@ describeEachWarehouse((warehouse, order) => {
         });
         const rows = many(31, { group: 'a' });
         const result = await judge([...rows, ...rows, rows[7]]);
-        expect(result).toMatchObject({ state: 'failed', totalRows: 30 });
+        expect(result).toMatchObject({ state: 'failed', totalRows: 61 });
         expect(result.rows).toHaveLength(20);
         expect(result.rows[0]).toEqual({ id: 7, group: 'a', occurrences: 3 });
         expect(result.sql).toEqual([expect.stringContaining(`from ${order}`)]);
@@ -158,12 +292,14 @@ describeEachWarehouse((warehouse, order) => {
         const judge = await watch({ table: 'order', unknown });
         const known = many(97, { group: 'retail' });
         const strays = [{ id: 1, group: null }, { group: odd }, { group: odd }];
-        expect(await judge([...known, ...strays])).toMatchObject(
-          failedWith(
+        expect(await judge([...known, ...strays])).toMatchObject({
+          state: 'failed',
+          totalRows: 3,
+          rows: [
             { value: null, rows: 1, share: '1%' },
             { value: odd, rows: 2, share: '2%' },
-          ),
-        );
+          ],
+        });
         expect(
           await judge([...known, known[0], ...strays.slice(1)]),
         ).toMatchObject(passed);
@@ -218,7 +354,7 @@ describeEachWarehouse((warehouse, order) => {
         };
         const judge = await watch({ threshold });
         expect(await judge(many(10, { amount: '1.00' }))).toMatchObject(
-          failedWith({ depth: '10.00' }),
+          measured({ depth: '10.00' }),
         );
         expect(await judge([])).toMatchObject({
           state: 'error',
@@ -273,6 +409,16 @@ describeEachWarehouse((warehouse, order) => {
           /must be a number/,
         ],
         [{ sql: 'selct 1' }, /ended in an error/],
+        ...[
+          ['id', 'unknown'],
+          ['id', 1.5],
+          ['amount', ''],
+          ['day', '1900-02-30'],
+          ['Loaded at', 0],
+        ].map(([column, values]) => [
+          { table: 'order', unknown: { column, values: [values] } },
+          /cannot hold the value/,
+        ]),
       ])('is an error, naming the cause, for %j', async (check, cause) => {
         const judge = await watch(check);
         const { state, message } = await judge(

@@ -1,19 +1,30 @@
 import { quote } from 'backstage-plugin-data-refresh-common';
-import { evidenceOf, judgeRange, percent, type Judge } from '../Subject';
+import {
+  evidenceOf,
+  judgeRange,
+  percent,
+  Unjudgeable,
+  type Judge,
+} from '../Subject';
+import { equalsSql } from './equalsSql';
 
 export const unknown: Judge<'unknown'> = async (rule, subject) => {
-  const { identifier, string, textType } = subject.dialect;
-  const column = identifier(rule.column);
+  const { dialect } = subject;
+  const column = dialect.identifier(rule.column);
   const values = [null, ...rule.values];
-  const tests = values.map(value => {
-    if (value === null) {
-      return `${column} is null`;
+  const tests = [`${column} is null`];
+  if (rule.values.length > 0) {
+    const type = await subject.typeOf(rule.column);
+    for (const value of rule.values) {
+      const test = equalsSql(dialect, column, type, String(value));
+      if (!test) {
+        throw new Unjudgeable(
+          `Column ${quote(rule.column)} is of type ${type}, and cannot hold the value ${quote(String(value))}.`,
+        );
+      }
+      tests.push(test);
     }
-    // As text, since MySQL would take 'unknown' for the number 0.
-    return typeof value === 'string'
-      ? `cast(${column} as ${textType}) = ${string(value)}`
-      : `${column} = ${value}`;
-  });
+  }
 
   const counts = [
     'count(*) as total',
@@ -34,7 +45,7 @@ export const unknown: Judge<'unknown'> = async (rule, subject) => {
     };
   }
 
-  const evidence = evidenceOf(
+  const summary = evidenceOf(
     { value: 'text', rows: 'bigint', share: 'text' },
     ...values
       .map((value, i) => ({
@@ -45,11 +56,12 @@ export const unknown: Judge<'unknown'> = async (rule, subject) => {
       .map(each => ({ ...each, share: percent(each.rows / total) })),
   );
   const what = `The unknown share of ${quote(rule.column)}`;
+  const totalRows = countOf('unknown_rows');
   return judgeRange(
     what,
-    countOf('unknown_rows') / total,
+    totalRows / total,
     rule,
-    evidence,
+    { ...summary, totalRows },
     percent,
   );
 };

@@ -1,61 +1,146 @@
-import { mean, range } from 'lodash';
+import { range } from 'lodash';
 import { DateTime } from 'luxon';
-import { evidenceOf, judgeRange, percent, type Judge } from '../Subject';
+import { DAY, toIso } from '../../../platform/time';
+import type { Finding, HeldBaselines } from '../CheckRecord';
+import {
+  evidenceOf,
+  judgeRange,
+  percent,
+  type Judge,
+  type Subject,
+} from '../Subject';
 import { requireTemporal } from './freshness';
+import { usualVolume, type DailyCounts } from './usualVolume';
 
-export const volume: Judge<'volume'> = async (rule, subject) => {
-  const { weeks, timezone = subject.timezone } = rule;
-  const column = subject.dialect.identifier(rule.column);
-  const yesterday = DateTime.fromMillis(subject.now, { zone: timezone }).minus({
-    days: 1,
-  });
-  const days = range(weeks + 1).map(ago => yesterday.minus({ weeks: ago }));
+type Rule = Parameters<Judge<'volume'>>[0];
 
+/** How much further back than `weeks` it reads, to see past an outage. */
+const EXTRA_WEEKS = 13;
+
+const NO_HISTORY: Finding = {
+  state: 'pending',
+  message: 'No earlier week has rows on that weekday to compare with.',
+};
+
+function dayOf(date: unknown): number {
+  return Date.parse(String(date)) / DAY;
+}
+
+function dateOf(day: number): string {
+  return toIso(day * DAY).slice(0, 10);
+}
+
+async function countDays(
+  { column: name, timezone }: Rule,
+  subject: Subject,
+  from: number,
+  today: number,
+): Promise<DailyCounts> {
+  const column = subject.dialect.identifier(name);
   // In a session in that zone, a date bounds every temporal type alike. The
   // max is there for its type: some engines would compare a date with anything.
-  const isOn = (day: DateTime): string =>
-    `${column} >= date '${day.toISODate()}' and ${column} < date '${day.plus({ days: 1 }).toISODate()}'`;
-  const counts = days.map(
-    (day, ago) => `count(case when ${isOn(day)} then 1 end) as week_${ago}`,
-  );
   const { columns, rows } = await subject.query(
-    `select\n  max(${column}) as newest,\n  ${counts.join(',\n  ')}\n${subject.from(
-      `${column} >= date '${days[weeks].toISODate()}'`,
-    )}`,
-    timezone,
+    [
+      `select max(${column}) as newest, cast(${column} as date) as on_day, count(*) as total`,
+      subject.from(
+        `${column} >= date '${dateOf(from)}' and ${column} < date '${dateOf(today)}'`,
+      ),
+      'group by 2',
+    ].join('\n'),
+    { timezone, rows: today - from },
   );
-  requireTemporal(rule.column, columns[0]);
+  requireTemporal(name, columns[0]);
+  return new Map(rows.map(row => [dayOf(row.on_day), Number(row.total)]));
+}
 
-  const [count, ...earlier] = days.map((_, ago) =>
-    Number(rows[0][`week_${ago}`]),
+async function hasRowsBefore(
+  { column, timezone }: Rule,
+  subject: Subject,
+  day: number,
+): Promise<boolean> {
+  const older = `${subject.dialect.identifier(column)} < date '${dateOf(day)}'`;
+  const { totalRows } = await subject.query(
+    `select 1 as found\n${subject.from(older)}\nlimit 1`,
+    { timezone },
   );
-  const usual = mean(earlier.filter(each => each > 0));
-  if (Number.isNaN(usual)) {
-    return count === 0
-      ? {
-          state: 'passed',
-          message: 'Yesterday had no rows, as usual for that weekday.',
-        }
-      : {
-          state: 'pending',
-          message: 'No earlier week has rows on that weekday to compare with.',
-        };
+  return totalRows > 0;
+}
+
+/**
+ * Judges a day, unless its weekday is normally empty. A weekday that was too
+ * thin keeps the usual count that it had, until `weeks` after it has passed.
+ */
+function judgeDay(
+  rule: Rule,
+  counts: DailyCounts,
+  baselines: HeldBaselines,
+  day: number,
+  today: number,
+): Finding | undefined {
+  const weekday = day % 7;
+  const earlier = baselines[weekday];
+  const held = earlier && day <= (earlier.until ?? day) ? earlier : undefined;
+  const learned = usualVolume(counts, day, rule.weeks);
+  const usual = Math.max(learned?.usual ?? 0, held?.usual ?? 0);
+  if (usual === 0) {
+    return undefined;
   }
-  const share = count / usual;
-  const evidence = evidenceOf(
-    { day: 'date', rows: 'bigint', usual_rows: 'double', share: 'text' },
-    {
-      day: yesterday.toISODate(),
-      rows: count,
-      usual_rows: usual,
-      share: percent(share),
-    },
-  );
-  return judgeRange(
-    "Yesterday's row count",
+
+  const rows = counts.get(day) ?? 0;
+  const share = rows / usual;
+  const finding = judgeRange(
+    day === today - 1
+      ? "Yesterday's row count"
+      : 'The row count of the last day that usually has rows',
     share,
     rule,
-    evidence,
+    evidenceOf(
+      { day: 'date', rows: 'bigint', usual_rows: 'double', share: 'text' },
+      { day: dateOf(day), rows, usual_rows: usual, share: percent(share) },
+    ),
     bound => `${percent(bound)} of the usual for that weekday`,
   );
+  if (finding.state === 'failed' && rows > 0 && learned?.tentative && !held) {
+    return NO_HISTORY;
+  }
+  const kept =
+    share < rule.min
+      ? { usual, until: null }
+      : held && { ...held, until: held.until ?? day + 7 * rule.weeks };
+  return { ...finding, baselines: { ...baselines, [weekday]: kept } };
+}
+
+export const volume: Judge<'volume'> = async (rule, subject) => {
+  const zone = rule.timezone ?? subject.timezone;
+  const today = dayOf(DateTime.fromMillis(subject.now, { zone }).toISODate());
+  const from = today - 7 * (1 + rule.weeks + EXTRA_WEEKS);
+  const counts = await countDays(rule, subject, from, today);
+  const { baselines = {} } = subject;
+
+  // A quiet weekend says nothing, so the last working day speaks for it.
+  const lastWeek = range(today - 1, today - 8);
+  const findings = lastWeek.map(day =>
+    judgeDay(rule, counts, baselines, day, today),
+  );
+  const latest = findings.find(Boolean);
+  const isNovel = counts.has(today - 1) && !findings[0];
+  if (latest && !(isNovel && latest.state === 'passed')) {
+    return { baselines, ...latest };
+  }
+  if (lastWeek.some(day => counts.has(day))) {
+    return { ...NO_HISTORY, baselines: latest?.baselines ?? baselines };
+  }
+
+  const hadRows =
+    counts.size > 0 ||
+    subject.baselines !== undefined ||
+    (await hasRowsBefore(rule, subject, from));
+  if (!hadRows) {
+    return { state: 'pending', message: 'No day before today has rows yet.' };
+  }
+  return {
+    state: rule.min > 0 ? 'failed' : 'passed',
+    message: 'It used to have rows, and has had none for a week or more.',
+    baselines,
+  };
 };
