@@ -35,7 +35,7 @@ export const upstreamTroubleSchema = z
 
 export type UpstreamTrouble = z.infer<typeof upstreamTroubleSchema>;
 
-/** The causes of a number that looks wrong, the quickest to rule out first. */
+/** The usual causes of a number that looks wrong, the quickest to rule out first. */
 export const DIAGNOSIS_CAUSES = [
   'window',
   'pending',
@@ -43,22 +43,24 @@ export const DIAGNOSIS_CAUSES = [
   'provenance',
 ] as const;
 
+const findingSchema = z.object({
+  text: z.string(),
+  entityRef: z.string().optional().describe('The upstream that it is about'),
+  check: z.string().optional().describe('The check that it is about'),
+  runId: z.string().optional().describe('The run that it is about'),
+});
+
 export const diagnosisSchema = z
   .object({
+    trouble: z
+      .array(findingSchema)
+      .describe('What is known to be wrong, here or upstream'),
     causes: z.array(
       z.object({
         id: z.enum(DIAGNOSIS_CAUSES),
         suspect: z.boolean().describe('Whether it may explain the number'),
         findings: z
-          .array(
-            z.object({
-              text: z.string(),
-              entityRef: z
-                .string()
-                .optional()
-                .describe('The upstream that it is about'),
-            }),
-          )
+          .array(findingSchema)
           .describe('Never empty: it also says when nothing was found'),
       }),
     ),

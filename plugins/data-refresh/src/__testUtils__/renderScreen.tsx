@@ -24,7 +24,7 @@ export function aWorld(overrides: Partial<World> = {}): World {
     ],
     checks: {},
     proposals: { items: [], yaml: '' },
-    diagnosis: { causes: [], chain: [] },
+    diagnosis: { trouble: [], causes: [], chain: [] },
     summary: {},
     skew: 0,
     ...overrides,

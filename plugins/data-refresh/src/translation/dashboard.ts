@@ -56,11 +56,14 @@ export const dashboardMessages = {
   },
   diagnosis: {
     title: 'Why does this number look wrong?',
-    intro: 'The usual causes, the quickest to rule out first.',
+    intro: 'Known trouble comes first, and then the usual causes.',
     suspect: 'May explain it',
     clear: 'Nothing found',
     open: 'Open {{title}}',
+    openRun: 'Open the run',
+    openChecks: 'Open the checks',
     cause: {
+      trouble: 'What is known to be wrong?',
       window: 'Is a default filter leaving something out?',
       pending: 'Is newer data still on its way?',
       halted: 'Has anything along the chain been stopped?',

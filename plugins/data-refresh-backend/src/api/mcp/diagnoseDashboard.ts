@@ -12,31 +12,38 @@ export function registerDiagnoseDashboard({
     name: 'diagnose-dashboard',
     title: 'Diagnose a number that looks wrong',
     description:
-      'Goes through the four reasons why a number on a dashboard may look wrong: a default filter (window), data that has yet to arrive (pending), a refresh that has stopped here or upstream (halted), and history of another origin (provenance). It starts nothing.',
+      'Names what is known to be wrong with a dashboard or its upstreams, if anything (trouble). Then goes through four more reasons why a number may look wrong: a default filter (window), data that has yet to arrive (pending), a refresh that has stopped here or upstream (halted), and history of another origin (provenance). It starts nothing.',
     attributes: { readOnly: true, idempotent: true, destructive: false },
     schema: {
       input: () => dashboardInput,
-      output: z =>
-        z.object({
+      output: z => {
+        const findings = z.array(
+          z.object({
+            text: z.string(),
+            entityRef: z.string().optional(),
+            check: z.string().optional(),
+            runId: z.string().optional(),
+          }),
+        );
+        return z.object({
           entityRef: z.string(),
+          trouble: findings.describe(
+            'What is known to be wrong, here or upstream',
+          ),
           causes: z.array(
             z.object({
               id: z.enum(DIAGNOSIS_CAUSES),
               suspect: z
                 .boolean()
                 .describe('Whether it may explain the number'),
-              findings: z.array(
-                z.object({
-                  text: z.string(),
-                  entityRef: z.string().optional(),
-                }),
-              ),
+              findings,
             }),
           ),
           chain: z
             .array(upstreamOutput.extend({ depth: z.number() }))
             .describe('What it depends on, nearest first'),
-        }),
+        });
+      },
     },
     async action({ input, credentials }) {
       const { dashboards } = operations;

@@ -152,9 +152,11 @@ export class DashboardOperations {
       status,
     } = await caller.require(entityRef);
     const [served] = await getRuns(this.context.db, [status.servedRunId]);
+    const shown = await this.presenter.dashboard(caller, id);
     const view = await this.board.read();
     return diagnose(
       view.require(id),
+      shown,
       served,
       chainOf(view, caller, id),
       view.now,

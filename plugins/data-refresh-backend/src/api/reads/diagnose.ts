@@ -1,12 +1,22 @@
-import type { Diagnosis, Stretch } from 'backstage-plugin-data-refresh-common';
+import type {
+  Dashboard,
+  Diagnosis,
+  Stretch,
+} from 'backstage-plugin-data-refresh-common';
+import { compact } from 'lodash';
+import { hasCome } from '../../platform/time';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
 import type { Assessed } from '../../verdict/board/BoardView';
-import { isHalted } from '../../verdict/status/verdict';
-import { describeUpstream } from './reason';
+import { answerDeadline } from '../../verdict/status/deadlines';
+import { silenceOf, SWITCHED_OFF } from '../../verdict/status/sentences';
+import { isHalted, isSwitchedOff } from '../../verdict/status/verdict';
+import { describeUpstream, ofProblems, ofStale } from './reason';
 import type { Link } from './standings';
 
 type Cause = Diagnosis['causes'][number];
 type Finding = Cause['findings'][number];
+
+const CHECKS_NAMED = 20;
 
 /** A cause is a suspect if anything was found; `facts` are shown either way. */
 function cause(
@@ -38,13 +48,6 @@ function pendingUpstream(
   if (status.activeRunId !== null) {
     return about(link, `Upstream "${upstream.title}" is refreshing now.`);
   }
-  if (
-    upstream.trouble &&
-    status.state === 'active' &&
-    upstream.verdict !== 'plan_lapsed'
-  ) {
-    return about(link, `Upstream ${describeUpstream(upstream)}.`);
-  }
   const readAt = served?.startedAt ?? Infinity;
   const reach = depth === 1 ? 'are not in yet' : 'may not have reached it yet';
   return (
@@ -56,6 +59,45 @@ function pendingUpstream(
   );
 }
 
+function ofChecks(names: string[], outcome: string): Finding[] {
+  const more = names.length - CHECKS_NAMED;
+  return [
+    ...names
+      .slice(0, CHECKS_NAMED)
+      .map(check => ({ text: `Check "${check}" ${outcome}.`, check })),
+    ...(more > 0 ? [{ text: `${more} more ${outcome}.` }] : []),
+  ];
+}
+
+/** All that is known to be wrong, though the verdict shows only the worst. */
+function troubles(
+  { status }: Assessed,
+  { problems, failure, checks }: Dashboard,
+  chain: Link[],
+  now: number,
+): Finding[] {
+  const own = [
+    problems.length > 0 && {
+      text: `Its definition is invalid. ${ofProblems(problems)}`,
+    },
+    failure && {
+      text: `Its last refresh failed. ${failure.reason}`,
+      runId: String(status.failedRunId),
+    },
+    isSwitchedOff(status) && { text: SWITCHED_OFF },
+    ...ofChecks(checks.failed, 'did not pass'),
+    hasCome(answerDeadline(status), now) && { text: silenceOf(status) },
+    hasCome(status.staleAt, now) && { text: ofStale(status) },
+  ];
+  return [
+    ...compact(own),
+    ...chain
+      .filter(({ upstream }) => upstream.trouble)
+      .map(link => about(link, `Upstream ${describeUpstream(link.upstream)}.`)),
+    ...ofChecks(checks.warned, 'gave a warning'),
+  ];
+}
+
 function ofStretch({ from, to, origin, note }: Stretch): string {
   const period = [from && `from ${from}`, to && `until ${to}`]
     .filter(Boolean)
@@ -64,13 +106,15 @@ function ofStretch({ from, to, origin, note }: Stretch): string {
   return text[0].toUpperCase() + text.slice(1);
 }
 
-/** Answers "Why does this number look wrong?" from what is known, the quickest cause first. */
+/** Answers "Why does this number look wrong?" with what is known to be wrong, and then the usual causes. */
 export function diagnose(
-  { dashboard, status, trouble, lapsed }: Assessed,
+  assessed: Assessed,
+  shown: Dashboard,
   served: RunRecord | undefined,
   chain: Link[],
   now: number,
 ): Diagnosis {
+  const { dashboard, status, trouble, lapsed } = assessed;
   const { defaultFilter, provenance } = dashboard;
 
   const causes = [
@@ -88,12 +132,9 @@ export function diagnose(
         status.activeRunId !== null &&
           'A refresh is in progress, so the numbers may still move.',
         !served && 'No refresh has succeeded yet.',
-        trouble === 'invalid' &&
-          'Its definition is invalid, so it cannot refresh.',
-        trouble === 'failing' &&
-          'Its last refresh failed, so newer data has not been published.',
-        trouble === 'check_failed' && 'One of its checks did not pass.',
-        trouble === 'stale' && 'Its refresh is overdue.',
+        (trouble === 'invalid' || trouble === 'failing') &&
+          'No newer data can arrive until it refreshes again.',
+        hasCome(status.staleAt, now) && 'Its refresh is overdue.',
         status.readWhileBroken &&
           'Its data was read during upstream trouble, and has not been read again since.',
         ...chain.map(link => pendingUpstream(link, served)),
@@ -130,6 +171,7 @@ export function diagnose(
     ),
   ];
   return {
+    trouble: troubles(assessed, shown, chain, now),
     causes,
     chain: chain.map(({ upstream, depth }) => ({ ...upstream, depth })),
   };

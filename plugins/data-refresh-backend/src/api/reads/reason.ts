@@ -13,7 +13,7 @@ import {
 import type { Status } from '../../verdict/status/Status';
 import { isSwitchedOff } from '../../verdict/status/verdict';
 
-function ofStale({ missedAt, lastSuccessAt, staleAt }: Status): string {
+export function ofStale({ missedAt, lastSuccessAt, staleAt }: Status): string {
   if (missedAt === staleAt) {
     return 'A scheduled run was missed, and the next was more than a day away.';
   }
@@ -22,7 +22,7 @@ function ofStale({ missedAt, lastSuccessAt, staleAt }: Status): string {
     : 'The data is older than its schedule allows.';
 }
 
-function ofProblems([first, ...others]: Problem[]): string {
+export function ofProblems([first, ...others]: Problem[]): string {
   const more = others.length > 0 ? ` (and ${others.length} more)` : '';
   return `${first.path}: ${first.message}${more}`;
 }

@@ -11,16 +11,50 @@ import styles from './Diagnosis.module.css';
 // Not green: finding nothing does not show that the number is right.
 const CLEAR: Look = { tone: 'neutral', icon: RiSubtractLine };
 
-/** One question of the checklist, and the facts that answer it. */
-export function Cause(props: {
-  cause: Diagnosis['causes'][number];
+type Finding = Diagnosis['trouble'][number];
+
+/** Leads to the upstream, the check or the run that a finding is about. */
+function FindingLink(props: {
+  finding: Finding;
+  dashboard: string;
   chain: Diagnosis['chain'];
-}): JSX.Element {
-  const { id, suspect, findings } = props.cause;
+}): JSX.Element | null {
+  const { finding, dashboard, chain } = props;
+  const { entityRef, check, runId } = finding;
   const t = useTranslate();
   const { linkTo } = useView();
-  const titleOf = (ref: string): string =>
-    props.chain.find(({ entityRef }) => entityRef === ref)?.title ?? ref;
+  if (entityRef) {
+    const upstream = chain.find(each => each.entityRef === entityRef);
+    return (
+      <Link href={linkTo(pageOf(entityRef))}>
+        {t('diagnosis.open', { title: upstream?.title ?? entityRef })}
+      </Link>
+    );
+  }
+  if (runId) {
+    return (
+      <Link href={linkTo({ ...pageOf(dashboard, 'history'), expanded: runId })}>
+        {t('diagnosis.openRun')}
+      </Link>
+    );
+  }
+  return check ? (
+    <Link href={linkTo(pageOf(dashboard, 'checks'))}>
+      {t('diagnosis.openChecks')}
+    </Link>
+  ) : null;
+}
+
+/** One question of the checklist, and the facts that answer it. */
+export function Cause(props: {
+  id: Diagnosis['causes'][number]['id'] | 'trouble';
+  suspect: boolean;
+  findings: Finding[];
+  dashboard: string;
+  chain: Diagnosis['chain'];
+}): JSX.Element {
+  const { id, suspect, findings, ...context } = props;
+  const t = useTranslate();
   return (
     <li className={styles.cause}>
       <Flex direction="column" gap="1">
@@ -33,14 +67,9 @@ export function Cause(props: {
             label={t(suspect ? 'diagnosis.suspect' : 'diagnosis.clear')}
           />
         </div>
-        {findings.map(({ text, entityRef }, index) => (
+        {findings.map((finding, index) => (
           <Text key={index} as="p" color={suspect ? 'primary' : 'secondary'}>
-            {text}{' '}
-            {entityRef && (
-              <Link href={linkTo(pageOf(entityRef))}>
-                {t('diagnosis.open', { title: titleOf(entityRef) })}
-              </Link>
-            )}
+            {finding.text} <FindingLink finding={finding} {...context} />
           </Text>
         ))}
       </Flex>

@@ -9,6 +9,7 @@ const rates = anAgedUpstream();
 describe('the diagnosis', () => {
   it('marks the causes that may explain the number, and leads upstream', async () => {
     const diagnosis = {
+      trouble: [],
       causes: [
         {
           id: 'pending',
@@ -37,6 +38,28 @@ describe('the diagnosis', () => {
     );
     expect(screen.getByRole('list', { name: 'Upstream' })).toHaveTextContent(
       /Rates.*Paused.*Stale.*2 steps up/,
+    );
+  });
+
+  it('leads from known trouble to the run and the checks', async () => {
+    const trouble = [
+      { text: 'Its last refresh failed.', runId: '7' },
+      { text: 'Check "grain" did not pass.', check: 'grain' },
+    ];
+    const causes = [{ id: 'window', suspect: true, findings: [] }];
+    await renderScreen(<Page />, {
+      search,
+      diagnosis: { trouble, causes, chain: [] },
+    });
+
+    const page = '/data-refresh?dashboard=resource%3Adefault%2Frevenue';
+    expect(screen.getByRole('list', { name: /look wrong/ })).toHaveTextContent(
+      /^What is known to be wrong.*default filter/,
+    );
+    expect(screen.getByText('Open the checks')).toHaveAttribute('href', page);
+    expect(screen.getByText('Open the run')).toHaveAttribute(
+      'href',
+      `${page}&section=history&expanded=7`,
     );
   });
 

@@ -9,7 +9,7 @@ import { Cause } from './Cause';
 import styles from './Diagnosis.module.css';
 import { UpstreamLine } from './UpstreamLine';
 
-/** The usual causes of a number that looks wrong, beside the chain of upstream verdicts. */
+/** Known trouble and the usual causes of a number that looks wrong, beside the chain of upstream verdicts. */
 export function Diagnosis({
   dashboard,
 }: {
@@ -22,12 +22,26 @@ export function Diagnosis({
   );
   return (
     <Await loaded={loaded}>
-      {({ causes, chain }) => (
+      {({ trouble, causes, chain }) => (
         <div className={styles.diagnosis}>
           <Panel title={t('diagnosis.title')} note={t('diagnosis.intro')}>
             <DividedList label={t('diagnosis.title')}>
+              {trouble.length > 0 && (
+                <Cause
+                  id="trouble"
+                  suspect
+                  findings={trouble}
+                  dashboard={entityRef}
+                  chain={chain}
+                />
+              )}
               {causes.map(cause => (
-                <Cause key={cause.id} cause={cause} chain={chain} />
+                <Cause
+                  key={cause.id}
+                  {...cause}
+                  dashboard={entityRef}
+                  chain={chain}
+                />
               ))}
             </DividedList>
           </Panel>
