@@ -581,6 +581,37 @@ describePortal('checks', createPortal => {
     expect(await api.checks('arr')).toEqual([]);
   });
 
+  it('compare unknown values in the types that only a dataset has', async () => {
+    const id = '00000000-0000-0000-0000-00000000000a';
+    const cells = [
+      ['0.1::float', 0.1],
+      ["'-inf'::double", '-Infinity'],
+      ['false', 0],
+      [`'${id}'::uuid`, id.toUpperCase()],
+      ["time '00:00:00'", '00:00'],
+      ["'infinity'::timestamp", 'infinity'],
+    ];
+    const { api, run } = await start(
+      cells.map(([name, values], n) => ({
+        name,
+        dataset: 'main',
+        unknown: { column: `c${n}`, values },
+      })),
+      sql(`select ${cells.map(([cell], n) => `${cell} as c${n}`)}`),
+    );
+    await run('arr');
+    expect(await api.checks('arr')).toMatchObject(
+      cells.map(([name]) => ({ name, state: 'failed', totalRows: 1 })),
+    );
+  });
+
+  it('take no infinite ratio for a pass', async () => {
+    const threshold = { sql: 'select 1 / 0', min: 0.9 };
+    const { run, states } = await start({ name: 'ratio', threshold });
+    await run('arr');
+    expect(await states()).toEqual(['error']);
+  });
+
   it('show which columns they cover', async () => {
     const { api, edit, run } = await start(GRAIN);
     await run('arr');
