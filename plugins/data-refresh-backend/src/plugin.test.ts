@@ -104,8 +104,14 @@ function catalogFile() {
     dashboardEntity(
       'forged',
       { ...orders, source: 'remote' },
-      { dependsOn: ['layoffs'] },
+      { dependsOn: ['layoffs', 'table', 'typo'] },
     ),
+    {
+      apiVersion: 'backstage.io/v1alpha1',
+      kind: 'Resource',
+      metadata: { name: 'table', ...hidden.metadata },
+      spec: { type: 'table', owner: 'hr', dependsOn: ['resource:bonuses'] },
+    },
     {
       apiVersion: 'backstage.io/v1alpha1',
       kind: 'System',
@@ -266,6 +272,17 @@ describe('the plugin, beside the real catalog and a conditional policy', () => {
     expect((await api.dashboard('forged')).upstream.causes).toMatchObject([
       { title: 'layoffs' },
     ]);
+  });
+
+  it('names a missing dependency only to those who may know of it', async () => {
+    const missingFor = async client =>
+      (await client.dashboard('forged')).catalogWarnings.map(
+        text => /default\/(\w+)/.exec(text)[1],
+      );
+    await eventually(
+      async () => (await missingFor(api)).join() === 'typo,bonuses',
+    );
+    expect(await missingFor(await as('finance'))).toEqual(['typo']);
   });
 
   it('answers 404 for a hidden one, even to one of its readers', async () => {

@@ -24,7 +24,7 @@ function isForUser(request: Request): boolean {
 
 /**
  * Stands in for Backstage's catalog, behind the real client, so that a trial
- * measures this plugin and not the catalog's processing. It knows no filters.
+ * measures this plugin and not the catalog's processing. It has no Locations, and knows no other filter.
  * A user sees what their groups own, as the conditional policy says.
  */
 export class Catalog implements AsyncDisposable {
@@ -62,7 +62,8 @@ export class Catalog implements AsyncDisposable {
         return this.failing ? response.sendStatus(500) : next();
       })
       .get('/entities/by-query', (request, response) => {
-        const all = [...this.byRef.values()];
+        const ofLocations = request.query.filter === 'kind=Location';
+        const all = ofLocations ? [] : [...this.byRef.values()];
         const seen = isForUser(request) ? all.filter(isOwn) : all;
         const start = Number(request.query.cursor ?? 0);
         const end = start + PAGE_SIZE;

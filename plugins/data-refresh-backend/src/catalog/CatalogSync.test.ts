@@ -32,6 +32,21 @@ describePortal('following the catalog', createPortal => {
     expect(await api.names('verdict=invalid')).toEqual(['empty', 'misspelt']);
   });
 
+  it('says where a check belongs that is not indented enough', async () => {
+    const portal = await createPortal();
+    portal.declare('arr', HOURLY);
+    portal.entities.get('arr').spec.checks = [
+      { name: 'few', rows: { max: 0 } },
+    ];
+    const { api } = await portal.start();
+    expect(await api.dashboard('arr')).toMatchObject({
+      verdict: 'invalid',
+      reason: expect.stringContaining(
+        'spec.checks: Indent it: it belongs under spec.refresh',
+      ),
+    });
+  });
+
   it('writes only what changed', async () => {
     const portal = await createPortal();
     ['a', 'b'].forEach(name => portal.declare(name, HOURLY));
@@ -259,7 +274,7 @@ describePortal('following the catalog', createPortal => {
     expect(await portal.db('blob_chunks')).toHaveLength(runs);
   });
 
-  it('removes over half of ten or more only once that has held for an hour', async () => {
+  it('removes over half of ten or more only once none has come back for an hour', async () => {
     const portal = await createPortal();
     const names = [...'abcdefghij'];
     const { api, syncCatalog } = await portal.start();

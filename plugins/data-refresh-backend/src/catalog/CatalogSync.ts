@@ -6,26 +6,30 @@ import { ANNOTATION_LOCATION, type Entity } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import { followsUpstream } from 'backstage-plugin-data-refresh-common';
 import { inBatches } from '../platform/database/inBatches';
-import { clearMark, getMark, setMark } from '../platform/database/marks';
-import { HOUR } from '../platform/time';
+
 import {
   findDashboards,
   type DashboardRecord,
 } from '../verdict/dashboards/DashboardRecord';
 import { reconcile } from '../verdict/status/reconcile';
 import type { CatalogContext } from './CatalogContext';
+import { CatalogErrors, ERROR_FIELDS, type FoundError } from './CatalogErrors';
 import { DASHBOARD_FILTER, REF_FIELDS } from './catalogQuery';
 import {
   createDeclarationReader,
   dependsOn,
   type Declaration,
 } from './declaration';
+import type { GetEntities } from './intermediates';
+import { mayRemove } from './mayRemove';
 import { removeDashboards } from './removeDashboards';
-import { saveDashboards, type OnNewVersions } from './saveDashboards';
-import { judgeFollowers, readUpstreams, saveUpstreams } from './upstreams';
+import { saveDashboards } from './saveDashboards';
+import type { SyncListeners } from './SyncListeners';
+import { judgeFollowers, readLinks, saveLinks } from './upstreams';
 
 const FIELDS = [
   ...REF_FIELDS,
+  ...ERROR_FIELDS,
   'metadata.title',
   'metadata.links',
   `metadata.annotations.${ANNOTATION_LOCATION}`,
@@ -41,11 +45,14 @@ interface Reading {
   dependsOn: Map<string, string[]>;
   /** Those that run after upstream, which cannot be judged until all are known. */
   followers: Declaration[];
+  findError(entity: Entity): Promise<FoundError | undefined>;
+  errors: Map<string, FoundError | undefined>;
 }
 
 /** Keeps the dashboards in step with the catalog, writing only what changed. */
 export class CatalogSync {
   private readonly readDeclaration: (entity: Entity) => Declaration;
+  private readonly errors: CatalogErrors;
 
   constructor(
     private readonly context: CatalogContext,
@@ -54,18 +61,23 @@ export class CatalogSync {
       auth: AuthService;
       catalog: CatalogService;
     },
-    private readonly onNewVersions: OnNewVersions,
+    private readonly listeners: SyncListeners,
   ) {
     this.readDeclaration = createDeclarationReader(context);
+    this.errors = new CatalogErrors(context, services.catalog, listeners);
   }
 
-  /** Rejects if the catalog cannot be read in full, having removed nothing. */
+  /** Rejects if the catalog's listing cannot be read in full, having removed nothing. */
   async sync(): Promise<void> {
+    const { context } = this;
     const { auth, catalog } = this.services;
     const options = { credentials: await auth.getOwnServiceCredentials() };
+    const getEntities: GetEntities = async (entityRefs, fields) =>
+      (await catalog.getEntitiesByRefs({ entityRefs, fields }, options)).items;
+
     const stored = await findDashboards(
-      this.context.db,
-      {},
+      context.db,
+      { setAside: false },
       'id',
       'entityRef',
       'hash',
@@ -75,32 +87,38 @@ export class CatalogSync {
       listed: new Map(rows.map(row => [row.entityRef, row])),
       dependsOn: new Map(),
       followers: [],
+      findError: await this.errors.createFinder(options),
+      errors: new Map(),
     };
-    const unseen = (): Stored[] =>
-      rows.filter(row => !reading.dependsOn.has(row.entityRef));
+    const isUnseen = (row: Stored): boolean =>
+      !reading.dependsOn.has(row.entityRef);
 
     const query = { filter: DASHBOARD_FILTER, fields: FIELDS };
     for await (const page of catalog.streamEntities(query, options)) {
       await this.take(page, reading);
     }
     // A listing can skip an entity that moves while it is paged through.
-    const entityRefs = unseen().map(row => row.entityRef);
+    const entityRefs = rows.filter(isUnseen).map(row => row.entityRef);
     if (entityRefs.length > 0) {
-      const { items } = await catalog.getEntitiesByRefs(
-        { entityRefs, fields: FIELDS },
-        options,
-      );
-      await this.take(items, reading);
+      await this.take(await getEntities(entityRefs, FIELDS), reading);
     }
 
-    const upstreams = await readUpstreams(catalog, options, reading.dependsOn);
-    const gone = unseen();
-    // While most dashboards are missing, so is most of what they depend on.
-    if (await this.mayRemove(gone.length, rows.length)) {
-      await this.remove(gone);
-      await this.save(judgeFollowers(reading.followers, upstreams), reading);
-      await saveUpstreams(this.context, upstreams);
+    const missing = rows.filter(isUnseen);
+    if (await mayRemove(context, missing.length, rows.length)) {
+      await this.remove(missing);
     }
+    const links = await readLinks(
+      context,
+      getEntities,
+      reading.dependsOn,
+      stored.filter(isUnseen),
+    );
+    await this.save(
+      judgeFollowers(reading.followers, links.upstreams),
+      reading,
+    );
+    await saveLinks(context, links);
+    await this.errors.save(reading.errors);
   }
 
   private async take(
@@ -111,7 +129,9 @@ export class CatalogSync {
     for (const entity of entities) {
       if (entity?.spec?.refresh !== undefined) {
         const declaration = this.readDeclaration(entity);
-        reading.dependsOn.set(declaration.record.entityRef, dependsOn(entity));
+        const { entityRef } = declaration.record;
+        reading.dependsOn.set(entityRef, dependsOn(entity));
+        reading.errors.set(entityRef, await reading.findError(entity));
         const waits = followsUpstream(declaration.definition?.schedule);
         (waits ? reading.followers : declarations).push(declaration);
       }
@@ -130,8 +150,7 @@ export class CatalogSync {
       this.context,
       changed,
       ({ record }) => `store ${record.entityRef}`,
-      (tx, batch) =>
-        saveDashboards(this.context, tx, batch, this.onNewVersions),
+      (tx, batch) => saveDashboards(this.context, tx, batch, this.listeners),
     );
     const entityRefs = saved.map(({ record }) => record.entityRef);
     await this.audit('declare', entityRefs);
@@ -151,26 +170,6 @@ export class CatalogSync {
     );
     const entityRefs = removed.map(row => row.entityRef);
     await this.audit('remove', entityRefs);
-  }
-
-  /** A catalog that is being rebuilt looks like most dashboards leaving at once. */
-  private async mayRemove(gone: number, total: number): Promise<boolean> {
-    const { db, clock, logger } = this.context;
-    const mark = 'mass_removal_first_seen';
-    if (total >= 10 && gone > total / 2) {
-      const firstSeen = await getMark(db, mark);
-      if (firstSeen === null) {
-        await setMark(db, mark, clock());
-        logger.warn(
-          `${gone} of ${total} dashboards are missing from the catalog. They will be removed if that holds for an hour.`,
-        );
-      }
-      if (firstSeen === null || clock() - firstSeen < HOUR) {
-        return false;
-      }
-    }
-    await clearMark(db, mark);
-    return true;
   }
 
   private async audit(actionType: string, entityRefs: string[]): Promise<void> {

@@ -15,14 +15,14 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { memoize } from 'lodash';
 import { hashOf } from '../platform/hashOf';
-import type { DashboardRecord } from '../verdict/dashboards/DashboardRecord';
+import type { DeclaredRecord } from '../verdict/dashboards/DashboardRecord';
 import type { CatalogContext } from './CatalogContext';
 import { overridableOf } from './overrides';
 import { parseTarget, problemsWithConfig } from './problemsWithConfig';
 
 /** An entity's `spec.refresh`, judged against this portal's config. */
 export interface Declaration {
-  record: Omit<DashboardRecord, 'id' | 'overrides'>;
+  record: DeclaredRecord;
   state: DashboardState;
   /** Absent if it is invalid, and `record.problems` then says why. */
   definition?: Definition;
@@ -76,7 +76,10 @@ export function createDeclarationReader(
     const title = label(meta.title ?? '') || name;
     const location = meta.annotations?.[ANNOTATION_LOCATION] ?? '';
 
-    const parsed = parserOf(namespace.toLowerCase())(entity.spec?.refresh);
+    const parsed = parserOf(namespace.toLowerCase())(
+      entity.spec?.refresh,
+      entity.spec,
+    );
     const keys = parsed.definition;
     const problems = [
       ...(parsed.valid ? [] : parsed.problems),

@@ -2,6 +2,7 @@ import { OWNER, type Definition } from 'backstage-plugin-data-refresh-common';
 import { isEqual, pickBy } from 'lodash';
 import type {
   DashboardRecord,
+  DeclaredRecord,
   Overridable,
   Overrides,
 } from '../verdict/dashboards/DashboardRecord';
@@ -14,15 +15,19 @@ export function overridableOf({
   return { schedule, state, alertsTo: alerts.to ?? [OWNER] };
 }
 
-/** A change to the same key in the catalog ends an override, and so does a move to another file. */
+/**
+ * A change to the same key in the catalog ends an override, and so does a move
+ * to another file. A change of owner ends the override of who is told.
+ */
 export function survivingOverrides(
   before: DashboardRecord,
-  { location, overridable }: Pick<DashboardRecord, 'location' | 'overridable'>,
+  { location, owner, overridable }: DeclaredRecord,
 ): Overrides {
   return pickBy(
     before.overrides,
     (override, key) =>
       location === before.location &&
+      (key !== 'alertsTo' || owner === before.owner) &&
       (!overridable ||
         isEqual(override?.catalog, overridable[key as keyof Overridable])),
   );

@@ -4,20 +4,26 @@ import { DAY } from '../platform/time';
 import { cancelRun } from '../refresh/runs/closeRun';
 import { lockActiveRuns } from '../refresh/runs/RunRecord';
 import {
+  addPurgedDashboard,
   deleteDashboard,
+  getDashboards,
   updateDashboards,
 } from '../verdict/dashboards/DashboardRecord';
 import { findDue } from '../verdict/status/findStatuses';
-import { reconcileOne, type LockedStatuses } from '../verdict/status/reconcile';
-import { requestReviews } from '../verdict/status/reviewRequests';
 import {
-  deleteDependencies,
-  dependantsOf,
+  reconcile,
+  reconcileOne,
+  type LockedStatuses,
+} from '../verdict/status/reconcile';
+
+import {
+  getDependenciesOn,
+  setDependencies,
 } from '../verdict/upstream/dependencies';
 
 const KEPT_FOR = 30 * DAY;
 
-/** Stops one batch of dashboards that have left the catalog, keeping their data. */
+/** Stops one batch of dashboards that have left the catalog, keeping their data and dependencies. */
 export async function removeDashboards(
   locked: LockedStatuses,
   ids: number[],
@@ -27,8 +33,7 @@ export async function removeDashboards(
     tx,
     ids.map(id => ({ id, hash: '' })),
   );
-  await requestReviews(tx, await dependantsOf(tx, ids));
-  await deleteDependencies(tx, ids);
+
   await recordActivity(
     tx,
     locked.now,
@@ -50,6 +55,29 @@ export async function removeDashboards(
   }
 }
 
+/** While others depend on it, its ref stays behind, or they would turn green. */
+async function purge(
+  { context, tx, get }: LockedStatuses,
+  id: number,
+): Promise<void> {
+  const { removedAt } = get(id);
+  const dashboard = (await getDashboards(tx, [id])).get(id);
+  if (!dashboard || removedAt === null) {
+    return;
+  }
+  const dependencies = await getDependenciesOn(tx, id);
+  if (dependencies.length === 0) {
+    await deleteDashboard(tx, id);
+  } else if (!dashboard.purged && !dashboard.setAside) {
+    await deleteDashboard(tx, id);
+    await addPurgedDashboard(tx, dashboard);
+    await setDependencies(tx, [], dependencies);
+    await reconcile(context, tx, [id], async ({ record }) =>
+      record(id, { type: 'removed', since: removedAt }),
+    );
+  }
+}
+
 /** Deletes the dashboards that did not come back in time, with their history. */
 export async function purgeRemovedDashboards(context: Context): Promise<void> {
   const ids = await findDue(
@@ -57,12 +85,7 @@ export async function purgeRemovedDashboards(context: Context): Promise<void> {
     'removedAt',
     context.clock() - KEPT_FOR,
   );
-
   for (const id of ids) {
-    await reconcileOne(context, id, async ({ tx, get }) => {
-      if (get(id).removedAt !== null) {
-        await deleteDashboard(tx, id);
-      }
-    });
+    await reconcileOne(context, id, locked => purge(locked, id));
   }
 }

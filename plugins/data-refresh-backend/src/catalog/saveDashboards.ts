@@ -3,27 +3,27 @@ import {
   type Definition,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { keyBy, map } from 'lodash';
+import { map } from 'lodash';
 import { recordActivity, type Entry } from '../platform/activity';
-import { revokeAllKeys } from '../platform/keys';
+import { revokeDataKeys } from '../platform/keys';
 import { mayInherit } from '../query/sources/Source';
 import { declareChecks } from '../refresh/checks/updateChecks';
 import { assignPlans } from '../refresh/plans/assignPlans';
 import { redirectQueued } from '../refresh/runs/redirectRun';
 import { getRuns } from '../refresh/runs/RunRecord';
 import {
-  addDashboards,
-  findDashboards,
   getDashboards,
   updateDashboards,
   type DashboardRecord,
 } from '../verdict/dashboards/DashboardRecord';
 import { ensureVersions } from '../verdict/dashboards/versions';
-import { reconcile, type LockedStatuses } from '../verdict/status/reconcile';
+import { reconcile } from '../verdict/status/reconcile';
 import type { Status } from '../verdict/status/Status';
 import type { CatalogContext } from './CatalogContext';
 import type { Declaration } from './declaration';
 import { survivingOverrides } from './overrides';
+import { handOver, takeRefs } from './ownership';
+import type { SyncListeners } from './SyncListeners';
 
 function activityOf(
   status: Status,
@@ -42,35 +42,17 @@ function activityOf(
   };
 }
 
-async function idsOf(
-  tx: Knex.Transaction,
-  declarations: Declaration[],
-): Promise<Map<number, Declaration>> {
-  await addDashboards(tx, map(declarations, 'record'));
-  const byRef = keyBy(declarations, ({ record }) => record.entityRef);
-  const rows = await findDashboards(
-    tx,
-    { entityRef: Object.keys(byRef) },
-    'id',
-    'entityRef',
-  );
-  return new Map(rows.map(row => [row.id, byRef[row.entityRef]]));
-}
-
-/** Told of the locked dashboards whose queries or target have changed. */
-export type OnNewVersions = (
-  locked: LockedStatuses,
-  ids: number[],
-) => Promise<void>;
-
 /** Stores one batch of new, changed or returning dashboards. */
 export async function saveDashboards(
   context: CatalogContext,
   tx: Knex.Transaction,
   declarations: Declaration[],
-  onNewVersions: OnNewVersions,
+  listeners: SyncListeners,
 ): Promise<void> {
-  const byId = await idsOf(tx, declarations);
+  const idOf = await takeRefs(context, tx, map(declarations, 'record'));
+  const byId = new Map(
+    declarations.map(each => [idOf.get(each.record.entityRef)!, each]),
+  );
   const ids = [...byId.keys()];
 
   await reconcile(context, tx, ids, async locked => {
@@ -89,7 +71,15 @@ export async function saveDashboards(
         overrides: overrides.get(id),
       })),
     );
-    await revokeAllKeys(
+    const handovers = ids
+      .map(id => ({ before: before.get(id)!, after: byId.get(id)!.record }))
+      .filter(each => each.before.owner !== each.after.owner);
+    if (handovers.length > 0) {
+      await handOver(locked, handovers);
+      await listeners.onHandovers(tx, handovers);
+    }
+    // Any file can name any owner, so a move ends the data keys too.
+    await revokeDataKeys(
       tx,
       ids.filter(
         id => before.get(id)!.location !== byId.get(id)!.record.location,
@@ -141,6 +131,7 @@ export async function saveDashboards(
     );
     for (const served of await getRuns(tx, servedIds)) {
       if (
+        served.kind !== 'pushed' &&
         !mayInherit(
           definitions.get(served.dashboardId)!,
           served,
@@ -153,6 +144,6 @@ export async function saveDashboards(
     await declareChecks(locked, definitions);
     await assignPlans(locked, ids);
     await redirectQueued(locked, ids);
-    await onNewVersions(locked, renewed);
+    await listeners.onNewVersions(locked, renewed);
   });
 }

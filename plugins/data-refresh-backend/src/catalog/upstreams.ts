@@ -1,51 +1,116 @@
-import { CATALOG_FILTER_EXISTS } from '@backstage/catalog-client';
-import { stringifyEntityRef } from '@backstage/catalog-model';
-import type {
-  CatalogService,
-  CatalogServiceRequestOptions,
-} from '@backstage/plugin-catalog-node';
-import { groupBy, isEqual, sortBy } from 'lodash';
+import { groupBy, isEqual, map, sortBy } from 'lodash';
 import type { Context } from '../platform/Context';
-import { findDashboards } from '../verdict/dashboards/DashboardRecord';
-import { selectFollowers } from '../verdict/status/findStatuses';
+import { isGone } from '../verdict/dashboards/absence';
+import {
+  findDashboards,
+  updateDashboards,
+  type MissingDependency,
+} from '../verdict/dashboards/DashboardRecord';
+import { getStatuses, selectFollowers } from '../verdict/status/findStatuses';
 import { reconcileAll } from '../verdict/status/reconcile';
 import { requestReviews } from '../verdict/status/reviewRequests';
+import type { Status } from '../verdict/status/Status';
 import {
   dependantsOf,
   getAllDependencies,
+  getDependenciesOf,
   setDependencies,
 } from '../verdict/upstream/dependencies';
 import { updateFollowers } from '../verdict/upstream/followers';
 import {
   cyclesOf,
-  directUpstreams,
+  nearestDependencies,
   type Dependency,
 } from '../verdict/upstream/graph';
-import { REF_FIELDS } from './catalogQuery';
-import { dependsOn, withProblem, type Declaration } from './declaration';
+import { isCause } from '../verdict/upstream/traceTrouble';
+import { withProblem, type Declaration } from './declaration';
+import {
+  readIntermediates,
+  type GetEntities,
+  type Intermediate,
+} from './intermediates';
 
 /** The refs of each dashboard's direct upstreams. */
 type Upstreams = Map<string, string[]>;
 
-/** Follows what dashboards depend on through the rest of the catalog. */
-export async function readUpstreams(
-  catalog: CatalogService,
-  options: CatalogServiceRequestOptions,
-  dashboards: Map<string, string[]>,
-): Promise<Upstreams> {
-  const others = new Map<string, string[]>();
-  if ([...dashboards.values()].flat().some(ref => !dashboards.has(ref))) {
-    const query = {
-      filter: { 'relations.dependsOn': CATALOG_FILTER_EXISTS },
-      fields: [...REF_FIELDS, 'relations'],
-    };
-    for await (const page of catalog.streamEntities(query, options)) {
-      page.forEach(entity =>
-        others.set(stringifyEntityRef(entity), dependsOn(entity)),
+interface Links {
+  upstreams: Upstreams;
+  missing: Map<string, MissingDependency[]>;
+}
+
+/** An entity that gives up its `spec.refresh` while healthy is from then on like any table. */
+function hasRetired(status: Status, found: Intermediate | undefined): boolean {
+  return (
+    !!found?.entity &&
+    found.entity.spec?.refresh === undefined &&
+    status.removedAt !== null &&
+    !isCause(status, false, status.removedAt)
+  );
+}
+
+/**
+ * Works out what each dashboard depends on, given the `dependsOn` of those that
+ * the catalog lists. A dashboard that it no longer lists stays an upstream, and
+ * keeps its own upstreams until it counts as gone.
+ */
+export async function readLinks(
+  { db, clock }: Context,
+  getEntities: GetEntities,
+  listed: ReadonlyMap<string, string[]>,
+  unlisted: { id: number; entityRef: string }[],
+): Promise<Links> {
+  const intermediates = await readIntermediates(db, getEntities, listed, {
+    forgetOthers: unlisted.length === 0,
+  });
+  const statuses = await getStatuses(db, map(unlisted, 'id'));
+  const kept = await getDependenciesOf(
+    db,
+    map(unlisted, 'id').filter(
+      id => statuses.has(id) && !isGone(statuses.get(id)!, clock()),
+    ),
+  );
+  const named = await findDashboards(
+    db,
+    { id: map(kept, 'upstreamId') },
+    'id',
+    'entityRef',
+  );
+  const refs = new Map(named.map(each => [each.id, each.entityRef]));
+  const keptOf = groupBy(kept, 'dashboardId');
+
+  const dashboards = new Map(listed);
+  for (const { id, entityRef } of unlisted) {
+    const status = statuses.get(id);
+    if (status && !hasRetired(status, intermediates.get(entityRef))) {
+      dashboards.set(
+        entityRef,
+        (keptOf[id] ?? []).flatMap(each => refs.get(each.upstreamId) ?? []),
       );
     }
   }
-  return directUpstreams(dashboards, others);
+
+  const others = new Map(
+    [...intermediates].map(([ref, each]) => [ref, each.dependsOn]),
+  );
+  const links: Links = { upstreams: new Map(), missing: new Map() };
+  for (const [ref, reached] of nearestDependencies(dashboards, others)) {
+    links.upstreams.set(
+      ref,
+      reached.filter(each => dashboards.has(each)),
+    );
+    links.missing.set(
+      ref,
+      reached
+        .filter(
+          each => intermediates.has(each) && !intermediates.get(each)!.entity,
+        )
+        .map(entityRef => ({
+          entityRef,
+          direct: !!listed.get(ref)?.includes(entityRef),
+        })),
+    );
+  }
+  return links;
 }
 
 /** Makes invalid those that run after upstream and never could, or would never stop. */
@@ -73,20 +138,33 @@ export function judgeFollowers(
   });
 }
 
-/** Stores the dependencies that have changed. */
-export async function saveUpstreams(
+/** Stores the links that have changed. */
+export async function saveLinks(
   context: Context,
-  upstreams: Upstreams,
+  { upstreams, missing }: Links,
 ): Promise<void> {
   const { db } = context;
-  const rows = await findDashboards(db, {}, 'id', 'entityRef');
-  const ids = new Map(rows.map(row => [row.entityRef, row.id]));
+  const rows = await findDashboards(
+    db,
+    {},
+    'id',
+    'entityRef',
+    'setAside',
+    'missingDependencies',
+  );
+  const ids = new Map(
+    rows.filter(row => !row.setAside).map(row => [row.entityRef, row.id]),
+  );
   const cycles = cyclesOf(upstreams);
   const stored = groupBy(await getAllDependencies(db), 'dashboardId');
 
-  const changed = new Map<number, Dependency[]>();
-  for (const [ref, dashboardId] of ids) {
-    const wanted = (upstreams.get(ref) ?? [])
+  const changed = new Map<
+    number,
+    { wanted: Dependency[]; missingDependencies: MissingDependency[] }
+  >();
+  for (const { id: dashboardId, entityRef: ref, ...row } of rows) {
+    const missingDependencies = row.setAside ? [] : (missing.get(ref) ?? []);
+    const wanted = (row.setAside ? [] : (upstreams.get(ref) ?? []))
       .filter(upstream => ids.has(upstream))
       .map(upstream => ({
         dashboardId,
@@ -97,9 +175,10 @@ export async function saveUpstreams(
       !isEqual(
         sortBy(wanted, 'upstreamId'),
         sortBy(stored[dashboardId], 'upstreamId'),
-      )
+      ) ||
+      !isEqual(missingDependencies, row.missingDependencies)
     ) {
-      changed.set(dashboardId, wanted);
+      changed.set(dashboardId, { wanted, missingDependencies });
     }
   }
 
@@ -112,7 +191,14 @@ export async function saveUpstreams(
       await setDependencies(
         tx,
         batch,
-        batch.flatMap(id => changed.get(id)!),
+        batch.flatMap(id => changed.get(id)!.wanted),
+      );
+      await updateDashboards(
+        tx,
+        batch.map(id => ({
+          id,
+          missingDependencies: changed.get(id)!.missingDependencies,
+        })),
       );
       await requestReviews(tx, [...batch, ...(await dependantsOf(tx, batch))]);
     },

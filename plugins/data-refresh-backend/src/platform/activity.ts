@@ -45,14 +45,18 @@ export async function recordActivity(
 /** The feed of some dashboards and plans, newest first. */
 export function findActivity(
   db: Knex,
-  { dashboardIds, plans }: { dashboardIds: 'all' | number[]; plans: string[] },
+  {
+    dashboardIds,
+    plans,
+  }: { dashboardIds: number[] | { except: number[] }; plans: string[] },
   { kind, status, since, until }: ActivityQuery,
   range: Range,
 ): Promise<ActivityRecord[]> {
-  const ofDashboards =
-    dashboardIds === 'all'
-      ? db.raw('plan is null')
-      : anyOf(db, 'dashboard_id', dashboardIds);
+  const ofDashboards = Array.isArray(dashboardIds)
+    ? anyOf(db, 'dashboard_id', dashboardIds)
+    : db.raw('plan is null and (dashboard_id is null or not (?))', [
+        anyOf(db, 'dashboard_id', dashboardIds.except),
+      ]);
   const query = activityTable
     .where(db, pickBy({ kind, status }))
     .where(either => either.whereIn('plan', plans).orWhere(ofDashboards))

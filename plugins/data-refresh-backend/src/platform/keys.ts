@@ -77,9 +77,11 @@ export async function revokeKey(
   return key;
 }
 
-export async function revokeAllKeys(
+export async function revokeDataKeys(
   db: Knex,
   dashboardIds: number[],
 ): Promise<void> {
-  await keysTable.where(db, { dashboardId: dashboardIds }).delete();
+  await keysTable
+    .where(db, { dashboardId: dashboardIds, purpose: 'data' })
+    .delete();
 }

@@ -14,6 +14,10 @@ import type { AlertChannelType } from 'backstage-plugin-data-refresh-node';
 import type { Router } from 'express';
 import { partial } from 'lodash';
 import { announcePlan } from '../alerting/announcePlan';
+import {
+  announceCatalogErrors,
+  announceHandovers,
+} from '../alerting/incidents/announceCatalogChanges';
 import { noteAttempt } from '../alerting/incidents/reach';
 import { pruneIncidents } from '../alerting/incidents/reviewIncidents';
 import { OutboxSender } from '../alerting/outbox/OutboxSender';
@@ -106,7 +110,11 @@ export async function createReplica(
   const stopSignals = signalChanges(context, services.signals);
 
   const executor = await createExecutor(context, { config, engine });
-  const catalogSync = new CatalogSync(context, services, resumeOutside);
+  const catalogSync = new CatalogSync(context, services, {
+    onNewVersions: resumeOutside,
+    onHandovers: partial(announceHandovers, context),
+    onCatalogErrors: partial(announceCatalogErrors, context),
+  });
   const watchers = new Watchers(context);
   const sender = new OutboxSender(context, noteAttempt);
   const plans = new Plans(context, partial(announcePlan, context));

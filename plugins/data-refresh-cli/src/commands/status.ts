@@ -23,6 +23,7 @@ function describeOne(dashboard: Dashboard): string {
     ['Verdict', spaced(dashboard.verdict)],
     ['Reason', dashboard.reason],
     ...problems.map(({ path, message }) => ['Problem', `${path}: ${message}`]),
+    ...dashboard.catalogWarnings.map(warning => ['Warning', warning]),
     ['Owner', dashboard.owner],
     ['Schedule', schedule && describeSchedule(schedule)],
     ['Latest run', run && describeRun(run)],

@@ -63,7 +63,7 @@ export function validateEntity(value: unknown, folder: string): EntityResult {
   const parsed = createDefinitionParser({
     namespace: String(namespace ?? 'default').toLowerCase(),
     timezone: 'UTC',
-  })(placeholders.fill(spec.refresh, 'spec.refresh'));
+  })(placeholders.fill(spec.refresh, 'spec.refresh'), spec);
   return {
     name: String(name ?? ''),
     problems: [

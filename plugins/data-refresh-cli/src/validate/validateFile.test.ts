@@ -48,6 +48,10 @@ describe('validate', () => {
       GOOD.replace('        sql: select 1\n', ''),
       '11:9: spec.refresh.datasets[0].sql',
     ],
+    [
+      `${GOOD}  checks:\n    - { name: few, rows: { max: 1 } }\n`,
+      '13:3: spec.checks: Indent it: it belongs under spec.refresh',
+    ],
     [GOOD.replace('refresh', 'refesh'), '7:3: spec.refesh'],
     [GOOD.replace('  refresh', 'refresh'), '7:1: refresh: Indent it'],
     [GOOD.replace('revenue', 'Net revenue'), '4:3: metadata.name'],

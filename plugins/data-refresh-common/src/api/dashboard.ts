@@ -29,6 +29,9 @@ export const dashboardSchema = z
     problems: z
       .array(z.object({ path: z.string(), message: z.string() }))
       .describe('What makes the definition invalid'),
+    catalogWarnings: z
+      .array(z.string())
+      .describe('What the catalog lacks or cannot read for it, in sentences'),
     schedule: scheduleSchema.nullable().describe('Null while invalid'),
     state: z.enum(DASHBOARD_STATES),
     overridden: z.boolean().describe('Some setting differs from the catalog'),

@@ -27,6 +27,11 @@ export const upstreamTroubleSchema = z
       .array(upstreamSchema)
       .describe('Up to five that the caller can see'),
     otherCauses: count.describe('How many more the caller can see'),
+    gone: z
+      .array(z.string())
+      .describe(
+        'The refs of up to five causes that have left the catalog, and that the caller may know of',
+      ),
     readWhileBroken: z
       .boolean()
       .describe('The served data was read during upstream trouble'),

@@ -5,6 +5,7 @@ import {
   type Definition,
   type DefinitionContext,
 } from './Definition';
+import { misplacedKeys } from './misplacedKeys';
 import { parseWithProblems, type Problem } from './problems';
 import { quote } from './suggest';
 import { mapping } from './typed';
@@ -29,17 +30,20 @@ function hoistTrigger(input: unknown): unknown {
     : { trigger, ...Object(input), schedule };
 }
 
-/** Makes the one validator of `spec.refresh`, for entities that share a context. */
+/**
+ * Makes the one validator of `spec.refresh`, for entities that share a context.
+ * Given the whole `spec` too, it finds the keys that are not indented enough.
+ */
 export function createDefinitionParser(
   context: DefinitionContext,
-): (input: unknown) => ParsedDefinition {
+): (input: unknown, spec?: Record<string, unknown>) => ParsedDefinition {
   const keys = definitionKeys(context);
   const schema = z.preprocess(
     hoistTrigger,
     mapping(keys).superRefine(crossCheck),
   );
 
-  return input => {
+  return (input, spec = {}) => {
     const json = JSON.stringify(input ?? {});
     const bytes = new TextEncoder().encode(json).length;
     if (bytes > MAX_BYTES) {
@@ -59,17 +63,22 @@ export function createDefinitionParser(
       };
     }
 
-    const { value, problems } = parseWithProblems(schema, input ?? {}, PATH);
-    if (value) {
+    const given: Record<string, unknown> = Object(input);
+    const misplaced = misplacedKeys(keys, spec, given);
+    const { value, problems = [] } = parseWithProblems(
+      schema,
+      input ?? {},
+      PATH,
+    );
+    if (value && misplaced.length === 0) {
       return { valid: true, definition: value };
     }
-    const given: Record<string, unknown> = Object(input);
     const definition = Object.fromEntries(
       Object.entries(keys).flatMap(([key, keySchema]) => {
         const result = keySchema.safeParse(given[key] ?? undefined);
         return result.success ? [[key, result.data]] : [];
       }),
     );
-    return { valid: false, problems, definition };
+    return { valid: false, problems: [...misplaced, ...problems], definition };
   };
 }

@@ -106,6 +106,7 @@ export function aDashboard(overrides: Partial<Dashboard> = {}): Dashboard {
     needsAttention: false,
     reason: 'Its last refresh succeeded on time.',
     problems: [],
+    catalogWarnings: [],
     schedule: { every: '1h' },
     state: 'active',
     overridden: false,

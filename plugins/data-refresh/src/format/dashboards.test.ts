@@ -37,7 +37,7 @@ describe('describeTrouble', () => {
   const below = (verdict, ...causes) =>
     aDashboard({
       verdict,
-      upstream: { causes, otherCauses: 0, readWhileBroken: false },
+      upstream: { causes, otherCauses: 0, gone: [], readWhileBroken: false },
     });
 
   it.each([

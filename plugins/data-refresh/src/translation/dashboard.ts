@@ -48,6 +48,7 @@ export const dashboardMessages = {
     catalog: 'Catalog entity',
     upstream: 'Trouble upstream',
     otherCauses: '{{count, number}} more upstream',
+    gone: '{{entityRef}} is no longer monitored. Bring it back, or take it out of dependsOn.',
     unseenCauses: 'You may not see the dashboard that causes this.',
     readWhileBroken:
       'Its data was read while something upstream was in trouble.',

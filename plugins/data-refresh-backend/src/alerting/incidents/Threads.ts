@@ -140,7 +140,7 @@ export class Threads {
     }
   }
 
-  /** Starts on a route: with a message of its own, or in a digest during a burst. */
+  /** Starts on a route: with a message of its own, or in a digest during a burst. Removals always share one. */
   private async begin(
     incident: IncidentRecord,
     route: string,
@@ -148,21 +148,23 @@ export class Threads {
     overflow: 'digest' | 'removals',
   ): Promise<ThreadRecord> {
     const { context, tx, now } = this.locked;
-    const recent: string[] = context.channels.groupsItself(route)
-      ? []
-      : await threadsTable
+    const shares = !context.channels.groupsItself(route);
+    const recent: string[] = shares
+      ? await threadsTable
           .where(tx, { route, topic: 'single' })
           .where('opened_at', '>', now - MINUTE)
           .orderBy('opened_at')
-          .pluck('opened_at');
+          .pluck('opened_at')
+      : [];
+    const isRemoval = shares && overflow === 'removals';
 
     const thread =
-      recent.length < BURST
+      recent.length < BURST && !isRemoval
         ? await this.open(route, { topic: 'single', key: incident.key })
         : ((await this.joinable(route, overflow, null)) ??
           (await this.open(route, {
             topic: overflow,
-            joinableUntil: Number(recent[0]) + MINUTE,
+            joinableUntil: (isRemoval ? now : Number(recent[0])) + MINUTE,
           })));
     await this.join(thread, incident, draft.title);
     if (thread.topic === 'single') {

@@ -200,7 +200,7 @@ describePortal('an incident', createPortal => {
     await edit('arr', checks(-1));
     portal.entities.delete('arr');
     await syncCatalog();
-    await live('2m');
+    await live('20m', '5m');
     expect(portal.inbox.map(({ type, title }) => `${type}, ${title}`)).toEqual([
       'alert, arr: check "few" failed',
       'recovery, arr: no longer alerting',
@@ -211,11 +211,11 @@ describePortal('an incident', createPortal => {
 
   it('tells the owner of a removal or an invalid definition, whatever the routes', async () => {
     const alerts = { to: 'sales' };
-    const { edit, portal, settle, syncCatalog } = await start({ alerts });
+    const { edit, live, portal, syncCatalog } = await start({ alerts });
     await edit('other', { alerts, shedule: 1 });
     portal.entities.delete('arr');
     await syncCatalog();
-    await settle();
+    await live('20m', '5m');
     expect(
       portal.inbox.map(({ type, recipient }) => [type, recipient]),
     ).toEqual([

@@ -23,6 +23,8 @@ export interface Subject extends Pick<Situation, 'dashboard' | 'status'> {
 
 export const UNMONITORED =
   'It is no longer monitored: the entity or its spec.refresh has left the catalog.';
+export const REMOVAL_ADVICE =
+  'If that is a mistake, check the file and the spelling of spec.refresh. History is kept for 30 days.';
 export const RECOVERED = 'It has recovered.';
 
 const ENDINGS: Partial<Record<Verdict, string>> = {
@@ -138,10 +140,7 @@ export function closingDraft(subject: Subject, incident: IncidentState): Draft {
       ...about(subject, incident),
       type: 'unmonitored',
       title: `${title}: no longer monitored`,
-      lines: [
-        ending,
-        'If that is a mistake, check the spelling of spec.refresh. Its history is kept for 30 days.',
-      ],
+      lines: [ending, REMOVAL_ADVICE],
       // A removed dashboard has no page and no verdict.
       link: subject.settings.pageUrl,
       dashboard: undefined,

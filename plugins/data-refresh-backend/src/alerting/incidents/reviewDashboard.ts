@@ -23,17 +23,17 @@ import {
   closingDraft,
   endingOf,
   evidenceOf,
-  UNMONITORED,
   type Subject,
 } from './messages';
 import { reviewsTable, type IncidentRecord, type LastReview } from './records';
+import { reviewRemoval } from './reviewRemoval';
 import { saveIncident } from './saveIncident';
-import { newIncident, step } from './step';
+import { step } from './step';
 import type { Threads } from './Threads';
 import { concernsOf, type Concern, type Situation } from './troubles';
 
 /** A dashboard under review, in a transaction that holds its status. */
-interface Review extends Situation {
+export interface Review extends Situation {
   locked: LockedStatuses<AlertContext>;
   last: LastReview;
   threads: Threads;
@@ -123,35 +123,6 @@ async function reviewConcern(
   return { open: incident.closedAt === null, nextAt: result.nextAt };
 }
 
-/** A dashboard that leaves the catalog must not pass for one that has recovered. */
-async function announceRemoval(
-  review: Review,
-  subject: Subject,
-): Promise<void> {
-  const { locked, threads, dashboard } = review;
-  const { context, now } = locked;
-  const open = review.incidents.filter(incident => incident.closedAt === null);
-  const own = open.find(incident => incident.check === null);
-  const owners = expandRoutes(context, [OWNER], dashboard);
-
-  for (const before of [own, ...open.filter(incident => incident !== own)]) {
-    const state = before ?? {
-      ...newIncident(null, randomUUID(), now, now),
-      causes: [UNMONITORED],
-    };
-    const incident = await saveIncident(locked, dashboard, before, {
-      ...state,
-      closedAt: now,
-      ending: UNMONITORED,
-    });
-    await threads.close(
-      incident,
-      closingDraft(subject, incident),
-      before === own ? owners : [],
-    );
-  }
-}
-
 /** Brings a dashboard's incidents in line with its situation, and schedules the next review. */
 export async function reviewDashboard(review: Review): Promise<LastReview> {
   const { locked, dashboard, status, upstream, checks, incidents, affects } =
@@ -168,12 +139,7 @@ export async function reviewDashboard(review: Review): Promise<LastReview> {
 
   const { dashboardId } = status;
   if (status.removedAt !== null) {
-    if (!review.last.removalAnnounced) {
-      await announceRemoval(review, subject);
-    }
-    const facts = { openIncidents: 0, reviewOnChange: true, reviewAt: null };
-    locked.record(dashboardId, { type: 'reviewed', facts });
-    return reviewsTable.create({ dashboardId, removalAnnounced: true });
+    return reviewRemoval(review, subject);
   }
 
   // An incident outlives the check or the route that it was about.

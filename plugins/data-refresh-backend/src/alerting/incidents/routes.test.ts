@@ -235,10 +235,11 @@ describePortal('alerts', createPortal => {
     portal.inbox.length = 0;
     range(14).forEach(n => portal.entities.delete(`d${n}`));
     await syncCatalog();
-    await live('2m');
-    expect(portal.inbox.map(each => each.type)).toEqual(
-      Array(6).fill('unmonitored'),
-    );
+    await live('20m', '5m');
+    expect(titles('unmonitored')).toEqual([
+      'No longer monitored: 14 dashboards',
+    ]);
+    expect(portal.inbox).toHaveLength(1);
   });
 
   describeWithPostgres('of a source under 200 dashboards', () => {

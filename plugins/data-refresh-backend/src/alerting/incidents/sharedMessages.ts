@@ -1,15 +1,15 @@
 import type { Settings } from '../../platform/config/readSettings';
 import type { Draft } from '../outbox/deliveries';
-import { formatTime } from './messages';
+import { formatTime, REMOVAL_ADVICE, UNMONITORED } from './messages';
 import type { Member, ThreadRecord } from './records';
 
 const LISTED = 15;
 
-function dashboards(count: number): string {
+export function dashboards(count: number): string {
   return count === 1 ? '1 dashboard' : `${count} dashboards`;
 }
 
-function listed(lines: string[]): string[] {
+export function listed(lines: string[]): string[] {
   const more = lines.length - LISTED;
   return [
     ...lines.slice(0, LISTED),
@@ -45,8 +45,11 @@ export function sharedAlert(
     return {
       ...base,
       type: 'unmonitored',
-      title: `No longer monitored: ${count} more`,
-      lines: listed(lines),
+      title: lines.length === 1 ? lines[0] : `No longer monitored: ${count}`,
+      lines: [
+        ...(lines.length === 1 ? [UNMONITORED] : listed(lines)),
+        REMOVAL_ADVICE,
+      ],
     };
   }
 

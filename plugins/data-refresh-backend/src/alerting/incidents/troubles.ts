@@ -231,7 +231,7 @@ function ofDashboard(situation: Situation, now: number): Trouble[] {
             {
               key: 'upstream',
               headline: 'an upstream is in trouble',
-              text: 'Something that it depends on is in trouble, and is paused, archived or lapsed, so nobody else is told.',
+              text: 'Something that it depends on is in trouble, and is paused, archived or lapsed, or has left the catalog.',
               since: now,
               alertAt: unlessCovered(0),
             },

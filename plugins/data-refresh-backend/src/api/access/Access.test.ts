@@ -83,21 +83,22 @@ describePortal('access with the permission framework off', createPortal => {
     expect((await api.as('marketing').send('get', url)).status).toBe(404);
   });
 
-  it('withholds earlier data from a file that took the ref over', async () => {
+  it('withholds earlier data from another file that names the same owner', async () => {
     const { api, redeclare } = await start();
-    const owner = 'marketing';
+    const owner = 'finance';
+    const readers = 'marketing';
     await redeclare(
-      {},
+      { readers },
       { owner, location: 'url:https://git.example.com/x/a.yaml' },
     );
-    const taker = api.as(owner);
+    const taker = api.as(readers);
     expect((await taker.send('get', DATA)).status).toBe(403);
     const replies = [await taker.dashboard('arr'), await taker.runs('arr')];
     expect(replies[0].served).toBeNull();
     expect(JSON.stringify(replies)).not.toMatch(/no_such_column|changed from/);
 
     const location = 'url:https://git.example.com/acme/analytics/moved.yaml';
-    await redeclare({}, { owner, location });
+    await redeclare({ readers }, { owner, location });
     expect((await taker.data('arr')).rows).toEqual([{ n: 'x' }]);
   });
 

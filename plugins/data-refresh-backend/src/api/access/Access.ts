@@ -152,11 +152,17 @@ export class Access {
       );
     }
     const { dashboardId: id, trustedWith } = key;
-    const [{ entityRef }] = await findDashboards(
+    const [{ entityRef, setAside }] = await findDashboards(
       this.context.db,
       { id },
       'entityRef',
+      'setAside',
     );
+    if (setAside) {
+      throw new AuthenticationError(
+        `That key was made for an earlier ${entityRef}, and another team has taken the name.`,
+      );
+    }
     const ref = `key:${key.hint}`;
     const mayRead = (origins: Origin[]): boolean =>
       purpose === 'data' &&

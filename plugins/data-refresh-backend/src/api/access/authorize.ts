@@ -3,15 +3,22 @@ import type { Knex } from 'knex';
 import { mayInherit, type Origin } from '../../query/sources/Source';
 import { getRuns, type RunRecord } from '../../refresh/runs/RunRecord';
 import type { SourceContext } from '../../refresh/SourceContext';
-import { findListed, type Listed } from '../../verdict/dashboards/findListed';
+import {
+  findListed,
+  findListedOrMissing,
+  type Listed,
+} from '../../verdict/dashboards/findListed';
 import { parseId } from '../reads/cursor';
 import { canSee, type Caller } from './Caller';
 
-/** What an operation takes, beyond seeing the dashboard. */
-export type Need = 'see' | 'run' | 'manage' | { read: Origin[] };
+/**
+ * What an operation takes, beyond seeing the dashboard. `report` takes what `run`
+ * does, and also reaches a dashboard that is missing from the catalog.
+ */
+export type Need = 'see' | 'run' | 'report' | 'manage' | { read: Origin[] };
 
 function refusalOf(need: Exclude<Need, 'see'>): string {
-  if (need === 'run') {
+  if (need === 'run' || need === 'report') {
     return 'That takes the role of operator or owner, and the permission data-refresh.run.';
   }
   if (need === 'manage') {
@@ -34,7 +41,9 @@ async function authorize(
   if (listed && need !== 'see') {
     const [grant] = await caller.grantsOn([listed.dashboard]);
     const allowed =
-      typeof need === 'string' ? grant[need] : grant.mayRead(need.read);
+      typeof need === 'string'
+        ? grant[need === 'report' ? 'run' : need]
+        : grant.mayRead(need.read);
     // A token restricted to one permission can use it without browsing.
     if (allowed && (visible || caller.kind === 'service')) {
       return listed;
@@ -57,7 +66,8 @@ export async function requireDashboard(
   entityRef: string,
   need: Need | ((listed: Listed) => Promise<Need>) = 'see',
 ): Promise<Listed> {
-  const [listed] = await findListed(db, { entityRef });
+  const find = need === 'report' ? findListedOrMissing : findListed;
+  const [listed] = await find(db, { entityRef });
   const needed =
     typeof need === 'function' ? listed && (await need(listed)) : need;
   return authorize(

@@ -31,6 +31,7 @@ export function registerGetRefreshStatus({
           problems: z
             .array(z.object({ path: z.string(), message: z.string() }))
             .describe('What makes its definition invalid'),
+          catalogWarnings: z.array(z.string()),
           checks: z.array(
             z.object({
               name: z.string(),
@@ -45,6 +46,9 @@ export function registerGetRefreshStatus({
             .object({
               causes: z.array(upstreamOutput),
               otherCauses: z.number(),
+              gone: z
+                .array(z.string())
+                .describe('Upstreams that have left the catalog'),
               readWhileBroken: z.boolean(),
             })
             .nullable()

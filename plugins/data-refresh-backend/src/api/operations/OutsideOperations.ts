@@ -70,14 +70,22 @@ export class OutsideOperations {
       return;
     }
     const view = await this.board.read();
-    const matching = view
-      .in(caller.key ? caller.visible : 'all')
+    const missing = view
+      .missing()
       .filter(
-        ({ dashboard: { source, target } }) =>
-          source === PUSH &&
-          target?.namespace === namespace &&
-          target?.job === job,
+        ({ dashboard }) =>
+          !dashboard.setAside &&
+          (!caller.key || canSee(caller, dashboard.entityRef)),
       );
+    const matching = [
+      ...view.in(caller.key ? caller.visible : 'all'),
+      ...missing,
+    ].filter(
+      ({ dashboard: { source, target } }) =>
+        source === PUSH &&
+        target?.namespace === namespace &&
+        target?.job === job,
+    );
     const grants = await caller.grantsOn(
       matching.map(({ dashboard }) => dashboard),
     );
@@ -148,7 +156,7 @@ export class OutsideOperations {
       dashboard: DashboardRecord,
     ) => Promise<Report>,
   ): Promise<Receipt> {
-    const { id } = (await caller.require(entityRef, 'run')).dashboard;
+    const { id } = (await caller.require(entityRef, 'report')).dashboard;
     this.quota.spend(id);
     return caller.audited('run-report', { entityRef }, () =>
       changeOutside(this.context, id, async (locked, dashboard) => {

@@ -78,6 +78,9 @@ describePortal('across dashboards', createPortal => {
       .ok('put', '/plans/team/suspension', { reason: 'Unpaid' });
     portal.entities.delete('arr');
     await syncCatalog();
+    portal.pass('15m');
+    await settle();
+    portal.pass('1m');
     await settle();
 
     const texts = async (query = '', client = api) =>

@@ -84,11 +84,23 @@ export class OverviewOperations {
       )
       .map(([name]) => name);
 
-    // A dashboard that has left the catalog keeps its place in the feed.
+    // A dashboard that has left the catalog keeps its place in the feed, until another team takes its ref.
     const dashboardIds =
       scope === 'all'
-        ? scope
-        : map(await findDashboards(db, { entityRef: [...scope] }, 'id'), 'id');
+        ? {
+            except: map(
+              await findDashboards(db, { setAside: true }, 'id'),
+              'id',
+            ),
+          }
+        : map(
+            await findDashboards(
+              db,
+              { entityRef: [...scope], setAside: false },
+              'id',
+            ),
+            'id',
+          );
     const { items, pageInfo } = await pageBelow(
       { limit: PAGE_SIZE, ...query },
       range => findActivity(db, { dashboardIds, plans }, query, range),

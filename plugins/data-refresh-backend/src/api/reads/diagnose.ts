@@ -10,7 +10,7 @@ import type { Assessed } from '../../verdict/board/BoardView';
 import { answerDeadline } from '../../verdict/status/deadlines';
 import { silenceOf, SWITCHED_OFF } from '../../verdict/status/sentences';
 import { isHalted, isSwitchedOff } from '../../verdict/status/verdict';
-import { describeUpstream, ofProblems, ofStale } from './reason';
+import { describeGone, describeUpstream, ofProblems, ofStale } from './reason';
 import type { Link } from './standings';
 
 type Cause = Diagnosis['causes'][number];
@@ -72,7 +72,7 @@ function ofChecks(names: string[], outcome: string): Finding[] {
 /** All that is known to be wrong, though the verdict shows only the worst. */
 function troubles(
   { status }: Assessed,
-  { problems, failure, checks }: Dashboard,
+  { problems, failure, checks, upstream: above, catalogWarnings }: Dashboard,
   chain: Link[],
   now: number,
 ): Finding[] {
@@ -91,10 +91,12 @@ function troubles(
   ];
   return [
     ...compact(own),
+    ...(above?.gone ?? []).map(ref => ({ text: describeGone(ref) })),
     ...chain
       .filter(({ upstream }) => upstream.trouble)
       .map(link => about(link, `Upstream ${describeUpstream(link.upstream)}.`)),
     ...ofChecks(checks.warned, 'gave a warning'),
+    ...catalogWarnings.map(text => ({ text })),
   ];
 }
 

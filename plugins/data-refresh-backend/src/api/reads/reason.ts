@@ -59,7 +59,14 @@ export function describeUpstream({
   return `"${title}" ${facts.filter(Boolean).join(', and ')}`;
 }
 
+export function describeGone(entityRef: string): string {
+  return `Its upstream ${entityRef} has left the catalog or lost its spec.refresh, so nothing says that its data is good.`;
+}
+
 function ofUpstream(upstream: UpstreamTrouble | null): string {
+  if (upstream?.gone.length) {
+    return describeGone(upstream.gone[0]);
+  }
   const [cause] = upstream?.causes ?? [];
   if (cause) {
     return `Its upstream ${describeUpstream(cause)}.`;

@@ -2,10 +2,12 @@ import type { Dashboard, Upstream } from 'backstage-plugin-data-refresh-common';
 import { sortBy } from 'lodash';
 import { toIso } from '../../platform/time';
 import type { Assessed, BoardView } from '../../verdict/board/BoardView';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { Status } from '../../verdict/status/Status';
 import type { Relative } from '../../verdict/upstream/graph';
 import { isCause } from '../../verdict/upstream/traceTrouble';
 import { canSee, type Caller } from '../access/Caller';
+import { catalogWarningsOf, missingKnownTo } from './catalogWarnings';
 
 const CAUSES_SHOWN = 5;
 
@@ -37,31 +39,44 @@ function seenBy(
   caller: Caller,
   relatives: Relative[],
 ): Relative[] {
-  return relatives.filter(({ id }) =>
-    canSee(caller, view.require(id).dashboard.entityRef),
-  );
+  return relatives.filter(({ id }) => {
+    const listed = view.get(id);
+    return listed && canSee(caller, listed.dashboard.entityRef);
+  });
+}
+
+/** The refs of the causes that have left the catalog, as far as the caller may know them. */
+function goneAmong(
+  view: BoardView,
+  caller: Caller,
+  dashboard: DashboardRecord,
+  causes: Relative[],
+): string[] {
+  const named = missingKnownTo(caller, dashboard);
+  return causes
+    .filter(({ id }) => !view.get(id))
+    .map(({ id }) => view.getEvenIfMissing(id)!.dashboard.entityRef)
+    .filter(ref => canSee(caller, ref) || named.includes(ref))
+    .slice(0, CAUSES_SHOWN);
 }
 
 /** As much of a dashboard's place in the graph as the caller may know. */
 export function standingOf(
   view: BoardView,
   caller: Caller,
-  { status, trouble, upstream }: Assessed,
-): Pick<Dashboard, 'upstream' | 'affects'> {
+  { dashboard, status, trouble, upstream }: Assessed,
+): Pick<Dashboard, 'upstream' | 'affects' | 'catalogWarnings'> {
   const { dashboardId, readWhileBroken } = status;
   const reached = upstream !== 'healthy';
-  const causes = seenBy(
-    view,
-    caller,
-    reached ? view.graph.above(dashboardId) : [],
-  )
-    .filter(({ id, cyclic }) =>
-      isCause(view.require(id).status, cyclic, view.now),
-    )
-    .map(({ id }) => view.require(id));
+  const all = (reached ? view.graph.above(dashboardId) : []).filter(
+    ({ id, cyclic }) =>
+      isCause(view.getEvenIfMissing(id)!.status, cyclic, view.now),
+  );
+  const causes = seenBy(view, caller, all).map(({ id }) => view.require(id));
   // An upstream's own trouble says more than its having read from another.
   const shown = sortBy(causes, cause => !cause.trouble).slice(0, CAUSES_SHOWN);
   return {
+    catalogWarnings: catalogWarningsOf(caller, dashboard),
     affects: trouble
       ? seenBy(view, caller, view.graph.below(dashboardId)).length
       : 0,
@@ -70,6 +85,7 @@ export function standingOf(
         ? {
             causes: shown.map(toUpstream),
             otherCauses: causes.length - shown.length,
+            gone: goneAmong(view, caller, dashboard, all),
             readWhileBroken,
           }
         : null,

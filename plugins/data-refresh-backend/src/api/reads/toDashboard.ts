@@ -43,7 +43,7 @@ export function toSettings(
 
 interface DashboardCircumstances extends Pick<
   Dashboard,
-  'upstream' | 'affects'
+  'upstream' | 'affects' | 'catalogWarnings'
 > {
   /** The runs that the status points to. */
   runs: ReadonlyMap<number | null, Run>;
@@ -55,7 +55,16 @@ interface DashboardCircumstances extends Pick<
 
 export function toDashboard(
   { dashboard, status, verdict, needsAttention }: Assessed,
-  { runs, checks, can, lapse, now, upstream, affects }: DashboardCircumstances,
+  {
+    runs,
+    checks,
+    can,
+    lapse,
+    now,
+    upstream,
+    affects,
+    catalogWarnings,
+  }: DashboardCircumstances,
 ): Dashboard {
   const failure = runs.get(status.failedRunId)?.failure ?? null;
   const served = runs.get(status.servedRunId);
@@ -88,6 +97,7 @@ export function toDashboard(
     checks,
     upstream,
     affects,
+    catalogWarnings,
     openIncidents: status.openIncidents,
     mute: isMuted(status, now) ? status.mute : null,
     lapse,

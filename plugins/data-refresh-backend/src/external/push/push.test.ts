@@ -330,10 +330,11 @@ describePortal('pushed dashboards', createPortal => {
     await ping().expect(200);
   }, 120_000);
 
-  it('gives another file that takes over its name neither its verdict nor its keys', async () => {
+  it('gives another team that takes over its name neither its verdict nor its keys', async () => {
     const { portal, replica, ping, verdict } = await setUp();
     await ping();
     portal.declare('job', pushed(), {
+      owner: 'sales',
       location: 'url:https://git.example.com/other/a.yaml',
     });
     await replica.syncCatalog();

@@ -277,6 +277,20 @@ describePortal('a database of storage format 1', createPortal => {
     });
   });
 
+  it('keeps the version and the runs of a pushed dashboard through an edit and a move', async () => {
+    const { api, old, portal, syncCatalog } = await upgrade();
+    portal.entities.get('shop').metadata.annotations[
+      'backstage.io/managed-by-location'
+    ] = 'file:/moved.yaml';
+    await syncCatalog();
+    const { verdict, version, lastSuccessAt } = old.answers[pathOf('shop')];
+    expect(await api.dashboard('shop')).toMatchObject({
+      verdict,
+      version,
+      lastSuccessAt,
+    });
+  });
+
   it('gives a removed dashboard its history back when it returns', async () => {
     const { api, old, portal, syncCatalog } = await upgrade();
     expect(await api.names()).not.toContain('retired');

@@ -1,9 +1,13 @@
 import type { Knex } from 'knex';
 import { column, Table } from './Table';
 
-/** A moment that all replicas share, or on SQLite the last stamp. */
+/** A moment or a count that all replicas share, or on SQLite the last stamp. */
 type Mark =
-  'last_sweep' | 'last_review' | 'last_stamp' | 'mass_removal_first_seen';
+  | 'last_sweep'
+  | 'last_review'
+  | 'last_stamp'
+  | 'mass_removal_since'
+  | 'mass_removal_count';
 
 const marksTable = new Table('marks', {
   name: column.oneOf<Mark>(),

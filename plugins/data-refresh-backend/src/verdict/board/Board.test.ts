@@ -47,7 +47,7 @@ describePortal("a replica's board", createPortal => {
 
     portal.entities.delete('billing');
     await writer.syncCatalog();
-    expect(await table(reader)).toEqual(['Revenue: up_to_date']);
+    expect(await table(reader)).toEqual(['Revenue: upstream_problem']);
   });
 
   it('drops a dashboard that was removed and purged between two looks', async () => {

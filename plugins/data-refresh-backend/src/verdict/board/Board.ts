@@ -65,19 +65,19 @@ export class Board {
   ): Promise<BoardView> {
     const { db, clock } = this.context;
     const redeclared = statuses.filter(
-      ({ dashboardId, catalogRevision, removedAt }) => {
-        const known = view.get(dashboardId)?.status;
-        return known
-          ? known.catalogRevision !== catalogRevision
-          : removedAt === null;
-      },
+      ({ dashboardId, catalogRevision }) =>
+        view.getEvenIfMissing(dashboardId)?.status.catalogRevision !==
+        catalogRevision,
     );
     if (redeclared.length === 0) {
       view.update(statuses, clock());
       return view;
     }
     const listed = new Map<number, Listed>(
-      view.in('all').map(each => [each.dashboard.id, each]),
+      [...view.in('all'), ...view.missing()].map(each => [
+        each.dashboard.id,
+        each,
+      ]),
     );
     const records = new Map<number, DashboardRecord>();
     for (const ids of chunk(map(redeclared, 'dashboardId'), BATCH_SIZE)) {
@@ -88,10 +88,8 @@ export class Board {
     for (const status of statuses) {
       const { dashboardId: id } = status;
       const dashboard = records.get(id) ?? listed.get(id)?.dashboard;
-      if (dashboard && status.removedAt === null) {
+      if (dashboard) {
         listed.set(id, { dashboard, status });
-      } else {
-        listed.delete(id);
       }
     }
     return new BoardView(

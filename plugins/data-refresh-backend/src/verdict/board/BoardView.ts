@@ -3,7 +3,9 @@ import type {
   TroubleVerdict,
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
-import { range } from 'lodash';
+import { partition, range } from 'lodash';
+import { earliestAfter } from '../../platform/time';
+import { goneAt } from '../dashboards/absence';
 import type { Listed } from '../dashboards/findListed';
 import { isLapsed, nextVerdictDeadline } from '../status/deadlines';
 import type { Status } from '../status/Status';
@@ -55,7 +57,9 @@ function assess(
     needsAttention: needsAttention(status, upstream, now),
     inProgress: status.activeRunId !== null,
     lapsed: isLapsed(status, now),
-    changesAt: nextVerdictDeadline(status, now) ?? Infinity,
+    changesAt:
+      earliestAfter(now, [nextVerdictDeadline(status, now), goneAt(status)]) ??
+      Infinity,
   };
 }
 
@@ -72,23 +76,32 @@ const { compare } = new Intl.Collator('en');
 /**
  * The dashboards that are in the catalog, with their verdicts at `now`. A
  * verdict is kept until a status changes or a deadline comes, here or upstream.
+ * Those that have left the catalog are in no list, but still count as upstreams.
  */
 export class BoardView {
   readonly graph: DependencyGraph;
-  /** By name. */
+  /** Those in the catalog by name, and then those that have left it. */
   private all: Assessed[];
+  private readonly listedCount: number;
   private readonly places: Map<number, number>;
   private readonly scopes = new WeakMap<ReadonlySet<string>, number[]>();
 
   constructor(
-    listed: Listed[],
+    known: Listed[],
     dependencies: Dependency[],
     public now: number,
   ) {
-    const sorted = listed.toSorted(
-      ({ dashboard: a }, { dashboard: b }) =>
-        compare(a.searchKey, b.searchKey) || a.id - b.id,
+    const [listed, missing] = partition(
+      known,
+      each => each.status.removedAt === null,
     );
+    const sorted = listed
+      .sort(
+        ({ dashboard: a }, { dashboard: b }) =>
+          compare(a.searchKey, b.searchKey) || a.id - b.id,
+      )
+      .concat(missing);
+    this.listedCount = listed.length;
     this.places = new Map(sorted.map((each, at) => [each.dashboard.id, at]));
     this.graph = new DependencyGraph(
       dependencies.filter(
@@ -100,7 +113,17 @@ export class BoardView {
   }
 
   get(id: number): Assessed | undefined {
+    const found = this.getEvenIfMissing(id);
+    return found?.status.removedAt === null ? found : undefined;
+  }
+
+  getEvenIfMissing(id: number): Assessed | undefined {
     return this.all[this.places.get(id) ?? -1];
+  }
+
+  /** The dashboards that have left the catalog. */
+  missing(): Assessed[] {
+    return this.all.slice(this.listedCount);
   }
 
   /** For a dashboard that the caller has just found in the database. */
@@ -114,12 +137,12 @@ export class BoardView {
 
   in(scope: Scope): readonly Assessed[] {
     if (scope === 'all') {
-      return this.all;
+      return this.all.slice(0, this.listedCount);
     }
     // A user's scope is one object for as long as their permissions are remembered.
     const places =
       this.scopes.get(scope) ??
-      range(this.all.length).filter(at =>
+      range(this.listedCount).filter(at =>
         scope.has(this.all[at].dashboard.entityRef),
       );
     this.scopes.set(scope, places);

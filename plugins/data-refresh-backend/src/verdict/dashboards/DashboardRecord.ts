@@ -25,7 +25,22 @@ export type Overrides = {
   };
 };
 
-const { text, json } = column;
+/** An entity that a dashboard depends on, and that the catalog does not have. */
+export interface MissingDependency {
+  entityRef: string;
+  /** The dashboard's own `dependsOn` names it. */
+  direct: boolean;
+}
+
+/** Why the catalog serves an earlier version of a dashboard's file. */
+export interface CatalogError {
+  /** The entity that the catalog cannot process: a Location, or the dashboard. */
+  entityRef: string;
+  message: string;
+  since: number;
+}
+
+const { text, json, flag } = column;
 
 /** What the catalog says about a dashboard, apart from its queries and schedule. */
 export const dashboardsTable = new Table('dashboards', {
@@ -54,9 +69,29 @@ export const dashboardsTable = new Table('dashboards', {
   overrides: json<Overrides>().orNull,
   /** The hash of the whole declaration. Empty while the dashboard is not in the catalog. */
   hash: text,
+  /** Another team has taken the ref, so nothing of this dashboard is shown. */
+  setAside: flag,
+  /** Only the ref is left, for the dashboards that still depend on it. */
+  purged: flag,
+  missingDependencies: json<MissingDependency[]>(),
+  catalogError: json<CatalogError>().orNull,
+  /** The owner has been told of `catalogError`. */
+  catalogErrorTold: flag,
 });
 
 export type DashboardRecord = RecordOf<typeof dashboardsTable>;
+
+/** The fields that follow from a dashboard's own entity. */
+export type DeclaredRecord = Omit<
+  DashboardRecord,
+  | 'id'
+  | 'overrides'
+  | 'setAside'
+  | 'purged'
+  | 'missingDependencies'
+  | 'catalogError'
+  | 'catalogErrorTold'
+>;
 
 export async function getDashboards(
   db: Knex,
@@ -89,7 +124,7 @@ export async function addDashboards(
   await dashboardsTable
     .where(db)
     .insert(sortBy(records, 'entityRef').map(dashboardsTable.toRow))
-    .onConflict('entity_ref')
+    .onConflict()
     .ignore();
 }
 
@@ -101,7 +136,46 @@ export function updateDashboards(
   return dashboardsTable.updateEach(tx, 'id', records);
 }
 
+/** Resolves to those of the dashboards whose owners had not yet been told. */
+export async function markCatalogErrorsTold(
+  tx: Knex.Transaction,
+  ids: number[],
+): Promise<DashboardRecord[]> {
+  const untold = { id: ids, catalogErrorTold: false };
+  const dashboards = await dashboardsTable.read(
+    dashboardsTable.where(tx, untold).orderBy('id').forUpdate(),
+  );
+  await dashboardsTable.update(tx, untold, { catalogErrorTold: true });
+  return dashboards;
+}
+
 /** Deletes a dashboard with all its history. */
 export async function deleteDashboard(db: Knex, id: number): Promise<void> {
   await dashboardsTable.where(db, { id }).delete();
+}
+
+/** Puts the id and ref of a deleted dashboard back, with nothing else. */
+export async function addPurgedDashboard(
+  db: Knex,
+  { id, entityRef, name }: DashboardRecord,
+): Promise<void> {
+  await dashboardsTable.insert(db, [
+    dashboardsTable.create({
+      id,
+      entityRef,
+      name,
+      title: name,
+      searchKey: '',
+      location: '',
+      links: [],
+      readers: [],
+      operators: [],
+      problems: [],
+      provenance: [],
+      alerts: {},
+      hash: '',
+      purged: true,
+      missingDependencies: [],
+    }),
+  ]);
 }

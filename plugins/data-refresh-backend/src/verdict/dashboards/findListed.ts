@@ -11,14 +11,25 @@ export interface Listed {
   status: Status;
 }
 
+function selectWithStatus(
+  db: Knex,
+  filter: Filter<DashboardRecord>,
+): Knex.QueryBuilder {
+  return dashboardsTable.where(db, filter).join('status', 'dashboard_id', 'id');
+}
+
 function selectListed(
   db: Knex,
   filter: Filter<DashboardRecord>,
 ): Knex.QueryBuilder {
-  return dashboardsTable
-    .where(db, filter)
-    .join('status', 'dashboard_id', 'id')
-    .whereNull('removed_at');
+  return selectWithStatus(db, filter).whereNull('removed_at');
+}
+
+function toListed(row: Row): Listed {
+  return {
+    dashboard: dashboardsTable.fromRow(row),
+    status: statusTable.fromRow(row),
+  };
 }
 
 export async function findListed(
@@ -26,10 +37,20 @@ export async function findListed(
   filter: Filter<DashboardRecord>,
 ): Promise<Listed[]> {
   const rows: Row[] = await selectListed(db, filter);
-  return rows.map(row => ({
-    dashboard: dashboardsTable.fromRow(row),
-    status: statusTable.fromRow(row),
-  }));
+  return rows.map(toListed);
+}
+
+/** Also finds the dashboards that have left the catalog and would get their history back. */
+export async function findListedOrMissing(
+  db: Knex,
+  filter: Filter<DashboardRecord>,
+): Promise<Listed[]> {
+  const rows: Row[] = await selectWithStatus(db, {
+    ...filter,
+    setAside: false,
+    purged: false,
+  });
+  return rows.map(toListed);
 }
 
 /** The targets to poll, as JSON. Those with a run in flight come first, since someone may be waiting. */

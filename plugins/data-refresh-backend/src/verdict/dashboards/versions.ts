@@ -1,5 +1,4 @@
 import {
-  PUSH,
   type Dataset,
   type Definition,
 } from 'backstage-plugin-data-refresh-common';
@@ -13,6 +12,8 @@ const versionsTable = new Table('versions', {
   dashboardId: column.number,
   number: column.number,
   hash: column.text,
+  /** The catalog file that storage format 1 put into the hash of a pushed version. */
+  hashedLocation: column.text.orNull,
   source: column.text,
   datasets: column.json<Dataset[]>(),
 });
@@ -22,7 +23,7 @@ type Version = RecordOf<typeof versionsTable>;
 /** The version number of each dashboard's definition, storing those that are new. */
 export async function ensureVersions(
   tx: Knex.Transaction,
-  definitions: Map<number, Definition & { location: string }>,
+  definitions: Map<number, Definition>,
 ): Promise<Map<number, number>> {
   const existing = groupBy(
     await versionsTable.find(
@@ -31,25 +32,30 @@ export async function ensureVersions(
       'dashboardId',
       'number',
       'hash',
+      'hashedLocation',
     ),
     'dashboardId',
   );
   const numbers = new Map<number, number>();
   const added: Version[] = [];
-  for (const [id, { source, datasets, target, location }] of definitions) {
+  for (const [id, { source, datasets, target }] of definitions) {
     const versions = existing[id] ?? [];
-    // Any file may use `push`, so reports for one file must not count for another.
-    const hash = hashOf([
-      source,
-      datasets,
-      target,
-      source === PUSH && location,
-    ]);
-    const known = versions.find(version => version.hash === hash);
+    const hashWith = (location: string | null): string =>
+      hashOf([source, datasets, target, location ?? false]);
+    const known = versions.find(
+      version => version.hash === hashWith(version.hashedLocation),
+    );
     const number = known?.number ?? versions.length + 1;
     numbers.set(id, number);
     if (!known) {
-      added.push({ dashboardId: id, number, hash, source, datasets });
+      added.push({
+        dashboardId: id,
+        number,
+        hash: hashWith(null),
+        hashedLocation: null,
+        source,
+        datasets,
+      });
     }
   }
   await versionsTable.insert(tx, added);

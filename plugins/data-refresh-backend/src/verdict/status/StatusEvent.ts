@@ -40,8 +40,8 @@ type Sets<Type, Fields extends keyof Status> = {
 export type StatusEvent =
   /** `terms` is absent if the definition is invalid. */
   | { type: 'declared'; state: DashboardState; terms?: Terms }
-  | { type: 'removed' }
-  /** The direct upstreams have changed. */
+  | { type: 'removed'; since?: number }
+  /** The direct upstreams, or what the catalog lacks or cannot read, have changed. */
   | { type: 'linked' }
   /** The earlier runs no longer count: they were another file's, or another target's. */
   | { type: 'runsDropped' }

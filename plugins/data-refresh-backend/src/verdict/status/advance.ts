@@ -50,7 +50,10 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
     case 'declared':
       return declare(revised(status), event.state, event.terms, now);
     case 'removed':
-      return { ...revised(status), removedAt: status.removedAt ?? now };
+      return {
+        ...revised(status),
+        removedAt: status.removedAt ?? event.since ?? now,
+      };
     case 'linked':
       return revised(status);
     case 'runsDropped':

@@ -1,5 +1,6 @@
 import { followsUpstream } from 'backstage-plugin-data-refresh-common';
 import { activeWatch } from './deadlines';
+import type { CatalogError } from '../dashboards/DashboardRecord';
 import type { Status } from './Status';
 
 export const SWITCHED_OFF = 'Its tool has switched its schedule off.';
@@ -25,4 +26,12 @@ export function silenceOf({ watch }: Status): string {
   return watch?.silence
     ? `Its tool has not answered for 15 minutes. ${watch.silence.reason}`
     : 'Its tool has not been asked for 15 minutes longer than it should have been.';
+}
+
+export function describeCatalogError(
+  { entityRef, message }: CatalogError,
+  { withMessage }: { withMessage: boolean },
+): string {
+  const what = `The catalog cannot process ${entityRef}, so it ignores edits and keeps the last version that it could read.`;
+  return withMessage ? `${what} ${message}` : what;
 }

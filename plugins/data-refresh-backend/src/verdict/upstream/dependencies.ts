@@ -24,15 +24,18 @@ export async function setDependencies(
   await dependenciesTable.insert(tx, dependencies);
 }
 
-/** Deletes the dependencies of some dashboards, and those on them. */
-export async function deleteDependencies(
-  tx: Knex.Transaction,
-  ids: number[],
-): Promise<void> {
-  await dependenciesTable
-    .where(tx, { dashboardId: ids })
-    .orWhere(anyOf(tx, 'upstream_id', ids))
-    .delete();
+export function getDependenciesOf(
+  db: Knex,
+  dashboardIds: number[],
+): Promise<Dependency[]> {
+  return dependenciesTable.find(db, { dashboardId: dashboardIds });
+}
+
+export function getDependenciesOn(
+  db: Knex,
+  upstreamId: number,
+): Promise<Dependency[]> {
+  return dependenciesTable.find(db, { upstreamId });
 }
 
 /** Loads the part of the graph that lies above, or below, some dashboards. */

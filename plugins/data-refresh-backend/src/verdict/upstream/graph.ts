@@ -31,28 +31,27 @@ export function cyclesOf<T>(edges: ReadonlyMap<T, T[]>): Map<T, number> {
 }
 
 /**
- * Each dashboard's direct upstreams. An entity that is no dashboard, such as a
- * table, passes a dependency on to whatever it depends on itself.
+ * The entities that each dashboard depends on, up to the nearest dashboards. An
+ * entity that is no dashboard, such as a table, passes a dependency on to
+ * whatever it depends on itself.
  */
-export function directUpstreams(
+export function nearestDependencies(
   dashboards: ReadonlyMap<string, string[]>,
   others: ReadonlyMap<string, string[]>,
 ): Map<string, string[]> {
-  const upstreamsOf = (ref: string, dependsOn: string[]): string[] => {
+  const reachedFrom = (ref: string, dependsOn: string[]): string[] => {
     const reached = new Set(dependsOn);
     for (const target of reached) {
       if (!dashboards.has(target)) {
         others.get(target)?.forEach(next => reached.add(next));
       }
     }
-    return [...reached].filter(
-      target => target !== ref && dashboards.has(target),
-    );
+    return [...reached].filter(target => target !== ref);
   };
   return new Map(
     [...dashboards].map(([ref, dependsOn]) => [
       ref,
-      upstreamsOf(ref, dependsOn),
+      reachedFrom(ref, dependsOn),
     ]),
   );
 }

@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import { isGone } from '../dashboards/absence';
 import { getStatuses } from '../status/findStatuses';
 import type { Status } from '../status/Status';
 import {
@@ -14,15 +15,20 @@ import type { DependencyGraph } from './graph';
  * Whether an upstream makes a dependant's data suspect. An upstream whose data
  * was read during trouble does so until it has run again, or its dependants
  * would refresh from bad data and turn green. That does not apply within a
- * cycle, where each dashboard would wait for the others.
+ * cycle, where each dashboard would wait for the others. An upstream that has
+ * left the catalog keeps its trouble, and is suspect anyway once it is gone.
  */
 export function isCause(
   upstream: Status,
   cyclic: boolean,
   now: number,
 ): boolean {
+  const asIfListed =
+    upstream.removedAt === null ? upstream : { ...upstream, removedAt: null };
   return (
-    troubleOf(upstream, now) !== null || (upstream.readWhileBroken && !cyclic)
+    troubleOf(asIfListed, now) !== null ||
+    (upstream.readWhileBroken && !cyclic) ||
+    isGone(upstream, now)
   );
 }
 
@@ -31,7 +37,8 @@ export function stateGivenBy(upstream: Status, now: number): UpstreamState {
   if (!isCause(upstream, false, now)) {
     return 'healthy';
   }
-  return isHalted(upstream, now) && !raisesAlarm(upstream, now)
+  return isGone(upstream, now) ||
+    (isHalted(upstream, now) && !raisesAlarm(upstream, now))
     ? 'unflagged'
     : 'flagged';
 }

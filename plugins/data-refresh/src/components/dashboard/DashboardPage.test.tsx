@@ -63,6 +63,7 @@ describe("a dashboard's page", () => {
     const upstream = {
       causes: [anAgedUpstream()],
       otherCauses: 2,
+      gone: [],
       readWhileBroken: false,
     };
     await open(aFailingDashboard({ upstream, affects: 3 }));
@@ -75,6 +76,24 @@ describe("a dashboard's page", () => {
       '/data-refresh?dashboard=resource%3Adefault%2Frates',
     );
     expect(screen.getByText(/affects 3 dashboards/)).toBeVisible();
+  });
+
+  it('names an upstream that is gone, and what the catalog lacks', async () => {
+    const upstream = {
+      causes: [],
+      otherCauses: 0,
+      gone: ['resource:default/rates'],
+      readWhileBroken: false,
+    };
+    const warning =
+      'It depends on resource:default/typo, which is not in the catalog.';
+    await open(aDashboard({ upstream, catalogWarnings: [warning] }));
+    const causes = screen.getByRole('group', { name: 'Trouble upstream' });
+    expect(causes).toHaveTextContent(
+      'resource:default/rates is no longer monitored',
+    );
+    expect(causes).not.toHaveTextContent('You may not see');
+    expect(screen.getByText(warning)).toBeVisible();
   });
 
   it('gives the reason and renew link of a lapsed plan, and no Run now', async () => {

@@ -1,4 +1,4 @@
-import { Flex, Text } from '@backstage/ui';
+import { Alert, Flex, Text } from '@backstage/ui';
 import type {
   Dashboard,
   UpstreamTrouble,
@@ -44,7 +44,7 @@ function UpstreamCauses({
 }: {
   upstream: UpstreamTrouble;
 }): JSX.Element {
-  const { causes, otherCauses: count, readWhileBroken } = upstream;
+  const { causes, otherCauses: count, gone, readWhileBroken } = upstream;
   const t = useTranslate();
   return (
     <Flex
@@ -58,8 +58,13 @@ function UpstreamCauses({
       {causes.map(cause => (
         <UpstreamLine key={cause.entityRef} upstream={cause} />
       ))}
+      {gone.map(entityRef => (
+        <Text as="p" key={entityRef}>
+          {t('reason.gone', { entityRef })}
+        </Text>
+      ))}
       {count > 0 && <Note>{t('reason.otherCauses', { count })}</Note>}
-      {causes.length === 0 && (
+      {causes.length + gone.length === 0 && (
         <Text as="p">
           {t(
             readWhileBroken ? 'reason.readWhileBroken' : 'reason.unseenCauses',
@@ -72,7 +77,7 @@ function UpstreamCauses({
 
 /** Why a dashboard has its verdict, what to do about it, and how far it reaches. */
 export function Reason({ dashboard }: Props): JSX.Element {
-  const { verdict, lapse, upstream, affects } = dashboard;
+  const { verdict, lapse, upstream, affects, catalogWarnings } = dashboard;
   const t = useTranslate();
   return (
     <>
@@ -80,6 +85,9 @@ export function Reason({ dashboard }: Props): JSX.Element {
         <Explanation dashboard={dashboard} />
       )}
       {lapse && <LapseNotice lapse={lapse} />}
+      {catalogWarnings.map(warning => (
+        <Alert key={warning} status="warning" icon title={warning} />
+      ))}
       {upstream && <UpstreamCauses upstream={upstream} />}
       {affects > 0 && (
         <Text as="p">{t('reason.affects', { count: affects })}</Text>

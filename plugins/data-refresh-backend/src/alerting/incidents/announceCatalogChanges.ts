@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import { OWNER } from 'backstage-plugin-data-refresh-common';
+import type { Knex } from 'knex';
+import { map, union, uniq } from 'lodash';
+import type { Handover } from '../../catalog/SyncListeners';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import { describeCatalogError } from '../../verdict/status/sentences';
+import type { AlertContext } from '../AlertContext';
+import { post, type Draft } from '../outbox/deliveries';
+import { expandRoutes } from '../routing/expandRoutes';
+import { incidentsTable } from './records';
+import { dashboards, listed } from './sharedMessages';
+
+interface News {
+  dashboard: DashboardRecord;
+  routes: string[];
+  line: string;
+}
+
+/** Posts one notice to each route, however many dashboards it is about. */
+async function postOnceARoute(
+  { clock, settings }: AlertContext,
+  tx: Knex.Transaction,
+  news: News[],
+  headline: string,
+  advice: string,
+): Promise<void> {
+  const byRoute = Map.groupBy(
+    news.flatMap(each => each.routes.map(route => ({ ...each, route }))),
+    each => each.route,
+  );
+  for (const [route, own] of byRoute) {
+    const { entityRef, title } = own[0].dashboard;
+    const draft: Draft = {
+      type: 'notice',
+      key: randomUUID(),
+      title: `${own.length === 1 ? title : dashboards(own.length)}: ${headline}`,
+      lines: [...listed(uniq(map(own, 'line'))), advice],
+      link: `${settings.pageUrl}?${new URLSearchParams({ dashboard: entityRef })}`,
+    };
+    await post(tx, { route }, draft, clock());
+  }
+}
+
+/** Tells the earlier and the new owners. The new ones have acknowledged nothing yet. */
+export async function announceHandovers(
+  context: AlertContext,
+  tx: Knex.Transaction,
+  handovers: Handover[],
+): Promise<void> {
+  await incidentsTable.update(
+    tx,
+    { dashboardId: handovers.map(({ before }) => before.id), closedAt: null },
+    { acknowledgedAt: null, acknowledgedBy: null },
+  );
+  await postOnceARoute(
+    context,
+    tx,
+    handovers.map(({ before, after }) => ({
+      dashboard: before,
+      routes: union(
+        expandRoutes(context, [OWNER], before),
+        expandRoutes(context, [OWNER], after),
+      ),
+      line: `"${before.title}" has passed from ${before.owner ?? 'no owner'} to ${after.owner ?? 'no owner'}.`,
+    })),
+    'the owner has changed',
+    'Data keys, mutes and overrides of who is told have ended. Ping, report and badge keys still work, and the new owner can revoke them under Settings.',
+  );
+}
+
+export function announceCatalogErrors(
+  context: AlertContext,
+  tx: Knex.Transaction,
+  frozen: DashboardRecord[],
+): Promise<void> {
+  return postOnceARoute(
+    context,
+    tx,
+    frozen.map(dashboard => ({
+      dashboard,
+      routes: expandRoutes(context, [OWNER], dashboard),
+      line: describeCatalogError(dashboard.catalogError!, {
+        withMessage: true,
+      }),
+    })),
+    'edits have no effect',
+    'Until that is repaired, refreshes and checks go on as the catalog last read them.',
+  );
+}

@@ -1,0 +1,21 @@
+import type { Knex } from 'knex';
+import type { DashboardRecord } from '../verdict/dashboards/DashboardRecord';
+import type { LockedStatuses } from '../verdict/status/reconcile';
+
+/** A dashboard that has another owner than before. */
+export interface Handover {
+  before: DashboardRecord;
+  after: Pick<DashboardRecord, 'owner' | 'location'>;
+}
+
+/** What other rooms do about a change, in the transaction that stores it. */
+export interface SyncListeners {
+  /** The queries or the target of these locked dashboards have changed. */
+  onNewVersions(locked: LockedStatuses, ids: number[]): Promise<void>;
+  onHandovers(tx: Knex.Transaction, handovers: Handover[]): Promise<void>;
+  /** These dashboards have a `catalogError` that their owners should hear of. */
+  onCatalogErrors(
+    tx: Knex.Transaction,
+    dashboards: DashboardRecord[],
+  ): Promise<void>;
+}
