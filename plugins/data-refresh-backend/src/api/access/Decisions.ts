@@ -15,7 +15,7 @@ import {
   dataRefreshManagePermission,
   dataRefreshRunPermission,
 } from 'backstage-plugin-data-refresh-common';
-import { once } from 'lodash';
+import { chunk, max, once } from 'lodash';
 import { DASHBOARD_FILTER, REF_FIELDS } from '../../catalog/catalogQuery';
 import type { Scope } from '../../verdict/board/BoardView';
 
@@ -37,6 +37,12 @@ const PERMISSIONS = [
   dataRefreshRunPermission,
   dataRefreshManagePermission,
 ];
+
+/** The permission backend and the catalog refuse a request of over 100 kB. */
+const REQUEST_BYTES = 90_000;
+
+const sizeOf = (value: object): number =>
+  Buffer.byteLength(JSON.stringify(value));
 
 /** What the permission policy says of one caller. It asks each question once. */
 export class Decisions {
@@ -113,13 +119,27 @@ export class Decisions {
     entityRefs: string[],
   ): Promise<boolean[]> {
     const decision = (await this.decide())[PERMISSIONS.indexOf(permission)];
-    const answers =
-      decision.result === AuthorizeResult.CONDITIONAL && entityRefs.length > 0
-        ? await this.services.permissions.authorize(
-            entityRefs.map(resourceRef => ({ permission, resourceRef })),
-            { credentials: this.credentials },
-          )
-        : entityRefs.map(() => decision);
-    return answers.map(({ result }) => result === AuthorizeResult.ALLOW);
+    if (decision.result !== AuthorizeResult.CONDITIONAL) {
+      return entityRefs.map(() => decision.result === AuthorizeResult.ALLOW);
+    }
+    const questions = entityRefs.map(resourceRef => ({
+      permission,
+      resourceRef,
+    }));
+    // The permission backend passes each question on to the catalog, with a copy of the conditions.
+    const size = sizeOf(decision) + (max(questions.map(sizeOf)) ?? 0);
+    const allowed: boolean[] = [];
+    for (const some of chunk(
+      questions,
+      Math.floor(REQUEST_BYTES / size) || 1,
+    )) {
+      const answers = await this.services.permissions.authorize(some, {
+        credentials: this.credentials,
+      });
+      allowed.push(
+        ...answers.map(({ result }) => result === AuthorizeResult.ALLOW),
+      );
+    }
+    return allowed;
   }
 }
