@@ -27,13 +27,20 @@ export const postgresDriver: CsvDriver<DatabaseSettings> = {
     };
     context.signal.addEventListener('abort', cancel);
 
-    let begun: Promise<void> | undefined;
+    // A pooler may accept a sign-in and have no server, which only a statement shows.
+    try {
+      await begin(client, context);
+    } catch (error) {
+      context.signal.removeEventListener('abort', cancel);
+      await session.end();
+      throw explainPostgresError(error, 'reading');
+    }
+
     let midQuery = false;
     return {
       async query(sql) {
         midQuery = true;
         try {
-          await (begun ??= begin(client, context));
           await pinSettings(client, context);
           return await copyOut(client, trimStatement(sql), () => {
             midQuery = false;
