@@ -28,6 +28,11 @@ module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
         'CallExpression[callee.name=/^(db|tx)$/] > Literal, CallExpression[callee.property.name=/^(db|tx)$/] > Literal',
       message: 'Query a table through its Table, which types the rows.',
     },
+    {
+      selector: 'CallExpression[callee.property.name="transaction"]',
+      message:
+        'Use inTransaction, which limits how long a frozen replica keeps its locks.',
+    },
   ],
   overrides: [
     {

@@ -26,14 +26,14 @@ function queriesOn(folder: string): Query[] {
       name: 'A query that never ends, on PostgreSQL',
       source: 'warehouse',
       sql: 'with recursive t(n) as (select 1 union all select n from t, pg_sleep(n)) select count(*) from t',
-      failure: 'connection_timeout',
+      failure: 'run_timeout',
       says: /took too long/,
     },
     {
       name: 'A query that never ends, on files',
       source: 'exports',
       sql: 'select max(hash(i)) from orders, range(1000000000000000) r(i)',
-      failure: 'connection_timeout',
+      failure: 'run_timeout',
       says: /took too long/,
     },
     {
@@ -101,7 +101,7 @@ export function hostileQueries(
       dashboard(first + offset, {
         source,
         datasets: [{ name: 'main', sql }],
-        ...(failure === 'connection_timeout' && {
+        ...(failure === 'run_timeout' && {
           timeout: `${TIMEOUT_SECONDS}s`,
         }),
       }),

@@ -13,6 +13,7 @@ import type {
 import { isEqual, truncate } from 'lodash';
 import { LRUCache } from 'lru-cache';
 import type { Context } from '../platform/Context';
+import { inTransaction } from '../platform/database/transaction';
 import { MINUTE } from '../platform/time';
 import { CATALOG_PATIENCE } from '../verdict/dashboards/absence';
 import {
@@ -165,7 +166,7 @@ export class CatalogErrors {
       },
     );
     if (toTell.length > 0) {
-      await db.transaction(async tx => {
+      await inTransaction(db, async tx => {
         const dashboards = await markCatalogErrorsTold(tx, toTell);
         await this.listeners.onCatalogErrors(
           tx,

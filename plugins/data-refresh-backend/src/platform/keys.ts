@@ -56,13 +56,16 @@ export function getKeys(db: Knex, dashboardId: number): Promise<KeyRecord[]> {
 
 /** Finds the key that a request came with, and notes that it is in use. */
 export async function useKey(
-  { db, clock }: Context,
+  { db, clock, logger }: Context,
   secret: string,
   purpose: KeyPurpose,
 ): Promise<KeyRecord | undefined> {
   const [key] = await keysTable.find(db, { hash: hashOf(secret), purpose });
   if (key && clock() - (key.lastUsedAt ?? 0) >= HOUR) {
-    await keysTable.update(db, { id: key.id }, { lastUsedAt: clock() });
+    // A key must still read while the database is full or read-only.
+    await keysTable
+      .update(db, { id: key.id }, { lastUsedAt: clock() })
+      .catch(error => logger.warn(`Could not note the use of a key: ${error}`));
   }
   return key;
 }

@@ -1,5 +1,7 @@
 import type { Context } from '../platform/Context';
+import { batched } from '../platform/database/batched';
 import { getMark } from '../platform/database/marks';
+import { requireWritable } from '../platform/database/space';
 import { MINUTE, SECOND } from '../platform/time';
 
 const DELAYED_AFTER = 20 * MINUTE;
@@ -20,7 +22,16 @@ export async function readHeartbeat({
   };
 }
 
-/** Tells an outside dead-man switch that sweeps are succeeding, if they are. */
+/** Whether sweeps are recent and the database can be written. Callers who ask together share one test. */
+export function healthCheck(context: Context): () => Promise<boolean> {
+  return batched<void, boolean>(async calls => {
+    await requireWritable(context.db);
+    const { lastSweepAt, delayed } = await readHeartbeat(context);
+    return calls.map(() => lastSweepAt !== null && !delayed);
+  });
+}
+
+/** Tells an outside dead-man switch that sweeps are succeeding, if they are and the database can be written. */
 export async function pingHeartbeat(context: Context): Promise<void> {
   const { clock, logger, settings } = context;
   const { lastSweepAt } = await readHeartbeat(context);
@@ -30,6 +41,7 @@ export async function pingHeartbeat(context: Context): Promise<void> {
   if (!settings.heartbeat || !sweeping) {
     return;
   }
+  await requireWritable(context.db);
   // The URL is a secret, and an error or a reply could quote it.
   const outcome = await fetch(settings.heartbeat.url, {
     signal: AbortSignal.timeout(10 * SECOND),

@@ -46,7 +46,7 @@ import { createExecutor } from '../refresh/runner/createExecutor';
 import type { Runner } from '../refresh/runner/Runner';
 import { pruneRuns } from '../refresh/runs/pruneRuns';
 import { pruneRunners } from '../refresh/runs/runners';
-import { pingHeartbeat, readHeartbeat } from '../sweep/heartbeat';
+import { healthCheck, pingHeartbeat } from '../sweep/heartbeat';
 import { sweep } from '../sweep/sweep';
 import { Board } from '../verdict/board/Board';
 import { adderTo } from './extensionPoints';
@@ -137,10 +137,7 @@ export async function createReplica(
       access,
       httpAuth: services.httpAuth,
       operations,
-      async isHealthy() {
-        const { lastSweepAt, delayed } = await readHeartbeat(context);
-        return lastSweepAt !== null && !delayed;
-      },
+      isHealthy: healthCheck(context),
     }),
     registerActions: registry =>
       registerActions(registry, access, auth, operations),

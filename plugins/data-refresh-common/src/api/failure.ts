@@ -13,6 +13,8 @@ export const FAILURE_CLASSES = [
   'check_blocked',
   'guard_refused',
   'too_large',
+  'run_timeout',
+  'disk_full',
   'lost',
   'runner_unavailable',
   'internal_error',

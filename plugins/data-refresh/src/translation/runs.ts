@@ -78,7 +78,11 @@ export const runsMessages = {
       connection_unreachable:
         'Check that the source is up and that the portal can reach it over the network.',
       connection_timeout:
-        "Check the load on the source. If the query itself is slow, narrow it or raise the dashboard's timeout.",
+        'Check the load on the source, and that the portal can reach it over the network.',
+      run_timeout:
+        "Check whether the query waits for a lock or a busy source. If it is slow by itself, narrow it or raise the dashboard's timeout.",
+      disk_full:
+        'Aggregate or filter in the query so that it returns less, or ask a portal admin to free some space.',
       ssl_failed:
         "Ask a portal admin to check the source's ssl settings, and that its certificate is valid and trusted.",
       connection_removed:

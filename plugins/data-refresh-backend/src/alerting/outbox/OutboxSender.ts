@@ -1,6 +1,7 @@
 import type { DeliveryError } from 'backstage-plugin-data-refresh-node';
 import type { Knex } from 'knex';
 import type { Row } from '../../platform/database/bulk';
+import { inTransaction } from '../../platform/database/transaction';
 import { MINUTE, SECOND } from '../../platform/time';
 import type { AlertContext } from '../AlertContext';
 import { nextAttempt } from './backoff';
@@ -147,7 +148,7 @@ export class OutboxSender {
     delivery: DeliveryRecord,
     changes: Partial<DeliveryRecord>,
   ): Promise<void> {
-    await this.context.db.transaction(async tx => {
+    await inTransaction(this.context.db, async tx => {
       await deliveriesTable.update(
         tx,
         { id: delivery.id, state: 'pending' },

@@ -195,13 +195,16 @@ export class Access {
     identity: Omit<Caller, 'require' | 'record' | 'audited'>,
     request?: Request,
   ): Caller {
-    const { db, clock } = this.context;
+    const { db, clock, logger } = this.context;
     const caller: Caller = {
       ...identity,
       require: (entityRef, need) =>
         requireDashboard(db, caller, entityRef, need),
+      // The auditor has been told, and a full or read-only database must still serve data.
       record: entry =>
-        recordActivity(db, clock(), { ...entry, actor: caller.ref }),
+        recordActivity(db, clock(), { ...entry, actor: caller.ref }).catch(
+          error => logger.warn(`Could not add to the activity feed: ${error}`),
+        ),
       audited: this.auditorFor(identity.ref, request),
     };
     return caller;

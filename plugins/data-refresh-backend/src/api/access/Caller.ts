@@ -29,7 +29,7 @@ export interface Caller extends Rights {
   readEntity(entityRef: string): Promise<Entity | undefined>;
   /** A dashboard on which the caller may do what is needed. Otherwise rejects. */
   require(entityRef: string, need?: Need): Promise<Listed>;
-  /** Adds a line to the activity feed, in the caller's name. */
+  /** Adds a line to the activity feed, in the caller's name. Never rejects. */
   record(entry: Entry): Promise<void>;
   /** Does `action`, and tells the auditor who did it and how it went. */
   audited<T>(

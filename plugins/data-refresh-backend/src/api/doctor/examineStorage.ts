@@ -3,6 +3,7 @@ import type { Finding } from 'backstage-plugin-data-refresh-common';
 import bytes from 'bytes';
 import type { Context } from '../../platform/Context';
 import { isPostgres } from '../../platform/database/clauses';
+import { isDatabaseFull, requireWritable } from '../../platform/database/space';
 import type { Scratch } from '../../platform/Scratch';
 import { sumSnapshotBytes } from '../../refresh/snapshots/Snapshot';
 import { fault, notExamined, ok, warning, type Examined } from './Examined';
@@ -59,7 +60,14 @@ export async function examineStorage(
     {
       area: 'storage',
       subject: 'database',
-      ...(await examineDatabase(context)),
+      ...(await requireWritable(context.db).then(
+        () => examineDatabase(context),
+        error =>
+          fault(
+            `It ${isDatabaseFull(error) ? 'is full' : 'cannot be written'}, so no run starts and no alert is sent.`,
+            'Free some space on its disk, and check that it is not read-only.',
+          ),
+      )),
     },
     {
       area: 'storage',

@@ -60,11 +60,16 @@ export function openApiDocument(routes: Route[]): object {
   paths['/health'] = {
     get: {
       operationId: 'getHealth',
-      summary: 'Whether the scheduler is sweeping',
+      summary:
+        'Whether the scheduler is sweeping and the database can be written',
       security: [],
       responses: {
         200: { description: 'The last sweep is under 20 minutes old', content },
-        503: { description: 'It is older, or there has been none', content },
+        503: {
+          description:
+            'It is older, there has been none, or the database is down, full or read-only',
+          content,
+        },
       },
     },
   };

@@ -19,6 +19,7 @@ export async function ask(
   >,
 ): Promise<RefreshResult> {
   const signal = AbortSignal.timeout(TIMEOUT);
+  let connected = false;
   const directory = await mkdtemp(join(parent, 'ask-'));
   return engine
     .refresh({
@@ -27,10 +28,18 @@ export async function ask(
       interactive: true,
       timeoutMs: TIMEOUT,
       signal,
+      onProgress(progress) {
+        connected ||= progress.type === 'stream';
+      },
     })
     .catch(error =>
       signal.aborted
-        ? { ok: false, failure: { class: 'connection_timeout' } }
+        ? {
+            ok: false,
+            failure: {
+              class: connected ? 'run_timeout' : 'connection_timeout',
+            },
+          }
         : Promise.reject(error),
     );
 }

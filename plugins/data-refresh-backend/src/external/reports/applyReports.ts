@@ -1,5 +1,6 @@
 import { map, sortBy, uniq, uniqBy } from 'lodash';
 import type { Context } from '../../platform/Context';
+import { inTransaction } from '../../platform/database/transaction';
 import { correctTimes } from '../../refresh/correctTimes';
 import { findOverdueRuns } from '../../refresh/runs/findRuns';
 import { abandonOutsideRuns } from '../../refresh/runs/outsideRuns';
@@ -74,7 +75,7 @@ export async function changeOutside<T>(
   ) => Promise<T>,
 ): Promise<T> {
   const followers = await findFollowers(context.db, [dashboardId]);
-  return context.db.transaction(tx =>
+  return inTransaction(context.db, tx =>
     reconcile(context, tx, [dashboardId, ...followers], async locked => {
       await correctTimes(locked, dashboardId);
       const result = await change(

@@ -3,6 +3,8 @@ import { assertError } from '@backstage/errors';
 import type { Knex } from 'knex';
 import { chunk } from 'lodash';
 import type { Context } from '../Context';
+import { requireWritable } from './space';
+import { inTransaction } from './transaction';
 
 /** Enough to share a round trip well, and few enough not to stall the portal's other requests. */
 export const BATCH_SIZE = 250;
@@ -24,12 +26,12 @@ export async function inBatches<T>(
 
   async function attempt(batch: T[], again = false): Promise<void> {
     try {
-      await db.transaction(tx => work(tx, batch));
+      await inTransaction(db, tx => work(tx, batch));
       done.push(...batch);
     } catch (error) {
       assertError(error);
-      // If the database itself is down, no item is at fault and this throws.
-      await db.raw('select 1');
+      // If the database is down, full or read-only, no item is at fault and this throws.
+      await requireWritable(db);
       if (again) {
         logger.error(`Could not ${describe(batch[0])}`, error);
         return;

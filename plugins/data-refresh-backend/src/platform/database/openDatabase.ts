@@ -7,6 +7,7 @@ import {
 import type { Knex } from 'knex';
 import { xor } from 'lodash';
 import type { Client } from 'pg';
+import type { Pool } from 'tarn';
 import { MINUTE } from '../time';
 import { isPostgres } from './clauses';
 
@@ -14,13 +15,6 @@ const MIGRATIONS = resolvePackagePath(
   'backstage-plugin-data-refresh-backend',
   'migrations',
 );
-
-const SESSION_SETTINGS = [
-  // The planner overrates recursive queries, and takes far longer to compile them than to run them.
-  'set jit = off',
-  // A replica that freezes must let go of its locks, well before leases lapse.
-  "set idle_in_transaction_session_timeout = '10s'",
-];
 
 /** How long a query may go without a word from the server. */
 const SILENCE_LIMIT = 2 * MINUTE;
@@ -31,34 +25,28 @@ type Connection = Client & {
   connection: { stream: Socket };
 };
 
-function configureSessions({ client }: Knex, isPatient: () => boolean): void {
-  const open: () => Promise<Connection> =
-    client.acquireRawConnection.bind(client);
-  client.acquireRawConnection = async (): Promise<Connection> => {
-    const connection = await open();
-    // After a failover TCP waits a quarter of an hour, and batches would wait with it.
+/** After a failover TCP waits a quarter of an hour, and batches would wait with it. */
+function dropSilentConnections(db: Knex): void {
+  const pool: Pool<Connection> = db.client.pool;
+  // On each use, since Backstage opens the first connection before the plugin starts.
+  pool.on('acquireSuccess', (_event, connection) => {
     const { stream } = connection.connection;
-    stream.setTimeout(SILENCE_LIMIT).on('timeout', () => {
-      if (!connection.readyForQuery && !isPatient()) {
-        stream.destroy(new Error('The database has stopped answering'));
-      }
-    });
-    await connection.query(SESSION_SETTINGS.join(';'));
-    return connection;
-  };
+    if (!stream.timeout) {
+      stream.setTimeout(SILENCE_LIMIT).on('timeout', () => {
+        if (!connection.readyForQuery) {
+          stream.destroy(new Error('The database has stopped answering'));
+        }
+      });
+    }
+  });
 }
 
-async function connect(
-  database: DatabaseService,
-  isPatient = () => false,
-): Promise<Knex> {
+async function connect(database: DatabaseService): Promise<Knex> {
   const db = await database.getClient();
   if (db.client.dialect === 'sqlite3') {
     // SQLite writes on the portal's event loop, and a log makes commits brief.
     await db.raw('pragma journal_mode = wal');
-  } else if (isPostgres(db)) {
-    configureSessions(db, isPatient);
-  } else {
+  } else if (!isPostgres(db)) {
     throw new Error(
       `Data Refresh keeps its state in PostgreSQL or SQLite, not ${db.client.dialect}. Give it one under backend.database.plugin.data-refresh.`,
     );
@@ -68,12 +56,14 @@ async function connect(
 
 /** Opens the plugin's database and brings its schema up to date. */
 export async function openDatabase(database: DatabaseService): Promise<Knex> {
-  let migrating = true;
-  const db = await connect(database, () => migrating);
+  const db = await connect(database);
   if (!database.migrations?.skip) {
     await db.migrate.latest({ directory: MIGRATIONS });
   }
-  migrating = false;
+  // Only now, since a migration may be silent for long.
+  if (isPostgres(db)) {
+    dropSilentConnections(db);
+  }
   return db;
 }
 
@@ -85,6 +75,7 @@ export async function joinDatabase(database: DatabaseService): Promise<Knex> {
       "A gateway shares the portal's database, which must be PostgreSQL.",
     );
   }
+  dropSilentConnections(db);
   const applied: string[] = (await db.schema.hasTable('knex_migrations'))
     ? await db.from('knex_migrations').pluck('name')
     : [];

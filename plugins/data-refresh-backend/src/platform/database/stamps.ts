@@ -1,6 +1,7 @@
 import type { Knex } from 'knex';
 import { anyOf, isPostgres } from './clauses';
 import { getMark, setMark } from './marks';
+import { prepareTransaction } from './transaction';
 
 // A stamp says which transaction wrote a row, so that a reader can find exactly
 // the rows that it has not seen. PostgreSQL's transaction ids do that without a
@@ -20,7 +21,7 @@ async function nextCount(db: Knex): Promise<number> {
 
 export async function takeStamp(tx: Knex.Transaction): Promise<number> {
   if (isPostgres(tx)) {
-    return Number((await tx.raw('select txid_current() as id')).rows[0].id);
+    return prepareTransaction(tx);
   }
   const next = await nextCount(tx);
   await setMark(tx, 'last_stamp', next);

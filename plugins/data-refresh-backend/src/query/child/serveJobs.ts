@@ -42,9 +42,11 @@ async function serve(job: Job, signal: AbortSignal): Promise<void> {
   const outcome = await attempt(job, signal);
   // Memory that this job leaves behind must not count against the next one.
   const light = process.memoryUsage.rss() < job.limits.memory / 2;
-  // An internal error may have damaged what the child keeps between jobs.
+  // An internal error or a failed write may have damaged what the child keeps between jobs.
   const reusable =
-    light && (outcome.ok || outcome.failure.class !== 'internal_error');
+    light &&
+    (outcome.ok ||
+      !['internal_error', 'disk_full'].includes(outcome.failure.class));
   send({ type: 'outcome', outcome, reusable });
 }
 

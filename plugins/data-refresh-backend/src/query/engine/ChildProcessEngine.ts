@@ -50,11 +50,13 @@ export class ChildProcessEngine implements Engine {
   async refresh(request: RefreshRequest): Promise<RefreshResult> {
     const signal = AbortSignal.any([request.signal, this.closing.signal]);
     let dataset: string | undefined;
+    let connected = false;
     const outcome = await this.stageAndRead({
       ...request,
       signal,
       onProgress(progress) {
         if (progress.type === 'stream') {
+          connected = true;
           dataset = progress.done ? undefined : progress.dataset;
         }
         request.onProgress?.(progress);
@@ -66,7 +68,7 @@ export class ChildProcessEngine implements Engine {
     }
 
     const { failure } = outcome;
-    if (failure.class === 'internal_error' || failure.class === 'lost') {
+    if (['internal_error', 'disk_full', 'lost'].includes(failure.class)) {
       this.logger.error(
         `Reading source ${request.source.name} failed: ${this.scrub(failure.message)}`,
       );
@@ -74,7 +76,12 @@ export class ChildProcessEngine implements Engine {
     const detail = toDetail(failure, text =>
       this.scrub(text.replaceAll(request.directory + sep, '')),
     );
-    return { ok: false, failure: { class: failure.class, dataset, detail } };
+    // A driver has one class for all time-outs.
+    const slow = connected && failure.class === 'connection_timeout';
+    return {
+      ok: false,
+      failure: { class: slow ? 'run_timeout' : failure.class, dataset, detail },
+    };
   }
 
   async export({ signal, ...request }: ExportRequest): Promise<string> {

@@ -1,5 +1,6 @@
 import { createScrubber } from './createScrubber';
 import { toDetail } from './toDetail';
+import { toJobFailure } from './toJobFailure';
 
 const scrub = createScrubber(['CANARY-ONE']);
 
@@ -14,15 +15,15 @@ describe('toDetail', () => {
   it.each([
     [
       "ENOSPC: no space left on device, write '/srv/x'",
-      /^A disk is full[^/]+$/,
+      /^It is the disk of the temporary files[^/]+$/,
     ],
     [
       'IO Error: Could not write file "/srv/x": No space left on device',
-      /^A disk is full[^/]+$/,
+      /^It is the disk of the temporary files[^/]+$/,
     ],
     ['IO Error: Cannot open file "/srv/x"', /^$/],
   ])('names no path of the server in %s', (message, detail) => {
-    expect(toDetail({ class: 'internal_error', message }, scrub) ?? '').toMatch(
+    expect(toDetail(toJobFailure(new Error(message)), scrub) ?? '').toMatch(
       detail,
     );
   });
@@ -31,6 +32,7 @@ describe('toDetail', () => {
     'connection_auth',
     'connection_unreachable',
     'connection_timeout',
+    'run_timeout',
     'ssl_failed',
   ] as const)('keeps only a code of %s', kind => {
     const failure = { class: kind, message: 'db.internal refused' };

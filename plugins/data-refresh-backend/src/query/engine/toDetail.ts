@@ -3,12 +3,8 @@ import type { Scrubber } from './createScrubber';
 
 const MAX_DETAIL_BYTES = 2048;
 
-/** Internal errors name server paths, so only a full disk is reported. */
-export function detailOfOurs(message: string): string | undefined {
-  return /ENOSPC|No space left on device/i.test(message)
-    ? 'A disk is full: that of the temporary files (backend.workingDirectory), or that of the database.'
-    : undefined;
-}
+export const SCRATCH_IS_FULL =
+  'It is the disk of the temporary files (backend.workingDirectory).';
 
 /** What may be stored of a failure's message, which depends on its class. */
 export function toDetail(
@@ -25,12 +21,14 @@ export function toDetail(
     case 'connection_auth':
     case 'connection_unreachable':
     case 'connection_timeout':
+    case 'run_timeout':
     case 'ssl_failed':
       return failure.code && /^[A-Z0-9_]{1,64}$/.test(failure.code)
         ? scrub(failure.code)
         : undefined;
-    case 'internal_error':
-      return detailOfOurs(failure.message);
+    // The message names paths on the server.
+    case 'disk_full':
+      return SCRATCH_IS_FULL;
     default:
       return undefined;
   }

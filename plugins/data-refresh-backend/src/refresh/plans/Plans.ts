@@ -1,6 +1,7 @@
 import { unknownName, type Plan } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { isEqual } from 'lodash';
+import { inTransaction } from '../../platform/database/transaction';
 import { monthOf, SECOND, toIso } from '../../platform/time';
 import { selectDashboardsOf } from '../../verdict/dashboards/DashboardRecord';
 import { sumUsage } from '../runs/usage';
@@ -166,7 +167,7 @@ export class Plans {
       tx: Knex.Transaction,
     ) => Promise<Partial<PlanFacts>>,
   ): Promise<void> {
-    await this.context.db.transaction(async tx => {
+    await inTransaction(this.context.db, async tx => {
       // Locks the plan's row, which may not exist yet.
       await plansTable
         .where(tx)

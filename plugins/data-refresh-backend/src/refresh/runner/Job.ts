@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { assertError } from '@backstage/errors';
-import { SECOND } from '../../platform/time';
-import { detailOfOurs } from '../../query/engine/toDetail';
-import { LEASE_DURATION, type Holding } from '../runs/leases';
+import { keepTrying } from '../../platform/database/keepTrying';
+import { isDatabaseFull } from '../../platform/database/space';
+import { SCRATCH_IS_FULL } from '../../query/engine/toDetail';
+import type { Holding } from '../runs/leases';
 import type { RunRecord } from '../runs/RunRecord';
 import type { SourceContext } from '../SourceContext';
 import type { JobQueries } from './JobQueries';
@@ -10,8 +10,6 @@ import { ProgressTracker } from './ProgressTracker';
 import { recheck } from './recheck';
 import { refresh } from './refresh';
 import { failed, type JobResult, type JobTools } from './Work';
-
-const RETRY_EVERY = SECOND;
 
 /** One claimed run, from its launch until its outcome is stored. */
 export class Job {
@@ -25,7 +23,7 @@ export class Job {
     private readonly context: SourceContext,
     private readonly tools: JobTools,
     private readonly queries: JobQueries,
-    private readonly run: RunRecord,
+    readonly run: RunRecord,
   ) {
     this.progress = new ProgressTracker(context.clock, run.stages);
   }
@@ -37,21 +35,13 @@ export class Job {
   /** Never rejects: if the outcome cannot be stored, the lease lapses. */
   async execute(): Promise<void> {
     const result = await this.work().catch(error => this.resultOf(error));
-    for (let tries = 1; ; tries++) {
-      try {
-        return await this.queries.finish({ ...this.holding, result });
-      } catch (error) {
-        assertError(error);
-        // A restart of the database must not turn finished work into a failure.
-        if (tries * RETRY_EVERY >= LEASE_DURATION || this.stop.signal.aborted) {
-          return this.context.logger.error(
-            `Could not finish run ${this.run.id}`,
-            error,
-          );
-        }
-        await sleep(RETRY_EVERY);
-      }
-    }
+    // A restart of the database must not turn finished work into a failure.
+    await keepTrying(
+      this.context,
+      `finish run ${this.run.id}`,
+      this.stop.signal,
+      () => this.queries.finish({ ...this.holding, result }),
+    );
   }
 
   enforceTimeout(): void {
@@ -95,13 +85,22 @@ export class Job {
     if (this.interruption) {
       return this.interruption;
     }
+    if (isDatabaseFull(error)) {
+      this.context.logger.error(`The database has no room for run ${run.id}`);
+      return failed(run, 'disk_full', {
+        detail: "It is the disk of the plugin's database (backend.database).",
+      });
+    }
     if (this.timeout.signal.aborted) {
-      return failed(run, 'connection_timeout', { dataset: progress.dataset });
+      const connecting = progress.current.stages.at(-1)?.stage === 'connecting';
+      return failed(run, connecting ? 'connection_timeout' : 'run_timeout', {
+        dataset: progress.dataset,
+      });
     }
     assertError(error);
     this.context.logger.error(`Run ${run.id} failed in the portal`, error);
-    return failed(run, 'internal_error', {
-      detail: detailOfOurs(error.message),
-    });
+    return error.code === 'ENOSPC'
+      ? failed(run, 'disk_full', { detail: SCRATCH_IS_FULL })
+      : failed(run, 'internal_error');
   }
 }

@@ -213,24 +213,46 @@ describePortal('the runner', createPortal => {
     },
   );
 
-  it('times a run out', async () => {
-    const portal = await createPortal();
-    portal.declare('arr', { ...HOURLY, timeout: '20s' });
-    const { api, begin, gate, runner } = await portal.start();
-    gate.hold();
-    await begin();
-    await eventually(() => gate.held.length);
-    portal.pass('19s');
-    await runner.tick();
-    expect(await running(api)).toEqual(['arr']);
-
-    portal.pass('1s');
-    await runner.tick();
-    await runner.idle();
-    expect((await api.dashboard('arr')).failure.class).toBe(
+  it.each([
+    [
+      'connects',
       'connection_timeout',
-    );
-  });
+      'Connecting to source "files" took too long.',
+      [{ type: 'stage', stage: 'connecting' }],
+    ],
+    [
+      'reads rows',
+      'run_timeout',
+      'The run took too long, and was stopped before the query of "main" on source "files" had finished.',
+      [
+        { type: 'stage', stage: 'connecting' },
+        { type: 'stage', stage: 'reading' },
+        { type: 'stream', dataset: 'main', rows: 5000, done: false },
+      ],
+    ],
+  ])(
+    'times a run out while it %s, as %s',
+    async (_, kind, reason, progress) => {
+      const portal = await createPortal();
+      portal.declare('arr', { ...HOURLY, timeout: '20s' });
+      const { api, begin, gate, runner } = await portal.start();
+      gate.hold();
+      await begin();
+      await eventually(() => gate.held.length);
+      progress.forEach(gate.held[0].request.onProgress);
+      portal.pass('19s');
+      await runner.tick();
+      expect(await running(api)).toEqual(['arr']);
+
+      portal.pass('1s');
+      await runner.tick();
+      await runner.idle();
+      expect((await api.dashboard('arr')).failure).toEqual({
+        class: kind,
+        reason,
+      });
+    },
+  );
 
   it('cancels through any replica, neither adding to a streak nor ending it', async () => {
     const portal = await createPortal();
@@ -313,6 +335,28 @@ describePortal('the runner', createPortal => {
 
     replicas.forEach(({ gate }) => gate.release());
     await Promise.all(replicas.map(({ runner }) => runner.idle()));
+    expect((await api.summary()).counts.up_to_date).toBe(7);
+  });
+
+  it('gives a source that others keep waiting one of two spare slots', async () => {
+    const portal = await createPortal();
+    const sources = { a: FILES, b: FILES, c: FILES, d: FILES };
+    for (const name of ['a1', 'a2', 'a3', 'b1', 'b2', 'c1', 'd1']) {
+      portal.declare(name, { ...HOURLY, source: name[0] });
+    }
+    const { api, begin, gate, runner } = await portal.start({ sources });
+    gate.hold();
+    await begin();
+    portal.pass('4s');
+    await runner.tick();
+    expect(await running(api)).toEqual(['a1', 'a2']);
+
+    portal.pass('1s');
+    await runner.tick();
+    expect(await running(api)).toEqual(['a1', 'a2', 'b1', 'c1']);
+
+    gate.release();
+    await runner.idle();
     expect((await api.summary()).counts.up_to_date).toBe(7);
   });
 

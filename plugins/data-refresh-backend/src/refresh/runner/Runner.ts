@@ -6,12 +6,18 @@ import {
   announceRunner,
   type RunnerIdentity,
 } from '../runs/runners';
+import type { RunRecord } from '../runs/RunRecord';
 import type { SourceContext } from '../SourceContext';
 import { Job } from './Job';
 import { JobQueries } from './JobQueries';
 import type { JobTools } from './Work';
 
 const TICK = SECOND;
+
+/** Slots beyond `maxParallel`, so that one source that fills those cannot hold up another. */
+export const SPARE_SLOTS = 2;
+/** How long a run waits for a regular slot before it may take a spare one. */
+const SPARE_AFTER = 5 * SECOND;
 
 /** Takes runs from the shared queue and executes them, `maxParallel` at a time. */
 export class Runner {
@@ -91,16 +97,37 @@ export class Runner {
       );
       try {
         const runs =
-          room > 0 ? await claimRuns(context, this.identity, room) : [];
+          room > 0
+            ? await claimRuns(context, this.identity, room)
+            : await this.claimSpare();
         runs.forEach(run =>
           this.launch(new Job(context, this.tools, this.queries, run)),
         );
-        this.wanted ||= runs.length === BATCH_SIZE;
+        this.wanted ||= runs.length === (room > 0 ? BATCH_SIZE : 1);
       } catch (error) {
         context.logger.warn(`Could not take runs from the queue: ${error}`);
       }
     }
     this.claiming = undefined;
+  }
+
+  /** Takes one run that has been kept waiting, of a source that has no job here. */
+  private async claimSpare(): Promise<RunRecord[]> {
+    const { context, jobs } = this;
+    if (jobs.size >= context.settings.maxParallel + SPARE_SLOTS) {
+      return [];
+    }
+    const busy = new Set([...jobs.keys()].map(job => job.run.source));
+    const sources = [...context.sources.values()]
+      .filter(
+        ({ name, kind, local }) =>
+          kind === 'queried' && local && !busy.has(name),
+      )
+      .map(({ name }) => name);
+    const queuedBy = context.clock() - SPARE_AFTER;
+    return sources.length > 0
+      ? claimRuns(context, this.identity, 1, { sources, queuedBy })
+      : [];
   }
 
   private launch(job: Job): void {

@@ -7,7 +7,7 @@ import { secretsOf } from '../../query/sources/Source';
 import { identityOf } from '../runs/runners';
 import { SnapshotStore } from '../snapshots/SnapshotStore';
 import type { SourceContext } from '../SourceContext';
-import { Runner } from './Runner';
+import { Runner, SPARE_SLOTS } from './Runner';
 import type { JobTools } from './Work';
 
 /** The parts that execute runs. A gateway has only these. */
@@ -34,7 +34,7 @@ export async function createExecutor(
   const engine =
     options.engine ??
     new ChildProcessEngine({
-      maxParallel,
+      maxParallel: maxParallel + SPARE_SLOTS,
       memoryLimit,
       maxSnapshotSize,
       logger,

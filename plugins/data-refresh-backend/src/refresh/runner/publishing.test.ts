@@ -111,6 +111,14 @@ describePortal('publishing', createPortal => {
     });
   });
 
+  it('stores identical datasets of one run once', async () => {
+    const { count, refresh } = await start();
+    await refresh({
+      datasets: ['main', 'copy'].map(name => ({ name, sql: 'select 1 as n' })),
+    });
+    expect([await count('snapshots'), await count('blobs')]).toEqual([2, 1]);
+  });
+
   it('serves no damaged snapshot, and a new run replaces it', async () => {
     const { api, portal, refresh } = await start();
     await refresh(values(1));

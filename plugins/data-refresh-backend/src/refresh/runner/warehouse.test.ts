@@ -11,6 +11,7 @@ import {
   ALLOWED,
   describePortal,
   eventually,
+  FILES,
 } from '../../__testUtils__/TestPortal';
 
 describeWithPostgres('with a PostgreSQL source', () => {
@@ -84,8 +85,43 @@ describeWithPostgres('with a PostgreSQL source', () => {
       const [ended] = await api.runs('slow');
       expect([ended.status, ended.failure?.class]).toEqual([
         status,
-        cause === 'Cancel' ? undefined : 'connection_timeout',
+        cause === 'Cancel' ? undefined : 'run_timeout',
       ]);
+    });
+
+    it('runs while two on another source wait for a locked table', async () => {
+      await warehouse.query(`create table ${schema}.t as select 1 as n`);
+      const portal = await createPortal();
+      for (const name of ['a', 'b', 'c']) {
+        portal.declare(name, query(`table ${schema}.t`));
+      }
+      portal.declare('other', { schedule: { every: '10m' } });
+      const { api, begin, runner, work } = await portal.start(
+        { sources: { ...configFor(postgresUrl).sources, files: FILES } },
+        { ownEngine: true },
+      );
+      await work();
+
+      await warehouse.query(`begin; lock ${schema}.t`);
+      try {
+        for (const name of ['a', 'b', 'c']) {
+          await api.runNow(name);
+        }
+        await runner.wake();
+        await api.runNow('other');
+        portal.pass('5s');
+        await begin();
+        await eventually(
+          async () => (await api.runs('other'))[1].status === 'succeeded',
+        );
+        expect(
+          (await api.ok('get', '/runs?status=running')).items,
+        ).toMatchObject([{ title: 'b' }, { title: 'a' }]);
+      } finally {
+        await warehouse.query('rollback');
+      }
+      await runner.idle();
+      expect((await api.runs('c'))[0].status).toBe('succeeded');
     });
 
     it('keeps long numbers exact, and sees a change in the last digit', async () => {

@@ -25,8 +25,7 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
   connection_auth: ({ source }) => `The sign-in to ${source} was refused.`,
   connection_unreachable: ({ source }) =>
     `The connection to ${source} could not be made, or broke.`,
-  connection_timeout: ({ source, query }) =>
-    `Connecting to ${source}, or running ${query}, took too long.`,
+  connection_timeout: ({ source }) => `Connecting to ${source} took too long.`,
   ssl_failed: ({ source }) =>
     `A secure connection to ${source} could not be set up.`,
   connection_removed: ({ source }) =>
@@ -43,6 +42,10 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
     `The guard stopped ${query}, which tried to do more than read the tables of ${source}.`,
   too_large: ({ source, query }) =>
     `Running ${query} on ${source} went past the limit on memory or size.`,
+  run_timeout: ({ source, query }) =>
+    `The run took too long, and was stopped before ${query} on ${source} had finished.`,
+  disk_full: ({ source }) =>
+    `The portal's disk has no room for the data from ${source}.`,
   lost: () => 'The process that was running the refresh stopped unexpectedly.',
   runner_unavailable: ({ source }) =>
     `The gateway that alone can reach ${source} has not been running for 15 minutes.`,

@@ -5,6 +5,7 @@ import type { Context } from '../../platform/Context';
 import type { Row } from '../../platform/database/bulk';
 import { isPostgres } from '../../platform/database/clauses';
 import { column, Table } from '../../platform/database/Table';
+import { inTransaction } from '../../platform/database/transaction';
 import { SECOND } from '../../platform/time';
 import type { Sources } from '../../query/sources/Source';
 import type { SourceContext } from '../SourceContext';
@@ -32,7 +33,7 @@ export function renewLeases(
   { db, clock }: Context,
   holdings: Holding[],
 ): Promise<boolean[]> {
-  return db.transaction(async tx => {
+  return inTransaction(db, async tx => {
     const stored = keyBy(
       await lockRuns(
         tx,
@@ -142,28 +143,33 @@ async function pickRuns(
   return picked;
 }
 
-/** Takes up to `limit` queued runs for a runner, each under a lease. */
+/** Takes up to `limit` queued runs for a runner, each under a lease, and `only` some of them if given. */
 export async function claimRuns(
   { db, clock, sources, changes }: SourceContext,
   { name: runner, gateway }: RunnerIdentity,
   limit: number,
+  only?: { sources: string[]; queuedBy: number },
 ): Promise<RunRecord[]> {
   const named = (local: boolean): string[] =>
     [...sources.values()]
       .filter(source => source.local === local)
       .map(source => source.name);
   // A replica also takes the runs of a source that is no longer configured, to fail them.
-  const queueIn = (from: Knex): Knex.QueryBuilder =>
-    gateway
-      ? runsTable.where(from, { source: named(true) }).whereRaw(QUEUED)
-      : runsTable
-          .where(from)
-          .whereRaw(QUEUED)
-          .whereNotIn('source', named(false));
+  const queueIn = (from: Knex): Knex.QueryBuilder => {
+    const queue = runsTable.where(from).whereRaw(QUEUED);
+    if (only) {
+      return queue
+        .whereIn('source', only.sources)
+        .where('queued_at', '<=', only.queuedBy);
+    }
+    return gateway
+      ? queue.whereIn('source', named(true))
+      : queue.whereNotIn('source', named(false));
+  };
   if (!(await queueIn(db).first('id'))) {
     return [];
   }
-  return db.transaction(async tx => {
+  return inTransaction(db, async tx => {
     await lockSources(tx, sources);
     const ids = await pickRuns(
       tx,

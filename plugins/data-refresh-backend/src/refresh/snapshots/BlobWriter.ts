@@ -1,53 +1,119 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
+import type { Knex } from 'knex';
 import { map, range, uniq } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { batched } from '../../platform/database/batched';
 import type { Row } from '../../platform/database/bulk';
 import { isPostgres } from '../../platform/database/clauses';
-import { blobsTable, chunksTable, insertChunks, type Chunk } from './blobs';
+import { keepTrying } from '../../platform/database/keepTrying';
+import {
+  isDatabaseFull,
+  requireRoom,
+  requireWritable,
+} from '../../platform/database/space';
+import {
+  blobsTable,
+  chunksTable,
+  deleteBlobs,
+  insertChunks,
+  vacuumChunks,
+  type Chunk,
+} from './blobs';
 
 // Files move in chunks, since one large value would stall or kill the backend.
 const CHUNK_SIZE = 1024 * 1024;
+/** A database writes each page to its log too, which grows by this much at a time. */
+const LOG_SEGMENT = 16 * CHUNK_SIZE;
+/** Testing PostgreSQL's disk costs as much as writing to it, so it is tested for this many chunks at a time. */
+const CHUNKS_A_TEST = 32;
 
 type Place = Omit<Chunk, 'data'>;
 
 const sha256 = (data: Buffer): Buffer =>
   createHash('sha256').update(data).digest();
 
+interface File {
+  path: string;
+  bytes: number;
+}
+
+async function* chunksOf(
+  { path, bytes }: File,
+  buffer: Buffer,
+  signal: AbortSignal,
+): AsyncIterable<Buffer> {
+  const file = await open(path);
+  try {
+    for (const start of range(0, bytes, CHUNK_SIZE)) {
+      signal.throwIfAborted();
+      const { bytesRead } = await file.read(buffer, 0, buffer.length, start);
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+/**
+ * Rejects before a file can fill the disk. Deleting needs room too, and
+ * PostgreSQL shuts down when its log has none.
+ */
+async function requireRoomFrom(
+  db: Knex,
+  { bytes }: File,
+  position: number,
+): Promise<void> {
+  const left = bytes - position * CHUNK_SIZE;
+  if (!isPostgres(db)) {
+    await requireRoom(db, left + Math.min(bytes, LOG_SEGMENT));
+  } else if (bytes > CHUNK_SIZE && position % CHUNKS_A_TEST === 0) {
+    const next = Math.min(left, CHUNKS_A_TEST * CHUNK_SIZE);
+    await requireRoom(db, 2 * next + LOG_SEGMENT);
+  }
+}
+
 /** Stores files. Those of runs that end together share each step's round trip. */
 export class BlobWriter {
   constructor(private readonly context: Context) {}
 
-  /** Stores a file, unless its content is stored already, and verifies the stored copy. */
-  async write(
-    path: string,
-    bytes: number,
-    signal: AbortSignal,
-  ): Promise<number> {
-    const file = await open(path);
-    // One buffer, since many large ones make V8 pause the portal to collect them.
-    const buffer = Buffer.allocUnsafe(Math.min(bytes, CHUNK_SIZE));
-    async function* chunks(): AsyncIterable<Buffer> {
-      for (const start of range(0, bytes, CHUNK_SIZE)) {
-        signal.throwIfAborted();
-        const { bytesRead } = await file.read(buffer, 0, buffer.length, start);
-        yield buffer.subarray(0, bytesRead);
+  /** Stores all of a run's files or none, and gives their blobs. */
+  async write(files: File[], signal: AbortSignal): Promise<number[]> {
+    // The new blobs, by hash. No other run can use one until it is labelled.
+    const created = new Map<string, number>();
+    const ids: number[] = [];
+    try {
+      for (const file of files) {
+        ids.push(await this.store(file, created, signal));
       }
+    } catch (error) {
+      await this.discard([...created.values()], error, signal);
+      throw error;
     }
-    return this.store(chunks).finally(() => file.close());
+    await Promise.all(
+      [...created].map(([hash, id]) => this.label({ id, hash })),
+    );
+    return ids;
   }
 
-  private async store(chunks: () => AsyncIterable<Buffer>): Promise<number> {
+  /** Stores a file, unless its content is stored already, and verifies the stored copy. */
+  private async store(
+    file: File,
+    created: Map<string, number>,
+    signal: AbortSignal,
+  ): Promise<number> {
+    const { db } = this.context;
+    // One buffer, since many large ones make V8 pause the portal to collect them.
+    const buffer = Buffer.allocUnsafe(Math.min(file.bytes, CHUNK_SIZE));
     const whole = createHash('sha256');
     const parts: Buffer[] = [];
-    for await (const data of chunks()) {
+    for await (const data of chunksOf(file, buffer, signal)) {
       whole.update(data);
       parts.push(sha256(data));
     }
     const hash = whole.digest('hex');
 
-    const twin = await this.useTwin(hash);
+    const twin = created.get(hash) ?? (await this.useTwin(hash));
     if (twin !== undefined) {
       if (await this.holds(twin, parts)) {
         return twin;
@@ -57,15 +123,38 @@ export class BlobWriter {
     }
 
     const id = await this.create();
+    created.set(hash, id);
     let position = 0;
-    for await (const data of chunks()) {
+    for await (const data of chunksOf(file, buffer, signal)) {
+      await requireRoomFrom(db, file, position);
       await this.put({ blobId: id, position: position++, data });
     }
     if (!(await this.holds(id, parts))) {
       throw new Error('The stored copy differs from the data that was read');
     }
-    await this.label({ id, hash });
     return id;
+  }
+
+  /** Frees the space of a failed run at once, since every other write may be waiting for it. */
+  private discard(
+    ids: number[],
+    cause: unknown,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { context } = this;
+    return keepTrying(
+      context,
+      "delete a failed run's data",
+      signal,
+      async () => {
+        await deleteBlobs(context.db, ids);
+        if (isPostgres(context.db) && isDatabaseFull(cause)) {
+          await vacuumChunks(context.db);
+          // A vacuum keeps the rows that an older transaction may see, and must then be repeated.
+          await requireWritable(context.db);
+        }
+      },
+    );
   }
 
   private async holds(id: number, parts: Buffer[]): Promise<boolean> {

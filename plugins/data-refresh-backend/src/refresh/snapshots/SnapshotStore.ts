@@ -50,12 +50,12 @@ export class SnapshotStore {
     files: (DatasetFile & Pick<StoredDataset, 'changedAt'>)[],
     signal: AbortSignal,
   ): Promise<StoredDataset[]> {
-    const stored: StoredDataset[] = [];
-    for (const { name, path, ...facts } of files) {
-      const blobId = await this.blobs.write(path, facts.bytes, signal);
-      stored.push({ dataset: name, blobId, ...facts });
-    }
-    return stored;
+    const blobIds = await this.blobs.write(files, signal);
+    return files.map(({ name, path: _, ...facts }, index) => ({
+      dataset: name,
+      blobId: blobIds[index],
+      ...facts,
+    }));
   }
 
   /** Attaches stored files to their runs, in the transaction that finishes them. */

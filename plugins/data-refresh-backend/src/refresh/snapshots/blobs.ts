@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Knex } from 'knex';
+import { map } from 'lodash';
 import type { Client } from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
 import type { Context } from '../../platform/Context';
@@ -80,7 +81,12 @@ export async function collectBlobs({ db, clock }: Context): Promise<void> {
     .update({ hash: null })
     .returning('id');
 
-  for (const { id } of orphans) {
+  await deleteBlobs(db, map(orphans, 'id'));
+}
+
+/** Deletes blobs that have no hash, a few chunks at a time. */
+export async function deleteBlobs(db: Knex, ids: number[]): Promise<void> {
+  for (const id of ids) {
     const chunks = (): Knex.QueryBuilder =>
       chunksTable.where(db, { blobId: id });
     const some = chunks().select('position').limit(16);
@@ -110,4 +116,9 @@ export async function insertChunks(db: Knex, chunks: Chunk[]): Promise<void> {
   } finally {
     await db.client.releaseConnection(connection);
   }
+}
+
+/** PostgreSQL gives the space of deleted rows back to its disk only in a vacuum. */
+export async function vacuumChunks(db: Knex): Promise<void> {
+  await db.raw('vacuum blob_chunks');
 }

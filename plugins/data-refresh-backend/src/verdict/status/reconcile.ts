@@ -3,6 +3,7 @@ import { partition, pick } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { inBatches } from '../../platform/database/inBatches';
 import { takeStamp } from '../../platform/database/stamps';
+import { inTransaction } from '../../platform/database/transaction';
 import { advance } from './advance';
 import { newStatus, statusTable, type Status } from './Status';
 import type { StatusEvent } from './StatusEvent';
@@ -120,7 +121,7 @@ export function reconcileOne<C extends Context, T>(
   dashboardId: number,
   change: (locked: LockedStatuses<C>) => Promise<T>,
 ): Promise<T> {
-  return context.db.transaction(tx =>
+  return inTransaction(context.db, tx =>
     reconcile(context, tx, [dashboardId], change),
   );
 }

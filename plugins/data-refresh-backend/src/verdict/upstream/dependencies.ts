@@ -2,6 +2,7 @@ import type { Knex } from 'knex';
 import type { Row } from '../../platform/database/bulk';
 import { anyOf } from '../../platform/database/clauses';
 import { column, Table } from '../../platform/database/Table';
+import { readRecursive } from '../../platform/database/transaction';
 import { DependencyGraph, type Dependency } from './graph';
 
 export const dependenciesTable = new Table<Dependency>('dependencies', {
@@ -54,7 +55,7 @@ export async function loadGraph(
     [anyOf(db, from, ids)],
   );
   const rows: Row[] = ids.length
-    ? await db.withRecursive('reach', reach).from('reach')
+    ? await readRecursive(db, db.withRecursive('reach', reach).from('reach'))
     : [];
   return new DependencyGraph(rows.map(dependenciesTable.fromRow));
 }

@@ -8,8 +8,8 @@ import type { QueryError } from 'mysql2';
 const SERVER_CLASSES: [SourceFailureClass, number[]][] = [
   // No such database, column, table, table in a schema, or base of a view.
   ['schema_drift', [1049, 1054, 1146, 1109, 1356]],
-  // A lock wait, KILL QUERY, and the time limits of MariaDB and MySQL.
-  ['connection_timeout', [1205, 1317, 1969, 3024]],
+  // A lock wait, and the time limits of MariaDB and MySQL.
+  ['connection_timeout', [1205, 1969, 3024]],
   // Too many connections, a shutdown, and a connection that was killed or idle.
   ['connection_unreachable', [1040, 1203, 1226, 1053, 1927, 4031]],
   ['ssl_failed', [3159]],
@@ -36,9 +36,13 @@ export function explainMysqlError(
   // The numbers of the operating system's errors are negative.
   if (errno <= 0) {
     const known = CLIENT_CLASSES.find(([, pattern]) => pattern.test(code));
-    return new SourceError(known?.[0] ?? 'connection_unreachable', message, {
-      code,
-    });
+    // A socket that times out in the middle of a query has broken.
+    const broke = phase === 'reading' && code === 'ETIMEDOUT';
+    return new SourceError(
+      known && !broke ? known[0] : 'connection_unreachable',
+      message,
+      { code },
+    );
   }
 
   const known = SERVER_CLASSES.find(([, numbers]) => numbers.includes(errno));

@@ -432,7 +432,7 @@ describeWithMysql('the mysql source', () => {
       async sql => {
         expect(
           await test.failure(source, sql, { timeoutMs: 500 }),
-        ).toMatchObject({ class: 'connection_timeout' });
+        ).toMatchObject({ class: 'run_timeout' });
         await untilGone();
       },
     );
@@ -444,7 +444,7 @@ describeWithMysql('the mysql source', () => {
         await (sql === endless ? untilEndless() : untilIn('User sleep'));
         await ask(`kill query ${(await activity())[0].id}`);
 
-        expect(await result).toMatchObject({ class: 'connection_timeout' });
+        expect(await result).toMatchObject({ class: 'query_error' });
       },
     );
 

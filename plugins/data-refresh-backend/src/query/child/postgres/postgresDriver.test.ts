@@ -346,7 +346,7 @@ describeWithPostgres('the postgres source', () => {
       expect(
         await test.failure(source, 'select pg_sleep(120)', { timeoutMs: 500 }),
       ).toMatchObject({
-        class: 'connection_timeout',
+        class: 'run_timeout',
         detail: '57014',
       });
     });
@@ -354,7 +354,19 @@ describeWithPostgres('the postgres source', () => {
     it("at the server's own time-out, if that is shorter", async () => {
       const strict = sourceWith({ search: 'statement_timeout=300' });
       expect(await test.failure(strict, 'select pg_sleep(5)')).toMatchObject({
-        class: 'connection_timeout',
+        class: 'run_timeout',
+      });
+    });
+
+    it('when someone cancels it there, which is no time-out', async () => {
+      const result = test.failure(source, 'select pg_sleep(120)');
+      await untilWaitingFor('PgSleep');
+      const [{ pid }] = await activity("wait_event = 'PgSleep'");
+      await server.query('select pg_cancel_backend($1)', [pid]);
+
+      expect(await result).toMatchObject({
+        class: 'query_error',
+        detail: expect.stringContaining('user request'),
       });
     });
 
