@@ -3,7 +3,7 @@ import { test } from './portal';
 import { scan } from './scan';
 
 test("an alert in the guest's inbox leads to Acknowledge", async ({ page }) => {
-  const alert = page.getByRole('link', { name: /Supplier prices/ });
+  const alert = page.getByRole('link', { name: /Supplier prices/ }).first();
   await expect(async () => {
     await page.goto('/notifications');
     await expect(alert).toBeVisible({ timeout: 4000 });

@@ -8,11 +8,12 @@ export interface AlertMessage {
   /**
    * - `alert`: an incident has opened, or has a new cause.
    * - `reminder`: it is still open, and not acknowledged.
-   * - `recovery`: it has closed.
+   * - `recovery`: it has closed, because the data is good again.
+   * - `closed`: it has closed for another reason, such as a pause.
    * - `unmonitored`: the dashboard has left the catalog, which ends its incident.
    * - `notice`: news that belongs to no incident, such as a plan at its limit.
    */
-  type: 'alert' | 'reminder' | 'recovery' | 'unmonitored' | 'notice';
+  type: 'alert' | 'reminder' | 'recovery' | 'closed' | 'unmonitored' | 'notice';
   /** The same for every message about one incident. */
   key: string;
   /** In ISO 8601. */

@@ -9,6 +9,7 @@ export interface IncidentChange {
   check: string | null;
   causes: string[];
   ending: string | null;
+  recovered: boolean;
 }
 
 interface Events {

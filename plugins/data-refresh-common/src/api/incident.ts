@@ -5,11 +5,12 @@ const MESSAGE_TYPES = [
   'alert',
   'reminder',
   'recovery',
+  'closed',
   'unmonitored',
   'notice',
 ] as const;
 
-/** `skipped` is a recovery whose alert never arrived. */
+/** `skipped` is a closing message whose alert never arrived. */
 const DELIVERY_STATES = ['pending', 'delivered', 'failed', 'skipped'] as const;
 
 const deliverySchema = z
@@ -44,6 +45,7 @@ export const incidentSchema = z
     openedAt: instant,
     closedAt: instant.nullable(),
     ending: z.string().nullable().describe('How it closed, in a sentence'),
+    recovered: z.boolean().describe('It closed because the data is good again'),
     closesAt: instant
       .nullable()
       .describe(
@@ -53,7 +55,9 @@ export const incidentSchema = z
     acknowledgedBy: z.string().nullable(),
     reachedNobody: z
       .boolean()
-      .describe('No alert reached its recipients, so it went to the admins'),
+      .describe(
+        'No alert reached its recipients, so it goes to the owner and the admins',
+      ),
     deliveries: z
       .array(deliverySchema)
       .describe('Oldest first; the latest 100'),

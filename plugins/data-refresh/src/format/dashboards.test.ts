@@ -77,6 +77,7 @@ describe('nextRunOf', () => {
     ['shortly', aDashboard({ nextRunAt: late, activeRun: anActiveRun() })],
     ['none', aDashboard({ nextRunAt: null })],
     ['retry', aFailingDashboard()],
+    ['expected', aFailingDashboard({ kind: 'pushed', nextRunIsRetry: false })],
     ['retryShortly', aFailingDashboard({ nextRunAt: at(20_000) })],
     ['retryShortly', aFailingDashboard({ nextRunAt: null })],
     ['none', aFailingDashboard({ nextRunAt: null, schedule: 'manual' })],

@@ -99,7 +99,7 @@ export function knownScheduleOf({
 
 type NextRun =
   | { kind: 'none' | 'shortly' | 'retryShortly' }
-  | { kind: 'slot' | 'retry' | 'overdue'; at: string };
+  | { kind: 'slot' | 'expected' | 'retry' | 'overdue'; at: string };
 
 /** How to word a dashboard's next run. */
 export function nextRunOf(dashboard: Dashboard, now: number): NextRun {
@@ -118,7 +118,8 @@ export function nextRunOf(dashboard: Dashboard, now: number): NextRun {
   }
   const wait = Date.parse(at) - now;
   if (wait >= MINUTE) {
-    return { kind: nextRunIsRetry ? 'retry' : 'slot', at };
+    const slot = dashboard.kind === 'queried' ? 'slot' : 'expected';
+    return { kind: nextRunIsRetry ? 'retry' : slot, at };
   }
   // "Shortly" would be a false promise from a scheduler that has stopped.
   if (wait <= -MINUTE && !dashboard.activeRun) {

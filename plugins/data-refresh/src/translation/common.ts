@@ -67,6 +67,7 @@ export const commonMessages = {
   },
   nextRun: {
     shortly: 'Shortly',
+    expected: 'Expected {{age}}',
     retry: 'Retry {{age}}',
     retryShortly: 'Retry shortly',
     overdue: 'Due {{age}}',

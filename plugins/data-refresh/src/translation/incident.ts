@@ -6,7 +6,8 @@ export const incidentMessages = {
     state: {
       open: 'Not acknowledged',
       acknowledged: 'Acknowledged',
-      recovering: 'Recovering',
+      closing: 'Closing',
+      recovered: 'Recovered',
       closed: 'Closed',
     },
     ofCheck: 'Check: {{name}}',
@@ -15,8 +16,10 @@ export const incidentMessages = {
     acknowledgedBy: 'Acknowledged by {{user}} {{age}}',
     hold: 'This trouble came back within an hour, so the incident stays open for now. If all stays well, it closes {{age}}.',
     reachedNobody: 'This alert reached none of its recipients',
-    sentToAdmins:
-      "It was passed to the portal's admins. Check who is told, under Settings.",
+    passedOn:
+      "In that case it goes to the owner and the portal's admins. Check who is told, under Settings.",
+    unheard:
+      'No owner or admin has been reached either. Check the owner, and who is told, under Settings.',
     acknowledge: 'Acknowledge',
     acknowledgeHint: 'Acknowledging stops the reminders.',
     acknowledgeFailed: 'The incident was not acknowledged',
@@ -40,6 +43,7 @@ export const incidentMessages = {
       alert: 'Alert',
       reminder: 'Reminder',
       recovery: 'Recovery',
+      closed: 'Closed without a recovery',
       unmonitored: 'No longer monitored',
       notice: 'Notice',
     },

@@ -6,6 +6,8 @@ import { isWithin, refreshesOf, timeOf, type Finding } from './Finding';
 /** Trouble that is over sooner may have come and gone while no replica could sweep. */
 const LASTING = 3 * MINUTE;
 
+const ENDINGS = ['recovery', 'closed'];
+
 /** From the run that calls for an alert until the next good one. */
 interface Spell {
   dashboard: string;
@@ -67,7 +69,7 @@ export function everyLastingFailureWasAnnounced(
         first.type === 'alert' &&
         first.writtenAt <= until &&
         !later.some(
-          ({ type, writtenAt }) => type === 'recovery' && writtenAt < until,
+          ({ type, writtenAt }) => ENDINGS.includes(type) && writtenAt < until,
         ),
     );
   return {

@@ -27,9 +27,9 @@ describe('the notifications channel', () => {
   });
   afterEach(() => peer.close());
 
-  it('sends an alert and its recovery under one scope', async () => {
+  it('gives a recovery an entry of its own in the inbox, which a repeat replaces', async () => {
     await send(alert);
-    await send({ ...alert, type: 'recovery' });
+    await send({ ...alert, id: 'msg_2', type: 'recovery' });
 
     expect(peer.received).toMatchObject([
       {
@@ -38,16 +38,16 @@ describe('the notifications channel', () => {
           title: alert.title,
           description: expect.stringContaining(alert.lines.join('\n')),
           link: alert.link,
-          scope: alert.key,
+          scope: alert.id,
           severity: 'high',
         },
       },
-      { payload: { scope: alert.key, severity: 'normal' } },
+      { payload: { scope: 'msg_2', severity: 'normal' } },
     ]);
   });
 
   it('fits the limits, and keeps the total', async () => {
-    await send({ ...oversized, key: 'k'.repeat(300) });
+    await send(oversized);
     const { description } = peer.received[0].payload;
 
     expect(description?.length).toBeLessThanOrEqual(3000);
@@ -67,21 +67,16 @@ describe('the notifications channel', () => {
   });
 
   it.each([
-    [400, 'Refused with HTTP 400', true],
-    [
-      404,
-      'Refused with HTTP 404. Is the notifications plugin installed?',
-      false,
-    ],
-    [429, 'Refused with HTTP 429', false],
-    [500, 'Refused with HTTP 500', false],
-  ])('names a %i', async (status, message, permanent) => {
+    [400, 'Refused with HTTP 400'],
+    [404, 'Refused with HTTP 404. Is the notifications plugin installed?'],
+    [429, 'Refused with HTTP 429'],
+    [500, 'Refused with HTTP 500'],
+  ])('names a %i, and has it tried again', async (status, message) => {
     peer.replyNext({ status });
 
     expect(await failureOf(send(alert))).toEqual({
       name: 'DeliveryError',
       message,
-      permanent,
     });
   });
 

@@ -8,9 +8,10 @@ import {
   type AlertMessage,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
-import { unanswered } from './errors';
+import { EVERYONE } from '../routing/everyone';
+import { unlessAborted } from './errors';
 import { formatBody } from './formatMessage';
-import { cut, fitKey, oneLine } from './text';
+import { cut, oneLine } from './text';
 
 type Payload = NotificationSendOptions['payload'];
 
@@ -22,6 +23,7 @@ const SEVERITIES: Record<AlertMessage['type'], Payload['severity']> = {
   alert: 'high',
   reminder: 'high',
   recovery: 'normal',
+  closed: 'normal',
   unmonitored: 'normal',
   notice: 'normal',
 };
@@ -33,7 +35,8 @@ function toPayload(message: AlertMessage): Payload {
     link: message.link,
     severity: SEVERITIES[message.type],
     topic: 'Data Refresh',
-    scope: fitKey(message.key, MAX_COLUMN),
+    // A message under an earlier one's scope would take over its date and its place in the inbox.
+    scope: message.id,
   };
 }
 
@@ -60,21 +63,19 @@ export function createNotificationsChannelType(
       if (!recipient) {
         throw new DeliveryError('There is no recipient', { permanent: true });
       }
-      if (signal.aborted) {
-        throw unanswered();
-      }
-      // The service takes no signal, so the request is abandoned on abort.
-      await new Promise<void>((resolve, reject) => {
-        const giveUp = (): void => reject(unanswered());
-        signal.addEventListener('abort', giveUp);
+      await unlessAborted(signal, () =>
         notifications
           .send({
-            recipients: { type: 'entity', entityRef: recipient },
+            recipients:
+              recipient === EVERYONE
+                ? { type: 'broadcast' }
+                : { type: 'entity', entityRef: recipient },
             payload: toPayload(message),
           })
-          .then(resolve, error => reject(explain(error)))
-          .finally(() => signal.removeEventListener('abort', giveUp));
-      });
+          .catch(error => {
+            throw explain(error);
+          }),
+      );
     },
   };
 }
@@ -85,10 +86,9 @@ function explain(error: unknown): DeliveryError {
   if (!status) {
     return new DeliveryError('The notifications plugin could not be reached');
   }
-  // A 404 is not permanent: the plugin may be starting.
+  // No refusal is permanent. The plugin answers 404 while it starts, and 400 for
+  // any fault of the catalog or of its database.
   const hint =
     status === '404' ? '. Is the notifications plugin installed?' : '';
-  return new DeliveryError(`Refused with HTTP ${status}${hint}`, {
-    permanent: status === '400',
-  });
+  return new DeliveryError(`Refused with HTTP ${status}${hint}`);
 }

@@ -15,7 +15,7 @@ const MAX_DETAILS = 20_000;
 /** An event of PagerDuty's Events API v2, without the routing key. */
 function toEvent(message: AlertMessage): JsonObject {
   const key = fitKey(message.key, MAX_KEY);
-  if (message.type === 'recovery' || message.type === 'unmonitored') {
+  if (['recovery', 'closed', 'unmonitored'].includes(message.type)) {
     return { event_action: 'resolve', dedup_key: key };
   }
 

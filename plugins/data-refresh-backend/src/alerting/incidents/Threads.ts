@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { sortBy } from 'lodash';
-import { MINUTE } from '../../platform/time';
+import { partition, sortBy } from 'lodash';
+import { DAY, MINUTE } from '../../platform/time';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { AlertContext } from '../AlertContext';
 import { post, rewriteUnsent, type Draft } from '../outbox/deliveries';
-import { RECOVERED } from './messages';
+
 import {
   membersTable,
   threadsTable,
@@ -52,16 +52,34 @@ export class Threads {
         incident,
         `${draft.dashboard?.title}: ${draft.lines[0]}`,
       );
+      if (current.some(({ id }) => id === outage.id)) {
+        // The outage has returned, and the thread's first message is long sent.
+        this.touch(outage, { remind: true });
+      }
       return;
     }
 
-    for (const outage of current.filter(thread => thread.topic === 'outage')) {
-      await this.leave(outage, incident, draft.title, false);
-    }
     const single = current.find(thread => thread.topic === 'single');
     await (single
       ? this.send(single, draft)
       : this.begin(incident, route, draft, 'digest'));
+  }
+
+  /** Takes an open incident out of the outages that no longer stop it, where another thread carries it on. */
+  async leaveOutages(
+    incident: IncidentRecord,
+    standing: (string | undefined)[],
+    line: string,
+  ): Promise<void> {
+    const [over, going] = partition(
+      await this.of(incident),
+      ({ source }) => source !== null && !standing.includes(source),
+    );
+    for (const thread of over) {
+      if (going.some(({ route }) => route === thread.route)) {
+        await this.leave(thread, incident, line, false);
+      }
+    }
   }
 
   async remind(
@@ -86,9 +104,9 @@ export class Threads {
     also: string[] = [],
   ): Promise<void> {
     const current = await this.of(incident);
-    const recovered = incident.ending === RECOVERED;
+
     for (const thread of current) {
-      await this.leave(thread, incident, draft.title, recovered);
+      await this.leave(thread, incident, draft.title, incident.recovered);
       if (thread.topic === 'single') {
         await this.send(thread, draft);
         await this.update(thread, { closedAt: this.locked.now });
@@ -194,7 +212,9 @@ export class Threads {
     const { tx, now } = this.locked;
     const query = threadsTable
       .where(tx, { route, topic, source })
-      .where('joinable_until', '>', now);
+      .where('joinable_until', '>', now)
+      // After a day without a word of an outage, whatever fails is news again.
+      .where('told_at', '>', now - DAY);
     return (await threadsTable.read(query))[0];
   }
 

@@ -65,6 +65,7 @@ export async function findIncidents(
         'check',
         'causes',
         'ending',
+        'recovered',
         'acknowledgedBy',
         'reachedNobody',
       ),

@@ -134,7 +134,7 @@ describePortal('in a random history', createPortal => {
       expect(threads.length).toBeGreaterThan(0);
       for (const messages of threads) {
         expect(messages.map(each => each.type).join(' ')).toMatch(
-          /^(unmonitored|alert( alert| reminder)* (recovery|unmonitored))$/,
+          /^(unmonitored|alert( alert| reminder)* (recovery|closed|unmonitored))$/,
         );
       }
       expect(portal.logs).toEqual([]);

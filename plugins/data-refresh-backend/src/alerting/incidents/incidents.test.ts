@@ -165,9 +165,9 @@ describePortal('an incident', createPortal => {
     }
     await edit('arr', { ...HOURLY, alerts });
     await live('59m', '59m');
-    expect(told()).toBe('alert recovery alert');
+    expect(told()).toBe('alert closed alert');
     await live('1m');
-    expect(told()).toBe('alert recovery alert recovery');
+    expect(told()).toBe('alert closed alert recovery');
   });
 
   it('lets the first slot after a resume have its chance', async () => {
@@ -203,7 +203,7 @@ describePortal('an incident', createPortal => {
     await live('20m', '5m');
     expect(portal.inbox.map(({ type, title }) => `${type}, ${title}`)).toEqual([
       'alert, arr: check "few" failed',
-      'recovery, arr: no longer alerting',
+      'closed, arr: it is archived, so it no longer alerts',
       'alert, arr: check "few" failed',
       'unmonitored, arr: no longer monitored',
     ]);
@@ -338,7 +338,7 @@ describePortal('an incident', createPortal => {
         portal.inbox.map(({ type, title }) => `${type}, ${title}`),
       ).toEqual([
         'alert, below: an upstream is in trouble',
-        'recovery, below: no longer alerting',
+        'closed, below: an upstream problem remains',
       ]);
     });
   });

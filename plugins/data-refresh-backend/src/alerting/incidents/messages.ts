@@ -7,7 +7,7 @@ import { DateTime } from 'luxon';
 import type { Settings } from '../../platform/config/readSettings';
 import { DAY, HOUR, MINUTE } from '../../platform/time';
 import type { Draft } from '../outbox/deliveries';
-import type { IncidentState } from './records';
+import type { Ending, IncidentState } from './records';
 import type { Situation, Trouble } from './troubles';
 
 const EVIDENCE_ROWS = 10;
@@ -25,28 +25,6 @@ export const UNMONITORED =
   'It is no longer monitored: the entity or its spec.refresh has left the catalog.';
 export const REMOVAL_ADVICE =
   'If that is a mistake, check the file and the spelling of spec.refresh. History is kept for 30 days.';
-export const RECOVERED = 'It has recovered.';
-
-const ENDINGS: Partial<Record<Verdict, string>> = {
-  up_to_date: RECOVERED,
-  not_scheduled: RECOVERED,
-  paused: 'It has been paused, so it no longer alerts.',
-  archived: 'It has been archived, so it no longer alerts.',
-  plan_lapsed: 'Its plan has lapsed, so it no longer alerts.',
-  awaiting_first_run: 'It can run now, and awaits its first good run.',
-  upstream_problem: 'Its own trouble is over, but an upstream problem remains.',
-  check_failed:
-    'This trouble is over, but a check that has its own route has failed.',
-};
-
-/** Says how an incident ends. Only good data is called a recovery. */
-export function endingOf({ verdict, status }: Subject): string {
-  const neverRan = verdict === 'not_scheduled' && status.lastSuccessAt === null;
-  return (
-    ENDINGS[neverRan ? 'awaiting_first_run' : verdict] ??
-    'This trouble is over.'
-  );
-}
 
 export function formatTime(time: number, { timezone }: Settings): string {
   return `${DateTime.fromMillis(time, { zone: timezone }).toFormat('yyyy-MM-dd HH:mm')} ${timezone}`;
@@ -125,34 +103,41 @@ export function alertDraft(
             `It affects ${affects} ${affects === 1 ? 'dashboard' : 'dashboards'} downstream.`,
           ]
         : []),
-      ...(incident.reachedNobody
-        ? ['This reached none of its own recipients, so the admins are told.']
-        : []),
     ],
   };
 }
 
-export function closingDraft(subject: Subject, incident: IncidentState): Draft {
-  const { title } = subject.dashboard;
-  const ending = incident.ending!;
-  if (ending === UNMONITORED) {
-    return {
-      ...about(subject, incident),
-      type: 'unmonitored',
-      title: `${title}: no longer monitored`,
-      lines: [ending, REMOVAL_ADVICE],
-      // A removed dashboard has no page and no verdict.
-      link: subject.settings.pageUrl,
-      dashboard: undefined,
-    };
-  }
-  const what = incident.check
-    ? `check "${incident.check}" no longer fails`
-    : 'no longer alerting';
+export function removalDraft(subject: Subject, incident: IncidentState): Draft {
+  return {
+    key: incident.key,
+    type: 'unmonitored',
+    title: `${subject.dashboard.title}: no longer monitored`,
+    lines: [UNMONITORED, REMOVAL_ADVICE],
+    // A removed dashboard has no page and no verdict.
+    link: subject.settings.pageUrl,
+  };
+}
+
+export function closingDraft(
+  subject: Subject,
+  incident: IncidentState,
+  { headline, text, recovered }: Ending,
+): Draft {
   return {
     ...about(subject, incident),
-    type: 'recovery',
-    title: `${title}: ${ending === RECOVERED ? 'recovered' : what}`,
-    lines: [ending, ageLine(subject)],
+    type: recovered ? 'recovery' : 'closed',
+    title: `${subject.dashboard.title}: ${headline}`,
+    lines: [text, ageLine(subject)],
+  };
+}
+
+/** An alert or reminder as it goes to those whom it was not meant for. */
+export function passedOn(draft: Draft): Draft {
+  return {
+    ...draft,
+    lines: [
+      ...draft.lines,
+      'This has reached none of its own recipients, so it goes to the owner and the admins.',
+    ],
   };
 }

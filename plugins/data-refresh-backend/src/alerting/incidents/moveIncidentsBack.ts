@@ -1,6 +1,6 @@
 import type { Knex } from 'knex';
 import { moveDeliveriesBack } from '../outbox/moveDeliveriesBack';
-import { incidentsTable, threadsTable } from './records';
+import { incidentsTable, reviewsTable, threadsTable } from './records';
 
 /** Corrects incidents and their messages after the clock was `lead` ahead. */
 export async function moveIncidentsBack(
@@ -29,5 +29,6 @@ export async function moveIncidentsBack(
     now,
     lead,
   );
+  await reviewsTable.moveBack(db, {}, ['quietSince'], now, lead);
   await moveDeliveriesBack(db, now, lead);
 }

@@ -1,47 +1,52 @@
 import type { Knex } from 'knex';
-import { keyBy, map, uniq } from 'lodash';
+import { keyBy, map, sortBy, uniq } from 'lodash';
 import { recordActivity, type Entry } from '../../platform/activity';
 import { requestReviews } from '../../verdict/status/reviewRequests';
-import { HOPEFUL_ATTEMPTS } from '../outbox/backoff';
+import { HOPEFUL_ATTEMPTS, isHopeful } from '../outbox/backoff';
 import { findDeliveries, type DeliveryRecord } from '../outbox/deliveries';
 import { incidentsTable, membersTable } from './records';
 
-/** For each incident, the routes where an alert has arrived or may well do so. */
+/** For each incident, the routes where its last alert or reminder has arrived or may well do so. */
 export async function routesReached(
   db: Knex,
   incidentIds: number[],
 ): Promise<{ incidentId: number; route: string }[]> {
   const members = await membersTable.find(
     db,
-    { incidentId: incidentIds },
+    { incidentId: incidentIds, ending: null },
     'incidentId',
     'threadId',
   );
   const sent = await findDeliveries(
     db,
     { threadId: uniq(map(members, 'threadId')), type: ['alert', 'reminder'] },
+    'id',
     'threadId',
     'route',
     'state',
     'attempts',
+    'error',
   );
-  const hopeful = keyBy(
-    sent.filter(
-      ({ state, attempts }) =>
-        state === 'delivered' ||
-        (state === 'pending' && attempts < HOPEFUL_ATTEMPTS),
-    ),
+  // A message that may yet arrive counts only until one has an outcome. Of each key, the last stays.
+  const latest = keyBy(
+    sortBy(sent, [
+      each => each.state === 'delivered' || !isHopeful(each),
+      'id',
+    ]),
     'threadId',
   );
   return members.flatMap(({ incidentId, threadId }) =>
-    hopeful[threadId] ? { incidentId, route: hopeful[threadId].route } : [],
+    latest[threadId] && isHopeful(latest[threadId])
+      ? { incidentId, route: latest[threadId].route }
+      : [],
   );
 }
 
 const NOUNS: Record<DeliveryRecord['type'], string> = {
   alert: 'An alert',
   reminder: 'A reminder',
-  recovery: 'The end of an incident',
+  recovery: 'News of its recovery',
+  closed: 'The end of an incident',
   unmonitored: 'News of its removal',
   notice: 'A notice',
 };

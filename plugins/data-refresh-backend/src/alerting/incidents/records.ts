@@ -40,11 +40,50 @@ export const reviewsTable = new Table('reviews', {
   /** The dashboard is in trouble but not flagged, so its dependants are. */
   unflagged: column.flag,
   removalAnnounced: column.flag,
+  /** Since when some trouble has been kept quiet, without a break. */
+  quietSince: column.number.orNull,
 });
 
 export type LastReview = RecordOf<typeof reviewsTable>;
 
 const { number, text, flag, json } = column;
+
+/** How an incident ended. Only good data is a recovery. */
+export interface Ending {
+  /** Follows the dashboard's title. */
+  headline: string;
+  text: string;
+  recovered?: boolean;
+}
+
+export type TroubleKind =
+  | 'invalid'
+  | 'failing'
+  | 'switched_off'
+  | 'unknown'
+  | 'no_schedule'
+  | 'stale'
+  | 'upstream'
+  | 'check';
+
+/** How things stood when one kind of trouble was last seen, to tell later what ended it. */
+export interface Baseline {
+  kind: TroubleKind;
+  /** The name of the check that was at fault. */
+  check?: string;
+  servedRunId: number | null;
+  lastSuccessAt: number | null;
+  /** Hashes of what was declared. Incidents of 0.1.0 have none. */
+  target?: string;
+  schedule?: string;
+  rule?: string;
+}
+
+/** The last that was seen of a trouble. */
+export interface Sighting {
+  cause?: string;
+  goneAt?: number;
+}
 
 /** A stretch of trouble that people are told about once. */
 export const incidentsTable = new Table('incidents', {
@@ -58,6 +97,11 @@ export const incidentsTable = new Table('incidents', {
   since: number,
   closedAt: number.orNull,
   ending: text.orNull,
+  recovered: flag,
+  /** One for each kind of trouble, and each check, that the incident has been about. */
+  baselines: json<Baseline[]>(),
+  /** What a person did to end its trouble, where the facts alone would not show it. */
+  explanation: json<Ending>().orNull,
   /** The incident opened within an hour of the last one, so it closes only after a healthy hour. */
   held: flag,
   healthySince: number.orNull,
@@ -65,6 +109,8 @@ export const incidentsTable = new Table('incidents', {
   causes: json<string[]>(),
   /** The keys of the troubles that messages have gone out about. */
   announced: json<string[]>(),
+  /** By those keys. */
+  sightings: json<Record<string, Sighting>>(),
   /** The routes that those messages went to. */
   told: json<string[]>(),
   reachedNobody: flag,

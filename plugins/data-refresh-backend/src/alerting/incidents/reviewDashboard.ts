@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { durationToMillis, OWNER } from 'backstage-plugin-data-refresh-common';
-import { groupBy, max, unionBy } from 'lodash';
+import { groupBy, map, max, unionBy } from 'lodash';
 import { DAY, earliest, earliestAfter } from '../../platform/time';
 import {
   ageDeadline,
@@ -16,13 +16,15 @@ import {
 } from '../../verdict/status/verdict';
 import { stateGivenBy } from '../../verdict/upstream/traceTrouble';
 import type { AlertContext } from '../AlertContext';
+import { announceUnheard } from '../announceUnheard';
 import type { Draft } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
+import { endingOf, updateBaselines } from './endings';
 import {
   alertDraft,
   closingDraft,
-  endingOf,
   evidenceOf,
+  passedOn,
   type Subject,
 } from './messages';
 import { reviewsTable, type IncidentRecord, type LastReview } from './records';
@@ -30,7 +32,12 @@ import { reviewRemoval } from './reviewRemoval';
 import { saveIncident } from './saveIncident';
 import { step } from './step';
 import type { Threads } from './Threads';
-import { concernsOf, type Concern, type Situation } from './troubles';
+import {
+  concernsOf,
+  quietSinceOf,
+  type Concern,
+  type Situation,
+} from './troubles';
 
 /** A dashboard under review, in a transaction that holds its status. */
 export interface Review extends Situation {
@@ -43,12 +50,12 @@ export interface Review extends Situation {
   affects: Subject['affects'];
 }
 
-/** Resolves to whether an incident is open afterwards, and when to look again. */
+/** Resolves to the incident that is open afterwards, and when to look again. */
 async function reviewConcern(
   review: Review,
   subject: Subject,
   concern: Concern,
-): Promise<{ open: boolean; nextAt: number | null }> {
+): Promise<{ open?: IncidentRecord; nextAt: number | null }> {
   const { locked, threads, dashboard, status } = review;
   const { context, now } = locked;
   const own = review.incidents.filter(
@@ -60,43 +67,63 @@ async function reviewConcern(
     ? durationToMillis(dashboard.alerts.remindEvery)
     : DAY;
 
+  const reached = review.reached.filter(each => each.incidentId === open?.id);
+
   const result = step(
     open,
     {
       ...concern,
       routes,
-      admins: expandRoutes(context, context.settings.admins),
-      reaching: review.reached.some(
-        each => each.incidentId === open?.id && routes.includes(each.route),
-      ),
+      fallback: [
+        ...expandRoutes(context, [OWNER], dashboard),
+        ...expandRoutes(context, context.settings.admins),
+      ],
+      reaching: reached.some(each => routes.includes(each.route)),
       muted: isMuted(status, now),
       halted: isHalted(status, now),
       remindEvery,
       lastClosedAt: max(own.map(incident => incident.closedAt)) ?? null,
-      ending:
-        concern.check && !isHalted(status, now)
-          ? 'The check no longer fails.'
-          : endingOf(subject),
+
       newKey: randomUUID(),
     },
     now,
   );
   if (!result.incident) {
-    return { open: false, nextAt: result.nextAt };
+    return { nextAt: result.nextAt };
   }
 
-  const incident = await saveIncident(locked, dashboard, open, result.incident);
+  const { troubles: standing } = concern;
+  const ending =
+    result.incident.closedAt === null
+      ? undefined
+      : endingOf(result.incident, review, now);
+  const incident = await saveIncident(
+    locked,
+    dashboard,
+    open,
+    {
+      ...result.incident,
+      ...(ending && { ending: ending.text, recovered: !!ending.recovered }),
+      ...(standing.length > 0 && {
+        baselines: updateBaselines(result.incident.baselines, concern, review),
+      }),
+    },
+    result.news,
+  );
   // Rows go only where the definition itself sends them.
   const named =
     concern.to?.map(route => (route === OWNER ? dashboard.owner : route)) ?? [];
   const draftFor = (
     type: 'alert' | 'reminder',
     route: string,
-    troubles = concern.troubles,
-  ): Draft => ({
-    ...alertDraft(type, subject, incident, troubles),
-    evidence: named.includes(route) ? evidenceOf(subject, troubles) : undefined,
-  });
+    troubles = standing,
+  ): Draft => {
+    const draft = alertDraft(type, subject, incident, troubles);
+    if (named.includes(route)) {
+      return { ...draft, evidence: evidenceOf(subject, troubles) };
+    }
+    return routes.includes(route) ? draft : passedOn(draft);
+  };
   for (const { route, troubles } of result.alerts) {
     for (const group of Object.values(
       groupBy(troubles, trouble => trouble.outageOf ?? ''),
@@ -109,6 +136,16 @@ async function reviewConcern(
       );
     }
   }
+  if (
+    standing.length > 0 &&
+    incident.announced.some(key => key.startsWith('outage:'))
+  ) {
+    await threads.leaveOutages(
+      incident,
+      map(standing, 'outageOf'),
+      `${dashboard.title}: ${standing[0].headline}`,
+    );
+  }
   for (const route of result.reminders) {
     await threads.remind(
       incident,
@@ -117,10 +154,13 @@ async function reviewConcern(
       remindEvery,
     );
   }
-  if (incident.closedAt !== null) {
-    await threads.close(incident, closingDraft(subject, incident));
+  if (result.remind && reached.length + result.alerts.length === 0) {
+    await announceUnheard(locked, dashboard, incident.openedAt);
   }
-  return { open: incident.closedAt === null, nextAt: result.nextAt };
+  if (ending) {
+    await threads.close(incident, closingDraft(subject, incident, ending));
+  }
+  return { open: ending ? undefined : incident, nextAt: result.nextAt };
 }
 
 /** Brings a dashboard's incidents in line with its situation, and schedules the next review. */
@@ -147,14 +187,12 @@ export async function reviewDashboard(review: Review): Promise<LastReview> {
     check,
     to: undefined,
     troubles: [],
+    badChecks: [],
     undecided: false,
   }));
+  const concerns = concernsOf(review, now);
   const lines = [];
-  for (const concern of unionBy<Concern>(
-    concernsOf(review, now),
-    leftOver,
-    'check',
-  )) {
+  for (const concern of unionBy<Concern>(concerns, leftOver, 'check')) {
     lines.push(await reviewConcern(review, subject, concern));
   }
 
@@ -187,9 +225,10 @@ export async function reviewDashboard(review: Review): Promise<LastReview> {
   return reviewsTable.create({
     dashboardId,
     covering:
-      openIncidents > 0 &&
+      lines.some(({ open }) => open && !open.reachedNobody) &&
       needsAttention(status, upstream, now) &&
       !isMuted(status, now),
     unflagged: gives === 'unflagged',
+    quietSince: quietSinceOf(concerns, review.quietSince, now),
   });
 }

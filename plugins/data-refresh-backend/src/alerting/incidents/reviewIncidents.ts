@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { groupBy, isEqual, keyBy, map, sortBy, union } from 'lodash';
+import { groupBy, isEqual, keyBy, sortBy, union } from 'lodash';
 import { resumeWatching } from '../../external/watch/pollPace';
 import { inBatches } from '../../platform/database/inBatches';
 import { setMark } from '../../platform/database/marks';
@@ -14,6 +14,7 @@ import {
   requestReviews,
 } from '../../verdict/status/reviewRequests';
 import { dependantsOf, loadGraph } from '../../verdict/upstream/dependencies';
+import type { DependencyGraph } from '../../verdict/upstream/graph';
 import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
 import type { AlertContext } from '../AlertContext';
 import { pruneNotices } from '../outbox/deliveries';
@@ -27,9 +28,33 @@ import {
 import { reviewDashboard } from './reviewDashboard';
 import { HOLD } from './step';
 import { Threads } from './Threads';
+import type { Situation } from './troubles';
 
 /** The rest wait for the next sweep, so that a flood of trouble holds up no slot for long. */
 const MOST_A_PASS = 1200;
+
+/** What the open incidents of a dashboard's upstreams account for. */
+function coverOf(
+  id: number,
+  graph: DependencyGraph,
+  reviews: Record<number, LastReview>,
+): Situation['covered'] {
+  const above = graph.above(id);
+  const covering = above.filter(
+    each => !each.cyclic && reviews[each.id]?.covering,
+  );
+  // An incident says nothing of an unflagged upstream that it does not read from.
+  const isCovered = (cause: number): boolean =>
+    covering.some(cover =>
+      graph.above(cover.id).some(each => each.id === cause),
+    );
+  return {
+    stale: covering.length > 0,
+    upstream:
+      covering.length > 0 &&
+      above.every(each => !reviews[each.id]?.unflagged || isCovered(each.id)),
+  };
+}
 
 async function reviewBatch(
   locked: LockedStatuses<AlertContext>,
@@ -73,6 +98,7 @@ async function reviewBatch(
 
   const threads = new Threads(locked);
   const changed: LastReview[] = [];
+  const mattering: number[] = [];
   // A request can outlive its dashboard.
   for (const id of ids.filter(each => dashboards.has(each))) {
     const last = reviews[id] ?? reviewsTable.create({ dashboardId: id });
@@ -87,19 +113,21 @@ async function reviewBatch(
       checks: checks[id] ?? [],
       failedRun: failedRuns[id],
       upstream: upstreamOf(id),
-      covered: upward
-        .above(id)
-        .some(each => !each.cyclic && reviews[each.id]?.covering),
+      covered: coverOf(id, upward, reviews),
+      quietSince: last.quietSince,
       affects: () => downward.below(id).length,
     });
     if (!isEqual(reviews[id], last)) {
       changed.push(reviews[id]);
     }
+    if (!isEqual({ ...reviews[id], quietSince: last.quietSince }, last)) {
+      mattering.push(id);
+    }
   }
   await threads.flush();
   await reviewsTable.upsert(tx, changed, 'dashboardId');
   // Ordinary trouble starts no downstream review; otherwise each recovery would review the whole chain again.
-  await requestReviews(tx, await dependantsOf(tx, map(changed, 'dashboardId')));
+  await requestReviews(tx, await dependantsOf(tx, mattering));
 }
 
 /** Upstream first, so that a dependant finds its cause's incident already open. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { OWNER } from 'backstage-plugin-data-refresh-common';
 import { goneAt, isGone } from '../../verdict/dashboards/absence';
 import { expandRoutes } from '../routing/expandRoutes';
-import { closingDraft, UNMONITORED, type Subject } from './messages';
+import { removalDraft, UNMONITORED, type Subject } from './messages';
 import { reviewsTable, type LastReview } from './records';
 import type { Review } from './reviewDashboard';
 import { saveIncident } from './saveIncident';
@@ -31,7 +31,7 @@ async function announceRemoval(
     });
     await threads.close(
       incident,
-      closingDraft(subject, incident),
+      removalDraft(subject, incident),
       before === own ? owners : [],
     );
   }
@@ -54,5 +54,9 @@ export async function reviewRemoval(
   }
   const facts = { openIncidents: 0, reviewOnChange: true, reviewAt: null };
   locked.record(dashboardId, { type: 'reviewed', facts });
-  return reviewsTable.create({ dashboardId, removalAnnounced: true });
+  return reviewsTable.create({
+    dashboardId,
+    unflagged: true,
+    removalAnnounced: true,
+  });
 }

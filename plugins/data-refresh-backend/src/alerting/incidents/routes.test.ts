@@ -168,7 +168,7 @@ describePortal('alerts', createPortal => {
 
     expect(hook.received.map(body => body.type)).toEqual([
       expect.stringMatching(/alert/),
-      expect.stringMatching(/recovery/),
+      expect.stringMatching(/closed/),
     ]);
     expect(
       new Set(hook.requests.slice(0, 3).map(each => each.headers['webhook-id']))
@@ -204,7 +204,7 @@ describePortal('alerts', createPortal => {
     expect(slack.received).toHaveLength(1);
   });
 
-  it('past five in a minute go as one digest, and so do reminders and recoveries', async () => {
+  it('past five in a minute go as one digest, and so do reminders and endings', async () => {
     const portal = await createPortal();
     const declareAll = definition =>
       range(30).forEach(n =>
@@ -229,7 +229,10 @@ describePortal('alerts', createPortal => {
     expect(titles('reminder')).toContain(
       'Still open: Needing attention: 25 dashboards more',
     );
-    expect(titles('recovery')).toHaveLength(6);
+    expect(titles('closed')).toHaveLength(6);
+    expect(titles('closed')).toContain(
+      'This alert has ended for 25 dashboards',
+    );
     expect(hook.received).toHaveLength(90);
 
     portal.inbox.length = 0;

@@ -4,6 +4,7 @@ import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import {
   incidentsTable,
+  type Ending,
   type IncidentRecord,
   type IncidentState,
 } from './records';
@@ -12,7 +13,7 @@ function emitChange(
   { context, tx }: LockedStatuses,
   entityRef: string,
   change: IncidentChange['change'],
-  { key, check, causes, ending }: IncidentState,
+  { key, check, causes, ending, recovered }: IncidentState,
 ): void {
   context.changes.emitOnCommit(tx, 'incident', {
     change,
@@ -21,6 +22,7 @@ function emitChange(
     check,
     causes,
     ending,
+    recovered,
   });
 }
 
@@ -30,6 +32,7 @@ export async function saveIncident(
   { id: dashboardId, entityRef }: DashboardRecord,
   before: IncidentRecord | undefined,
   state: IncidentState,
+  hasNews = false,
 ): Promise<IncidentRecord> {
   const incident = { ...before, ...state, dashboardId };
   const { id } =
@@ -39,7 +42,7 @@ export async function saveIncident(
   }
   if (state.closedAt) {
     emitChange(locked, entityRef, 'closed', state);
-  } else if (!isEqual(state.announced, before?.announced)) {
+  } else if (!before || hasNews) {
     emitChange(locked, entityRef, before ? 'updated' : 'opened', state);
   }
   return { ...incident, id };
@@ -64,4 +67,20 @@ export async function acknowledgeIncidents(
     emitChange(locked, entityRef, 'acknowledged', incident);
   }
   return open.length > 0;
+}
+
+/**
+ * Says what a person has done to a locked dashboard's trouble, such as dismissing
+ * a failure. Its open incident then ends with these words, and not as a recovery.
+ */
+export async function explainEnding(
+  { tx }: LockedStatuses,
+  dashboardId: number,
+  explanation: Omit<Ending, 'recovered'>,
+): Promise<void> {
+  await incidentsTable.update(
+    tx,
+    { dashboardId, check: null, closedAt: null },
+    { explanation },
+  );
 }

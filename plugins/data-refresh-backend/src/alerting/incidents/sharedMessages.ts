@@ -1,3 +1,4 @@
+import { upperFirst } from 'lodash';
 import type { Settings } from '../../platform/config/readSettings';
 import type { Draft } from '../outbox/deliveries';
 import { formatTime, REMOVAL_ADVICE, UNMONITORED } from './messages';
@@ -76,14 +77,20 @@ export function sharedClosing(
 ): Draft {
   const others = members.filter(member => !member.recovered);
   const recovered = members.length - others.length;
-  const outcome =
-    others.length > 0
-      ? `${recovered} of ${dashboards(members.length)} recovered`
-      : `${dashboards(recovered)} recovered`;
+  const all = dashboards(members.length);
+  let outcome = `${all} recovered`;
+  if (others.length > 0) {
+    outcome =
+      recovered > 0
+        ? `${recovered} of ${all} recovered`
+        : `this alert has ended for ${all}`;
+  }
   return {
-    type: 'recovery',
+    type: others.length > 0 ? 'closed' : 'recovery',
     key: thread.key,
-    title: thread.source ? `Source "${thread.source}": ${outcome}` : outcome,
+    title: thread.source
+      ? `Source "${thread.source}": ${outcome}`
+      : upperFirst(outcome),
     lines: listed(
       [...others, ...members.filter(member => member.recovered)].map(
         member => member.ending!,

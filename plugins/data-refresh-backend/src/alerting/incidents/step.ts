@@ -1,4 +1,4 @@
-import { difference, omit, union } from 'lodash';
+import { difference, keyBy, omit, union } from 'lodash';
 import { earliest, hasCome, HOUR } from '../../platform/time';
 import { incidentsTable, type IncidentState } from './records';
 import type { Concern, Trouble } from './troubles';
@@ -11,8 +11,8 @@ interface Circumstances extends Pick<
   'check' | 'troubles' | 'undecided'
 > {
   routes: string[];
-  /** Where an incident goes that reaches nobody. */
-  admins: string[];
+  /** Where an incident goes that reaches none of its routes. */
+  fallback: string[];
   /** Whether an alert about the open incident has arrived, or may well do so. */
   reaching: boolean;
   muted: boolean;
@@ -20,8 +20,7 @@ interface Circumstances extends Pick<
   halted: boolean;
   remindEvery: number;
   lastClosedAt: number | null;
-  /** How it would end if it closed now. */
-  ending: string;
+
   /** The key of an incident that opens now. */
   newKey: string;
 }
@@ -32,6 +31,10 @@ interface Step {
   alerts: { route: string; troubles: Trouble[] }[];
   /** The routes to remind. */
   reminders: string[];
+  /** It has a cause that was not announced before. */
+  news?: boolean;
+  /** A reminder is due, whether or not there is anyone to remind. */
+  remind?: boolean;
   /** When time alone may call for another step. */
   nextAt: number | null;
 }
@@ -42,17 +45,59 @@ export function newIncident(
   since: number,
   now: number,
 ): IncidentState {
-  const lists = { causes: [], announced: [], told: [] };
+  const empty = {
+    causes: [],
+    baselines: [],
+    announced: [],
+    sightings: {},
+    told: [],
+  };
   return omit(
-    incidentsTable.create({ check, key, since, openedAt: now, ...lists }),
+    incidentsTable.create({ check, key, since, openedAt: now, ...empty }),
     'id',
     'dashboardId',
   );
 }
 
+/**
+ * Notes which announced troubles have gone. One that returns counts as news if
+ * it was acknowledged, was gone for an hour, or now has another cause.
+ */
+function sight(
+  before: IncidentState,
+  { troubles, undecided }: Circumstances,
+  now: number,
+): Pick<IncidentState, 'announced' | 'sightings'> {
+  const standing = keyBy(troubles, 'key');
+  const isNews = (key: string): boolean => {
+    const { goneAt, cause } = before.sightings[key] ?? {};
+    return (
+      key in standing &&
+      goneAt !== undefined &&
+      (before.acknowledgedAt !== null ||
+        now - goneAt >= HOLD ||
+        cause !== standing[key].cause)
+    );
+  };
+  const gone = difference(before.announced, Object.keys(standing)).map(key => [
+    key,
+    { ...(!undecided && { goneAt: now }), ...before.sightings[key] },
+  ]);
+  return {
+    announced: before.announced.filter(key => !isNews(key)),
+    sightings: Object.fromEntries([
+      ...gone,
+      ...Object.values(standing).map(({ key, cause }) => [
+        key,
+        cause ? { cause } : {},
+      ]),
+    ]),
+  };
+}
+
 function whileHealthy(
   open: IncidentState,
-  { halted, undecided, ending }: Circumstances,
+  { halted, undecided }: Circumstances,
   now: number,
 ): Step {
   const silence = { alerts: [], reminders: [] };
@@ -64,7 +109,7 @@ function whileHealthy(
   return closesAt <= now
     ? {
         ...silence,
-        incident: { ...open, closedAt: now, ending, healthySince: null },
+        incident: { ...open, closedAt: now, healthySince: null },
         nextAt: null,
       }
     : { ...silence, incident: { ...open, healthySince }, nextAt: closesAt };
@@ -85,7 +130,11 @@ export function step(
     return { alerts: [], reminders: [], nextAt: nextAlertAt };
   }
   if (open && troubles.length === 0) {
-    return whileHealthy(open, circumstances, now);
+    return whileHealthy(
+      { ...open, ...sight(open, circumstances, now) },
+      circumstances,
+      now,
+    );
   }
 
   const before = open ?? {
@@ -99,6 +148,10 @@ export function step(
   };
   const incident = {
     ...before,
+    ...sight(before, circumstances, now),
+    ...(before.healthySince !== null && {
+      since: Math.min(...troubles.map(each => each.since)),
+    }),
     healthySince: null,
     causes: troubles.map(trouble => trouble.text),
   };
@@ -107,15 +160,15 @@ export function step(
   }
 
   const fresh = alertable.filter(
-    trouble => !before.announced.includes(trouble.key),
+    trouble => !incident.announced.includes(trouble.key),
   );
   const newRoutes = difference(circumstances.routes, before.told);
   const reachedNobody =
     !circumstances.reaching &&
-    (newRoutes.length === 0 || alertable.length === 0);
+    (alertable.length > 0 ? newRoutes.length === 0 : before.reachedNobody);
   const routes = union(
     circumstances.routes,
-    reachedNobody ? circumstances.admins : [],
+    reachedNobody ? circumstances.fallback : [],
   );
   const alerts = routes
     .map(route => ({
@@ -134,7 +187,7 @@ export function step(
       reachedNobody,
       remindAt,
       announced: union(
-        before.announced,
+        incident.announced,
         fresh.map(trouble => trouble.key),
       ),
       told: union(
@@ -144,6 +197,8 @@ export function step(
       ...(news && { acknowledgedAt: null, acknowledgedBy: null }),
     },
     alerts,
+    news,
+    remind,
     reminders: remind
       ? routes.filter(route => before.told.includes(route))
       : [],

@@ -1,5 +1,6 @@
-import { OWNER } from 'backstage-plugin-data-refresh-common';
-import { hasCome, MINUTE } from '../../platform/time';
+import { OWNER, type Failure } from 'backstage-plugin-data-refresh-common';
+import { hashOf } from '../../platform/hashOf';
+import { DAY, hasCome, HOUR, MINUTE } from '../../platform/time';
 import {
   goesWithRuns,
   type CheckRecord,
@@ -24,24 +25,33 @@ import {
   isSwitchedOff,
   raisesAlarm,
   standsInFor,
-  troubleOf,
   type UpstreamState,
 } from '../../verdict/status/verdict';
+
+import type { TroubleKind } from './records';
 
 const DEFAULT_AFTER = 2;
 /** How long a retry gets to show that one failure was a blip, once the data is stale. */
 const RETRY_PATIENCE = 15 * MINUTE;
 
+/** No trouble is kept quiet for longer, which is enough for a daily slot to have its run. */
+const LONGEST_QUIET = DAY + HOUR;
+
 /** One thing that is wrong. */
 export interface Trouble {
-  /** Each is announced once in an incident. */
+  kind: TroubleKind;
+  /** Each is announced once in an incident, for as long as it lasts. */
   key: string;
+  /** Tells whether trouble that returns under the same key is the same as before. */
+  cause?: string;
   /** Follows the dashboard's title. */
   headline: string;
   text: string;
   since: number;
   /** Until then the trouble opens no incident, though it keeps one open. */
   alertAt: number;
+  /** Someone knows of it, or a run may soon end it, so it would rather wait until then. */
+  quietUntil?: number | null;
   /** The source that could not be connected to. */
   outageOf?: string;
   /** The check whose rows are the evidence. */
@@ -54,6 +64,8 @@ export interface Concern {
   /** As the definition names them, if it does. */
   to: string[] | undefined;
   troubles: Trouble[];
+  /** The checks that have to pass before it has recovered. */
+  badChecks: CheckRecord[];
   /** A result is on its way, so having no trouble is not yet a recovery. */
   undecided: boolean;
 }
@@ -65,8 +77,10 @@ export interface Situation {
   checks: CheckRecord[];
   failedRun?: RunRecord;
   upstream: UpstreamState;
-  /** An upstream outside its cycle has an open, unmuted incident. */
-  covered: boolean;
+  /** Which of its troubles the open incident of an upstream accounts for. */
+  covered: { stale: boolean; upstream: boolean };
+  /** Since when some trouble has been kept quiet. */
+  quietSince: number | null;
 }
 
 function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
@@ -78,16 +92,24 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
   const expired = hasCome(expiresAt, now);
   const outageOf = expired ? undefined : check.result?.outageOf;
   const message = messageOf(check, state, now);
+  const afterRun = goesWithRuns(check) ? status.quietUntil : null;
+  // A failure that is carried over an edit is no news until the check has run.
+  const rerunning = check.result?.outdated && hasCome(check.dueAt, now);
   return [
     {
+      kind: 'check',
       key: outageOf ? `outage:${outageOf}` : `check:${name}`,
+      cause: outageOf ?? state,
       headline: `check "${name}" ${state === 'failed' ? 'failed' : 'could not be judged'}`,
       text: state === 'failed' ? `Check "${name}" failed. ${message}` : message,
       since:
         maxAge === null
           ? ((expired ? expiresAt : check.checkedAt) ?? now)
           : ageDeadline(status, maxAge),
-      alertAt: goesWithRuns(check) ? (status.quietUntil ?? 0) : 0,
+      alertAt: 0,
+      quietUntil: rerunning
+        ? Math.max(expiresAt ?? 0, afterRun ?? 0)
+        : afterRun,
       outageOf,
       check: expired ? undefined : check,
     },
@@ -103,6 +125,14 @@ function isOutage({ failure, stages }: RunRecord): boolean {
     ) ||
     (failure!.class === 'connection_timeout' && !connected)
   );
+}
+
+/** Words with many digits are left out, as times and ids differ from run to run. */
+function causeOf({ reason, detail = '' }: Failure): string {
+  const words = detail
+    .split(/\s+/)
+    .filter(word => word.replace(/\D/g, '').length < 4);
+  return hashOf([reason, words]);
 }
 
 function ofFailure(
@@ -122,13 +152,16 @@ function ofFailure(
   const outageOf = isOutage(run) ? run.source : undefined;
   const blocked = run.failure!.class === 'check_blocked';
   return {
+    kind: 'failing',
     key: outageOf ? `outage:${outageOf}` : `failing:${run.failure!.class}`,
+    cause: outageOf ?? causeOf(run.failure!),
     headline: blocked
       ? 'a check is holding back new data'
       : 'the refresh is failing',
     text: run.failure!.reason,
     since: status.failingSince ?? now,
-    alertAt: Math.max(enough ? 0 : overdueAt, status.quietUntil ?? 0),
+    alertAt: enough ? 0 : overdueAt,
+    quietUntil: status.quietUntil,
     outageOf,
     check: checks.find(
       each => blocked && each.definition.blocking && isBad(each.state),
@@ -141,6 +174,7 @@ function ofSchedule(status: Status, now: number): Trouble | undefined {
   return text === undefined
     ? undefined
     : {
+        kind: 'no_schedule',
         key: 'no_schedule',
         headline: 'its status is unknown',
         text,
@@ -154,7 +188,9 @@ function ofSilence({ dashboard, status }: Situation): Trouble {
   const { silence } = status.watch!;
   const outageOf = silence?.shared === false ? undefined : dashboard.source!;
   return {
+    kind: 'unknown',
     key: outageOf ? `outage:${outageOf}` : 'unknown',
+    cause: outageOf,
     headline: 'its status is unknown',
     text: silenceOf(status),
     since: answerDeadline(status)!,
@@ -163,109 +199,165 @@ function ofSilence({ dashboard, status }: Situation): Trouble {
   };
 }
 
-function ofDashboard(situation: Situation, now: number): Trouble[] {
-  const { dashboard, status, checks, upstream, covered } = situation;
-  const unlessCovered = (alertAt: number): number =>
-    covered ? Infinity : alertAt;
+function ofDefinition({ dashboard }: Situation, now: number): Trouble {
+  const [{ path, message }] = dashboard.problems;
+  return {
+    kind: 'invalid',
+    key: 'invalid',
+    headline: 'the definition is invalid',
+    text: `${path}: ${message}`,
+    since: now,
+    alertAt: 0,
+  };
+}
 
-  switch (raisesAlarm(status, now) && troubleOf(status, now)) {
-    case 'invalid': {
-      const [{ path, message }] = dashboard.problems;
-      return [
-        {
-          key: 'invalid',
-          headline: 'the definition is invalid',
-          text: `${path}: ${message}`,
-          since: now,
-          alertAt: 0,
-        },
-      ];
-    }
-    case 'failing':
-      return [
-        ...(status.failures > 0 ? [ofFailure(situation, now)] : []),
-        ...(isSwitchedOff(status)
-          ? [
-              {
-                key: 'switched_off',
-                headline: 'its schedule is switched off',
-                text: SWITCHED_OFF,
-                since: now,
-                alertAt: 0,
-              },
-            ]
-          : []),
-      ];
-    case 'unknown':
-      return [ofSchedule(status, now) ?? ofSilence(situation)];
-    case 'check_failed':
-      // The verdict hides being stale, and the check may have gone to another route.
-      return [
-        ...checks
-          .filter(
-            check => check.severity === 'error' && !check.definition.alerts?.to,
-          )
-          .flatMap(check => ofCheck(check, status, now)),
-        ...ofDashboard(
-          {
-            ...situation,
-            status: { ...status, checksPassUntil: null, maxAge: null },
-          },
-          now,
-        ),
-      ];
-    case 'stale':
-      return [
-        {
-          key: 'stale',
-          headline: 'the data is stale',
-          text: 'It has not refreshed as its schedule expects.',
-          since: status.staleAt!,
-          alertAt: unlessCovered(status.catchingUpUntil ?? 0),
-        },
-      ];
-    default:
-      // The upstream goes unnamed, since the recipients may not be allowed to see it.
-      return standsInFor(status, upstream, now)
-        ? [
-            {
-              key: 'upstream',
-              headline: 'an upstream is in trouble',
-              text: 'Something that it depends on is in trouble, and is paused, archived or lapsed, or has left the catalog.',
-              since: now,
-              alertAt: unlessCovered(0),
-            },
-          ]
-        : [];
+/** What is wrong with the dashboard's refresh. Being stale follows from the rest, so it counts only by itself. */
+function ofRefresh(situation: Situation, now: number): Trouble[] {
+  const { status, covered } = situation;
+  const troubles: Trouble[] = [];
+  if (status.failures > 0) {
+    troubles.push(ofFailure(situation, now));
   }
+  if (isSwitchedOff(status)) {
+    troubles.push({
+      kind: 'switched_off',
+      key: 'switched_off',
+      headline: 'its schedule is switched off',
+      text: SWITCHED_OFF,
+      since: now,
+      alertAt: 0,
+    });
+  }
+  if (isLapsed(status, now)) {
+    return troubles;
+  }
+  if (hasCome(answerDeadline(status), now)) {
+    troubles.push(ofSilence(situation));
+  }
+  const unscheduled = ofSchedule(status, now);
+  if (unscheduled) {
+    troubles.push(unscheduled);
+  }
+  if (troubles.length === 0 && hasCome(status.staleAt, now)) {
+    troubles.push({
+      kind: 'stale',
+      key: 'stale',
+      headline: 'the data is stale',
+      text: 'It has not refreshed as its schedule expects.',
+      since: status.staleAt!,
+      alertAt: 0,
+      quietUntil: covered.stale ? Infinity : status.catchingUpUntil,
+    });
+  }
+  return troubles;
+}
+
+/** Whether a check's failure is the dashboard's own trouble. */
+function isDecisive({ severity, definition }: CheckRecord): boolean {
+  return severity === 'error' && !definition.alerts?.to;
+}
+
+/** All of the dashboard's own trouble, though its verdict shows only the worst. */
+function ofDashboard(situation: Situation, now: number): Trouble[] {
+  const { status, checks } = situation;
+  if (!raisesAlarm(status, now)) {
+    return [];
+  }
+  if (status.invalid) {
+    return [ofDefinition(situation, now)];
+  }
+  const refresh = status.state === 'active' ? ofRefresh(situation, now) : [];
+  const failure = refresh.find(({ kind }) => kind === 'failing');
+  const ofChecks = checks.filter(isDecisive).flatMap(check => {
+    const troubles = ofCheck(check, status, now);
+    if (!failure || !goesWithRuns(check)) {
+      return troubles;
+    }
+    // The failure already says why a check blocked the run, or could not be judged.
+    // Other checks get the retry that the run gets.
+    return check.state === 'error' ||
+      (failure.check && check.definition.blocking)
+      ? []
+      : troubles.map(trouble => ({ ...trouble, alertAt: failure.alertAt }));
+  });
+  return failure ? [...refresh, ...ofChecks] : [...ofChecks, ...refresh];
+}
+
+function ofUpstream(
+  { status, upstream, covered }: Situation,
+  now: number,
+): Trouble[] {
+  // The upstream goes unnamed, since the recipients may not be allowed to see it.
+  return standsInFor(status, upstream, now)
+    ? [
+        {
+          kind: 'upstream',
+          key: 'upstream',
+          headline: 'an upstream is in trouble',
+          text: 'Something that it depends on is in trouble, and is paused, archived or lapsed, or has left the catalog.',
+          since: now,
+          alertAt: covered.upstream ? Infinity : 0,
+        },
+      ]
+    : [];
 }
 
 export function concernsOf(situation: Situation, now: number): Concern[] {
-  const { dashboard, status } = situation;
+  const { dashboard, status, quietSince } = situation;
   const watched = status.state === 'archived' ? [] : situation.checks;
+  const bad = watched.filter(check => isBad(stateOf(check, status, now)));
   const awaited = (check: CheckRecord): boolean =>
     check.state === 'pending' && check.dueAt !== null;
   const to = dashboard.overrides?.alertsTo?.value ?? dashboard.alerts.to;
+  const afterQuiet = (trouble: Trouble): Trouble => ({
+    ...trouble,
+    alertAt: Math.max(
+      trouble.alertAt,
+      Math.min(trouble.quietUntil ?? 0, (quietSince ?? now) + LONGEST_QUIET),
+    ),
+  });
 
   return [
     {
       check: null,
       to: status.invalid && to ? [...to, OWNER] : to,
-      troubles: ofDashboard(situation, now),
-      undecided: watched.some(
-        check =>
-          check.severity === 'error' &&
-          !check.definition.alerts?.to &&
-          awaited(check),
+      troubles: [
+        ...ofDashboard(situation, now),
+        ...ofUpstream(situation, now),
+      ].map(afterQuiet),
+      badChecks: bad.filter(
+        check => isDecisive(check) || check.definition.blocking,
       ),
+      undecided:
+        !status.invalid &&
+        watched.some(check => check.severity === 'error' && awaited(check)),
     },
     ...watched
       .filter(check => check.definition.alerts?.to)
       .map(check => ({
         check: check.name,
         to: check.definition.alerts!.to,
-        troubles: status.invalid ? [] : ofCheck(check, status, now),
+        troubles: status.invalid
+          ? []
+          : ofCheck(check, status, now).map(afterQuiet),
+        badChecks: bad.filter(each => each === check),
         undecided: status.invalid || awaited(check),
       })),
   ];
+}
+
+/** Since when some trouble has been kept quiet. A result that is on its way is no break. */
+export function quietSinceOf(
+  concerns: Concern[],
+  before: number | null,
+  now: number,
+): number | null {
+  if (
+    concerns.some(({ troubles }) =>
+      troubles.some(({ quietUntil }) => (quietUntil ?? 0) > now),
+    )
+  ) {
+    return before ?? now;
+  }
+  return concerns.some(({ undecided }) => undecided) ? before : null;
 }

@@ -4,7 +4,7 @@ import type { Row } from '../../platform/database/bulk';
 import { inTransaction } from '../../platform/database/transaction';
 import { MINUTE, SECOND } from '../../platform/time';
 import type { AlertContext } from '../AlertContext';
-import { nextAttempt } from './backoff';
+import { AWAITING_CATALOG, nextAttempt } from './backoff';
 import { deliveriesTable, type DeliveryRecord } from './deliveries';
 
 const ATTEMPT_TIMEOUT = 15 * SECOND;
@@ -101,7 +101,7 @@ export class OutboxSender {
     const { db, clock, channels, logger } = this.context;
     const { threadId, route, lane, type, message } = delivery;
     if (
-      type === 'recovery' &&
+      (type === 'recovery' || type === 'closed') &&
       !(await deliveriesTable
         .where(db, { threadId, state: 'delivered' })
         .first('id'))
@@ -127,7 +127,11 @@ export class OutboxSender {
       const { message: error, options } = isDeliveryError(thrown)
         ? thrown
         : { message: 'The channel failed unexpectedly', options: {} };
-      logger.warn(`An alert to ${route} was not delivered: ${error}`);
+      if (error === AWAITING_CATALOG) {
+        logger.info(`A message to ${route} has to wait: ${error}`);
+      } else {
+        logger.warn(`A message to ${route} was not delivered: ${error}`);
+      }
       const nextAttemptAt = nextAttempt(delivery, options, clock());
       if (options.retryAfterMs && nextAttemptAt) {
         // The peer asked that of the whole channel, and not of one message.

@@ -10,6 +10,22 @@ const GIVE_UP_AFTER = DAY;
 /** After this many failed attempts, an alert no longer counts as on its way. */
 export const HOPEFUL_ATTEMPTS = 5;
 
+/** The error of an attempt that was made before the catalog had read its users. */
+export const AWAITING_CATALOG = 'The catalog has no users yet';
+/** These take about an hour. */
+const ATTEMPTS_AWAITING_CATALOG = 12;
+
+/** Whether a message has arrived, or may well do so. */
+export function isHopeful({
+  state,
+  attempts,
+  error,
+}: Pick<DeliveryRecord, 'state' | 'attempts' | 'error'>): boolean {
+  const limit =
+    error === AWAITING_CATALOG ? ATTEMPTS_AWAITING_CATALOG : HOPEFUL_ATTEMPTS;
+  return state === 'delivered' || (state === 'pending' && attempts < limit);
+}
+
 /** When to try a message again, or null to give up on it. */
 export function nextAttempt(
   { attempts, createdAt }: Pick<DeliveryRecord, 'attempts' | 'createdAt'>,

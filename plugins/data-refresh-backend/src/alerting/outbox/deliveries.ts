@@ -84,6 +84,17 @@ export function findLatestDeliveries(
   );
 }
 
+export async function hasNoticeSince(
+  db: Knex,
+  route: string,
+  since: number,
+): Promise<boolean> {
+  return !!(await deliveriesTable
+    .where(db, { threadId: null, route })
+    .where('created_at', '>', since)
+    .first('id'));
+}
+
 /** Deletes old notices. Other messages are deleted with their threads. */
 export async function pruneNotices(db: Knex, cutoff: number): Promise<void> {
   await deliveriesTable

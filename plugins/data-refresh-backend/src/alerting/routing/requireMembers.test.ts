@@ -14,12 +14,16 @@ describe('requireMembers', () => {
       group('company', 'parentOf', 'group:default/team'),
       group('team', 'hasMember', 'user:default/guest'),
       group('loop', 'parentOf', 'group:default/loop'),
+      group('alumni', 'hasMember', 'user:default/left'),
+      { kind: 'User', metadata: { name: 'guest' } },
     ],
   });
 
   it.each([
     ['group:default/company', 'sent'],
     ['user:default/guest', 'sent'],
+    ['user:default/left', 'There is no such user in the catalog'],
+    ['group:default/alumni', 'It has no members in the catalog'],
     ['group:default/loop', 'It has no members in the catalog'],
     ['group:default/misspelt', 'It has no members in the catalog'],
   ])('for %s: %s', async (recipient, outcome) => {
@@ -28,10 +32,12 @@ describe('requireMembers', () => {
       { auth: mockServices.auth(), catalog },
     );
     expect(
-      await channel.send({}, {}, { recipient }).then(
-        () => 'sent',
-        error => error.message,
-      ),
+      await channel
+        .send({}, {}, { recipient, signal: new AbortController().signal })
+        .then(
+          () => 'sent',
+          error => error.message,
+        ),
     ).toBe(outcome);
   });
 });

@@ -3,7 +3,7 @@ import type { Knex } from 'knex';
 import { groupBy, map, sortBy, union } from 'lodash';
 import { MINUTE, toIso } from '../../platform/time';
 import { findBars } from '../../refresh/runs/findRuns';
-import { isLapsed } from '../../verdict/status/deadlines';
+import { isLapsed, isRetrying } from '../../verdict/status/deadlines';
 import type { Status } from '../../verdict/status/Status';
 import { cyclesOf, type DependencyGraph } from '../../verdict/upstream/graph';
 
@@ -47,16 +47,15 @@ export async function loadBars(
     }));
 }
 
-/** A failing dashboard has only its retry: the slots wait. */
+/** A dashboard that the portal retries has only its retry: the slots wait. */
 export function comingSlots(status: Status, { now, to }: Span): string[] {
   const slots: string[] = [];
   let slot = status.nextRunAt ?? Infinity;
   while (slot <= to && !isLapsed(status, Math.max(slot, now))) {
     slots.push(toIso(Math.max(slot, now)));
-    slot =
-      status.failures > 0
-        ? Infinity
-        : nextSlot(status.schedule, Math.max(slot, now) + GRAIN - 1, slot);
+    slot = isRetrying(status)
+      ? Infinity
+      : nextSlot(status.schedule, Math.max(slot, now) + GRAIN - 1, slot);
   }
   return slots;
 }

@@ -205,14 +205,14 @@ describePortal('watched dashboards', createPortal => {
 
   it("keeps quiet about a person's failed run until the next slot", async () => {
     const { portal, replica, api, target } = await setUp('powerbi', {
-      refresh: { schedule: { cron: '0 6 * * thu' } },
+      refresh: { schedule: { cron: '0 6 * * tue' } },
       prepare: goodRun,
     });
     await api.runNow('d0');
     await replica.settle();
     mock.advance(mock.runsOf(target)[1], 'failed');
     await replica.live('1m');
-    portal.setTime('01-07 05:00');
+    portal.setTime('01-05 05:00');
     await replica.live('58m', '2m');
     expect(portal.inbox).toEqual([]);
     await replica.live('2m');

@@ -4,6 +4,7 @@ import {
   RiCheckLine,
   RiEyeLine,
   RiHourglassLine,
+  RiSubtractLine,
 } from '@remixicon/react';
 import type { Incident } from 'backstage-plugin-data-refresh-common';
 import { formatElapsed } from '../../format/time';
@@ -21,16 +22,17 @@ import styles from './Incident.module.css';
 const LOOKS = {
   open: { tone: 'danger', icon: RiAlarmWarningFill },
   acknowledged: { tone: 'warning', icon: RiEyeLine },
-  recovering: { tone: 'info', icon: RiHourglassLine },
-  closed: { tone: 'neutral', icon: RiCheckLine },
+  closing: { tone: 'info', icon: RiHourglassLine },
+  recovered: { tone: 'neutral', icon: RiCheckLine },
+  closed: { tone: 'neutral', icon: RiSubtractLine },
 } satisfies Record<string, Look>;
 
 function stateOf(incident: Incident): keyof typeof LOOKS {
   if (incident.closedAt) {
-    return 'closed';
+    return incident.recovered ? 'recovered' : 'closed';
   }
   if (incident.closesAt) {
-    return 'recovering';
+    return 'closing';
   }
   return incident.acknowledgedAt ? 'acknowledged' : 'open';
 }
@@ -40,6 +42,7 @@ function Story({ incident }: { incident: Incident }): JSX.Element {
   const { acknowledgedAt, acknowledgedBy } = incident;
   const t = useTranslate();
   const state = stateOf(incident);
+  const arrived = incident.deliveries.some(each => each.state === 'delivered');
   return (
     <Flex direction="column" gap="2">
       <Toolbar>
@@ -80,7 +83,7 @@ function Story({ incident }: { incident: Incident }): JSX.Element {
           status="danger"
           icon
           title={t('incident.reachedNobody')}
-          description={t('incident.sentToAdmins')}
+          description={t(arrived ? 'incident.passedOn' : 'incident.unheard')}
         />
       )}
     </Flex>

@@ -31,6 +31,7 @@ const anIncident = (overrides = {}) => ({
   openedAt: at(-HOUR),
   closedAt: null,
   ending: null,
+  recovered: false,
   closesAt: null,
   acknowledgedAt: null,
   acknowledgedBy: null,
@@ -110,7 +111,7 @@ describe('an open incident', () => {
       }),
     ]);
     expect(panel()).toHaveTextContent(
-      /Recovering.*closes in 30m.*reached none of its recipients/,
+      /Closing.*closes in 30m.*reached none of its recipients/,
     );
     expect(panel()).toHaveTextContent(
       /Pendingon-call \(channel\).*outage or digest · 2 attempts · Next attempt in 5mIt answered 500/,
@@ -128,15 +129,21 @@ describe('an open incident', () => {
 });
 
 describe('past incidents', () => {
-  it('say how long they lasted and how they ended', async () => {
-    const { user } = await open([
-      anIncident({ closedAt: at(0), ending: 'It recovered.' }),
-    ]);
-    await user.click(screen.getByRole('tab', { name: 'Incidents' }));
-    expect(
-      await screen.findByRole('list', { name: 'Incidents' }),
-    ).toHaveTextContent(/Closed.*Lasted 1h.*It recovered/);
-  });
+  it.each([
+    ['Recovered', 'It has recovered.', true],
+    ['Closed', 'It is paused.', false],
+  ])(
+    'say how long they lasted and how they ended: %s',
+    async (label, ending, recovered) => {
+      const { user } = await open([
+        anIncident({ closedAt: at(0), ending, recovered }),
+      ]);
+      await user.click(screen.getByRole('tab', { name: 'Incidents' }));
+      expect(
+        await screen.findByRole('list', { name: 'Incidents' }),
+      ).toHaveTextContent(new RegExp(`^${label}.*Lasted 1h.*${ending}`));
+    },
+  );
 });
 
 describe('Mute', () => {

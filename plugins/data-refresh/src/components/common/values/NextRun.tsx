@@ -13,6 +13,7 @@ export function NextRun({ dashboard }: { dashboard: Dashboard }): JSX.Element {
       return <NoValue />;
     case 'slot':
       return <Age at={next.at} />;
+    case 'expected':
     case 'retry':
     case 'overdue':
       return t(`nextRun.${next.kind}`, { age: <Age at={next.at} /> });
