@@ -11,7 +11,7 @@ import type { AlertContext } from '../../alerting/AlertContext';
 import { toIso } from '../../platform/time';
 import type { Assessed } from '../../verdict/board/BoardView';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
-import { isMuted, runsBySchedule } from '../../verdict/status/deadlines';
+import { awaitsRetry, isMuted } from '../../verdict/status/deadlines';
 import { reasonFor } from './reason';
 
 export function toSettings(
@@ -89,7 +89,7 @@ export function toDashboard(
     overridden: Object.keys(dashboard.overrides ?? {}).length > 0,
     version: status.version,
     nextRunAt: toIso(lapse ? null : status.nextRunAt),
-    nextRunIsRetry: status.failures > 0 && runsBySchedule(status) && !lapse,
+    nextRunIsRetry: awaitsRetry(status) && !lapse,
     staleAt: toIso(status.staleAt),
     lastSuccessAt: toIso(status.lastSuccessAt),
     consecutiveFailures: status.failures,

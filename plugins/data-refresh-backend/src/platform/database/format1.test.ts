@@ -25,6 +25,13 @@ function withoutProse(answer) {
   });
 }
 
+/** The release called the next expected run of another tool a retry. */
+function withoutOutsideRetries(answer) {
+  return JSON.parse(JSON.stringify(answer), function correct(key, value) {
+    return key === 'nextRunIsRetry' ? value && this.kind === 'queried' : value;
+  });
+}
+
 /** Makes an empty database into the one that the release left. */
 async function restore(db, { tables, sequences }) {
   await db.migrate.up({ directory: MIGRATIONS, name: FIRST_MIGRATION });
@@ -112,7 +119,7 @@ describePortal('a database of storage format 1', createPortal => {
     const answers = await readAnswers();
     for (const [url, answer] of Object.entries(old.answers)) {
       expect({ [url]: answers[url] }).toMatchObject({
-        [url]: withoutProse(answer),
+        [url]: withoutOutsideRetries(withoutProse(answer)),
       });
     }
 

@@ -107,6 +107,17 @@ export function runsBySchedule(status: Status): boolean {
   return status.schedule !== 'manual' && isLive(status);
 }
 
+/** Whether a failure will be retried. A manual dashboard's is, once, if the query has changed since. */
+export function awaitsRetry(status: Status): boolean {
+  const { schedule, backoff, lapsesAt, retryAt } = status;
+  const isRepaired = backoff === 0 && !hasCome(lapsesAt, retryAt ?? 0);
+  return (
+    isRetrying(status) &&
+    isLive(status) &&
+    (schedule !== 'manual' || isRepaired)
+  );
+}
+
 /** Whether every direct upstream has refreshed since its last run started. */
 export function isBehindUpstream({ upstreamAt, lastStartAt }: Status): boolean {
   return upstreamAt !== null && upstreamAt > (lastStartAt ?? -Infinity);
@@ -118,18 +129,20 @@ export function ageDeadline(status: Status, maxAge: number): number {
 }
 
 function nextRunAt(status: Status): number | null {
-  const byClock = !isRetrying(status) && !followsUpstream(status.schedule);
   // A retry or an upstream run waits, since the run in flight may make it needless.
-  if (!runsBySchedule(status) || (!byClock && status.activeRunId !== null)) {
+  const isIdle = status.activeRunId === null;
+  if (isRetrying(status)) {
+    return isIdle && awaitsRetry(status) ? status.retryAt : null;
+  }
+  if (!runsBySchedule(status)) {
     return null;
   }
-  if (isRetrying(status)) {
-    return status.retryAt;
-  }
-  if (byClock) {
+  if (!followsUpstream(status.schedule)) {
     return status.nextSlotAt;
   }
-  return isBehindUpstream(status) && isDriven(status) ? status.dueSince : null;
+  return isIdle && isBehindUpstream(status) && isDriven(status)
+    ? status.dueSince
+    : null;
 }
 
 /** When its data counts as refreshed. A run elsewhere that ends just before a slot is that slot's. */

@@ -1,5 +1,10 @@
 import { DAY, earliest, hasCome, HOUR } from '../../platform/time';
-import { retryDeadline, slotAfter, withDeadlines } from './deadlines';
+import {
+  awaitsRetry,
+  retryDeadline,
+  slotAfter,
+  withDeadlines,
+} from './deadlines';
 import { withExpectedSlot, withoutOverdueSlots } from './declare';
 import type { Status } from './Status';
 import type { EndedRun, ReportedHistory } from './StatusEvent';
@@ -125,7 +130,15 @@ function leftBy(run: EndedRun, status: Status, now: number): Partial<Status> {
   }
   if (hasCome(status.retryAt, now)) {
     // A retry that was cancelled or skipped must not come straight back.
-    return { retryAt: retryDeadline(status, Math.max(status.backoff, 1), now) };
+    const backoff = Math.max(status.backoff, 1);
+    const isCalledOff =
+      run.trigger === 'retry' &&
+      status.schedule === 'manual' &&
+      awaitsRetry(status);
+    return {
+      retryAt: retryDeadline(status, backoff, now),
+      ...(isCalledOff && { backoff }),
+    };
   }
   const madeUpFor = (status.lastSuccessAt ?? 0) >= (status.lastSlotAt ?? 0);
   const longWait = (status.nextSlotAt ?? Infinity) - now > DAY;
