@@ -19,6 +19,7 @@ test('a weekly schedule of two times moves the next run, and is reverted', async
 
   const preview = page.getByRole('list', { name: 'Next runs' });
   await expect(preview).toContainText(/(Tue|Fri), .*, 07:15 GMT\+9/);
+  await expect(preview).toHaveAttribute('aria-busy', 'false');
   const first = await preview.locator('time').first().getAttribute('datetime');
   expect(first).toMatch(/T(22:15|04:00):00/);
   await page.getByRole('button', { name: 'Apply' }).click();

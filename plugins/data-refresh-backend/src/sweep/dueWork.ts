@@ -2,7 +2,12 @@ import {
   followsUpstream,
   latestSlot,
 } from 'backstage-plugin-data-refresh-common';
-import { isDriven, isRetrying } from '../verdict/status/deadlines';
+import {
+  isDriven,
+  isLapsed,
+  isLive,
+  isRetrying,
+} from '../verdict/status/deadlines';
 import type { Status } from '../verdict/status/Status';
 
 type DueWork =
@@ -30,4 +35,15 @@ export function dueWork(
     return { action: 'pass_over', slotAt };
   }
   return { action: now - slotAt > missedAfter ? 'miss' : 'run', slotAt };
+}
+
+/** Whether an extra run is due, provided that all is well upstream. */
+export function isOwed(status: Status, now: number): boolean {
+  return (
+    status.runOwed &&
+    status.kind === 'queried' &&
+    status.activeRunId === null &&
+    isLive(status) &&
+    !isLapsed(status, now)
+  );
 }

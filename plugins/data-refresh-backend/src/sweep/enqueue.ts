@@ -8,21 +8,10 @@ import { enqueueRuns, type RunRequest } from '../refresh/runs/enqueueRuns';
 import { failureOf } from '../refresh/runs/failures';
 import type { Board } from '../verdict/board/Board';
 import { askNow } from '../verdict/status/askNow';
-import { isLapsed, isLive } from '../verdict/status/deadlines';
+import { isLapsed } from '../verdict/status/deadlines';
 import { findDue, findOwed } from '../verdict/status/findStatuses';
 import { reconcileAll, type LockedStatuses } from '../verdict/status/reconcile';
-import type { Status } from '../verdict/status/Status';
-import { dueWork } from './dueWork';
-
-function isOwed(status: Status, now: number): boolean {
-  return (
-    status.runOwed &&
-    status.kind === 'queried' &&
-    status.activeRunId === null &&
-    isLive(status) &&
-    !isLapsed(status, now)
-  );
-}
+import { dueWork, isOwed } from './dueWork';
 
 /** Gives dashboards the one run that they are owed, once all is well upstream. */
 export async function enqueueOwed(

@@ -34,3 +34,23 @@ export const settingsBodySchema = z.strictObject({
 });
 
 export type SettingsBody = z.infer<typeof settingsBodySchema>;
+
+export const schedulePreviewBodySchema = settingsBodySchema.pick({
+  schedule: true,
+});
+
+export type SchedulePreviewBody = z.infer<typeof schedulePreviewBodySchema>;
+
+export const schedulePreviewSchema = z
+  .object({
+    runs: z
+      .array(z.object({ at: instant, isRetry: z.boolean() }))
+      .describe('Up to five, soonest first'),
+  })
+  .meta({
+    id: 'SchedulePreview',
+    description:
+      'The next runs, if each succeeds and the dashboard is not paused, archived or stopped by its plan',
+  });
+
+export type SchedulePreview = z.infer<typeof schedulePreviewSchema>;

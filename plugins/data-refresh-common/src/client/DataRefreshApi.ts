@@ -25,6 +25,8 @@ import type {
   Run,
   RunnerSummary,
   RunsQuery,
+  SchedulePreview,
+  SchedulePreviewBody,
   ScopeQuery,
   SettingsBody,
   SourceSummary,
@@ -70,6 +72,10 @@ export interface DataRefreshApi {
     body: SettingsBody,
   ): Promise<DashboardDetail>;
   revertSettings(entityRef: string): Promise<DashboardDetail>;
+  previewSchedule(
+    entityRef: string,
+    body: SchedulePreviewBody,
+  ): Promise<SchedulePreview>;
   listKeys(entityRef: string): Promise<Page<Key>>;
   createKey(entityRef: string, body: KeyBody): Promise<NewKey>;
   revokeKey(entityRef: string, id: string): Promise<Key>;

@@ -30,6 +30,8 @@ import type {
   Run,
   RunnerSummary,
   RunsQuery,
+  SchedulePreview,
+  SchedulePreviewBody,
   ScopeQuery,
   SettingsBody,
   SourceSummary,
@@ -151,6 +153,17 @@ export class DataRefreshClient implements DataRefreshApi {
 
   revertSettings(entityRef: string): Promise<DashboardDetail> {
     return this.send('DELETE', dashboardPath(entityRef, 'settings'));
+  }
+
+  previewSchedule(
+    entityRef: string,
+    body: SchedulePreviewBody,
+  ): Promise<SchedulePreview> {
+    return this.send(
+      'POST',
+      dashboardPath(entityRef, 'schedule-preview'),
+      body,
+    );
   }
 
   listKeys(entityRef: string): Promise<Page<Key>> {

@@ -47,6 +47,8 @@ export const settingsMessages = {
       incomplete: 'The next runs show once the schedule is complete.',
       manual: 'It refreshes only when someone runs it.',
       upstream: 'It refreshes once everything that it depends on has.',
+      retry: 'Retry',
+      afterRetry: 'The later runs follow once a retry has succeeded.',
       stopped: 'None of these happens while its refreshes are stopped.',
     },
     recipients: {

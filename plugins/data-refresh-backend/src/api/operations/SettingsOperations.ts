@@ -8,6 +8,8 @@ import {
   routesSchema,
   scheduleInputSchema,
   type DashboardDetail,
+  type SchedulePreview,
+  type SchedulePreviewBody,
   type SettingsBody,
 } from 'backstage-plugin-data-refresh-common';
 import { isEqual } from 'lodash';
@@ -15,8 +17,10 @@ import { z } from 'zod';
 import type { AlertContext } from '../../alerting/AlertContext';
 import { withChanges } from '../../catalog/overrides';
 import { recordActivity } from '../../platform/activity';
+import { toIso } from '../../platform/time';
 import { redirectQueued } from '../../refresh/runs/redirectRun';
 import type { SourceContext } from '../../refresh/SourceContext';
+import { forecastRuns } from '../../sweep/forecastRuns';
 import {
   getDashboards,
   updateDashboards,
@@ -24,13 +28,17 @@ import {
   type Overridable,
   type Overrides,
 } from '../../verdict/dashboards/DashboardRecord';
+import { dryRun } from '../../verdict/status/dryRun';
 import {
   reconcileOne,
   type LockedStatuses,
 } from '../../verdict/status/reconcile';
 import { updateFollowers } from '../../verdict/upstream/followers';
+import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
 import type { Caller } from '../access/Caller';
 import type { DashboardOperations } from './DashboardOperations';
+
+const RUNS_PREVIEWED = 5;
 
 const NOUNS: Record<keyof Overridable, string> = {
   schedule: 'the schedule',
@@ -118,15 +126,45 @@ export class SettingsOperations {
     return this.dashboards.get(caller, entityRef, 'manage');
   }
 
-  private async apply(
+  /** The runs that a change of schedule would lead to, were the dashboard not stopped. */
+  async preview(
+    caller: Caller,
+    entityRef: string,
+    body: SchedulePreviewBody,
+  ): Promise<SchedulePreview> {
+    const { context } = this;
+    const { dashboard, status } = await caller.require(entityRef);
+    const changed = await dryRun(
+      context,
+      { ...status, lapsesAt: null },
+      locked =>
+        this.declare(locked, dashboard, caller.ref, {
+          ...body,
+          state: 'active',
+        }),
+    );
+    const now = context.clock();
+    const upstreamOf = await traceStoredTrouble(
+      context.db,
+      [dashboard.id],
+      now,
+    );
+    const runs = forecastRuns(changed, upstreamOf(dashboard.id), {
+      now,
+      missedAfter: context.settings.missedAfter,
+      count: RUNS_PREVIEWED,
+    });
+    return { runs: runs.map(run => ({ ...run, at: toIso(run.at) })) };
+  }
+
+  /** Records what some changes mean for the status, and gives the overrides to store. */
+  private async declare(
     locked: LockedStatuses<SourceContext>,
-    id: number,
+    dashboard: DashboardRecord,
     actor: string,
     body: SettingsBody,
-  ): Promise<void> {
-    const { tx, now } = locked;
-    const dashboard = (await getDashboards(tx, [id])).get(id)!;
-    const { overridable } = dashboard;
+  ): Promise<Overrides> {
+    const { id, overridable } = dashboard;
     const { grace, version, kind, triggered, removedAt } = locked.get(id);
     if (!overridable || removedAt !== null) {
       throw new ConflictError(
@@ -137,9 +175,8 @@ export class SettingsOperations {
     const changes = parseChanges(this.context, dashboard, body);
     const overrides = withChanges({ ...dashboard, overridable }, changes, {
       by: actor,
-      at: now,
+      at: locked.now,
     });
-    await updateDashboards(tx, [{ id, overrides }]);
     locked.record(id, {
       type: 'declared',
       state: overrides.state?.value ?? overridable.state,
@@ -152,6 +189,19 @@ export class SettingsOperations {
       },
     });
     await updateFollowers(locked, [id]);
+    return overrides;
+  }
+
+  private async apply(
+    locked: LockedStatuses<SourceContext>,
+    id: number,
+    actor: string,
+    body: SettingsBody,
+  ): Promise<void> {
+    const { tx, now } = locked;
+    const dashboard = (await getDashboards(tx, [id])).get(id)!;
+    const overrides = await this.declare(locked, dashboard, actor, body);
+    await updateDashboards(tx, [{ id, overrides }]);
     await redirectQueued(locked, [id]);
 
     const texts = describeChanges(dashboard.overrides ?? {}, overrides);

@@ -4,37 +4,44 @@ import {
   type Dashboard,
   type Schedule,
 } from 'backstage-plugin-data-refresh-common';
-import { useNow } from '../../live/clock';
+import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/values/Age';
 import { Note } from '../common/layout/Note';
+import { Await } from '../common/loading/Await';
 import { ScheduleText } from '../common/values/ScheduleText';
-import { previewSlots } from './previewSlots';
 import styles from './Settings.module.css';
 import { wordingOf } from './wordingOf';
 
 interface Props {
-  /** Absent while the draft is not a schedule. */
-  schedule?: Schedule;
+  schedule: Schedule;
   dashboard: Dashboard;
 }
 
-function Slots({ schedule, dashboard }: Props): JSX.Element {
+function Heading({ schedule, dashboard }: Props): JSX.Element {
   const t = useTranslate();
-  const now = useNow();
   const wording = wordingOf(dashboard);
-  if (!schedule) {
-    return <Note>{t('settings.preview.incomplete')}</Note>;
-  }
   if (schedule === 'manual') {
     return <Note>{t(`${wording}.preview.manual`)}</Note>;
   }
   if (followsUpstream(schedule)) {
     return <Note>{t(`${wording}.preview.upstream`)}</Note>;
   }
+  return (
+    <Text as="div">
+      <ScheduleText schedule={schedule} />
+    </Text>
+  );
+}
 
-  const slots = previewSlots(schedule, dashboard, now);
-  const isStopped = dashboard.state !== 'active' || dashboard.lapse;
+function Runs({ schedule, dashboard }: Props): JSX.Element {
+  const { entityRef, state, lapse, nextRunAt } = dashboard;
+  const t = useTranslate();
+  const wording = wordingOf(dashboard);
+  const loaded = usePolled(
+    ['schedulePreview', entityRef, schedule, nextRunAt],
+    api => api.previewSchedule(entityRef, { schedule }),
+  );
   const { format } = new Intl.DateTimeFormat(t('locale'), {
     weekday: 'short',
     day: 'numeric',
@@ -42,38 +49,64 @@ function Slots({ schedule, dashboard }: Props): JSX.Element {
     hour: '2-digit',
     minute: '2-digit',
     hourCycle: 'h23',
-    timeZone: schedule.timezone,
+    timeZone:
+      schedule === 'manual' || followsUpstream(schedule)
+        ? undefined
+        : schedule.timezone,
     timeZoneName: 'short',
   });
   return (
-    <>
-      <Text as="div">
-        <ScheduleText schedule={schedule} />
-      </Text>
-      <ol aria-label={t(`${wording}.preview.title`)}>
-        {slots.map((at, index) => (
-          <li key={index}>
-            <Text>{format(at)}</Text>
-            <Note>
-              <Age at={new Date(at).toISOString()} upcoming />
-            </Note>
-          </li>
-        ))}
-      </ol>
-      {isStopped && <Note>{t(`${wording}.preview.stopped`)}</Note>}
-    </>
+    <Await loaded={loaded}>
+      {({ runs }) =>
+        runs.length > 0 && (
+          <>
+            <ol
+              aria-label={t(`${wording}.preview.title`)}
+              aria-busy={loaded.isPrevious}
+            >
+              {runs.map(({ at, isRetry }, index) => (
+                <li key={index}>
+                  <Text>{format(Date.parse(at))}</Text>
+                  <Note>
+                    {isRetry && t('settings.preview.retry')}
+                    <Age at={at} upcoming />
+                  </Note>
+                </li>
+              ))}
+            </ol>
+            {runs[0].isRetry && runs.length > 1 && (
+              <Note>{t('settings.preview.afterRetry')}</Note>
+            )}
+            {(state !== 'active' || lapse) && (
+              <Note>{t(`${wording}.preview.stopped`)}</Note>
+            )}
+          </>
+        )
+      }
+    </Await>
   );
 }
 
-/** When a schedule would next run. */
-export function SchedulePreview(props: Props): JSX.Element {
+/** When a schedule would next run, as the backend works it out. `schedule` is absent while the draft is not one. */
+export function SchedulePreview(props: {
+  schedule?: Schedule;
+  dashboard: Dashboard;
+}): JSX.Element {
+  const { schedule, dashboard } = props;
   const t = useTranslate();
   return (
     <div className={styles.preview}>
       <Text as="h4" weight="bold">
-        {t(`${wordingOf(props.dashboard)}.preview.title`)}
+        {t(`${wordingOf(dashboard)}.preview.title`)}
       </Text>
-      <Slots {...props} />
+      {schedule ? (
+        <>
+          <Heading schedule={schedule} dashboard={dashboard} />
+          <Runs schedule={schedule} dashboard={dashboard} />
+        </>
+      ) : (
+        <Note>{t('settings.preview.incomplete')}</Note>
+      )}
     </div>
   );
 }

@@ -44,18 +44,42 @@ describe('the schedule editor', () => {
     }
     await user.click(screen.getByText('Add a time'));
     await user.keyboard('1pm');
-    expect(screen.getByRole('list', { name: 'Next runs' })).toHaveTextContent(
-      /^Fri, Mar 12, 06:00.*Fri, Mar 12, 13:00.*Tue, Mar 16, 06:00/,
-    );
+    const schedule = {
+      times: ['06:00', '13:00'],
+      days: ['tue', 'fri'],
+      timezone: 'UTC',
+    };
+    expect(api.previewSchedule).toHaveBeenLastCalledWith(REF, { schedule });
 
     await user.click(button('Apply'));
-    expect(api.changeSettings).toHaveBeenCalledWith(REF, {
-      schedule: {
-        times: ['06:00', '13:00'],
-        days: ['tue', 'fri'],
-        timezone: 'UTC',
-      },
+    expect(api.changeSettings).toHaveBeenCalledWith(REF, { schedule });
+  });
+
+  it("shows the backend's runs in the schedule's zone, and marks a retry", async () => {
+    const daily = { times: ['06:00'], timezone: 'Asia/Tokyo' };
+    const { api, user } = await open(
+      someSettings({ schedule: asInCatalog(daily) }),
+    );
+    api.previewSchedule.mockResolvedValue({
+      runs: [
+        { at: '2027-03-12T01:10:00.000Z', isRetry: true },
+        { at: '2027-03-14T21:00:00.000Z', isRetry: false },
+      ],
     });
+    await user.click(screen.getByText('Weekly'));
+    await pass(1);
+    expect(screen.getByRole('list', { name: 'Next runs' })).toHaveTextContent(
+      /^Fri, Mar 12, 10:10 GMT\+9Retry.*Mon, Mar 15, 06:00 GMT\+9in/,
+    );
+    expect(screen.getByText(/once a retry has succeeded/)).toBeVisible();
+  });
+
+  it('shows no runs of another schedule when the preview fails', async () => {
+    const { api, user } = await open();
+    api.previewSchedule.mockRejectedValue(await refusal(500, 'Out of order'));
+    await user.click(screen.getByText('Daily'));
+    expect(await screen.findByText('Out of order')).toBeVisible();
+    expect(screen.queryByRole('list', { name: 'Next runs' })).toBeNull();
   });
 
   it('keeps what is being typed through polls, and discards to the latest', async () => {
@@ -72,6 +96,62 @@ describe('the schedule editor', () => {
     expect(screen.getByLabelText('Every')).toHaveValue('1h30');
     await user.click(button('Discard'));
     expect(screen.getByLabelText('Every')).toHaveValue('2h');
+  });
+
+  describe('while someone else changes the time', () => {
+    const weekly = (time, days = ['mon', 'fri']) => ({
+      times: [time],
+      days,
+      timezone: 'UTC',
+    });
+    const at9 = someSettings({ schedule: asInCatalog(weekly('09:00')) });
+
+    it('sends no schedule for a day that was switched on and off again', async () => {
+      const { api, user, world } = await open(
+        someSettings({ schedule: asInCatalog(weekly('06:00')) }),
+      );
+      await user.click(screen.getByText('Wed'));
+      await user.click(screen.getByText('Wed'));
+      world.detail = { settings: at9 };
+      await pass(61_000);
+      expect(screen.getByLabelText('Time 1')).toHaveValue('09:00');
+      expect(button('Apply')).toBeDisabled();
+
+      await user.click(screen.getByLabelText('on-call (channel)'));
+      await user.click(button('Apply'));
+      expect(api.changeSettings).toHaveBeenCalledWith(REF, {
+        alerts: { to: ['channel:on-call', 'owner'] },
+      });
+    });
+
+    it('keeps their time beside a day that was added', async () => {
+      const { api, user, world } = await open(
+        someSettings({ schedule: asInCatalog(weekly('06:00')) }),
+      );
+      await user.click(screen.getByText('Wed'));
+      world.detail = { settings: at9 };
+      await pass(61_000);
+      await user.click(button('Apply'));
+      expect(api.changeSettings).toHaveBeenCalledWith(REF, {
+        schedule: weekly('09:00', ['mon', 'wed', 'fri']),
+      });
+    });
+  });
+
+  it("does not undo someone else's recipients with an edit that changed nothing", async () => {
+    const { api, user, world } = await open();
+    await user.type(screen.getByLabelText('Groups, users and e-mail'), ', ');
+    world.detail = {
+      settings: someSettings({
+        alertsTo: asInCatalog(['group:default/sales', 'owner']),
+      }),
+    };
+    await pass(61_000);
+    await user.type(screen.getByLabelText('Every'), '30m');
+    await user.click(button('Apply'));
+    expect(api.changeSettings).toHaveBeenCalledWith(REF, {
+      schedule: { every: '1h30m' },
+    });
   });
 
   it('keeps unapplied edits through a look at another section', async () => {

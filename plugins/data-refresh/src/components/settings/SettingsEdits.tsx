@@ -1,7 +1,7 @@
 import { createContext, useContext, useState, type ReactNode } from 'react';
 import type { RecipientsDraft } from './recipientsDraft';
 import type { ScheduleDraft } from './scheduleDraft';
-import type { Edits } from './useDraft';
+import type { Edited, Edits } from './useDraft';
 
 interface SettingsEdits {
   schedule: Edits<ScheduleDraft>;
@@ -14,8 +14,8 @@ const EditsContext = createContext<SettingsEdits | undefined>(undefined);
 export function SettingsEditsProvider(props: {
   children: ReactNode;
 }): JSX.Element {
-  const schedule = useState<ScheduleDraft>();
-  const recipients = useState<RecipientsDraft>();
+  const schedule = useState<Edited<ScheduleDraft>>();
+  const recipients = useState<Edited<RecipientsDraft>>();
   return (
     <EditsContext.Provider value={{ schedule, recipients }}>
       {props.children}

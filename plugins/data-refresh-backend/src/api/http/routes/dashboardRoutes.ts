@@ -7,6 +7,8 @@ import {
   diagnosisSchema,
   facetsSchema,
   pageSchema,
+  schedulePreviewBodySchema,
+  schedulePreviewSchema,
   scopeQuerySchema,
   settingsBodySchema,
   summarySchema,
@@ -24,7 +26,7 @@ export function dashboardRoutes({
   return [
     route({
       id: 'getSummary',
-      summary: 'Counts by verdict, and the top three that need attention',
+      summary: 'Counts by verdict and state, and what needs attention',
       method: 'get',
       path: '/summary',
       query: scopeQuerySchema,
@@ -93,6 +95,15 @@ export function dashboardRoutes({
       body: settingsBodySchema,
       reply: dashboardDetailSchema,
       handle: ({ caller, ref, body }) => settings.change(caller, ref, body),
+    }),
+    route({
+      id: 'previewSchedule',
+      summary: 'When it would next run with a schedule. Nothing is changed',
+      method: 'post',
+      path: `${DASHBOARD}/schedule-preview`,
+      body: schedulePreviewBodySchema,
+      reply: schedulePreviewSchema,
+      handle: ({ caller, ref, body }) => settings.preview(caller, ref, body),
     }),
     route({
       id: 'revertSettings',
