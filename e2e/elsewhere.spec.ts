@@ -6,7 +6,9 @@ test("the home widget's counter leads to the filtered table", async ({
 }) => {
   await expect(band(page)).toContainText('Customer segments');
   await page.getByRole('link', { name: /^\d Failing$/ }).click();
-  await expect(page).toHaveURL('/data-refresh?verdict=failing');
+  await expect(page).toHaveURL(
+    '/data-refresh?verdict=failing&needsAttention=true',
+  );
   await expect(page.getByRole('grid', { name: 'Dashboards' })).toContainText(
     'Delivery times',
   );

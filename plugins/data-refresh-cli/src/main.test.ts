@@ -93,6 +93,16 @@ describePortal(
         out: has('1 of 3 dashboards'),
       });
 
+      await replica.api.ok(
+        'patch',
+        '/dashboards/resource/default/broken/settings',
+        { state: 'archived' },
+      );
+      expect(await cli('status')).toMatchObject({
+        code: 0,
+        out: expect.stringMatching(/broken +failing \(archived\).*0 of 3/s),
+      });
+
       await replica.run('revenue');
       expect(await json('history revenue --limit 1')).toMatchObject([
         { number: 2 },

@@ -15,12 +15,19 @@ import { onDashboard } from '../portal/onDashboard';
 import type { Session } from '../Session';
 import { DASHBOARD } from './arguments';
 
+/** Such as `failing (archived)`, since a verdict of trouble hides the state. */
+function describeVerdict({ verdict, state }: Dashboard): string {
+  return state === 'active' || state === verdict
+    ? spaced(verdict)
+    : `${spaced(verdict)} (${state})`;
+}
+
 function describeOne(dashboard: Dashboard): string {
   const { schedule, mute, problems } = dashboard;
   const run = dashboard.activeRun ?? dashboard.lastRun;
   return table([
     ['Dashboard', `${dashboard.title} (${dashboard.entityRef})`],
-    ['Verdict', spaced(dashboard.verdict)],
+    ['Verdict', describeVerdict(dashboard)],
     ['Reason', dashboard.reason],
     ...problems.map(({ path, message }) => ['Problem', `${path}: ${message}`]),
     ...dashboard.catalogWarnings.map(warning => ['Warning', warning]),
@@ -36,7 +43,7 @@ function describeOne(dashboard: Dashboard): string {
 function describeAll(dashboards: Dashboard[]): string {
   const rows = dashboards.map(each => [
     shortRef(each.entityRef),
-    spaced(each.verdict),
+    describeVerdict(each),
     time(each.lastSuccessAt),
     each.needsAttention ? each.reason : '',
   ]);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DASHBOARD_STATES } from '../definition/states';
 import { ACTIVITY_KINDS, ACTIVITY_STATUSES } from './activity';
 import { DATA_FORMATS } from './data';
 import { givenInstant } from './parts';
@@ -48,6 +49,11 @@ export type ScopeQuery = z.infer<typeof scopeQuerySchema>;
 
 export const dashboardsQuerySchema = scopeQuerySchema.extend({
   verdict: several(z.enum(VERDICTS)),
+  state: several(z.enum(DASHBOARD_STATES)),
+  stoppedBy: z
+    .string()
+    .optional()
+    .describe('A lapsed plan: only the dashboards that it has stopped'),
   owner: several(z.string()),
   source: several(z.string()),
   search: z.string().max(200).optional().describe('Part of a title or name'),

@@ -14,7 +14,7 @@ export const sourceSchema = z
       .nullable()
       .describe('The gateway that alone can reach it'),
     dashboards: count,
-    failing: count,
+    failing: count.describe('Those that are failing and need attention'),
     lastOutcome: z
       .object({
         at: instant,

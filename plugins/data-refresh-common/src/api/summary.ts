@@ -1,17 +1,24 @@
 import { z } from 'zod';
+import { DASHBOARD_STATES } from '../definition/states';
 import { dashboardSchema } from './dashboard';
 import { count, instant } from './parts';
 import { lapseSchema } from './plan';
 import { VERDICTS } from './verdict';
 
+const byVerdict = z.record(z.enum(VERDICTS), count);
+
 export const summarySchema = z
   .object({
     now: instant.describe("The server's clock"),
     total: count,
-    counts: z.record(z.enum(VERDICTS), count),
+    counts: byVerdict.describe('All dashboards, by verdict'),
+    states: z
+      .record(z.enum(DASHBOARD_STATES), count)
+      .describe('All dashboards, by state'),
     inProgress: count.describe('Dashboards with a queued or running run'),
     attention: z.object({
       total: count,
+      counts: byVerdict.describe('Those that need attention, by verdict'),
       items: z.array(dashboardSchema).max(3),
     }),
     lapses: z

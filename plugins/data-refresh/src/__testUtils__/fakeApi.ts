@@ -1,5 +1,6 @@
 import { ResponseError } from '@backstage/errors';
 import {
+  DASHBOARD_STATES,
   VERDICTS,
   type CheckList,
   type CheckProposals,
@@ -13,6 +14,7 @@ import {
   type Run,
   type Summary,
 } from 'backstage-plugin-data-refresh-common';
+import { HOUR } from '../format/time';
 import { anActiveRun, at } from './fixtures';
 
 /** What the fake backend holds. Tests change it between polls. */
@@ -52,19 +54,39 @@ function pageOf<T>(
   };
 }
 
+function countBy<K extends string>(
+  keys: readonly K[],
+  found: K[],
+): Record<K, number> {
+  return Object.fromEntries(
+    keys.map(key => [key, found.filter(each => each === key).length]),
+  ) as Record<K, number>;
+}
+
 function summaryOf({ dashboards, skew, summary }: World): Summary {
   const now = new Date(Date.now() + skew).toISOString();
   const attention = dashboards.filter(({ needsAttention }) => needsAttention);
-  const counts = VERDICTS.map(verdict => [
-    verdict,
-    dashboards.filter(dashboard => dashboard.verdict === verdict).length,
-  ]);
+
   return {
     now,
     total: dashboards.length,
-    counts: Object.fromEntries(counts),
+    counts: countBy(
+      VERDICTS,
+      dashboards.map(({ verdict }) => verdict),
+    ),
+    states: countBy(
+      DASHBOARD_STATES,
+      dashboards.map(({ state }) => state),
+    ),
     inProgress: dashboards.filter(({ activeRun }) => activeRun).length,
-    attention: { total: attention.length, items: attention.slice(0, 3) },
+    attention: {
+      total: attention.length,
+      counts: countBy(
+        VERDICTS,
+        attention.map(({ verdict }) => verdict),
+      ),
+      items: attention.slice(0, 3),
+    },
     lapses: [],
     admin: false,
     changesAt: null,
@@ -158,6 +180,9 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
     }),
     downloadData: route(() => new Blob(['month,arr'])),
     getDataUrl: route((_ref, dataset) => `https://example.com/data/${dataset}`),
+    previewSchedule: route(() => ({
+      runs: [{ at: at(HOUR), isRetry: false }],
+    })),
     checkStatus: jest.fn(),
     listIncidents: jest.fn(),
     acknowledge: jest.fn(),

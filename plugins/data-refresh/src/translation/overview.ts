@@ -4,7 +4,7 @@ export const overviewMessages = {
     label: 'Attention',
     heading_one: '{{count, number}} dashboard needs attention',
     heading_other: '{{count, number}} dashboards need attention',
-    more: '{{count, number}} more',
+    all: 'Show all {{count, number}}',
     atTop_one: 'It is at the top of the table.',
     atTop_other: 'These are at the top of the table.',
     firstFailure: 'Last refresh failed',
@@ -61,6 +61,8 @@ export const overviewMessages = {
   filters: {
     search: 'Search dashboards',
     verdict: 'Verdict',
+    state: 'State',
+    stoppedBy: 'Paused by the plan {{plan}}',
     owner: 'Owner',
     source: 'Source',
     mine: 'Mine',

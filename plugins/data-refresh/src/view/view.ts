@@ -2,10 +2,12 @@ import {
   ACTIVITY_KINDS,
   ACTIVITY_STATUSES,
   DASHBOARD_SORTS,
+  DASHBOARD_STATES,
   VERDICTS,
   type Activity,
   type ActivityKind,
   type DashboardSort,
+  type DashboardState,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import { SECTIONS, type Section } from './sections';
@@ -27,6 +29,9 @@ export type RunFilter = (typeof RUN_FILTERS)[number];
 export interface Filters {
   search: string;
   verdict: Verdict[];
+  state: DashboardState[];
+  /** A lapsed plan. */
+  stoppedBy: string;
   owner: string[];
   source: string[];
   mine: boolean;
@@ -68,6 +73,8 @@ export interface View extends Filters {
 export const NO_FILTERS: Filters = {
   search: '',
   verdict: [],
+  state: [],
+  stoppedBy: '',
   owner: [],
   source: [],
   mine: false,
@@ -93,6 +100,8 @@ export function parseView(params: URLSearchParams): View {
     tab: oneOf('tab', TABS) ?? 'dashboards',
     search: text('search'),
     verdict: someOf('verdict', VERDICTS),
+    state: someOf('state', DASHBOARD_STATES),
+    stoppedBy: text('stoppedBy'),
     owner: list('owner'),
     source: list('source'),
     mine: flag('mine'),

@@ -1,4 +1,8 @@
-import { RUN_STATUSES, VERDICTS } from 'backstage-plugin-data-refresh-common';
+import {
+  DASHBOARD_STATES,
+  RUN_STATUSES,
+  VERDICTS,
+} from 'backstage-plugin-data-refresh-common';
 import { z } from 'zod/v3';
 
 // The registry takes zod 3 alone, so the HTTP API's schemas cannot be reused.
@@ -50,6 +54,7 @@ export const dashboardOutput = z.object({
   owner: z.string().nullable(),
   source: z.string().nullable(),
   verdict: z.enum(VERDICTS),
+  state: z.enum(DASHBOARD_STATES),
   needsAttention: z.boolean(),
   reason: z.string().describe('Why it has that verdict'),
   lastSuccessAt: instant,

@@ -44,6 +44,7 @@ describePortal('watching the scheduler', createPortal => {
         value: 1,
         verdict: 'awaiting_first_run',
       },
+      { name: 'data_refresh.attention', value: 1, verdict: 'failing' },
     ]);
   });
 });

@@ -54,4 +54,16 @@ export function registerMetrics(
         result.observe(count, { verdict }),
       );
     });
+
+  metrics
+    .createObservableGauge('data_refresh.attention', {
+      description: 'Dashboards that need attention, by verdict',
+    })
+    .addCallback(async result => {
+      const view = await board.read();
+      const { attention } = tallyDashboards(view.in('all'));
+      Object.entries(attention.counts).forEach(([verdict, count]) =>
+        result.observe(count, { verdict }),
+      );
+    });
 }

@@ -60,7 +60,7 @@ export class DashboardOperations {
     const { now } = view;
     const assessed = view.in(scope);
     const tally = tallyDashboards(assessed);
-    const needy = assessed.filter(each => each.needsAttention);
+    const { all: needy, counts } = tally.attention;
     const band = firstBy(needy, 'problems', BAND_SIZE);
     const [items, heartbeat, lapses, admin] = await Promise.all([
       this.presenter.dashboards(caller, view, band),
@@ -73,8 +73,9 @@ export class DashboardOperations {
       now: toIso(now),
       total: assessed.length,
       counts: tally.counts,
+      states: tally.states,
       inProgress: tally.inProgress,
-      attention: { total: needy.length, items },
+      attention: { total: needy.length, counts, items },
       lapses: [...lapses.values()]
         .map(lapse => ({
           ...lapse,

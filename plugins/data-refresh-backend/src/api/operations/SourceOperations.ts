@@ -30,6 +30,7 @@ import { findListed } from '../../verdict/dashboards/findListed';
 import { requireAdmin } from '../access/authorize';
 import type { Caller } from '../access/Caller';
 import { listRunners } from '../doctor/examineReplicas';
+import { tallyDashboards } from '../reads/tallyDashboards';
 import { ask } from './askOfData';
 import type { Presenter } from './Presenter';
 import { resolveScope } from './scope';
@@ -55,7 +56,7 @@ export class SourceOperations {
       ),
       users => ({
         dashboards: users.length,
-        failing: users.filter(each => each.failures > 0).length,
+        failing: tallyDashboards(users).attention.counts.failing,
         lastRunId:
           max(
             users.map(({ status }) => status.failedRunId ?? status.servedRunId),

@@ -10,7 +10,14 @@ import type { Listed } from '../../verdict/dashboards/findListed';
 
 type DashboardFilter = Pick<
   DashboardsQuery,
-  'verdict' | 'owner' | 'source' | 'search' | 'needsAttention' | 'inProgress'
+  | 'verdict'
+  | 'state'
+  | 'stoppedBy'
+  | 'owner'
+  | 'source'
+  | 'search'
+  | 'needsAttention'
+  | 'inProgress'
 >;
 
 type Order = (a: Assessed, b: Assessed) => number;
@@ -34,10 +41,21 @@ const ORDERS: Record<DashboardSort, Order> = {
   name: () => 0,
 };
 
+/** The lapsed plan that has stopped a dashboard. An archived dashboard had stopped already. */
+export function stoppingPlanOf({
+  lapsed,
+  state,
+  status,
+}: Assessed): string | null {
+  return lapsed && state !== 'archived' ? status.plan : null;
+}
+
 export function filterDashboards(
   assessed: readonly Assessed[],
   {
     verdict,
+    state,
+    stoppedBy,
     owner,
     source,
     search,
@@ -53,6 +71,8 @@ export function filterDashboards(
   return assessed.filter(
     each =>
       isAmong(verdict, each.verdict) &&
+      isAmong(state, each.state) &&
+      (stoppedBy === undefined || stoppingPlanOf(each) === stoppedBy) &&
       (!owner || isAmong(owner, each.dashboard.owner)) &&
       (!source || isAmong(source, each.dashboard.source)) &&
       (!words ||

@@ -1,37 +1,73 @@
-import { VERDICTS, type Verdict } from 'backstage-plugin-data-refresh-common';
+import {
+  DASHBOARD_STATES,
+  VERDICTS,
+  type DashboardState,
+  type Verdict,
+} from 'backstage-plugin-data-refresh-common';
 import { finite } from '../../platform/time';
 import type { Assessed } from '../../verdict/board/BoardView';
+import { stoppingPlanOf } from './filterDashboards';
 
 interface Tally {
   counts: Record<Verdict, number>;
+  states: Record<DashboardState, number>;
+  /** The dashboards that need attention, and how many of them have each verdict. */
+  attention: { all: Assessed[]; counts: Record<Verdict, number> };
   inProgress: number;
   /** How many dashboards each lapsed plan has stopped. */
-  stopped: Map<string | null, number>;
+  stopped: Map<string, number>;
   nextRunAt: number | null;
   /** The first deadline still to come. */
   changesAt: number | null;
 }
 
-/** Counts dashboards as they stand, in one pass. */
+function add<K>(counts: Map<K, number>, key: K): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
+
+function withZeros<K extends string>(
+  keys: readonly K[],
+  counts: Map<K, number>,
+): Record<K, number> {
+  return Object.fromEntries(
+    keys.map(key => [key, counts.get(key) ?? 0]),
+  ) as Record<K, number>;
+}
+
+/**
+ * Counts dashboards as they stand, in one pass. Every count that the plugin
+ * shows comes from here, and `filterDashboards` can list what each one counted.
+ */
 export function tallyDashboards(assessed: readonly Assessed[]): Tally {
-  const counts = new Map(VERDICTS.map(verdict => [verdict, 0]));
-  const stopped: Tally['stopped'] = new Map();
+  const verdicts = new Map<Verdict, number>();
+  const states = new Map<DashboardState, number>();
+  const needy: Assessed[] = [];
+  const needyVerdicts = new Map<Verdict, number>();
+  const stopped = new Map<string, number>();
   let inProgress = 0;
   let nextRunAt = Infinity;
   let changesAt = Infinity;
 
   for (const each of assessed) {
-    counts.set(each.verdict, counts.get(each.verdict)! + 1);
+    add(verdicts, each.verdict);
+    add(states, each.state);
+    if (each.needsAttention) {
+      needy.push(each);
+      add(needyVerdicts, each.verdict);
+    }
+    const plan = stoppingPlanOf(each);
+    if (plan !== null) {
+      add(stopped, plan);
+    } else {
+      nextRunAt = Math.min(nextRunAt, each.nextRunAt ?? Infinity);
+    }
     inProgress += Number(each.inProgress);
     changesAt = Math.min(changesAt, each.changesAt);
-    if (!each.lapsed) {
-      nextRunAt = Math.min(nextRunAt, each.nextRunAt ?? Infinity);
-    } else if (each.status.state !== 'archived') {
-      stopped.set(each.status.plan, (stopped.get(each.status.plan) ?? 0) + 1);
-    }
   }
   return {
-    counts: Object.fromEntries(counts) as Tally['counts'],
+    counts: withZeros(VERDICTS, verdicts),
+    states: withZeros(DASHBOARD_STATES, states),
+    attention: { all: needy, counts: withZeros(VERDICTS, needyVerdicts) },
     inProgress,
     stopped,
     nextRunAt: finite(nextRunAt),

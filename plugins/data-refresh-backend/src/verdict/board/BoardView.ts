@@ -25,7 +25,10 @@ import { stateGivenBy, traceTrouble } from '../upstream/traceTrouble';
 export interface Assessed
   extends
     Listed,
-    Pick<Status, 'failures' | 'lastSuccessAt' | 'lastRunAt' | 'nextRunAt'> {
+    Pick<
+      Status,
+      'state' | 'failures' | 'lastSuccessAt' | 'lastRunAt' | 'nextRunAt'
+    > {
   verdict: Verdict;
   trouble: TroubleVerdict | null;
   upstream: UpstreamState;
@@ -46,6 +49,7 @@ function assess(
   return {
     dashboard,
     status,
+    state: status.state,
     failures: status.failures,
     lastSuccessAt: status.lastSuccessAt,
     lastRunAt: status.lastRunAt,

@@ -29,7 +29,7 @@ describe('the attention band', () => {
       expect.stringMatching(/Leads.*Last refresh failed.*Never refreshed/),
       expect.stringMatching(/Revenue.*past its interval.*Data from 7m ago/),
     ]);
-    expect(screen.getByRole('link', { name: '1 more' })).toHaveAttribute(
+    expect(screen.getByRole('link', { name: 'Show all 4' })).toHaveAttribute(
       'href',
       '/data-refresh?needsAttention=true',
     );

@@ -93,7 +93,7 @@ function Troubled(props: Props): JSX.Element {
         )}
         {total > items.length && (
           <Link href={linkTo(tableOf({ needsAttention: true }))}>
-            {t('band.more', { count: total - items.length })}
+            {t('band.all', { count: total })}
           </Link>
         )}
       </div>

@@ -4,7 +4,7 @@ import {
   aFailingDashboard,
   aRun,
 } from '../../__testUtils__/fixtures';
-import { renderScreen } from '../../__testUtils__/renderScreen';
+import { currentSearch, renderScreen } from '../../__testUtils__/renderScreen';
 import { Page } from '../Page';
 
 const lapse = {
@@ -28,6 +28,21 @@ describe('a lapsed plan', () => {
     expect(screen.queryByRole('region', { name: 'Attention' })).toBeNull();
     expect(screen.getByRole('grid')).toHaveTextContent('Not refreshing');
     expect(screen.getByRole('grid')).not.toHaveTextContent('in 53m');
+  });
+
+  it('leads to the dashboards that this plan has stopped, whatever their verdicts', async () => {
+    const { api, user } = await renderScreen(<Page />, {
+      dashboards: [aFailingDashboard({ lapse })],
+      summary,
+    });
+    await user.click(screen.getByText(BANNER.name));
+    expect(api.listDashboards).toHaveBeenLastCalledWith(
+      expect.objectContaining({ stoppedBy: 'finance', verdict: [] }),
+    );
+    expect(screen.getByRole('grid')).toHaveTextContent('FailingPlan lapsed');
+
+    await user.click(screen.getByText('Paused by the plan finance'));
+    expect(currentSearch()).toBe('');
   });
 
   it.each([

@@ -32,7 +32,7 @@ export function LapseBanner(props: {
       />
       <div className={styles.words}>
         <Link
-          href={props.linkTo(tableOf({ verdict: ['plan_lapsed'] }))}
+          href={props.linkTo(tableOf({ stoppedBy: plan }))}
           weight="bold"
           standalone
         >

@@ -8,12 +8,31 @@ import { pass, renderScreen } from '../../__testUtils__/renderScreen';
 import { Banner } from './Banner';
 
 describe('the portal banner', () => {
-  it('stays away while dashboards are only paused or in progress', async () => {
+  it('stays away while dashboards are only paused, archived or in progress', async () => {
     const dashboards = [
-      aDashboard({ verdict: 'paused', activeRun: anActiveRun() }),
+      aDashboard({
+        verdict: 'paused',
+        state: 'paused',
+        activeRun: anActiveRun(),
+      }),
+      aFailingDashboard({ state: 'archived', needsAttention: false }),
     ];
     await renderScreen(<Banner />, { dashboards });
     expect(screen.queryByRole('complementary')).toBeNull();
+  });
+
+  it.each([
+    ['invalid', '1 Invalid definition'],
+    ['upstream_problem', '1 Upstream problem'],
+    ['awaiting_first_run', '1 Awaiting first run'],
+  ])('shows when all that needs attention is %s', async (verdict, name) => {
+    await renderScreen(<Banner />, {
+      dashboards: [aDashboard({ verdict, needsAttention: true })],
+    });
+    expect(screen.getByRole('link', { name })).toHaveAttribute(
+      'href',
+      `/data-refresh?verdict=${verdict}&needsAttention=true`,
+    );
   });
 
   it.each(['hang', 'error'])(
@@ -31,13 +50,15 @@ describe('the portal banner', () => {
     });
     expect(screen.getByRole('link', { name: '1 Failing' })).toHaveAttribute(
       'href',
-      '/data-refresh?verdict=failing',
+      '/data-refresh?verdict=failing&needsAttention=true',
     );
     await user.click(screen.getByRole('button', { name: /^Hide/ }));
     await pass(61_000);
     expect(screen.queryByRole('complementary')).toBeNull();
 
-    world.dashboards.push(aDashboard({ verdict: 'stale' }));
+    world.dashboards.push(
+      aDashboard({ verdict: 'stale', needsAttention: true }),
+    );
     await pass(61_000);
     expect(screen.getByRole('link', { name: '1 Stale' })).toBeVisible();
   });

@@ -2,14 +2,12 @@ import { Box, ButtonIcon, Link } from '@backstage/ui';
 import { RiCloseLine } from '@remixicon/react';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { formatCount } from '../../format/numbers';
 import { useConnection } from '../../live/useConnection';
 import { useTranslate } from '../../translation';
 import { usePageLink } from '../../view/useView';
-import { tableOf } from '../../view/view';
-import { countersOf } from '../band/countersOf';
+import { CounterPills } from '../band/CounterPills';
+import { attentionCountersOf, otherCountersOf } from '../band/countersOf';
 import { Note } from '../common/layout/Note';
-import { StatusPill } from '../common/status/StatusPill';
 import { Toolbar } from '../common/layout/Toolbar';
 import { LiveSummary } from '../LiveSummary';
 import styles from './Banner.module.css';
@@ -19,9 +17,9 @@ function Strip({ summary }: { summary: Summary }): JSX.Element | null {
   const linkTo = usePageLink();
   const { lost } = useConnection();
   const [dismissed, setDismissed] = useState('');
-  const counters = countersOf(summary, t).filter(({ count }) => count > 0);
+  const counters = attentionCountersOf(summary, t);
   const trouble = counters
-    .filter(({ look }) => look.tone !== 'neutral')
+    .filter(({ count }) => count > 0)
     .map(({ label, count }) => `${count} ${label}`)
     .join();
   if (dismissed && dismissed !== trouble) {
@@ -36,18 +34,10 @@ function Strip({ summary }: { summary: Summary }): JSX.Element | null {
         <Link href={linkTo({})} variant="body-small" weight="bold" standalone>
           {t('title')}
         </Link>
-        {counters.map(({ label, count, look, filters }) => (
-          <Link
-            key={label}
-            className={styles.counter}
-            href={linkTo(tableOf(filters))}
-          >
-            <StatusPill
-              look={look}
-              label={`${formatCount(count, t)} ${label}`}
-            />
-          </Link>
-        ))}
+        <CounterPills
+          counters={[...counters, ...otherCountersOf(summary, t)]}
+          linkTo={linkTo}
+        />
         {lost && <Note>{t('connection.lost')}</Note>}
       </Toolbar>
       <ButtonIcon

@@ -7,6 +7,7 @@ import { PublishAnywayButton, RunButton } from '../actions/RunNow';
 import { Freshness } from '../common/status/Freshness';
 import { Panel } from '../common/layout/Panel';
 import { Toolbar } from '../common/layout/Toolbar';
+import { StatePill } from '../common/status/StatePill';
 import { VerdictPill } from '../common/status/VerdictPill';
 import { MuteNotice } from '../incident/MuteNotice';
 import { DashboardFacts } from './DashboardFacts';
@@ -45,6 +46,7 @@ export function Headline(props: {
           </Text>
           <Toolbar>
             <VerdictPill verdict={dashboard.verdict} />
+            <StatePill dashboard={dashboard} />
             <Freshness dashboard={dashboard} />
           </Toolbar>
         </Flex>

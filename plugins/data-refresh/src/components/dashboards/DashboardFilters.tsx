@@ -7,6 +7,7 @@ import { Button, Select, ToggleButton } from '@backstage/ui';
 import { RiCloseLine, RiSortDesc, RiUserLine } from '@remixicon/react';
 import {
   DASHBOARD_SORTS,
+  DASHBOARD_STATES,
   VERDICTS,
   type DashboardSort,
 } from 'backstage-plugin-data-refresh-common';
@@ -20,7 +21,12 @@ import { Toolbar } from '../common/layout/Toolbar';
 import styles from './DashboardFilters.module.css';
 
 /** Filters that only links set. They show while they are on. */
-const LINKED_FILTERS = ['needsAttention', 'inProgress'] as const;
+const LINKED_FILTERS = ['needsAttention', 'inProgress', 'stoppedBy'] as const;
+
+/** Paused and Archived are offered as states, since their verdicts leave out a dashboard that is also failing. */
+const OFFERED_VERDICTS = VERDICTS.filter(
+  verdict => !DASHBOARD_STATES.some(state => state === verdict),
+);
 
 const AS_OWNER = { defaultKind: 'group' };
 
@@ -47,10 +53,17 @@ export function DashboardFilters(props: {
       <SearchBox value={view.search} onChange={search => narrow({ search })} />
       <MultiSelect
         label={t('filters.verdict')}
-        values={VERDICTS}
+        values={OFFERED_VERDICTS}
         chosen={view.verdict}
         labelOf={verdict => t(`verdict.${verdict}`)}
         onChange={verdict => narrow({ verdict })}
+      />
+      <MultiSelect
+        label={t('filters.state')}
+        values={DASHBOARD_STATES}
+        chosen={view.state}
+        labelOf={state => t(`settings.state.name.${state}`)}
+        onChange={state => narrow({ state })}
       />
       <MultiSelect
         label={t('filters.owner')}
@@ -80,9 +93,11 @@ export function DashboardFilters(props: {
           key={name}
           iconEnd={<RiCloseLine />}
           isSelected
-          onChange={() => narrow({ [name]: false })}
+          onChange={() => narrow({ [name]: NO_FILTERS[name] })}
         >
-          {t(`filters.${name}`)}
+          {name === 'stoppedBy'
+            ? t('filters.stoppedBy', { plan: view.stoppedBy })
+            : t(`filters.${name}`)}
         </ToggleButton>
       ))}
       {hasFilters(view) && (

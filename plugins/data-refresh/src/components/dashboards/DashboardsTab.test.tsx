@@ -25,6 +25,22 @@ describe('the Dashboards tab', () => {
     );
   });
 
+  it('shows the state beside a verdict that hides it, and filters by it', async () => {
+    const { api, user } = await renderScreen(<Page />, {
+      dashboards: [
+        aFailingDashboard({ state: 'archived', needsAttention: false }),
+        aDashboard({ verdict: 'paused', state: 'paused' }),
+      ],
+    });
+    expect(row('Churn')).toHaveTextContent('FailingArchived');
+    expect(within(row('Revenue')).getAllByText('Paused')).toHaveLength(1);
+
+    await user.click(screen.getByRole('button', { name: /State/ }));
+    await user.click(screen.getByRole('option', { name: 'Archived' }));
+    expect(currentSearch()).toBe('?state=archived');
+    expect(lastQuery(api)).toMatchObject({ state: ['archived'], verdict: [] });
+  });
+
   it('pauses a dashboard from its menu, once confirmed', async () => {
     const { api, user } = await renderScreen(<Page />);
     await user.click(screen.getByRole('button', { name: /^More actions/ }));

@@ -21,6 +21,8 @@ export function DashboardsTab(props: {
     entity: props.entity,
     search: view.search.trim() || undefined,
     verdict: view.verdict,
+    state: view.state,
+    stoppedBy: view.stoppedBy || undefined,
     owner: view.owner,
     source: view.source,
     mine: view.mine || undefined,

@@ -25,7 +25,13 @@ function Usage({ source }: { source: SourceSummary }): JSX.Element {
       {failing > 0 && (
         <Note>
           <Link
-            href={linkTo(tableOf({ source: [name], verdict: ['failing'] }))}
+            href={linkTo(
+              tableOf({
+                source: [name],
+                verdict: ['failing'],
+                needsAttention: true,
+              }),
+            )}
             variant="body-small"
             style={{ color: 'var(--bui-negative-fg-subdued)' }}
           >

@@ -61,7 +61,7 @@ describe('sources', () => {
     );
     expect(screen.getByRole('link', { name: '2 failing' })).toHaveAttribute(
       'href',
-      '/data-refresh?verdict=failing&source=warehouse',
+      '/data-refresh?verdict=failing&source=warehouse&needsAttention=true',
     );
     expect(screen.queryByRole('button', { name: /^Test/ })).toBeNull();
     expect(api.listRunners).not.toHaveBeenCalled();
