@@ -14,7 +14,7 @@ import {
   type Judgement,
 } from './CheckRecord';
 import { isBad, stateOf } from './checkState';
-import { awaited } from './transitions';
+import { awaited, ifBad } from './transitions';
 
 function hasSameName(a: CheckRecord, b: CheckRecord): boolean {
   return a.name === b.name;
@@ -67,12 +67,14 @@ function failureFrom(old: CheckRecord, check: CheckRecord): Judgement {
     sql: [],
     origins: [],
   };
-  const keepsEvidence =
-    known && old.location === check.location && result && isBad(result.state);
+  const failure = ifBad(result);
+  const keepsEvidence = known && old.location === check.location && failure;
   return {
-    ...(keepsEvidence ? result : bare),
+    ...(keepsEvidence
+      ? failure
+      : { ...bare, servedFailure: failure?.servedFailure && bare }),
     outdated: true,
-    unpublished: isOnData(check) && result?.unpublished,
+    unpublished: isOnData(check) && failure?.unpublished,
     baselines: same ? result?.baselines : undefined,
   };
 }

@@ -46,7 +46,9 @@ export function historyWith(
   return [...history, entry].slice(-HISTORY_LENGTH);
 }
 
-function ifBad(result: Judgement | null | undefined): Judgement | undefined {
+export function ifBad(
+  result: Judgement | null | undefined,
+): Judgement | undefined {
   return result && isBad(result.state) ? result : undefined;
 }
 
