@@ -206,9 +206,12 @@ function fatesOf(
   const checks = new Map(situation.checks.map(check => [check.name, check]));
   return incident.baselines.flatMap(baseline => {
     if (baseline.kind === 'check') {
+      // A check's own incident ends with its name. The dashboard's follows it to a new one.
+      const renamed = (each: CheckRecord): boolean =>
+        incident.check === null && ruleOf(each) === baseline.rule;
       const fate = fateOfCheck(
         baseline,
-        checks.get(baseline.check!),
+        checks.get(baseline.check!) ?? situation.checks.find(renamed),
         incident.check !== null,
         status,
         now,

@@ -30,6 +30,7 @@ import {
 
 import type { TroubleKind } from './records';
 
+const BLOCKED = 'failing:check_blocked';
 const DEFAULT_AFTER = 2;
 /** How long a retry gets to show that one failure was a blip, once the data is stale. */
 const RETRY_PATIENCE = 15 * MINUTE;
@@ -88,17 +89,22 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
   if (!isBad(state)) {
     return [];
   }
-  const { name, maxAge, expiresAt } = check;
+  const { name, maxAge, expiresAt, definition } = check;
   const expired = hasCome(expiresAt, now);
   const outageOf = expired ? undefined : check.result?.outageOf;
   const message = messageOf(check, state, now);
+  // Data that is published anyway fails the check for the reason that it was blocked for.
+  const key =
+    definition.blocking && isDecisive(check) ? BLOCKED : `check:${name}`;
   const afterRun = goesWithRuns(check) ? status.quietUntil : null;
+  // No check runs while its dashboard is archived, invalid or removed.
+  const quietUntil = expired ? status.catchingUpUntil : afterRun;
   // A failure that is carried over an edit is no news until the check has run.
   const rerunning = check.result?.outdated && hasCome(check.dueAt, now);
   return [
     {
       kind: 'check',
-      key: outageOf ? `outage:${outageOf}` : `check:${name}`,
+      key: outageOf ? `outage:${outageOf}` : key,
       cause: outageOf ?? state,
       headline: `check "${name}" ${state === 'failed' ? 'failed' : 'could not be judged'}`,
       text: state === 'failed' ? `Check "${name}" failed. ${message}` : message,
@@ -108,8 +114,8 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
           : ageDeadline(status, maxAge),
       alertAt: 0,
       quietUntil: rerunning
-        ? Math.max(expiresAt ?? 0, afterRun ?? 0)
-        : afterRun,
+        ? Math.max(expiresAt ?? 0, quietUntil ?? 0)
+        : quietUntil,
       outageOf,
       check: expired ? undefined : check,
     },
@@ -309,6 +315,10 @@ export function concernsOf(situation: Situation, now: number): Concern[] {
   const awaited = (check: CheckRecord): boolean =>
     check.state === 'pending' && check.dueAt !== null;
   const to = dashboard.overrides?.alertsTo?.value ?? dashboard.alerts.to;
+  const willBeBlocked =
+    runsBySchedule(status) &&
+    !isLapsed(status, now) &&
+    bad.some(check => check.definition.blocking);
   const afterQuiet = (trouble: Trouble): Trouble => ({
     ...trouble,
     alertAt: Math.max(
@@ -329,8 +339,9 @@ export function concernsOf(situation: Situation, now: number): Concern[] {
         check => isDecisive(check) || check.definition.blocking,
       ),
       undecided:
-        !status.invalid &&
-        watched.some(check => check.severity === 'error' && awaited(check)),
+        willBeBlocked ||
+        (!status.invalid &&
+          watched.some(check => check.severity === 'error' && awaited(check))),
     },
     ...watched
       .filter(check => check.definition.alerts?.to)
