@@ -211,4 +211,35 @@ describePortal('what a team set up', createPortal => {
       expect(await api.runs('payroll')).toHaveLength(3);
     },
   );
+
+  it('keeps a failed check through a move, whether it is declared or reported', async () => {
+    const checked = { ...PUSHED, checks: [{ name: 'few', rows: { max: 1 } }] };
+    const { api, portal, syncCatalog } = await start(checked);
+    await api.report('payroll', { id: 1, status: 'succeeded', rowsLanded: 5 });
+    await api.ok('post', `${PATH}/reports/dbt`, {
+      metadata: {
+        dbt_schema_version:
+          'https://schemas.getdbt.com/dbt/run-results/v6.json',
+        invocation_id: 'a',
+        generated_at: new Date(portal.now),
+      },
+      args: { which: 'test' },
+      elapsed_time: 1,
+      results: [
+        {
+          unique_id: 'test.shop.not_null_orders_id.1',
+          status: 'fail',
+          failures: 2,
+          timing: [],
+        },
+      ],
+    });
+    portal.declare('payroll', checked, { location: OTHER_FILE });
+    await syncCatalog();
+    expect((await api.dashboard('payroll')).verdict).toBe('check_failed');
+    expect((await api.checks('payroll')).map(check => check.state)).toEqual([
+      'failed',
+      'failed',
+    ]);
+  });
 });

@@ -44,6 +44,18 @@ export async function updateChecks(
   await checksTable.upsert(tx, changed, 'dashboardId', 'name');
 }
 
+/** Another tool's test keeps its state in another file, but not what the tool wrote about it. */
+function movedTo(location: string, check: CheckRecord): CheckRecord {
+  const { result } = check;
+  return check.location === location
+    ? check
+    : {
+        ...check,
+        location,
+        result: result && { ...result, detail: undefined },
+      };
+}
+
 export function declareChecks(
   locked: LockedStatuses,
   dashboards: Map<number, Definition & { location: string }>,
@@ -69,7 +81,7 @@ export function declareChecks(
       locked.get(dashboardId),
       locked.now,
     );
-    return [...own, ...reported];
+    return [...own, ...reported.map(check => movedTo(location, check))];
   });
 }
 

@@ -63,14 +63,15 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
 
     const listed = statuses.filter(status => status.removedAt === null);
     // Small clusters with cycles in them, so that trouble reaches some and not others.
+    // Dashboards that have left the catalog are among them.
     const offsets = fc.sample(
       fc.uniqueArray(fc.constantFrom(-2, -1, 1), { maxLength: 2 }),
-      { seed: 3, numRuns: listed.length },
+      { seed: 3, numRuns: statuses.length },
     );
     const edges = new Map(
-      listed.map(({ dashboardId }, i) => [
+      statuses.map(({ dashboardId }, i) => [
         dashboardId,
-        offsets[i].flatMap(offset => listed[i + offset]?.dashboardId ?? []),
+        offsets[i].flatMap(offset => statuses[i + offset]?.dashboardId ?? []),
       ]),
     );
     const cycles = cyclesOf(edges);
@@ -100,13 +101,19 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
     };
     const upstreamOf = ({ dashboardId: id }, now) => {
       const above = reach(id);
-      const causes = listed.filter(
+      const causes = statuses.filter(
         each =>
           each.dashboardId !== id &&
           above.has(each.dashboardId) &&
           isCause(each, cycles.get(each.dashboardId) === cycles.get(id), now),
       );
-      if (causes.some(each => isHalted(each, now) && !raisesAlarm(each, now))) {
+      const isGone = each => now - (each.removedAt ?? now) >= 15 * 60_000;
+      if (
+        causes.some(
+          each =>
+            isGone(each) || (isHalted(each, now) && !raisesAlarm(each, now)),
+        )
+      ) {
         return 'unflagged';
       }
       return causes.length > 0 ? 'flagged' : 'healthy';
