@@ -64,7 +64,12 @@ export function isRefresh({ jobType }: ListedJob): boolean {
 /** An incremental refresh only adds rows, so it makes up for no full refresh. */
 export function asIncrement(run: RunReport): RunReport {
   const state = run.status === 'queued' ? 'pending' : run.status;
-  return { ...run, partial: true, streams: [{ name: 'New rows', state }] };
+  return {
+    ...run,
+    partial: true,
+    incremental: true,
+    streams: [{ name: 'New rows', state }],
+  };
 }
 
 export function isIncremental({ jobType }: ListedJob): boolean {

@@ -14,6 +14,8 @@ import {
   BROKEN,
   describePortal,
   eventually,
+  manifest,
+  runResults,
 } from './__testUtils__/backend';
 import { invoke } from './__testUtils__/invoke';
 
@@ -288,6 +290,27 @@ describePortal(
         err: has('sources.json was not recorded'),
       });
       expect((await json('status export')).verdict).toBe('check_failed');
+    });
+
+    it('sends a manifest of any size, after the results', async () => {
+      const { portal, cli, json } = await setUp();
+      const project = manifest(portal.now, ['orders']);
+      project.nodes['model.shop.orders'].raw_code = 'x'.repeat(
+        33 * 1024 * 1024,
+      );
+      directory.setContent({
+        'manifest.json': JSON.stringify(project),
+        'run_results.json': JSON.stringify(
+          runResults(portal.now - 1000, 'build', {
+            orders: 'success',
+            'test.gone': 'fail',
+          }),
+        ),
+      });
+      expect(
+        (await cli(['report', 'dbt', 'export', directory.path])).code,
+      ).toBe(0);
+      expect((await json('status export')).checks.total).toBe(0);
     });
 
     it('discovers the targets that have no dashboard', async () => {

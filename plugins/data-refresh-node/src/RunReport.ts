@@ -28,6 +28,8 @@ export interface RunReport {
   streams?: StreamReport[];
   /** The run covered only part of the job, so it says nothing of the streams that it does not list. */
   partial?: boolean;
+  /** For a partial run: it brings all of the data up to date, but makes up for no failure of a whole run. */
+  incremental?: boolean;
   warnings?: string[];
   /** Why it failed. Only those who may read the data see it, with secrets removed. */
   message?: string;

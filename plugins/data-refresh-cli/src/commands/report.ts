@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Receipt } from 'backstage-plugin-data-refresh-common';
 import type { Command } from 'commander';
 import { CliError } from '../CliError';
@@ -10,7 +10,31 @@ import { onDashboard } from '../portal/onDashboard';
 import type { Session } from '../Session';
 import { DASHBOARD } from './arguments';
 
-const ARTIFACTS = ['sources.json', 'run_results.json'];
+const RESULTS = ['sources.json', 'freshness.json', 'run_results.json'];
+// The manifest goes last, so that no failure ends before the new results are in.
+const ARTIFACTS = [...RESULTS, 'manifest.json'];
+
+type Nodes = Record<string, { config?: { materialized?: string } }>;
+
+/** A manifest can be far larger than a request, and only which nodes it has is read. */
+function withoutNodeDetails(artifact: Record<string, unknown>): object {
+  if (!artifact.nodes) {
+    return artifact;
+  }
+  const outline = (nodes: unknown): Nodes =>
+    Object.fromEntries(
+      Object.entries((nodes ?? {}) as Nodes).map(([id, { config }]) => [
+        id,
+        { config: { materialized: config?.materialized } },
+      ]),
+    );
+  return {
+    metadata: artifact.metadata,
+    nodes: outline(artifact.nodes),
+    sources: outline(artifact.sources),
+    unit_tests: outline(artifact.unit_tests),
+  };
+}
 
 async function findArtifacts(path: string): Promise<string[]> {
   if (existsSync(path) && !(await stat(path)).isDirectory()) {
@@ -19,9 +43,9 @@ async function findArtifacts(path: string): Promise<string[]> {
   const files = ARTIFACTS.map(name => join(path, name)).filter(file =>
     existsSync(file),
   );
-  if (files.length === 0) {
+  if (!files.some(file => RESULTS.includes(basename(file)))) {
     throw new CliError(
-      `There is no ${ARTIFACTS.join(' or ')} in ${path}. Run dbt first, or name its target folder.`,
+      `There is no ${RESULTS.join(' or ')} in ${path}. Run dbt first, or name its target folder.`,
     );
   }
   return files;
@@ -30,7 +54,7 @@ async function findArtifacts(path: string): Promise<string[]> {
 async function readArtifact(file: string): Promise<object> {
   const text = new TextDecoder().decode(await readFile(file));
   try {
-    return Object(JSON.parse(text));
+    return withoutNodeDetails(Object(JSON.parse(text)));
   } catch (error) {
     throw new CliError(
       `It is not JSON in UTF-8 (${explain(error)}). Send the file as dbt wrote it.`,
@@ -52,13 +76,13 @@ export function addReport(program: Command, session: Session): void {
     .command('report')
     .description("send another tool's results")
     .command('dbt')
-    .description(`send dbt's ${ARTIFACTS.join(' and ')}`)
+    .description(`send dbt's ${ARTIFACTS.join(', ')}`)
     .argument('<dashboard>', DASHBOARD)
     .argument('[path]', "dbt's target folder, or one file", 'target')
     .action(async (typed: string, path: string) => {
       const client = session.connect();
       const receipts = [];
-      // One bad file must not keep the other from the portal.
+      // One bad file must not keep the others from the portal.
       const failures = [];
       for (const file of await findArtifacts(path)) {
         try {

@@ -65,6 +65,11 @@ const checkResultSchema = z
 
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
+/** Whether Run checks now runs a check. `maxAge` is always current, and another tool runs its own tests. */
+export function runsOnRequest(kind: CheckResult['kind']): boolean {
+  return kind !== 'maxAge' && kind !== 'reported';
+}
+
 export const checkListSchema = z
   .object({
     items: z.array(checkResultSchema),

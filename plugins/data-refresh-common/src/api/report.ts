@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { arrayOf } from '../definition/typed';
+import { reasonSchema } from './incident';
 import { count } from './parts';
 import { RUN_STAGES, runSchema, streamSchema } from './run';
 
@@ -72,3 +73,35 @@ export const targetSchema = z.object({
 });
 
 export type Target = z.infer<typeof targetSchema>;
+
+export const troubledPartSchema = z
+  .object({
+    id: z
+      .string()
+      .describe('Empty for what the job does apart from its streams'),
+    name: z.string(),
+    state: z
+      .enum(['failed', 'skipped', 'late'])
+      .describe(
+        '`skipped`: a run failed before building it. `late`: the latest runs left it out',
+      ),
+  })
+  .meta({ id: 'TroubledPart' });
+
+/** A model, task, stream or child job that keeps a dashboard from being up to date. */
+export type TroubledPart = z.infer<typeof troubledPartSchema>;
+
+export const dismissalBodySchema = z
+  .strictObject({
+    parts: arrayOf(z.string()).optional().describe('The ids of parts'),
+    checks: arrayOf(z.string())
+      .optional()
+      .describe('The names of reported tests'),
+    reason: reasonSchema,
+  })
+  .refine(
+    ({ parts, checks }) => parts?.length || checks?.length,
+    'Name at least one of parts or checks.',
+  );
+
+export type DismissalBody = z.infer<typeof dismissalBodySchema>;

@@ -13,6 +13,7 @@ import type {
   DataQuery,
   DatasetRows,
   Diagnosis,
+  DismissalBody,
   Facets,
   Incident,
   Key,
@@ -36,6 +37,7 @@ import type {
   SuspensionBody,
   Timeline,
   TimelineQuery,
+  TroubledPart,
 } from '../api';
 
 /** The operations of the backend's HTTP API. */
@@ -55,6 +57,10 @@ export interface DataRefreshApi {
   cancelRun(id: string): Promise<Run>;
   listChecks(entityRef: string): Promise<CheckList>;
   runChecks(entityRef: string): Promise<CheckList>;
+  /** The parts of a refresh elsewhere that are failed, skipped or late. */
+  listTroubledParts(entityRef: string): Promise<Page<TroubledPart>>;
+  /** Forgets what has so far been reported of some parts and tests. */
+  dismiss(entityRef: string, body: DismissalBody): Promise<Dashboard>;
   /** Profiles the served data, which takes a moment. */
   proposeChecks(entityRef: string): Promise<CheckProposals>;
   getDiagnosis(entityRef: string): Promise<Diagnosis>;

@@ -15,6 +15,7 @@ import type {
   DataQuery,
   DatasetRows,
   Diagnosis,
+  DismissalBody,
   DoctorReport,
   Facets,
   Incident,
@@ -42,6 +43,7 @@ import type {
   Target,
   Timeline,
   TimelineQuery,
+  TroubledPart,
 } from '../api';
 import type { DataRefreshApi } from './DataRefreshApi';
 
@@ -106,6 +108,14 @@ export class DataRefreshClient implements DataRefreshApi {
 
   runChecks(entityRef: string): Promise<CheckList> {
     return this.send('POST', dashboardPath(entityRef, 'checks', 'run'));
+  }
+
+  listTroubledParts(entityRef: string): Promise<Page<TroubledPart>> {
+    return this.get(dashboardPath(entityRef, 'troubled-parts'));
+  }
+
+  dismiss(entityRef: string, body: DismissalBody): Promise<Dashboard> {
+    return this.send('POST', dashboardPath(entityRef, 'dismissals'), body);
   }
 
   proposeChecks(entityRef: string): Promise<CheckProposals> {

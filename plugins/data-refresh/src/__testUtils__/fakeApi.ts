@@ -165,6 +165,8 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
       world.checks = { ...world.checks, inProgress: true };
       return listChecks();
     }),
+    listTroubledParts: route(() => ({ items: [], pageInfo: {} })),
+    dismiss: route(() => undefined),
     proposeChecks: route(() => world.proposals),
     getDiagnosis: route(() => world.diagnosis),
     getRows: route((_ref, _dataset, query) => {

@@ -27,6 +27,24 @@ export const actionsMessages = {
     longOpenHint:
       'Use Check status to ask {{source}} whether it is still going.',
   },
+  dismiss: {
+    button: 'Dismiss failures',
+    question: 'Dismiss failures of {{title}}?',
+    explanation:
+      'What you tick stops counting for its verdict and for the age of its data, until its tool reports it again. This repairs nothing.',
+    choices: 'Parts and tests',
+    state: {
+      failed: '{{name}}: failed',
+      skipped: '{{name}}: not built by a failed run',
+      late: '{{name}}: left out of the latest runs',
+    },
+    needsChoice: 'Tick at least one.',
+    reason: 'Reason',
+    reasonHint: 'Recorded in Activity, with your name.',
+    needsReason: 'Give a reason, so that others know why it no longer counts.',
+    confirm: 'Dismiss these',
+    failed: 'Nothing was dismissed',
+  },
   publishAnyway: {
     button: 'Publish anyway',
     question: 'Publish {{title}} anyway?',

@@ -18,7 +18,7 @@ function ruleOf({ definition }: CheckRecord): string {
 
 function presentOf({ dashboard, status }: Situation): Omit<Baseline, 'kind'> {
   return {
-    ...pick(status, 'servedRunId', 'lastSuccessAt'),
+    ...pick(status, 'servedRunId', 'lastSuccessAt', 'lastGoodRunId'),
     target: hashOf([dashboard.source, dashboard.target]),
     schedule: hashOf([status.schedule, status.grace]),
   };
@@ -48,6 +48,13 @@ export function updateBaselines(
 }
 
 function hasRefreshed(status: Status, since: Baseline): boolean {
+  // A run of the failed part alone mends a refresh elsewhere, though older data stays as old.
+  if (since.kind === 'failing' && status.kind !== 'queried') {
+    return (
+      status.lastGoodRunId !== (since.lastGoodRunId ?? since.servedRunId) &&
+      status.lastGoodRunId !== null
+    );
+  }
   return (
     status.lastSuccessAt !== null &&
     (status.servedRunId !== since.servedRunId ||

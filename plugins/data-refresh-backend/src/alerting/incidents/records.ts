@@ -73,6 +73,7 @@ export interface Baseline {
   check?: string;
   servedRunId: number | null;
   lastSuccessAt: number | null;
+  lastGoodRunId?: number | null;
   /** Hashes of what was declared. Incidents of 0.1.0 have none. */
   target?: string;
   schedule?: string;

@@ -19,6 +19,7 @@ import {
   scheduleProblem,
   silenceOf,
   SWITCHED_OFF,
+  whyFailing,
 } from '../../verdict/status/sentences';
 import type { Status } from '../../verdict/status/Status';
 import {
@@ -164,7 +165,7 @@ function ofFailure(
     headline: blocked
       ? 'a check is holding back new data'
       : 'the refresh is failing',
-    text: run.failure!.reason,
+    text: whyFailing(status, run.failure!),
     since: status.failingSince ?? now,
     alertAt: enough ? 0 : overdueAt,
     quietUntil: status.quietUntil,

@@ -1,7 +1,8 @@
 import { ConflictError } from '@backstage/errors';
-import type {
-  CheckList,
-  CheckProposals,
+import {
+  runsOnRequest,
+  type CheckList,
+  type CheckProposals,
 } from 'backstage-plugin-data-refresh-common';
 import { hasCome } from '../../platform/time';
 import { mayInherit } from '../../query/sources/Source';
@@ -46,6 +47,14 @@ export class CheckOperations {
       if (invalid || state === 'archived') {
         throw new ConflictError(
           `The checks of ${entityRef} do not run while it is ${invalid ? 'invalid' : state}.`,
+        );
+      }
+      const checks = await getChecks(context.db, [dashboardId]);
+      if (
+        !checks.some(({ definition }) => runsOnRequest(definition.rule.kind))
+      ) {
+        throw new ConflictError(
+          `${entityRef} has no check that the portal can run. Tests that another tool reports run in that tool.`,
         );
       }
       await reconcileOne(context, dashboardId, locked =>

@@ -13,6 +13,7 @@ import { DoctorOperations } from './DoctorOperations';
 import { KeyOperations } from './KeyOperations';
 import { OutsideOperations } from './OutsideOperations';
 import { OverviewOperations } from './OverviewOperations';
+import { PartOperations } from './PartOperations';
 import { PlanOperations } from './PlanOperations';
 import { Presenter } from './Presenter';
 import { RunOperations } from './RunOperations';
@@ -29,6 +30,7 @@ export interface Operations {
   keys: KeyOperations;
   outside: OutsideOperations;
   overview: OverviewOperations;
+  parts: PartOperations;
   plans: PlanOperations;
   runs: RunOperations;
   settings: SettingsOperations;
@@ -61,6 +63,7 @@ export function createOperations(
     keys: new KeyOperations(context, discovery),
     outside: new OutsideOperations(context, board, presenter),
     overview: new OverviewOperations(context, board),
+    parts: new PartOperations(context, presenter),
     plans: new PlanOperations(context, plans),
     runs: new RunOperations(context, board, presenter, () => runner.wake()),
     settings: new SettingsOperations(context, dashboards),

@@ -6,13 +6,22 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { readDbtArtifact } from '../../external/formats/dbt/readDbtArtifact';
-import { readLineageEvent } from '../../external/formats/lineage/readLineageEvent';
-import { readPing, type Ping } from '../../external/push/ping';
-import { ReportQuota } from '../../external/push/ReportQuota';
+import {
+  readLineageEvent,
+  type JobReport,
+} from '../../external/formats/lineage/readLineageEvent';
+import { readPing, statusOfPing, type Ping } from '../../external/push/ping';
+import {
+  kindOfReport,
+  kindOfStatus,
+  ReportQuota,
+  type ReportKind,
+} from '../../external/push/ReportQuota';
 import {
   applyReports,
   changeOutside,
 } from '../../external/reports/applyReports';
+import { wantedModels } from '../../external/reports/findStanding';
 import type { Report } from '../../external/reports/Report';
 import { waitFor } from '../../external/watch/waitFor';
 import { getRuns } from '../../refresh/runs/RunRecord';
@@ -43,13 +52,16 @@ export class OutsideOperations {
   }
 
   report(caller: Caller, entityRef: string, run: RunReport): Promise<Receipt> {
-    return this.receive(caller, entityRef, async () => ({ run }));
+    return this.receive(caller, entityRef, kindOfReport({ run }), async () => ({
+      run,
+    }));
   }
 
   ping(caller: Caller, ping: Ping): Promise<Receipt> {
     return this.receive(
       caller,
       caller.key!.entityRef,
+      kindOfStatus(statusOfPing(ping.action)),
       async ({ tx, get, now }, { id }) => ({
         run: await readPing(tx, get(id), ping, now),
         at: now,
@@ -58,49 +70,15 @@ export class OutsideOperations {
   }
 
   dbt(caller: Caller, entityRef: string, artifact: unknown): Promise<Receipt> {
-    return this.receive(caller, entityRef, async (_, { target }) =>
-      readDbtArtifact(artifact, target?.models as string[] | undefined),
+    return this.receive(caller, entityRef, 'ending', async (_, dashboard) =>
+      readDbtArtifact(artifact, wantedModels(dashboard)),
     );
   }
 
   /** An event about a job that no dashboard of the caller's follows is accepted, and ignored. */
   async lineage(caller: Caller, event: unknown): Promise<void> {
-    const { namespace, job, report } = readLineageEvent(event) ?? {};
-    if (!report) {
-      return;
-    }
-    const view = await this.board.read();
-    const missing = view
-      .missing()
-      .filter(
-        ({ dashboard }) =>
-          !dashboard.setAside &&
-          (!caller.key || canSee(caller, dashboard.entityRef)),
-      );
-    const matching = [
-      ...view.in(caller.key ? caller.visible : 'all'),
-      ...missing,
-    ].filter(
-      ({ dashboard: { source, target } }) =>
-        source === PUSH &&
-        target?.namespace === namespace &&
-        target?.job === job,
-    );
-    const grants = await caller.grantsOn(
-      matching.map(({ dashboard }) => dashboard),
-    );
-    for (const [index, listed] of matching.entries()) {
-      if (
-        grants[index].run &&
-        (caller.kind === 'service' ||
-          canSee(caller, listed.dashboard.entityRef))
-      ) {
-        await this.receive(
-          caller,
-          listed.dashboard.entityRef,
-          async () => report,
-        );
-      }
+    for (const each of readLineageEvent(event)) {
+      await this.receiveForJob(caller, each);
     }
   }
 
@@ -148,16 +126,57 @@ export class OutsideOperations {
     };
   }
 
+  private async receiveForJob(
+    caller: Caller,
+    { job, report }: JobReport,
+  ): Promise<void> {
+    const view = await this.board.read();
+    const missing = view
+      .missing()
+      .filter(
+        ({ dashboard }) =>
+          !dashboard.setAside &&
+          (!caller.key || canSee(caller, dashboard.entityRef)),
+      );
+    const matching = [
+      ...view.in(caller.key ? caller.visible : 'all'),
+      ...missing,
+    ].filter(
+      ({ dashboard: { source, target } }) =>
+        source === PUSH &&
+        target?.namespace === job.namespace &&
+        target?.job === job.name,
+    );
+    const grants = await caller.grantsOn(
+      matching.map(({ dashboard }) => dashboard),
+    );
+    for (const [index, listed] of matching.entries()) {
+      if (
+        grants[index].run &&
+        (caller.kind === 'service' ||
+          canSee(caller, listed.dashboard.entityRef))
+      ) {
+        await this.receive(
+          caller,
+          listed.dashboard.entityRef,
+          kindOfReport(report),
+          async () => report,
+        );
+      }
+    }
+  }
+
   private async receive(
     caller: Caller,
     entityRef: string,
+    reportKind: ReportKind,
     read: (
       locked: LockedStatuses,
       dashboard: DashboardRecord,
     ) => Promise<Report>,
   ): Promise<Receipt> {
     const { id } = (await caller.require(entityRef, 'report')).dashboard;
-    this.quota.spend(id);
+    this.quota.spend(id, reportKind);
     return caller.audited('run-report', { entityRef }, () =>
       changeOutside(this.context, id, async (locked, dashboard) => {
         const { kind, invalid } = locked.get(id);

@@ -7,19 +7,31 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import {
   scheduleProblem,
+  describeParts,
   silenceOf,
   SWITCHED_OFF,
 } from '../../verdict/status/sentences';
 import type { Status } from '../../verdict/status/Status';
 import { isSwitchedOff } from '../../verdict/status/verdict';
 
-export function ofStale({ missedAt, lastSuccessAt, staleAt }: Status): string {
+export function ofStale(status: Status): string {
+  const { missedAt, lastSuccessAt, staleAt } = status;
   if (missedAt === staleAt) {
     return 'A scheduled run was missed, and the next was more than a day away.';
   }
-  return lastSuccessAt === null
-    ? 'It has never refreshed, and its first run is overdue.'
-    : 'The data is older than its schedule allows.';
+  return withLateParts(
+    lastSuccessAt === null
+      ? 'It has never refreshed, and its first run is overdue.'
+      : 'The data is older than its schedule allows.',
+    status,
+  );
+}
+
+/** Adds which parts hold the data's age back, if later runs have refreshed others. */
+function withLateParts(reason: string, { worstParts }: Status): string {
+  return worstParts?.state === 'late'
+    ? `${reason} ${describeParts(worstParts)}`
+    : reason;
 }
 
 export function ofProblems([first, ...others]: Problem[]): string {
@@ -107,7 +119,7 @@ export function reasonFor(
     case 'awaiting_first_run':
       return facts.upstream
         ? `No run has succeeded yet. ${ofUpstream(facts.upstream)}`
-        : 'No run has succeeded yet.';
+        : withLateParts('No run has succeeded yet.', status);
     case 'stale':
       return ofStale(status);
     default:

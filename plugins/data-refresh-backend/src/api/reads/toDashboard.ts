@@ -12,6 +12,7 @@ import { toIso } from '../../platform/time';
 import type { Assessed } from '../../verdict/board/BoardView';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { awaitsRetry, isMuted } from '../../verdict/status/deadlines';
+import { whyFailing } from '../../verdict/status/sentences';
 import { reasonFor } from './reason';
 
 export function toSettings(
@@ -66,7 +67,10 @@ export function toDashboard(
     catalogWarnings,
   }: DashboardCircumstances,
 ): Dashboard {
-  const failure = runs.get(status.failedRunId)?.failure ?? null;
+  const ofRun = runs.get(status.failedRunId)?.failure;
+  const failure = ofRun
+    ? { ...ofRun, reason: whyFailing(status, ofRun) }
+    : null;
   const served = runs.get(status.servedRunId);
 
   const facts = {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-const MAX_CHECK_NAME = 200;
+const MAX_NAME = 200;
 
 /** Tells two texts apart without showing either. */
 export function fingerprint(text: string): string {
@@ -8,14 +8,17 @@ export function fingerprint(text: string): string {
 }
 
 /** Long names often differ only at the end, so a cut name gets a fingerprint. */
-export function checkName(tool: string, subject: string): string {
-  const name = `${tool}: ${subject}`;
-  if (name.length <= MAX_CHECK_NAME) {
+export function shorten(name: string): string {
+  if (name.length <= MAX_NAME) {
     return name;
   }
   const ending = `… ${fingerprint(name)}`;
-  const start = name.slice(0, MAX_CHECK_NAME - ending.length);
+  const start = name.slice(0, MAX_NAME - ending.length);
   return start.replace(/[\uD800-\uDBFF]$/, '') + ending;
+}
+
+export function checkName(tool: string, subject: string): string {
+  return shorten(`${tool}: ${subject}`);
 }
 
 /** Names things by `short`, and by `full` where two would share that name. */

@@ -19,7 +19,7 @@ export interface Ping {
   body: string;
 }
 
-function statusOf(action = '0'): RunReport['status'] {
+export function statusOfPing(action = '0'): RunReport['status'] {
   if (action === 'start' || action === 'log') {
     return 'running';
   }
@@ -41,7 +41,7 @@ export async function readPing(
   { action, rid, body }: Ping,
   now: number,
 ): Promise<RunReport | undefined> {
-  const reported = statusOf(action);
+  const reported = statusOfPing(action);
   const exit =
     reported === 'failed' && action !== 'fail' ? `Exit status ${action}` : '';
   const message = [exit, body.trim()].filter(Boolean).join('\n') || undefined;

@@ -266,7 +266,6 @@ describePortal('pushed dashboards', createPortal => {
     expect(await api.runs('job')).toEqual([]);
 
     await send('load_100%', false);
-    await api.ok('post', `${pathOf('job')}/checks/run`);
     await replica.settle();
     expect(await api.checks('job')).toMatchObject([
       { kind: 'reported', state: 'failed' },
@@ -319,15 +318,18 @@ describePortal('pushed dashboards', createPortal => {
     expect(await api.runs('job')).toEqual([]);
   });
 
-  it('takes 600 reports a minute', async () => {
-    const { portal, ping } = await setUp();
+  it('takes 600 reports of progress a minute, and the ending that follows them', async () => {
+    const { portal, api, ping, verdict } = await setUp();
     for (let sent = 0; sent < 600; sent++) {
       await ping('/log').expect(200);
     }
-    const refused = await ping();
+    const refused = await ping('/log');
     expect([refused.status, refused.get('Retry-After')]).toEqual([429, '60']);
-    portal.pass('1m');
     await ping().expect(200);
+    await api.report('job', { id: 1, status: 'failed' });
+    expect(await verdict()).toBe('failing');
+    portal.pass('1m');
+    await ping('/log').expect(200);
   }, 120_000);
 
   it('gives another team that takes over its name neither its verdict nor its keys', async () => {

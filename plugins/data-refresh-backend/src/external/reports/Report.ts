@@ -1,8 +1,41 @@
 import type { CheckState } from 'backstage-plugin-data-refresh-common';
-import type { RunReport } from 'backstage-plugin-data-refresh-node';
+import type {
+  RunReport,
+  StreamReport,
+} from 'backstage-plugin-data-refresh-node';
 import { memoize } from 'lodash';
 import { createScrubber } from '../../query/engine/createScrubber';
 import { secretsOf, type Sources } from '../../query/sources/Source';
+import { shorten } from '../formats/names';
+
+/** A model, task, stream or child job, as one run left it. */
+export interface PartReport extends StreamReport {
+  /** The same in every run. By default, the name. */
+  id?: string;
+  /** A listing of any of these says whether it still exists. */
+  groups?: string[];
+  /** Dashboards do not read it, so its age is not the data's. */
+  isAside?: boolean;
+  /** The tool found it current, and did not build it again. */
+  reused?: boolean;
+}
+
+/** A run, with what only some formats can say. */
+export interface ReportedRun extends RunReport {
+  streams?: PartReport[];
+  /** For senders that number no attempts: when `status` came about. */
+  statusAt?: number;
+  /** A job that this run started, and when it came into that state. */
+  child?: PartReport & { at: number };
+}
+
+/** Evidence that nothing else of a group existed at a time. */
+export interface Listing {
+  group: string;
+  at: number;
+  /** Ids of parts, names of checks, or other groups. */
+  kept: string[];
+}
 
 /** The result of a test that another tool has run. */
 export interface ReportedCheck {
@@ -16,13 +49,16 @@ export interface ReportedCheck {
   detail?: string;
   /** How many rows it found at fault. */
   totalRows?: number;
+  /** A listing of any of these says whether it still exists. */
+  groups?: string[];
 }
 
 /** What one request has told us about one dashboard. */
 export interface Report {
   /** Absent if what happened was no refresh. */
-  run?: RunReport;
+  run?: ReportedRun;
   checks?: ReportedCheck[];
+  listings?: Listing[];
   /** When its sender says that it was so, which orders reports of the same thing. */
   at?: number;
   /** For the sender: why it counts as no refresh, or what else was left out. */
@@ -30,7 +66,7 @@ export interface Report {
 }
 
 export const MAX_DETAIL = 10_000;
-const MAX_NAME = 200;
+
 const MAX_SENTENCE = 500;
 
 const scrubberOf = memoize((sources: Sources) =>
@@ -40,11 +76,13 @@ const scrubberOf = memoize((sources: Sources) =>
 /** Makes what came from outside fit to store: free of our secrets, bounded, and in whole numbers. */
 export function cleanReport(
   sources: Sources,
-  { run, checks, ...rest }: Report,
+  { run, checks, listings, ...rest }: Report,
 ): Report {
   const scrub = scrubberOf(sources);
   const name = (text: string): string =>
-    text.slice(0, MAX_NAME).replace(/\p{Cc}/gu, ' ');
+    shorten(text)
+      .replace(/\p{Cc}/gu, ' ')
+      .toWellFormed();
   // Cut last: half a secret would no longer be recognised.
   const prose = (text: string, most: number): string =>
     scrub(text.slice(0, most + 2000)).slice(0, most);
@@ -60,21 +98,25 @@ export function cleanReport(
       ]),
     ) as T;
 
-  const cleanRun = (report: RunReport): RunReport => ({
+  const cleanPart = <T extends PartReport>(part: T): T => ({
+    ...numbers(part),
+    name: name(part.name),
+    id: part.id && name(part.id),
+  });
+  const cleanRun = (report: ReportedRun): ReportedRun => ({
     ...numbers(report),
     id: report.id.replace(/\p{Cc}/gu, ' '),
     message: report.message && prose(report.message, MAX_DETAIL),
     warnings: report.warnings
       ?.slice(0, 100)
       .map(warning => prose(warning, MAX_SENTENCE)),
-    streams: report.streams?.map(stream => ({
-      ...numbers(stream),
-      name: name(stream.name),
-    })),
+    streams: report.streams?.map(cleanPart),
+    child: report.child && cleanPart(report.child),
   });
   return {
     ...rest,
     run: run && cleanRun(run),
+    listings: listings?.map(each => ({ ...each, kept: each.kept.map(name) })),
     checks: checks?.map(check => ({
       ...numbers(check),
       name: name(check.name),

@@ -1,22 +1,27 @@
-import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { isEqual, pick } from 'lodash';
 import { DAY } from '../../platform/time';
 import { recordFindings } from '../../refresh/checks/updateChecks';
 import { insertRuns } from '../../refresh/runs/enqueueRuns';
 import { findRuns } from '../../refresh/runs/findRuns';
 import {
-  findEndedSinceGood,
+  countFailedSince,
+  findLastEnded,
   findOutsideRuns,
   findRowsBefore,
   hasEndedSince,
+  markDecidingRuns,
 } from '../../refresh/runs/outsideRuns';
 import { updateRun, type RunRecord } from '../../refresh/runs/RunRecord';
 import { addUsage } from '../../refresh/runs/usage';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { hasNewData } from '../../verdict/status/endRuns';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
+import type { ReportedHistory } from '../../verdict/status/StatusEvent';
 import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
+import type { Endings } from './Endings';
+import { findStanding, worstPartsOf } from './findStanding';
 import { isFinal, mergeReport, readMerged } from './mergeReport';
+import type { ReportedRun } from './Report';
 import { judgeCount } from './reportedChecks';
 import { beganAt, toRunFields } from './toRunFields';
 
@@ -34,12 +39,17 @@ export class ReportedRuns {
   /** A good run's row count has changed. */
   private recounted = false;
   private known = new Map<string | null, RunRecord>();
+  /** The runs whose outcome has changed. */
+  private readonly changed = new Set<number>();
+  /** Such a run already had an outcome, or is older than one that has. */
+  private revised = false;
   /** Whether any report has changed a run, or is of one that is still open. */
   hasNews = false;
 
   constructor(
     private readonly locked: LockedStatuses,
     private readonly dashboard: DashboardRecord,
+    private readonly endings: Endings,
   ) {
     this.runCount = locked.get(dashboard.id).runCount;
   }
@@ -54,7 +64,7 @@ export class ReportedRuns {
   }
 
   /** Resolves to the id that the run has here. */
-  async add(report: RunReport, at: number | undefined): Promise<number> {
+  async add(report: ReportedRun, at: number | undefined): Promise<number> {
     const { now } = this.locked;
     const status = this.locked.get(this.dashboard.id);
     const known = this.known.get(report.id);
@@ -93,7 +103,7 @@ export class ReportedRuns {
     locked.record(dashboard.id, {
       type: 'reported',
       history: {
-        ended: await findEndedSinceGood(tx, before),
+        ...(await this.judge()),
         active: waiting ?? (await findOutsideRuns(tx, before, OPEN, 1))[0],
         runCount: this.runCount,
         upstreamInTrouble: upstreamOf(dashboard.id) !== 'healthy',
@@ -102,7 +112,10 @@ export class ReportedRuns {
 
     const after = locked.get(dashboard.id);
     const good = hasNewData(before, after);
-    if (good || after.failedRunId !== before.failedRunId || this.recounted) {
+    const hasRun =
+      after.failedRunId !== before.failedRunId ||
+      after.lastGoodRunId !== before.lastGoodRunId;
+    if (good || hasRun || this.recounted) {
       // The checks that go with a run are queued too.
       const results =
         good || this.recounted ? await judgeCount(locked, dashboard.id) : [];
@@ -111,6 +124,51 @@ export class ReportedRuns {
         { dashboardId: dashboard.id, results, fate },
       ]);
     }
+  }
+
+  private async judge(): Promise<
+    Omit<ReportedHistory, 'runCount' | 'upstreamInTrouble'>
+  > {
+    const { dashboard, endings, revised } = this;
+    const { tx, get } = this.locked;
+    const status = get(dashboard.id);
+    const standing = await findStanding(tx, { dashboard, status }, endings, {
+      changed: [...this.changed],
+      revised,
+    });
+    const { runs, needed, served, faults } = standing;
+    await markDecidingRuns(tx, runs, needed);
+    await endings.save();
+
+    const last = await findLastEnded(tx, status);
+    const history = {
+      last,
+      decisive:
+        last?.status === 'cancelled'
+          ? await findLastEnded(tx, status, { status: ['succeeded', 'failed'] })
+          : last,
+      good:
+        last?.status === 'succeeded'
+          ? last
+          : await findLastEnded(tx, status, { status: 'succeeded' }),
+      served,
+      worstParts: worstPartsOf(standing),
+    };
+    const failedIds = new Set(faults.map(({ run }) => run.id));
+    const failed = runs.filter(run => failedIds.has(run.id));
+    if (failed.length === 0) {
+      return history;
+    }
+    const { count, since } = await countFailedSince(
+      tx,
+      status,
+      Math.min(failed[0].queuedAt, served ? served.startedAt + 1 : 0),
+    );
+    const failedRunId = failed.at(-1)!.id;
+    return {
+      ...history,
+      failing: { failedRunId, failures: count, failingSince: since },
+    };
   }
 
   private async create(outsideId: string): Promise<RunRecord> {
@@ -164,6 +222,13 @@ export class ReportedRuns {
     }
 
     this.hasNews = true;
+    const hadOutcome = run.finishedAt !== null || run.failure !== null;
+    if (hadOutcome || fields.finishedAt !== null || fields.failure) {
+      this.changed.add(run.id);
+      this.revised ||=
+        hadOutcome ||
+        (await hasEndedSince(tx, get(run.dashboardId), fields.queuedAt! - 1));
+    }
 
     const counted = fields.status === 'succeeded' && fields.rows !== null;
     const previous = counted

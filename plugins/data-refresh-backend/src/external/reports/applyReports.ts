@@ -19,6 +19,7 @@ import {
   findFollowers,
   updateFollowers,
 } from '../../verdict/upstream/followers';
+import { Endings } from './Endings';
 import { cleanReport, type Report } from './Report';
 import { recordReportedChecks } from './reportedChecks';
 import { ReportedRuns } from './ReportedRuns';
@@ -33,7 +34,12 @@ export async function applyReports(
   reports: Report[],
 ): Promise<(number | null)[]> {
   const { context, now } = locked;
-  const runs = new ReportedRuns(locked, dashboard);
+  const endings = await Endings.load(
+    locked.tx,
+    locked.get(dashboard.id),
+    locked.now,
+  );
+  const runs = new ReportedRuns(locked, dashboard, endings);
   const cleaned = uniqBy(
     reports.map(report => cleanReport(context.sources, report)),
     report => report.run?.id ?? report,
@@ -41,18 +47,24 @@ export async function applyReports(
   await runs.load(cleaned.flatMap(({ run }) => run?.id ?? []));
   const ids: (number | null)[] = [];
   // Oldest first, so that an imported history is numbered in order.
-  for (const { run, checks, at } of sortBy(
+  for (const { run, checks = [], listings = [], at } of sortBy(
     cleaned,
     each => each.run?.startedAt ?? each.run?.queuedAt ?? each.run?.finishedAt,
   )) {
     ids.push(run ? await runs.add(run, at && Math.min(at, now)) : null);
-    if (checks?.length) {
+    for (const listing of listings) {
+      endings.addListing({ ...listing, at: Math.min(listing.at, now) });
+      runs.hasNews = true;
+    }
+    if (checks.length + listings.length > 0) {
       await recordReportedChecks(
         locked,
         dashboard,
+        endings,
         checks,
         Math.min(at ?? now, now),
       );
+      await endings.save();
     }
   }
   // Most polls list only runs that are known to be over.
@@ -90,7 +102,12 @@ export async function changeOutside<T>(
 
 async function settleAll(locked: LockedStatuses, ids: number[]): Promise<void> {
   for (const dashboard of (await getDashboards(locked.tx, ids)).values()) {
-    await new ReportedRuns(locked, dashboard).settle();
+    const endings = await Endings.load(
+      locked.tx,
+      locked.get(dashboard.id),
+      locked.now,
+    );
+    await new ReportedRuns(locked, dashboard, endings).settle();
   }
 }
 

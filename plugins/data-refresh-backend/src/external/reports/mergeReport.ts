@@ -1,13 +1,13 @@
+import { InputError } from '@backstage/errors';
 import { RUN_STAGES } from 'backstage-plugin-data-refresh-common';
-import type {
-  RunReport,
-  StreamReport,
-} from 'backstage-plugin-data-refresh-node';
-import { sortBy } from 'lodash';
+import type { RunReport } from 'backstage-plugin-data-refresh-node';
+import { groupBy, sortBy } from 'lodash';
 import type { Reported, RunRecord } from '../../refresh/runs/RunRecord';
+import type { PartReport, ReportedRun } from './Report';
 
-const MAX_STREAMS = 500;
 const MAX_WARNINGS = 20;
+/** Far more than the largest request holds, so only a run that never stops growing is refused. */
+const MAX_FACTS = 200_000;
 
 /** Later in a life, or else worse: of two endings, the bad one is believed. */
 const ORDER = [
@@ -20,14 +20,23 @@ const ORDER = [
   'failed',
 ];
 
+type Status = RunReport['status'];
+
 /** All that is known of a run, with the moments at which we first heard of it and of its end. */
 export interface MergedRun extends RunReport {
+  streams: PartReport[];
   heardAt: number;
   heardEndAt?: number;
   /** When its tool agreed to stop it. */
   cancelSentAt?: number;
-  /** The run has more streams than are kept. */
-  streamsCut?: true;
+  /** Of its earlier attempts, the last that succeeded or failed has failed. */
+  failedBefore: boolean;
+}
+
+/** A start or an ending, from a sender that numbers no attempts. */
+interface Event {
+  status: Status;
+  at: number;
 }
 
 export function isFinal(status: string): boolean {
@@ -39,6 +48,25 @@ export function isReportedEnded({ reported }: RunRecord): boolean {
   return isFinal(String(reported?.status.value));
 }
 
+/** Some tools can stop a run only by failing it. */
+function wasStopped({ status, cancelSentAt }: MergedRun): boolean {
+  return (
+    cancelSentAt !== undefined && isFinal(status) && status !== 'succeeded'
+  );
+}
+
+/** A run that has ended is no better than its worst stream. */
+export function statusOf(run: MergedRun): Status {
+  if (wasStopped(run)) {
+    return 'cancelled';
+  }
+  return isFinal(run.status) && hasFailedStream(run) ? 'failed' : run.status;
+}
+
+function hasFailedStream({ streams = [] }: RunReport): boolean {
+  return streams.some(({ state }) => state === 'failed');
+}
+
 function outranks(a: Reported[string], b: Reported[string]): boolean {
   const index = a.rank.findIndex((each, i) => each !== b.rank[i]);
   return index === -1
@@ -47,13 +75,15 @@ function outranks(a: Reported[string], b: Reported[string]): boolean {
 }
 
 /** Takes a report apart into things said, each with what decides between it and a rival. */
-function partsOf(report: RunReport, at: number, now: number): Reported {
-  const { status, attempt = 1, streams = [], warnings = [] } = report;
+function factsOf(report: ReportedRun, at: number, now: number): Reported {
+  const { status, statusAt, child } = report;
+  const { attempt = 1, streams = [], warnings = [] } = report;
   const final = isFinal(status);
-  const parts: Reported = {};
+  const facts: Reported = {};
   const say = (key: string, value: unknown, ...rank: number[]): void => {
-    if (value !== undefined) {
-      parts[key] = { value, rank };
+    const fact = { value, rank };
+    if (value !== undefined && (!facts[key] || outranks(fact, facts[key]))) {
+      facts[key] = fact;
     }
   };
   const latest = (key: string, value: unknown, ...tieBreak: number[]): void =>
@@ -63,6 +93,8 @@ function partsOf(report: RunReport, at: number, now: number): Reported {
 
   say('status', status, attempt, ORDER.indexOf(status));
   say('attempt', report.attempt, attempt);
+  say('partial', report.partial || undefined);
+  say('incremental', report.incremental || undefined);
   latest('stage', report.stage, RUN_STAGES.indexOf(report.stage!));
   latest('message', report.message, ORDER.indexOf(status));
   for (const key of ['rowsRead', 'rowsLanded', 'bytes'] as const) {
@@ -77,28 +109,48 @@ function partsOf(report: RunReport, at: number, now: number): Reported {
     say('finishedAt', finishedAt, attempt, -(finishedAt ?? 0));
     say('heardEndAt', now, attempt, -now);
   }
+  if (status === 'failed' || hasFailedStream(report)) {
+    say(`failed:${attempt}`, true, 1);
+  } else if (status === 'succeeded') {
+    say(`failed:${attempt}`, false, 0);
+  }
+  first(`event:${statusAt}:${status}`, statusAt);
+  if (child) {
+    say(`child:${child.state}:${child.id}`, child, child.at);
+  }
   for (const { rows, ...stream } of streams) {
-    say(
-      `stream:${stream.name}`,
-      stream,
-      attempt,
-      Number(isFinal(stream.state)),
-      at,
-      ORDER.indexOf(stream.state),
-    );
-    latest(`rows:${stream.name}`, rows, rows ?? 0);
+    const { name, id = name, state } = stream;
+    const rank = [attempt, Number(isFinal(state)), at, ORDER.indexOf(state)];
+    say(`stream:${id}`, stream, ...rank);
+    latest(`rows:${id}`, rows, rows ?? 0);
   }
   warnings.forEach(warning => say(`warning:${warning}`, warning));
-  return parts;
+  return facts;
 }
 
-/** The keys with a prefix, failed streams first, and past `most` of them those to drop. */
-function excess(parts: Reported, prefix: string, most: number): string[] {
-  const keys = Object.keys(parts).filter(key => key.startsWith(prefix));
-  return sortBy(keys, [
-    key => (parts[key].value as StreamReport).state !== 'failed',
-    key => key,
-  ]).slice(most);
+function keysUnder(facts: Reported, prefix: string): string[] {
+  return Object.keys(facts)
+    .filter(key => key.startsWith(prefix))
+    .sort();
+}
+
+/** What is known, less what a tool's present answer shows to be over. */
+function withoutOutdated(known: Reported, report: RunReport): Reported {
+  const before = readMerged(report.id, known);
+  // Airflow can run a finished run again under its id.
+  const isRerun = isFinal(before.status) && before.status !== report.status;
+  const kept = { ...known };
+  const outdated = [
+    ...(isFinal(report.status) ? [] : ['finishedAt', 'heardEndAt', 'message']),
+    ...(isRerun || report.streams
+      ? ['stream:', 'rows:'].flatMap(prefix => keysUnder(known, prefix))
+      : []),
+  ];
+  outdated.forEach(key => delete kept[key]);
+  if (isRerun && statusOf(before) !== 'cancelled') {
+    kept['failed:0'] = { value: statusOf(before) === 'failed', rank: [] };
+  }
+  return kept;
 }
 
 /**
@@ -108,60 +160,140 @@ function excess(parts: Reported, prefix: string, most: number): string[] {
  */
 export function mergeReport(
   known: Reported,
-  report: RunReport,
+  report: ReportedRun,
   at: number | 'current',
   now: number,
 ): Reported {
   const current = at === 'current';
-  const merged = { ...known };
-  if (current && !isFinal(report.status)) {
-    // Airflow can run a finished run again under its id.
-    ['finishedAt', 'heardEndAt', 'message'].forEach(key => delete merged[key]);
-  }
-  for (const [key, part] of Object.entries(
-    partsOf(report, current ? 0 : at, now),
+  const merged = current ? withoutOutdated(known, report) : { ...known };
+  for (const [key, fact] of Object.entries(
+    factsOf(report, current ? 0 : at, now),
   )) {
     const replaces = current && !key.startsWith('heard');
-    if (!merged[key] || replaces || outranks(part, merged[key])) {
-      merged[key] = part;
+    if (!merged[key] || replaces || outranks(fact, merged[key])) {
+      merged[key] = fact;
     }
   }
-  const cutStreams = excess(merged, 'stream:', MAX_STREAMS);
-  if (cutStreams.length > 0) {
-    merged.streamsCut = { value: true, rank: [] };
-  }
-  for (const key of [
-    ...cutStreams,
-    ...excess(merged, 'warning:', MAX_WARNINGS),
-  ]) {
+  for (const key of keysUnder(merged, 'warning:').slice(MAX_WARNINGS)) {
     delete merged[key];
-    delete merged[key.replace('stream:', 'rows:')];
+  }
+  if (!isFinal(report.status) && Object.keys(merged).length > MAX_FACTS) {
+    throw new InputError(
+      'This run has too many streams and events. Report its end, and use a new id.',
+    );
   }
   return merged;
 }
 
-export function readMerged(id: string, parts: Reported): MergedRun {
-  const keys = Object.keys(parts).sort();
-  const under = (prefix: string): unknown[] =>
-    keys.filter(key => key.startsWith(prefix)).map(key => parts[key].value);
-  return {
-    ...(Object.fromEntries(
-      keys
-        .filter(key => !key.includes(':'))
-        .map(key => [key, parts[key].value]),
-    ) as unknown as MergedRun),
-    id,
-    streams: (under('stream:') as StreamReport[]).map(stream => ({
-      ...stream,
-      rows: parts[`rows:${stream.name}`]?.value as number | undefined,
-    })),
-    warnings: [
-      ...(under('warning:') as string[]),
-      ...(parts.streamsCut
-        ? [
-            `Only ${MAX_STREAMS} of its streams are kept, so their rows are not added up.`,
-          ]
-        : []),
-    ],
+/** Follows starts and endings in order of time. A start after an ending begins a new attempt. */
+function replay<T extends Event>(
+  events: T[],
+): Pick<MergedRun, 'status' | 'attempt' | 'failedBefore'> & {
+  restart?: T;
+  end?: T;
+} {
+  let state: ReturnType<typeof replay<T>> = {
+    status: 'running',
+    attempt: 1,
+    failedBefore: false,
   };
+  for (const event of sortBy(events, 'at', each =>
+    ORDER.indexOf(each.status),
+  )) {
+    const { status, attempt, failedBefore, end } = state;
+    if (isFinal(event.status)) {
+      const isWorse = ORDER.indexOf(event.status) > ORDER.indexOf(status);
+      state.status = isWorse ? event.status : status;
+      state.end ??= event;
+    } else if (end) {
+      state = {
+        status: 'running',
+        attempt: attempt! + 1,
+        failedBefore:
+          status === 'cancelled' ? failedBefore : status === 'failed',
+        restart: event,
+      };
+    }
+  }
+  return state;
+}
+
+/** A child job is failed until it has started again and completed. */
+function childrenOf(facts: Reported): PartReport[] {
+  const reports = keysUnder(facts, 'child:').map(
+    key => facts[key].value as NonNullable<ReportedRun['child']>,
+  );
+  return Object.values(groupBy(reports, 'id')).map(ofOneJob => {
+    const { status, failedBefore } = replay(
+      ofOneJob.map(({ state, at }) => ({ status: state as Status, at })),
+    );
+    const [{ at, ...child }] = ofOneJob;
+    const isUnmended = failedBefore && status !== 'succeeded';
+    return {
+      ...child,
+      state: isUnmended ? 'failed' : (status as PartReport['state']),
+    };
+  });
+}
+
+/** For a run that is told in events: its present attempt, whose outputs share its state. */
+function withEvents(run: MergedRun, facts: Reported): MergedRun {
+  const events = keysUnder(facts, 'event:').map(key => {
+    const [, at, status] = key.split(':');
+    const believedAt = facts[key].value as number;
+    return { status: status as Status, at: Number(at), believedAt };
+  });
+  if (events.length === 0) {
+    return run;
+  }
+  const { status, attempt, failedBefore, restart, end } = replay(events);
+  return {
+    ...run,
+    status,
+    attempt,
+    failedBefore,
+    startedAt: restart?.believedAt ?? run.startedAt,
+    finishedAt: end?.believedAt,
+    streams: run.streams.map(stream => ({
+      ...stream,
+      state: status as PartReport['state'],
+    })),
+  };
+}
+
+export function readMerged(id: string, facts: Reported): MergedRun {
+  const fields = Object.fromEntries(
+    Object.keys(facts)
+      .filter(key => !key.includes(':'))
+      .map(key => [key, facts[key].value]),
+  ) as unknown as MergedRun;
+  const { attempt = 1, status, partial } = fields;
+
+  const streams = keysUnder(facts, 'stream:').flatMap(key => {
+    const stream = facts[key].value as PartReport;
+    const rows = facts[key.replace('stream:', 'rows:')]?.value as number;
+    // A later attempt at the whole job has succeeded without it.
+    const isGone =
+      stream.state === 'failed' &&
+      facts[key].rank[0] < attempt &&
+      status === 'succeeded' &&
+      !partial;
+    return isGone ? [] : { ...stream, rows };
+  });
+  const earlier = keysUnder(facts, 'failed:')
+    .map(key => Number(key.split(':')[1]))
+    .filter(number => number < attempt);
+  const run = withEvents(
+    {
+      ...fields,
+      id,
+      streams,
+      warnings: keysUnder(facts, 'warning:').map(
+        key => facts[key].value as string,
+      ),
+      failedBefore: facts[`failed:${Math.max(...earlier)}`]?.value === true,
+    },
+    facts,
+  );
+  return { ...run, streams: [...run.streams, ...childrenOf(facts)] };
 }

@@ -1,5 +1,3 @@
-import { sortBy } from 'lodash';
-import { DAY } from '../../platform/time';
 import {
   getChecks,
   isDeclared,
@@ -16,6 +14,7 @@ import {
 import { getRuns } from '../../refresh/runs/RunRecord';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
+import type { Endings, Mention } from './Endings';
 import type { ReportedCheck } from './Report';
 
 /** Judges `rows` checks along with the report, so that no verdict is green while they wait for a runner. */
@@ -38,10 +37,22 @@ export async function judgeCount(
   });
 }
 
-const MAX_CHECKS = 1000;
-/** A test that the tool has gone on without for this long has been deleted there. */
-const FORGOTTEN_AFTER = 7 * DAY;
+/** After every check that a definition can declare. */
+const POSITION = 1000;
 const BADNESS = ['passed', 'pending', 'error', 'failed'];
+
+function passedAt({ definition }: CheckRecord): number {
+  return (!isDeclared(definition) && definition.passedAt) || 0;
+}
+
+export function mentionOfCheck({
+  name,
+  checkedAt,
+  definition,
+}: CheckRecord): Mention {
+  const groups = isDeclared(definition) ? [] : definition.groups;
+  return { type: 'check', id: name, at: checkedAt!, groups };
+}
 
 function supersedes(
   check: ReportedCheck,
@@ -51,27 +62,42 @@ function supersedes(
   if (!before) {
     return true;
   }
-  // A test that was skipped says nothing against one that failed.
-  if (
-    isDeclared(before.definition) ||
-    (check.state === 'pending' && isBad(before.state))
-  ) {
+  if (isDeclared(before.definition)) {
     return false;
+  }
+  // A test that was skipped says nothing against one that failed, whichever comes first.
+  if (check.state === 'pending' && isBad(before.state)) {
+    return false;
+  }
+  if (before.state === 'pending' && check.state !== 'pending') {
+    return at >= passedAt(before);
   }
   return at === before.checkedAt
     ? BADNESS.indexOf(check.state) > BADNESS.indexOf(before.state)
     : at > before.checkedAt!;
 }
 
-/** Stores the results of another tool's tests. Of two results of one test, the later counts. */
+/**
+ * Stores the results of another tool's tests, and removes those that have
+ * ended. Of two results of one test, the later counts.
+ */
 export function recordReportedChecks(
   locked: LockedStatuses,
   { id: dashboardId, source, location }: DashboardRecord,
+  endings: Endings,
   reported: ReportedCheck[],
   at: number,
 ): Promise<void> {
   const recordOf = (
-    { name, severity, state, message, detail, totalRows }: ReportedCheck,
+    {
+      name,
+      severity,
+      state,
+      message,
+      detail,
+      totalRows,
+      groups,
+    }: ReportedCheck,
     before?: CheckRecord,
   ): CheckRecord => {
     const evidence =
@@ -86,7 +112,7 @@ export function recordReportedChecks(
       state,
       location,
       ownSource: source!,
-      position: MAX_CHECKS,
+      position: POSITION,
       maxAge: null,
       dueAt: null,
       expiresAt: null,
@@ -99,6 +125,8 @@ export function recordReportedChecks(
         blocking: false,
         covers: [],
         rule: { kind: 'reported' },
+        groups,
+        passedAt: state === 'passed' ? at : before && passedAt(before),
       },
       result,
       history: historyWith(before?.history ?? [], result, at),
@@ -112,20 +140,13 @@ export function recordReportedChecks(
         byName.set(check.name, recordOf(check, byName.get(check.name)));
       }
     }
-    const others = [...byName.values()].filter(
-      check => !isDeclared(check.definition),
-    );
-    const newest = others.reduce(
-      (latest, check) => Math.max(latest, check.checkedAt!),
-      0,
-    );
-    const kept = sortBy(
-      others.filter(check => check.checkedAt! > newest - FORGOTTEN_AFTER),
-      [check => !isBad(check.state), 'severity', 'name'],
-    );
-    return [
-      ...checks.filter(check => isDeclared(check.definition)),
-      ...kept.slice(0, MAX_CHECKS),
-    ];
+    return [...byName.values()].filter(check => {
+      if (isDeclared(check.definition)) {
+        return true;
+      }
+      const mention = mentionOfCheck(check);
+      endings.endIfUnlisted(mention);
+      return !endings.isEnded(mention);
+    });
   });
 }

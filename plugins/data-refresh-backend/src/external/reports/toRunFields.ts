@@ -1,11 +1,16 @@
 import type { Failure, Stream } from 'backstage-plugin-data-refresh-common';
-import { sumBy } from 'lodash';
+import { map, sortBy, sumBy } from 'lodash';
 import { failureOf } from '../../refresh/runs/failures';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
 import { withSample } from '../../refresh/runs/samples';
 import { toIso } from '../../platform/time';
-import { isFinal, type MergedRun } from './mergeReport';
-import { NEVER_ENDED } from '../../verdict/status/sentences';
+import type { Outcome } from './judgeRuns';
+import { isFinal, readMerged, statusOf, type MergedRun } from './mergeReport';
+import type { PartReport } from './Report';
+import { describeParts, NEVER_ENDED } from '../../verdict/status/sentences';
+
+/** All of a run's streams count, but only so many are shown. */
+const SHOWN_STREAMS = 500;
 
 /** The moment that orders a run among its dashboard's others: its start, as near as is known. */
 export function beganAt({
@@ -17,15 +22,23 @@ export function beganAt({
   return Math.min(startedAt ?? queuedAt ?? heardAt, finishedAt ?? Infinity);
 }
 
-function streamsOf(
-  { streams = [] }: MergedRun,
-  status: RunRecord['status'],
-): Stream[] {
-  const settled = status === 'succeeded' ? status : 'cancelled';
-  return streams.map(
+/** A stream that is still open when its run ends has ended with it. */
+function settledParts(merged: MergedRun, hasEnded: boolean): PartReport[] {
+  const settled = merged.status === 'succeeded' ? 'succeeded' : 'cancelled';
+  return merged.streams.map(part =>
+    hasEnded && !isFinal(part.state) ? { ...part, state: settled } : part,
+  );
+}
+
+function shownStreams(parts: PartReport[]): Stream[] {
+  const shown = sortBy(parts, ({ state }) => state !== 'failed').slice(
+    0,
+    SHOWN_STREAMS,
+  );
+  return sortBy(shown, 'name').map(
     ({ name, state, rows = null, startedAt = null, finishedAt = null }) => ({
       name,
-      state: isFinal(status) && !isFinal(state) ? settled : state,
+      state,
       rows,
       startedAt: toIso(startedAt),
       finishedAt: toIso(finishedAt),
@@ -33,14 +46,38 @@ function streamsOf(
   );
 }
 
+/** A failure stands while the run is tried again, and if that attempt is cancelled. */
+function failureIn(
+  { message: detail, streams, failedBefore }: MergedRun,
+  status: RunRecord['status'],
+  source: string,
+): Failure | null {
+  const failure = failureOf('external', { source, detail });
+  if (status !== 'failed') {
+    const reason = 'An attempt failed, and no later one has succeeded.';
+    return failedBefore && status !== 'succeeded'
+      ? { ...failure, reason }
+      : null;
+  }
+  const names = map(
+    streams.filter(({ state }) => state === 'failed'),
+    'name',
+  ).sort();
+  return names.length > 0
+    ? {
+        ...failure,
+        reason: describeParts({ state: 'failed', names, count: names.length }),
+      }
+    : failure;
+}
+
 function countOf(
-  { rowsRead, rowsLanded, streams = [], streamsCut }: MergedRun,
+  { rowsRead, rowsLanded, streams }: MergedRun,
   open: boolean,
 ): Pick<RunRecord, 'rows' | 'counting'> {
   const counted = streams.filter(stream => stream.rows !== undefined);
   const landed =
-    rowsLanded ??
-    (counted.length > 0 && !streamsCut ? sumBy(counted, 'rows') : undefined);
+    rowsLanded ?? (counted.length > 0 ? sumBy(counted, 'rows') : undefined);
   return rowsRead !== undefined &&
     (landed === undefined || (open && !rowsLanded))
     ? { rows: rowsRead, counting: 'read' }
@@ -58,11 +95,7 @@ export function toRunFields(
   now: number,
 ): Partial<RunRecord> {
   const lost = !isFinal(merged.status) && lostAt <= now;
-  // Some tools can stop a run only by failing it.
-  const stopped =
-    merged.status === 'failed' && merged.cancelSentAt !== undefined;
-  const status =
-    (lost && 'failed') || (stopped && 'cancelled') || merged.status;
+  const status = lost ? 'failed' : statusOf(merged);
   const open = !isFinal(status);
   const began = beganAt(merged);
   const endedAt = lost
@@ -74,10 +107,7 @@ export function toRunFields(
     merged.heardAt <
       (open || lost ? Infinity : Math.min(endedAt, merged.heardEndAt!));
   const count = countOf(merged, open);
-  const detail = merged.message;
-  const failure: Failure = lost
-    ? { class: 'lost', reason: NEVER_ENDED, detail }
-    : failureOf('external', { ...before, detail });
+  const parts = settledParts(merged, !open).filter(part => !part.reused);
 
   return {
     status,
@@ -88,10 +118,39 @@ export function toRunFields(
     leaseExpiresAt: open ? lostAt : null,
     attempt: merged.attempt ?? 1,
     stages: merged.stage ? [{ stage: merged.stage, startedAt: null }] : [],
-    streams: streamsOf(merged, status),
+    streams: shownStreams(parts),
     samples: open ? withSample(before.samples, count.rows, now) : [],
     bytes: merged.bytes ?? null,
-    warnings: merged.warnings,
-    failure: status === 'failed' ? failure : null,
+    warnings: [
+      ...merged.warnings!,
+      ...(parts.length > SHOWN_STREAMS
+        ? [
+            `${SHOWN_STREAMS} of its ${parts.length} streams are shown. All of them count.`,
+          ]
+        : []),
+    ],
+    failure: lost
+      ? { class: 'lost', reason: NEVER_ENDED, detail: merged.message }
+      : failureIn(merged, status, before.source),
+  };
+}
+
+/** What a stored run means for its parts. Nothing, while its first attempt goes on. */
+export function toOutcome(run: RunRecord): Outcome | undefined {
+  const { id, queuedAt, finishedAt, failure, reported } = run;
+  if (!reported || (finishedAt === null && !failure)) {
+    return undefined;
+  }
+  const merged = readMerged(run.outsideId!, reported);
+  const ended = run.status === 'succeeded' ? run.status : 'cancelled';
+  return {
+    id,
+    startedAt: queuedAt,
+    endedAt: finishedAt ?? queuedAt,
+    status: failure ? 'failed' : ended,
+    isWhole: !merged.partial,
+    listsAll: !merged.partial && merged.status === 'succeeded',
+    isIncrement: !!merged.incremental,
+    parts: settledParts(merged, true),
   };
 }

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { mockCredentials } from '@backstage/backend-test-utils';
 import { merge } from 'lodash';
 import request from 'supertest';
+import { runResults } from '../../__testUtils__/dbtArtifacts';
 import { sql } from '../../__testUtils__/entities';
 import { pathOf } from '../../__testUtils__/TestClient';
 import { describePortal } from '../../__testUtils__/TestPortal';
@@ -67,7 +68,7 @@ describePortal('a database of storage format 1', createPortal => {
   afterEach(() => airflow.close());
 
   /** Starts today's backend at the moment of the recording, with the same catalog and tool. */
-  async function upgrade(options?) {
+  async function upgrade(options?, alter?) {
     const portal = await createPortal();
     const old = JSON.parse(
       await readFile(`${RECORDINGS}/${portal.db.client.dialect}.json`, 'utf8'),
@@ -82,6 +83,7 @@ describePortal('a database of storage format 1', createPortal => {
     old.dag.runs.forEach(run => airflow.addRun(old.dag.target, run));
     portal.toolTypes.push(airflowToolType);
 
+    alter?.(old.tables);
     await restore(portal.db, old);
     const replica = await portal.start(
       merge({ sources: { airflow: airflow.settings } }, old.config),
@@ -170,6 +172,41 @@ describePortal('a database of storage format 1', createPortal => {
     expect(await api.ok('get', `${pathOf('shop')}/runs`)).toMatchObject(
       withoutProse(old.answers[`${pathOf('shop')}/runs`]),
     );
+  });
+
+  it('lets a failed model and a failed test stand, until they build or are gone', async () => {
+    const { api, portal } = await upgrade();
+    const dbt = async (command, nodes) => {
+      portal.pass('1m');
+      await api.ok(
+        'post',
+        `${pathOf('shop')}/reports/dbt`,
+        runResults(portal.now, command, nodes),
+      );
+      return (await api.dashboard('shop')).reason;
+    };
+    expect(await dbt('run --select orders', { orders: 'success' })).toContain(
+      '"customers" failed',
+    );
+    expect(
+      await dbt('run --select customers', { customers: 'success' }),
+    ).toContain('not_null_orders_total');
+    await dbt('build', { orders: 'success', customers: 'success' });
+    expect(await api.dashboard('shop')).toMatchObject({
+      failure: null,
+      checks: { total: 0 },
+    });
+  });
+
+  it('fails a run that was stored as good despite a failed stream', async () => {
+    const { api } = await upgrade({ sync: false }, ({ runs }) => {
+      runs.find(run => run.outside_id === '1').streams =
+        '[{"name":"a","state":"failed","rows":null,"startedAt":null,"finishedAt":null}]';
+    });
+    expect(await api.dashboard('collections')).toMatchObject({
+      verdict: 'failing',
+      lastRun: { status: 'failed' },
+    });
   });
 
   it('sends what was pending, repeats nothing, and ends a mute and a quiet period on time', async () => {

@@ -51,6 +51,10 @@ export interface Judgement extends Finding {
 /** A test that another tool runs and reports, and that no definition declares. */
 type ReportedDefinition = Omit<Check, 'rule'> & {
   rule: { kind: 'reported' };
+  /** A listing of any of these says whether the test still exists. */
+  groups?: string[];
+  /** When it last passed, which a later skip would hide. */
+  passedAt?: number;
 };
 
 /** Each check of a dashboard, and its latest result. */

@@ -1,4 +1,8 @@
-import type { Definition, Failure } from 'backstage-plugin-data-refresh-common';
+import {
+  runsOnRequest,
+  type Definition,
+  type Failure,
+} from 'backstage-plugin-data-refresh-common';
 import { differenceBy, groupBy } from 'lodash';
 import { hasCome } from '../../platform/time';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
@@ -92,7 +96,7 @@ export function requestChecks(
 ): Promise<void> {
   return updateChecks(locked, [dashboardId], checks =>
     checks.map(check =>
-      check.maxAge === null && isDeclared(check.definition)
+      runsOnRequest(check.definition.rule.kind)
         ? { ...check, dueAt: locked.now }
         : check,
     ),

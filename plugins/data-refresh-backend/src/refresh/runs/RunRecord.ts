@@ -25,6 +25,8 @@ export const runsTable = new Table('runs', {
   /** The run's id in another tool. */
   outsideId: text.orNull,
   reported: json<Reported>().orNull,
+  /** The state of some part of a refresh elsewhere rests on this run. */
+  decides: flag,
   counting: oneOf<Run['counting']>(),
   number,
   status: oneOf<RunStatus>(),

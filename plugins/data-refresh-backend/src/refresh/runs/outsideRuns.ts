@@ -77,26 +77,74 @@ export async function hasEndedSince(
     .first('id'));
 }
 
-/** The newest good run, if any, and the ended runs that began after it, oldest first. */
-export async function findEndedSinceGood(
+/** The run that began last, among those that have ended and match. */
+export async function findLastEnded(
   db: Knex,
   status: Status,
-): Promise<EndedRun[]> {
-  const [good] = await runsTable.read(
-    selectOutside(db, status, { status: 'succeeded' }).limit(1),
-    'queuedAt',
-  );
-  const runs = await runsTable.read(
-    selectOutside(db, status)
-      .whereNotNull('finished_at')
-      .where('queued_at', '>=', good?.queuedAt ?? 0),
+  filter?: Filter<RunRecord>,
+): Promise<EndedRun | undefined> {
+  const [run] = await runsTable.read(
+    selectOutside(db, status, filter).whereNotNull('finished_at').limit(1),
     ...ENDED,
   );
-  return runs.reverse().map(({ queuedAt, finishedAt, ...run }) => ({
-    ...run,
-    startedAt: queuedAt,
-    finishedAt: finishedAt!,
-  }));
+  return (
+    run && { ...run, startedAt: run.queuedAt, finishedAt: run.finishedAt! }
+  );
+}
+
+/**
+ * The runs that the verdict rested on, with those that have `changed`, oldest
+ * first. With `recent`, also that many of the newest, and the newest good one.
+ */
+export async function findDecidingRuns(
+  db: Knex,
+  status: Status,
+  changed: number[],
+  recent: number,
+): Promise<RunRecord[]> {
+  const ids = (filter: Filter<RunRecord>): Knex.QueryBuilder =>
+    selectOutside(db, status, filter).pluck('id');
+  const wanted: number[] = [
+    ...changed,
+    ...(await ids({ decides: true }).clearOrder()),
+    ...(recent > 0
+      ? [
+          ...(await ids({}).whereNotNull('finished_at').limit(recent)),
+          ...(await ids({ status: 'succeeded' }).limit(1)),
+        ]
+      : []),
+  ];
+  return (await findOutsideRuns(db, status, { id: wanted })).reverse();
+}
+
+/** Marks which of `runs` the verdict now rests on. Those are not pruned. */
+export async function markDecidingRuns(
+  db: Knex,
+  runs: RunRecord[],
+  needed: Set<number>,
+): Promise<void> {
+  await runsTable.updateEach(
+    db,
+    'id',
+    runs
+      .filter(run => run.decides !== needed.has(run.id))
+      .map(({ id }) => ({ id, decides: needed.has(id) })),
+  );
+}
+
+/** How many runs that began at or after `time` have failed, and when the first did. */
+export async function countFailedSince(
+  db: Knex,
+  status: Status,
+  time: number,
+): Promise<{ count: number; since: number }> {
+  const [{ count, since }] = await selectOutside(db, status)
+    .clearOrder()
+    .where('queued_at', '>=', time)
+    .whereNotNull('failure')
+    .count({ count: '*' })
+    .select(db.raw('min(coalesce(finished_at, queued_at)) as since'));
+  return { count: Number(count), since: Number(since) };
 }
 
 /** Cancels the open runs in another tool, once the dashboards follow another target. */

@@ -22,6 +22,7 @@ export async function pruneRuns(
         'runs.dashboard_id',
       )
       .whereNotNull('runs.finished_at')
+      .where('runs.decides', false)
       .where('runs.queued_at', '<', cutoff)
       .whereRaw('runs.number <= status.run_count - ?', [ALWAYS_KEPT])
       .whereRaw('runs.id <> coalesce(status.failed_run_id, 0)')

@@ -3,6 +3,7 @@ import type {
   Mute,
   RefreshKind,
   Schedule,
+  TroubledPart,
 } from 'backstage-plugin-data-refresh-common';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 
@@ -34,6 +35,13 @@ export interface Watch {
     reason: string;
     shared: boolean;
   } | null;
+}
+
+/** The parts of a refresh elsewhere that are in the worst state: the first few names, and how many there are. */
+export interface WorstParts {
+  state: TroubledPart['state'];
+  names: string[];
+  count: number;
 }
 
 const { number, flag } = column;
@@ -78,6 +86,8 @@ export const statusTable = new Table('status', {
   /** When the last finished run started. */
   lastStartAt: time,
   servedRunId: number.orNull,
+  /** The last run elsewhere that succeeded, even if it covered only some parts. */
+  lastGoodRunId: number.orNull,
   lastSuccessAt: time,
   /** The served data was read while an upstream was in trouble. */
   readWhileBroken: flag,
@@ -86,6 +96,7 @@ export const statusTable = new Table('status', {
   failures: number,
   failingSince: time,
   failedRunId: number.orNull,
+  worstParts: column.json<WorstParts>().orNull,
   /** How many of those failures were of the current version. */
   backoff: number,
   retryAt: time,

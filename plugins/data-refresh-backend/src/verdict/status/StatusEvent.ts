@@ -24,8 +24,15 @@ export interface EndedRun {
 
 /** How a dashboard's runs in another tool stand. */
 export interface ReportedHistory {
-  /** The newest good run, if any, and all that began after it, oldest first. */
-  ended: EndedRun[];
+  /** Of the runs that have ended: the last, the last that was not cancelled, and the last good one. */
+  last?: EndedRun;
+  decisive?: EndedRun;
+  good?: EndedRun;
+  /** The run that the oldest of the data is from. */
+  served?: { id: number; startedAt: number; endedAt: number };
+  /** Absent if no failure stands. */
+  failing?: Pick<Status, 'failures' | 'failingSince' | 'failedRunId'>;
+  worstParts: Status['worstParts'];
   active?: { id: number; queuedAt: number };
   runCount: number;
   upstreamInTrouble: boolean;

@@ -20,10 +20,6 @@ const NO_FAILURES = {
   retryAt: null,
 };
 
-function isDecisive({ status }: EndedRun): boolean {
-  return status === 'succeeded' || status === 'failed';
-}
-
 /** Counts a run as the latest. A good run is served, and ends the failure streak. */
 function count(before: Status, run: EndedRun): Status {
   const { id, startedAt, finishedAt } = run;
@@ -164,32 +160,29 @@ export function finish(
   return conclude(before, status, run, upstreamInTrouble, now);
 }
 
-/** A status after reports from another tool. Reports come in any order, so the runs are counted afresh. */
+/** A status after reports from another tool. Reports come in any order, so nothing of the earlier count is kept. */
 export function recount(
   before: Status,
-  { ended, active, runCount, upstreamInTrouble }: ReportedHistory,
+  history: ReportedHistory,
   now: number,
 ): Status {
-  const counted = ended.reduce(count, {
+  const { last, decisive, served, failing, active } = history;
+  // A run of some parts does not make up for what is new upstream. One that the portal starts must, or it would be started again.
+  const caughtUp =
+    last?.status === 'succeeded' && !before.triggered ? (served ?? last) : last;
+  const status = {
     ...before,
     ...NO_FAILURES,
-    servedRunId: null,
-    lastSuccessAt: null,
-    lastRunId: null,
-    lastRunAt: null,
-    lastStartAt: null,
-  });
-  const status = {
-    ...counted,
-    runCount,
+    ...failing,
+    worstParts: history.worstParts,
+    servedRunId: served?.id ?? null,
+    lastGoodRunId: history.good?.id ?? null,
+    lastSuccessAt: served?.endedAt ?? null,
+    lastRunId: last?.id ?? null,
+    lastStartAt: caughtUp?.startedAt ?? null,
+    lastRunAt: active?.queuedAt ?? last?.finishedAt ?? null,
+    runCount: history.runCount,
     activeRunId: active?.id ?? null,
-    lastRunAt: active?.queuedAt ?? counted.lastRunAt,
   };
-  return conclude(
-    before,
-    status,
-    ended.findLast(isDecisive),
-    upstreamInTrouble,
-    now,
-  );
+  return conclude(before, status, decisive, history.upstreamInTrouble, now);
 }

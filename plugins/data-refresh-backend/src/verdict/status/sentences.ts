@@ -1,7 +1,13 @@
-import { followsUpstream } from 'backstage-plugin-data-refresh-common';
+import {
+  followsUpstream,
+  type Failure,
+} from 'backstage-plugin-data-refresh-common';
 import { activeWatch } from './deadlines';
 import type { CatalogError } from '../dashboards/DashboardRecord';
-import type { Status } from './Status';
+import type { Status, WorstParts } from './Status';
+
+/** How many parts a sentence names. */
+export const NAMED_PARTS = 3;
 
 export const SWITCHED_OFF = 'Its tool has switched its schedule off.';
 
@@ -34,4 +40,31 @@ export function describeCatalogError(
 ): string {
   const what = `The catalog cannot process ${entityRef}, so it ignores edits and keeps the last version that it could read.`;
   return withMessage ? `${what} ${message}` : what;
+}
+
+/** Such as `"orders", "users", "sales" and 3 more`. */
+export function listNames(names: string[], count = names.length): string {
+  const named = names.slice(0, NAMED_PARTS).map(name => `"${name}"`);
+  const more = count - named.length;
+  return new Intl.ListFormat('en-GB').format(
+    more > 0 ? [...named, `${more} more`] : named,
+  );
+}
+
+export function describeParts({ state, names, count }: WorstParts): string {
+  const list = listNames(names, count);
+  return {
+    failed: `${list} failed in the tool that runs the refresh.`,
+    skipped: `A run failed before it had built ${list}.`,
+    late: `The latest runs left out ${list}.`,
+  }[state];
+}
+
+/** Why a dashboard is failing. Its last failed run knows only of the parts that failed in it. */
+export function whyFailing({ worstParts }: Status, failure: Failure): string {
+  return failure.class === 'external' &&
+    worstParts &&
+    worstParts.state !== 'late'
+    ? describeParts(worstParts)
+    : failure.reason;
 }

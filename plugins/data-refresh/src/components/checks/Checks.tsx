@@ -1,7 +1,8 @@
 import { Flex } from '@backstage/ui';
-import type {
-  CheckList,
-  Dashboard,
+import {
+  runsOnRequest,
+  type CheckList,
+  type Dashboard,
 } from 'backstage-plugin-data-refresh-common';
 import { problemsFirst } from '../../format/checks';
 import { paceOfChecks } from '../../live/pace';
@@ -31,7 +32,11 @@ function Results({
     <Panel
       title={t('checks.tally.passing', { passed, total: items.length })}
       note={<span role="status">{inProgress && t('checks.running')}</span>}
-      action={<RunChecksButton dashboard={dashboard} inProgress={inProgress} />}
+      action={
+        items.some(({ kind }) => runsOnRequest(kind)) && (
+          <RunChecksButton dashboard={dashboard} inProgress={inProgress} />
+        )
+      }
     >
       <DividedList label={t('page.section.checks')}>
         {problemsFirst(items).map(check => (

@@ -3,6 +3,7 @@ import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { useView } from '../../view/useView';
 import { CheckStatusButton } from '../actions/CheckStatusButton';
+import { DismissButton } from '../actions/DismissButton';
 import { PublishAnywayButton, RunButton } from '../actions/RunNow';
 import { Freshness } from '../common/status/Freshness';
 import { Panel } from '../common/layout/Panel';
@@ -52,6 +53,7 @@ export function Headline(props: {
         </Flex>
         <Toolbar>
           {props.action}
+          <DismissButton dashboard={dashboard} />
           <CheckStatusButton dashboard={dashboard} />
           <PublishAnywayButton dashboard={dashboard} />
           {!dashboard.activeRun && (

@@ -64,6 +64,60 @@ describe('a dashboard that refreshes elsewhere', () => {
     );
   });
 
+  it.each([
+    [['reported', 'maxAge'], false],
+    [['reported', 'rows'], true],
+  ])('offers to run checks of kinds %j: %s', async (kinds, isOffered) => {
+    await open({}, 'checks', {
+      checks: { items: kinds.map(kind => aCheck({ kind, name: kind })) },
+    });
+    expect(Boolean(button('Run checks now'))).toBe(isOffered);
+  });
+
+  describe('with a failed model and a failed test', () => {
+    const openFailing = (overrides = {}) =>
+      open({ verdict: 'failing', ...overrides }, 'checks', {
+        checks: {
+          items: [
+            aCheck({ name: 'dbt: totals', kind: 'reported', state: 'failed' }),
+            aCheck({ name: 'own', kind: 'rows', state: 'failed' }),
+          ],
+        },
+        answers: {
+          listTroubledParts: {
+            items: ['orders', 'users'].map(name => ({
+              id: `model.${name}`,
+              name,
+              state: 'failed',
+            })),
+            pageInfo: {},
+          },
+        },
+      });
+
+    it('lets its owner dismiss some, with a reason', async () => {
+      const { api, user } = await openFailing();
+      await user.click(button('Dismiss failures')!);
+      await user.click(screen.getByRole('checkbox', { name: 'users: failed' }));
+      await user.click(button('Dismiss these')!);
+      expect(screen.getByText(/Give a reason/)).toBeVisible();
+      expect(api.dismiss).not.toHaveBeenCalled();
+
+      await user.type(screen.getByLabelText('Reason'), 'Retired');
+      await user.click(button('Dismiss these')!);
+      expect(api.dismiss).toHaveBeenCalledWith(REF, {
+        parts: ['model.orders'],
+        checks: ['dbt: totals'],
+        reason: 'Retired',
+      });
+    });
+
+    it('lets no operator dismiss them', async () => {
+      await openFailing({ can: { ...VIEWER, run: true } });
+      expect(button('Dismiss failures')).toBeNull();
+    });
+  });
+
   it('is counted, and never green, while its verdict is unknown', async () => {
     await renderScreen(<HomeWidget />, {
       dashboards: [outside({ verdict: 'unknown', needsAttention: true })],

@@ -1,7 +1,11 @@
 import {
+  dashboardSchema,
+  dismissalBodySchema,
+  pageSchema,
   receiptSchema,
   reportBodySchema,
   statusCheckSchema,
+  troubledPartSchema,
 } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
 import { z } from 'zod';
@@ -73,7 +77,8 @@ function reportRoutes({ outside }: Operations, byKey: boolean): Route[] {
     route({
       ...shared,
       id: `reportDbt${suffix}`,
-      summary: "Report dbt's run_results.json or sources.json",
+      summary:
+        "Report dbt's run_results.json, sources.json, freshness.json or manifest.json",
       path: `${base}/reports/dbt`,
       body: z.unknown(),
       bodyLimit: 32 * MB,
@@ -105,6 +110,27 @@ export function outsideRoutes(operations: Operations): Route[] {
       path: `${DASHBOARD}/check-status`,
       reply: statusCheckSchema,
       handle: ({ caller, ref }) => operations.outside.checkStatus(caller, ref),
+    }),
+    route({
+      id: 'listTroubledParts',
+      summary:
+        'The parts of a refresh elsewhere that are failed, skipped or late',
+      method: 'get',
+      path: `${DASHBOARD}/troubled-parts`,
+      reply: pageSchema(troubledPartSchema),
+      handle: ({ caller, ref }) => operations.parts.list(caller, ref),
+    }),
+    route({
+      id: 'dismiss',
+      summary:
+        'Forget what has so far been reported of some parts and tests. 409 if one is not in trouble',
+      method: 'post',
+      path: `${DASHBOARD}/dismissals`,
+      body: dismissalBodySchema,
+      bodyLimit: 2 * MB,
+      reply: dashboardSchema,
+      handle: ({ caller, ref, body }) =>
+        operations.parts.dismiss(caller, ref, body),
     }),
   ];
 }

@@ -1,3 +1,4 @@
+import type { PartReport } from '../../reports/Report';
 import { isModel, parseNodeId, type Result } from './parseArtifact';
 
 // These bound the work for each text, however long it is.
@@ -51,8 +52,16 @@ class NameFinder {
 const GENERATED_NAME =
   /^(source_)?(not_null|unique|accepted_values|relationships|dbt_utils|dbt_expectations)_/;
 
-function spellingsOf({ name, suffix, unique_id: id }: Result): string[] {
+function spellingsOf(id: string): string[] {
+  const { name, suffix } = parseNodeId(id);
   return suffix ? [name, `${name}.${suffix}`, id] : [name, id];
+}
+
+/** Whether an entry of `target.models` means this part. */
+export function isSpelled({ id, name }: PartReport, spelling: string): boolean {
+  return id
+    ? spellingsOf(id).includes(spelling)
+    : bareName(name) === bareName(spelling);
 }
 
 /** Gives `orders` for `orders`, `orders.v2` and `model.shop.orders`. */
@@ -80,12 +89,16 @@ export class Selection {
   }
 
   hasModel(model: Result): boolean {
-    return spellingsOf(model).some(spelling => this.wanted.has(spelling));
+    return spellingsOf(model.unique_id).some(spelling =>
+      this.wanted.has(spelling),
+    );
   }
 
   /** The wanted models that are not among `models`. */
   missingFrom(models: Result[]): string[] {
-    const present = new Set(models.flatMap(spellingsOf));
+    const present = new Set(
+      models.flatMap(model => spellingsOf(model.unique_id)),
+    );
     return [...this.wanted].filter(spelling => !present.has(spelling));
   }
 

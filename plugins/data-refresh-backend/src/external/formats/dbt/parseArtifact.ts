@@ -1,27 +1,43 @@
+import { get } from 'lodash';
 import { z } from 'zod';
 import { parseInput } from '../../../platform/config/parse';
 import { count, identifier, instant, list, parseEach } from '../fields';
 
-const SCHEMA_URL = /\/(run-results|sources)\/v\d+\.json$/;
+const SCHEMA_URL = /\/(run-results|sources|freshness|manifest)\/v\d+\.json$/;
 
-const artifactSchema = z.object({
+const metadataSchema = z.object({
   metadata: z.object({
     dbt_schema_version: z
       .string()
-      .regex(SCHEMA_URL, 'Expected that of run_results.json or sources.json.'),
+      .regex(
+        SCHEMA_URL,
+        'Expected that of run_results.json, sources.json, freshness.json or manifest.json.',
+      ),
+    dbt_version: z.string().nullish(),
     generated_at: instant,
     invocation_id: z.string().nullish(),
     invocation_started_at: instant.nullish(),
   }),
+});
+
+const resultsSchema = z.object({
   results: list,
   elapsed_time: z.number().nullish(),
   args: z
-    .object({
+    .looseObject({
       which: z.string().nullish(),
+      invocation_command: z.string().nullish(),
       empty: z.boolean().nullish(),
-      sample: z.unknown().optional(),
     })
     .nullish(),
+});
+
+const nodesSchema = z.record(z.string(), z.unknown());
+
+const manifestSchema = z.object({
+  nodes: nodesSchema,
+  sources: nodesSchema,
+  unit_tests: nodesSchema.nullish(),
 });
 
 // The oldest schemas allow a number where dbt now writes text.
@@ -30,13 +46,14 @@ const words = z.union([z.number().transform(String), z.string()]).nullish();
 const resultSchema = z.object({
   unique_id: identifier,
   // Not an enum: dbt adds statuses without a new schema version.
-  status: identifier,
+  status: identifier.toLowerCase(),
   message: words,
   error: words,
   failures: count,
   timing: list.nullish(),
   adapter_response: z.looseObject({ rows_affected: count }).nullish(),
   compiled_code: z.string().nullish(),
+  batch_results: z.unknown().optional(),
   max_loaded_at: z.string().nullish(),
 });
 
@@ -57,9 +74,16 @@ interface NodeId {
 export type Result = z.infer<typeof resultSchema> &
   NodeId & { startedAt?: number; finishedAt?: number };
 
-export type Artifact = Omit<z.infer<typeof artifactSchema>, 'results'> & {
-  isFreshness: boolean;
-  results: Result[];
+export type Artifact = z.infer<typeof metadataSchema> &
+  Omit<z.infer<typeof resultsSchema>, 'results'> & {
+    type: 'run-results' | 'sources' | 'freshness';
+    results: Result[];
+  };
+
+/** The ids of the nodes that a project has. */
+export type Manifest = z.infer<typeof metadataSchema> & {
+  type: 'manifest';
+  ids: string[];
 };
 
 export function parseNodeId(id: string): NodeId {
@@ -70,6 +94,11 @@ export function parseNodeId(id: string): NodeId {
 /** Whether the node is a table or a view that dbt builds. */
 export function isModel({ kind }: NodeId): boolean {
   return kind === 'model' || kind === 'seed' || kind === 'snapshot';
+}
+
+/** dbt 2 writes fewer arguments, and other times and statuses. */
+export function isDbt2({ metadata }: Artifact): boolean {
+  return parseInt(metadata.dbt_version ?? '', 10) >= 2;
 }
 
 export function isTest({ kind }: NodeId): boolean {
@@ -91,13 +120,27 @@ function parseResult(entry: unknown, index: number): Result {
   };
 }
 
-/** Validates the fields that we read of `run_results.json` or `sources.json`. */
-export function parseArtifact(body: unknown): Artifact {
-  const artifact = parseInput(artifactSchema, body);
-  const [, type] = SCHEMA_URL.exec(artifact.metadata.dbt_schema_version) ?? [];
+/** Validates the fields that we read of an artifact. */
+export function parseArtifact(body: unknown): Artifact | Manifest {
+  const { metadata } = parseInput(metadataSchema, body);
+  const [, type] = SCHEMA_URL.exec(metadata.dbt_schema_version)!;
+  if (type === 'manifest') {
+    const {
+      nodes,
+      sources,
+      unit_tests: tests,
+    } = parseInput(manifestSchema, body);
+    // An ephemeral model is never built, so it is no part of a refresh.
+    const ids = Object.entries({ ...nodes, ...sources, ...tests })
+      .filter(([, node]) => get(node, 'config.materialized') !== 'ephemeral')
+      .map(([id]) => id);
+    return { metadata, type, ids };
+  }
+  const artifact = parseInput(resultsSchema, body);
   return {
     ...artifact,
-    isFreshness: type === 'sources',
+    metadata,
+    type: type as Artifact['type'],
     results: artifact.results.map(parseResult),
   };
 }

@@ -74,6 +74,7 @@ describe('a dbt run', () => {
       ),
     ).toStrictEqual({
       at: END,
+      listings: expect.any(Array),
       run: {
         id: 'first',
         status: 'succeeded',
@@ -81,19 +82,34 @@ describe('a dbt run', () => {
         finishedAt: END,
         streams: [
           {
+            id: 'model.shop.orders',
+            groups: ['dbt model'],
             name: 'orders',
             state: 'succeeded',
             rows: 99,
             startedAt: Date.parse('2025-03-01T07:15:01Z'),
             finishedAt: Date.parse('2025-03-01T07:15:09Z'),
           },
-          { name: 'countries', state: 'succeeded' },
-          { name: 'prices', state: 'succeeded' },
+          {
+            id: 'seed.shop.countries',
+            groups: ['dbt seed'],
+            isAside: true,
+            name: 'countries',
+            state: 'succeeded',
+          },
+          {
+            id: 'snapshot.shop.prices',
+            groups: ['dbt snapshot'],
+            isAside: true,
+            name: 'prices',
+            state: 'succeeded',
+          },
         ],
       },
       checks: [
         {
           name: 'dbt: shop.unique_orders_id.1a',
+          groups: ['dbt test'],
           state: 'passed',
           severity: 'error',
           message: 'The test passed.',
@@ -144,7 +160,7 @@ describe('a dbt run', () => {
       expect(read([model('orders', status), model('users')]).run).toMatchObject(
         {
           status: 'succeeded',
-          streams: [{ name: 'users' }],
+          streams: [{ name: 'orders', reused: true }, { name: 'users' }],
         },
       );
     },
@@ -242,6 +258,7 @@ describe('what is no refresh', () => {
     });
     expect(readDbtArtifact(body, undefined)).toEqual({
       at: END,
+      listings: expect.any(Array),
       checks: [expect.objectContaining({ state: 'failed' })],
       note: expect.stringContaining('not a refresh'),
     });
@@ -249,6 +266,32 @@ describe('what is no refresh', () => {
 
   it('gives no run when dbt selected nothing', () => {
     expect(read([]).run).toBeUndefined();
+  });
+});
+
+describe('what a command shows to exist', () => {
+  const WHOLE = { which: 'build', select: [], invocation_command: 'dbt build' };
+  const groupsFor = args =>
+    readDbtArtifact(
+      artifact([model('orders', 'error')], { args: { ...WHOLE, ...args } }),
+      undefined,
+    )
+      .listings?.map(({ group }) => group.split(' ')[1])
+      .filter(group => group !== 'operation');
+
+  it.each([
+    [{}, ['model', 'seed', 'snapshot', 'test']],
+    [{ defer: true, state: 'prod' }, ['model', 'seed', 'snapshot', 'test']],
+    [{ which: 'run', invocation_command: 'dbt -q run' }, ['model']],
+    [{ exclude: ['users'] }, ['selection']],
+    [{ resource_types: ['model'] }, ['selection']],
+    [{ selector: 'nightly' }, ['selection']],
+    [{ selector: 'changed', state: 'prod' }, []],
+    [{ select: ['tag:x,result:error+'] }, []],
+    [{ invocation_command: 'dbt retry' }, []],
+    [{ invocation_command: 'dbt --from-a-script' }, []],
+  ])('is, for args %j, all of %j', (args, groups) => {
+    expect(groupsFor(args)).toEqual(groups);
   });
 });
 
@@ -330,6 +373,7 @@ describe('target.models', () => {
   it('is no refresh if none of them was built', () => {
     expect(read(models, ['refunds'])).toEqual({
       at: END,
+      listings: expect.any(Array),
       checks: [],
       note: expect.stringContaining('none of target.models'),
     });
@@ -424,7 +468,8 @@ describe('a malformed artifact', () => {
   it.each([
     ['body', []],
     ['metadata', {}],
-    ['metadata.dbt_schema_version', artifact([], {}, 'manifest/v12')],
+    ['metadata.dbt_schema_version', artifact([], {}, 'catalog/v1')],
+    ['nodes', artifact([], {}, 'manifest/v12')],
     [
       'metadata.generated_at',
       artifact([], { metadata: { ...metadata, generated_at: '07:15' } }),

@@ -2,6 +2,7 @@ import { isBad } from '../../../refresh/checks/checkState';
 import type { ReportedCheck } from '../../reports/Report';
 import { checkName } from '../names';
 import { withoutUnknowns } from '../fields';
+import { freshnessName, groupsOf, testName, type Scope } from './listings';
 import type { Result } from './parseArtifact';
 
 type CheckOutcome = Pick<ReportedCheck, 'state' | 'severity' | 'message'>;
@@ -32,10 +33,11 @@ const FRESHNESS_OUTCOMES = new Map([
   ['runtime error', outcome('error', 'Its freshness could not be measured.')],
 ]);
 
-export function toTestCheck(result: Result): ReportedCheck {
+export function toTestCheck(result: Result, scope: Scope): ReportedCheck {
   const known = TEST_OUTCOMES.get(result.status);
   return withoutUnknowns({
-    name: checkName('dbt', result.unique_id.replace(/^test\./, '')),
+    name: testName(result.unique_id),
+    groups: groupsOf(result.unique_id, scope),
     ...(known ?? UNKNOWN),
     detail: known ? result.message || undefined : `Status: ${result.status}`,
     totalRows: known?.state === 'failed' ? result.failures : undefined,
@@ -43,8 +45,8 @@ export function toTestCheck(result: Result): ReportedCheck {
 }
 
 /**
- * A skipped test replaces its earlier failure. In a report with no other fault
- * that would turn the dashboard green, so the skip becomes an error.
+ * A skipped test proves nothing. In a report with no other fault the dashboard
+ * would be green all the same, so the skip becomes an error.
  */
 export function withSkipsJudged(
   checks: ReportedCheck[],
@@ -62,11 +64,12 @@ export function withSkipsJudged(
 
 export function toFreshnessCheck(result: Result): ReportedCheck {
   const known = FRESHNESS_OUTCOMES.get(result.status);
-  const source = result.unique_id.replace(/^source\./, '');
+
   const loaded =
     result.max_loaded_at && `Last loaded at ${result.max_loaded_at}`;
   return withoutUnknowns({
-    name: checkName('dbt', `freshness of ${source}`),
+    name: freshnessName(result.unique_id),
+    groups: groupsOf(result.unique_id),
     ...(known ?? UNKNOWN),
     detail: known
       ? result.error || loaded || result.message || undefined

@@ -1,22 +1,32 @@
-import type {
-  RunReport,
-  StreamReport,
-} from 'backstage-plugin-data-refresh-node';
 import { min } from 'lodash';
+import type { PartReport, ReportedRun } from '../../reports/Report';
 import { namer } from '../names';
 import { withoutUnknowns } from '../fields';
-import type { Artifact, Result } from './parseArtifact';
+import { groupsOf, type Scope } from './listings';
+import { isDbt2, type Artifact, type Result } from './parseArtifact';
 
 const MAX_FAULTS_SHOWN = 10;
 
-function stateOf({ status }: Result): StreamReport['state'] {
-  if (status === 'success') {
-    return 'succeeded';
-  }
-  return status === 'skipped' ? 'cancelled' : 'failed';
+/** dbt chose not to build the model, which is neither a refresh nor a fault. */
+export function wasLeftAlone({ status }: Result): boolean {
+  return status === 'no-op' || status === 'reused';
 }
 
-function toStreams(models: Result[]): StreamReport[] {
+function stateOf(node: Result): PartReport['state'] {
+  // dbt 2 gives `warn` to a model that it built with a warning.
+  if (node.status === 'success' || node.status === 'warn') {
+    return 'succeeded';
+  }
+  return node.status === 'skipped' || wasLeftAlone(node)
+    ? 'cancelled'
+    : 'failed';
+}
+
+function isFault(node: Result): boolean {
+  return stateOf(node) !== 'succeeded' && !wasLeftAlone(node);
+}
+
+function toStreams(models: Result[], scope: Scope): PartReport[] {
   const nameOf = namer(
     models,
     ({ name, suffix }) => (suffix ? `${name}.${suffix}` : name),
@@ -24,7 +34,11 @@ function toStreams(models: Result[]): StreamReport[] {
   );
   return models.map(model =>
     withoutUnknowns({
+      id: model.unique_id,
       name: nameOf(model),
+      groups: groupsOf(model.unique_id, scope),
+      isAside: model.kind !== 'model' || undefined,
+      reused: wasLeftAlone(model) || undefined,
       state: stateOf(model),
       rows: model.adapter_response?.rows_affected,
       startedAt: model.startedAt,
@@ -47,10 +61,10 @@ function describeFaults(faults: Result[]): string {
   return [...lines, ...(more ? [`and ${more} more`] : [])].join('\n');
 }
 
-function startOf(
-  { metadata, elapsed_time: seconds }: Artifact,
-  models: Result[],
-): number | undefined {
+function startOf(artifact: Artifact, models: Result[]): number | undefined {
+  const { metadata } = artifact;
+  // dbt 2 adds up the times of nodes that ran side by side.
+  const seconds = isDbt2(artifact) ? undefined : artifact.elapsed_time;
   const end = metadata.generated_at;
   const starts = [
     metadata.invocation_started_at,
@@ -66,21 +80,27 @@ function startOf(
 export function toRun(
   artifact: Artifact,
   models: Result[],
-  warnings: string[],
-): RunReport {
+  scope: Scope,
+  missing: string[],
+): ReportedRun {
   const { invocation_id: id, generated_at: finishedAt } = artifact.metadata;
-  const hooks = artifact.results.filter(({ kind }) => kind === 'operation');
-  const faults = [...models, ...hooks].filter(
-    ({ status }) => status !== 'success',
+  const hooks = artifact.results.filter(
+    node => node.kind === 'operation' && isFault(node),
   );
-  return withoutUnknowns<RunReport>({
+  const faults = [...models.filter(isFault), ...hooks];
+  // Only a build takes in seeds and snapshots as well as models.
+  const isWhole = (scope.kinds?.length ?? 0) > 1 && missing.length === 0;
+  return withoutUnknowns<ReportedRun>({
     // The schemas allow a null id; the time also identifies a repeat.
     id: id || `dbt-${finishedAt}`,
     status: faults.length ? 'failed' : 'succeeded',
     startedAt: startOf(artifact, models),
     finishedAt,
-    streams: toStreams(models),
-    warnings: warnings.length ? warnings : undefined,
+    partial: !isWhole || undefined,
+    streams: toStreams([...models, ...hooks], scope),
+    warnings: missing.length
+      ? [`This run did not build ${missing.join(', ')}.`]
+      : undefined,
     message: faults.length ? describeFaults(faults) : undefined,
   });
 }

@@ -21,6 +21,13 @@ const envelopeSchema = z.object({
   dataset: z.unknown().optional(),
 });
 
+const jobSchema = z.object({ namespace: identifier, name: identifier });
+
+const ancestorSchema = z.object({
+  run: z.object({ runId: identifier }),
+  job: jobSchema,
+});
+
 // `producer` and `schemaURL` are required too, but real senders leave them out.
 const eventSchema = z.object({
   run: z.object({
@@ -28,11 +35,20 @@ const eventSchema = z.object({
     facets: z
       .object({
         errorMessage: z.object({ message: text }).nullish(),
+        parent: ancestorSchema
+          .extend({ root: ancestorSchema.nullish() })
+          .nullish(),
         test: z.object({ tests: list.nullish() }).nullish(),
       })
       .nullish(),
   }),
-  job: z.object({ namespace: identifier, name: identifier }),
+  job: jobSchema.extend({
+    facets: z
+      .object({
+        jobType: z.object({ integration: text, jobType: text }).nullish(),
+      })
+      .nullish(),
+  }),
   eventTime: instant,
   eventType: z
     .string()
@@ -78,6 +94,9 @@ type Assertion = z.infer<typeof assertionSchema>;
 export type Test = z.infer<typeof testSchema>;
 type EventType = (typeof EVENT_TYPES)[number];
 
+export type Job = z.infer<typeof jobSchema>;
+export type Ancestor = z.infer<typeof ancestorSchema>;
+
 export interface Dataset {
   namespace: string;
   name: string;
@@ -90,7 +109,12 @@ export interface RunEvent {
   type: EventType;
   time: number;
   runId: string;
-  job: { namespace: string; name: string };
+  job: Job;
+  /** The run that started this one, and the outermost run. */
+  parent?: Ancestor;
+  root?: Ancestor;
+  /** For an event from dbt: `JOB` for the command, or else `MODEL`, `TEST`, `SQL` and so on. */
+  dbtJobType?: string;
   error?: string;
   inputs: Dataset[];
   outputs: Dataset[];
@@ -125,6 +149,8 @@ export function parseEvent(body: unknown): RunEvent | undefined {
   }
   const event = parseInput(eventSchema, body);
   const { runId, facets } = event.run;
+  const { namespace, name } = event.job;
+  const { integration, jobType } = event.job.facets?.jobType ?? {};
   const datasets = (side: 'inputs' | 'outputs'): Dataset[] =>
     (event[side] ?? []).map((entry, index) =>
       parseDataset(entry, `${side}[${index}]`),
@@ -133,7 +159,10 @@ export function parseEvent(body: unknown): RunEvent | undefined {
     type: event.eventType ?? 'OTHER',
     time: event.eventTime,
     runId,
-    job: event.job,
+    job: { namespace, name },
+    parent: facets?.parent ?? undefined,
+    root: facets?.parent?.root ?? undefined,
+    dbtJobType: (integration === 'DBT' && jobType) || undefined,
     error: facets?.errorMessage?.message || undefined,
     inputs: datasets('inputs'),
     outputs: datasets('outputs'),

@@ -13,7 +13,7 @@ function event(rest = {}) {
   };
 }
 
-const read = (rest = {}) => readLineageEvent(event(rest))?.report;
+const read = (rest = {}) => readLineageEvent(event(rest))[0].report;
 const withFacets = (facets: object) => ({ run: { runId: 'first', facets } });
 const output = (name: string, outputStatistics?: object, namespace = 'db') => ({
   namespace,
@@ -38,20 +38,11 @@ describe('a run event', () => {
     ['fail', { status: 'failed', finishedAt: TIME }],
     ['ABORT', { status: 'cancelled', finishedAt: TIME }],
   ])('of type %s says only what it knows', (eventType, run) => {
-    expect(
-      readLineageEvent(event({ eventType, outputs: [output('orders')] })),
-    ).toStrictEqual({
-      namespace: 'etl',
-      job: 'orders',
-      report: {
-        at: TIME,
-        checks: [],
-        run: {
-          id: 'first',
-          ...run,
-          streams: [{ name: 'orders', state: run.status }],
-        },
-      },
+    expect(read({ eventType, outputs: [output('orders')] }).run).toStrictEqual({
+      id: 'first',
+      ...run,
+      ...(eventType !== 'RUNNING' && { statusAt: TIME }),
+      streams: [{ name: 'orders', state: run.status }],
     });
   });
 
@@ -90,16 +81,27 @@ describe('a run event', () => {
     ).toBe('succeeded');
   });
 
-  it("belongs to its own job and run, not its parent's", () => {
+  it("is its own job's run, and a child of its parent's", () => {
     const parent = {
       run: { runId: 'outer' },
       job: { namespace: 'dags', name: 'all' },
     };
-    expect(readLineageEvent(event(withFacets({ parent })))).toMatchObject({
-      namespace: 'etl',
-      job: 'orders',
-      report: { run: { id: 'first' } },
-    });
+    expect(readLineageEvent(event(withFacets({ parent })))).toMatchObject([
+      {
+        job: { namespace: 'etl', name: 'orders' },
+        report: { run: { id: 'first' } },
+      },
+      {
+        job: parent.job,
+        report: {
+          run: {
+            id: 'outer',
+            status: 'running',
+            child: { name: 'orders', state: 'succeeded' },
+          },
+        },
+      },
+    ]);
   });
 
   it('gives the error without its stack trace', () => {
@@ -197,6 +199,7 @@ describe('assertions', () => {
     expect(read({ outputs: [{ name: 'orders', facets }] })?.checks).toEqual([
       {
         name: 'OpenLineage: adds_up on orders',
+        groups: expect.any(Array),
         state: 'failed',
         severity: 'error',
         message: 'The assertion failed.',
@@ -225,7 +228,7 @@ describe('other bodies', () => {
         eventTime: '2025-03-01T07:15:00Z',
         [key]: { namespace: 'etl', name: 'orders' },
       }),
-    ).toBeUndefined();
+    ).toEqual([]);
   });
 
   it.each([

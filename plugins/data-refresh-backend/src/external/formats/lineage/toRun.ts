@@ -1,8 +1,8 @@
-import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { sumBy } from 'lodash';
+import type { ReportedRun } from '../../reports/Report';
 import { fingerprint, namer } from '../names';
 import { withoutUnknowns } from '../fields';
-import type { Dataset, RunEvent } from './parseEvent';
+import type { Ancestor, Dataset, RunEvent } from './parseEvent';
 
 const STATUSES = {
   START: 'running',
@@ -23,7 +23,7 @@ function distinct(datasets: Dataset[]): Dataset[] {
 }
 
 /** Undefined for `OTHER`, which may come before, after or without any run. */
-export function toRun(event: RunEvent): RunReport | undefined {
+export function toRun(event: RunEvent): ReportedRun | undefined {
   if (event.type === 'OTHER') {
     return undefined;
   }
@@ -37,9 +37,12 @@ export function toRun(event: RunEvent): RunReport | undefined {
     ({ name, namespace }) => `${name} (${fingerprint(namespace)})`,
   );
   const hasGoneWrong = status === 'failed' || status === 'cancelled';
-  return withoutUnknowns<RunReport>({
+  return withoutUnknowns<ReportedRun>({
     id: event.runId,
     status,
+    statusAt: event.type === 'RUNNING' ? undefined : event.time,
+    // dbt's events do not say whether the command had a selection.
+    partial: event.dbtJobType === 'JOB' || undefined,
     startedAt: event.type === 'START' ? event.time : undefined,
     finishedAt: status === 'running' ? undefined : event.time,
     bytes: sized.length ? sumBy(sized, 'bytes') : undefined,
@@ -51,5 +54,38 @@ export function toRun(event: RunEvent): RunReport | undefined {
       }),
     ),
     message: hasGoneWrong ? event.error : undefined,
+  });
+}
+
+/** What an event says of a run that its own run is part of. */
+export function toAncestorRun(
+  event: RunEvent,
+  ancestor: Ancestor,
+): ReportedRun | undefined {
+  const { type, time, job, dbtJobType } = event;
+  if (type === 'OTHER' || type === 'RUNNING') {
+    return undefined;
+  }
+  const isDbtNode =
+    ancestor === event.parent && !!dbtJobType && dbtJobType !== 'JOB';
+  return withoutUnknowns<ReportedRun>({
+    id: ancestor.run.runId,
+    status: 'running',
+    queuedAt: time,
+    partial: isDbtNode || undefined,
+    message:
+      type === 'FAIL' && event.error
+        ? `${job.name}: ${event.error}`
+        : undefined,
+    child: {
+      id: `${job.name} (${fingerprint(job.namespace)})`,
+      name: job.name,
+      state: STATUSES[type],
+      at: time,
+      ...(isDbtNode && {
+        groups: ['dbt event'],
+        isAside: dbtJobType !== 'MODEL',
+      }),
+    },
   });
 }
