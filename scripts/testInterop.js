@@ -24,7 +24,11 @@ const { installToolchain } = require('./lib/toolchain');
  */
 
 /** @type {Part[]} */
-const PARTS = [airflow];
+const PARTS = [
+  airflow,
+  { name: 'dbt', pythons: [11, 13], needsPostgres: true },
+  { name: 'openlineage', pythons: [11, 13], needsPostgres: true },
+];
 
 /** @param {Part} part */
 function whyLeftOut({ name, pythons, needsPostgres }) {

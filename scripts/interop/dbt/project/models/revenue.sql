@@ -1,0 +1,3 @@
+{{ config(tags=['finance']) }}
+
+select sum(price) as total from {{ ref('orders') }}

@@ -1,0 +1,12 @@
+shop:
+  target: test
+  outputs:
+    test:
+      type: postgres
+      host: 127.0.0.1
+      port: "{{ env_var('PGPORT') | as_number }}"
+      user: "{{ env_var('PGUSER') }}"
+      password: "{{ env_var('PGPASSWORD') }}"
+      dbname: "{{ env_var('PGDATABASE') }}"
+      schema: shop
+      threads: 1
