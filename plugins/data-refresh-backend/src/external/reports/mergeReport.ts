@@ -139,8 +139,15 @@ function withoutOutdated(known: Reported, report: RunReport): Reported {
   const before = readMerged(report.id, known);
   // Airflow can run a finished run again under its id.
   const isRerun = isFinal(before.status) && before.status !== report.status;
+  const startsAnew =
+    isFinal(before.status) &&
+    (!isFinal(report.status) ||
+      (report.startedAt ?? 0) > (before.finishedAt ?? Infinity));
   const kept = { ...known };
   const outdated = [
+    ...(startsAnew
+      ? ['cancelSentAt', 'message', ...keysUnder(known, 'warning:')]
+      : []),
     ...(isFinal(report.status) ? [] : ['finishedAt', 'heardEndAt', 'message']),
     ...(isRerun || report.streams
       ? ['stream:', 'rows:'].flatMap(prefix => keysUnder(known, prefix))

@@ -498,6 +498,136 @@ describePortal('watched dashboards', createPortal => {
     });
   });
 
+  describe('what a run did', () => {
+    const task = (name, toolStatus) => ({ name, toolStatus });
+    const table = (name, type = 'Full') => ({
+      streams: [{ name }],
+      fields: { type },
+    });
+    const FAILED = { status: 'failed' };
+    const INCREMENT = { kind: 'increment_extracts' };
+
+    it.each([
+      ['airbyte', [{ kind: 'clear' }], 'failing'],
+      ['airbyte', [{ kind: 'reset' }, {}], 'up_to_date'],
+      ['powerbi', [table('Orders', 'ClearValues')], 'failing'],
+      ['powerbi', [FAILED, table('Orders', 'Calculate')], 'failing'],
+      ['powerbi', [FAILED, table('Orders', 'Defragment')], 'failing'],
+      ['powerbi', [FAILED, table('Dates')], 'failing'],
+      ['powerbi', [table('Orders', 'ClearValues'), table('Dates')], 'failing'],
+      [
+        'powerbi',
+        [table('Orders', 'ClearValues'), table('Orders')],
+        'up_to_date',
+      ],
+      ['powerbi', [table('Orders', 'ClearValues'), {}], 'up_to_date'],
+      [
+        'powerbi',
+        [table('Orders/2026', 'ClearValues'), table('Orders/2027')],
+        'failing',
+      ],
+      ['tableau', [FAILED, INCREMENT], 'failing'],
+      ['tableau', [FAILED, INCREMENT, {}], 'up_to_date'],
+      ['tableau', [{ ...INCREMENT, ...FAILED }, INCREMENT], 'up_to_date'],
+      ['tableau', [{ ...INCREMENT, ...FAILED }, {}], 'up_to_date'],
+      ['airflow', [{ streams: [task('a', 'failed'), task('b')] }], 'failing'],
+      [
+        'airflow',
+        [
+          { streams: [task('a', 'failed'), task('b')] },
+          ...Array(3).fill({ streams: [task('a', 'skipped'), task('b')] }),
+        ],
+        'failing',
+      ],
+      [
+        'airflow',
+        [{ streams: [task('a', 'failed')] }, { streams: [task('b')] }],
+        'up_to_date',
+      ],
+      ['airflow', [FAILED, { streams: [task('a', 'skipped')] }], 'failing'],
+    ])('in %s, %j, leaves it %s', async (type, runs, verdict) => {
+      const { portal, replica, target, verdicts } = await setUp(type, {
+        refresh: DAILY,
+        prepare: goodRun,
+      });
+      for (const run of runs) {
+        portal.pass('1m');
+        mock.addRun(target, run);
+      }
+      // The second poll sees the runs only in the list.
+      await replica.live('30m', '15m');
+      expect(await verdicts()).toEqual([verdict]);
+    });
+
+    it.each([
+      ['powerbi', table('Orders', 'Calculate'), 'stale'],
+      ['powerbi', table('Orders'), 'stale'],
+      ['powerbi', {}, 'up_to_date'],
+      ['tableau', INCREMENT, 'up_to_date'],
+      ['airflow', { streams: [task('a', 'skipped')] }, 'stale'],
+    ])('in %s, %j, leaves late data %s', async (type, run, verdict) => {
+      const { portal, replica, target, verdicts } = await setUp(type, {
+        refresh: DAILY,
+        prepare: goodRun,
+      });
+      portal.setTime('01-06 07:00');
+      mock.addRun(target, run);
+      await replica.live('30m', '15m');
+      expect(await verdicts()).toEqual([verdict]);
+    });
+
+    it('keeps a dataset fresh that has only ever had enhanced refreshes', async () => {
+      const { portal, replica, target, verdicts } = await setUp('powerbi', {
+        refresh: DAILY,
+        prepare: each => mock.addRun(each, table('Orders')),
+      });
+      portal.setTime('01-06 09:00');
+      mock.addRun(target, table('Orders'));
+      await replica.settle();
+      expect(await verdicts()).toEqual(['up_to_date']);
+    });
+
+    it('is read again when the run has run again between two polls', async () => {
+      const { portal, replica, api, target, verdicts } = await setUp(
+        'airflow',
+        { refresh: DAILY, prepare: goodRun },
+      );
+      const [run] = mock.runsOf(target);
+      for (const [streams, verdict] of [
+        [[task('a[0]'), task('a[1]', 'failed')], 'failing'],
+        [[task('a[0]'), task('a[1]', 'removed')], 'up_to_date'],
+      ]) {
+        portal.pass('1m');
+        mock.advance(run, 'succeeded', { streams });
+        await replica.live('15m', '15m');
+        expect(await verdicts()).toEqual([verdict]);
+      }
+
+      // Marking a task by hand changes nothing that the list shows.
+      run.streams = [task('a[0]', 'failed')];
+      await checkStatus(replica, api);
+      expect(await verdicts()).toEqual(['failing']);
+    });
+
+    it('is no failure if Cancel made Airflow fail its tasks, until it is run again', async () => {
+      const { replica, api, target, verdicts } = await setUp('airflow', {
+        refresh: DAILY,
+        prepare: goodRun,
+      });
+      mock.onTrigger = { status: 'running', streams: [task('a')] };
+      const run = await api.runNow('d0');
+      await replica.settle();
+      await api.cancel(run);
+      await replica.live('30m', '15m');
+      expect(mock.runsOf(target)[1].status).toBe('failed');
+      expect(await verdicts()).toEqual(['up_to_date']);
+
+      mock.advance(mock.runsOf(target)[1], 'failed', { startedAt: mock.now() });
+      await replica.live('15m', '15m');
+      expect(await verdicts()).toEqual(['failing']);
+    });
+  });
+
   it('turns unknown after 15 minutes of silence, with one alert for the source', async () => {
     const { portal, replica, verdicts, statuses } = await setUp('airflow', {
       count: 4,
