@@ -35,7 +35,10 @@ function describeOne(dashboard: Dashboard): string {
     ['Schedule', schedule && describeSchedule(schedule)],
     ['Latest run', run && describeRun(run)],
     ['Last success', time(dashboard.lastSuccessAt)],
-    ['Next run', time(dashboard.nextRunAt)],
+    [
+      dashboard.kind === 'queried' ? 'Next run' : 'Next expected',
+      time(dashboard.nextRunAt),
+    ],
     ...(mute ? [['Muted', `until ${time(mute.until)}: ${mute.reason}`]] : []),
   ]);
 }

@@ -1,5 +1,7 @@
 import { range } from 'lodash';
+import { manifest, runResults } from '../../__testUtils__/dbtArtifacts';
 import { BROKEN, sql } from '../../__testUtils__/entities';
+import { pathOf } from '../../__testUtils__/TestClient';
 import { ALLOWED, describePortal } from '../../__testUtils__/TestPortal';
 import { AirflowMock, airflowToolType } from '../../__testUtils__/tools';
 import { startPagerDuty, startWebhook } from '../channels/__testUtils__';
@@ -87,6 +89,47 @@ describePortal('the end of an incident', createPortal => {
       'alert, arr: the data is stale',
       'recovery, arr: recovered',
     ]);
+  });
+
+  it.each([
+    [
+      'recovery, arr: recovered',
+      'orders',
+      now => runResults(now, 'run --select orders', { orders: 'success' }),
+    ],
+    [
+      'closed, arr: its failure no longer counts',
+      'orders',
+      now => manifest(now, ['users', 'test.a', 'test.b']),
+    ],
+    [
+      'closed, arr: check "dbt: shop.a" was removed',
+      'test.a',
+      now => manifest(now, ['orders', 'users', 'test.b']),
+    ],
+  ])('of a dbt build is told as %s', async (expected, failed, artifact) => {
+    const { api, live, portal, told } = await start(each =>
+      each.declare('arr', PUSHED),
+    );
+    const nodes = {
+      orders: 'success',
+      users: 'success',
+      'test.a': 'pass',
+      'test.b': 'pass',
+    };
+    const broken = {
+      ...nodes,
+      [failed]: failed === 'orders' ? 'error' : 'fail',
+    };
+    for (const make of [
+      now => runResults(now, 'build', nodes),
+      now => runResults(now, 'build', broken),
+      artifact,
+    ]) {
+      await api.ok('post', `${pathOf('arr')}/reports/dbt`, make(portal.now));
+      await live('5m', '5m');
+    }
+    expect(told()).toEqual([expect.stringMatching(/^alert/), expected]);
   });
 
   it('says that the plan has lapsed', async () => {

@@ -1,6 +1,6 @@
 import { pick, unionBy, uniqBy, upperFirst } from 'lodash';
 import { hashOf } from '../../platform/hashOf';
-import type { CheckRecord } from '../../refresh/checks/CheckRecord';
+import { isDeclared, type CheckRecord } from '../../refresh/checks/CheckRecord';
 import { stateOf } from '../../refresh/checks/checkState';
 import { isLapsed } from '../../verdict/status/deadlines';
 import type { Status } from '../../verdict/status/Status';
@@ -181,8 +181,8 @@ function fateWithoutRefresh(
           );
     default:
       return fate(
-        'no longer counted as failing',
-        'Its failure no longer counts.',
+        'its failure no longer counts',
+        'What failed no longer exists, or its tool has withdrawn the failure.',
       );
   }
 }
@@ -211,14 +211,18 @@ function fatesOf(
   }
 
   const checks = new Map(situation.checks.map(check => [check.name, check]));
+  const declared = situation.checks.filter(check =>
+    isDeclared(check.definition),
+  );
   return incident.baselines.flatMap(baseline => {
     if (baseline.kind === 'check') {
       // A check's own incident ends with its name. The dashboard's follows it to a new one.
+      // The tests that another tool reports have no rule to tell them apart by.
       const renamed = (each: CheckRecord): boolean =>
         incident.check === null && ruleOf(each) === baseline.rule;
       const fate = fateOfCheck(
         baseline,
-        checks.get(baseline.check!) ?? situation.checks.find(renamed),
+        checks.get(baseline.check!) ?? declared.find(renamed),
         incident.check !== null,
         status,
         now,

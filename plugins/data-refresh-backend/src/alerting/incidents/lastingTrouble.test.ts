@@ -1,6 +1,7 @@
 import { BROKEN, sql } from '../../__testUtils__/entities';
 import { pathOf } from '../../__testUtils__/TestClient';
-import { describePortal } from '../../__testUtils__/TestPortal';
+import { ALLOWED, describePortal } from '../../__testUtils__/TestPortal';
+import { AirflowMock, airflowToolType } from '../../__testUtils__/tools';
 
 const HOURLY = { schedule: { every: '1h' } };
 const PUSHED = { source: 'push', datasets: undefined };
@@ -88,6 +89,34 @@ describePortal('trouble', createPortal => {
     expect(told()).toEqual([FAILS]);
   });
 
+  it('is told when it spreads to another part of the job, and not when it recedes', async () => {
+    const { acknowledge, api, live, portal } = await start([['arr', PUSHED]]);
+    const rounds = [
+      ['orders'],
+      ['orders'],
+      ['orders', 'users'],
+      ['users'],
+      ['orders', 'users'],
+      ['sales'],
+    ];
+    for (const [id, failed] of rounds.entries()) {
+      const streams = ['orders', 'users', 'sales'].map(name => ({
+        name,
+        state: failed.includes(name) ? 'failed' : 'succeeded',
+      }));
+      await api.report('arr', { id, status: 'failed', streams });
+      await live('10m', '10m');
+      await acknowledge();
+    }
+    expect(
+      portal.inbox.map(({ lines }) => lines[0].split(' failed')[0]),
+    ).toEqual([
+      '"orders"',
+      expect.stringMatching(/^"(orders|users)" and "(orders|users)"$/),
+      '"sales"',
+    ]);
+  });
+
   it('is told when it returns to an incident that another cause has kept open', async () => {
     const checks = [
       { name: 'none', rows: { max: 0 } },
@@ -117,6 +146,74 @@ describePortal('trouble', createPortal => {
     await live('3h', '1h');
     expect((await api.dashboard('arr')).verdict).toBe('failing');
     expect(told()).toEqual([FAILS, 'alert, arr: check "recent" failed']);
+  });
+
+  it('of a check that goes on during a pause is told, though the last run failed', async () => {
+    const { ends, live, told } = await start([
+      [
+        'arr',
+        {
+          ...PUSHED,
+          state: 'paused',
+          checks: { name: 'recent', maxAge: '3h' },
+        },
+      ],
+    ]);
+    await ends('Disk full');
+    await live('4h', '1h');
+    expect(told()).toEqual(['alert, arr: check "recent" failed']);
+  });
+
+  describe('of a tool that falls silent', () => {
+    let airflow;
+    afterEach(() => airflow.close());
+
+    async function watch(status) {
+      const portal = await createPortal();
+      airflow = await new AirflowMock(3).start();
+      airflow.now = () => portal.now;
+      portal.toolTypes.push(airflowToolType);
+      const target = airflow.addTarget();
+      airflow.addRun(target, { status });
+      portal.declare('arr', { source: 'tool', datasets: undefined, target });
+      const tool = {
+        type: 'airflow',
+        allowedLocations: ALLOWED,
+        ...airflow.settings,
+      };
+      const { api, live, settle } = await portal.start({ sources: { tool } });
+      await settle();
+      return {
+        acknowledge: () => api.ok('post', `${pathOf('arr')}/acknowledge`),
+        /** Resolves to the messages of that time. */
+        async answer(answers, duration) {
+          portal.inbox.length = 0;
+          airflow.outage = answers ? undefined : { status: 503 };
+          await live(duration, '5m');
+          return portal.inbox.map(({ type, title }) => `${type}, ${title}`);
+        },
+      };
+    }
+    const OUTAGE = 'Cannot connect to source "tool"';
+    const ENDED = 'closed, Source "tool": this alert has ended for 1 dashboard';
+
+    it('is told behind a failure, and its end does not wait for that failure', async () => {
+      const { answer } = await watch('failed');
+      expect(await answer(false, '45m')).toEqual([`alert, ${OUTAGE}`]);
+      expect(await answer(true, '15m')).toEqual([ENDED]);
+    });
+
+    it('is told again when it returns to an acknowledged outage', async () => {
+      const { acknowledge, answer } = await watch('succeeded');
+      await answer(false, '45m');
+      expect(await answer(true, '5m')).toEqual([ENDED]);
+      expect(await answer(false, '45m')).toEqual([`alert, ${OUTAGE}`]);
+      await acknowledge();
+      expect(await answer(true, '5m')).toEqual([]);
+      expect(await answer(false, '45m')).toEqual([
+        `reminder, Still open: ${OUTAGE}`,
+      ]);
+    });
   });
 
   it('is told after 25 hours, however often a person runs it again', async () => {

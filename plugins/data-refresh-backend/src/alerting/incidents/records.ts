@@ -1,4 +1,5 @@
 import { column, Table, type RecordOf } from '../../platform/database/Table';
+import type { WorstParts } from '../../verdict/status/Status';
 
 /** The messages to one route about one incident, or about several at once. */
 export const threadsTable = new Table('threads', {
@@ -80,9 +81,13 @@ export interface Baseline {
   rule?: string;
 }
 
+export type FailedParts = Pick<WorstParts, 'names' | 'count'>;
+
 /** The last that was seen of a trouble. */
 export interface Sighting {
   cause?: string;
+  /** Each part that was named as failed, and the most that had failed at once. */
+  parts?: FailedParts;
   goneAt?: number;
 }
 

@@ -1,6 +1,11 @@
-import { difference, keyBy, omit, union } from 'lodash';
+import { difference, keyBy, omit, pickBy, union } from 'lodash';
 import { earliest, hasCome, HOUR } from '../../platform/time';
-import { incidentsTable, type IncidentState } from './records';
+import {
+  incidentsTable,
+  type FailedParts,
+  type IncidentState,
+  type Sighting,
+} from './records';
 import type { Concern, Trouble } from './troubles';
 
 /** An incident that comes back within this stays open until it has been healthy as long. */
@@ -59,9 +64,32 @@ export function newIncident(
   );
 }
 
+/** Only the first few parts are named, so a new name counts only while all earlier ones are known. */
+function hasSpread(before?: FailedParts, parts?: FailedParts): boolean {
+  return (
+    !!before &&
+    !!parts &&
+    (parts.count > before.count ||
+      (before.names.length >= before.count &&
+        difference(parts.names, before.names).length > 0))
+  );
+}
+
+function sightingOf(
+  { cause, parts }: Trouble,
+  before: Sighting = {},
+): Sighting {
+  const all = (parts ?? before.parts) && {
+    names: union(before.parts?.names, parts?.names),
+    count: Math.max(before.parts?.count ?? 0, parts?.count ?? 0),
+  };
+  return pickBy({ cause, parts: all });
+}
+
 /**
  * Notes which announced troubles have gone. One that returns counts as news if
- * it was acknowledged, was gone for an hour, or now has another cause.
+ * it was acknowledged, was gone for an hour, or now has another cause. So does
+ * a failure that spreads to another part.
  */
 function sight(
   before: IncidentState,
@@ -70,13 +98,15 @@ function sight(
 ): Pick<IncidentState, 'announced' | 'sightings'> {
   const standing = keyBy(troubles, 'key');
   const isNews = (key: string): boolean => {
-    const { goneAt, cause } = before.sightings[key] ?? {};
+    const { goneAt, cause, parts } = before.sightings[key] ?? {};
+    const trouble: Trouble | undefined = standing[key];
+    const returned = trouble && goneAt !== undefined;
     return (
-      key in standing &&
-      goneAt !== undefined &&
-      (before.acknowledgedAt !== null ||
-        now - goneAt >= HOLD ||
-        cause !== standing[key].cause)
+      hasSpread(parts, trouble?.parts) ||
+      (returned &&
+        (before.acknowledgedAt !== null ||
+          now - goneAt >= HOLD ||
+          cause !== trouble.cause))
     );
   };
   const gone = difference(before.announced, Object.keys(standing)).map(key => [
@@ -87,9 +117,9 @@ function sight(
     announced: before.announced.filter(key => !isNews(key)),
     sightings: Object.fromEntries([
       ...gone,
-      ...Object.values(standing).map(({ key, cause }) => [
-        key,
-        cause ? { cause } : {},
+      ...Object.values(standing).map(trouble => [
+        trouble.key,
+        sightingOf(trouble, before.sightings[trouble.key]),
       ]),
     ]),
   };

@@ -1,4 +1,4 @@
-import { OWNER, type Failure } from 'backstage-plugin-data-refresh-common';
+import { OWNER } from 'backstage-plugin-data-refresh-common';
 import { hashOf } from '../../platform/hashOf';
 import { DAY, hasCome, HOUR, MINUTE } from '../../platform/time';
 import {
@@ -29,7 +29,7 @@ import {
   type UpstreamState,
 } from '../../verdict/status/verdict';
 
-import type { TroubleKind } from './records';
+import type { FailedParts, TroubleKind } from './records';
 
 const BLOCKED = 'failing:check_blocked';
 const DEFAULT_AFTER = 2;
@@ -46,6 +46,8 @@ export interface Trouble {
   key: string;
   /** Tells whether trouble that returns under the same key is the same as before. */
   cause?: string;
+  /** Of a refresh that runs elsewhere. */
+  parts?: FailedParts;
   /** Follows the dashboard's title. */
   headline: string;
   text: string;
@@ -135,7 +137,7 @@ function isOutage({ failure, stages }: RunRecord): boolean {
 }
 
 /** Words with many digits are left out, as times and ids differ from run to run. */
-function causeOf({ reason, detail = '' }: Failure): string {
+function causeOf(reason: string, detail = ''): string {
   const words = detail
     .split(/\s+/)
     .filter(word => word.replace(/\D/g, '').length < 4);
@@ -158,14 +160,17 @@ function ofFailure(
   );
   const outageOf = isOutage(run) ? run.source : undefined;
   const blocked = run.failure!.class === 'check_blocked';
+  const text = whyFailing(status, run.failure!);
   return {
     kind: 'failing',
     key: outageOf ? `outage:${outageOf}` : `failing:${run.failure!.class}`,
-    cause: outageOf ?? causeOf(run.failure!),
+    cause: outageOf ?? causeOf(text, run.failure!.detail),
+    parts:
+      status.worstParts?.state === 'failed' ? status.worstParts : undefined,
     headline: blocked
       ? 'a check is holding back new data'
       : 'the refresh is failing',
-    text: whyFailing(status, run.failure!),
+    text,
     since: status.failingSince ?? now,
     alertAt: enough ? 0 : overdueAt,
     quietUntil: status.quietUntil,
@@ -268,7 +273,12 @@ function isDecisive({ severity, definition }: CheckRecord): boolean {
 function ofDashboard(situation: Situation, now: number): Trouble[] {
   const { status, checks } = situation;
   if (!raisesAlarm(status, now)) {
-    return [];
+    // A pause excuses a failed refresh, but not the checks that go on without one.
+    return status.state === 'paused' && !status.invalid
+      ? checks
+          .filter(check => isDecisive(check) && !goesWithRuns(check))
+          .flatMap(check => ofCheck(check, status, now))
+      : [];
   }
   if (status.invalid) {
     return [ofDefinition(situation, now)];

@@ -8,6 +8,25 @@ import {
 import { iso } from '../../__testUtils__/times';
 
 describePortal('across dashboards', createPortal => {
+  it('a pushed job that has failed is expected at its slots, and is not retried', async () => {
+    const portal = await createPortal();
+    portal.declare('load', {
+      source: 'push',
+      datasets: undefined,
+      schedule: { times: '09:00, 10:00' },
+    });
+    const { api } = await portal.start();
+    await api.report('load', { id: 1, status: 'failed' });
+
+    expect(await api.dashboard('load')).toMatchObject({
+      nextRunAt: iso('01-04 09:00'),
+      nextRunIsRetry: false,
+    });
+    expect((await api.ok('get', '/timeline')).items).toMatchObject([
+      { slots: [iso('01-04 09:00'), iso('01-04 10:00')] },
+    ]);
+  });
+
   it('the timeline has upstream above downstream, with past runs and coming slots', async () => {
     const portal = await createPortal();
     portal.declare(
