@@ -21,7 +21,9 @@ export function describeActivity(
     return t('freshness.invalid');
   }
   if (dashboard.verdict === 'failing') {
-    return t('freshness.failed');
+    return t(
+      failedEarlier(dashboard) ? 'freshness.failedEarlier' : 'freshness.failed',
+    );
   }
   return dashboard.state === 'active' && !dashboard.lapse
     ? undefined
@@ -50,12 +52,22 @@ export function describeHaltedUpstream(
   )[0];
 }
 
+/** A good run of other parts has followed the failure of a refresh that runs elsewhere. */
+function failedEarlier({ kind, failure, lastRun }: Dashboard): boolean {
+  return (
+    kind !== 'queried' && failure !== null && lastRun?.status === 'succeeded'
+  );
+}
+
 /** The band's state line. */
 export function describeTrouble(dashboard: Dashboard, t: Translate): string {
   const { verdict, consecutiveFailures: count } = dashboard;
   const [name, ...others] = dashboard.checks.failed;
   if (isBlocked(dashboard)) {
     return t('band.blocked', { count });
+  }
+  if (verdict === 'failing' && failedEarlier(dashboard)) {
+    return t('freshness.failedEarlier');
   }
   if (verdict === 'failing') {
     return count > 1 ? t('band.streak', { count }) : t('band.firstFailure');

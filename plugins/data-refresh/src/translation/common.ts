@@ -46,6 +46,7 @@ export const commonMessages = {
     running: 'Refreshing now',
     queued: 'Refresh queued',
     failed: 'Last run failed',
+    failedEarlier: 'An earlier failure stands',
     invalid: 'Cannot run',
     stopped: 'Not refreshing',
   },

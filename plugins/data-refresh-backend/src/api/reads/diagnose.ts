@@ -81,7 +81,7 @@ function troubles(
       text: `Its definition is invalid. ${ofProblems(problems)}`,
     },
     failure && {
-      text: `Its last refresh failed. ${failure.reason}`,
+      text: `${status.lastRunId === status.lastGoodRunId ? 'An earlier failure stands' : 'Its last refresh failed'}. ${failure.reason}`,
       runId: String(status.failedRunId),
     },
     isSwitchedOff(status) && { text: SWITCHED_OFF },

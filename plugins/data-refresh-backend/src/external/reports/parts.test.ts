@@ -349,6 +349,23 @@ describePortal('the parts of a refresh that runs elsewhere', createPortal => {
       expect(told()).not.toContain('recovery');
     });
 
+    it('stands through an edit of target.models, until a build shows it to be on another model', async () => {
+      const { dbt, portal, replica, read } = await setUp();
+      const nodes = {
+        ...BUILT,
+        'test.unique_orders_id.1a': 'fail',
+        'test.unique_customers_id.2b': 'fail',
+      };
+      await dbt('build', nodes);
+      portal.declare('job', { ...PUSHED, target: { models: ['orders'] } });
+      await replica.syncCatalog();
+      expect(await dbt('run', BUILT)).toBe('check_failed');
+      await dbt('build', nodes);
+      expect((await read()).checks.failed).toEqual([
+        'dbt: shop.unique_orders_id.1a',
+      ]);
+    });
+
     it('counts among 4,500', async () => {
       const { dbt, read } = await setUp();
       await dbt('build', {

@@ -112,6 +112,15 @@ describe('a dashboard that refreshes elsewhere', () => {
       });
     });
 
+    it('does not call a good last run failed', async () => {
+      await openFailing({
+        failure: { class: 'external', reason: '"orders" failed.' },
+        lastRun: anOutsideRun({ status: 'succeeded' }),
+      });
+      expect(document.body).toHaveTextContent('An earlier failure stands');
+      expect(document.body).not.toHaveTextContent('Last run failed');
+    });
+
     it('lets no operator dismiss them', async () => {
       await openFailing({ can: { ...VIEWER, run: true } });
       expect(button('Dismiss failures')).toBeNull();
@@ -124,7 +133,7 @@ describe('a dashboard that refreshes elsewhere', () => {
     });
     expect(screen.getByRole('link', { name: '1 Unknown' })).toHaveAttribute(
       'href',
-      '/data-refresh?verdict=unknown',
+      '/data-refresh?verdict=unknown&needsAttention=true',
     );
     expect(screen.getByText('Its tool cannot be reached')).toBeVisible();
     expect(greenThings()).toEqual([]);

@@ -96,12 +96,25 @@ function readRunResults(artifact: Artifact, wanted: string[]): Report {
   }
 
   const scope = scopeOf(artifact);
-  const listings = listingsOfResults(artifact, scope);
+
   const results = artifact.results.filter(result => !isEphemeral(result));
   const allModels = results.filter(isModel);
   const selection = wanted.length
     ? new Selection(wanted, allModels)
     : undefined;
+  // A test that did not run has no SQL to tell its model by.
+  const isOfOthers = (result: Result): boolean =>
+    isTest(result) &&
+    selection?.hasTest(result) === false &&
+    result.status !== 'skipped' &&
+    !wasLeftAlone(result);
+  const listings = listingsOfResults(
+    {
+      ...artifact,
+      results: artifact.results.filter(result => !isOfOthers(result)),
+    },
+    scope,
+  );
   const checks = worstOfEach([
     ...results
       // A test that dbt has reused keeps its result.
