@@ -98,6 +98,10 @@ describePortal('a failing manual dashboard', createPortal => {
     await edit(REPAIRED);
     expect(await laterRuns()).toEqual([]);
 
+    expect(await api.dashboard('arr')).toMatchObject({
+      nextRunAt: null,
+      nextRunIsRetry: false,
+    });
     await api.as('platform').ok('delete', url);
     expect(await laterRuns()).toEqual(['retry succeeded']);
   });

@@ -80,8 +80,11 @@ describe('nextRunOf', () => {
     ['expected', aFailingDashboard({ kind: 'pushed', nextRunIsRetry: false })],
     ['retryShortly', aFailingDashboard({ nextRunAt: at(20_000) })],
     ['retryShortly', aFailingDashboard({ nextRunAt: null })],
-    ['none', aFailingDashboard({ nextRunAt: null, schedule: 'manual' })],
-    ['none', aFailingDashboard({ nextRunAt: null, state: 'paused' })],
+    [
+      'retryShortly',
+      aFailingDashboard({ nextRunAt: null, schedule: 'manual' }),
+    ],
+    ['none', aFailingDashboard({ nextRunAt: null, nextRunIsRetry: false })],
   ])('case %# is %s', (kind, dashboard) => {
     expect(nextRunOf(dashboard, NOW).kind).toBe(kind);
   });

@@ -115,18 +115,13 @@ type NextRun =
 
 /** How to word a dashboard's next run. */
 export function nextRunOf(dashboard: Dashboard, now: number): NextRun {
-  const { nextRunAt: at, nextRunIsRetry, schedule, state, verdict } = dashboard;
+  const { nextRunAt: at, nextRunIsRetry } = dashboard;
   // A lapsed plan keeps its slots, but skips them.
   if (dashboard.lapse) {
     return { kind: 'none' };
   }
   if (!at) {
-    const retries =
-      dashboard.kind === 'queried' &&
-      verdict === 'failing' &&
-      state === 'active' &&
-      schedule !== 'manual';
-    return { kind: retries ? 'retryShortly' : 'none' };
+    return { kind: nextRunIsRetry ? 'retryShortly' : 'none' };
   }
   const wait = Date.parse(at) - now;
   if (wait >= MINUTE) {
