@@ -113,6 +113,7 @@ describePortal('a plan', createPortal => {
       ['failed', 'skipped'],
       ['skipped'],
     ]);
+    expect(await api.runs('arr')).toHaveLength(2);
   });
 
   it('warns at 80% of its run time, lapses at 100%, and resumes with the month', async () => {

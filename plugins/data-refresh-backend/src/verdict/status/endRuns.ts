@@ -1,6 +1,7 @@
 import { DAY, earliest, hasCome, HOUR } from '../../platform/time';
 import {
   awaitsRetry,
+  isLapsed,
   retryDeadline,
   slotAfter,
   withDeadlines,
@@ -132,7 +133,9 @@ function leftBy(run: EndedRun, status: Status, now: number): Partial<Status> {
       status.schedule === 'manual' &&
       awaitsRetry(status);
     return {
-      retryAt: retryDeadline(status, backoff, now),
+      retryAt: isLapsed(status, now)
+        ? now + HOUR
+        : retryDeadline(status, backoff, now),
       ...(isCalledOff && { backoff }),
     };
   }
