@@ -1,10 +1,4 @@
-import {
-  Button,
-  Checkbox,
-  CheckboxGroup,
-  Text,
-  TextField,
-} from '@backstage/ui';
+import { Button, Checkbox, CheckboxGroup, Text } from '@backstage/ui';
 import type {
   Dashboard,
   DataRefreshApi,
@@ -15,8 +9,8 @@ import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Field } from '../common/inputs/Field';
 import { ConfirmDialog } from './ConfirmDialog';
+import { ReasonField } from './ReasonField';
 
-const MAX_REASON = 500;
 const IN_TROUBLE: Verdict[] = ['failing', 'check_failed', 'stale'];
 
 interface Props {
@@ -107,16 +101,13 @@ function DismissDialog(
           ))}
         </CheckboxGroup>
       </Field>
-      <Field problem={wasTried && !hasReason && t('dismiss.needsReason')}>
-        <TextField
-          label={t('dismiss.reason')}
-          description={t('dismiss.reasonHint')}
-          maxLength={MAX_REASON}
-          isInvalid={wasTried && !hasReason}
-          value={reason}
-          onChange={setReason}
-        />
-      </Field>
+      <ReasonField
+        label={t('dismiss.reason')}
+        description={t('dismiss.reasonHint')}
+        problem={wasTried && !hasReason && t('dismiss.needsReason')}
+        value={reason}
+        onChange={setReason}
+      />
     </ConfirmDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { DatePicker, Text, TextField } from '@backstage/ui';
+import { DatePicker, Text } from '@backstage/ui';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { DAY, HOUR, lengthParts } from '../../format/time';
@@ -7,11 +7,11 @@ import { useTranslate } from '../../translation';
 import { ToggleField } from '../common/inputs/ToggleField';
 import { Field } from '../common/inputs/Field';
 import { ConfirmDialog } from './ConfirmDialog';
+import { ReasonField } from './ReasonField';
 
 const PRESETS = [HOUR, 4 * HOUR, DAY, 7 * DAY];
 const CHOSEN = 'chosen';
 const LONGEST = 90 * DAY;
-const MAX_REASON = 500;
 
 /** Asks until when, and why. */
 export function MuteDialog(props: {
@@ -72,16 +72,13 @@ export function MuteDialog(props: {
           />
         </Field>
       )}
-      <Field problem={wasTried && !hasReason && t('mute.needsReason')}>
-        <TextField
-          label={t('mute.reason')}
-          description={t('mute.reasonHint')}
-          maxLength={MAX_REASON}
-          isInvalid={wasTried && !hasReason}
-          value={reason}
-          onChange={setReason}
-        />
-      </Field>
+      <ReasonField
+        label={t('mute.reason')}
+        description={t('mute.reasonHint')}
+        problem={wasTried && !hasReason && t('mute.needsReason')}
+        value={reason}
+        onChange={setReason}
+      />
     </ConfirmDialog>
   );
 }
