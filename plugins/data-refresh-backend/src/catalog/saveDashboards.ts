@@ -3,7 +3,7 @@ import {
   type Definition,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { map } from 'lodash';
+import { map, pick } from 'lodash';
 import { recordActivity, type Entry } from '../platform/activity';
 import { revokeDataKeys } from '../platform/keys';
 import { mayInherit } from '../query/sources/Source';
@@ -65,10 +65,14 @@ export async function saveDashboards(
     );
     await updateDashboards(
       tx,
-      ids.map(id => ({
-        ...byId.get(id)!.record,
+      [...byId].map(([id, { record, definition }]) => ({
+        ...record,
         id,
         overrides: overrides.get(id),
+        // A job goes on reporting while the definition is invalid.
+        ...(!definition &&
+          locked.get(id).kind === 'pushed' &&
+          pick(before.get(id), 'target')),
       })),
     );
     const handovers = ids

@@ -130,7 +130,7 @@ export class DashboardOperations {
       ...shown,
       // The last valid version may have been declared by another file.
       datasets: status.invalid ? [] : datasets,
-      target: dashboard.target,
+      target: status.invalid ? null : dashboard.target,
       settings: toSettings(context, dashboard),
       totals: { rows, bytes },
     };

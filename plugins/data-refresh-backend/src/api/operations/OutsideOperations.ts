@@ -142,8 +142,8 @@ export class OutsideOperations {
       ...view.in(caller.key ? caller.visible : 'all'),
       ...missing,
     ].filter(
-      ({ dashboard: { source, target } }) =>
-        source === PUSH &&
+      ({ dashboard: { target }, status }) =>
+        status.kind === 'pushed' &&
         target?.namespace === job.namespace &&
         target?.job === job.name,
     );
@@ -178,13 +178,14 @@ export class OutsideOperations {
     const { id } = (await caller.require(entityRef, 'report')).dashboard;
     this.quota.spend(id, reportKind);
     return caller.audited('run-report', { entityRef }, () =>
-      changeOutside(this.context, id, async (locked, dashboard) => {
-        const { kind, invalid } = locked.get(id);
-        if (kind !== 'pushed' || invalid) {
+      changeOutside(this.context, id, async (locked, declared) => {
+        // The last valid definition counts, so that a mistake in this one loses no failure.
+        if (locked.get(id).kind !== 'pushed') {
           throw new ConflictError(
             `${entityRef} takes no reports. That needs a valid definition with source: push.`,
           );
         }
+        const dashboard = { ...declared, source: PUSH };
         const report = await read(locked, dashboard);
         const [runId] = await applyReports(locked, dashboard, [report]);
         return {

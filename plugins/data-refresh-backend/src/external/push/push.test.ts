@@ -344,6 +344,39 @@ describePortal('pushed dashboards', createPortal => {
     await ping().expect(401);
   });
 
+  it.each([
+    ['a misspelt key', { shedule: 'manual' }],
+    ['no source', { source: undefined }],
+  ])('keeps the failures that come while it has %s', async (_, mistake) => {
+    const target = { namespace: 'etl', job: 'load' };
+    const { portal, replica, api, ping, verdict } = await setUp({ target });
+    const declare = more => {
+      portal.pass('1m');
+      portal.declare('job', pushed({ target, ...more }));
+      return replica.syncCatalog();
+    };
+    const failures = [
+      () => ping('/fail').expect(200),
+      () =>
+        api.ok('post', '/api/v1/lineage', {
+          eventType: 'FAIL',
+          eventTime: new Date(portal.now).toISOString(),
+          run: { runId: RID },
+          job: { namespace: 'etl', name: 'load' },
+        }),
+    ];
+
+    for (const fail of failures) {
+      await ping();
+      expect(await verdict()).toBe('up_to_date');
+      await declare(mistake);
+      await fail();
+      expect(await verdict()).toBe('invalid');
+      await declare({});
+      expect(await verdict()).toBe('failing');
+    }
+  });
+
   it('starts the dashboards that run after it', async () => {
     const { portal, replica, api, ping } = await setUp();
     portal.declare(
