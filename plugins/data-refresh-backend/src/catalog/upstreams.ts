@@ -51,7 +51,7 @@ function hasRetired(status: Status, found: Intermediate | undefined): boolean {
 /**
  * Works out what each dashboard depends on, given the `dependsOn` of those that
  * the catalog lists. A dashboard that it no longer lists stays an upstream, and
- * keeps its own upstreams until it counts as gone.
+ * keeps its own upstreams until it counts as gone, or for as long as it takes reports.
  */
 export async function readLinks(
   { db, clock }: Context,
@@ -65,9 +65,9 @@ export async function readLinks(
   const statuses = await getStatuses(db, map(unlisted, 'id'));
   const kept = await getDependenciesOf(
     db,
-    map(unlisted, 'id').filter(
-      id => statuses.has(id) && !isGone(statuses.get(id)!, clock()),
-    ),
+    [...statuses.values()]
+      .filter(status => status.kind === 'pushed' || !isGone(status, clock()))
+      .map(status => status.dashboardId),
   );
   const named = await findDashboards(
     db,

@@ -17,7 +17,7 @@ import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { hasNewData } from '../../verdict/status/endRuns';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { ReportedHistory } from '../../verdict/status/StatusEvent';
-import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
+import { findLastUpstreamTrouble } from '../../verdict/upstream/traceTrouble';
 import type { Endings } from './Endings';
 import { findStanding, worstPartsOf } from './findStanding';
 import { isFinal, mergeReport, readMerged } from './mergeReport';
@@ -43,6 +43,7 @@ export class ReportedRuns {
   private readonly changed = new Set<number>();
   /** Such a run already had an outcome, or is older than one that has. */
   private revised = false;
+  private lastUpstreamTrouble?: number;
   /** Whether any report has changed a run, or is of one that is still open. */
   hasNews = false;
 
@@ -99,14 +100,12 @@ export class ReportedRuns {
       'id',
       'queuedAt',
     );
-    const upstreamOf = await traceStoredTrouble(tx, [dashboard.id], now);
     locked.record(dashboard.id, {
       type: 'reported',
       history: {
         ...(await this.judge()),
         active: waiting ?? (await findOutsideRuns(tx, before, OPEN, 1))[0],
         runCount: this.runCount,
-        upstreamInTrouble: upstreamOf(dashboard.id) !== 'healthy',
       },
     });
 
@@ -126,9 +125,7 @@ export class ReportedRuns {
     }
   }
 
-  private async judge(): Promise<
-    Omit<ReportedHistory, 'runCount' | 'upstreamInTrouble'>
-  > {
+  private async judge(): Promise<Omit<ReportedHistory, 'runCount'>> {
     const { dashboard, endings, revised } = this;
     const { tx, get } = this.locked;
     const status = get(dashboard.id);
@@ -136,7 +133,7 @@ export class ReportedRuns {
       changed: [...this.changed],
       revised,
     });
-    const { runs, needed, served, faults } = standing;
+    const { runs, needed, served, dataFrom, faults } = standing;
     await markDecidingRuns(tx, runs, needed);
     await endings.save();
 
@@ -152,6 +149,9 @@ export class ReportedRuns {
           ? last
           : await findLastEnded(tx, status, { status: 'succeeded' }),
       served,
+      readWhileBroken: runs.some(
+        run => run.readWhileBroken && dataFrom.includes(run.id),
+      ),
       worstParts: worstPartsOf(standing),
     };
     const failedIds = new Set(faults.map(({ run }) => run.id));
@@ -169,6 +169,14 @@ export class ReportedRuns {
       ...history,
       failing: { failedRunId, failures: count, failingSince: since },
     };
+  }
+
+  /** Trouble that was over before the dashboard was first seen does not count against an imported run. */
+  private async hadUpstreamTrouble(since: number): Promise<boolean> {
+    const { tx, now, get } = this.locked;
+    const { id } = this.dashboard;
+    this.lastUpstreamTrouble ??= await findLastUpstreamTrouble(tx, id, now);
+    return this.lastUpstreamTrouble > Math.max(since, get(id).firstSeenAt);
   }
 
   private async create(outsideId: string): Promise<RunRecord> {
@@ -237,6 +245,10 @@ export class ReportedRuns {
     await updateRun(tx, run.id, {
       ...fields,
       rowDelta: previous === null ? null : fields.rows! - previous,
+      ...(isFinal(fields.status!) &&
+        fields.status !== run.status && {
+          readWhileBroken: await this.hadUpstreamTrouble(fields.queuedAt!),
+        }),
     });
 
     const added = (key: 'rows' | 'bytes'): number =>

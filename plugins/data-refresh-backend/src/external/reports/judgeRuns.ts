@@ -45,6 +45,8 @@ export type Troubled = TroubledPart & { run?: Outcome };
 export interface Standing {
   /** The run that the oldest of the data is from. */
   served?: Outcome;
+  /** The ids of all the runs that some of the data is from. */
+  dataFrom: number[];
   faults: Required<Troubled>[];
   /** The parts that hold the data's age back, since later runs left them out. */
   late: Troubled[];
@@ -276,6 +278,9 @@ export function judgeRuns(
 
   return {
     served,
+    dataFrom: compact([served, ...ages.map(({ run }) => run)])
+      .filter(run => place(run) >= place(served))
+      .map(run => run.id),
     faults: sortBy(faults, 'state', 'name', 'id'),
     late: sortBy(
       byAge.filter(({ run }) => isLeftBehind && place(run) <= place(served)),

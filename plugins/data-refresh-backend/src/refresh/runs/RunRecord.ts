@@ -27,6 +27,8 @@ export const runsTable = new Table('runs', {
   reported: json<Reported>().orNull,
   /** The state of some part of a refresh elsewhere rests on this run. */
   decides: flag,
+  /** An upstream was in trouble between this run's start elsewhere and the report of its end. */
+  readWhileBroken: flag,
   counting: oneOf<Run['counting']>(),
   number,
   status: oneOf<RunStatus>(),

@@ -91,6 +91,8 @@ export const statusTable = new Table('status', {
   lastSuccessAt: time,
   /** The served data was read while an upstream was in trouble. */
   readWhileBroken: flag,
+  /** When it last stopped making the data of its dependants suspect. */
+  recoveredAt: time,
 
   /** Failed runs since the last good one. */
   failures: number,

@@ -35,7 +35,8 @@ export interface ReportedHistory {
   worstParts: Status['worstParts'];
   active?: { id: number; queuedAt: number };
   runCount: number;
-  upstreamInTrouble: boolean;
+  /** Some of the data is from a run during upstream trouble. */
+  readWhileBroken: boolean;
 }
 
 type Sets<Type, Fields extends keyof Status> = {

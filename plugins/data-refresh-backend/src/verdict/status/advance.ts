@@ -1,5 +1,6 @@
 import { isEqual } from 'lodash';
 import { hasCome, HOUR } from '../../platform/time';
+import { isCause } from '../upstream/traceTrouble';
 import {
   isBehindUpstream,
   isLapsed,
@@ -126,8 +127,13 @@ export function advance(
     canRun(status) &&
     before.version !== null &&
     (!canRun(before) || !isEqual(before.schedule, status.schedule));
+  const recovers =
+    before.version !== null &&
+    isCause(before, false, now) &&
+    !isCause(status, false, now);
   return {
     ...status,
+    ...(recovers && { recoveredAt: now }),
     writtenAt: Math.max(status.writtenAt ?? now, now),
     reviewAt: reviewAt(status, event, now),
     ...(restarts && {

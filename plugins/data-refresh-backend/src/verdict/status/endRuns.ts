@@ -169,7 +169,7 @@ export function recount(
   history: ReportedHistory,
   now: number,
 ): Status {
-  const { last, decisive, served, failing, active } = history;
+  const { last, decisive, served, failing, active, readWhileBroken } = history;
   // A run of some parts does not make up for what is new upstream. One that the portal starts must, or it would be started again.
   const caughtUp =
     last?.status === 'succeeded' && !before.triggered ? (served ?? last) : last;
@@ -177,6 +177,7 @@ export function recount(
     ...before,
     ...NO_FAILURES,
     ...failing,
+    readWhileBroken,
     worstParts: history.worstParts,
     servedRunId: served?.id ?? null,
     lastGoodRunId: history.good?.id ?? null,
@@ -187,5 +188,5 @@ export function recount(
     runCount: history.runCount,
     activeRunId: active?.id ?? null,
   };
-  return conclude(before, status, decisive, history.upstreamInTrouble, now);
+  return conclude(before, status, decisive, readWhileBroken, now);
 }

@@ -36,6 +36,7 @@ export function withoutFutureTimes(before: Status, now: number): Status {
         'lastStartAt',
         'lastSuccessAt',
         'failingSince',
+        'recoveredAt',
         'upstreamAt',
         'dueSince',
         'quietUntil',

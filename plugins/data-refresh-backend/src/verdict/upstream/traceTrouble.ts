@@ -1,6 +1,9 @@
 import type { Knex } from 'knex';
+import { max } from 'lodash';
+import { hasCome } from '../../platform/time';
 import { isGone } from '../dashboards/absence';
 import { getStatuses } from '../status/findStatuses';
+import { CLOCK_TOLERANCE } from '../status/futureTimes';
 import type { Status } from '../status/Status';
 import {
   isHalted,
@@ -96,4 +99,26 @@ export async function traceStoredTrouble(
   const graph = await loadGraph(db, ids, 'above');
   const upstreams = await getStatuses(db, [...graph.dependants.keys()]);
   return traceTrouble(graph, [...upstreams.values()], now);
+}
+
+/**
+ * The last time at which an upstream of a dashboard was in trouble, which is
+ * Infinity while one is. Past trouble on a cycle is left out, since runs that
+ * overlap would pass it round for ever.
+ */
+export async function findLastUpstreamTrouble(
+  db: Knex,
+  id: number,
+  now: number,
+): Promise<number> {
+  const graph = await loadGraph(db, [id], 'above');
+  const upstreams = await getStatuses(db, [...graph.dependants.keys()]);
+  if (traceTrouble(graph, [...upstreams.values()], now)(id) !== 'healthy') {
+    return Infinity;
+  }
+  const times = graph
+    .above(id)
+    .filter(({ cyclic }) => !cyclic)
+    .map(each => upstreams.get(each.id)!.recoveredAt);
+  return max(times.filter(time => hasCome(time, now + CLOCK_TOLERANCE))) ?? 0;
 }
