@@ -58,7 +58,7 @@ export async function eventually(read) {
 }
 
 /** Replicas on one real database, with a catalog and a clock that the test sets. */
-class TestPortal {
+export class TestPortal {
   now = at('01-04 08:00');
   entities = new Map();
   logs = [];
