@@ -12,6 +12,8 @@ export interface Handover {
 export interface SyncListeners {
   /** The queries or the target of these locked dashboards have changed. */
   onNewVersions(locked: LockedStatuses, ids: number[]): Promise<void>;
+  /** These locked dashboards have a valid definition that keeps its version. */
+  onEdits(locked: LockedStatuses, ids: number[]): Promise<void>;
   onHandovers(tx: Knex.Transaction, handovers: Handover[]): Promise<void>;
   /** These dashboards have a `catalogError` that their owners should hear of. */
   onCatalogErrors(

@@ -3,7 +3,7 @@ import {
   type Definition,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { map, pick } from 'lodash';
+import { difference, map, pick } from 'lodash';
 import { recordActivity, type Entry } from '../platform/activity';
 import { revokeDataKeys } from '../platform/keys';
 import { mayInherit } from '../query/sources/Source';
@@ -149,5 +149,6 @@ export async function saveDashboards(
     await assignPlans(locked, ids);
     await redirectQueued(locked, ids);
     await listeners.onNewVersions(locked, renewed);
+    await listeners.onEdits(locked, difference([...versions.keys()], renewed));
   });
 }

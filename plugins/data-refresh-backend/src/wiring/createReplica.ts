@@ -32,7 +32,7 @@ import { createOperations } from '../api/operations/Operations';
 import { createSelfSourceType } from '../api/self/createSelfSourceType';
 import { CatalogSync } from '../catalog/CatalogSync';
 import { purgeRemovedDashboards } from '../catalog/removeDashboards';
-import { resumeOutside } from '../external/reports/applyReports';
+import { rejudgePushed, resumeOutside } from '../external/reports/applyReports';
 import { Watchers } from '../external/watch/Watchers';
 import { pruneActivity } from '../platform/activity';
 import { Changes } from '../platform/Changes';
@@ -112,6 +112,7 @@ export async function createReplica(
   const executor = await createExecutor(context, { config, engine });
   const catalogSync = new CatalogSync(context, services, {
     onNewVersions: resumeOutside,
+    onEdits: rejudgePushed,
     onHandovers: partial(announceHandovers, context),
     onCatalogErrors: partial(announceCatalogErrors, context),
   });

@@ -23,6 +23,8 @@ export interface PartReport extends StreamReport {
 /** A run, with what only some formats can say. */
 export interface ReportedRun extends RunReport {
   streams?: PartReport[];
+  /** The models that `target.models` left out. They count once it is edited to take them in. */
+  unwanted?: PartReport[];
   /** For senders that number no attempts: when `status` came about. */
   statusAt?: number;
   /** A job that this run started, and when it came into that state. */
@@ -111,6 +113,7 @@ export function cleanReport(
       ?.slice(0, 100)
       .map(warning => prose(warning, MAX_SENTENCE)),
     streams: report.streams?.map(cleanPart),
+    unwanted: report.unwanted?.map(cleanPart),
     child: report.child && cleanPart(report.child),
   });
   return {

@@ -2,6 +2,7 @@ import { isEqual, pick } from 'lodash';
 import { DAY } from '../../platform/time';
 import { recordFindings } from '../../refresh/checks/updateChecks';
 import { insertRuns } from '../../refresh/runs/enqueueRuns';
+import { failureOf } from '../../refresh/runs/failures';
 import { findRuns } from '../../refresh/runs/findRuns';
 import {
   countFailedSince,
@@ -137,6 +138,16 @@ export class ReportedRuns {
     await markDecidingRuns(tx, runs, needed);
     await endings.save();
 
+    const failedIds = new Set(faults.map(({ run }) => run.id));
+    const failed = runs.filter(run => failedIds.has(run.id));
+    // Such a run was good only because `target.models` then left out what failed in it.
+    for (const { id, source } of failed.filter(run => !run.failure)) {
+      await updateRun(tx, id, {
+        status: 'failed',
+        failure: failureOf('external', { source }),
+      });
+    }
+
     const last = await findLastEnded(tx, status);
     const history = {
       last,
@@ -154,8 +165,6 @@ export class ReportedRuns {
       ),
       worstParts: worstPartsOf(standing),
     };
-    const failedIds = new Set(faults.map(({ run }) => run.id));
-    const failed = runs.filter(run => failedIds.has(run.id));
     if (failed.length === 0) {
       return history;
     }

@@ -133,6 +133,23 @@ export async function resumeOutside(
   await settleAll(locked, affected);
 }
 
+/** Judges the runs of pushed dashboards again, since an edit may have changed `target.models`. */
+export async function rejudgePushed(
+  locked: LockedStatuses,
+  ids: number[],
+): Promise<void> {
+  const { get } = locked;
+  const pushed = ids.filter(
+    id => get(id).kind === 'pushed' && get(id).lastRunId !== null,
+  );
+  const hadData = pushed.filter(id => get(id).servedRunId !== null);
+  await settleAll(locked, pushed);
+  // A model that has never been built gets as long as a first run does.
+  hadData
+    .filter(id => get(id).servedRunId === null)
+    .forEach(id => locked.record(id, { type: 'runsDropped' }));
+}
+
 /** Closes the runs elsewhere that have been open for longer than their time-out. */
 export async function expireOutsideRuns(context: Context): Promise<void> {
   const runs = await findOverdueRuns(

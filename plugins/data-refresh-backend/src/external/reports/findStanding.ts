@@ -37,7 +37,13 @@ export async function findStanding(
     revised ? REREAD : 0,
   );
   const outcomes = compact(runs.map(toOutcome));
-  return { ...judgeRuns(outcomes, endings, wantedModels(dashboard)), runs };
+  const wanted = wantedModels(dashboard);
+  const standing = judgeRuns(outcomes, endings, wanted);
+  if (wanted.length > 0) {
+    // An edit of the list can take in any other model, so their runs are kept too.
+    judgeRuns(outcomes, endings).needed.forEach(id => standing.needed.add(id));
+  }
+  return { ...standing, runs };
 }
 
 /** The parts that a reason names: those that failed, or else were skipped, or else are late. */

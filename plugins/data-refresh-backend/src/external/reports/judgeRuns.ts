@@ -1,6 +1,6 @@
 import type { TroubledPart } from 'backstage-plugin-data-refresh-common';
 import { compact, sortBy } from 'lodash';
-import { isSpelled } from '../formats/dbt/Selection';
+import { isFromArtifact, isLeftOut, isSpelled } from '../formats/dbt/Selection';
 import type { Endings, Mention } from './Endings';
 import type { PartReport } from './Report';
 
@@ -158,12 +158,31 @@ function livingParts(
   return [...parts.values()];
 }
 
+function isSound({ state, reused }: PartReport): boolean {
+  return state === 'succeeded' || !!reused;
+}
+
 /** Whether the run failed, and none of its parts accounts for that. */
 function failedAsSuch({ status, parts }: Outcome): boolean {
-  return (
-    status === 'failed' &&
-    parts.every(({ state, reused }) => state === 'succeeded' || reused)
-  );
+  return status === 'failed' && parts.every(isSound);
+}
+
+/** A run as it counts under the present `target.models`, whatever the list was when it was reported. */
+function limitTo(wanted: string[], run: Outcome): Outcome {
+  if (run.parts.length === 0) {
+    return run;
+  }
+  const parts = run.parts.filter(part => !isLeftOut(part, wanted));
+  // dbt gives a run no status but that of its parts.
+  const ofParts = parts.every(isSound) ? 'succeeded' : 'failed';
+  return {
+    ...run,
+    parts,
+    status: run.parts.every(isFromArtifact) ? ofParts : run.status,
+    isWhole:
+      run.isWhole &&
+      wanted.every(name => parts.some(part => isSpelled(part, name))),
+  };
 }
 
 type Measured = Pick<Part, 'id' | 'name' | 'builtIn'>;
@@ -208,10 +227,11 @@ function withOverruling(
  * as old as its oldest part. `wanted` is `target.models`.
  */
 export function judgeRuns(
-  runs: Outcome[],
+  reported: Outcome[],
   endings: Endings,
   wanted: string[] = [],
 ): Standing {
+  const runs = reported.map(run => limitTo(wanted, run));
   const order = new Map(runs.map((run, index) => [run, index]));
   const place = (run?: Outcome): number => (run ? order.get(run)! : -1);
   const newest = (...some: (Outcome | undefined)[]): Outcome | undefined =>

@@ -25,6 +25,7 @@ type Status = RunReport['status'];
 /** All that is known of a run, with the moments at which we first heard of it and of its end. */
 export interface MergedRun extends RunReport {
   streams: PartReport[];
+  unwanted?: PartReport[];
   heardAt: number;
   heardEndAt?: number;
   /** When its tool agreed to stop it. */
@@ -94,6 +95,7 @@ function factsOf(report: ReportedRun, at: number, now: number): Reported {
   say('status', status, attempt, ORDER.indexOf(status));
   say('attempt', report.attempt, attempt);
   say('partial', report.partial || undefined);
+  say('unwanted', report.unwanted);
   say('incremental', report.incremental || undefined);
   latest('stage', report.stage, RUN_STAGES.indexOf(report.stage!));
   latest('message', report.message, ORDER.indexOf(status));

@@ -93,6 +93,13 @@ describePortal('the parts of a refresh that runs elsewhere', createPortal => {
             ...body,
           })
         ).verdict,
+      /** Edits `target.models`, and resolves to the verdict. */
+      list: async models => {
+        portal.declare('job', { ...PUSHED, target: models && { models } });
+        await replica.syncCatalog();
+        await replica.settle();
+        return (await read()).verdict;
+      },
       told: () => portal.inbox.map(({ type }) => type),
     };
   }
@@ -291,6 +298,74 @@ describePortal('the parts of a refresh that runs elsewhere', createPortal => {
       expect(await partial({})).toBe('stale');
       expect(await partial({ a: 'succeeded' })).toBe('stale');
       expect(await partial({ b: 'succeeded' })).toBe('up_to_date');
+    });
+  });
+
+  describe('an edit of target.models', () => {
+    const BOTH = ['orders', 'customers'];
+    const CUSTOMERS = ['run --select customers', { customers: 'success' }];
+    const setUpWith = models => setUp({ target: models && { models } });
+
+    it.each([
+      [BOTH, undefined],
+      [undefined, BOTH],
+      [BOTH, ['model.shop.orders']],
+      [['orders'], BOTH],
+    ])('from %j to %j lets a failed model stand', async (from, to) => {
+      const { dbt, list, read, told } = await setUpWith(from);
+      await dbt('build', BROKEN);
+      expect(await list(to)).toBe('failing');
+      expect(await dbt(...CUSTOMERS)).toBe('failing');
+      expect((await read()).reason).toBe(failedIn('"orders"'));
+      expect(await dbt('run --select orders', { orders: 'success' })).toBe(
+        'up_to_date',
+      );
+      expect(told()).toEqual(['alert', 'recovery']);
+    });
+
+    it.each(['error', 'skipped'])(
+      'that drops a model (%s) is no recovery, and can be taken back',
+      async orders => {
+        const { dbt, list, told } = await setUpWith(BOTH);
+        await dbt('build', { ...BUILT, orders });
+        expect(await list(['customers'])).toBe('up_to_date');
+        await dbt(...CUSTOMERS);
+        expect(await dbt(...CUSTOMERS)).toBe('up_to_date');
+        expect(told()).toEqual(['alert', 'closed']);
+        expect(await list(BOTH)).toBe('failing');
+        await list(['customers']);
+        await dbt('run', BUILT);
+        expect(await list(BOTH)).toBe('up_to_date');
+      },
+    );
+
+    it.each([[BOTH], [undefined]])(
+      'to %j takes in the failure and the age of a model that was left out',
+      async to => {
+        const { dbt, list, read, portal } = await setUpWith(['customers']);
+        await dbt('build', BUILT);
+        expect(await list(to)).toBe('up_to_date');
+        await list(['customers']);
+        portal.pass('2d');
+        expect(await dbt(...CUSTOMERS)).toBe('up_to_date');
+        expect(await list(to)).toBe('stale');
+        expect(await dbt(...CUSTOMERS)).toBe('stale');
+        await list(['customers']);
+        expect(await dbt('build', BROKEN)).toBe('up_to_date');
+        expect(await list(to)).toBe('failing');
+        expect((await read()).reason).toBe(failedIn('"orders"'));
+      },
+    );
+
+    it('waits for a model that no build has had', async () => {
+      const { dbt, list, portal } = await setUp();
+      portal.pass('2d');
+      await dbt('build', BUILT);
+      expect(await list([...BOTH, 'refunds'])).toBe('awaiting_first_run');
+      expect(await dbt(...CUSTOMERS)).toBe('awaiting_first_run');
+      expect(await dbt('run --select refunds', { refunds: 'success' })).toBe(
+        'up_to_date',
+      );
     });
   });
 

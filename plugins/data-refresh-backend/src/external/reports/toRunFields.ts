@@ -151,6 +151,6 @@ export function toOutcome(run: RunRecord): Outcome | undefined {
     isWhole: !merged.partial,
     listsAll: !merged.partial && merged.status === 'succeeded',
     isIncrement: !!merged.incremental,
-    parts: settledParts(merged, true),
+    parts: [...settledParts(merged, true), ...(merged.unwanted ?? [])],
   };
 }

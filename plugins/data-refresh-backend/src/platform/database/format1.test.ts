@@ -8,6 +8,7 @@ import { sql } from '../../__testUtils__/entities';
 import { pathOf } from '../../__testUtils__/TestClient';
 import { describePortal } from '../../__testUtils__/TestPortal';
 import { AirflowMock, airflowToolType } from '../../__testUtils__/tools';
+import { hashOf } from '../hashOf';
 
 // The databases here were stored by commit 6d2ce7a: see __testUtils__/format1/record.ts.
 
@@ -195,6 +196,25 @@ describePortal('a database of storage format 1', createPortal => {
     expect(await api.dashboard('shop')).toMatchObject({
       failure: null,
       checks: { total: 0 },
+    });
+  });
+
+  it('lets a failed model stand when the target.models that it stored is removed', async () => {
+    const { api } = await upgrade(undefined, ({ dashboards, versions }) => {
+      const shop = dashboards.find(each => each.entity_ref.endsWith('/shop'));
+      const target = { models: ['orders', 'customers'] };
+      Object.assign(shop, { target: JSON.stringify(target), hash: 'edited' });
+      const version = versions.find(each => each.dashboard_id === shop.id);
+      version.hash = hashOf([
+        'push',
+        JSON.parse(version.datasets),
+        target,
+        shop.location,
+      ]);
+    });
+    expect(await api.dashboard('shop')).toMatchObject({
+      verdict: 'failing',
+      reason: expect.stringContaining('"customers" failed'),
     });
   });
 

@@ -1,5 +1,4 @@
 import {
-  PUSH,
   runsOnRequest,
   type Definition,
   type Failure,
@@ -19,7 +18,7 @@ import {
   type CheckRecord,
   type Judgement,
 } from './CheckRecord';
-import { checksEvent, isBad } from './checkState';
+import { checksEvent } from './checkState';
 import { redeclare } from './redeclare';
 import { awaited, judged, outdated, type Fate } from './transitions';
 
@@ -70,24 +69,16 @@ export function declareChecks(
       checks,
       source: ownSource,
       location,
-      target,
     } = dashboards.get(dashboardId)!;
 
     // Another tool's tests stay for as long as the dashboard follows the same thing.
-    // Other `target.models` are still the same dbt project, so its failed tests stay too.
     const hash = String(locked.get(dashboardId).version);
-    const followsDbt = ownSource === PUSH && !target?.job;
-    const reported = before
-      .filter(
-        check =>
-          !isDeclared(check.definition) &&
-          (check.hash === hash ||
-            (followsDbt &&
-              isBad(check.state) &&
-              check.name.startsWith('dbt: '))) &&
-          !checks.some(({ name }) => name === check.name),
-      )
-      .map(check => (check.hash === hash ? check : { ...check, hash }));
+    const reported = before.filter(
+      check =>
+        !isDeclared(check.definition) &&
+        check.hash === hash &&
+        !checks.some(({ name }) => name === check.name),
+    );
     const own = redeclare(
       before.filter(({ definition }) => isDeclared(definition)),
       checks,

@@ -1,9 +1,10 @@
 import {
+  PUSH,
   type Dataset,
   type Definition,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
-import { groupBy, map, uniq } from 'lodash';
+import { groupBy, map, omit, uniq } from 'lodash';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import { hashOf } from '../../platform/hashOf';
 
@@ -19,6 +20,14 @@ const versionsTable = new Table('versions', {
 });
 
 type Version = RecordOf<typeof versionsTable>;
+
+/** Other `target.models` are another view of the same dbt runs, so they make no new version. */
+function followedBy({ source, target }: Definition): Definition['target'] {
+  if (source !== PUSH) {
+    return target;
+  }
+  return target?.job ? omit(target, 'models') : undefined;
+}
 
 /** The version number of each dashboard's definition, storing those that are new. */
 export async function ensureVersions(
@@ -38,10 +47,11 @@ export async function ensureVersions(
   );
   const numbers = new Map<number, number>();
   const added: Version[] = [];
-  for (const [id, { source, datasets, target }] of definitions) {
+  for (const [id, definition] of definitions) {
+    const { source, datasets } = definition;
     const versions = existing[id] ?? [];
     const hashWith = (location: string | null): string =>
-      hashOf([source, datasets, target, location ?? false]);
+      hashOf([source, datasets, followedBy(definition), location ?? false]);
     const known = versions.find(
       version => version.hash === hashWith(version.hashedLocation),
     );

@@ -1,4 +1,5 @@
 import type { PartReport } from '../../reports/Report';
+import { groupsOf } from './listings';
 import { isModel, parseNodeId, type Result } from './parseArtifact';
 
 // These bound the work for each text, however long it is.
@@ -62,6 +63,20 @@ export function isSpelled({ id, name }: PartReport, spelling: string): boolean {
   return id
     ? spellingsOf(id).includes(spelling)
     : bareName(name) === bareName(spelling);
+}
+
+export function isFromArtifact({ id, groups }: PartReport): boolean {
+  return !!id && !!groups?.includes(groupsOf(id)[0]);
+}
+
+/** Whether the part is a dbt model, seed or snapshot that `target.models` leaves out. */
+export function isLeftOut(part: PartReport, wanted: string[]): boolean {
+  return (
+    wanted.length > 0 &&
+    isFromArtifact(part) &&
+    isModel(parseNodeId(part.id!)) &&
+    !wanted.some(spelling => isSpelled(part, spelling))
+  );
 }
 
 /** Gives `orders` for `orders`, `orders.v2` and `model.shop.orders`. */

@@ -140,6 +140,7 @@ function readRunResults(artifact: Artifact, wanted: string[]): Report {
   const run = toRun(
     artifact,
     models,
+    allModels,
     scope,
     selection?.missingFrom(models) ?? [],
   );

@@ -1,4 +1,4 @@
-import { min } from 'lodash';
+import { difference, min } from 'lodash';
 import type { PartReport, ReportedRun } from '../../reports/Report';
 import { namer } from '../names';
 import { withoutUnknowns } from '../fields';
@@ -80,6 +80,7 @@ function startOf(artifact: Artifact, models: Result[]): number | undefined {
 export function toRun(
   artifact: Artifact,
   models: Result[],
+  allModels: Result[],
   scope: Scope,
   missing: string[],
 ): ReportedRun {
@@ -88,6 +89,7 @@ export function toRun(
     node => node.kind === 'operation' && isFault(node),
   );
   const faults = [...models.filter(isFault), ...hooks];
+  const unwanted = difference(allModels, models);
   // Only a build takes in seeds and snapshots as well as models.
   const isWhole = (scope.kinds?.length ?? 0) > 1 && missing.length === 0;
   return withoutUnknowns<ReportedRun>({
@@ -98,6 +100,7 @@ export function toRun(
     finishedAt,
     partial: !isWhole || undefined,
     streams: toStreams([...models, ...hooks], scope),
+    unwanted: unwanted.length ? toStreams(unwanted, scope) : undefined,
     warnings: missing.length
       ? [`This run did not build ${missing.join(', ')}.`]
       : undefined,
