@@ -110,7 +110,7 @@ describePortal('the limits of the HTTP API', createPortal => {
     await expect(api.key('job', 'badge')).rejects.toThrow(/409: .*has 50 keys/);
   });
 
-  it('keep 500 streams, failed ones first, and give no count from a part of them', async () => {
+  it('show 500 streams, failed ones first, and count them all', async () => {
     const { api, portal } = await start({
       checks: { name: 'size', rows: { max: 500 } },
     });
@@ -138,15 +138,15 @@ describePortal('the limits of the HTTP API', createPortal => {
 
     const [run, verdict] = await report(2, 501);
     expect([run.rows, run.streams.length, verdict]).toEqual([
-      null,
+      501,
       500,
-      'check_failed',
+      'failing',
     ]);
     expect(run.streams.at(-1).state).toBe('failed');
     expect(run.warnings).toEqual([expect.stringContaining('500')]);
   });
 
-  it('keep 1,000 reported tests, and never drop a failure for a pass', async () => {
+  it('keep every reported test', async () => {
     const { api } = await start();
     const report = async tests => {
       await api.ok('post', '/api/v1/lineage', {
@@ -163,7 +163,7 @@ describePortal('the limits of the HTTP API', createPortal => {
     ).toEqual(['up_to_date', 1000]);
     expect(await report([{ name: 'zero-rows', status: 'fail' }])).toEqual([
       'check_failed',
-      1000,
+      1001,
     ]);
   });
 });
