@@ -5,10 +5,13 @@ import { BATCH, play } from './__testUtils__/model/play';
 import { PROPERTIES } from './__testUtils__/model/properties';
 import { STEPS } from './__testUtils__/model/steps';
 
+/** Two batches: one spans a day with a fast clock, and the other several weeks. */
+const QUICK_ROUND = BATCH + 20;
+
 // SEED replays one history. HISTORIES plays that many from it, on SQLite alone.
 const { HISTORIES, SEED } = process.env;
 const first = Number(SEED ?? 0);
-const seeds = range(first, first + Number(HISTORIES ?? (SEED ? 1 : BATCH)));
+const seeds = range(first, first + Number(HISTORIES ?? (SEED ? 1 : QUICK_ROUND)));
 
 const TO_BE_TRIED = [
   ...Object.keys(STEPS),
