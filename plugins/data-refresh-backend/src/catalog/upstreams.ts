@@ -1,4 +1,4 @@
-import { groupBy, isEqual, map, sortBy } from 'lodash';
+import { differenceBy, groupBy, isEqual, map, sortBy } from 'lodash';
 import type { Context } from '../platform/Context';
 import { isGone } from '../verdict/dashboards/absence';
 import {
@@ -22,7 +22,10 @@ import {
   nearestDependencies,
   type Dependency,
 } from '../verdict/upstream/graph';
-import { isCause } from '../verdict/upstream/traceTrouble';
+import {
+  findLastUpstreamTrouble,
+  isCause,
+} from '../verdict/upstream/traceTrouble';
 import { withProblem, type Declaration } from './declaration';
 import {
   readIntermediates,
@@ -182,11 +185,20 @@ export async function saveLinks(
     }
   }
 
+  const losesUpstream = (id: number): boolean =>
+    differenceBy(stored[id], changed.get(id)!.wanted, 'upstreamId').length > 0;
+
   await reconcileAll(
     context,
     [...changed.keys()],
     'link',
-    async ({ tx, record }, batch) => {
+    async ({ tx, now, get, record }, batch) => {
+      // A run that read from a dropped upstream may be reported later.
+      for (const id of batch.filter(losesUpstream)) {
+        const last = await findLastUpstreamTrouble(tx, get(id), now);
+        const facts = { unlinkedTroubleAt: Math.min(last, now) };
+        record(id, { type: 'unlinked', facts });
+      }
       batch.forEach(id => record(id, { type: 'linked' }));
       await setDependencies(
         tx,

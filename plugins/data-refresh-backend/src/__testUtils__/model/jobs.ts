@@ -174,7 +174,9 @@ export async function report(history, dashboard, run, backend) {
     run.sent = true;
     // Trouble upstream while a report is on its way may count against the run.
     const isUnsure = ({ upstream }) =>
-      upstream === 'good' && run.at < now && dashboard.dependsOn.length > 0;
+      upstream === 'good' &&
+      run.at < now &&
+      dashboard !== history.dashboards[0];
     dashboard.results.push(
       ...run.shows.map(each => ({
         ...each,

@@ -71,7 +71,11 @@ export function lateFrom(history, dashboard, time) {
 function mayBeLate(history, dashboard, time) {
   const { now } = history.clock;
   if (dashboard.schedule !== 'after upstream') {
-    return now > deadlineOf(dashboard, time).soonest - SLACK;
+    // A run that was missed under an earlier schedule is still missing.
+    return (
+      dashboard.rescheduledAt > time ||
+      now > deadlineOf(dashboard, time).soonest - SLACK
+    );
   }
   const isNews = result =>
     isData(result) && result.at >= time && result.at < now - HOUR + SLACK;

@@ -163,11 +163,11 @@ export const STEPS = {
   'is rescheduled': {
     weight: 2,
     when: listed,
-    take: (d, h) =>
-      edit(d, h, {
-        schedule: h.pickSchedule(d.dependsOn),
-        grace: h.dice.chance(0.25),
-      }),
+    take(d, h) {
+      d.rescheduledAt = d.kind === 'executed' ? h.clock.now : undefined;
+      const schedule = h.pickSchedule(d.dependsOn);
+      return edit(d, h, { schedule, grace: h.dice.chance(0.25) });
+    },
   },
   'gains or loses an upstream': {
     weight: 3,

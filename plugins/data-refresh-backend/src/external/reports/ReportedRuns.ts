@@ -183,9 +183,9 @@ export class ReportedRuns {
   /** Trouble that was over before the dashboard was first seen does not count against an imported run. */
   private async hadUpstreamTrouble(since: number): Promise<boolean> {
     const { tx, now, get } = this.locked;
-    const { id } = this.dashboard;
-    this.lastUpstreamTrouble ??= await findLastUpstreamTrouble(tx, id, now);
-    return this.lastUpstreamTrouble > Math.max(since, get(id).firstSeenAt);
+    const status = get(this.dashboard.id);
+    this.lastUpstreamTrouble ??= await findLastUpstreamTrouble(tx, status, now);
+    return this.lastUpstreamTrouble > Math.max(since, status.firstSeenAt);
   }
 
   private async create(outsideId: string): Promise<RunRecord> {

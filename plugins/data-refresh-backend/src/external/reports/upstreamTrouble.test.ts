@@ -64,6 +64,19 @@ describePortal('data that a job read during upstream trouble', createPortal => {
     expect(await verdict()).toBe('upstream_problem');
   });
 
+  it('is suspect if the upstream is dropped while the job runs', async () => {
+    const { portal, syncCatalog, verdict, report } = await setUp();
+    await report('job', 'running', { id: 'long' });
+    await report('load', 'failed');
+    portal.declare('job', PUSHED);
+    await syncCatalog();
+    await report('job', 'succeeded', { id: 'long' });
+    expect(await verdict()).toBe('upstream_problem');
+
+    await report('job', 'succeeded');
+    expect(await verdict()).toBe('up_to_date');
+  });
+
   it('stays suspect until each model that read it is rebuilt', async () => {
     const { verdict, report, dbt } = await setUp();
     await dbt('build', 'orders', 'customers');

@@ -93,6 +93,8 @@ export const statusTable = new Table('status', {
   readWhileBroken: flag,
   /** When it last stopped making the data of its dependants suspect. */
   recoveredAt: time,
+  /** When an upstream was last in trouble, as of the last time that it lost one. */
+  unlinkedTroubleAt: time,
 
   /** Failed runs since the last good one. */
   failures: number,

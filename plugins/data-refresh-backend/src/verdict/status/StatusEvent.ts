@@ -66,5 +66,6 @@ export type StatusEvent =
   | { type: 'outdated' }
   | Sets<'checks', 'maxAge' | 'checksPassUntil' | 'checksDueAt' | 'checkRunId'>
   | Sets<'planned', 'plan' | 'lapsesAt'>
+  | Sets<'unlinked', 'unlinkedTroubleAt'>
   | Sets<'muted', 'mute'>
   | Sets<'reviewed', 'openIncidents' | 'reviewAt' | 'reviewOnChange'>;

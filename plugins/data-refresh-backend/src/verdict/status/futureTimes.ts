@@ -37,6 +37,7 @@ export function withoutFutureTimes(before: Status, now: number): Status {
         'lastSuccessAt',
         'failingSince',
         'recoveredAt',
+        'unlinkedTroubleAt',
         'upstreamAt',
         'dueSince',
         'quietUntil',

@@ -108,7 +108,7 @@ export async function traceStoredTrouble(
  */
 export async function findLastUpstreamTrouble(
   db: Knex,
-  id: number,
+  { dashboardId: id, unlinkedTroubleAt }: Status,
   now: number,
 ): Promise<number> {
   const graph = await loadGraph(db, [id], 'above');
@@ -119,6 +119,8 @@ export async function findLastUpstreamTrouble(
   const times = graph
     .above(id)
     .filter(({ cyclic }) => !cyclic)
-    .map(each => upstreams.get(each.id)!.recoveredAt);
+    .map(each => upstreams.get(each.id)!)
+    .flatMap(each => [each.recoveredAt, each.unlinkedTroubleAt])
+    .concat(unlinkedTroubleAt);
   return max(times.filter(time => hasCome(time, now + CLOCK_TOLERANCE))) ?? 0;
 }
