@@ -77,7 +77,7 @@ describe('in the new frontend system', () => {
     const counter = await screen.findByText('Failing', {}, SLOW);
     expect(counter.closest('a')).toHaveAttribute(
       'href',
-      '/data-refresh?verdict=failing',
+      '/data-refresh?verdict=failing&needsAttention=true',
     );
   });
 });
