@@ -214,8 +214,8 @@ describe('nextSlot', () => {
   });
 
   it('gives the same answers in whatever order it is asked', () => {
-    const changes = ['03-14 05:00', '11-07 04:00'].map(at);
-    const times = changes.flatMap(start =>
+    const clockChanges = ['03-14 05:00', '11-07 04:00'].map(at);
+    const times = clockChanges.flatMap(start =>
       Array.from({ length: 40 }, (_, n) => start + n * 7.01 * MINUTE),
     );
     for (const start of ['*/15 *', '30 *', '30 1,2', '0 1-3', '45 1']) {

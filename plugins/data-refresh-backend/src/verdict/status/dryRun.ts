@@ -1,4 +1,5 @@
 import type { Context } from '../../platform/Context';
+import { inTransaction } from '../../platform/database/transaction';
 import { advance } from './advance';
 import type { LockedStatuses } from './reconcile';
 import type { Status } from './Status';
@@ -9,7 +10,7 @@ export function dryRun<C extends Context>(
   before: Status,
   change: (locked: LockedStatuses<C>) => Promise<unknown>,
 ): Promise<Status> {
-  return context.db.transaction(async tx => {
+  return inTransaction(context.db, async tx => {
     const now = context.clock();
     let status = before;
     await change({
