@@ -11,7 +11,10 @@ const QUICK_ROUND = BATCH + 20;
 // SEED replays one history. HISTORIES plays that many from it, on SQLite alone.
 const { HISTORIES, SEED } = process.env;
 const first = Number(SEED ?? 0);
-const seeds = range(first, first + Number(HISTORIES ?? (SEED ? 1 : QUICK_ROUND)));
+const seeds = range(
+  first,
+  first + Number(HISTORIES ?? (SEED ? 1 : QUICK_ROUND)),
+);
 
 const TO_BE_TRIED = [
   ...Object.keys(STEPS),
