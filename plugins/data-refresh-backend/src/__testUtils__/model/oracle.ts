@@ -52,9 +52,13 @@ export function behindSince(history, dashboard, time) {
         each => each.whole && each.at > time,
       );
       const since = Math.min(...newer.map(({ heardAt }) => heardAt));
-      return Math.max(since, upstream.editedAt, upstream.goneAt ? Infinity : 0);
+      return upstream.goneAt ? Infinity : since;
     });
-  return times.length > 0 ? Math.max(...times, dashboard.editedAt) : Infinity;
+  // An edit may be what made it due, as when an upstream loses its schedule.
+  const edits = [dashboard, ...history.upstreamsOf(dashboard)].map(
+    ({ editedAt }) => editedAt,
+  );
+  return times.length > 0 ? Math.max(...times, ...edits) : Infinity;
 }
 
 /** From when data of a certain time is surely late. */
