@@ -186,7 +186,11 @@ function isDue(history, dashboard, phase) {
     const starters = follows ? history.upstreamsOf(dashboard) : [dashboard];
     const unscheduled =
       kind !== 'executed' || starters.every(each => each.schedule === 'manual');
-    return unscheduled && truthOf(history, dashboard) !== 'good';
+    const isBehind =
+      follows &&
+      kind !== 'executed' &&
+      behindSince(history, dashboard, ranAt) <= history.clock.now;
+    return isBehind || (unscheduled && truthOf(history, dashboard) !== 'good');
   }
   const dueAt =
     schedule === 'after upstream'
