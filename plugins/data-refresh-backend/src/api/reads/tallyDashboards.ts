@@ -34,11 +34,7 @@ function withZeros<K extends string>(
   ) as Record<K, number>;
 }
 
-/**
- * Counts dashboards as they stand, in one pass. Every count that the plugin
- * shows comes from here, and `filterDashboards` can list what each one counted.
- */
-export function tallyDashboards(assessed: readonly Assessed[]): Tally {
+function count(assessed: readonly Assessed[]): Tally {
   const verdicts = new Map<Verdict, number>();
   const states = new Map<DashboardState, number>();
   const needy: Assessed[] = [];
@@ -73,4 +69,16 @@ export function tallyDashboards(assessed: readonly Assessed[]): Tally {
     nextRunAt: finite(nextRunAt),
     changesAt: finite(changesAt),
   };
+}
+
+const tallies = new WeakMap<readonly Assessed[], Tally>();
+
+/**
+ * Counts dashboards as they stand, once for each list. Every count that the plugin
+ * shows comes from here, and `filterDashboards` can list what each one counted.
+ */
+export function tallyDashboards(assessed: readonly Assessed[]): Tally {
+  const tally = tallies.get(assessed) ?? count(assessed);
+  tallies.set(assessed, tally);
+  return tally;
 }

@@ -3,7 +3,7 @@ import type {
   TroubleVerdict,
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
-import { partition, range } from 'lodash';
+import { minBy, partition, range } from 'lodash';
 import { earliestAfter } from '../../platform/time';
 import { goneAt } from '../dashboards/absence';
 import type { Listed } from '../dashboards/findListed';
@@ -89,6 +89,10 @@ export class BoardView {
   private readonly listedCount: number;
   private readonly places: Map<number, number>;
   private readonly scopes = new WeakMap<ReadonlySet<string>, number[]>();
+  /** What `in` has returned since the last change. */
+  private lists = new WeakMap<object, readonly Assessed[]>();
+  /** No verdict changes by time alone before then. */
+  private changesAt = -Infinity;
 
   constructor(
     known: Listed[],
@@ -139,7 +143,15 @@ export class BoardView {
     return assessed;
   }
 
+  /** Returns the same list until one of the dashboards changes, so that what is worked out from it can be kept. */
   in(scope: Scope): readonly Assessed[] {
+    const key = scope === 'all' ? this : scope;
+    const list = this.lists.get(key) ?? this.select(scope);
+    this.lists.set(key, list);
+    return list;
+  }
+
+  private select(scope: Scope): Assessed[] {
     if (scope === 'all') {
       return this.all.slice(0, this.listedCount);
     }
@@ -160,6 +172,9 @@ export class BoardView {
     );
     let retrace = now < this.now;
     this.now = now;
+    if (!retrace && changed.size === 0 && now < this.changesAt) {
+      return;
+    }
     this.all.forEach((before, at) => {
       if (before.changesAt <= now || (changed.size > 0 && changed.has(at))) {
         const { dashboard, upstream } = before;
@@ -173,6 +188,9 @@ export class BoardView {
     if (retrace) {
       this.all = this.assessAll(this.all);
     }
+    this.lists = new WeakMap();
+    this.changesAt =
+      minBy(this.all, each => each.changesAt)?.changesAt ?? Infinity;
   }
 
   private assessAll(sorted: Listed[]): Assessed[] {
