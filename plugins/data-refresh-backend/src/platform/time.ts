@@ -82,3 +82,21 @@ export function steady(clock: Clock): Clock {
     return time;
   };
 }
+
+/** A wait in memory, which a correction of the clock cannot lengthen. It is over until it is first started. */
+export class Wait {
+  private readonly clock: Clock;
+  private endsAt = -Infinity;
+
+  constructor(clock: Clock) {
+    this.clock = steady(clock);
+  }
+
+  get isOver(): boolean {
+    return this.clock() >= this.endsAt;
+  }
+
+  start(length: number): void {
+    this.endsAt = this.clock() + length;
+  }
+}

@@ -4,7 +4,7 @@ import {
   type ToolSession,
 } from 'backstage-plugin-data-refresh-node';
 import type { Context } from '../../platform/Context';
-import { HOUR, MINUTE, MinuteCount } from '../../platform/time';
+import { HOUR, MINUTE, MinuteCount, Wait } from '../../platform/time';
 import type { WatchedSource } from '../../query/sources/Source';
 
 /** A call to a tool has failed. `shared` means that it would fail for every target. */
@@ -38,16 +38,18 @@ function toToolError(error: unknown): ToolError {
 /** One sign-in to a tool and one rate budget, shared by all of a source's dashboards. */
 export class ToolConnection {
   private session?: Promise<ToolSession<unknown>>;
-  /** Until then no request is made, and every call fails at once with this. */
-  private pause?: { until: number; fault: ToolFault };
+  /** During the pause no request is made, and every call fails at once with `pausedBy`. */
+  private readonly pause: Wait;
+  private pausedBy?: ToolFault;
   private readonly requests: MinuteCount;
 
   constructor(
-    private readonly context: Context,
+    context: Context,
     readonly source: WatchedSource,
     private readonly signal: AbortSignal,
   ) {
     this.requests = new MinuteCount(context.clock);
+    this.pause = new Wait(context.clock);
   }
 
   get hasBudget(): boolean {
@@ -64,8 +66,8 @@ export class ToolConnection {
     use: (session: ToolSession<unknown>) => Promise<T>,
     signedInAnew = false,
   ): Promise<T> {
-    if (this.pause && this.context.clock() < this.pause.until) {
-      throw this.pause.fault;
+    if (!this.pause.isOver) {
+      throw this.pausedBy;
     }
     const pending = (this.session ??= this.signIn());
     const session = await pending;
@@ -103,9 +105,8 @@ export class ToolConnection {
   }
 
   private pauseFor(error: ToolError): ToolFault {
-    const fault = new ToolFault(error, true);
-    const wait = Math.min(error.options.retryAfterMs ?? MINUTE, 6 * HOUR);
-    this.pause = { until: this.context.clock() + wait, fault };
-    return fault;
+    this.pause.start(Math.min(error.options.retryAfterMs ?? MINUTE, 6 * HOUR));
+    this.pausedBy = new ToolFault(error, true);
+    return this.pausedBy;
   }
 }

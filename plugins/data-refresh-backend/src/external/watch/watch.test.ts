@@ -746,6 +746,21 @@ describePortal('watched dashboards', createPortal => {
     expect(mock.requests.length).toBeGreaterThan(sent);
   });
 
+  it('ends a pause that began while the clock was a day ahead', async () => {
+    const { portal, replica } = await setUp('powerbi', {
+      refresh: DAILY,
+      prepare: goodRun,
+    });
+    const rightTime = portal.now;
+    mock.script({ status: 429, headers: { 'Retry-After': '600' } });
+    portal.pass('1d');
+    await replica.watch();
+    portal.now = rightTime;
+    const sent = mock.requests.length;
+    await replica.live('30m', '5m');
+    expect(mock.requests.length).toBeGreaterThan(sent);
+  });
+
   it('rests on the runs of its present target alone', async () => {
     const { portal, replica, verdicts } = await setUp('airflow', {
       refresh: DAILY,

@@ -2,7 +2,7 @@ import { unknownName, type Plan } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { isEqual } from 'lodash';
 import { inTransaction } from '../../platform/database/transaction';
-import { monthOf, SECOND, toIso } from '../../platform/time';
+import { monthOf, SECOND, toIso, Wait } from '../../platform/time';
 import { selectDashboardsOf } from '../../verdict/dashboards/DashboardRecord';
 import { sumUsage } from '../runs/usage';
 import { dropUnserved, sumSnapshotBytes } from '../snapshots/Snapshot';
@@ -26,7 +26,8 @@ const REVIEW_EVERY = 5 * SECOND;
 
 /** Measures what plans have used, and stops and resumes their dashboards. */
 export class Plans {
-  private reviewedAt = -Infinity;
+  private readonly nextReview: Wait;
+  private reviewed = false;
 
   constructor(
     private readonly context: SourceContext,
@@ -37,6 +38,7 @@ export class Plans {
       notices: Notice[],
     ) => Promise<void>,
   ) {
+    this.nextReview = new Wait(context.clock);
     for (const [name, { sources }] of Object.entries(context.settings.plans)) {
       const unknown = sources.find(source => !context.sources.has(source));
       if (unknown) {
@@ -51,13 +53,13 @@ export class Plans {
   }
 
   async reviewIfDue(): Promise<void> {
-    const first = this.reviewedAt === -Infinity;
-    if (Math.abs(this.context.clock() - this.reviewedAt) >= REVIEW_EVERY) {
+    if (this.nextReview.isOver) {
       // After a start, the config may differ from what the statuses were given.
-      if ((await this.review()) || first) {
+      if ((await this.review()) || !this.reviewed) {
         await reassignPlans(this.context);
       }
-      this.reviewedAt = this.context.clock();
+      this.reviewed = true;
+      this.nextReview.start(REVIEW_EVERY);
     }
   }
 

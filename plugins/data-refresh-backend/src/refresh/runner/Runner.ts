@@ -1,5 +1,5 @@
 import { BATCH_SIZE } from '../../platform/database/inBatches';
-import { SECOND } from '../../platform/time';
+import { SECOND, Wait } from '../../platform/time';
 import { claimRuns, renewLeases } from '../runs/leases';
 import {
   ANNOUNCE_EVERY,
@@ -25,7 +25,7 @@ export class Runner {
   private readonly queries: JobQueries;
   private timer?: NodeJS.Timeout;
   private claiming?: Promise<void>;
-  private announcedAt = -Infinity;
+  private readonly nextAnnouncement: Wait;
   private renewing = false;
   private wanted = false;
   private stopped = false;
@@ -36,6 +36,7 @@ export class Runner {
     private readonly identity: RunnerIdentity,
   ) {
     this.queries = new JobQueries(context, tools.snapshots);
+    this.nextAnnouncement = new Wait(context.clock);
   }
 
   start(): void {
@@ -75,8 +76,8 @@ export class Runner {
 
   private async announce(): Promise<void> {
     const { context } = this;
-    if (context.clock() - this.announcedAt >= ANNOUNCE_EVERY) {
-      this.announcedAt = context.clock();
+    if (this.nextAnnouncement.isOver) {
+      this.nextAnnouncement.start(ANNOUNCE_EVERY);
       await announceRunner(context, this.identity).catch(error =>
         context.logger.warn(
           `Could not record that this runner is alive: ${error}`,

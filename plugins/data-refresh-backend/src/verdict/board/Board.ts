@@ -7,7 +7,7 @@ import {
   readHorizon,
   type Horizon,
 } from '../../platform/database/stamps';
-import { MINUTE } from '../../platform/time';
+import { MINUTE, Wait } from '../../platform/time';
 import {
   getDashboards,
   type DashboardRecord,
@@ -26,9 +26,12 @@ const READ_WHOLE_EVERY = 10 * MINUTE;
  * It is never behind: each read first fetches whatever any replica has changed.
  */
 export class Board {
-  private copy?: { view: BoardView; seen: Horizon; readWholeAt: number };
+  private copy?: { view: BoardView; seen: Horizon };
+  private readonly nextWholeRead: Wait;
 
-  constructor(private readonly context: Pick<Context, 'db' | 'clock'>) {}
+  constructor(private readonly context: Pick<Context, 'db' | 'clock'>) {
+    this.nextWholeRead = new Wait(context.clock);
+  }
 
   /** The dashboards, with everything that was stored before this call. */
   readonly read = batched<void, BoardView>(async calls => {
@@ -42,9 +45,7 @@ export class Board {
     const seen = await readHorizon(db, 'status');
 
     const kept =
-      copy &&
-      Math.abs(clock() - copy.readWholeAt) < READ_WHOLE_EVERY &&
-      !isRestored(copy.seen, seen)
+      copy && !this.nextWholeRead.isOver && !isRestored(copy.seen, seen)
         ? copy
         : undefined;
     const statuses = isEqual(seen, kept?.seen)
@@ -54,7 +55,10 @@ export class Board {
       kept?.view ?? new BoardView([], [], clock()),
       statuses,
     );
-    this.copy = { view, seen, readWholeAt: kept?.readWholeAt ?? view.now };
+    this.copy = { view, seen };
+    if (!kept) {
+      this.nextWholeRead.start(READ_WHOLE_EVERY);
+    }
     return view;
   }
 
