@@ -6,6 +6,7 @@ const ROOMS = [
   'refresh',
   'catalog',
   'external',
+  'discovery',
   'alerting',
   'sweep',
   'api',

@@ -81,6 +81,35 @@ export interface Config {
         notify?: string | string[];
       };
     };
+    /** What to discover. A project's name is the namespace of its entities. */
+    projects?: {
+      [name: string]: {
+        /** Required: `dbt`, or the type of the watched tool that `source` names. */
+        type?: string;
+        /** The tool to ask, or for `dbt` the warehouse that it builds in. */
+        source?: string;
+        /** Required: owns whatever has no other owner, and may read the data of all. */
+        owner?: string;
+        /** For an owner as the tool names it, a group or user. */
+        owners?: { [name: string]: string };
+        /** Who else may read the data. */
+        readers?: string | string[];
+        alerts?: { to?: string | string[] };
+        /** When posted results are due, as in `spec.refresh.schedule`. */
+        schedule?: string | { [key: string]: string | string[] };
+        /** The same, for whatever has a tag. */
+        schedules?: {
+          [tag: string]: string | { [key: string]: string | string[] };
+        };
+        /** Globs over names, or `tag:`, `type:`, `owner:` or `id:` and a glob. */
+        include?: string | string[];
+        exclude?: string | string[];
+        /** Globs over the catalog locations that may claim its entities. Default: none. */
+        allowedLocations?: string | string[];
+        /** How often the tool is asked for what it has. Default 5m. */
+        every?: Duration;
+      };
+    };
     gateway?: {
       /** In a gateway process: the `runner` name whose sources it serves. */
       name: string;

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Listing } from './Listing';
 import type { RunReport } from './RunReport';
 import type { ToolHttp } from './toolHttp';
 
@@ -31,6 +32,8 @@ export interface ToolSession<TTarget> {
   cancel(target: TTarget, id: string): Promise<void>;
   getSchedule(target: TTarget): Promise<ToolSchedule>;
   listTargets(): Promise<{ target: TTarget; title: string }[]>;
+  /** All that the tool has, for `dataRefresh.projects`. */
+  discover?(): Promise<Listing<TTarget>>;
 }
 
 /** A kind of tool in which dashboards refresh, such as `airflow`. */

@@ -6,7 +6,9 @@
 
 export * from './AlertChannelType';
 export * from './extensions';
+export * from './Listing';
 export * from './QuerySourceType';
+export * from './SessionWithoutRuns';
 export * from './SourceError';
 export * from './RunReport';
 export * from './ToolError';

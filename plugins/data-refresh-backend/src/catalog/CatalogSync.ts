@@ -32,6 +32,7 @@ const FIELDS = [
   ...ERROR_FIELDS,
   'metadata.title',
   'metadata.links',
+  'metadata.tags',
   `metadata.annotations.${ANNOTATION_LOCATION}`,
   'relations',
   'spec',

@@ -32,6 +32,7 @@ import { createOperations } from '../api/operations/Operations';
 import { createSelfSourceType } from '../api/self/createSelfSourceType';
 import { CatalogSync } from '../catalog/CatalogSync';
 import { purgeRemovedDashboards } from '../catalog/removeDashboards';
+import { readProjects } from '../discovery/Project';
 import { rejudgePushed, resumeOutside } from '../external/reports/applyReports';
 import { Watchers } from '../external/watch/Watchers';
 import { pruneActivity } from '../platform/activity';
@@ -94,7 +95,7 @@ export async function createReplica(
   const board = new Board({ db, clock });
   const sourceTypes = new Map(options.sourceTypes);
   adderTo(sourceTypes)(createSelfSourceType({ db, board, auth, catalog }));
-  const context = {
+  const configured = {
     db,
     clock,
     logger,
@@ -103,6 +104,7 @@ export async function createReplica(
     channels: Channels.fromSettings(settings, options.channelTypes),
     changes: new Changes(),
   };
+  const context = { ...configured, projects: readProjects(configured) };
   checkConfiguredRoutes(context);
 
   registerMetrics(context, board, services.metrics);

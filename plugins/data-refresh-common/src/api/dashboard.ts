@@ -12,11 +12,18 @@ import { settingsSchema } from './settings';
 import { upstreamTroubleSchema } from './upstream';
 import { VERDICTS } from './verdict';
 
+/** What has a verdict. A written entity with any other `spec.type` counts as a dashboard. */
+export const ITEM_TYPES = ['dashboard', 'table', 'job'] as const;
+export type ItemType = (typeof ITEM_TYPES)[number];
+
 export const dashboardSchema = z
   .object({
     entityRef: z.string(),
     name: z.string(),
     title: z.string(),
+    type: z.enum(ITEM_TYPES),
+    project: z.string().nullable().describe('The project that discovered it'),
+    tags: z.array(z.string()),
     owner: z.string().nullable().describe("The owner's entity ref"),
     source: z.string().nullable(),
     kind: z

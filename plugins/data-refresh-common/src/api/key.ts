@@ -30,6 +30,21 @@ export const newKeySchema = keySchema
 
 export type NewKey = z.infer<typeof newKeySchema>;
 
+export const projectKeySchema = keySchema
+  .omit({ purpose: true })
+  .meta({ id: 'ProjectKey' });
+
+export type ProjectKey = z.infer<typeof projectKeySchema>;
+
+export const newProjectKeySchema = projectKeySchema
+  .extend({
+    key: z.string().describe('Shown this once'),
+    url: z.string().describe('Where to post, with the key as a bearer token'),
+  })
+  .meta({ id: 'NewProjectKey' });
+
+export type NewProjectKey = z.infer<typeof newProjectKeySchema>;
+
 export const keyBodySchema = z.strictObject({ purpose: z.enum(KEY_PURPOSES) });
 
 export type KeyBody = z.infer<typeof keyBodySchema>;

@@ -5,7 +5,7 @@ import {
 } from '@backstage/catalog-model';
 import { z } from 'zod';
 import { quote, unknownName } from './suggest';
-import { refuse, wordsOf } from './typed';
+import { refuse, text, wordsOf } from './typed';
 
 /** In `readers`, anyone who can see the entity. */
 export const EVERYONE = 'everyone';
@@ -32,6 +32,11 @@ export function readRef(
   return isValidEntityName(ref.name) && isValidNamespace(ref.namespace)
     ? stringifyEntityRef(ref)
     : refuse(context, malformed);
+}
+
+/** One group or user, as a full lower-case entity ref. */
+export function entityRefSchema(namespace: string): z.ZodType<string> {
+  return text.transform((word, context) => readRef(word, namespace, context));
 }
 
 /** Groups and users, given as full lower-case entity refs. */

@@ -9,7 +9,12 @@ export type {
   Stretch,
 } from './Definition';
 export { durationSchema } from './durationSchema';
-export { entityRefsSchema, EVERYONE, readersSchema } from './audienceSchema';
+export {
+  entityRefSchema,
+  entityRefsSchema,
+  EVERYONE,
+  readersSchema,
+} from './audienceSchema';
 export * from './parseDefinition';
 export * from './problems';
 export { scheduleInputSchema } from './scheduleInputSchema';

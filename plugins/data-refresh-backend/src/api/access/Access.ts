@@ -12,7 +12,7 @@ import type { KeyPurpose } from 'backstage-plugin-data-refresh-common';
 import type { Request } from 'express';
 import { LRUCache } from 'lru-cache';
 import { recordActivity } from '../../platform/activity';
-import { useKey } from '../../platform/keys';
+import { useKey, useProjectKey } from '../../platform/keys';
 import { SECOND, steady } from '../../platform/time';
 import type { Origin } from '../../query/sources/Source';
 import type { SourceContext } from '../../refresh/SourceContext';
@@ -123,6 +123,8 @@ export class Access {
         visible: await recent.visible(),
         ...rightsBy(fresh),
         shown: rightsBy(recent),
+        mayPostTo: () =>
+          isUser ? rightsBy(fresh).isAdmin() : fresh.runsAnything(),
 
         readEntity: async entityRef => {
           if (!(await recent.seesAnyEntity())) {
@@ -187,6 +189,31 @@ export class Access {
       visible: new Set([entityRef]),
       ...rights,
       shown: rights,
+      mayPostTo: async () => false,
+      readEntity: async () => undefined,
+    });
+  }
+
+  /** The holder of a project's key, who may post to that project and see nothing. */
+  async callerOfProjectKey(secret: string): Promise<Caller> {
+    const key = await useProjectKey(this.context, secret);
+    if (!key) {
+      throw new AuthenticationError(
+        'That is no project key, or it has been revoked.',
+      );
+    }
+    const rights: Rights = {
+      isAdmin: async () => false,
+      grantsOn: async dashboards => dashboards.map(() => NO_ROLE),
+    };
+    return this.complete({
+      kind: 'service',
+      ref: `key:${key.hint}`,
+      ownershipRefs: [],
+      visible: new Set(),
+      ...rights,
+      shown: rights,
+      mayPostTo: async project => project === key.project,
       readEntity: async () => undefined,
     });
   }

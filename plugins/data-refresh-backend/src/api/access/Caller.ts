@@ -19,6 +19,8 @@ export interface Caller extends Rights {
   ref: string;
   /** Set when they came with a key, to the one dashboard that it is for. */
   key?: { entityRef: string };
+  /** Whether they may post results to a project. */
+  mayPostTo(project: string): Promise<boolean>;
   /** A user's own ref and those of their groups. */
   ownershipRefs: string[];
   /** The refs of the dashboards they may see. */

@@ -64,6 +64,13 @@ export class Decisions {
     return this.admin === AuthorizeResult.ALLOW;
   }
 
+  /** Whether they have `data-refresh.run` on every entity. */
+  async runsAnything(): Promise<boolean> {
+    const decisions = await this.decide();
+    const { result } = decisions[PERMISSIONS.indexOf(dataRefreshRunPermission)];
+    return result === AuthorizeResult.ALLOW;
+  }
+
   async seesAnyEntity(): Promise<boolean> {
     const [see] = await this.decide();
     return see.result !== AuthorizeResult.DENY;

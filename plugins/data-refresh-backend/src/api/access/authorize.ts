@@ -1,5 +1,11 @@
-import { NotAllowedError, NotFoundError } from '@backstage/errors';
+import {
+  ConflictError,
+  NotAllowedError,
+  NotFoundError,
+} from '@backstage/errors';
+import { quote } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
+import type { Project, Projects } from '../../discovery/Project';
 import { mayInherit, type Origin } from '../../query/sources/Source';
 import { getRuns, type RunRecord } from '../../refresh/runs/RunRecord';
 import type { SourceContext } from '../../refresh/SourceContext';
@@ -135,4 +141,31 @@ export async function requireAdmin(caller: Caller): Promise<void> {
       'That takes a place among dataRefresh.admins, and the permission data-refresh.admin.',
     );
   }
+}
+
+export function requireProject(projects: Projects, name: string): Project {
+  const project = projects.valid.get(name);
+  if (projects.mistaken.has(name)) {
+    throw new ConflictError(
+      `The config of project ${quote(name)} has a mistake, which the doctor names.`,
+    );
+  }
+  if (!project) {
+    throw new NotFoundError(`There is no project ${quote(name)}.`);
+  }
+  return project;
+}
+
+/** A project that the caller may post results to. */
+export async function requirePoster(
+  projects: Projects,
+  caller: Caller,
+  name: string,
+): Promise<Project> {
+  if (!(await caller.mayPostTo(name))) {
+    throw new NotAllowedError(
+      `Posting to project ${quote(name)} takes a key of that project, a service token with the permission data-refresh.run, or an admin.`,
+    );
+  }
+  return requireProject(projects, name);
 }

@@ -20,19 +20,21 @@ export function abilitiesOf(
 export function grantOfRoles(
   { settings, sources }: Pick<SourceContext, 'settings' | 'sources'>,
   ownershipRefs: string[],
-  {
-    owner,
-    operators,
-    readers,
-  }: Pick<DashboardRecord, 'owner' | 'operators' | 'readers'>,
+  dashboard: Pick<
+    DashboardRecord,
+    'owner' | 'operators' | 'readers' | 'projectOwner' | 'claimed'
+  >,
 ): Grant {
   const isAmong = (refs: (string | null)[]): boolean =>
     [EVERYONE, ...ownershipRefs].some(ref => refs.includes(ref));
 
   const admin = isAmong(settings.admins);
-  const manage = admin || isAmong([owner]);
-  const run = manage || isAmong(operators);
-  const reader = run || isAmong(readers);
+  const { owner, operators, readers, projectOwner, claimed } = dashboard;
+  // Anyone who can edit a model or a DAG can name its owner, who therefore only operates.
+  const isWritten = projectOwner === null || claimed;
+  const manage = admin || isAmong([projectOwner, isWritten ? owner : null]);
+  const run = manage || isAmong([owner, ...operators]);
+  const reader = manage || isAmong([...operators, ...readers]);
   return {
     manage,
     run,

@@ -22,6 +22,8 @@ export interface Route<TQuery = unknown, TBody = unknown, TReply = unknown> {
   path: string;
   /** The route takes this kind of key, in its path or as a bearer token, instead of a sign-in. */
   key?: KeyPurpose;
+  /** The route takes a project's key as a bearer token, as well as a sign-in. */
+  projectKey?: boolean;
   query?: z.ZodType<TQuery, Record<string, unknown>>;
   /** JSON. Having none is the same as `{}`. */
   body?: z.ZodType<TBody>;

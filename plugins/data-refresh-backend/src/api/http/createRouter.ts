@@ -13,7 +13,9 @@ import createPromiseRouter from 'express-promise-router';
 import { z } from 'zod';
 import { TooManyReportsError } from '../../external/push/ReportQuota';
 import { parseInput } from '../../platform/config/parse';
+import { KEY_PREFIX } from '../../platform/keys';
 import type { Access } from '../access/Access';
+import type { Caller } from '../access/Caller';
 import type { Operations } from '../operations/Operations';
 import { openApiDocument } from './openApiDocument';
 import type { Route } from './Route';
@@ -42,6 +44,7 @@ export const OPEN_PATHS = [
   '/badge',
   '/keyed',
   '/ping',
+  '/projects/:name/artifacts',
 ];
 
 const NOTHING = z.strictObject({});
@@ -82,6 +85,20 @@ export function createRouter(options: {
   const document = openApiDocument(routes);
   const router = createPromiseRouter();
 
+  async function callerOf(route: Route, request: Request): Promise<Caller> {
+    const token = bearerToken(request);
+    if (route.key) {
+      return access.callerOfKey(request.params.key ?? token, route.key);
+    }
+    if (route.projectKey && token?.startsWith(KEY_PREFIX)) {
+      return access.callerOfProjectKey(token);
+    }
+    return access.callerOf(
+      await httpAuth.credentials(request, { allow: ['user', 'service'] }),
+      request,
+    );
+  }
+
   // A verdict is only right at the moment it is read.
   router.use((_request, response, next) => {
     response.set('Cache-Control', 'private, no-cache');
@@ -101,15 +118,7 @@ export function createRouter(options: {
 
   for (const route of routes) {
     router[route.method](route.path, async (request, response) => {
-      const caller = route.key
-        ? await access.callerOfKey(
-            request.params.key ?? bearerToken(request),
-            route.key,
-          )
-        : await access.callerOf(
-            await httpAuth.credentials(request, { allow: ['user', 'service'] }),
-            request,
-          );
+      const caller = await callerOf(route, request);
       const query = parseQuery(route, request);
       const body = await parseBody(route, request, response);
       const { params } = request;

@@ -24,7 +24,9 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
   return {
     operationId: route.id,
     summary: route.summary,
-    security: route.key && (route.path.includes(':key') ? [] : [{ key: [] }]),
+    security: route.projectKey
+      ? [{ backstage: [] }, { key: [] }]
+      : route.key && (route.path.includes(':key') ? [] : [{ key: [] }]),
     requestParams: {
       path: z.object(
         Object.fromEntries(inPath.map(name => [name, z.string()])),

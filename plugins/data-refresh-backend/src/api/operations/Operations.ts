@@ -1,9 +1,9 @@
 import type { DiscoveryService } from '@backstage/backend-plugin-api';
 import type { AlertContext } from '../../alerting/AlertContext';
+import type { DiscoveryContext } from '../../discovery/Project';
 import type { Watchers } from '../../external/watch/Watchers';
 import type { Plans } from '../../refresh/plans/Plans';
 import type { Executor } from '../../refresh/runner/createExecutor';
-import type { SourceContext } from '../../refresh/SourceContext';
 import type { Board } from '../../verdict/board/Board';
 import { AlertOperations } from './AlertOperations';
 import { CheckOperations } from './CheckOperations';
@@ -38,7 +38,7 @@ export interface Operations {
 }
 
 export function createOperations(
-  context: SourceContext & AlertContext,
+  context: DiscoveryContext & AlertContext,
   board: Board,
   { tools, runner }: Executor,
   plans: Plans,

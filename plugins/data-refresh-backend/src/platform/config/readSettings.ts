@@ -27,7 +27,7 @@ const sizeSchema = z
   .transform(text => Number(bytes.parse(text.replace(/i/i, ''))))
   .refine(size => size > 0, SIZE_HINT);
 
-function millis(shortest: string): z.ZodType<number> {
+export function millis(shortest: string): z.ZodType<number> {
   return durationSchema(shortest).transform(durationToMillis);
 }
 
@@ -81,6 +81,7 @@ const settingsSchema = mapping({
   channels: z.record(z.string(), z.unknown()).default({}),
   ownerRoutes: z.record(z.string(), routesSchema('default')).default({}),
   plans: z.record(z.string(), planSchema).default({}),
+  projects: z.record(z.string(), z.unknown()).default({}),
   sources: z.record(z.string(), z.unknown()).default({}),
 });
 

@@ -3,6 +3,7 @@ import { column, Table } from './Table';
 
 /** A moment or a count that all replicas share, or on SQLite the last stamp. */
 type Mark =
+  | 'entities_outdated'
   | 'last_sweep'
   | 'last_review'
   | 'last_stamp'

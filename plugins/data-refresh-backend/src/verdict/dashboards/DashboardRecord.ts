@@ -1,6 +1,7 @@
 import type {
   Alerts,
   DashboardState,
+  ItemType,
   Problem,
   Schedule,
   Stretch,
@@ -50,6 +51,15 @@ export const dashboardsTable = new Table('dashboards', {
   title: text,
   /** The title and name in lower case, to search and sort by. */
   searchKey: text,
+  type: column.oneOf<ItemType>(),
+  tags: json<string[]>(),
+  /** The project that discovered it, and its id in the project's tool. */
+  project: text.orNull,
+  itemId: text.orNull,
+  /** The project's configured owner, who has an owner's rights whomever the tool names. */
+  projectOwner: text.orNull,
+  /** An entity that someone wrote has taken the discovered one's place. */
+  claimed: flag,
   owner: text.orNull,
   source: text.orNull,
   /** What the dashboard follows in another tool. */
@@ -166,6 +176,8 @@ export async function addPurgedDashboard(
       name,
       title: name,
       searchKey: '',
+      type: 'dashboard',
+      tags: [],
       location: '',
       links: [],
       readers: [],

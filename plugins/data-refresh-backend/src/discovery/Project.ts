@@ -1,0 +1,137 @@
+import { makeValidator } from '@backstage/catalog-model';
+import {
+  entityRefSchema,
+  listOf,
+  mapping,
+  oneOf,
+  parseWithProblems,
+  quote,
+  readersSchema,
+  routesSchema,
+  scheduleInputSchema,
+  text,
+  unknownName,
+  type Problem,
+} from 'backstage-plugin-data-refresh-common';
+import { z } from 'zod';
+import { millis } from '../platform/config/readSettings';
+import {
+  allowedLocationsSchema,
+  locationMatcher,
+} from '../query/sources/allowedLocations';
+import type { SourceContext } from '../refresh/SourceContext';
+import type { CatalogContext } from '../catalog/CatalogContext';
+
+/** The type of project whose listing is posted. Every other type is that of a watched tool. */
+export const DBT = 'dbt';
+
+const { isValidNamespace } = makeValidator();
+
+const projectSchema = ({ settings, sources }: SourceContext) =>
+  mapping({
+    type: oneOf('project type', [
+      DBT,
+      ...[...sources.values()].flatMap(source =>
+        source.kind === 'watched' ? source.type.type : [],
+      ),
+    ]),
+    source: text.optional(),
+    owner: entityRefSchema('default'),
+    owners: z.record(z.string(), entityRefSchema('default')).default({}),
+    readers: readersSchema('default').default([]),
+    alerts: mapping({ to: routesSchema('default') }).optional(),
+    schedule: scheduleInputSchema(settings.timezone).optional(),
+    schedules: z
+      .record(z.string(), scheduleInputSchema(settings.timezone))
+      .default({}),
+    include: listOf(text).optional(),
+    exclude: listOf(text).default([]),
+    allowedLocations: allowedLocationsSchema.default([]),
+    every: millis('10s').prefault('5m'),
+  });
+
+/** One valid entry of `dataRefresh.projects`. */
+export type Project = z.output<ReturnType<typeof projectSchema>> & {
+  /** Also the namespace of its entities. */
+  name: string;
+  /** Whether a catalog file at that location may claim its items. */
+  allows(location: string): boolean;
+};
+
+export interface Projects {
+  valid: ReadonlyMap<string, Project>;
+  /** What is wrong with each of the others. They keep the entities that they have. */
+  mistaken: ReadonlyMap<string, Problem[]>;
+}
+
+export type DiscoveryContext = CatalogContext & { projects: Projects };
+
+/** The `backstage.io/managed-by-location` of a project's entities, which no catalog file can have. */
+export function locationOf(project: string): string {
+  return `data-refresh:${project}`;
+}
+
+function problemWithSource(
+  { sources }: SourceContext,
+  { type, source: name }: Pick<Project, 'type' | 'source'>,
+): string | undefined {
+  if (name === undefined) {
+    return type === DBT ? undefined : `Name a source of type ${type}.`;
+  }
+  const source = sources.get(name);
+  if (!source) {
+    return unknownName('source', name, [...sources.keys()]);
+  }
+  const fits =
+    type === DBT ? source.kind === 'queried' : source.type.type === type;
+  const wanted = type === DBT ? 'the warehouse' : `a source of type ${type}`;
+  return fits
+    ? undefined
+    : `Source ${quote(name)} is of type ${source.type.type}. Name ${wanted}.`;
+}
+
+function problemsWithConfig(
+  context: CatalogContext,
+  project: Project,
+): Problem[] {
+  const { name, alerts } = project;
+  const at = (key: string, message?: string): Problem[] =>
+    message ? [{ path: `dataRefresh.projects.${name}${key}`, message }] : [];
+  return [
+    ...at(
+      '',
+      isValidNamespace(name)
+        ? undefined
+        : "A project's name is a namespace: up to 63 lower-case letters, digits and hyphens.",
+    ),
+    ...at('.source', problemWithSource(context, project)),
+    ...(alerts?.to ?? []).flatMap(route =>
+      at('.alerts.to', context.channels.refusalOf(route, locationOf(name))),
+    ),
+  ];
+}
+
+/** Validates `dataRefresh.projects`. A mistake in one project stops nothing else. */
+export function readProjects(context: CatalogContext): Projects {
+  const schema = projectSchema(context);
+  const valid = new Map<string, Project>();
+  const mistaken = new Map<string, Problem[]>();
+  for (const [name, input] of Object.entries(context.settings.projects)) {
+    const path = ['dataRefresh', 'projects', name];
+    const { value, problems: typed } = parseWithProblems(schema, input, path);
+    const project = value && {
+      ...value,
+      name,
+      allows: locationMatcher(value.allowedLocations),
+    };
+    const problems = typed ?? problemsWithConfig(context, project!);
+    if (problems.length === 0) {
+      valid.set(name, project!);
+    } else {
+      mistaken.set(name, problems);
+      const lines = problems.map(each => `${each.path}: ${each.message}`);
+      context.logger.error(`Invalid config. ${lines.join(' ')}`);
+    }
+  }
+  return { valid, mistaken };
+}
