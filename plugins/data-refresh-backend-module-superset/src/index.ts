@@ -1,0 +1,7 @@
+/**
+ * Lets the Data Refresh plugin find the dashboards of Superset, and warn their readers.
+ *
+ * @packageDocumentation
+ */
+
+export {};
