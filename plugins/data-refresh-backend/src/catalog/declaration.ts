@@ -14,7 +14,7 @@ import {
   type Definition,
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
-import { memoize } from 'lodash';
+import { isEqual, memoize } from 'lodash';
 import { hashOf } from '../platform/hashOf';
 import type { DeclaredRecord } from '../verdict/dashboards/DashboardRecord';
 import type { CatalogContext } from './CatalogContext';
@@ -28,6 +28,16 @@ export interface Declaration {
   /** Absent if it is invalid, and `record.problems` then says why. */
   definition?: Definition;
 }
+
+/** The traits of a written dashboard with no tags. Stored hashes leave them out. */
+const PLAIN = {
+  type: 'dashboard',
+  tags: [],
+  project: null,
+  itemId: null,
+  projectOwner: null,
+  claimed: false,
+};
 
 export function ownerOf({ relations }: Entity): string | undefined {
   return relations?.find(each => each.type === RELATION_OWNED_BY)?.targetRef;
@@ -98,12 +108,6 @@ export function createDeclarationReader(
       name,
       title,
       searchKey: `${title}\n${name}`.toLowerCase(),
-      type: ITEM_TYPES.find(type => type === entity.spec?.type) ?? 'dashboard',
-      tags: meta.tags ?? [],
-      project: null,
-      itemId: null,
-      projectOwner: null,
-      claimed: false,
       owner: ownerOf(entity)?.toLowerCase() ?? null,
       source: keys.source ? label(keys.source) : null,
       target: definition?.target ?? null,
@@ -121,10 +125,21 @@ export function createDeclarationReader(
       provenance: keys.provenance ?? [],
       timeout: keys.timeout ? durationToMillis(keys.timeout) : null,
     };
+    const traits = {
+      ...PLAIN,
+      type: ITEM_TYPES.find(type => type === entity.spec?.type) ?? 'dashboard',
+      tags: meta.tags ?? [],
+    };
     return {
       record: {
         ...record,
-        hash: hashOf([record, keys, sourcesOpenTo(location)]),
+        ...traits,
+        hash: hashOf([
+          record,
+          keys,
+          sourcesOpenTo(location),
+          ...(isEqual(traits, PLAIN) ? [] : [traits]),
+        ]),
       },
       state: keys.state ?? 'active',
       definition,
