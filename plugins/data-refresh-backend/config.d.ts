@@ -49,6 +49,8 @@ export interface Config {
        */
       url: string;
       from: string;
+      /** The certificate of a private authority, as PEM text. */
+      ca?: string;
       /** Mail goes to these domains alone. */
       allowedDomains: string | string[];
     };

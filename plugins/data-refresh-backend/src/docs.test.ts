@@ -103,7 +103,7 @@ describe('the manual', () => {
         webhookChannelType,
       ]),
     );
-    return readSources(
+    const sources = readSources(
       settings,
       byType([
         ...builtInSourceTypes(settings, mockServices.urlReader.mock()),
@@ -112,6 +112,8 @@ describe('the manual', () => {
       ]),
       settings.gateway?.name,
     );
+    expect([...sources.mistakes.values()]).toEqual([]);
+    return sources;
   }
 
   it.each(examples.filter(each => each.config))(

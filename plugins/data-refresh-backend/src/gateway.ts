@@ -33,8 +33,8 @@ const runnerOnly = createBackendPlugin({
         builtInSourceTypes(settings, urlReader).forEach(adderTo(sourceTypes));
         const sources = gateway
           ? readSources(settings, sourceTypes, gateway)
-          : new Map();
-        if (sources.size === 0) {
+          : undefined;
+        if (!sources?.size) {
           throw new Error(
             'Invalid config. dataRefresh.gateway.name must be the `runner` of at least one source.',
           );

@@ -20,6 +20,8 @@ export interface CsvDriver<TSettings> {
 }
 
 export interface CsvDriverContext {
+  /** The queries that `query` will be called with, in order. */
+  queries: string[];
   /** The IANA zone that the SQL session must use. */
   timezone: string;
   /** For the server to enforce, in case this process cannot. */

@@ -48,7 +48,12 @@ export function problemsWithConfig(
   const requireSource = (key: string, name: string): void => {
     const source = sources.get(name);
     if (!source) {
-      report(key, unknownName('source', name, [...sources.keys()]));
+      report(
+        key,
+        sources.mistakes.has(name)
+          ? `The portal's config of source ${quote(name)} has a mistake. An admin can find it with "data-refresh doctor".`
+          : unknownName('source', name, [...sources.keys()]),
+      );
     } else if (!source.allows(location)) {
       report(
         key,

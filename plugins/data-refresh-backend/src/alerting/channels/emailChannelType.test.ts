@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import type { AlertMessage } from 'backstage-plugin-data-refresh-node';
 import { eventually } from '../../query/engine/__testUtils__/eventually';
 import { alert, failureOf, markup, oversized } from './__testUtils__/messages';
@@ -10,6 +11,7 @@ describe('the email channel', () => {
     message: AlertMessage,
     {
       url = peer.url,
+      ca = undefined,
       recipient = 'finance@example.com',
       signal = new AbortController().signal,
     } = {},
@@ -17,6 +19,7 @@ describe('the email channel', () => {
     emailChannelType.send(
       emailChannelType.settingsSchema.parse({
         url,
+        ca,
         from: 'Portal <portal@example.com>',
       }),
       message,
@@ -27,6 +30,28 @@ describe('the email channel', () => {
     peer = await SmtpPeer.start();
   });
   afterEach(() => peer.close());
+
+  it.each([
+    ['IP:127.0.0.1', 1],
+    ['DNS:relay.example.com', 0],
+  ])(
+    'trusts a private certificate for %s only by `ca`, and only for that host',
+    async (host, sent) => {
+      const pem = execSync(
+        `openssl req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=relay -addext subjectAltName=${host}`,
+        { encoding: 'utf8', stdio: 'pipe' },
+      );
+      await peer.close();
+      peer = await SmtpPeer.start({ key: pem, cert: pem });
+
+      await expect(send(alert)).rejects.toThrow(
+        /certificate is not trusted.*email\.ca/,
+      );
+      const outcome = await send(alert, { ca: pem }).then(() => 'sent', String);
+      expect(outcome).toMatch(sent ? 'sent' : 'for another host name');
+      expect(peer.received).toHaveLength(sent);
+    },
+  );
 
   it('says what is wrong, with the rows and a link', async () => {
     await send(alert);

@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import addressparser from 'nodemailer/lib/addressparser';
 import type { SMTPTransportOptions } from 'nodemailer/lib/smtp-transport';
 import { z } from 'zod';
@@ -27,6 +28,13 @@ export const emailSettingsSchema = z.strictObject({
   from: z
     .string()
     .refine(addressOf, 'Expected one address, alone or as Name <address>'),
+  ca: z
+    .string()
+    .refine(
+      isCertificate,
+      'Expected a certificate as PEM text, such as from $file',
+    )
+    .optional(),
 });
 
 export type EmailSettings = z.infer<typeof emailSettingsSchema>;
@@ -49,6 +57,14 @@ export function toTransportOptions(text: string): SMTPTransportOptions {
     // A password does not leave the machine in the clear.
     requireTLS: Boolean(auth) && !LOOPBACK.includes(host),
   };
+}
+
+function isCertificate(text: string): boolean {
+  try {
+    return Boolean(new X509Certificate(text));
+  } catch {
+    return false;
+  }
 }
 
 function isSmtpUrl(text: string): boolean {

@@ -35,7 +35,13 @@ export class DoctorOperations {
 
   async examine(caller: Caller): Promise<DoctorReport> {
     await requireAdmin(caller);
-    const findings: Finding[] = [];
+    const findings = [...this.context.sources.mistakes].map(
+      ([subject, mistake]): Finding => ({
+        area: 'source',
+        subject,
+        ...fault(mistake, 'Correct the config, and restart the backend.'),
+      }),
+    );
     // In turn: a test that waited behind a silent source would time out too.
     for (const source of this.context.sources.values()) {
       if (source.kind !== 'pushed') {

@@ -151,6 +151,9 @@ export class SourceOperations {
     await requireAdmin(caller);
     const { sources } = this.context;
     const source = sources.get(name);
+    if (!source && sources.mistakes.has(name)) {
+      throw new ConflictError(sources.mistakes.get(name));
+    }
     if (!source) {
       throw new NotFoundError(unknownName('source', name, [...sources.keys()]));
     }

@@ -17,7 +17,7 @@ export function parseInput<T>(
   return parsed.value;
 }
 
-/** Validates the config found at `path`, or stops start-up naming each mistake. */
+/** Validates the config found at `path`, or throws an error that names each mistake. */
 export function parseConfig<T>(
   schema: z.ZodType<T>,
   input: unknown,

@@ -84,6 +84,11 @@ describe('the config', () => {
     [{ maxParallel: 0 }, /maxParallel: .*1 or more/],
     [{ memoryLimit: 512 }, /memoryLimit: .*such as 512MB/],
     [{ keep: { size: 'lots' } }, /keep.size: .*such as 512MB/],
+  ])('refuses %j, naming the key', (dataRefresh, message) => {
+    expect(() => read(dataRefresh)).toThrow(message);
+  });
+
+  it.each([
     [
       warehouse({ type: 'postgress' }),
       /warehouse.type: .*Did you mean "postgres"/,
@@ -96,8 +101,10 @@ describe('the config', () => {
     [warehouse({ url: undefined }), /warehouse.url: A value is required/],
     [warehouse({ url: 'CANARY' }), /warehouse.url: Expected postgres:/],
     [warehouse({ password: 'CANARY' }), /warehouse.password/],
-  ])('refuses %j, naming the key and no secret', (dataRefresh, message) => {
-    expect(() => read(dataRefresh)).toThrow(message);
-    expect(() => read(dataRefresh)).not.toThrow(/CANARY/);
+  ])('leaves out %j, naming the key and no secret', (dataRefresh, message) => {
+    const { sources } = read(dataRefresh);
+    expect(sources.has('warehouse')).toBe(false);
+    expect(sources.mistakes.get('warehouse')).toMatch(message);
+    expect(sources.mistakes.get('warehouse')).not.toMatch(/CANARY/);
   });
 });

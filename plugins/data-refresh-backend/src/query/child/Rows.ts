@@ -25,6 +25,18 @@ export interface RowsColumn extends Column {
   narrowing?: { sql: string; stored(found: string): string };
 }
 
+/** A narrowing that applies if every value that is not NULL meets a condition. */
+export function narrowIfAll(
+  cell: string,
+  fits: string,
+  stored: string,
+): RowsColumn['narrowing'] {
+  return {
+    sql: `nullif(coalesce(bool_and(${cell} IS NULL OR (${fits})), true), false)`,
+    stored: () => stored,
+  };
+}
+
 /** DuckDB silently renames columns whose names match, ignoring case. */
 export function checkColumnNames(names: string[]): void {
   if (names.length === 0) {

@@ -30,7 +30,15 @@ export async function runRefresh(
   report: (progress: Progress) => void,
 ): Promise<DatasetFile[]> {
   const { directory, timezone, timeoutMs, mayKeepConnection, limits } = job;
-  const context = { directory, timezone, timeoutMs, mayKeepConnection, signal };
+  const queries = job.datasets.map(({ sql }) => sql);
+  const context = {
+    queries,
+    directory,
+    timezone,
+    timeoutMs,
+    mayKeepConnection,
+    signal,
+  };
   const sandbox = { directory, timezone, limits, signal };
   const driver = loadDriver(job.driverPath);
 

@@ -1,5 +1,6 @@
 import type { CsvColumnType } from 'backstage-plugin-data-refresh-node/driver';
-import type { RowsColumn } from './Rows';
+import { narrowIfAll, type RowsColumn } from './Rows';
+import { isTimeType, storeTime, timeAsText } from './storeTime';
 
 type Storage = Pick<RowsColumn, 'stored' | 'narrowing'>;
 
@@ -21,15 +22,15 @@ export function storeCsvColumn(cell: string, type: CsvColumnType): Storage {
   if (ALWAYS_EXACT.includes(type)) {
     return { stored: `${cell}::${type}` };
   }
+  if (isTimeType(type)) {
+    return storeTime(cell, type);
+  }
   switch (type) {
     case 'blob':
       return { stored: `unhex(substr(${cell}, 3))` };
     case 'decimal':
       return storeDecimal(cell);
     case 'date':
-    case 'time':
-    case 'timestamp':
-    case 'timestamptz':
       // DuckDB's range is narrower than PostgreSQL's, and it silently drops "BC".
       return textUnless(
         cell,
@@ -42,13 +43,7 @@ export function storeCsvColumn(cell: string, type: CsvColumnType): Storage {
 }
 
 function textUnless(cell: string, fits: string, stored: string): Storage {
-  return {
-    stored: cell,
-    narrowing: {
-      sql: `nullif(coalesce(bool_and(${cell} IS NULL OR (${fits})), true), false)`,
-      stored: () => stored,
-    },
-  };
+  return { stored: cell, narrowing: narrowIfAll(cell, fits, stored) };
 }
 
 /** Parquet's decimals have one scale, 38 digits at most, and no NaN. */
@@ -69,7 +64,10 @@ function storeDecimal(cell: string): Storage {
 }
 
 function storeList(cell: string, item: string): Storage {
-  const list = `${cell}::JSON::VARCHAR[]`;
+  const texts = `${cell}::JSON::VARCHAR[]`;
+  const list = isTimeType(item)
+    ? `list_transform(${texts}, lambda item: ${timeAsText('item', item)})`
+    : texts;
   return textUnless(
     cell,
     `NOT prefix(${cell}, '[[')`,

@@ -43,7 +43,10 @@ export interface PushSource extends SourceBase {
 export type Source = QueriedSource | WatchedSource | PushSource;
 
 /** The configured sources, by name. */
-export type Sources = ReadonlyMap<string, Source>;
+export interface Sources extends ReadonlyMap<string, Source> {
+  /** The entries that are left out because their config is wrong, and what is wrong with each. */
+  mistakes: ReadonlyMap<string, string>;
+}
 
 /** A source that data came from, as it was configured at the time. */
 export interface Origin {

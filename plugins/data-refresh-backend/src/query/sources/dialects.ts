@@ -23,7 +23,14 @@ const standard: Dialect = {
 };
 
 export const DIALECTS: Record<SqlDialect, Dialect> = {
-  postgres: standard,
+  postgres: {
+    ...standard,
+    // Whether a backslash escapes depends on standard_conforming_strings.
+    string: text =>
+      text.includes('\\')
+        ? `E${standard.string(text.replaceAll('\\', '\\\\'))}`
+        : standard.string(text),
+  },
   duckdb: standard,
   mysql: {
     identifier: name => `\`${name.replaceAll('`', '``')}\``,

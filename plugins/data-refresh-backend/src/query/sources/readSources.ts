@@ -1,3 +1,4 @@
+import { assertError } from '@backstage/errors';
 import {
   listOf,
   mapping,
@@ -6,15 +7,16 @@ import {
   text,
   timezoneSchema,
 } from 'backstage-plugin-data-refresh-common';
-import type {
-  QuerySourceType,
-  WatchedToolType,
+import {
+  SourceError,
+  type QuerySourceType,
+  type WatchedToolType,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import { parseConfig } from '../../platform/config/parse';
 import { countSchema, type Settings } from '../../platform/config/readSettings';
 import { allowedLocationsSchema, locationMatcher } from './allowedLocations';
-import type { PushSource, Source, Sources } from './Source';
+import type { PushSource, QueriedSource, Source, Sources } from './Source';
 
 const targetSchema = mapping({
   models: listOf(text).optional(),
@@ -46,7 +48,32 @@ const watchedKeys = z.looseObject({
   requestsPerMinute: countSchema.default(120),
 });
 
-/** Validates `dataRefresh.sources`. A gateway reads only its own sources. */
+/**
+ * The portal cannot see a gateway's settings, and goes on queueing runs for it.
+ * The gateway fails those runs with the mistake.
+ */
+function refusingSource(name: string, mistake: string): QueriedSource {
+  return {
+    kind: 'queried',
+    name,
+    local: true,
+    settings: undefined,
+    timezone: 'UTC',
+    allows: () => true,
+    type: {
+      type: 'misconfigured',
+      settingsSchema: z.unknown(),
+      driverPath: '',
+      secrets: () => [],
+      stage: () => Promise.reject(new SourceError('query_error', mistake)),
+    },
+  };
+}
+
+/**
+ * Validates `dataRefresh.sources`. A gateway reads only its own sources. A
+ * mistake in one source leaves the others working.
+ */
 export function readSources(
   settings: Settings,
   types: ReadonlyMap<string, SourceType>,
@@ -119,11 +146,24 @@ export function readSources(
     };
   };
 
-  const configured = Object.entries(settings.sources)
-    .filter(([, input]) => !gateway || Object(input).runner === gateway)
-    .map(([name, input]) => read(name, input));
-  const all = gateway
-    ? configured
-    : [...configured, pushSource(settings.timezone)];
-  return new Map(all.map(source => [source.name, source]));
+  const sources = new Map<string, Source>();
+  const mistakes = new Map<string, string>();
+  const entries = Object.entries(settings.sources).filter(
+    ([, input]) => !gateway || Object(input).runner === gateway,
+  );
+  for (const [name, input] of entries) {
+    try {
+      sources.set(name, read(name, input));
+    } catch (error) {
+      assertError(error);
+      mistakes.set(name, error.message);
+      if (gateway) {
+        sources.set(name, refusingSource(name, error.message));
+      }
+    }
+  }
+  if (!gateway) {
+    sources.set(PUSH, pushSource(settings.timezone));
+  }
+  return Object.assign(sources, { mistakes });
 }

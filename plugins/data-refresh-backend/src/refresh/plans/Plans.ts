@@ -40,7 +40,10 @@ export class Plans {
   ) {
     this.nextReview = new Wait(context.clock);
     for (const [name, { sources }] of Object.entries(context.settings.plans)) {
-      const unknown = sources.find(source => !context.sources.has(source));
+      const unknown = sources.find(
+        source =>
+          !context.sources.has(source) && !context.sources.mistakes.has(source),
+      );
       if (unknown) {
         const message = unknownName('source', unknown, [
           ...context.sources.keys(),

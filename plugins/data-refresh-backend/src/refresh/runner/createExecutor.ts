@@ -27,6 +27,7 @@ export async function createExecutor(
   },
 ): Promise<Executor> {
   const { logger, settings, sources } = context;
+  sources.mistakes.forEach(mistake => logger.error(mistake));
   const scratch = await Scratch.create(
     options.config.getOptionalString('backend.workingDirectory') ?? tmpdir(),
   );

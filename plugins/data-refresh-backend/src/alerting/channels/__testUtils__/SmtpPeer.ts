@@ -14,6 +14,8 @@ const MAX_LINE_BYTES = 998;
 /** An SMTP reply code, or no reply. */
 export type SmtpReply = number | 'silence';
 
+type Tls = { key: string; cert: string };
+
 /** A mail server on loopback that asks for a password. */
 export class SmtpPeer {
   /** The mail that it accepted, with the recipients of the envelope. */
@@ -22,21 +24,25 @@ export class SmtpPeer {
   attempts = 0;
   url = '';
   private readonly script: SmtpReply[] = [];
-  private readonly server = new SMTPServer({
-    disabledCommands: ['STARTTLS'],
-    allowInsecureAuth: true,
-    disableReverseLookup: true,
-    closeTimeout: 1,
-    onAuth: ({ username, password }, _, done) =>
-      password === PASSWORD
-        ? done(null, { user: username })
-        : done(refusal(535)),
-    onData: (stream, session, done) =>
-      void this.accept(stream, session).then(() => done(), done),
-  });
+  private readonly server: SMTPServer;
 
-  static async start(): Promise<SmtpPeer> {
-    const peer = new SmtpPeer();
+  private constructor(tls?: Tls) {
+    this.server = new SMTPServer({
+      ...(tls ?? { disabledCommands: ['STARTTLS'] }),
+      allowInsecureAuth: true,
+      disableReverseLookup: true,
+      closeTimeout: 1,
+      onAuth: ({ username, password }, _, done) =>
+        password === PASSWORD
+          ? done(null, { user: username })
+          : done(refusal(535)),
+      onData: (stream, session, done) =>
+        void this.accept(stream, session).then(() => done(), done),
+    });
+  }
+
+  static async start(tls?: Tls): Promise<SmtpPeer> {
+    const peer = new SmtpPeer(tls);
     // A client that hangs up is not the server's failure.
     peer.server.on('error', () => {});
     const listener = peer.server.listen(0, '127.0.0.1');

@@ -2,11 +2,25 @@ import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
 import type { Connection, RowDataPacket } from 'mysql2/promise';
 import type { Session } from './session';
 
-// A cut GROUP_CONCAT, a value over max_allowed_packet that became NULL, an
-// interruption, and MariaDB's limits on rows examined and on recursion.
-const INCOMPLETE = [1260, 1301, 1317, 1931];
+// Warnings that leave every value as the query asks for it. Any other, known or
+// not, may mean that a value was cut, coerced or replaced by NULL.
+const HARMLESS = [
+  // A name that is ambiguous in GROUP BY or is also a built-in function's.
+  1052, 1585,
+  // NULL for a division by zero, or for the logarithm of a number that has none.
+  1365,
+  3020,
+  // An index, a hint or an optimisation that was not used.
+  1739, 3123, 3124, 3125, 3126, 3127, 3128, 3170,
+];
+const DEPRECATION = / will be .* in a future release/;
 
-/** Refuses a result that the server cut short and yet ended without an error. */
+/** MariaDB keeps earlier warnings until a statement reads a table. */
+export async function clearWarnings(connection: Connection): Promise<void> {
+  await connection.query('SELECT 1 FROM (SELECT 1) AS one');
+}
+
+/** Refuses a result that the server cut or coerced, and yet ended without an error. */
 export async function checkComplete(
   connection: Connection,
   { limitMs }: Session,
@@ -20,8 +34,23 @@ export async function checkComplete(
     );
   }
   const [warnings] = await connection.query<RowDataPacket[]>('SHOW WARNINGS');
-  const warning = warnings.find(({ Code }) => INCOMPLETE.includes(Code));
+  const warning = warnings.find(
+    ({ Code, Message }) =>
+      !HARMLESS.includes(Code) && !DEPRECATION.test(Message),
+  );
   if (warning) {
-    throw new SourceError('query_error', warning.Message);
+    throw new SourceError(
+      'query_error',
+      `The server cut or coerced a value: ${warning.Message}. Correct the data, or have the query convert or leave out such values`,
+    );
+  }
+  const [[total]] = await connection.query<RowDataPacket[]>(
+    'SHOW COUNT(*) WARNINGS',
+  );
+  if (Number(Object.values(total)[0]) > warnings.length) {
+    throw new SourceError(
+      'query_error',
+      `The query gave more warnings than the server lists (max_error_count), so a value may have been cut. ${warnings[0]?.Message ?? ''}`,
+    );
   }
 }

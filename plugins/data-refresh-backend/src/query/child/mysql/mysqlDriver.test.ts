@@ -230,6 +230,30 @@ describeWithMysql('the mysql source', () => {
       );
     });
 
+    it('that the server coerces fail the run, and a division by zero does not', async () => {
+      await ask(`create table typed (v varchar(20));
+        insert into typed values ('1,200.50'), ('n/a'), ('300')`);
+      const many = Array.from({ length: 7 }, (_, i) => `orders t${i}`);
+
+      for (const sql of [
+        'select sum(v) from typed',
+        'select cast(v as decimal(10, 2)) from typed',
+        'select cast(v as date) from typed',
+        "select str_to_date(v, '%d/%m/%Y') from typed",
+        'select cast(id * 1000 as decimal(2, 0)) from orders',
+        `select t0.id / 0 from ${many} union all select v + 0 from typed`,
+      ]) {
+        expect((await test.failure(source, sql)).detail).toContain(
+          'cut or coerced',
+        );
+      }
+      const { rows } = await test.read(
+        source,
+        `select count(t0.id / 0) as n, binary 'a' = 'a' as same from ${many}`,
+      );
+      expect(rows).toEqual([{ n: 0, same: 1 }]);
+    });
+
     it('are not cut by GROUP_CONCAT', async () => {
       const { rows } = await test.read(
         source,
@@ -276,6 +300,30 @@ describeWithMysql('the mysql source', () => {
       });
     });
 
+    it('that the server does not know fails only the queries that need its changes', async () => {
+      await ask(`
+        create table seasons (t timestamp null, d datetime);
+        insert into seasons values ('2027-01-15 22:30:00', '2027-01-15'), ('2027-07-15 22:30:00', '2027-07-15');
+        create view days as select date(t) as day from seasons;
+        create view dates as select date(d) as day from seasons`);
+      const berlin = sourceWith({}, {}, 'Europe/Berlin');
+
+      for (const sql of ['select date(t) from seasons', 'select * from days']) {
+        expect((await test.failure(berlin, sql)).detail).toContain(
+          'time zone tables',
+        );
+        expect((await test.dataset(source, sql)).rows).toBe(2);
+      }
+      const { rows } = await test.read(berlin, [
+        'select * from dates',
+        'select t, date(d) as day from seasons order by t',
+      ]);
+      expect(rows).toEqual([
+        { t: '2027-01-15T22:30:00Z', day: '2027-01-15' },
+        { t: '2027-07-15T22:30:00Z', day: '2027-07-15' },
+      ]);
+    });
+
     it("follows the server's tables, and tells apart the hour that comes twice", async () => {
       const clocksGoBack = Date.parse('2027-10-31T01:00:00Z') / 1000;
       await ask(`
@@ -286,6 +334,10 @@ describeWithMysql('the mysql source', () => {
         create table events (at timestamp null);
         insert into events values ('2027-10-31 00:30:00'), ('2027-10-31 01:30:00')`);
 
+      const [{ version }] = await ask('select version() as version');
+      // MySQL itself takes the second for the first, in any subquery.
+      const second = version.includes('MariaDB') ? '01:30' : '00:30';
+
       for (const order of ['', 'order by unix_timestamp(at)']) {
         const { rows } = await test.read(
           sourceWith({}, {}, 'Atlantic/Faroe'),
@@ -293,7 +345,7 @@ describeWithMysql('the mysql source', () => {
         );
         expect(rows).toEqual([
           { at: '2027-10-31T00:30:00Z', local: '01:30:00' },
-          { at: '2027-10-31T01:30:00Z', local: '01:30:00' },
+          { at: `2027-10-31T${second}:00Z`, local: '01:30:00' },
         ]);
       }
     });
@@ -382,13 +434,18 @@ describeWithMysql('the mysql source', () => {
   });
 
   describe('the datasets of a run', () => {
-    async function whileRunning(change: string) {
+    async function whileRunning(
+      change: string,
+      engine = 'InnoDB',
+      from = 'live',
+    ) {
       await ask(
-        `drop table if exists live, old; create table live as select 1 as id; do get_lock('${name}', 60)`,
+        `drop table if exists live, old; create table live engine = ${engine} as select 1 as id;
+        create or replace view of_live as select id from live; do get_lock('${name}', 60)`,
       );
       const result = test.refresh(source, [
         `select get_lock('${name}', 60) as v`,
-        'select id from live',
+        `select id from ${from}`,
       ]);
       await untilIn('User lock');
       await ask(`${change}; do release_lock('${name}')`);
@@ -399,6 +456,20 @@ describeWithMysql('the mysql source', () => {
       expect(await whileRunning('insert into live values (2)')).toMatchObject({
         datasets: [{}, { rows: 1 }],
       });
+    });
+
+    it.each([
+      ['MyISAM', 'live'],
+      ['MEMORY', 'of_live'],
+    ])('fail if a %s table changes between them', async (engine, from) => {
+      expect(
+        await whileRunning('update live set id = 2', engine, from),
+      ).toMatchObject({
+        failure: { detail: expect.stringContaining('live changed while') },
+      });
+      expect(
+        await whileRunning('update unlogged set id = id + 1', engine, from),
+      ).toMatchObject({ ok: true });
     });
 
     it.each([
@@ -478,6 +549,19 @@ describeWithMysql('the mysql source', () => {
   });
 
   describe('a connection', () => {
+    it('needs no privilege but SELECT', async () => {
+      const username = `${name}_ro`;
+      await ask(`create user ${username} identified by ${escape(password)};
+        grant select on ${name}.* to ${username}`);
+      const result = await test.refresh(
+        sourceWith({ username }, {}, 'Europe/Berlin'),
+        ['select * from orders', 'select * from unlogged'],
+      );
+      await ask(`drop user ${username}`);
+
+      expect(result).toMatchObject({ datasets: [{ rows: 3 }, { rows: 1 }] });
+    });
+
     it.each([
       ['a wrong password', { password: 'wrong' }, {}, 'connection_auth'],
       ['no password', { password: '' }, {}, 'connection_auth'],

@@ -2,7 +2,8 @@ import type {
   CsvDriver,
   CsvResult,
 } from 'backstage-plugin-data-refresh-node/driver';
-import { checkComplete } from './checkComplete';
+import { checkComplete, clearWarnings } from './checkComplete';
+import { checkZone } from './checkZone';
 import { explainMysqlError } from './explainMysqlError';
 import type { DatabaseSettings } from '../../sources/databaseSettings';
 import { killConnection, openConnection } from './openConnection';
@@ -10,6 +11,7 @@ import { planQuery } from './planQuery';
 import { begin, pinSettings, type Session } from './session';
 import { streamQuery } from './streamQuery';
 import { trimStatement } from './trimStatement';
+import { watchTables } from './watchTables';
 
 export const mysqlDriver: CsvDriver<DatabaseSettings> = {
   onlyCsv: true,
@@ -19,6 +21,8 @@ export const mysqlDriver: CsvDriver<DatabaseSettings> = {
     );
     const commands = connection.promise();
     let session: Session | undefined;
+    let checkTablesUnchanged: (() => Promise<void>) | undefined;
+    let queriesLeft = context.queries.length;
     let isBusy = false;
 
     let killed: Promise<void> | undefined;
@@ -31,7 +35,12 @@ export const mysqlDriver: CsvDriver<DatabaseSettings> = {
     async function read(sql: string): Promise<CsvResult> {
       const current = (session ??= await begin(commands, context));
       await pinSettings(commands, current);
+      checkTablesUnchanged ??= await watchTables(commands, context.queries);
       const plan = await planQuery(commands, trimStatement(sql), current);
+      if (current.unknownZone) {
+        await checkZone(commands, sql, plan, current.unknownZone);
+      }
+      await clearWarnings(commands);
       const startedAt = performance.now();
       const result = await streamQuery(connection, plan);
 
@@ -39,6 +48,9 @@ export const mysqlDriver: CsvDriver<DatabaseSettings> = {
         try {
           yield* result.csv;
           await checkComplete(commands, current, performance.now() - startedAt);
+          if (--queriesLeft === 0) {
+            await checkTablesUnchanged?.();
+          }
           isBusy = false;
         } catch (error) {
           throw explainMysqlError(error, 'reading');

@@ -2,18 +2,23 @@ import {
   SourceError,
   type CsvDriverContext,
 } from 'backstage-plugin-data-refresh-node/driver';
-import { DateTime } from 'luxon';
+import memoize from 'lodash/memoize';
+import range from 'lodash/range';
+import { DateTime, IANAZone } from 'luxon';
 import type { Connection, QueryError, RowDataPacket } from 'mysql2/promise';
 
 export const ALL_ROWS = '18446744073709551615';
 
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+const DAY = 86_400_000;
 const UNKNOWN_TIME_ZONE = 1298;
 
 export interface Session {
   isMariaDb: boolean;
   /** A name that the server knows, or else an offset. */
   timezone: string;
+  /** The source's zone, if its clocks change and the session has only today's offset. */
+  unknownZone?: string;
   /** How long the server lets one statement run. */
   limitMs: number;
 }
@@ -32,10 +37,13 @@ export async function begin(
   const limitMs = Math.ceil(
     Math.min(timeoutMs, limit.Value * unitMs || MAX_TIMEOUT_MS),
   );
+  const known = await findTimezone(connection, timezone);
   const session = {
     isMariaDb,
     limitMs,
-    timezone: await findTimezone(connection, timezone),
+    timezone: known,
+    unknownZone:
+      known !== timezone && changesOffset(timezone) ? timezone : undefined,
   };
 
   await connection.query(
@@ -52,7 +60,8 @@ export async function begin(
 
 /**
  * Resets the settings that change or cut a result. The previous dataset's
- * query may have called a function that changed them.
+ * query may have called a function that changed them. A division by zero gives
+ * NULL in any mode, and its warnings would crowd out those that matter.
  */
 export async function pinSettings(
   connection: Connection,
@@ -60,10 +69,22 @@ export async function pinSettings(
 ): Promise<void> {
   await connection.query(
     `SET NAMES utf8mb4, time_zone = ?, sql_select_limit = ${ALL_ROWS},
-      group_concat_max_len = 1024 * 1024 * 1024, max_error_count = 65535, sql_notes = 0`,
+      group_concat_max_len = 1024 * 1024 * 1024, sql_notes = 0,
+      sql_mode = REPLACE(@@sql_mode, 'ERROR_FOR_DIVISION_BY_ZERO', '')`,
     [timezone],
   );
 }
+
+/** Whether a zone has had more than one offset in this century. */
+const changesOffset = memoize((name: string): boolean => {
+  const zone = IANAZone.create(name);
+  const offsets = range(
+    Date.UTC(2000, 0),
+    Date.now() + 365 * DAY,
+    90 * DAY,
+  ).map(time => zone.offset(time));
+  return new Set(offsets).size > 1;
+});
 
 /** A server knows zones by name only once its time zone tables are loaded. */
 async function findTimezone(

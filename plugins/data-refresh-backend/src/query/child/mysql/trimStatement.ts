@@ -5,10 +5,18 @@ const TOKEN = new RegExp(
     String.raw`'(?:[^'\\]|\\[^])*'`,
     String.raw`"(?:[^"\\]|\\[^])*"`,
     '`[^`]*`',
+    String.raw`[\w$\x80-\uffff]+`,
     '[^]',
   ].join('|'),
   'g',
 );
+
+/** A statement's words, strings and signs, in lower case and with names unquoted. */
+export function tokensOf(sql: string): string[] {
+  return [...sql.matchAll(TOKEN)]
+    .filter(({ groups }) => !groups?.ignored)
+    .map(([token]) => token.replace(/^[`"]|[`"]$/g, '').toLowerCase());
+}
 
 /**
  * Drops the semicolons and comments around a statement, so that it can stand

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { Client, Connection } from 'pg';
+import { Client, Connection, type ClientConfig } from 'pg';
 import { parseIntoClientConfig } from 'pg-connection-string';
 import type { DatabaseSettings } from '../../sources/databaseSettings';
+import { explainPostgresError } from './explainPostgresError';
 
 const CONNECT_TIMEOUT_MS = 30_000;
 
@@ -12,14 +13,53 @@ type CancelConnection = Connection & {
   cancel(processID: number | null, secretKey: number | null): void;
 };
 
+type Ssl = ClientConfig['ssl'];
+
+const UNVERIFIED = { rejectUnauthorized: false };
+
+// `pg` would take these modes for verify-full. libpq tries both ways, in this order.
+const OPTIONAL_TLS: Partial<Record<string, [Ssl, Ssl]>> = {
+  prefer: [UNVERIFIED, false],
+  allow: [false, UNVERIFIED],
+};
+
+const REFUSED_BY_PG_HBA = '28000';
+
 export async function openClient(
-  settings: DatabaseSettings,
+  { url, ssl }: DatabaseSettings,
   timeoutMs: number,
 ): Promise<Client> {
-  const config = parseIntoClientConfig(settings.url);
+  const config = parseIntoClientConfig(url);
+  const ways = OPTIONAL_TLS[new URL(url).searchParams.get('sslmode') ?? ''];
+  if (ssl !== undefined || !ways) {
+    return connect(config, ssl ?? config.ssl ?? false, timeoutMs);
+  }
+  try {
+    return await connect(config, ways[0], timeoutMs);
+  } catch (error) {
+    const first = explainPostgresError(error, 'connecting');
+    if (
+      first.failureClass !== 'ssl_failed' &&
+      first.code !== REFUSED_BY_PG_HBA
+    ) {
+      throw first;
+    }
+    return connect(config, ways[1], timeoutMs).catch(next => {
+      const second = explainPostgresError(next, 'connecting');
+      // TLS is optional, so its absence is not the cause to report.
+      throw second.failureClass === 'ssl_failed' ? first : second;
+    });
+  }
+}
+
+async function connect(
+  config: ClientConfig,
+  ssl: Ssl,
+  timeoutMs: number,
+): Promise<Client> {
   const client = new Client({
     ...config,
-    ssl: settings.ssl ?? config.ssl ?? false,
+    ssl,
     // Without a function, `pg` would look for a missing password in ~/.pgpass.
     password() {
       if (typeof config.password !== 'string' || !config.password) {

@@ -14,6 +14,7 @@ import {
   TestEngine,
   testSource,
 } from '../../engine/__testUtils__/testEngine';
+import { DIALECTS } from '../../sources/dialects';
 import { postgresSourceType } from '../../sources/postgres/postgresSourceType';
 
 jest.setTimeout(60_000);
@@ -113,15 +114,15 @@ describeWithPostgres('the postgres source', () => {
           '1500-03-04T00:00:00Z',
         ],
         [
-          "interval '-1 month 3 microseconds'",
+          "interval '-1 month +3 microseconds'",
           'interval',
           '-1 mons +00:00:00.000003',
         ],
         ["''", 'text', ''],
         ['null', 'text', null],
-        ["'a\\b'", 'text', 'a\\b'],
+        ["E'a\\\\b'", 'text', 'a\\b'],
         ['true', 'boolean', true],
-        ["'\\x00ff'::bytea", 'blob', '\\x00ff'],
+        ["decode('00ff', 'hex')", 'blob', '\\x00ff'],
         [`'{"a": 1.10}'::jsonb`, 'json', '{"a": 1.10}'],
         [
           'array[1, null, 9223372036854775805]',
@@ -140,6 +141,44 @@ describeWithPostgres('the postgres source', () => {
 
       expect(types).toEqual(cases.map(([, type]) => type));
       expect(Object.values(rows[0])).toEqual(cases.map(([, , json]) => json));
+    });
+
+    it('are read from a query as psql would read them', async () => {
+      const { rows } = await test.read(source, [
+        "select set_config('DateStyle', 'ISO, MDY', false) a, set_config('IntervalStyle', 'postgres', false)",
+        String.raw`select '03/04/2026'::date as day, 'it\'s' as text,
+          ${DIALECTS.postgres.string("a\\b'")} as ours,
+          interval '-1 2:00:00' as literal, span::interval, array[span::interval] as spans
+          from (select '-1 2:00:0' || id as span from orders order by id limit 2) s`,
+      ]);
+      expect(rows).toEqual(
+        [1, 2].map(id => ({
+          day: '2026-04-03',
+          text: "it's",
+          ours: "a\\b'",
+          literal: '-1 days -02:00:00',
+          span: `-1 days -02:00:0${id}`,
+          spans: [`-1 days -02:00:0${id}`],
+        })),
+      );
+    });
+
+    it.each([
+      ['0001-01-01 00:00+00', '0001-01-01T00:00:00Z'],
+      ['0044-03-15 12:00+00 BC', '0044-03-15 (BC) 12:00:00Z'],
+      ['infinity', 'infinity'],
+      ['294276-01-01 12:00+00', '294276-01-01 07:00:00-05'],
+    ])('keep one form beside the timestamp %s', async (odd, json) => {
+      const { rows } = await test.read(
+        { ...source, timezone: 'America/New_York' },
+        `select t, array[t, null] as list, t at time zone 'UTC' as local
+         from unnest(array['2027-03-04 10:00:00.5+00', '${odd}']::timestamptz[]) t`,
+      );
+      const usual = '2027-03-04T10:00:00.5Z';
+      expect(rows).toMatchObject([
+        { t: usual, list: [usual, null], local: '2027-03-04T10:00:00.5' },
+        { t: json, list: [json, null] },
+      ]);
     });
 
     it('keep any text and any decimal', async () => {
@@ -426,6 +465,13 @@ describeWithPostgres('the postgres source', () => {
         '3D000',
       ],
       ['TLS that the server lacks', {}, { ssl: true }, 'ssl_failed', undefined],
+      [
+        'sslmode=require',
+        { search: 'sslmode=require' },
+        {},
+        'ssl_failed',
+        undefined,
+      ],
     ])(
       'with %s keeps only a code',
       async (_, parts, settings, kind, detail) => {
@@ -439,6 +485,22 @@ describeWithPostgres('the postgres source', () => {
         expect(failure).toEqual({ class: kind, detail });
       },
     );
+
+    it.each(['prefer', 'allow'])('with sslmode=%s needs no TLS', async mode => {
+      const search = `sslmode=${mode}`;
+      expect(
+        (await test.dataset(sourceWith({ search }), 'select 1')).rows,
+      ).toBe(1);
+      expect(
+        await test.failure(
+          sourceWith({ search, password: 'wrong' }),
+          'select 1',
+        ),
+      ).toMatchObject({ class: 'connection_auth' });
+      expect(
+        await test.failure(sourceWith({ search }, { ssl: true }), 'select 1'),
+      ).toMatchObject({ class: 'ssl_failed' });
+    });
 
     it('times out on a silent server, and is refused by a stopped one', async () => {
       const silent = await listen(() => {});

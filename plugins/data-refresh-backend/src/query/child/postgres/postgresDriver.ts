@@ -10,7 +10,12 @@ import { cancelStatement } from './openClient';
 import type { DatabaseSettings } from '../../sources/databaseSettings';
 import { readColumn } from './readColumn';
 import { Session } from './Session';
-import { begin, checkNoTableWasReplaced, pinSettings } from './transaction';
+import {
+  begin,
+  checkNoTableWasReplaced,
+  inUsualIntervalStyle,
+  pinSettings,
+} from './transaction';
 import { trimStatement } from './trimStatement';
 
 export const postgresDriver: CsvDriver<DatabaseSettings> = {
@@ -41,8 +46,8 @@ export const postgresDriver: CsvDriver<DatabaseSettings> = {
       async query(sql) {
         midQuery = true;
         try {
-          await pinSettings(client, context);
-          return await copyOut(client, trimStatement(sql), () => {
+          const pinned = await pinSettings(client, context);
+          return await copyOut(client, trimStatement(sql), pinned, () => {
             midQuery = false;
           });
         } catch (error) {
@@ -62,6 +67,7 @@ export const postgresDriver: CsvDriver<DatabaseSettings> = {
 async function copyOut(
   client: Client,
   statement: string,
+  { standardIntervals }: { standardIntervals: boolean },
   onEnd: () => void,
 ): Promise<CsvResult> {
   const fields = await describeStatement(client, statement);
@@ -70,9 +76,17 @@ async function copyOut(
     name,
     ...readColumn(cells[index], dataTypeID),
   }));
+  const restyled = columns.filter(
+    ({ type }) => standardIntervals && type.startsWith('interval'),
+  );
+  const outputs = columns.map(column =>
+    restyled.includes(column) ? inUsualIntervalStyle(column.sql) : column.sql,
+  );
+  // OFFSET has a row computed in full before the style changes.
+  const rows = restyled.length > 0 ? '(TABLE dataset OFFSET 0) d' : 'dataset';
   const copy = copyTo(`COPY (
     WITH dataset(${cells.join()}) AS (\n${statement}\n)
-    SELECT ${columns.map(column => column.sql).join()} FROM dataset
+    SELECT ${outputs.join()} FROM ${rows}
   ) TO STDOUT (FORMAT csv, ENCODING 'UTF8')`);
 
   async function* csv(): AsyncIterable<Buffer> {

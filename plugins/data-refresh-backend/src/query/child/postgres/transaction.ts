@@ -2,7 +2,7 @@ import {
   SourceError,
   type CsvDriverContext,
 } from 'backstage-plugin-data-refresh-node/driver';
-import { escapeLiteral, type Client } from 'pg';
+import { escapeLiteral, type Client, type QueryResult } from 'pg';
 
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
@@ -30,22 +30,38 @@ export async function begin(
 }
 
 /**
- * Resets the settings that change how values are read or written. The previous
- * dataset's query may have called `set_config`.
+ * Pins how values are written, and puts back the server's own way of reading
+ * them: the previous dataset's query may have called `set_config`.
  */
 export async function pinSettings(
   client: Client,
   { timezone }: CsvDriverContext,
-): Promise<void> {
-  await client.query(`
+): Promise<{ standardIntervals: boolean }> {
+  const results = (await client.query(`
     SET LOCAL TimeZone = ${escapeLiteral(timezone)};
-    SET LOCAL DateStyle = 'ISO, MDY';
-    SET LOCAL IntervalStyle = postgres;
+    SET LOCAL DateStyle TO DEFAULT;
+    -- This keeps the order in which day and month are read.
+    SET LOCAL DateStyle = ISO;
     SET LOCAL extra_float_digits = 3;
     SET LOCAL bytea_output = hex;
     SET LOCAL client_encoding = UTF8;
-    SET LOCAL standard_conforming_strings = on
-  `);
+    SET LOCAL standard_conforming_strings TO DEFAULT;
+    SET LOCAL IntervalStyle TO DEFAULT;
+    -- Only sql_standard changes how an interval is read, so only it stays.
+    SELECT set_config('IntervalStyle', 'postgres', true)
+    WHERE current_setting('IntervalStyle') <> 'sql_standard'
+  `)) as unknown as QueryResult[];
+  return { standardIntervals: results.at(-1)!.rowCount === 0 };
+}
+
+/**
+ * Writes a value with intervals in the usual style, in a session that must go
+ * on reading them as `sql_standard`. One setting governs both.
+ */
+export function inUsualIntervalStyle(sql: string): string {
+  const style = (name: string): string =>
+    `set_config('IntervalStyle', '${name}', true)`;
+  return `(ARRAY[${style('postgres')}, ${sql}::text, ${style('sql_standard')}])[2]`;
 }
 
 /**

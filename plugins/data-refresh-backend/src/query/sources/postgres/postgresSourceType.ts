@@ -7,7 +7,14 @@ import {
   type DatabaseSettings,
 } from '../databaseSettings';
 
-const SSL_MODES = ['disable', 'prefer', 'require', 'verify-ca', 'verify-full'];
+const SSL_MODES = [
+  'disable',
+  'allow',
+  'prefer',
+  'require',
+  'verify-ca',
+  'verify-full',
+];
 
 const postgresSettingsSchema = databaseSchema(problemWith);
 
