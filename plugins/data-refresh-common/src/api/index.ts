@@ -9,6 +9,7 @@ export * from './incident';
 export * from './key';
 export * from './plan';
 export { pageSchema, type Abilities, type Page } from './parts';
+export * from './project';
 export * from './queries';
 export * from './report';
 export * from './run';
