@@ -180,7 +180,7 @@ describe('a run in another tool', () => {
       }),
     });
     expect(within(panel()).getByRole('listitem')).toHaveTextContent(
-      /^Reading$/,
+      /^ReadingIn progress$/,
     );
     expect(panel()).toHaveTextContent('ordersRate limited––');
     expect(panel()).not.toHaveTextContent(/rate\d|Nothing has arrived/);

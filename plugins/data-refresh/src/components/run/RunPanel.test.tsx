@@ -48,12 +48,12 @@ describe('the run panel', () => {
     await pass(2000);
     const stages = within(panel()!).getAllByRole('listitem');
     expect(stages.map(stage => stage.textContent)).toEqual([
-      'Queued3s',
-      'Launching',
-      'Connecting2s',
-      'Reading22s',
-      'Checking',
-      'Publishing',
+      'QueuedDone3s',
+      'LaunchingDone',
+      'ConnectingDone2s',
+      'ReadingIn progress22s',
+      '5CheckingNot reached',
+      '6PublishingNot reached',
     ]);
     expect(stages[3]).toHaveAttribute('aria-current', 'step');
   });

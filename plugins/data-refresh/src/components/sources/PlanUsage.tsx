@@ -1,6 +1,6 @@
+import LinearProgress from '@material-ui/core/LinearProgress';
 import type { Plan } from 'backstage-plugin-data-refresh-common';
 import { useTranslate, type Translate } from '../../translation';
-import styles from './PlanUsage.module.css';
 
 /** The share of a limit at which a plan's owners are warned. */
 const HIGH = 0.8;
@@ -20,9 +20,13 @@ export function PlanUsage(props: {
   return (
     <>
       {t('plans.usage', { used, limit: format(usage.limit, t) })}
-      <div className={styles.meter} data-high={share >= HIGH}>
-        <div style={{ width: `${share * 100}%` }} />
-      </div>
+      <LinearProgress
+        aria-hidden
+        variant="determinate"
+        value={share * 100}
+        color={share >= HIGH ? 'secondary' : 'primary'}
+        style={{ maxWidth: '10rem', marginTop: 4 }}
+      />
     </>
   );
 }
