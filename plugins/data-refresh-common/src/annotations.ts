@@ -7,6 +7,7 @@ export const DASHBOARDS_ANNOTATION = 'data-refresh/dashboards';
 /** The relations through which dashboards appear on another entity's page. */
 export const DASHBOARD_RELATIONS: readonly string[] = [
   'ownerOf',
+  'parentOf',
   'hasPart',
   'dependsOn',
 ];

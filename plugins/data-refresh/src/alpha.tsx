@@ -15,6 +15,7 @@ import { DeferredBanner } from './components/banner/DeferredBanner';
 import { homeWidget } from './homeWidget';
 import { isDataRefreshAvailable } from './isDataRefreshAvailable';
 import { rootRouteRef } from './routes';
+import { EntityCard, EntityTab, Page } from './screens';
 import { dataRefreshTranslationRef } from './translation';
 
 const api = ApiBlueprint.make({
@@ -26,7 +27,7 @@ const page = PageBlueprint.make({
     path: '/data-refresh',
     title: dataRefreshTranslationRef('title'),
     routeRef: rootRouteRef,
-    loader: () => import('./components/Page').then(m => <m.Page />),
+    loader: async () => <Page />,
   },
 });
 
@@ -35,14 +36,14 @@ const entityTab = EntityContentBlueprint.make({
     path: '/data-refresh',
     title: dataRefreshTranslationRef('title'),
     filter: isDataRefreshAvailable,
-    loader: () => import('./components/EntityTab').then(m => <m.EntityTab />),
+    loader: async () => <EntityTab />,
   },
 });
 
 const entityCard = EntityCardBlueprint.make({
   params: {
     filter: isDataRefreshAvailable,
-    loader: () => import('./components/EntityCard').then(m => <m.EntityCard />),
+    loader: async () => <EntityCard />,
   },
 });
 

@@ -1,3 +1,5 @@
+import { HomeWidget } from './screens';
+
 /**
  * The home widget as both frontend systems declare it. The home plugin takes
  * its title as plain text, outside the translation API.
@@ -7,7 +9,7 @@ export const homeWidget = {
   title: 'Data Refresh',
   description: 'The dashboards that need attention',
   layout: { width: { minColumns: 4 }, height: { defaultRows: 6 } },
-  components: async (): Promise<{ Content: () => JSX.Element }> => ({
-    Content: (await import('./components/HomeWidget')).HomeWidget,
+  components: async (): Promise<{ Content: typeof HomeWidget }> => ({
+    Content: HomeWidget,
   }),
 };

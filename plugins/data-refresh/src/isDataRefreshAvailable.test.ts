@@ -10,6 +10,7 @@ describe('isDataRefreshAvailable', () => {
     [true, { metadata: { annotations } }],
     [true, { relations: [{ type: 'ownerOf', targetRef }] }],
     [true, { relations: [{ type: 'dependsOn', targetRef }] }],
+    [true, { relations: [{ type: 'parentOf', targetRef: 'group:default/a' }] }],
     [false, { relations: [{ type: 'ownedBy', targetRef }] }],
     [false, { spec: { type: 'dashboard' } }],
   ])('is %s for %j', (available, entity) => {

@@ -8,6 +8,7 @@ import { dataRefreshApiFactory } from './api';
 import { DeferredBanner } from './components/banner/DeferredBanner';
 import { homeWidget } from './homeWidget';
 import { rootRouteRef } from './routes';
+import { EntityCard, EntityTab, PageWithHeader } from './screens';
 
 /**
  * The plugin, for the legacy frontend system.
@@ -29,7 +30,7 @@ export const DataRefreshPage = dataRefreshPlugin.provide(
   createRoutableExtension({
     name: 'DataRefreshPage',
     mountPoint: rootRouteRef,
-    component: () => import('./components/Page').then(m => m.PageWithHeader),
+    component: async () => PageWithHeader,
   }),
 );
 
@@ -41,9 +42,7 @@ export const DataRefreshPage = dataRefreshPlugin.provide(
 export const EntityDataRefreshContent = dataRefreshPlugin.provide(
   createComponentExtension({
     name: 'EntityDataRefreshContent',
-    component: {
-      lazy: () => import('./components/EntityTab').then(m => m.EntityTab),
-    },
+    component: { sync: EntityTab },
   }),
 );
 
@@ -55,9 +54,7 @@ export const EntityDataRefreshContent = dataRefreshPlugin.provide(
 export const EntityDataRefreshCard = dataRefreshPlugin.provide(
   createComponentExtension({
     name: 'EntityDataRefreshCard',
-    component: {
-      lazy: () => import('./components/EntityCard').then(m => m.EntityCard),
-    },
+    component: { sync: EntityCard },
   }),
 );
 

@@ -31,6 +31,28 @@ describe('DataRefreshClient', () => {
     );
   });
 
+  it.each([502, 404, 200])(
+    "puts a sentence in place of a proxy's page with status %i",
+    async status => {
+      const page = new Response('<html>nginx</html>', { status });
+      const error = await clientAnswering(page)
+        .client.getSummary()
+        .catch(e => e);
+      expect((error.cause ?? error).message).toMatch(
+        /^[^<]*not.* the Data Refresh backend[^<]*$/,
+      );
+    },
+  );
+
+  it('takes a name for a resource, and finds nothing under what is no ref', async () => {
+    const { client, fetch } = clientAnswering(Response.json({}));
+    await client.getDashboard('nope');
+    expect(fetch.mock.calls[0][0]).toMatch('/dashboards/resource/default/nope');
+    await expect(async () => client.getDashboard('a:')).rejects.toMatchObject({
+      name: 'NotFoundError',
+    });
+  });
+
   it("rejects with the backend's error", async () => {
     const error = { name: 'ConflictError', message: 'Run 4 is in progress' };
     const { client } = clientAnswering(

@@ -1,5 +1,5 @@
 import { parseEntityRef } from '@backstage/catalog-model';
-import { ResponseError } from '@backstage/errors';
+import { NotFoundError } from '@backstage/errors';
 import type {
   ActivityPage,
   ActivityQuery,
@@ -45,7 +45,9 @@ import type {
   TimelineQuery,
   TroubledPart,
 } from '../api';
+import { quote } from '../definition/suggest';
 import type { DataRefreshApi } from './DataRefreshApi';
+import { readError, readJson } from './readReply';
 
 export interface DataRefreshClientOptions {
   discoveryApi: { getBaseUrl(pluginId: string): Promise<string> };
@@ -55,8 +57,14 @@ export interface DataRefreshClientOptions {
 type Query = Record<string, string | number | boolean | string[] | undefined>;
 
 function dashboardPath(entityRef: string, ...rest: string[]): string[] {
-  const { kind, namespace, name } = parseEntityRef(entityRef);
-  return ['dashboards', kind, namespace, name, ...rest];
+  try {
+    const { kind, namespace, name } = parseEntityRef(entityRef, {
+      defaultKind: 'resource',
+    });
+    return ['dashboards', kind, namespace, name, ...rest];
+  } catch {
+    throw new NotFoundError(`${quote(entityRef)} is not an entity ref.`);
+  }
 }
 
 /** Calls the backend's HTTP API. */
@@ -266,7 +274,7 @@ export class DataRefreshClient implements DataRefreshApi {
   }
 
   private async get<T>(path: string[], query: Query = {}): Promise<T> {
-    return (await this.request(path, query, { method: 'GET' })).json();
+    return readJson(await this.request(path, query, { method: 'GET' }));
   }
 
   private async send<T>(
@@ -276,7 +284,7 @@ export class DataRefreshClient implements DataRefreshApi {
   ): Promise<T> {
     const headers = { 'Content-Type': 'application/json' };
     const init = { method, headers, body: JSON.stringify(body) };
-    return (await this.request(path, {}, init)).json();
+    return readJson(await this.request(path, {}, init));
   }
 
   private async request(
@@ -289,7 +297,7 @@ export class DataRefreshClient implements DataRefreshApi {
       init,
     );
     if (!response.ok) {
-      throw await ResponseError.fromResponse(response);
+      throw await readError(response);
     }
     return response;
   }

@@ -22,6 +22,14 @@ describe('the overview card', () => {
     expect(screen.getByText('2 more on the Data Refresh tab')).toBeVisible();
   });
 
+  it('names a link that leads nowhere, even if it is the only one', async () => {
+    const summary = { unresolvedLinks: ['resource:default/revenu'] };
+    await renderScreen(card, { dashboards: [], summary });
+    expect(screen.getByRole('main')).toHaveTextContent(
+      /leads to no dashboard.*revenu/,
+    );
+  });
+
   it.each([
     ['the entity has no dashboards', { dashboards: [] }],
     ['that is not yet known', { outage: 'hang' }],

@@ -46,19 +46,19 @@ function Verdicts(props: { entity: string; total: number }): JSX.Element {
   );
 }
 
-/** An entity's dashboards, problems first. It takes no room if there are none. */
+/** An entity's dashboards, problems first. It takes no room if it has none and links to none. */
 export function EntityCard(): JSX.Element {
   const t = useTranslate();
   const entity = stringifyEntityRef(useEntity().entity);
   return (
     <LiveSummary entity={entity} loading={null}>
       {({ total, unresolvedLinks }) =>
-        total > 0 && (
+        (total > 0 || unresolvedLinks.length > 0) && (
           <EntityInfoCard title={t('title')}>
             <Flex direction="column" gap="2">
               <ConnectionNotice />
               <UnresolvedLinks links={unresolvedLinks} />
-              <Verdicts entity={entity} total={total} />
+              {total > 0 && <Verdicts entity={entity} total={total} />}
             </Flex>
           </EntityInfoCard>
         )

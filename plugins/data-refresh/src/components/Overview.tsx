@@ -2,7 +2,7 @@ import { Card, Flex, Tab, TabList, TabPanel, Tabs } from '@backstage/ui';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../translation';
 import { useView } from '../view/useView';
-import { NO_PAGE, TABS, hasFilters, type View } from '../view/view';
+import { TABS, hasFilters, leavePage, type View } from '../view/view';
 import { ActivityTab } from './activity/ActivityTab';
 import { AttentionBand } from './band/AttentionBand';
 import { SchedulerCaption } from './band/SchedulerCaption';
@@ -34,7 +34,7 @@ function BandAndTabs(props: {
   const t = useTranslate();
   const { view, setView, linkTo } = useView();
   const panels: Record<View['tab'], JSX.Element> = {
-    dashboards: <DashboardsTab entity={entity} total={summary.total} />,
+    dashboards: <DashboardsTab entity={entity} />,
     history: <HistoryTab entity={entity} />,
     timeline: <TimelineTab entity={entity} />,
     activity: <ActivityTab entity={entity} />,
@@ -92,7 +92,11 @@ function Content(props: Props & { summary: Summary }): JSX.Element {
     const isOnlyOne = dashboard === own && summary.total === 1;
     const back = {
       label: t(entity ? 'page.related' : 'page.all'),
-      href: linkTo({ ...NO_PAGE, related: Boolean(isDashboard) }),
+      href: linkTo({
+        // An entity's own page is not reached from a list, so it has no place in one.
+        ...leavePage(own ? '' : view.back),
+        related: Boolean(isDashboard),
+      }),
     };
     return (
       <>

@@ -25,6 +25,9 @@ export const commonMessages = {
     pictureAge: 'Last confirmed {{age}}. What you see may no longer be true.',
     lastSeen: 'Was: {{verdict}}',
     failed: 'This could not be loaded',
+    notFound: 'Not found',
+    noCode:
+      'The portal did not send this screen. If it has just been updated, reload the page.',
     timedOut: 'The backend did not answer in time.',
     loading: 'Loading',
     retry: 'Try again',

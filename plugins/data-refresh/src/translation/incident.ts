@@ -24,7 +24,7 @@ export const incidentMessages = {
     acknowledgeHint: 'Acknowledging stops the reminders.',
     acknowledgeFailed: 'The incident was not acknowledged',
     list: 'Incidents',
-    none: 'No incidents',
+    none: 'No past incidents',
     noneDescription:
       'When this dashboard needs attention, an incident opens and its recipients are told.',
   },

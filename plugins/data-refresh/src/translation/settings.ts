@@ -129,6 +129,9 @@ export const settingsMessages = {
       badgeAlt: 'Data status',
       copy: 'Copy',
       done: 'Done',
+      closeQuestion:
+        'Have you copied the key? It works until it is revoked, and cannot be shown again.',
+      closeAnyway: 'Yes, close',
       revoke: 'Revoke',
       revokeLabel: 'Revoke: {{name}}',
       revokeQuestion: 'Revoke this key?',

@@ -43,7 +43,7 @@ export interface Filters {
 export interface View extends Filters {
   tab: (typeof TABS)[number];
   sort: DashboardSort;
-  /** The cursor of each page after the first, up to the one on screen. */
+  /** The cursor of the page on screen, after those that are needed to go back. */
   cursor: string[];
   status: RunFilter;
   /** The dashboard that History is narrowed to. */
@@ -61,6 +61,8 @@ export interface View extends Filters {
   /** The dashboard whose page is open. Alerts link to this and `section`. */
   dashboard: string;
   section: Section;
+  /** The place in the list from which that page was opened, as a query string. */
+  back: string;
   /** The snapshot in the Data section. */
   run: string;
   dataset: string;
@@ -119,6 +121,7 @@ export function parseView(params: URLSearchParams): View {
     related: flag('related'),
     dashboard: text('dashboard'),
     section: oneOf('section', SECTIONS) ?? 'checks',
+    back: text('back'),
     run: text('run'),
     dataset: text('dataset'),
     page: Number.isSafeInteger(page) && page > 0 ? page : 1,
@@ -128,13 +131,24 @@ export function parseView(params: URLSearchParams): View {
 
 const DEFAULT_VIEW = parseView(new URLSearchParams());
 
+/** What says where a reader is in a list. A dashboard's page has lists too, which use the same names. */
+const PLACE = ['cursor', 'status', 'expanded'];
+
+function placeIn(params: URLSearchParams): string {
+  return String(
+    new URLSearchParams([...params].filter(([name]) => PLACE.includes(name))),
+  );
+}
+
 /** Applies a change to a query string. Defaults are left out of it. */
 export function changeView(
   current: URLSearchParams,
   change: Partial<View>,
 ): URLSearchParams {
   const params = new URLSearchParams(current);
-  for (const [name, value] of Object.entries(change)) {
+  const opensPage = change.dashboard && !current.get('dashboard');
+  const whole = opensPage ? { ...change, back: placeIn(current) } : change;
+  for (const [name, value] of Object.entries(whole)) {
     params.delete(name);
     if (value !== DEFAULT_VIEW[name as keyof View]) {
       [value].flat().forEach(item => params.append(name, String(item)));
@@ -176,5 +190,8 @@ export function pageOf(
   };
 }
 
-/** The change that leaves a dashboard's page. */
-export const NO_PAGE = pageOf('');
+/** The change that leaves a dashboard's page, for the place in the list that `back` holds. */
+export function leavePage(back: string): Partial<View> {
+  const { cursor, status, expanded } = parseView(new URLSearchParams(back));
+  return { ...pageOf(''), back: '', cursor, status, expanded };
+}

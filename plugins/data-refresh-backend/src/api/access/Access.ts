@@ -126,16 +126,20 @@ export class Access {
         mayPostTo: () =>
           isUser ? rightsBy(fresh).isAdmin() : fresh.runsAnything(),
 
-        readEntity: async entityRef => {
+        readEntities: async entityRefs => {
           if (!(await recent.seesAnyEntity())) {
-            return undefined;
+            return [];
           }
           // A token restricted to this plugin cannot be passed on to the catalog.
-          return catalog.getEntityByRef(entityRef, {
-            credentials: isUser
-              ? credentials
-              : await auth.getOwnServiceCredentials(),
-          });
+          const { items } = await catalog.getEntitiesByRefs(
+            { entityRefs },
+            {
+              credentials: isUser
+                ? credentials
+                : await auth.getOwnServiceCredentials(),
+            },
+          );
+          return items.filter(entity => entity !== undefined);
         },
       },
       request,
@@ -190,7 +194,7 @@ export class Access {
       ...rights,
       shown: rights,
       mayPostTo: async () => false,
-      readEntity: async () => undefined,
+      readEntities: async () => [],
     });
   }
 
@@ -214,7 +218,7 @@ export class Access {
       ...rights,
       shown: rights,
       mayPostTo: async project => project === key.project,
-      readEntity: async () => undefined,
+      readEntities: async () => [],
     });
   }
 

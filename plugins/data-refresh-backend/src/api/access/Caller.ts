@@ -27,8 +27,8 @@ export interface Caller extends Rights {
   visible: Scope;
   /** The caller's rights a few seconds ago: good enough to describe a dashboard, but not to act on it. */
   shown: Rights;
-  /** An entity, unless it is missing from the catalog or hidden from them. */
-  readEntity(entityRef: string): Promise<Entity | undefined>;
+  /** Some entities, without those that are missing from the catalog or hidden from them. */
+  readEntities(entityRefs: string[]): Promise<Entity[]>;
   /** A dashboard on which the caller may do what is needed. Otherwise rejects. */
   require(entityRef: string, need?: Need): Promise<Listed>;
   /** Adds a line to the activity feed, in the caller's name. Never rejects. */

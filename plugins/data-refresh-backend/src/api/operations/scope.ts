@@ -1,6 +1,8 @@
 import {
   DEFAULT_NAMESPACE,
   parseEntityRef,
+  RELATION_HAS_PART,
+  RELATION_PARENT_OF,
   stringifyEntityRef,
   type Entity,
 } from '@backstage/catalog-model';
@@ -40,6 +42,35 @@ function linksOf({ metadata }: Entity): string[] {
   );
 }
 
+function targetsOf(
+  { relations = [] }: Entity,
+  types: readonly string[],
+): string[] {
+  return relations
+    .filter(({ type }) => types.includes(type))
+    .map(({ targetRef }) => targetRef.toLowerCase());
+}
+
+/** An entity, with a group's teams and a domain's systems at any depth, as far as the caller may read them. */
+async function withSubdivisions(
+  caller: Caller,
+  root: Entity,
+): Promise<Entity[]> {
+  const found = [root];
+  const asked = new Set([stringifyEntityRef(root)]);
+  for (let level = [root]; level.length > 0;) {
+    const refs = uniq(
+      level.flatMap(each =>
+        targetsOf(each, [RELATION_PARENT_OF, RELATION_HAS_PART]),
+      ),
+    ).filter(ref => /^(group|domain|system):/.test(ref) && !asked.has(ref));
+    refs.forEach(ref => asked.add(ref));
+    level = refs.length > 0 ? await caller.readEntities(refs) : [];
+    found.push(...level);
+  }
+  return found;
+}
+
 /** The dashboards that a caller may see, narrowed to an entity's if one is given. */
 export async function resolveScope(
   caller: Caller,
@@ -55,15 +86,16 @@ export async function resolveScope(
       `entity: ${quote(entityParameter)} is not an entity ref.`,
     );
   }
-  const entity = await caller.readEntity(entityRef);
+  const [entity] = await caller.readEntities([entityRef]);
   if (!entity) {
     throw new NotFoundError(`There is no entity ${entityRef}.`);
   }
 
   const links = linksOf(entity);
-  const related = (entity.relations ?? [])
-    .filter(relation => DASHBOARD_RELATIONS.includes(relation.type))
-    .map(relation => relation.targetRef.toLowerCase());
-  const refs = uniq([entityRef, ...links, ...related]);
+  const refs = (await withSubdivisions(caller, entity)).flatMap(each => [
+    stringifyEntityRef(each),
+    ...linksOf(each),
+    ...targetsOf(each, DASHBOARD_RELATIONS),
+  ]);
   return { scope: new Set(refs.filter(ref => canSee(caller, ref))), links };
 }

@@ -7,6 +7,7 @@ import {
 import { uniq } from 'lodash';
 import type { Assessed } from '../../verdict/board/BoardView';
 import type { Listed } from '../../verdict/dashboards/findListed';
+import { matchesSearch } from './matchesSearch';
 
 type DashboardFilter = Pick<
   DashboardsQuery,
@@ -63,7 +64,7 @@ export function filterDashboards(
     inProgress,
   }: DashboardFilter,
 ): Assessed[] {
-  const words = search?.toLowerCase().match(/\S+/g);
+  const isFound = matchesSearch(search);
   const isAmong = (
     wanted: string[] | undefined,
     value: string | null,
@@ -75,8 +76,7 @@ export function filterDashboards(
       (stoppedBy === undefined || stoppingPlanOf(each) === stoppedBy) &&
       (!owner || isAmong(owner, each.dashboard.owner)) &&
       (!source || isAmong(source, each.dashboard.source)) &&
-      (!words ||
-        words.every(word => each.dashboard.searchKey.includes(word))) &&
+      (!search || isFound(each.dashboard)) &&
       (needsAttention === undefined ||
         each.needsAttention === needsAttention) &&
       (inProgress === undefined || each.inProgress === inProgress),

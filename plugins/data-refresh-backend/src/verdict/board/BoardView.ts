@@ -75,7 +75,7 @@ function isSameDownstream(a: Assessed, b: Assessed): boolean {
 /** The refs of the dashboards that a read may touch. */
 export type Scope = 'all' | ReadonlySet<string>;
 
-const { compare } = new Intl.Collator('en');
+const { compare } = new Intl.Collator('en', { numeric: true });
 
 /**
  * The dashboards that are in the catalog, with their verdicts at `now`. A

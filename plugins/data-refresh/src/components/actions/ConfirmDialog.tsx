@@ -8,7 +8,7 @@ import {
   DialogHeader,
   Flex,
 } from '@backstage/ui';
-import { useState, type ReactNode } from 'react';
+import { useState, type FormEvent, type ReactNode } from 'react';
 import { dataRefreshApiRef } from '../../api';
 import { messageOf, statusOf } from '../../format/errors';
 import { usePolling } from '../../live/Poller';
@@ -37,8 +37,11 @@ export function ConfirmDialog(props: {
   const [error, setError] = useState<unknown>();
   const conflict = statusOf(error) === 409 && props.conflictTitle;
 
-  async function confirm(): Promise<void> {
-    if (validate && !validate()) {
+  async function confirm(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    // React would pass the event on to a form behind the dialog.
+    event.stopPropagation();
+    if (isPending || (validate && !validate())) {
       return;
     }
     setPending(true);
@@ -55,32 +58,34 @@ export function ConfirmDialog(props: {
   return (
     <Dialog isOpen onOpenChange={onClose} width={460}>
       <DialogHeader>{props.question}</DialogHeader>
-      <DialogBody>
-        <Flex direction="column" gap="4">
-          {props.children}
-          {error !== undefined && (
-            <Alert
-              role="alert"
-              status={conflict ? 'info' : 'danger'}
-              icon
-              title={conflict || props.failureTitle}
-              description={messageOf(error)}
-            />
-          )}
-        </Flex>
-      </DialogBody>
-      <DialogFooter>
-        <Button variant="secondary" onPress={onClose}>
-          {t('runNow.decline')}
-        </Button>
-        <Button
-          destructive={props.destructive}
-          isPending={isPending}
-          onPress={confirm}
-        >
-          {error ? t('connection.retry') : props.confirmLabel}
-        </Button>
-      </DialogFooter>
+      <form noValidate onSubmit={confirm} style={{ display: 'contents' }}>
+        <DialogBody>
+          <Flex direction="column" gap="4">
+            {props.children}
+            {error !== undefined && (
+              <Alert
+                role="alert"
+                status={conflict ? 'info' : 'danger'}
+                icon
+                title={conflict || props.failureTitle}
+                description={messageOf(error)}
+              />
+            )}
+          </Flex>
+        </DialogBody>
+        <DialogFooter>
+          <Button variant="secondary" onPress={onClose}>
+            {t('runNow.decline')}
+          </Button>
+          <Button
+            destructive={props.destructive}
+            isPending={isPending}
+            type="submit"
+          >
+            {error ? t('connection.retry') : props.confirmLabel}
+          </Button>
+        </DialogFooter>
+      </form>
     </Dialog>
   );
 }

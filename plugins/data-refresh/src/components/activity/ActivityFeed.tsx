@@ -15,6 +15,7 @@ import type {
   Activity,
   ActivityKind,
 } from 'backstage-plugin-data-refresh-common';
+import { titleOf } from '../../format/titles';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
@@ -46,7 +47,9 @@ function Subject({ entry }: { entry: Activity }): JSX.Element {
   if (!entityRef) {
     return <Text weight="bold">{t('activity.portal')}</Text>;
   }
-  const title = entry.title ?? entityRef;
+  const title = entry.title
+    ? titleOf({ entityRef, title: entry.title })
+    : entityRef;
   return removed ? (
     <Text weight="bold">{t('activity.removed', { title })}</Text>
   ) : (

@@ -1,4 +1,4 @@
-import { screen } from '@testing-library/react';
+import { cleanup, screen } from '@testing-library/react';
 import {
   aDashboard,
   aFailingDashboard,
@@ -8,6 +8,23 @@ import { pass, renderScreen } from '../../__testUtils__/renderScreen';
 import { Banner } from './Banner';
 
 describe('the portal banner', () => {
+  afterEach(() => localStorage.clear());
+
+  it('stays hidden after a reload, until the trouble has ended and come again', async () => {
+    const dashboards = [aFailingDashboard()];
+    const { user } = await renderScreen(<Banner />, { dashboards });
+    await user.click(screen.getByRole('button', { name: /^Hide/ }));
+    cleanup();
+    const { world } = await renderScreen(<Banner />, { dashboards });
+    expect(screen.queryByRole('complementary')).toBeNull();
+
+    for (const next of [[aDashboard()], dashboards]) {
+      world.dashboards = next;
+      await pass(61_000);
+    }
+    expect(screen.getByRole('complementary')).toBeVisible();
+  });
+
   it('stays away while dashboards are only paused, archived or in progress', async () => {
     const dashboards = [
       aDashboard({

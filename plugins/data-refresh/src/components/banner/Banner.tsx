@@ -1,7 +1,8 @@
 import { Box, ButtonIcon, Link } from '@backstage/ui';
 import { RiCloseLine } from '@remixicon/react';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
-import { useState } from 'react';
+import { useEffect } from 'react';
+import useLocalStorage from 'react-use/esm/useLocalStorage';
 import { useConnection } from '../../live/useConnection';
 import { useTranslate } from '../../translation';
 import { usePageLink } from '../../view/useView';
@@ -12,19 +13,23 @@ import { Toolbar } from '../common/layout/Toolbar';
 import { LiveSummary } from '../LiveSummary';
 import styles from './Banner.module.css';
 
+const DISMISSED = 'data-refresh/banner-dismissed';
+
 function Strip({ summary }: { summary: Summary }): JSX.Element | null {
   const t = useTranslate();
   const linkTo = usePageLink();
   const { lost } = useConnection();
-  const [dismissed, setDismissed] = useState('');
+  const [dismissed, setDismissed] = useLocalStorage(DISMISSED, '');
   const counters = attentionCountersOf(summary, t);
   const trouble = counters
     .filter(({ count }) => count > 0)
     .map(({ label, count }) => `${count} ${label}`)
     .join();
-  if (dismissed && dismissed !== trouble) {
-    setDismissed('');
-  }
+  useEffect(() => {
+    if (dismissed && dismissed !== trouble) {
+      setDismissed('');
+    }
+  }, [dismissed, setDismissed, trouble]);
   if (!trouble || trouble === dismissed) {
     return null;
   }

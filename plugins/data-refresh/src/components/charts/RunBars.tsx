@@ -27,7 +27,7 @@ const AXIS = {
 const BAR = { stackId: 'run', maxBarSize: 28, isAnimationActive: false };
 
 /** A bar for each run, oldest first. A failed run's is hollow as well as red. */
-export default function RunBars(props: {
+export function RunBars(props: {
   runs: Run[];
   measure: Measure;
   height: number;

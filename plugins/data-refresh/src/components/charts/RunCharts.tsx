@@ -1,21 +1,24 @@
 import { Skeleton } from '@backstage/ui';
 import type { Run } from 'backstage-plugin-data-refresh-common';
-import { Suspense, lazy } from 'react';
 import { formatCount } from '../../format/numbers';
 import { durationOf } from '../../format/runs';
 import { formatElapsed } from '../../format/time';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Await } from '../common/loading/Await';
+import { lazyComponent } from '../common/loading/lazyComponent';
 import { Note } from '../common/layout/Note';
 import { Panel } from '../common/layout/Panel';
 import styles from './RunCharts.module.css';
 import type { Measure } from './RunBars';
 
-const RunBars = lazy(() => import('./RunBars'));
-
 const RUNS_CHARTED = 30;
 const HEIGHT = 160;
+
+const RunBars = lazyComponent(
+  () => import('./RunBars').then(m => m.RunBars),
+  <Skeleton width="100%" height={HEIGHT} />,
+);
 
 /** One chart, under a line that says in words what it shows. */
 function Chart(props: { runs: Run[]; measure: Measure }): JSX.Element {
@@ -42,9 +45,7 @@ function Chart(props: { runs: Run[]; measure: Measure }): JSX.Element {
   ];
   return (
     <Panel title={title} note={summary.filter(Boolean).join(' · ')}>
-      <Suspense fallback={<Skeleton width="100%" height={HEIGHT} />}>
-        <RunBars runs={runs} measure={measure} height={HEIGHT} />
-      </Suspense>
+      <RunBars runs={runs} measure={measure} height={HEIGHT} />
     </Panel>
   );
 }

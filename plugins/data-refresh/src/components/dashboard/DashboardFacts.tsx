@@ -3,7 +3,7 @@ import { Flex, Link } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { knownScheduleOf, rowsOf } from '../../format/dashboards';
 import { safeLinks } from '../../format/links';
-import { formatCount, formatSize } from '../../format/numbers';
+import { formatCount } from '../../format/numbers';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/values/Age';
 import { EntityName } from '../common/values/EntityName';
@@ -24,8 +24,7 @@ export function DashboardFacts({
 }: {
   dashboard: DashboardDetail;
 }): JSX.Element {
-  const { owner, staleAt, verdict, served } = dashboard;
-  const { lastSuccessAt, totals } = dashboard;
+  const { owner, staleAt, verdict, lastSuccessAt } = dashboard;
   const schedule = knownScheduleOf(dashboard);
   const rows = rowsOf(dashboard);
   const target = Object.entries(dashboard.target ?? {});
@@ -55,13 +54,6 @@ export function DashboardFacts({
           <Fact label={t('dashboards.rows')}>
             {rows !== null && formatCount(rows, t)}
           </Fact>
-          <Fact label={t('page.facts.moved')}>
-            {served &&
-              t('page.facts.rows', {
-                count: totals.rows,
-                size: formatSize(totals.bytes, t),
-              })}
-          </Fact>
         </Facts>
       )}
       <Facts>
@@ -75,10 +67,6 @@ export function DashboardFacts({
               <div key={key}>{`${key}: ${formatValue(value)}`}</div>
             ))}
         </Fact>
-        <Fact label={t('page.facts.lands')}>
-          {dashboard.datasets.length > 0 && t('page.facts.database')}
-        </Fact>
-        <Fact label={t('page.facts.runner')}>{served?.runner}</Fact>
         <Fact label={t('reason.catalog')}>
           <Link href={entityLink(dashboard.entityRef)}>{dashboard.name}</Link>
         </Fact>

@@ -9,6 +9,7 @@ import {
   pass,
   renderScreen,
 } from '../../__testUtils__/renderScreen';
+import { changeView, pageOf } from '../../view/view';
 import { Page } from '../Page';
 
 const open = dashboard =>
@@ -114,13 +115,40 @@ describe("a dashboard's page", () => {
     expect(screen.queryByText('Run now')).toBeNull();
   });
 
-  it('totals what all good runs moved, and says where it landed', async () => {
+  it('keeps what all good runs moved, and where it landed, for History', async () => {
     const served = { ...aDashboard().served!, runner: 'eu-gateway' };
-    await open(aDashboard({ served, schedule: 'manual' }));
-    expect(document.body).toHaveTextContent(
-      /Only when run by hand.*1,200 rows, 34.5kB.*portal's databaseRunnereu-gateway/,
+    const { user } = await open(aDashboard({ served, schedule: 'manual' }));
+    expect(document.body).toHaveTextContent('Only when run by hand');
+    expect(document.body).not.toHaveTextContent(/Moved by|lands in|Runner/);
+    await user.click(screen.getByRole('tab', { name: 'History' }));
+    expect(screen.getByRole('tabpanel')).toHaveTextContent(
+      /1,200 rows, 34.5kB.*portal's databaseRunnereu-gateway/,
     );
   });
+
+  it('is not found under a name that nothing has', async () => {
+    await renderScreen(<Page />, { search: '?dashboard=nope' });
+    expect(screen.getByRole('alert')).toHaveTextContent(/^Not found/);
+  });
+
+  it.each(['?cursor=50', '?tab=history&status=failed&cursor=9&cursor=4'])(
+    'leads back to the place in the list, %s',
+    async search => {
+      const opened = changeView(
+        new URLSearchParams(search),
+        pageOf('resource:default/board-50'),
+      );
+      const { user } = await renderScreen(<Page />, {
+        search: `?${opened}`,
+        dashboards: [aDashboard({ name: 'board-50' })],
+      });
+      await user.click(screen.getByRole('tab', { name: 'Query' }));
+      expect(new URLSearchParams(currentSearch()).has('cursor')).toBe(false);
+      expect(
+        screen.getByRole('link', { name: 'All dashboards' }),
+      ).toHaveAttribute('href', `/data-refresh${search}`);
+    },
+  );
 
   it('drops the verdict of a dashboard that has been removed', async () => {
     const { world } = await open(aDashboard());

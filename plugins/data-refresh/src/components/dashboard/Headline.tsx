@@ -1,6 +1,7 @@
 import { Flex, Text } from '@backstage/ui';
 import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
 import { useEffect, useRef, type ReactNode } from 'react';
+import { titleOf } from '../../format/titles';
 import { useView } from '../../view/useView';
 import { CheckStatusButton } from '../actions/CheckStatusButton';
 import { DismissButton } from '../actions/DismissButton';
@@ -43,7 +44,7 @@ export function Headline(props: {
             variant="title-small"
             weight="bold"
           >
-            {dashboard.title}
+            {titleOf(dashboard)}
           </Text>
           <Toolbar>
             <VerdictPill verdict={dashboard.verdict} />

@@ -11,7 +11,7 @@ import {
   VERDICTS,
   type DashboardSort,
 } from 'backstage-plugin-data-refresh-common';
-import { useLoaded } from '../../live/useLoaded';
+import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { NO_FILTERS, hasFilters } from '../../view/view';
@@ -30,16 +30,12 @@ const OFFERED_VERDICTS = VERDICTS.filter(
 
 const AS_OWNER = { defaultKind: 'group' };
 
-export function DashboardFilters(props: {
-  entity?: string;
-  total: number;
-}): JSX.Element {
-  const { entity, total } = props;
+export function DashboardFilters(props: { entity?: string }): JSX.Element {
+  const { entity } = props;
   const t = useTranslate();
   const { view, narrow } = useView();
   const names = useApiHolder().get(entityPresentationApiRef);
-  // New owners and sources come with new dashboards, so the total is in the key.
-  const facets = useLoaded(['facets', entity, total], async api => {
+  const facets = usePolled(['facets', entity], async api => {
     const found = await api.getFacets({ entity });
     // Fetches the owners' titles, which the options then read from its cache.
     await Promise.allSettled(

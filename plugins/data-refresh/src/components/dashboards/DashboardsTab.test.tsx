@@ -174,6 +174,55 @@ describe('the Dashboards tab', () => {
     expect(currentSearch()).toBe('?mine=true');
   });
 
+  it('numbers the rows of a page that an address opens, and turns back from it', async () => {
+    const dashboards = Array.from({ length: 103 }, (_, index) =>
+      aDashboard({ name: `board-${index}` }),
+    );
+    const { user } = await renderScreen(<Page />, {
+      dashboards,
+      search: '?cursor=100',
+    });
+    expect(screen.getByText('101–103 of 103')).toBeVisible();
+    await user.click(screen.getByLabelText('Previous table page'));
+    expect(currentSearch()).toBe('?cursor=75');
+  });
+
+  it('tells equal titles apart', async () => {
+    const title = 'Sales';
+    await renderScreen(<Page />, {
+      dashboards: [
+        aDashboard({ title, name: 'north' }),
+        aDashboard({ title, name: 'south' }),
+        aDashboard({ title, entityRef: 'resource:emea/revenue' }),
+      ],
+    });
+    expect(
+      screen.getAllByRole('rowheader').map(cell => cell.textContent),
+    ).toEqual([
+      'Salesnorth · finance · warehouse',
+      'Salessouth · finance · warehouse',
+      'Sales (emea)finance · warehouse',
+    ]);
+  });
+
+  it('offers the owners that there are now, also after an outage', async () => {
+    const { api, user, world } = await renderScreen(<Page />, {
+      search: '?tab=history',
+    });
+    const facets = await api.getFacets();
+    world.outage = 'error';
+    await user.click(screen.getByRole('tab', { name: 'Dashboards' }));
+    world.outage = undefined;
+    await pass(11_000);
+    api.getFacets.mockResolvedValue({
+      ...facets,
+      owners: ['group:default/tax'],
+    });
+    await pass(61_000);
+    await user.click(screen.getByRole('button', { name: /Owner/ }));
+    expect(screen.getByRole('option')).toHaveTextContent('tax');
+  });
+
   it('tells no match apart from no dashboards', async () => {
     const { world } = await renderScreen(<Page />, {
       dashboards: [],

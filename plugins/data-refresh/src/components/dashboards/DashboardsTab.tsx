@@ -11,10 +11,7 @@ import { DashboardsTable } from './DashboardsTable';
 
 const PAGE_SIZE = 25;
 
-export function DashboardsTab(props: {
-  entity?: string;
-  total: number;
-}): JSX.Element {
+export function DashboardsTab(props: { entity?: string }): JSX.Element {
   const t = useTranslate();
   const { view } = useView();
   const query: DashboardsQuery = {

@@ -9,6 +9,7 @@ import {
 import { RiMore2Fill } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { knownScheduleOf } from '../../format/dashboards';
+import { nameIfAmbiguous } from '../../format/titles';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { RunButton } from '../actions/RunNow';
@@ -73,6 +74,7 @@ export function DashboardsTable(props: {
         <>
           <DashboardTitle dashboard={dashboard} linkTo={linkTo} />
           <Note>
+            {nameIfAmbiguous(dashboard, props.dashboards)}
             {dashboard.owner && <EntityName entityRef={dashboard.owner} />}
             {dashboard.source}
             {markersOf(dashboard, t)}

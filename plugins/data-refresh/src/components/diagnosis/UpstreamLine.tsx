@@ -1,5 +1,6 @@
 import { Link } from '@backstage/ui';
 import type { Upstream } from 'backstage-plugin-data-refresh-common';
+import { titleOf } from '../../format/titles';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { DataAge } from '../common/status/Freshness';
@@ -13,12 +14,12 @@ export function UpstreamLine(props: {
   note?: string;
 }): JSX.Element {
   const { upstream, note } = props;
-  const { entityRef, title, verdict, trouble } = upstream;
+  const { entityRef, verdict, trouble } = upstream;
   const { linkTo } = useView();
   return (
     <Toolbar>
       <Link href={linkTo(pageOf(entityRef))} weight="bold">
-        {title}
+        {titleOf(upstream)}
       </Link>
       <VerdictPill verdict={verdict} />
       {trouble && trouble !== verdict && <VerdictPill verdict={trouble} />}

@@ -1,5 +1,6 @@
 import { Select } from '@backstage/ui';
 import { useState } from 'react';
+import { nameIfAmbiguous, titleOf } from '../../format/titles';
 import { useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -23,9 +24,10 @@ export function DashboardPicker(props: { entity?: string }): JSX.Element {
   const chosen = view.of || ALL;
   const options: { id: string; label: string }[] = [
     { id: ALL, label: t('history.allDashboards') },
-    ...(found.answer?.value.items ?? []).map(({ entityRef, title }) => ({
-      id: entityRef,
-      label: title,
+    ...(found.answer?.value.items ?? []).map((each, _, all) => ({
+      id: each.entityRef,
+      label: titleOf(each),
+      description: nameIfAmbiguous(each, all),
     })),
   ];
   if (!options.some(({ id }) => id === chosen)) {

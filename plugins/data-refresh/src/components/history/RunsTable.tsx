@@ -9,6 +9,7 @@ import {
 } from '../../format/numbers';
 import { rowsPerSecond, runningTimeOf } from '../../format/runs';
 import { formatElapsed } from '../../format/time';
+import { titleOf } from '../../format/titles';
 import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
 import { historyOf, pageOf } from '../../view/view';
@@ -27,7 +28,7 @@ function RunName({ run, mixed }: { run: Run; mixed: boolean }): JSX.Element {
   return mixed ? (
     <>
       <Link href={linkTo(historyOf(run.entityRef))} weight="bold" standalone>
-        {run.title}
+        {titleOf(run)}
       </Link>{' '}
       <Text color="secondary">{number}</Text>
     </>

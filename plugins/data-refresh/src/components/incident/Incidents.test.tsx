@@ -121,6 +121,19 @@ describe('an open incident', () => {
     );
   });
 
+  it('is told once, whichever section is open', async () => {
+    const { reason } = aFailingDashboard().failure;
+    const { user } = await open(
+      [anIncident({ causes: [reason, 'Late too.'] })],
+      { reason },
+    );
+    await user.click(screen.getByRole('tab', { name: 'Incidents' }));
+    expect(await screen.findByText('No past incidents')).toBeVisible();
+    for (const words of [reason, 'Late too.', 'Not acknowledged']) {
+      expect(screen.getAllByText(words)).toHaveLength(1);
+    }
+  });
+
   it('offers no answer to someone who only looks', async () => {
     await open([anIncident()], { can: { run: false } });
     expect(panel()).toHaveTextContent('Not acknowledged');
@@ -162,6 +175,13 @@ describe('Mute', () => {
     const [, { until, reason }] = api.mute.mock.calls[0];
     expect(reason).toBe('Move');
     expect((Date.parse(until) - Date.now()) / HOUR).toBeCloseTo(4);
+  });
+
+  it('is submitted by Enter in the reason', async () => {
+    const { api, user } = await open([]);
+    await user.click(button('Mute'));
+    await user.type(screen.getByLabelText('Reason'), 'Move{Enter}');
+    expect(api.mute.mock.calls).toMatchObject([[REF, { reason: 'Move' }]]);
   });
 
   it('shows who muted and why, beside the true verdict, and is undone', async () => {

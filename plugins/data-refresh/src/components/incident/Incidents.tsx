@@ -9,15 +9,21 @@ import styles from './Incident.module.css';
 import { IncidentList } from './IncidentList';
 
 const PAGE_SIZE = 20;
+const LONGEST_PAGE = 500;
 
-/** Every incident that a dashboard has had, newest first. */
+/** A dashboard's past incidents, newest first. The open ones are above the sections. */
 export function Incidents(props: { dashboard: Dashboard }): JSX.Element {
-  const { entityRef } = props.dashboard;
+  const { entityRef, openIncidents } = props.dashboard;
   const t = useTranslate();
   const cursor = useView().view.cursor.at(-1);
   const loaded = usePolled(
     ['incidents', entityRef, cursor],
-    api => api.listIncidents(entityRef, { limit: PAGE_SIZE, cursor }),
+    async api => {
+      // Room for the open ones, so that they cannot fill a page and leave it empty.
+      const limit = Math.min(PAGE_SIZE + openIncidents, LONGEST_PAGE);
+      const page = await api.listIncidents(entityRef, { limit, cursor });
+      return { ...page, items: page.items.filter(({ closedAt }) => closedAt) };
+    },
     ({ items }, seenAt) => paceOfIncidents(items, seenAt),
   );
   return (

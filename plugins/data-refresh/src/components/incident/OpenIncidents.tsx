@@ -31,6 +31,14 @@ async function findOpen(
   return open;
 }
 
+/** Leaves out the cause that the page's headline has just given. */
+function withoutReason(incident: Incident, { reason }: Dashboard): Incident {
+  return {
+    ...incident,
+    causes: incident.causes.filter(cause => cause !== reason),
+  };
+}
+
 /** What is open now, and the ways to answer it. An alert's link leads here. */
 export function OpenIncidents(props: {
   dashboard: Dashboard;
@@ -71,7 +79,11 @@ export function OpenIncidents(props: {
           </Toolbar>
         </Toolbar>
         <Await loaded={loaded}>
-          {incidents => <IncidentList incidents={incidents} />}
+          {incidents => (
+            <IncidentList
+              incidents={incidents.map(each => withoutReason(each, dashboard))}
+            />
+          )}
         </Await>
       </Panel>
     </section>

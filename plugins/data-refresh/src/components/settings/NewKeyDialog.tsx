@@ -1,19 +1,11 @@
-import {
-  Alert,
-  Button,
-  Dialog,
-  DialogBody,
-  DialogFooter,
-  DialogHeader,
-  Flex,
-  Text,
-} from '@backstage/ui';
+import { Flex, Text } from '@backstage/ui';
 import type { NewKey } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { usePageLink } from '../../view/useView';
 import { pageOf } from '../../view/view';
 import { Code } from '../common/layout/Code';
 import { CopyButton } from '../common/inputs/CopyButton';
+import { ShownOnceDialog } from '../common/inputs/ShownOnceDialog';
 import { Note } from '../common/layout/Note';
 
 const REPORT = JSON.stringify({ id: '1', status: 'succeeded' });
@@ -45,63 +37,52 @@ export function NewKeyDialog(props: {
   const alt = t('settings.keys.badgeAlt');
   const request = `-H 'Authorization: Bearer ${key}' '${url.replaceAll("'", '%27')}'`;
   return (
-    <Dialog
-      isOpen
-      isDismissable={false}
-      onOpenChange={props.onClose}
-      width={620}
+    <ShownOnceDialog
+      title={t(`settings.keys.create.${purpose}`)}
+      onClose={props.onClose}
     >
-      <DialogHeader>{t(`settings.keys.create.${purpose}`)}</DialogHeader>
-      <DialogBody>
-        <Flex direction="column" gap="4">
-          <Alert status="warning" icon title={t('settings.keys.once')} />
-          {purpose === 'data' && (
-            <>
-              <Snippet label={t('settings.keys.key')} text={key} />
-              <Snippet
-                label={t('settings.keys.curl')}
-                text={`curl --fail ${request}`}
-              />
-            </>
-          )}
-          {purpose === 'ping' && (
-            <>
-              <Snippet
-                label={t('settings.keys.crontab')}
-                text={`curl -fsS -m 10 --retry 3 ${url}`}
-              />
-              <Snippet label={t('settings.keys.pingUrl')} text={url} />
-              <Note>{t('settings.keys.pingHint')}</Note>
-            </>
-          )}
-          {purpose === 'report' && (
-            <>
-              <Snippet label={t('settings.keys.key')} text={key} />
-              <Snippet
-                label={t('settings.keys.curl')}
-                text={`curl --fail -X POST -H 'Content-Type: application/json' -d '${REPORT}' ${request}`}
-              />
-              <Note>{t('settings.keys.reportHint')}</Note>
-            </>
-          )}
-          {purpose === 'badge' && (
-            <>
-              <Flex align="center" gap="3">
-                <Text weight="bold">{t('settings.keys.preview')}</Text>
-                <img src={url} alt={alt} />
-              </Flex>
-              <Snippet
-                label={t('settings.keys.markdown')}
-                text={`[![${alt}](${url})](${page})`}
-              />
-              <Snippet label={t('settings.keys.url')} text={url} />
-            </>
-          )}
-        </Flex>
-      </DialogBody>
-      <DialogFooter>
-        <Button onPress={props.onClose}>{t('settings.keys.done')}</Button>
-      </DialogFooter>
-    </Dialog>
+      {purpose === 'data' && (
+        <>
+          <Snippet label={t('settings.keys.key')} text={key} />
+          <Snippet
+            label={t('settings.keys.curl')}
+            text={`curl --fail ${request}`}
+          />
+        </>
+      )}
+      {purpose === 'ping' && (
+        <>
+          <Snippet
+            label={t('settings.keys.crontab')}
+            text={`curl -fsS -m 10 --retry 3 ${url}`}
+          />
+          <Snippet label={t('settings.keys.pingUrl')} text={url} />
+          <Note>{t('settings.keys.pingHint')}</Note>
+        </>
+      )}
+      {purpose === 'report' && (
+        <>
+          <Snippet label={t('settings.keys.key')} text={key} />
+          <Snippet
+            label={t('settings.keys.curl')}
+            text={`curl --fail -X POST -H 'Content-Type: application/json' -d '${REPORT}' ${request}`}
+          />
+          <Note>{t('settings.keys.reportHint')}</Note>
+        </>
+      )}
+      {purpose === 'badge' && (
+        <>
+          <Flex align="center" gap="3">
+            <Text weight="bold">{t('settings.keys.preview')}</Text>
+            <img src={url} alt={alt} />
+          </Flex>
+          <Snippet
+            label={t('settings.keys.markdown')}
+            text={`[![${alt}](${url})](${page})`}
+          />
+          <Snippet label={t('settings.keys.url')} text={url} />
+        </>
+      )}
+    </ShownOnceDialog>
   );
 }

@@ -9,6 +9,7 @@ import { Note } from '../common/layout/Note';
 import type { ScheduleDraft, ScheduleKind } from './scheduleDraft';
 import styles from './Settings.module.css';
 import { TimesField } from './TimesField';
+import { isZoneFound, zoneOptions } from './zones';
 
 interface Props {
   draft: ScheduleDraft;
@@ -20,20 +21,13 @@ interface Props {
 function ZoneField({ draft, isDisabled, onChange }: Props): JSX.Element {
   const { timezone } = draft;
   const t = useTranslate();
-  // A zone may be valid under a name that this browser does not list.
-  const options = useMemo(
-    () =>
-      [
-        ...new Set([timezone, 'UTC', ...Intl.supportedValuesOf('timeZone')]),
-      ].map(id => ({ id, label: id.replaceAll('_', ' ') })),
-    [timezone],
-  );
+  const options = useMemo(() => zoneOptions(timezone), [timezone]);
   return (
     <Select
       className={styles.short}
       label={t('settings.schedule.zone')}
       options={options}
-      search
+      search={{ filter: isZoneFound }}
       isDisabled={isDisabled}
       value={timezone}
       onChange={zone => onChange({ timezone: String(zone) })}

@@ -265,7 +265,7 @@ describe('pause and archive', () => {
 });
 
 describe('keys', () => {
-  it('shows a new key once, with a curl line, and revokes it', async () => {
+  it('shows a new key once, with a curl line, asks before Escape closes it, and revokes it', async () => {
     const { api, user } = await open();
     const key = {
       id: 'k1',
@@ -282,7 +282,11 @@ describe('keys', () => {
     expect(await screen.findByRole('dialog')).toHaveTextContent(
       `curl --fail -H 'Authorization: Bearer secret-wxyz' '${url}'`,
     );
-    await user.click(confirmation('Done'));
+    await user.keyboard('{Escape}{Escape}');
+    expect(screen.getByRole('dialog')).toHaveTextContent(
+      /secret-wxyz.*Have you copied the key\?/,
+    );
+    await user.click(confirmation('Yes, close'));
     expect(document.body).not.toHaveTextContent('secret');
 
     await user.click(button('Revoke: Data key ending in wxyz'));

@@ -1,5 +1,6 @@
 import { Link } from '@backstage/ui';
 import type { Lane, Timeline } from 'backstage-plugin-data-refresh-common';
+import { titleOf } from '../../format/titles';
 import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
@@ -51,7 +52,7 @@ export function Lanes(props: {
                   weight="bold"
                   standalone
                 >
-                  {lane.title}
+                  {titleOf(lane)}
                 </Link>
                 <Note>{describeUpstreams(lane, timeline.items, t)}</Note>
               </div>

@@ -22,6 +22,17 @@ export function PagedList<T>(props: {
   const next = page?.pageInfo.nextCursor;
   const hasItems = Boolean(page?.items.length);
 
+  // A list that has a total is paged by position, so its cursor says where the page starts.
+  const offset =
+    page?.totalItems === undefined ? undefined : Number(cursor.at(-1) ?? 0);
+  const neighbours = {
+    previous:
+      offset !== undefined && offset > pageSize
+        ? [String(offset - pageSize)]
+        : cursor.slice(0, -1),
+    next: next && (offset === undefined ? [...cursor, next] : [next]),
+  };
+
   const top = useRef<HTMLDivElement>(null);
   const turnTo = (cursors: string[]): void => {
     setView({ cursor: cursors });
@@ -40,13 +51,13 @@ export function PagedList<T>(props: {
       {hasItems && (next || cursor.length > 0) && (
         <Pager
           pageSize={pageSize}
-          page={cursor.length}
+          page={offset === undefined ? cursor.length : offset / pageSize}
           total={page?.totalItems}
           hasNext={Boolean(next)}
-          onPrevious={() => turnTo(cursor.slice(0, -1))}
+          onPrevious={() => turnTo(neighbours.previous)}
           onNext={() => {
-            if (next && !loaded.isPrevious) {
-              turnTo([...cursor, next]);
+            if (neighbours.next && !loaded.isPrevious) {
+              turnTo(neighbours.next);
             }
           }}
         />

@@ -4,7 +4,7 @@ import { useTranslate } from '../../../translation';
 /** Previous and next, with the range on screen when the total is known. */
 export function Pager(props: {
   pageSize: number;
-  /** Counted from zero. */
+  /** Counted from zero. It has a fraction if the rows start inside a page. */
   page: number;
   total?: number;
   hasNext: boolean;
@@ -13,7 +13,7 @@ export function Pager(props: {
 }): JSX.Element {
   const { pageSize, page, total } = props;
   const t = useTranslate();
-  const offset = page * pageSize;
+  const offset = Math.round(page * pageSize);
   return (
     <TablePagination
       pageSize={pageSize}

@@ -1,8 +1,9 @@
-import { Alert, Button, Flex, Skeleton } from '@backstage/ui';
+import { Flex, Skeleton } from '@backstage/ui';
 import type { ReactNode } from 'react';
-import { messageOf, statusOf } from '../../../format/errors';
+import { kindOfError, messageOf } from '../../../format/errors';
 import type { Loaded } from '../../../live/useLoaded';
 import { useTranslate } from '../../../translation';
+import { LoadFailure } from './LoadFailure';
 
 function Loading(): JSX.Element {
   const t = useTranslate();
@@ -36,19 +37,10 @@ export function Await<T>(props: {
     return <>{loading}</>;
   }
   return (
-    <Alert
-      role="alert"
-      status="danger"
-      icon
-      title={t(
-        statusOf(loaded.error) ? 'connection.failed' : 'connection.lost',
-      )}
+    <LoadFailure
+      title={t(`connection.${kindOfError(loaded.error)}`)}
       description={messageOf(loaded.error)}
-      customActions={
-        <Button variant="secondary" onPress={loaded.retry}>
-          {t('connection.retry')}
-        </Button>
-      }
+      onRetry={loaded.retry}
     />
   );
 }

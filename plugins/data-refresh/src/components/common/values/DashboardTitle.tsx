@@ -2,6 +2,7 @@ import { Link } from '@backstage/ui';
 import { RiExternalLinkLine } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { safeLinks } from '../../../format/links';
+import { titleOf } from '../../../format/titles';
 import { useTranslate } from '../../../translation';
 import type { LinkTo } from '../../../view/useView';
 import { pageOf } from '../../../view/view';
@@ -12,14 +13,14 @@ export function DashboardTitle(props: {
   dashboard: Dashboard;
   linkTo: LinkTo;
 }): JSX.Element {
-  const { entityRef, title, links } = props.dashboard;
+  const { entityRef, links } = props.dashboard;
   const t = useTranslate();
   const [link] = safeLinks(links);
   const linkTitle = link?.title ?? t('dashboards.openLink');
   return (
     <span className={styles.title}>
       <Link href={props.linkTo(pageOf(entityRef))} weight="bold" standalone>
-        {title}
+        {titleOf(props.dashboard)}
       </Link>
       {link && (
         <Link
