@@ -1,10 +1,13 @@
 // `yarn bench [--scale 0.1] [name ...]`: runs each benchmark beside its peer or floor.
+// `yarn bench --series <folder>`: scores the monitors' bands on daily counts.
 import { availableParallelism, totalmem } from 'node:os';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { formatFigure, isMissed, type Figure } from './Figure';
 import { emptyHerd, queriedHerd } from './herd';
 import { largeRefresh } from './largeRefresh';
 import { reads } from './reads';
+import { scoreSeries } from './series/scoreSeries';
 
 const BENCHMARKS: Record<string, (scale: number) => AsyncIterable<Figure>> = {
   empty: scale => emptyHerd(10_000 * scale),
@@ -13,11 +16,25 @@ const BENCHMARKS: Record<string, (scale: number) => AsyncIterable<Figure>> = {
   reads: scale => reads(10_000 * scale),
 };
 
+function printTotals(met: boolean[]): void {
+  const missed = met.filter(each => !each).length;
+  console.log(`\n${met.length - missed} targets met, ${missed} missed`);
+}
+
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
-    options: { scale: { type: 'string', default: '1' } },
+    options: {
+      scale: { type: 'string', default: '1' },
+      series: { type: 'string' },
+    },
     allowPositionals: true,
   });
+  if (values.series) {
+    printTotals(
+      await scoreSeries(resolve(process.env.INIT_CWD ?? '', values.series)),
+    );
+    return;
+  }
   const known = Object.keys(BENCHMARKS);
   const names = positionals.length > 0 ? positionals : known;
   if (
@@ -25,7 +42,7 @@ async function main(): Promise<void> {
     names.some(n => !known.includes(n))
   ) {
     throw new Error(
-      `Usage: yarn bench [--scale 0.1 to 1] [${known.join('|')} ...]`,
+      `Usage: yarn bench [--scale 0.1 to 1] [${known.join('|')} ...], or yarn bench --series <folder>`,
     );
   }
 
@@ -40,9 +57,7 @@ async function main(): Promise<void> {
       console.log(formatFigure(figure));
     }
   }
-  const missed = figures.filter(isMissed).length;
-  const judged = figures.filter(figure => figure.target).length;
-  console.log(`\n${judged - missed} targets met, ${missed} missed`);
+  printTotals(figures.filter(each => each.target).map(each => !isMissed(each)));
 }
 
 main().catch(error => {
