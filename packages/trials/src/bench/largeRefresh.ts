@@ -22,7 +22,7 @@ const ROUNDS = 5;
 const QUERY = 'select * from sales';
 
 /** Seconds from asking for a run until it was published. */
-async function refresh(portal: Portal, rows: number): Promise<number> {
+export async function refresh(portal: Portal, rows: number): Promise<number> {
   const start = Date.now();
   const path = `/dashboards/resource/default/${nameOf(0)}/runs`;
   const { id } = await portal.call<Run>('POST', path);

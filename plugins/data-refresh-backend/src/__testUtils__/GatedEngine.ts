@@ -29,6 +29,10 @@ export class GatedEngine {
     return this.engine.export(request);
   }
 
+  compare(request) {
+    return this.engine.compare(request);
+  }
+
   /** The engine behind it outlives the test, to keep its children warm. */
   async close() {}
 }

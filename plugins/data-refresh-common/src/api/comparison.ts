@@ -7,7 +7,7 @@ const row = z.record(z.string(), z.unknown());
 function someOf<T>(item: z.ZodType<T>) {
   return z.object({
     total: count,
-    rows: z.array(item).describe('The first 100'),
+    rows: z.array(item).describe('The page that `limit` and `offset` give'),
   });
 }
 
@@ -36,3 +36,19 @@ export const comparisonSchema = z
   .meta({ id: 'Comparison' });
 
 export type Comparison = z.infer<typeof comparisonSchema>;
+
+const datasetChangeSchema = z.enum(['same', 'changed', 'added', 'removed']);
+
+export type DatasetChange = z.infer<typeof datasetChangeSchema>;
+
+export const runComparisonSchema = z
+  .object({
+    from: z.string().describe('A run id'),
+    to: z.string(),
+    datasets: z
+      .array(z.object({ name: z.string(), change: datasetChangeSchema }))
+      .describe('Those of either run'),
+  })
+  .meta({ id: 'RunComparison' });
+
+export type RunComparison = z.infer<typeof runComparisonSchema>;

@@ -19,7 +19,9 @@ export const datasetRowsSchema = z
       .describe(
         'Decimals, non-finite floats and integers that a double cannot hold are strings',
       ),
-    totalRows: count,
+    totalRows: count.describe(
+      'How many rows pass `filter` and `search`, on all pages',
+    ),
     runId: z.string(),
     refreshedAt: instant,
   })

@@ -13,6 +13,7 @@ export * from './project';
 export * from './queries';
 export * from './report';
 export * from './run';
+export * from './selection';
 export * from './settings';
 export * from './source';
 export * from './summary';

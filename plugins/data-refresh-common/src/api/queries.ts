@@ -4,6 +4,7 @@ import { ACTIVITY_KINDS, ACTIVITY_STATUSES } from './activity';
 import { DATA_FORMATS } from './data';
 import { givenInstant } from './parts';
 import { RUN_STATUSES } from './run';
+import { rowSelectionSchema } from './selection';
 import { VERDICTS } from './verdict';
 
 export const DASHBOARD_SORTS = [
@@ -76,17 +77,30 @@ export const runsQuerySchema = dashboardRunsQuerySchema.extend(
 );
 export type RunsQuery = z.infer<typeof runsQuerySchema>;
 
-export const dataQuerySchema = z.strictObject({
+const exact = flag.describe(
+  '`true`: in CSV, text that a spreadsheet would run gets no leading apostrophe',
+);
+
+export const dataQuerySchema = rowSelectionSchema.extend({
   run: z.string().optional().describe('A run id; by default the last good run'),
   format: z.enum(DATA_FORMATS).optional(),
+  exact,
   limit: z.coerce.number().int().min(0).optional(),
   offset: z.coerce.number().int().min(0).optional(),
 });
 export type DataQuery = z.infer<typeof dataQuerySchema>;
 
-export const compareQuerySchema = z.strictObject({
+export const compareRunsQuerySchema = z.strictObject({
   from: z.string().describe('A run id'),
   to: z.string().optional().describe('By default the last good run'),
+});
+export type CompareRunsQuery = z.infer<typeof compareRunsQuerySchema>;
+
+export const compareQuerySchema = compareRunsQuerySchema.extend({
+  format: z.enum(['json', 'csv']).optional(),
+  exact,
+  limit: dataQuerySchema.shape.limit.describe('Of each list; 100 by default'),
+  offset: dataQuerySchema.shape.offset,
 });
 export type CompareQuery = z.infer<typeof compareQuerySchema>;
 

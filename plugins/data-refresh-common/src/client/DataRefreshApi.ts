@@ -4,6 +4,7 @@ import type {
   CheckList,
   CheckProposals,
   CompareQuery,
+  CompareRunsQuery,
   Comparison,
   ConnectionTest,
   Dashboard,
@@ -24,6 +25,7 @@ import type {
   PageQuery,
   Plan,
   Run,
+  RunComparison,
   RunnerSummary,
   RunsQuery,
   SchedulePreview,
@@ -90,11 +92,25 @@ export interface DataRefreshApi {
   listSources(query?: ScopeQuery): Promise<Page<SourceSummary>>;
   testSource(name: string): Promise<ConnectionTest>;
   listRunners(): Promise<Page<RunnerSummary>>;
+  /** Which datasets differ between two runs. */
+  compareRuns(
+    entityRef: string,
+    query: CompareRunsQuery,
+  ): Promise<RunComparison>;
   compare(
     entityRef: string,
     dataset: string,
-    query: CompareQuery,
+    query: Omit<CompareQuery, 'format' | 'exact'>,
   ): Promise<Comparison>;
+  /** Every row that differs, as CSV. */
+  downloadComparison(
+    entityRef: string,
+    dataset: string,
+    query: Omit<CompareQuery, 'format' | 'limit' | 'offset'>,
+  ): Promise<Blob>;
+  /** The address that takes a data key, which says whose data it is. */
+  getKeyedDataUrl(dataset: string, query?: DataQuery): Promise<string>;
+  /** The address that takes a Backstage token. */
   getDataUrl(
     entityRef: string,
     dataset: string,

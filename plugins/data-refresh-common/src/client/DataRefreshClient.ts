@@ -6,6 +6,7 @@ import type {
   CheckList,
   CheckProposals,
   CompareQuery,
+  CompareRunsQuery,
   Comparison,
   ConnectionTest,
   Dashboard,
@@ -29,6 +30,7 @@ import type {
   Receipt,
   ReportBody,
   Run,
+  RunComparison,
   RunnerSummary,
   RunsQuery,
   SchedulePreview,
@@ -236,12 +238,32 @@ export class DataRefreshClient implements DataRefreshApi {
     );
   }
 
+  compareRuns(
+    entityRef: string,
+    query: CompareRunsQuery,
+  ): Promise<RunComparison> {
+    return this.get(dashboardPath(entityRef, 'compare'), query);
+  }
+
   compare(
     entityRef: string,
     dataset: string,
-    query: CompareQuery,
+    query: Omit<CompareQuery, 'format' | 'exact'>,
   ): Promise<Comparison> {
     return this.get(dashboardPath(entityRef, 'compare', dataset), query);
+  }
+
+  downloadComparison(
+    entityRef: string,
+    dataset: string,
+    query: Omit<CompareQuery, 'format' | 'limit' | 'offset'>,
+  ): Promise<Blob> {
+    const path = dashboardPath(entityRef, 'compare', dataset);
+    return this.download(path, { ...query, format: 'csv' });
+  }
+
+  getKeyedDataUrl(dataset: string, query?: DataQuery): Promise<string> {
+    return this.urlOf(['keyed', 'data', dataset], query);
   }
 
   getDataUrl(
@@ -264,12 +286,15 @@ export class DataRefreshClient implements DataRefreshApi {
     return this.get(dashboardPath(entityRef, 'data', dataset), query);
   }
 
-  async downloadData(
+  downloadData(
     entityRef: string,
     dataset: string,
     query: DataQuery,
   ): Promise<Blob> {
-    const path = dashboardPath(entityRef, 'data', dataset);
+    return this.download(dashboardPath(entityRef, 'data', dataset), query);
+  }
+
+  private async download(path: string[], query: Query): Promise<Blob> {
     return (await this.request(path, query, { method: 'GET' })).blob();
   }
 

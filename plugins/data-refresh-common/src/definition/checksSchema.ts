@@ -14,7 +14,7 @@ import type { DefinitionContext } from './Definition';
 import { scheduleInputSchema } from './scheduleInputSchema';
 import { flag, listOf, mapping, namedList, oneOf, refuse, text } from './typed';
 
-const MAX_CHECKS = 100;
+export const MAX_CHECKS = 100;
 
 /** The kinds whose SQL is written for the author. */
 export const GENERATED_KINDS: readonly CheckKind[] = [

@@ -1,7 +1,7 @@
 export { OWNER, routesSchema, type Alerts } from './alertsSchema';
 export * from './Check';
 export { PUSH } from './Definition';
-export { GENERATED_KINDS } from './checksSchema';
+export { GENERATED_KINDS, MAX_CHECKS } from './checksSchema';
 export type {
   Dataset,
   Definition,

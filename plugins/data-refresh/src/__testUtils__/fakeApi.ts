@@ -204,5 +204,10 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
     testSource: jest.fn(),
     listRunners: jest.fn(),
     compare: jest.fn(),
+    compareRuns: jest.fn(),
+    downloadComparison: route(() => new Blob(['change,month,arr'])),
+    getKeyedDataUrl: route(
+      dataset => `https://example.com/keyed/data/${dataset}`,
+    ),
   };
 }

@@ -16,6 +16,7 @@ import {
 } from '../../refresh/checks/proposeChecks';
 import { requestChecks } from '../../refresh/checks/updateChecks';
 import type { JobTools } from '../../refresh/runner/Work';
+import { recentRowCounts } from '../../refresh/runs/recentRowCounts';
 import { getRuns } from '../../refresh/runs/RunRecord';
 import { getSnapshots } from '../../refresh/snapshots/Snapshot';
 import type { SourceContext } from '../../refresh/SourceContext';
@@ -71,10 +72,11 @@ export class CheckOperations {
   }
 
   async propose(caller: Caller, entityRef: string): Promise<CheckProposals> {
-    const { clock, settings, sources } = this.context;
+    const { db, clock, settings, sources } = this.context;
     const { engine, scratch, snapshots } = this.tools;
     const { run } = await requireData(this.context, caller, entityRef);
     const timezone = sources.get(run.source)?.timezone ?? settings.timezone;
+    const rowCountsOf = await recentRowCounts(db, run);
 
     return scratch.use(async directory => {
       const datasets = await snapshots.fetchRun(run.id, directory);
@@ -83,13 +85,13 @@ export class CheckOperations {
         directory,
         sourceOver(run.source, datasets, timezone),
         datasets.map(profileSql),
-        1,
       );
       return presentProposals(
         datasets.flatMap((dataset, index) =>
-          proposalsFor(dataset, profiles[index].rows[0], {
+          proposalsFor(dataset, profiles[index], {
             now: clock(),
             timezone,
+            rowCounts: rowCountsOf(dataset.dataset),
           }),
         ),
       );

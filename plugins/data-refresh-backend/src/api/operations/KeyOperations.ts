@@ -6,6 +6,7 @@ import type {
   NewKey,
   Page,
 } from 'backstage-plugin-data-refresh-common';
+import { intersection } from 'lodash';
 import {
   createKey,
   getKeys,
@@ -14,6 +15,7 @@ import {
   type KeyRecord,
 } from '../../platform/keys';
 import { originOf } from '../../query/sources/Source';
+import { getSnapshots } from '../../refresh/snapshots/Snapshot';
 import type { SourceContext } from '../../refresh/SourceContext';
 import type { Listed } from '../../verdict/dashboards/findListed';
 import { getDatasets } from '../../verdict/dashboards/versions';
@@ -117,10 +119,19 @@ export class KeyOperations {
         }[purpose]
       );
     }
-    const [[first]] = status.invalid
-      ? [[]]
-      : await getDatasets(this.context.db, [status]);
-    return `${base}/keyed/data/${encodeURIComponent(first?.name ?? 'main')}`;
+    const { db } = this.context;
+    const [declared] = status.invalid ? [[]] : await getDatasets(db, [status]);
+    const names = declared.map(({ name }) => name);
+    const served = (await getSnapshots(db, [status.servedRunId])).map(
+      ({ dataset }) => dataset,
+    );
+    // A dataset that was just added or renamed has no data until the next good run.
+    const [first = 'main'] = [
+      ...intersection(names, served),
+      ...served,
+      ...names,
+    ];
+    return `${base}/keyed/data/${encodeURIComponent(first)}`;
   }
 
   private note(

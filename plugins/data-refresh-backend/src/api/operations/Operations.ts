@@ -7,6 +7,7 @@ import type { Executor } from '../../refresh/runner/createExecutor';
 import type { Board } from '../../verdict/board/Board';
 import { AlertOperations } from './AlertOperations';
 import { CheckOperations } from './CheckOperations';
+import { ComparisonOperations } from './ComparisonOperations';
 import { DashboardOperations } from './DashboardOperations';
 import { DataOperations } from './DataOperations';
 import { DoctorOperations } from './DoctorOperations';
@@ -26,6 +27,7 @@ export interface Operations {
   checks: CheckOperations;
   dashboards: DashboardOperations;
   data: DataOperations;
+  comparisons: ComparisonOperations;
   doctor: DoctorOperations;
   keys: KeyOperations;
   outside: OutsideOperations;
@@ -59,6 +61,7 @@ export function createOperations(
     checks: new CheckOperations(context, tools),
     dashboards,
     data: new DataOperations(context, board, tools),
+    comparisons: new ComparisonOperations(context, tools),
     doctor: new DoctorOperations(context, sources, tools),
     keys: new KeyOperations(context, discovery),
     outside: new OutsideOperations(context, board, presenter),

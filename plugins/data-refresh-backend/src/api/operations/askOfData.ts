@@ -5,7 +5,6 @@ import { MINUTE } from '../../platform/time';
 import type { Engine, RefreshResult } from '../../query/engine/Engine';
 import type { QueriedSource } from '../../query/sources/Source';
 import { failureOf } from '../../refresh/runs/failures';
-import type { Answer } from '../../refresh/snapshots/compareSnapshots';
 
 const TIMEOUT = MINUTE;
 
@@ -44,27 +43,23 @@ export async function ask(
     );
 }
 
-/** Runs the plugin's own queries over snapshots, and gives the first rows of each. */
+/** Runs the plugin's own queries over snapshots, and gives the first row of each. */
 export async function askOfData(
   engine: Engine,
   parent: string,
   source: QueriedSource,
   queries: string[],
-  sampleRows: number,
-): Promise<Answer[]> {
+): Promise<Record<string, unknown>[]> {
   const datasets = queries.map((sql, index) => ({
     name: `query-${index}`,
     sql,
   }));
-  const result = await ask(engine, parent, { source, datasets, sampleRows });
+  const result = await ask(engine, parent, { source, datasets, sampleRows: 1 });
   if (!result.ok) {
     const { reason } = failureOf(result.failure.class, { source: source.name });
     throw new ConflictError(
       `The snapshot could not be examined. ${result.failure.detail ?? reason}`,
     );
   }
-  return result.datasets.map(({ rows, sample = [] }) => ({
-    total: rows,
-    rows: sample,
-  }));
+  return result.datasets.map(({ sample = [] }) => sample[0]);
 }

@@ -3,7 +3,8 @@ import {
   type DuckDBConnection,
   type DuckDBType,
 } from '@duckdb/node-api';
-import type { ExportRequest } from '../engine/Engine';
+import type { Column } from 'backstage-plugin-data-refresh-common';
+import type { StoredFile } from '../engine/Engine';
 
 // These types are stored as decimals or text, and must come out as integers.
 const WIDE_INTEGER = /hugeint|bignum/;
@@ -19,17 +20,37 @@ export async function openParquet(
   return { from: `${file} AS dataset(${cells.join()})`, types };
 }
 
-/** Like `openParquet`, for a range of rows. */
-export async function openPage(
+/** A dataset's column, with the SQL that reads it. */
+export interface StoredColumn extends Column {
+  cell: string;
+  /** The type of `cell`. It is text where Parquet could not hold the column's own. */
+  cellType: DuckDBType;
+}
+
+/** Rows to select from, and their columns. */
+export interface StoredTable {
+  from: string;
+  columns: StoredColumn[];
+}
+
+/** Like `openParquet`, with each column as a reader gets it. */
+export async function openStored(
   duckdb: DuckDBConnection,
-  range: Pick<ExportRequest, 'path' | 'columns' | 'limit' | 'offset'>,
-): Promise<{ page: string; types: DuckDBType[] }> {
-  const { from } = await openParquet(duckdb, range.path);
-  const cells = range.columns.map(({ type }, index) =>
-    WIDE_INTEGER.test(type) ? `c${index}::${type} AS c${index}` : `c${index}`,
+  { path, columns }: StoredFile,
+): Promise<StoredTable> {
+  const { from } = await openParquet(duckdb, path);
+  const cells = columns.map(({ type }, index) =>
+    WIDE_INTEGER.test(type) ? `(c${index}::${type})` : `c${index}`,
   );
-  const page = `(SELECT ${cells.join()} FROM ${from}
-    LIMIT ${range.limit ?? 'ALL'} OFFSET ${range.offset ?? 0})`;
-  const types = (await duckdb.run(`FROM ${page} LIMIT 0`)).columnTypes();
-  return { page, types };
+  const types = (
+    await duckdb.run(`SELECT ${cells.join()} FROM ${from} LIMIT 0`)
+  ).columnTypes();
+  return {
+    from,
+    columns: columns.map((column, index) => ({
+      ...column,
+      cell: cells[index],
+      cellType: types[index],
+    })),
+  };
 }

@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { DatasetFile } from '../engine/Engine';
 import { jsonValue, textValue } from './formatValue';
-import { openPage } from './openParquet';
+import { openStored } from './openParquet';
 
 const MAX_VALUE_LENGTH = 500;
 
@@ -14,15 +14,14 @@ export async function sampleRows(
   if (file.rows === 0) {
     return [];
   }
-  const { page, types } = await openPage(duckdb, { ...file, limit });
-  const values = types.map((type, index) => {
-    const cell = `page.c${index}`;
+  const { from, columns } = await openStored(duckdb, file);
+  const values = columns.map(({ cell, cellType: type }) => {
     const text = textValue(cell, type);
     return `if(length(${text}) > ${MAX_VALUE_LENGTH},
       to_json(left(${text}, ${MAX_VALUE_LENGTH}) || '…'), ${jsonValue(cell, type)})`;
   });
   const reader = await duckdb.runAndReadAll(
-    `SELECT ${values.join()} FROM ${page} AS page`,
+    `SELECT ${values.join()} FROM (FROM ${from} LIMIT ${limit})`,
   );
   return reader
     .getRows()

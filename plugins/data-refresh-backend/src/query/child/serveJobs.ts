@@ -4,11 +4,13 @@ import {
   type ChildMessage,
   type Job,
   type JobOutcome,
+  type JobResults,
   type ParentMessage,
 } from '../engine/protocol';
 import { toJobFailure } from '../engine/toJobFailure';
 import { explainDuckDbError } from './explainDuckDbError';
-import { runExport } from './runExport';
+import { runComparison } from './export/runComparison';
+import { runExport } from './export/runExport';
 import { runRefresh } from './runRefresh';
 
 /** The child's main loop: it does the jobs it is sent until its parent goes. */
@@ -50,15 +52,25 @@ async function serve(job: Job, signal: AbortSignal): Promise<void> {
   send({ type: 'outcome', outcome, reusable });
 }
 
+function perform(
+  job: Job,
+  signal: AbortSignal,
+): Promise<JobResults[Job['type']]> {
+  switch (job.type) {
+    case 'export':
+      return runExport(job, signal);
+    case 'compare':
+      return runComparison(job, signal);
+    default:
+      return runRefresh(job, signal, progress =>
+        send({ type: 'progress', progress }),
+      );
+  }
+}
+
 async function attempt(job: Job, signal: AbortSignal): Promise<JobOutcome> {
   try {
-    const value =
-      job.type === 'export'
-        ? await runExport(job, signal)
-        : await runRefresh(job, signal, progress =>
-            send({ type: 'progress', progress }),
-          );
-    return { ok: true, value };
+    return { ok: true, value: await perform(job, signal) };
   } catch (error) {
     return { ok: false, failure: toJobFailure(explainDuckDbError(error)) };
   }

@@ -1,15 +1,25 @@
 import { sep } from 'node:path';
 import type { LoggerService } from '@backstage/backend-plugin-api';
+import { InputError } from '@backstage/errors';
 import { ChildPool } from './ChildPool';
 import { createScrubber, type Scrubber } from './createScrubber';
 import type {
+  CompareRequest,
+  CompareResult,
   DatasetFile,
   Engine,
   ExportRequest,
+  ExportResult,
   RefreshRequest,
   RefreshResult,
 } from './Engine';
-import type { Limits, JobOutcome } from './protocol';
+import type {
+  CompareJob,
+  ExportJob,
+  Limits,
+  JobOutcome,
+  JobResults,
+} from './protocol';
 import { toDetail } from './toDetail';
 import { toJobFailure } from './toJobFailure';
 
@@ -84,29 +94,42 @@ export class ChildProcessEngine implements Engine {
     };
   }
 
-  async export({ signal, ...request }: ExportRequest): Promise<string> {
-    const outcome = await this.exports.run(
-      {
-        ...request,
-        type: 'export',
-        // Every stored snapshot must export, however large it is as text.
-        limits: { ...this.limits, scratch: Number.MAX_SAFE_INTEGER },
-      },
+  export({ signal, ...request }: ExportRequest): Promise<ExportResult> {
+    const { limits } = this;
+    return this.write({ ...request, type: 'export', limits }, signal);
+  }
+
+  compare({ signal, ...request }: CompareRequest): Promise<CompareResult> {
+    const { limits } = this;
+    return this.write({ ...request, type: 'compare', limits }, signal);
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort(new Error('The engine is closed'));
+    await Promise.all([this.refreshes.close(), this.exports.close()]);
+  }
+
+  private async write<TJob extends ExportJob | CompareJob>(
+    job: TJob,
+    signal: AbortSignal,
+  ): Promise<JobResults[TJob['type']]> {
+    const outcome = await this.exports.run<TJob>(
+      // Every stored snapshot must export, however large it is as text.
+      { ...job, limits: { ...job.limits, scratch: Number.MAX_SAFE_INTEGER } },
       { signal: AbortSignal.any([signal, this.closing.signal]) },
     );
     if (outcome.ok) {
       return outcome.value;
     }
     const { failure } = outcome;
+    if (failure.class === 'query_error') {
+      // It quotes the reader's own text. Scrubbing would confirm a guess at a secret.
+      throw new InputError(failure.message);
+    }
     this.logger.error(`An export failed: ${this.scrub(failure.message)}`);
     throw new Error(
       `The export failed. ${toDetail(failure, this.scrub) ?? "The backend's log has the cause."}`,
     );
-  }
-
-  async close(): Promise<void> {
-    this.closing.abort(new Error('The engine is closed'));
-    await Promise.all([this.refreshes.close(), this.exports.close()]);
   }
 
   private async stageAndRead(

@@ -1,6 +1,9 @@
 import type {
   Column,
+  DataFormat,
   FailureClass,
+  RowFilter,
+  RowSort,
 } from 'backstage-plugin-data-refresh-common';
 import type { DatasetQuery } from 'backstage-plugin-data-refresh-node';
 import type { QueriedSource } from '../sources/Source';
@@ -50,18 +53,66 @@ export type RefreshResult =
   | { ok: true; datasets: DatasetFile[] }
   | { ok: false; failure: RefreshFailure };
 
-export interface ExportRequest {
-  /** A Parquet file that a refresh wrote, and the columns it reported. */
-  path: string;
-  columns: Column[];
-  /** `json` is one array of row objects. */
-  format: 'json' | 'csv';
+/** A Parquet file that a refresh wrote, and the columns it reported. */
+export type StoredFile = Pick<DatasetFile, 'path' | 'columns'>;
+
+export interface Paging {
   offset?: number;
   limit?: number;
-  /** An empty scratch folder, which the caller deletes. */
+}
+
+/** Which rows, in what order. */
+export interface Selection {
+  sort: RowSort[];
+  filters: RowFilter[];
+  search: string;
+}
+
+interface Output extends Paging {
+  /** In CSV, leave alone the text that a spreadsheet would run. */
+  exact?: boolean;
+  /** A scratch folder, which the caller deletes. */
   directory: string;
   signal: AbortSignal;
 }
+
+export interface ExportRequest extends StoredFile, Output {
+  selection?: Selection;
+  /** `json` is one array of row objects. */
+  format: DataFormat;
+}
+
+export interface ExportResult {
+  path: string;
+  /** How many rows pass the filters and the search, if there are any. */
+  matches?: number;
+}
+
+export interface CompareRequest extends Output {
+  /** One side is absent if its run lacks the dataset. */
+  from?: StoredFile;
+  to?: StoredFile;
+  /** Rows are matched by the first of these that is unique on both sides. */
+  keys: string[][];
+  /** `json` gives a page of each list, and `csv` every difference. */
+  format: 'json' | 'csv';
+}
+
+/** A file with a JSON array of some rows, and how many there are in all. */
+export interface RowList {
+  path: string;
+  total: number;
+}
+
+export type CompareResult =
+  | { format: 'csv'; path: string }
+  | {
+      format: 'json';
+      key?: string[];
+      added: RowList;
+      removed: RowList;
+      changed?: RowList;
+    };
 
 /**
  * Computes in child processes. When `signal` aborts, a method stops the work,
@@ -69,7 +120,8 @@ export interface ExportRequest {
  */
 export interface Engine {
   refresh(request: RefreshRequest): Promise<RefreshResult>;
-  /** Resolves to the path of the file written. Never waits for a refresh. */
-  export(request: ExportRequest): Promise<string>;
+  /** Rejects with an `InputError` if a filter's value does not fit its column. Never waits for a refresh. */
+  export(request: ExportRequest): Promise<ExportResult>;
+  compare(request: CompareRequest): Promise<CompareResult>;
   close(): Promise<void>;
 }

@@ -1,6 +1,13 @@
 import type { FailureClass } from 'backstage-plugin-data-refresh-common';
 import type { DatasetQuery } from 'backstage-plugin-data-refresh-node';
-import type { DatasetFile, ExportRequest, Progress } from './Engine';
+import type {
+  CompareRequest,
+  CompareResult,
+  DatasetFile,
+  ExportRequest,
+  ExportResult,
+  Progress,
+} from './Engine';
 
 /** In bytes. */
 export interface Limits {
@@ -28,11 +35,17 @@ export interface ExportJob extends Omit<ExportRequest, 'signal'> {
   limits: Limits;
 }
 
-export type Job = RefreshJob | ExportJob;
+export interface CompareJob extends Omit<CompareRequest, 'signal'> {
+  type: 'compare';
+  limits: Limits;
+}
+
+export type Job = RefreshJob | ExportJob | CompareJob;
 
 export interface JobResults {
   refresh: DatasetFile[];
-  export: string;
+  export: ExportResult;
+  compare: CompareResult;
 }
 
 /** Why a job failed. The message may hold secrets until `toDetail` removes them. */

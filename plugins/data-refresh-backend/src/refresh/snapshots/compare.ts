@@ -9,7 +9,7 @@ export interface Comparison {
 
 type Content = Pick<StoredDataset, 'rows' | 'fingerprint' | 'columns'>;
 
-function isSame(now: Content, before?: Content): boolean {
+export function isSame(now: Content, before?: Content): boolean {
   return (
     now.rows === before?.rows &&
     now.fingerprint === before.fingerprint &&

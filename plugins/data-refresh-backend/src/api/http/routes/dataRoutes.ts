@@ -1,15 +1,17 @@
 import {
   compareQuerySchema,
+  compareRunsQuerySchema,
   comparisonSchema,
   dataQuerySchema,
   datasetRowsSchema,
+  runComparisonSchema,
   type DataQuery,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../../operations/Operations';
 import { DASHBOARD, route, type Call, type Route } from '../Route';
-import { MEDIA_TYPES, sendData } from '../sendData';
+import { MEDIA_TYPES, sendComparison, sendData } from '../sendData';
 
-export function dataRoutes({ data }: Operations): Route[] {
+export function dataRoutes({ data, comparisons }: Operations): Route[] {
   const read = {
     method: 'get' as const,
     query: dataQuerySchema,
@@ -39,14 +41,28 @@ export function dataRoutes({ data }: Operations): Route[] {
       key: 'data',
     }),
     route({
+      id: 'compareRuns',
+      summary: 'Which datasets differ between two runs',
+      method: 'get',
+      path: `${DASHBOARD}/compare`,
+      query: compareRunsQuerySchema,
+      reply: runComparisonSchema,
+      handle: ({ caller, ref, query }) =>
+        comparisons.ofRuns(caller, ref, query),
+    }),
+    route({
       id: 'compare',
-      summary: 'The difference between two runs',
+      summary: 'The columns and rows of a dataset that differ between two runs',
       method: 'get',
       path: `${DASHBOARD}/compare/:dataset`,
       query: compareQuerySchema,
       reply: comparisonSchema,
-      handle: ({ caller, params, ref, query }) =>
-        data.compare(caller, ref, params.dataset, query),
+      alsoAs: [MEDIA_TYPES.csv],
+      handle: async ({ caller, params, ref, query, response }) =>
+        sendComparison(
+          response,
+          await comparisons.ofDataset(caller, ref, params.dataset, query),
+        ),
     }),
   ];
 }

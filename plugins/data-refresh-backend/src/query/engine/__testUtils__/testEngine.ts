@@ -110,7 +110,7 @@ export class TestEngine {
       signal: new AbortController().signal,
       ...request,
     });
-    return readFile(output, 'utf8');
+    return readFile(output.path, 'utf8');
   }
 
   /** A dataset as a reader of the JSON export sees it. */
