@@ -23,6 +23,17 @@ export interface Session {
   limitMs: number;
 }
 
+/** Whether a zone has had more than one offset in this century. */
+const changesOffset = memoize((name: string): boolean => {
+  const zone = IANAZone.create(name);
+  const offsets = range(
+    Date.UTC(2000, 0),
+    Date.now() + 365 * DAY,
+    90 * DAY,
+  ).map(time => zone.offset(time));
+  return new Set(offsets).size > 1;
+});
+
 /** Starts the one transaction in which all of a run's datasets are read. */
 export async function begin(
   connection: Connection,
@@ -74,17 +85,6 @@ export async function pinSettings(
     [timezone],
   );
 }
-
-/** Whether a zone has had more than one offset in this century. */
-const changesOffset = memoize((name: string): boolean => {
-  const zone = IANAZone.create(name);
-  const offsets = range(
-    Date.UTC(2000, 0),
-    Date.now() + 365 * DAY,
-    90 * DAY,
-  ).map(time => zone.offset(time));
-  return new Set(offsets).size > 1;
-});
 
 /** A server knows zones by name only once its time zone tables are loaded. */
 async function findTimezone(
