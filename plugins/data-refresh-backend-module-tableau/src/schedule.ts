@@ -158,41 +158,62 @@ function union(lists: (string[] | undefined)[]): string[] {
   return [...new Set(lists.flatMap(list => list ?? []))];
 }
 
-/** The most frequent schedule counts, joined by those that differ only in their time or their days. */
+function toPatterns({ cron, times = [], days }: Slots): string[] {
+  const weekdays = days?.map(day => day.slice(0, 3)).join() ?? '*';
+  const byMinute = Map.groupBy(times.map(minutesOf), each => each % 60);
+  return cron
+    ? [cron]
+    : [...byMinute].map(
+        ([minute, all]) =>
+          `${minute} ${all.map(each => Math.floor(each / 60))} * * ${weekdays}`,
+      );
+}
+
+/** All the slots of several tasks, as times and days if those can say it. */
+function unite(all: Slots[]): Slots {
+  const share = (key: 'times' | 'days'): boolean =>
+    all.every(each => !each.cron && String(each[key]) === String(all[0][key]));
+  if (!share('times') && !share('days')) {
+    return { cron: union(all.map(toPatterns)).join('; ') };
+  }
+  return {
+    times: union(all.map(each => each.times)).sort(),
+    days: all.every(each => each.days)
+      ? union(all.map(each => each.days))
+      : undefined,
+  };
+}
+
+/** Whether two offsets differ by more than a change of the clocks can explain. */
+function isOtherZone(a: number, b: number): boolean {
+  const apart = Math.abs(a - b);
+  return Math.min(apart, DAY_MINUTES - apart) > 60;
+}
+
+/** The most frequent task must be readable. If it repeats all day, the others add nothing. */
 function join(schedules: Schedule[]): Omit<ToolSchedule, 'switchedOff'> {
-  const [main, ...others] = schedules
+  const tasks = schedules
     .map(schedule => ({ schedule, slots: toSlots(schedule) }))
     .sort(
       (a, b) =>
         FREQUENCIES.indexOf(a.schedule.frequency) -
-          FREQUENCIES.indexOf(b.schedule.frequency) ||
-        (b.slots?.days?.length ?? 7) - (a.slots?.days?.length ?? 7),
+        FREQUENCIES.indexOf(b.schedule.frequency),
     );
-  if (!main.slots || main.slots.every) {
-    return main.slots ? { schedule: main.slots } : { unreadable: true };
+  const interval = tasks.find(({ slots }) => slots?.every);
+  if (interval) {
+    return { schedule: interval.slots };
   }
-  const offset = offsetOf(main.schedule, main.slots);
-  const alike = (key: 'times' | 'days'): typeof others =>
-    others.filter(
-      ({ schedule, slots }) =>
-        slots &&
-        offsetOf(schedule, slots) === offset &&
-        String(slots[key]) === String(main.slots![key]),
-    );
-  const joined = [
-    main,
-    ...(alike('days').length > 0 ? alike('days') : alike('times')),
-  ];
-  const { cron, days } = main.slots;
+  const read = tasks.filter(({ slots }) => slots);
+  const offsets = read.map(({ schedule, slots }) => offsetOf(schedule, slots!));
+  if (
+    !tasks[0].slots ||
+    offsets.some(a => offsets.some(b => isOtherZone(a, b)))
+  ) {
+    return { unreadable: true };
+  }
   return {
-    schedule: {
-      ...(cron
-        ? { cron }
-        : { times: union(joined.map(({ slots }) => slots!.times)).sort() }),
-      ...(days && { days: union(joined.map(({ slots }) => slots!.days)) }),
-      timezone: 'UTC',
-    },
-    nextRunAt: Math.min(...joined.map(({ schedule }) => schedule.nextRunAt!)),
+    schedule: { ...unite(read.map(({ slots }) => slots!)), timezone: 'UTC' },
+    nextRunAt: Math.min(...read.map(({ schedule }) => schedule.nextRunAt!)),
   };
 }
 

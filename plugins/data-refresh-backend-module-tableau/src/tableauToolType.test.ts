@@ -179,6 +179,17 @@ describe('the traps of Tableau', () => {
       { times: ['03:20'], days: ['Wednesday', 'Friday'] },
     ],
     [
+      'tasks that differ in both time and days',
+      [
+        cloud('Weekly', NEXT, '03:20:00', { weekDay: 'Wednesday' }),
+        cloud('Weekly', '2026-03-07T09:00:00Z', '10:00:00', {
+          weekDay: 'Saturday',
+        }),
+        cloud('Monthly', '2026-04-01T02:20:00Z', '04:20:00', { monthDay: '1' }),
+      ],
+      { cron: '20 3 * * Wed; 0 10 * * Sat; 20 4 1 * *' },
+    ],
+    [
       'a monthly and a daily task',
       [
         cloud('Monthly', NEXT, '17:05:00', { monthDay: 'Customized Monthly' }),
@@ -241,6 +252,15 @@ describe('the traps of Tableau', () => {
 
   it.each([
     ['a week with no details', { frequency: 'Weekly', nextRunAt: NEXT }],
+    [
+      'tasks in two time zones',
+      [
+        cloud('Weekly', NEXT, '03:20:00', { weekDay: 'Wednesday' }),
+        cloud('Weekly', '2026-03-07T15:00:00Z', '10:00:00', {
+          weekDay: 'Saturday',
+        }),
+      ],
+    ],
     [
       'a customized month',
       cloud('Monthly', NEXT, '17:05:00', { monthDay: 'Customized Monthly' }),

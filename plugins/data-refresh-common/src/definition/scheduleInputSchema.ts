@@ -1,7 +1,12 @@
 import { assertError } from '@backstage/errors';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { WEEKDAYS, type Schedule, type Weekday } from '../schedule/Schedule';
+import {
+  cronPatterns,
+  WEEKDAYS,
+  type Schedule,
+  type Weekday,
+} from '../schedule/Schedule';
 import { nextSlot } from '../schedule/slots';
 import { durationSchema } from './durationSchema';
 import { quote, unknownName } from './suggest';
@@ -63,6 +68,8 @@ function readDate(word: string, context: z.RefinementCtx): string {
   );
 }
 
+const MAX_PATTERNS = 60;
+
 const NICKNAMES = new Map([
   ['@hourly', '0 * * * *'],
   ['@daily', '0 0 * * *'],
@@ -73,7 +80,7 @@ const NICKNAMES = new Map([
   ['@annually', '0 0 1 1 *'],
 ]);
 
-function readCron(text: string, context: z.RefinementCtx): string {
+function readPattern(text: string, context: z.RefinementCtx): string {
   const written = text.trim();
   const fields = (NICKNAMES.get(written.toLowerCase()) ?? written).split(/\s+/);
   if (fields.length !== 5 || text.includes(':')) {
@@ -95,6 +102,13 @@ function readCron(text: string, context: z.RefinementCtx): string {
   return first === Infinity
     ? refuse(context, `${quote(cron)} never fires: no such date exists.`)
     : cron;
+}
+
+function readCron(text: string, context: z.RefinementCtx): string {
+  const patterns = cronPatterns(text);
+  return patterns.length > MAX_PATTERNS
+    ? refuse(context, `Expected ${MAX_PATTERNS} expressions at most.`)
+    : patterns.map(each => readPattern(each, context)).join('; ');
 }
 
 const fieldsSchema = mapping({

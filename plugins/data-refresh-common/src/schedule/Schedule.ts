@@ -45,3 +45,8 @@ export function followsUpstream(
 ): schedule is { after: 'upstream' } {
   return typeof schedule === 'object' && 'after' in schedule;
 }
+
+/** A `cron` is one expression, or several with semicolons between them. */
+export function cronPatterns(cron: string): string[] {
+  return cron.split(';').map(pattern => pattern.trim());
+}

@@ -2,7 +2,7 @@ import { Cron, CronPattern } from 'croner';
 import { LRUCache } from 'lru-cache';
 import { DateTime } from 'luxon';
 import { durationToMillis } from './duration';
-import { followsUpstream, type Schedule } from './Schedule';
+import { cronPatterns, followsUpstream, type Schedule } from './Schedule';
 
 type TimedSchedule = Exclude<Schedule, 'manual' | { after: 'upstream' }>;
 
@@ -66,7 +66,11 @@ function nextCandidate(
     return anchor + (Math.floor((after - anchor) / every) + 1) * every;
   }
   if ('cron' in schedule) {
-    return nextOfPattern(schedule.cron, schedule.timezone, after);
+    return Math.min(
+      ...cronPatterns(schedule.cron).map(pattern =>
+        nextOfPattern(pattern, schedule.timezone, after),
+      ),
+    );
   }
   const days = schedule.days?.join(',') ?? '*';
   const times = schedule.times.map(time => time.split(':').map(Number));

@@ -1,5 +1,6 @@
 import {
   WEEKDAYS,
+  cronPatterns,
   durationToMillis,
   followsUpstream,
   type Schedule,
@@ -88,7 +89,9 @@ export function describeSchedule(
   }
   const words =
     'cron' in schedule
-      ? describeCron(schedule.cron, t)
+      ? cronPatterns(schedule.cron)
+          .map(each => describeCron(each, t))
+          .join('; ')
       : describeTimes(schedule.times, schedule.days ?? WEEKDAYS, t);
   return { words, note };
 }
