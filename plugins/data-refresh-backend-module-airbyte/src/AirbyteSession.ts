@@ -1,6 +1,7 @@
 import {
   ToolError,
   toolUrl,
+  type Listing,
   type RunReport,
   type ToolHttp,
   type ToolReply,
@@ -9,6 +10,12 @@ import {
   type ToolSession,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
+import {
+  destinationSchema,
+  listedConnectionSchema,
+  toItem,
+  type Connection,
+} from './connections';
 import {
   detailSchema,
   isRun,
@@ -22,20 +29,33 @@ import type { AirbyteSettings, AirbyteTarget } from './schemas';
 
 const PAGE_SIZE = 100;
 const MAX_OFFSET = 10_000;
+const CLOUD = {
+  api: 'https://api.airbyte.com/v1',
+  app: 'https://cloud.airbyte.com',
+};
 
 const tokenSchema = z.object({ access_token: z.string().min(1) });
-const connectionsSchema = z.object({
-  data: z.array(z.object({ connectionId: z.string(), name: z.string() })),
-});
+const namedSchema = z.object({ connectionId: z.string(), name: z.string() });
+
+interface Addresses {
+  publicApi: URL;
+  configApi?: URL;
+  /** Where people open it. */
+  app?: string;
+}
 
 /** Only a self-managed Airbyte serves its Configuration API from the address that it was given. */
-function apisOf(url: string): { publicApi: URL; configApi?: URL } {
+function addressesOf(url: string): Addresses {
   const root = url.replace(/(\/api\/public\/v1)?\/*$/, '');
   return root.endsWith('/v1')
-    ? { publicApi: new URL(root) }
+    ? {
+        publicApi: new URL(root),
+        app: root === CLOUD.api ? CLOUD.app : undefined,
+      }
     : {
         publicApi: toolUrl(root, ['api', 'public', 'v1']),
         configApi: toolUrl(root, ['api', 'v1']),
+        app: root,
       };
 }
 
@@ -49,9 +69,9 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
     settings: AirbyteSettings,
     http: ToolHttp,
   ): Promise<AirbyteSession> {
-    const { publicApi, configApi } = apisOf(settings.url);
+    const addresses = addressesOf(settings.url);
     const reply = await http.send(
-      toolUrl(publicApi, ['applications', 'token']),
+      toolUrl(addresses.publicApi, ['applications', 'token']),
       {
         method: 'POST',
         json: {
@@ -64,16 +84,14 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
     return new AirbyteSession(
       http,
       reply.json(tokenSchema).access_token,
-      publicApi,
-      configApi,
+      addresses,
     );
   }
 
   private constructor(
     private readonly http: ToolHttp,
     private readonly token: string,
-    private readonly publicApi: URL,
-    private readonly configApi?: URL,
+    private readonly addresses: Addresses,
   ) {}
 
   async listRuns(
@@ -89,7 +107,9 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
     };
     for (let offset = 0; offset < MAX_OFFSET; offset += size) {
       const { data } = (
-        await this.send(toolUrl(this.publicApi, ['jobs'], { ...query, offset }))
+        await this.send(
+          toolUrl(this.addresses.publicApi, ['jobs'], { ...query, offset }),
+        )
       ).json(jobListSchema);
       if (data.some(job => job.connectionId !== connection)) {
         throw new ToolError(
@@ -113,9 +133,12 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
     id: string,
   ): Promise<RunReport | undefined> {
     // A job that it does not know can be a 409.
-    const reply = await this.send(toolUrl(this.publicApi, ['jobs', id]), {
-      accept: [404, 409],
-    });
+    const reply = await this.send(
+      toolUrl(this.addresses.publicApi, ['jobs', id]),
+      {
+        accept: [404, 409],
+      },
+    );
     const job = reply.status < 300 ? reply.json(jobSchema) : undefined;
     if (job?.connectionId !== connection || !isRun(job)) {
       return undefined;
@@ -125,7 +148,7 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
   }
 
   async trigger({ connection }: AirbyteTarget): Promise<string> {
-    const reply = await this.send(toolUrl(this.publicApi, ['jobs']), {
+    const reply = await this.send(toolUrl(this.addresses.publicApi, ['jobs']), {
       method: 'POST',
       json: { connectionId: connection, jobType: 'sync' },
       explain: onConflict(
@@ -136,7 +159,7 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
   }
 
   async cancel(_target: AirbyteTarget, id: string): Promise<void> {
-    await this.send(toolUrl(this.publicApi, ['jobs', id]), {
+    await this.send(toolUrl(this.addresses.publicApi, ['jobs', id]), {
       method: 'DELETE',
       explain: onConflict('Airbyte is no longer running this job'),
     });
@@ -144,31 +167,66 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
 
   async getSchedule({ connection }: AirbyteTarget): Promise<ToolSchedule> {
     const reply = await this.send(
-      toolUrl(this.publicApi, ['connections', connection]),
+      toolUrl(this.addresses.publicApi, ['connections', connection]),
     );
     return toToolSchedule(reply.json(connectionSchema));
   }
 
   async listTargets(): Promise<{ target: AirbyteTarget; title: string }[]> {
-    const targets = [];
+    const connections = await this.readAll('connections', namedSchema);
+    return connections.map(({ connectionId, name }) => ({
+      target: { connection: connectionId },
+      title: name,
+    }));
+  }
+
+  async discover(): Promise<Listing<AirbyteTarget>> {
+    const { app } = this.addresses;
+    const listed = await this.readAll('connections', listedConnectionSchema);
+    const connections = new Map(listed.map(each => [each.connectionId, each]));
+    const destinations = new Map(
+      (await this.readAll('destinations', destinationSchema)).map(each => [
+        each.destinationId,
+        each,
+      ]),
+    );
+    const pageOf = ({
+      workspaceId,
+      connectionId,
+    }: Connection): URL | undefined =>
+      app
+        ? toolUrl(app, ['workspaces', workspaceId, 'connections', connectionId])
+        : undefined;
+    return {
+      items: [...connections.values()].map(each =>
+        toItem(each, destinations.get(each.destinationId), pageOf(each)),
+      ),
+      // One that is on two pages shows that the list shifted, and may hide another.
+      complete: connections.size === listed.length,
+    };
+  }
+
+  private async readAll<T>(
+    resource: string,
+    entry: z.ZodType<T>,
+  ): Promise<T[]> {
+    const entries = [];
     for (let offset = 0; offset < MAX_OFFSET; offset += PAGE_SIZE) {
       const reply = await this.send(
-        toolUrl(this.publicApi, ['connections'], { limit: PAGE_SIZE, offset }),
+        toolUrl(this.addresses.publicApi, [resource], {
+          limit: PAGE_SIZE,
+          offset,
+        }),
       );
-      const { data } = reply.json(connectionsSchema);
-      targets.push(
-        ...data.map(({ connectionId, name }) => ({
-          target: { connection: connectionId },
-          title: name,
-        })),
-      );
+      const { data } = reply.json(z.object({ data: z.array(entry) }));
+      entries.push(...data);
       if (data.length < PAGE_SIZE) {
-        return targets;
+        return entries;
       }
     }
     throw new ToolError(
       'malformed',
-      "Airbyte's list of connections is too long to read",
+      `Airbyte's list of ${resource} is too long to read`,
     );
   }
 
@@ -176,12 +234,12 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
   private async readDetail(
     id: number,
   ): Promise<z.infer<typeof detailSchema> | undefined> {
-    if (!this.configApi) {
+    if (!this.addresses.configApi) {
       return undefined;
     }
     try {
       const reply = await this.send(
-        toolUrl(this.configApi, ['jobs', 'get_without_logs']),
+        toolUrl(this.addresses.configApi, ['jobs', 'get_without_logs']),
         { method: 'POST', json: { id } },
       );
       return reply.json(detailSchema);

@@ -1,5 +1,6 @@
 import {
   ToolError,
+  type Listing,
   type RunReport,
   type ToolSchedule,
   type ToolSession,
@@ -15,14 +16,12 @@ import {
   withTasks,
   type Task,
 } from './dagRuns';
+import { discover } from './discover';
+import { pages } from './pages';
 import { cronOf, dagSchema, timezoneSchema, toToolSchedule } from './schedule';
 import type { AirflowTarget } from './schemas';
 import type { AirflowApi } from './signIn';
 
-const PAGE_SIZE = 100;
-const MAX_ITEMS = 20_000;
-
-const totalSchema = z.object({ total_entries: z.int().nullish() });
 const listedDagSchema = z.object({
   dag_id: z.string(),
   dag_display_name: z.string().nullish(),
@@ -39,7 +38,8 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
   async listRuns({ dag }: AirflowTarget, limit: number): Promise<RunReport[]> {
     // The default order is oldest first, and by date a new scheduled run sorts behind earlier manual ones.
     const query = { order_by: '-id', limit };
-    for await (const page of this.pages(
+    for await (const { page } of pages(
+      this.api,
       ['dags', dag, 'dagRuns'],
       'dag_runs',
       dagRunSchema,
@@ -112,7 +112,12 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
 
   async listTargets(): Promise<{ target: AirflowTarget; title: string }[]> {
     const targets = [];
-    for await (const page of this.pages(['dags'], 'dags', listedDagSchema)) {
+    for await (const { page } of pages(
+      this.api,
+      ['dags'],
+      'dags',
+      listedDagSchema,
+    )) {
       targets.push(
         ...page.map(dag => ({
           target: { dag: dag.dag_id },
@@ -123,11 +128,16 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
     return targets;
   }
 
+  discover(): Promise<Listing<AirflowTarget>> {
+    return discover(this.api);
+  }
+
   private async readTasks(path: string[]): Promise<Task[]> {
     const tasks = new Map<string, Task>();
     let listed = 0;
     const read = async (query = {}): Promise<void> => {
-      for await (const page of this.pages(
+      for await (const { page } of pages(
+        this.api,
         path,
         'task_instances',
         taskSchema,
@@ -171,33 +181,5 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
       await this.api.send(['dags', dag]);
       this.confirmed.add(dag);
     }
-  }
-
-  /** The server may cap a page below what was asked, so a short page is not the last. */
-  private async *pages<T>(
-    path: string[],
-    key: string,
-    item: z.ZodType<T>,
-    query = {},
-  ): AsyncGenerator<T[]> {
-    for (let offset = 0; offset < MAX_ITEMS;) {
-      const reply = await this.api.send(path, {
-        query: {
-          limit: PAGE_SIZE,
-          ...query,
-          ...(offset > 0 && { limit: PAGE_SIZE, offset }),
-        },
-      });
-      const page = reply.json(z.object({ [key]: z.array(item) }))[key];
-      yield page;
-      offset += page.length;
-      if (
-        !page.length ||
-        offset >= (reply.json(totalSchema).total_entries ?? Infinity)
-      ) {
-        return;
-      }
-    }
-    throw new ToolError('malformed', "Airflow's list is too long to read");
   }
 }

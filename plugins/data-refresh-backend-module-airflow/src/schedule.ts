@@ -45,7 +45,7 @@ export const timezoneSchema = z
   );
 
 /** The scheduler starts no run of a DAG that is paused, gone from its file, or does not import. */
-function isSwitchedOff(dag: Dag): boolean {
+export function isSwitchedOff(dag: Dag): boolean {
   return Boolean(
     dag.is_paused ||
     dag.is_active === false ||

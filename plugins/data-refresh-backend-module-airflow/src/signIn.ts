@@ -11,6 +11,8 @@ import type { AirflowSettings } from './schemas';
 /** The REST API of either version, signed in to. */
 export interface AirflowApi {
   version: 2 | 3;
+  /** The address of a DAG's page. */
+  pageOf(dag: string): string;
   send(
     path: string[],
     request?: ToolRequest & { query?: Record<string, string | number> },
@@ -37,6 +39,7 @@ function createApi(
   const base = toolUrl(url, ['api', version === 2 ? 'v1' : 'v2']);
   return {
     version,
+    pageOf: dag => toolUrl(url, ['dags', dag]).href,
     send: (path, { query, ...request } = {}) =>
       http.send(toolUrl(base, path, query), {
         ...request,

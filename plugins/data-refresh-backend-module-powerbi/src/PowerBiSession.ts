@@ -1,6 +1,9 @@
 import {
+  ifRefused,
   ToolError,
   toolUrl,
+  type DiscoveredItem,
+  type Listing,
   type RunReport,
   type ToolHttp,
   type ToolReply,
@@ -20,6 +23,15 @@ import {
 import { historySchema, type Refresh } from './refreshes';
 import { scheduleSchema, toToolSchedule } from './schedule';
 import type { PowerBiSettings, PowerBiTarget } from './schemas';
+import {
+  datasetItem,
+  datasetsSchema,
+  reportItem,
+  reportsSchema,
+  workspacesSchema,
+  type Report,
+  type Workspace,
+} from './workspaces';
 
 const SCOPE = 'https://analysis.windows.net/powerbi/api/.default';
 /** Power BI keeps no more refreshes than this. */
@@ -27,21 +39,16 @@ const RETAINED = 60;
 
 const tokenSchema = z.object({ access_token: z.string().min(1) });
 const errorSchema = z.object({ error: z.object({ code: z.string() }) });
-const namedSchema = z.object({
-  value: z.array(
-    z.object({
-      id: z.string(),
-      name: z.string(),
-      isRefreshable: z.boolean().optional(),
-    }),
-  ),
-});
 
-/** By dataset and request id, the details of the refreshes that have ended. */
-type Details = Map<string, Map<string, Detail | undefined>>;
+interface Memory {
+  /** By dataset and request id, the details of the refreshes that have ended. */
+  details: Map<string, Map<string, Detail | undefined>>;
+  /** The datasets that a listing has found not to be switched off. */
+  running: Set<string>;
+}
 
 /** Kept by source, since a sign-in lasts only an hour. */
-const detailsBySource = new WeakMap<PowerBiSettings, Details>();
+const memories = new WeakMap<PowerBiSettings, Memory>();
 
 function explain(reply: ToolReply): ToolError | undefined {
   const code = reply.tryJson(errorSchema)?.error.code;
@@ -100,13 +107,16 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
             : undefined,
       },
     );
-    const details = detailsBySource.get(settings) ?? new Map();
-    detailsBySource.set(settings, details);
+    const memory = memories.get(settings) ?? {
+      details: new Map(),
+      running: new Set(),
+    };
+    memories.set(settings, memory);
     return new PowerBiSession(
       http,
       toolUrl(settings.apiUrl, ['v1.0', 'myorg']),
       reply.json(tokenSchema).access_token,
-      details,
+      memory,
     );
   }
 
@@ -114,7 +124,7 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
     private readonly http: ToolHttp,
     private readonly base: URL,
     private readonly token: string,
-    private readonly details: Details,
+    private readonly memory: Memory,
   ) {}
 
   async listRuns(target: PowerBiTarget, limit: number): Promise<RunReport[]> {
@@ -166,11 +176,10 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
 
   async listTargets(): Promise<{ target: PowerBiTarget; title: string }[]> {
     const targets = [];
-    for (const workspace of (await this.send(['groups'])).json(namedSchema)
-      .value) {
-      const reply = await this.send(['groups', workspace.id, 'datasets']);
-      for (const dataset of reply.json(namedSchema).value) {
-        if (dataset.isRefreshable !== false) {
+    for (const workspace of await this.list(['groups'], workspacesSchema)) {
+      const path = ['groups', workspace.id, 'datasets'];
+      for (const dataset of await this.list(path, datasetsSchema)) {
+        if (dataset.isRefreshable) {
           targets.push({
             target: { workspace: workspace.id, dataset: dataset.id },
             title: `${workspace.name} / ${dataset.name}`,
@@ -179,6 +188,59 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
       }
     }
     return targets;
+  }
+
+  async discover(): Promise<Listing<PowerBiTarget>> {
+    const datasets = new Map<string, DiscoveredItem<PowerBiTarget>>();
+    const reports: [Workspace, Report][] = [];
+    let complete = true;
+    for (const workspace of await this.list(['groups'], workspacesSchema)) {
+      const read = async <T>(
+        what: string,
+        schema: z.ZodType<T[]>,
+      ): Promise<T[]> => {
+        const path = ['groups', workspace.id, what];
+        const list = await this.list(path, schema).catch(ifRefused(undefined));
+        complete &&= list !== undefined;
+        return list ?? [];
+      };
+      for (const dataset of await read('datasets', datasetsSchema)) {
+        const item = datasetItem(workspace, dataset);
+        if (item.refresh.kind === 'watched') {
+          item.switchedOff = await this.hasStayedOff(item.refresh.target);
+        }
+        datasets.set(item.id, item);
+      }
+      // An app holds copies of its workspace's reports.
+      for (const report of await read('reports', reportsSchema)) {
+        if (!report.appId) {
+          reports.push([workspace, report]);
+        }
+      }
+    }
+    const items = reports.map(([workspace, report]) =>
+      reportItem(workspace, report, datasets.get(report.datasetId ?? '')),
+    );
+    return { items: [...datasets.values(), ...items], complete };
+  }
+
+  /** It costs a request for each dataset, so one that has been seen running is left to the polls. */
+  private async hasStayedOff(target: PowerBiTarget): Promise<boolean> {
+    const { running } = this.memory;
+    if (running.has(target.dataset)) {
+      return false;
+    }
+    const { switchedOff } = await this.getSchedule(target).catch(
+      ifRefused({ switchedOff: false }),
+    );
+    if (!switchedOff) {
+      running.add(target.dataset);
+    }
+    return switchedOff;
+  }
+
+  private async list<T>(path: string[], schema: z.ZodType<T[]>): Promise<T[]> {
+    return (await this.send(path)).json(schema);
   }
 
   /** Oldest first. The history does not say what a refresh did, so each detail is read once. */
@@ -198,11 +260,11 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
 
     const listed = new Set(refreshes.map(({ requestId }) => requestId));
     const known = new Map(
-      [...(this.details.get(target.dataset) ?? [])].filter(([id]) =>
+      [...(this.memory.details.get(target.dataset) ?? [])].filter(([id]) =>
         listed.has(id),
       ),
     );
-    this.details.set(target.dataset, known);
+    this.memory.details.set(target.dataset, known);
     const entries: Entry[] = [];
     for (const refresh of refreshes) {
       const id = hasDetail(refresh) && refresh.requestId;

@@ -1,10 +1,12 @@
 import {
   ToolError,
+  type Listing,
   type RunReport,
   type ToolSchedule,
   type ToolSession,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
+import { discover } from './discover';
 import {
   asIncrement,
   fromJob,
@@ -52,7 +54,7 @@ interface Known {
 export class TableauSession implements ToolSession<TableauTarget> {
   private readonly known = new Map<string, Known>();
 
-  constructor(private readonly send: SiteClient) {}
+  constructor(private readonly site: SiteClient) {}
 
   /** The list names a job's subject only by title, so each new job is read once to confirm it by id. */
   async listRuns(target: TableauTarget, limit: number): Promise<RunReport[]> {
@@ -111,7 +113,7 @@ export class TableauSession implements ToolSession<TableauTarget> {
 
   async trigger(target: TableauTarget): Promise<string> {
     const { kind, id } = partsOf(target);
-    const reply = await this.send([`${kind}s`, id, 'refresh'], {
+    const reply = await this.site.send([`${kind}s`, id, 'refresh'], {
       method: 'POST',
       json: {},
     });
@@ -119,13 +121,13 @@ export class TableauSession implements ToolSession<TableauTarget> {
   }
 
   async cancel(_target: TableauTarget, id: string): Promise<void> {
-    await this.send(['jobs', id], { method: 'PUT' });
+    await this.site.send(['jobs', id], { method: 'PUT' });
   }
 
   async getSchedule(target: TableauTarget): Promise<ToolSchedule> {
     // Jobs are found by name, so this slow cycle is also where a rename is noticed.
     await this.learn(target);
-    const reply = await this.send(['tasks', 'extractRefreshes']);
+    const reply = await this.site.send(['tasks', 'extractRefreshes']);
     const tasks = [];
     for (const task of reply.json(tasksOf(partsOf(target).id))) {
       tasks.push(await this.withDetails(task));
@@ -152,13 +154,17 @@ export class TableauSession implements ToolSession<TableauTarget> {
     return targets;
   }
 
+  discover(): Promise<Listing<TableauTarget>> {
+    return discover(this.site);
+  }
+
   /** Tableau Server names a task's schedule, and gives its details only to a server administrator. */
   private async withDetails(task: Task): Promise<Task> {
     const { id, frequencyDetails } = task.schedule;
     if (!id || frequencyDetails) {
       return task;
     }
-    const reply = await this.send(['schedules', id], {
+    const reply = await this.site.send(['schedules', id], {
       onServer: true,
       accept: [403, 404, 405],
     });
@@ -169,7 +175,7 @@ export class TableauSession implements ToolSession<TableauTarget> {
 
   private async learn(target: TableauTarget): Promise<Known> {
     const { kind, id } = partsOf(target);
-    const { name } = (await this.send([`${kind}s`, id])).json(
+    const { name } = (await this.site.send([`${kind}s`, id])).json(
       z.object({ [kind]: namedSchema }),
     )[kind];
     const before = this.known.get(id);
@@ -195,7 +201,7 @@ export class TableauSession implements ToolSession<TableauTarget> {
   }
 
   private async readJob(id: string): Promise<Job | undefined> {
-    const reply = await this.send(['jobs', id], { accept: [404] });
+    const reply = await this.site.send(['jobs', id], { accept: [404] });
     return reply.status === 404 ? undefined : reply.json(jobSchema);
   }
 
@@ -207,7 +213,7 @@ export class TableauSession implements ToolSession<TableauTarget> {
   ): Promise<T[]> {
     const items: T[] = [];
     for (let pageNumber = 1; pageNumber <= MAX_PAGES; pageNumber++) {
-      const reply = await this.send([resource], {
+      const reply = await this.site.send([resource], {
         query: { ...query, pageSize: PAGE_SIZE, pageNumber },
       });
       const page = reply.json(schema);

@@ -49,6 +49,9 @@ const taskSchema = z.object({
 const listedTaskSchema = z.object({
   extractRefresh: subjectSchema.loose().optional(),
 });
+const taskListSchema = z
+  .object({ tasks: z.object({ task: listOf(listedTaskSchema) }) })
+  .transform(({ tasks }) => tasks.task.map(task => task.extractRefresh));
 
 export type Task = z.infer<typeof taskSchema>;
 type Schedule = Task['schedule'];
@@ -56,12 +59,9 @@ type Interval = z.infer<typeof intervalSchema>;
 
 /** Reads the site's list of tasks as the scheduled ones of one data source or workbook. */
 export function tasksOf(id: string): z.ZodType<Task[]> {
-  return z
-    .object({ tasks: z.object({ task: listOf(listedTaskSchema) }) })
-    .transform(({ tasks }): unknown =>
-      tasks.task.flatMap(({ extractRefresh: task }) =>
-        subjectId(task) === id && task?.schedule ? [task] : [],
-      ),
+  return taskListSchema
+    .transform((tasks): unknown =>
+      tasks.filter(task => subjectId(task) === id && task?.schedule),
     )
     .pipe(z.array(taskSchema));
 }
@@ -217,15 +217,30 @@ function join(schedules: Schedule[]): Omit<ToolSchedule, 'switchedOff'> {
   };
 }
 
-export function toToolSchedule(tasks: Task[]): ToolSchedule {
-  // Only Tableau Server gives a state, and that is the schedule's and not the task's.
-  const switchedOff = tasks.some(
-    ({ schedule, consecutiveFailedCount }) =>
-      schedule.state.toLowerCase() !== 'active' ||
-      Number(consecutiveFailedCount) >= SUSPENDED_AFTER,
+/** Only Tableau Server gives a state, and that is the schedule's and not the task's. */
+function isSwitchedOff({ schedule, consecutiveFailedCount }: Task): boolean {
+  return (
+    schedule.state.toLowerCase() !== 'active' ||
+    Number(consecutiveFailedCount) >= SUSPENDED_AFTER
   );
+}
+
+/** Reads the site's list of tasks as the ids of the targets that are switched off. */
+export const switchedOffSchema = taskListSchema.transform(
+  tasks =>
+    new Set(
+      tasks
+        .filter(task => {
+          const { data } = taskSchema.safeParse(task);
+          return data && isSwitchedOff(data);
+        })
+        .map(subjectId),
+    ),
+);
+
+export function toToolSchedule(tasks: Task[]): ToolSchedule {
   return {
     ...(tasks.length > 0 && join(tasks.map(({ schedule }) => schedule))),
-    switchedOff,
+    switchedOff: tasks.some(isSwitchedOff),
   };
 }

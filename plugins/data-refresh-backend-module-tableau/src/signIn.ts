@@ -8,14 +8,21 @@ import {
 import { z } from 'zod';
 import type { TableauSettings } from './schemas';
 
-/** Sends a request to a path below the site that was signed in to, or with `onServer` above it. */
-export type SiteClient = (
-  path: string[],
-  request?: ToolRequest & {
-    query?: Record<string, string | number>;
-    onServer?: boolean;
-  },
-) => Promise<ToolReply>;
+/** A site that was signed in to. */
+export interface SiteClient {
+  /** Sends a request to a path below the site, or with `onServer` above it. */
+  send(
+    path: string[],
+    request?: ToolRequest & {
+      query?: Record<string, string | number>;
+      onServer?: boolean;
+    },
+  ): Promise<ToolReply>;
+  /** Sends a GraphQL query to the Metadata API. */
+  askMetadata(query: string, variables: object): Promise<ToolReply>;
+  /** The address of a page in the browser. */
+  pageOf(path: string[]): string;
+}
 
 const serverInfoSchema = z.object({
   serverInfo: z.object({ restApiVersion: z.string().regex(/^\d+\.\d+$/) }),
@@ -63,13 +70,29 @@ export async function signIn(
     },
   });
   const { token, site } = reply.json(credentialsSchema).credentials;
-  return (path, { query, onServer, ...request } = {}) =>
-    http.send(
-      toolUrl(api, onServer ? path : ['sites', site.id, ...path], query),
-      {
-        ...request,
-        headers: { 'x-tableau-auth': token },
-        explain,
-      },
-    );
+  const headers = { 'x-tableau-auth': token };
+  return {
+    send: (path, { query, onServer, ...request } = {}) =>
+      http.send(
+        toolUrl(api, onServer ? path : ['sites', site.id, ...path], query),
+        { ...request, headers, explain },
+      ),
+    askMetadata: (query, variables) =>
+      http.send(toolUrl(settings.url, ['api', 'metadata', 'graphql']), {
+        method: 'POST',
+        headers,
+        json: { query, variables },
+        explain: ({ status }) =>
+          status === 403 || status === 404
+            ? new ToolError(
+                'refused',
+                "Tableau's Metadata API is not switched on",
+              )
+            : undefined,
+      }),
+    pageOf(path) {
+      const route = settings.site ? ['site', settings.site, ...path] : path;
+      return `${toolUrl(settings.url, []).href}#/${route.map(encodeURIComponent).join('/')}`;
+    },
+  };
 }

@@ -20,3 +20,13 @@ export class ToolError extends Error {
     super(message);
   }
 }
+
+/** For `catch`: gives the value in place of a refusal, and throws any other error again. */
+export function ifRefused<T>(value: T): (error: unknown) => T {
+  return error => {
+    if (error instanceof ToolError && error.kind === 'refused') {
+      return value;
+    }
+    throw error;
+  };
+}

@@ -52,6 +52,23 @@ function toDetail(run: MockRun): object {
   };
 }
 
+function toConnection(state: State): object {
+  return {
+    connectionId: state.target.connection,
+    name: state.title,
+    workspaceId: 'workspace',
+    sourceId: 'source',
+    destinationId: 'destination',
+    status: state.switchedOff ? 'inactive' : 'active',
+    schedule: state.schedule ?? { scheduleType: 'manual' },
+    namespaceDefinition: 'destination',
+    configurations: {},
+    createdAt: 0,
+    tags: [],
+    ...state.fields,
+  };
+}
+
 function page(query: URLSearchParams, items: object[]): MockReply {
   const limit = Number(query.get('limit') ?? 20);
   const offset = Number(query.get('offset') ?? 0);
@@ -68,6 +85,16 @@ function page(query: URLSearchParams, items: object[]): MockReply {
 
 /** A self-managed Airbyte, whose public API is also served under `/v1` as on Cloud. */
 export class AirbyteMock extends ToolMock<AirbyteSettings, AirbyteTarget> {
+  /** Where every connection writes. */
+  destination = {
+    destinationType: 'postgres',
+    configuration: {
+      host: 'db',
+      port: 5432,
+      database: 'shop',
+      schema: 'raw',
+    } as object,
+  };
   private lastJobId = 0;
 
   get settings(): AirbyteSettings {
@@ -136,13 +163,12 @@ export class AirbyteMock extends ToolMock<AirbyteSettings, AirbyteTarget> {
       });
     }
     if (resource === 'connections' && !id) {
-      return page(
-        query,
-        this.targets.map(({ target, title }) => ({
-          connectionId: target.connection,
-          name: title,
-        })),
-      );
+      return page(query, this.targets.map(toConnection));
+    }
+    if (resource === 'destinations') {
+      return page(query, [
+        { destinationId: 'destination', ...this.destination },
+      ]);
     }
     const state = this.find({
       connection: id ?? json.connectionId ?? query.get('connectionId'),
@@ -151,12 +177,7 @@ export class AirbyteMock extends ToolMock<AirbyteSettings, AirbyteTarget> {
       return problem(404, 'resource-not-found');
     }
     if (resource === 'connections') {
-      return {
-        json: {
-          status: state.switchedOff ? 'inactive' : 'active',
-          schedule: state.schedule ?? { scheduleType: 'manual' },
-        },
-      };
+      return { json: toConnection(state) };
     }
     if (method === 'POST') {
       return state.switchedOff || state.runs.some(isOpen)

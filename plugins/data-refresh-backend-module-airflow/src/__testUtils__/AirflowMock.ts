@@ -28,6 +28,7 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
   serverTimezone = 'UTC';
   /** By task id. Any other task has `all_success`. */
   triggerRules: Record<string, string> = {};
+  private readonly assets: object[] = [];
   private readonly issued = new Set<string>();
   private sequence = 0;
 
@@ -43,6 +44,21 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
   restart(): void {
     this.issued.clear();
     this.expireTokens();
+  }
+
+  addAsset(
+    uri: string,
+    dags: { writers?: AirflowTarget[]; readers?: AirflowTarget[] },
+  ): void {
+    const [writers, readers] = [dags.writers, dags.readers].map(each =>
+      (each ?? []).map(({ dag }) => ({ dag_id: dag })),
+    );
+    this.assets.push({
+      id: this.assets.length + 1,
+      uri,
+      producing_tasks: writers.map(each => ({ ...each, task_id: 'load' })),
+      [this.version === 2 ? 'consuming_dags' : 'scheduled_dags']: readers,
+    });
   }
 
   protected newTarget(): AirflowTarget {
@@ -80,11 +96,22 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
     if (refusal) {
       return refusal;
     }
+    if (resource === (this.version === 2 ? 'datasets' : 'assets')) {
+      return this.page(request, resource, this.assets);
+    }
+    if (resource !== 'dags') {
+      return this.error(404, 'Not found');
+    }
     if (!dag) {
+      const all =
+        request.query.get(
+          this.version === 2 ? 'only_active' : 'exclude_stale',
+        ) === 'false';
+      const dags = this.targets.map(state => this.toDag(state));
       return this.page(
         request,
         'dags',
-        this.targets.map(state => this.toDag(state)),
+        dags.filter(each => all || each.is_active || each.is_stale === false),
       );
     }
     const state = this.find({ dag });
@@ -218,9 +245,9 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
   }
 
   private toDag(
-    { target, title, schedule, switchedOff }: State,
+    { target, title, schedule, switchedOff, fields: listed }: State,
     details = false,
-  ): object {
+  ): Record<string, unknown> {
     const { timezone = "Timezone('UTC')", ...fields } = (schedule ?? {}) as {
       timezone?: string;
     };
@@ -247,6 +274,7 @@ export class AirflowMock extends ToolMock<AirflowSettings, AirflowTarget> {
         concurrency: 16,
       }),
       ...fields,
+      ...listed,
     };
   }
 

@@ -69,6 +69,8 @@ function toDetail(run: MockRun): object {
 
 /** Power BI and its Entra ID sign-in. A run with `streams`, named `table` or `table/partition`, is an enhanced refresh. */
 export class PowerBiMock extends ToolMock<PowerBiSettings, PowerBiTarget> {
+  /** In Power BI's own form. */
+  readonly reports: object[] = [];
   private readonly workspace = randomUUID();
 
   get settings(): PowerBiSettings {
@@ -104,12 +106,16 @@ export class PowerBiMock extends ToolMock<PowerBiSettings, PowerBiTarget> {
       return { json: { value: [{ id: this.workspace, name: 'Finance' }] } };
     }
     if (request.path === `/v1.0/myorg/groups/${this.workspace}/datasets`) {
-      const value = this.targets.map(({ target, title }) => ({
+      const value = this.targets.map(({ target, title, fields }) => ({
         id: target.dataset,
         name: title,
         isRefreshable: true,
+        ...fields,
       }));
       return { json: { value } };
+    }
+    if (request.path === `/v1.0/myorg/groups/${this.workspace}/reports`) {
+      return { json: { value: this.reports } };
     }
     const [, workspace, dataset, resource, id] =
       /^\/v1\.0\/myorg\/groups\/([^/]+)\/datasets\/([^/]+)\/(\w+)(?:\/([^/]+))?$/.exec(

@@ -42,6 +42,42 @@ function subjectOf({ target, title }: State): Record<string, object> {
   return { [kind]: { id, name: title, project: { name: 'Finance' } } };
 }
 
+/** A data source of the Metadata API: by default, an extract of one table. */
+export const dataNode = (fields: object = {}): object => ({
+  hasExtracts: true,
+  containsUnsupportedCustomSql: false,
+  upstreamDatasources: [],
+  upstreamTables: [
+    {
+      name: 'orders',
+      schema: 'sales',
+      database: {
+        name: 'shop',
+        connectionType: 'postgres',
+        hostName: 'db',
+        port: 5432,
+      },
+    },
+  ],
+  ...fields,
+});
+
+function toNode({ target, title, fields }: State): object {
+  return {
+    luid: Object.values(target)[0],
+    name: title,
+    description: '',
+    projectName: 'Finance',
+    vizportalUrlId: '7',
+    owner: { username: 'finance', email: null },
+    tags: [],
+    ...('workbook' in target
+      ? { embeddedDatasources: [dataNode()] }
+      : dataNode()),
+    ...fields,
+  };
+}
+
 function schedulesOf({
   schedule = [],
   switchedOff,
@@ -113,6 +149,9 @@ function page(
  * A schedule with an `id` is one of Tableau Server, and any other one of Tableau Cloud.
  */
 export class TableauMock extends ToolMock<TableauSettings, TableauTarget> {
+  /** While set, the Metadata API sends this warning with its data. */
+  metadataWarning?: string;
+
   get settings(): TableauSettings {
     return {
       url: this.url,
@@ -120,10 +159,6 @@ export class TableauMock extends ToolMock<TableauSettings, TableauTarget> {
       tokenName: 'mock-token',
       tokenSecret: 'mock-secret',
     };
-  }
-
-  rename(target: TableauTarget, title: string): void {
-    this.stateOf(target).title = title;
   }
 
   protected newTarget(): TableauTarget {
@@ -155,6 +190,9 @@ export class TableauMock extends ToolMock<TableauSettings, TableauTarget> {
     }
     if (!this.tokens.has(String(headers['x-tableau-auth']))) {
       return error(401002);
+    }
+    if (path === '/api/metadata/graphql') {
+      return this.metadata(JSON.parse(body));
     }
     if (path.startsWith('/api/3.24/schedules/')) {
       const schedule = this.targets
@@ -212,6 +250,26 @@ export class TableauMock extends ToolMock<TableauSettings, TableauTarget> {
           token: this.issueToken(),
           site: { id: 'site-luid', contentUrl: site },
         },
+      },
+    };
+  }
+
+  private metadata(request: {
+    query: string;
+    variables: { first: number; after?: string };
+  }): MockReply {
+    const kind = request.query.includes('workbooksConnection')
+      ? 'workbook'
+      : 'datasource';
+    const all = this.targets.filter(({ target }) => kind in target).map(toNode);
+    const start = Number(request.variables.after ?? 0);
+    const end = start + request.variables.first;
+    const pageInfo = { hasNextPage: end < all.length, endCursor: String(end) };
+    const code = this.metadataWarning;
+    return {
+      json: {
+        data: { list: { nodes: all.slice(start, end), pageInfo } },
+        errors: code && [{ extensions: { severity: 'WARNING', code } }],
       },
     };
   }

@@ -30,6 +30,8 @@ export interface MockTarget<TTarget> {
   /** In the tool's own form. */
   schedule?: object;
   switchedOff: boolean;
+  /** Laid over the target's entry in the tool's lists. */
+  fields?: object;
 }
 
 export const isOpen = (run: MockRun): boolean =>
@@ -61,6 +63,15 @@ export abstract class ToolMock<
   ): TTarget {
     this.targets.push({ target, title, runs: [], switchedOff: false });
     return target;
+  }
+
+  rename(target: TTarget, title: string): void {
+    this.stateOf(target).title = title;
+  }
+
+  /** Takes owners, tags and the like, in the tool's own form. */
+  setFields(target: TTarget, fields: object): void {
+    this.stateOf(target).fields = fields;
   }
 
   /** By default a success. Times that are not given are now. */

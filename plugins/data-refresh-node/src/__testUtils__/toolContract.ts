@@ -4,6 +4,7 @@ import type { BackendFeature } from '@backstage/backend-plugin-api';
 import { dataRefreshSourcesExtensionPoint } from '../extensions';
 import { createToolHttp } from '../toolHttp';
 import type { ToolSession, WatchedToolType } from '../WatchedToolType';
+import { describeDiscoveryContract } from './discoveryContract';
 import type { ToolMock } from './ToolMock';
 
 export interface ToolFixture<TMock, TTarget> {
@@ -240,6 +241,34 @@ export function describeToolContract<TSettings, TTarget>(options: {
       expect(targets[0].title).toContain('Sales');
     });
 
+    describeDiscoveryContract({
+      mock: () => tool.mock,
+      async prepare() {
+        const session = await tool.signIn();
+        return () => session.discover!();
+      },
+      add: title => tool.mock.addTarget(title),
+      rename: (target, title) => tool.mock.rename(target, title),
+    });
+
+    it('discovers a target as watched, and whether it is switched off', async () => {
+      const discover = async () => (await tool.session.discover!()).items;
+      tool.mock.setSchedule(tool.target, '06:30');
+      tool.mock.switchOff(tool.target);
+      expect(await discover()).toMatchObject([
+        {
+          title: 'Sales',
+          refresh: { kind: 'watched', target: tool.target },
+          switchedOff: true,
+        },
+      ]);
+      tool.mock.setSchedule(tool.target, '06:30');
+      const [item] = await discover();
+      expect(item.switchedOff).toBe(false);
+      addHistory(1);
+      expect(await discover()).toEqual([item]);
+    });
+
     it('is refused a target that the tool does not have', async () => {
       const missing = options.createMock().addTarget();
       await expect(tool.session.listRuns(missing, 20)).rejects.toMatchObject({
@@ -285,6 +314,7 @@ export function describeToolContract<TSettings, TTarget>(options: {
         () => get(id),
         () => tool.session.getSchedule(tool.target),
         () => tool.session.listTargets(),
+        () => tool.session.discover!(),
         () => tool.signIn(),
       ]) {
         await expect(read()).rejects.toMatchObject(error);

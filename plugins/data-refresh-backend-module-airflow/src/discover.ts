@@ -1,0 +1,114 @@
+import {
+  ifRefused,
+  type DiscoveredItem,
+  type Listing,
+} from 'backstage-plugin-data-refresh-node';
+import { z } from 'zod';
+import { assetSchema, type Asset } from './assets';
+import { pages } from './pages';
+import { dagSchema, isSwitchedOff } from './schedule';
+import type { AirflowTarget } from './schemas';
+import type { AirflowApi } from './signIn';
+
+/** What Airflow gives a task that names no owner. */
+const DEFAULT_OWNER = 'airflow';
+
+const listedDagSchema = dagSchema.extend({
+  dag_id: z.string(),
+  dag_display_name: z.string().nullish(),
+  description: z.string().nullish(),
+  owners: z.array(z.string()),
+  tags: z.array(z.object({ name: z.string() })).nullish(),
+});
+
+type Dag = z.infer<typeof listedDagSchema>;
+type Item = DiscoveredItem<AirflowTarget>;
+
+/** A list is not whole if it changed between two pages, which shifts the rest. */
+async function readList<T>(
+  read: AsyncIterable<{ page: T[]; total: number | undefined }>,
+  idOf: (entry: T) => unknown,
+): Promise<{ entries: T[]; whole: boolean }> {
+  const entries = new Map<unknown, T>();
+  const totals = [];
+  for await (const { page, total } of read) {
+    page.forEach(entry => entries.set(idOf(entry), entry));
+    totals.push(total);
+  }
+  return {
+    entries: [...entries.values()],
+    whole: totals.every(total => (total ?? entries.size) === entries.size),
+  };
+}
+
+/** Airflow hides a DAG whose file no longer imports, just as one that was deleted. */
+function isDeleted(dag: Dag): boolean {
+  return (dag.is_stale ?? dag.is_active === false) && !dag.has_import_errors;
+}
+
+function toItem(api: AirflowApi, dag: Dag): Item {
+  return {
+    id: dag.dag_id,
+    name: dag.dag_id,
+    type: 'job',
+    title: dag.dag_display_name ?? dag.dag_id,
+    description: dag.description ?? undefined,
+    // Airflow gives both in no fixed order.
+    tags: dag.tags?.map(({ name }) => name).sort(),
+    owners: dag.owners.filter(owner => owner !== DEFAULT_OWNER).sort(),
+    links: [{ url: api.pageOf(dag.dag_id), title: 'Open in Airflow' }],
+    refresh: { kind: 'watched', target: { dag: dag.dag_id } },
+    switchedOff: isSwitchedOff(dag),
+  };
+}
+
+function link(items: Map<string, Item>, asset: Asset): void {
+  const { table, readers, writers } = asset;
+  const listed = (ids: Set<string>): Item[] =>
+    [...ids].flatMap(id => items.get(id) ?? []);
+  for (const writer of table ? listed(writers) : []) {
+    (writer.writesTables ??= []).push(table!);
+  }
+  for (const reader of listed(readers).filter(({ id }) => !writers.has(id))) {
+    const upstreams = listed(writers).map(({ id }) => id);
+    reader.reads = [...new Set([...(reader.reads ?? []), ...upstreams])].sort();
+    if (table) {
+      (reader.readsTables ??= []).push(table);
+    }
+  }
+}
+
+/** Every DAG, linked through the assets that it reads and writes. */
+export async function discover(
+  api: AirflowApi,
+): Promise<Listing<AirflowTarget>> {
+  const isOld = api.version === 2;
+  const dags = await readList(
+    pages(api, ['dags'], 'dags', listedDagSchema, {
+      order_by: 'dag_id',
+      [isOld ? 'only_active' : 'exclude_stale']: 'false',
+    }),
+    dag => dag.dag_id,
+  );
+  const resource = isOld ? 'datasets' : 'assets';
+  const assets = await readList(
+    pages(api, [resource], resource, assetSchema, {
+      order_by: 'id',
+      ...(!isOld && { only_active: 'false' }),
+    }),
+    asset => asset.id,
+  ).catch(ifRefused(undefined));
+
+  const items = new Map(
+    dags.entries
+      .filter(dag => !isDeleted(dag))
+      .map(dag => [dag.dag_id, toItem(api, dag)]),
+  );
+  assets?.entries.forEach(asset => link(items, asset));
+  if (!assets?.whole) {
+    for (const item of items.values()) {
+      item.unknownReads = 'Airflow did not list all of its assets.';
+    }
+  }
+  return { items: [...items.values()], complete: dags.whole };
+}
