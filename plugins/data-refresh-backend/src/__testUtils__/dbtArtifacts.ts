@@ -62,12 +62,16 @@ export function freshness(now, nodes, schema = 'sources/v3') {
   return { metadata: metadata(schema, now), results: results(nodes) };
 }
 
-export function manifest(now, nodes) {
+/** `tested` gives the model of some of the tests. */
+export function manifest(now, nodes, tested = {}) {
   const ofKind = isSource =>
     Object.fromEntries(
       nodes
         .filter(node => node.startsWith('source.') === isSource)
-        .map(node => [idOf(node), { config: {} }]),
+        .map(node => [
+          idOf(node),
+          { config: {}, attached_node: tested[node] && idOf(tested[node]) },
+        ]),
     );
   return {
     metadata: metadata('manifest/v12', now),

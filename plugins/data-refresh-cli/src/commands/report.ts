@@ -14,18 +14,31 @@ const RESULTS = ['sources.json', 'freshness.json', 'run_results.json'];
 // The manifest goes last, so that no failure ends before the new results are in.
 const ARTIFACTS = [...RESULTS, 'manifest.json'];
 
-type Nodes = Record<string, { config?: { materialized?: string } }>;
+type Nodes = Record<
+  string,
+  {
+    config?: { materialized?: string };
+    attached_node?: string;
+    depends_on?: { nodes?: string[] };
+  }
+>;
 
-/** A manifest can be far larger than a request, and only which nodes it has is read. */
+/** A manifest can be far larger than a request, and only its nodes and what its tests are on are read. */
 function withoutNodeDetails(artifact: Record<string, unknown>): object {
   if (!artifact.nodes) {
     return artifact;
   }
   const outline = (nodes: unknown): Nodes =>
     Object.fromEntries(
-      Object.entries((nodes ?? {}) as Nodes).map(([id, { config }]) => [
+      Object.entries((nodes ?? {}) as Nodes).map(([id, node]) => [
         id,
-        { config: { materialized: config?.materialized } },
+        {
+          config: { materialized: node.config?.materialized },
+          ...(/^(unit_)?test\./.test(id) && {
+            attached_node: node.attached_node,
+            depends_on: { nodes: node.depends_on?.nodes },
+          }),
+        },
       ]),
     );
   return {

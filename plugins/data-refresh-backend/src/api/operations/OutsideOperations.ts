@@ -5,11 +5,12 @@ import {
   type StatusCheck,
 } from 'backstage-plugin-data-refresh-common';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
-import { readDbtArtifact } from '../../external/formats/dbt/readDbtArtifact';
+import { parseArtifact } from '../../external/formats/dbt/parseArtifact';
 import {
   readLineageEvent,
   type JobReport,
 } from '../../external/formats/lineage/readLineageEvent';
+import { readDbtReports } from '../../external/push/dbtReports';
 import { readPing, statusOfPing, type Ping } from '../../external/push/ping';
 import {
   kindOfReport,
@@ -21,7 +22,7 @@ import {
   applyReports,
   changeOutside,
 } from '../../external/reports/applyReports';
-import { wantedModels } from '../../external/reports/findStanding';
+
 import type { Report } from '../../external/reports/Report';
 import { waitFor } from '../../external/watch/waitFor';
 import { getRuns } from '../../refresh/runs/RunRecord';
@@ -52,9 +53,9 @@ export class OutsideOperations {
   }
 
   report(caller: Caller, entityRef: string, run: RunReport): Promise<Receipt> {
-    return this.receive(caller, entityRef, kindOfReport({ run }), async () => ({
-      run,
-    }));
+    return this.receive(caller, entityRef, kindOfReport({ run }), async () => [
+      { run },
+    ]);
   }
 
   ping(caller: Caller, ping: Ping): Promise<Receipt> {
@@ -62,16 +63,15 @@ export class OutsideOperations {
       caller,
       caller.key!.entityRef,
       kindOfStatus(statusOfPing(ping.action)),
-      async ({ tx, get, now }, { id }) => ({
-        run: await readPing(tx, get(id), ping, now),
-        at: now,
-      }),
+      async ({ tx, get, now }, { id }) => [
+        { run: await readPing(tx, get(id), ping, now), at: now },
+      ],
     );
   }
 
   dbt(caller: Caller, entityRef: string, artifact: unknown): Promise<Receipt> {
-    return this.receive(caller, entityRef, 'ending', async (_, dashboard) =>
-      readDbtArtifact(artifact, wantedModels(dashboard)),
+    return this.receive(caller, entityRef, 'ending', (locked, dashboard) =>
+      readDbtReports(locked, dashboard, parseArtifact(artifact)),
     );
   }
 
@@ -160,7 +160,7 @@ export class OutsideOperations {
           caller,
           listed.dashboard.entityRef,
           kindOfReport(report),
-          async () => report,
+          async () => [report],
         );
       }
     }
@@ -173,7 +173,7 @@ export class OutsideOperations {
     read: (
       locked: LockedStatuses,
       dashboard: DashboardRecord,
-    ) => Promise<Report>,
+    ) => Promise<Report[]>,
   ): Promise<Receipt> {
     const { id } = (await caller.require(entityRef, 'report')).dashboard;
     this.quota.spend(id, reportKind);
@@ -186,10 +186,11 @@ export class OutsideOperations {
           );
         }
         const dashboard = { ...declared, source: PUSH };
-        const report = await read(locked, dashboard);
-        const [runId] = await applyReports(locked, dashboard, [report]);
+        const reports = await read(locked, dashboard);
+        const [report] = reports;
+        const runs = await applyReports(locked, dashboard, reports);
         return {
-          runId: runId === null ? null : String(runId),
+          runId: report.run ? String(runs[0].id) : null,
           checks: report.checks?.length ?? 0,
           note: report.note,
         };

@@ -9,8 +9,8 @@ import { pick } from 'lodash';
 import { explainEnding } from '../../alerting/incidents/saveIncident';
 import { changeOutside } from '../../external/reports/applyReports';
 import { dismiss } from '../../external/reports/dismiss';
-import { Endings } from '../../external/reports/Endings';
-import { findTroubledParts } from '../../external/reports/findStanding';
+
+import { findTroubledParts } from '../../external/reports/standing';
 import { recordActivity } from '../../platform/activity';
 import type { SourceContext } from '../../refresh/SourceContext';
 import { listNames } from '../../verdict/status/sentences';
@@ -27,11 +27,11 @@ export class PartOperations {
   async list(caller: Caller, entityRef: string): Promise<Page<TroubledPart>> {
     const { db, clock } = this.context;
     const listed = await caller.require(entityRef);
-    const endings = await Endings.load(db, listed.status, clock());
+
     // The last valid version may have been declared by another file.
     const parts = listed.status.invalid
       ? []
-      : await findTroubledParts(db, listed, endings, clock());
+      : await findTroubledParts(db, listed, clock());
     return {
       items: parts.map(part => pick(part, 'id', 'name', 'state')),
       pageInfo: {},

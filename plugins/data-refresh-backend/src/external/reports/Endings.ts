@@ -40,18 +40,29 @@ export class Endings {
   private readonly changed = new Set<string>();
 
   private constructor(
-    private readonly db: Knex,
     private readonly owner: Pick<Ending, 'dashboardId' | 'version'>,
   ) {}
 
+  /** The endings of some dashboards, by their ids. */
   static async load(
     db: Knex,
-    { dashboardId, version }: Status,
+    statuses: Status[],
     now: number,
-  ): Promise<Endings> {
-    const endings = new Endings(db, { dashboardId, version: version ?? 0 });
-    const stored = await endingsTable.find(db, endings.owner);
-    for (const { subject, at, kept } of stored) {
+  ): Promise<Map<number, Endings>> {
+    const all = new Map(
+      statuses.map(({ dashboardId, version }) => [
+        dashboardId,
+        new Endings({ dashboardId, version: version ?? 0 }),
+      ]),
+    );
+    const stored = await endingsTable.find(db, {
+      dashboardId: [...all.keys()],
+    });
+    for (const { dashboardId, version, subject, at, kept } of stored) {
+      const endings = all.get(dashboardId)!;
+      if (version !== endings.owner.version) {
+        continue;
+      }
       if (at <= now + CLOCK_TOLERANCE) {
         endings.rows.set(subject, { at, kept: new Map(kept) });
       } else {
@@ -59,7 +70,17 @@ export class Endings {
         endings.set(subject, subject.startsWith('group:') ? 0 : now - 1);
       }
     }
-    return endings;
+    return all;
+  }
+
+  static async save(db: Knex, all: Endings[]): Promise<void> {
+    const records = all.flatMap(({ owner, rows, changed }) =>
+      [...changed].map(subject => {
+        const { at, kept } = rows.get(subject)!;
+        return { ...owner, subject, at, kept: [...kept] };
+      }),
+    );
+    await endingsTable.upsert(db, records, 'dashboardId', 'version', 'subject');
   }
 
   /** Gives the same result for listings in any order. */
@@ -100,21 +121,6 @@ export class Endings {
 
   isEnded({ type, id, at }: Mention): boolean {
     return at <= (this.rows.get(`${type}:${id}`)?.at ?? -Infinity);
-  }
-
-  async save(): Promise<void> {
-    const records = [...this.changed].map(subject => {
-      const { at, kept } = this.rows.get(subject)!;
-      return { ...this.owner, subject, at, kept: [...kept] };
-    });
-    this.changed.clear();
-    await endingsTable.upsert(
-      this.db,
-      records,
-      'dashboardId',
-      'version',
-      'subject',
-    );
   }
 
   private set(

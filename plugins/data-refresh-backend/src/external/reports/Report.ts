@@ -6,7 +6,9 @@ import type {
 import { memoize } from 'lodash';
 import { createScrubber } from '../../query/engine/createScrubber';
 import { secretsOf, type Sources } from '../../query/sources/Source';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { shorten } from '../formats/names';
+import type { Mention } from './Endings';
 
 /** A model, task, stream or child job, as one run left it. */
 export interface PartReport extends StreamReport {
@@ -61,10 +63,20 @@ export interface Report {
   run?: ReportedRun;
   checks?: ReportedCheck[];
   listings?: Listing[];
+  /** The names of checks that have turned out to be about something else. */
+  withdrawn?: string[];
+  /** What an owner has dismissed. */
+  ended?: Mention[];
   /** When its sender says that it was so, which orders reports of the same thing. */
   at?: number;
   /** For the sender: why it counts as no refresh, or what else was left out. */
   note?: string;
+}
+
+/** The reports for one dashboard. */
+export interface Delivery {
+  dashboard: DashboardRecord;
+  reports: Report[];
 }
 
 export const MAX_DETAIL = 10_000;

@@ -1,176 +1,210 @@
 import { isEqual, pick } from 'lodash';
 import { DAY } from '../../platform/time';
-import { recordFindings } from '../../refresh/checks/updateChecks';
-import { insertRuns } from '../../refresh/runs/enqueueRuns';
+import { newRun } from '../../refresh/runs/enqueueRuns';
 import { failureOf } from '../../refresh/runs/failures';
-import { findRuns } from '../../refresh/runs/findRuns';
 import {
   countFailedSince,
-  findLastEnded,
-  findOutsideRuns,
+  findRecentRuns,
   findRowsBefore,
-  hasEndedSince,
-  markDecidingRuns,
+  oldestFirst,
 } from '../../refresh/runs/outsideRuns';
 import { updateRun, type RunRecord } from '../../refresh/runs/RunRecord';
-import { addUsage } from '../../refresh/runs/usage';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
-import { hasNewData } from '../../verdict/status/endRuns';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
-import type { ReportedHistory } from '../../verdict/status/StatusEvent';
-import { findLastUpstreamTrouble } from '../../verdict/upstream/traceTrouble';
+import type { Status } from '../../verdict/status/Status';
+import type {
+  EndedRun,
+  ReportedHistory,
+} from '../../verdict/status/StatusEvent';
 import type { Endings } from './Endings';
-import { findStanding, worstPartsOf } from './findStanding';
 import { isFinal, mergeReport, readMerged } from './mergeReport';
 import type { ReportedRun } from './Report';
-import { judgeCount } from './reportedChecks';
+import { standingOf, worstPartsOf } from './standing';
 import { beganAt, toRunFields } from './toRunFields';
 
 const DEFAULT_TIMEOUT = DAY;
 
-const OPEN = { status: ['queued', 'running'] } as const;
+/** How far back runs are read again, when one comes late or is corrected. */
+const REREAD = 100;
 
-function landed(run: Partial<RunRecord>, key: 'rows' | 'bytes'): number {
-  return run.status === 'succeeded' ? (run[key] ?? 0) : 0;
+function hasOutcome({ finishedAt, failure }: RunRecord): boolean {
+  return finishedAt !== null || failure !== null;
 }
 
-/** One dashboard's runs in another tool, as one transaction changes them. */
+function isCounted({ status, rows }: RunRecord): boolean {
+  return status === 'succeeded' && rows !== null;
+}
+
+function asEnded(run?: RunRecord): EndedRun | undefined {
+  return (
+    run && { ...run, startedAt: run.queuedAt, finishedAt: run.finishedAt! }
+  );
+}
+
+/**
+ * One dashboard's runs in another tool, as one transaction changes them in
+ * memory. `applyDeliveries` reads and writes them, for many dashboards at once.
+ */
 export class ReportedRuns {
   private runCount: number;
-  /** A good run's row count has changed. */
-  private recounted = false;
-  private known = new Map<string | null, RunRecord>();
-  /** The runs whose outcome has changed. */
-  private readonly changed = new Set<number>();
-  /** Such a run already had an outcome, or is older than one that has. */
-  private revised = false;
-  private lastUpstreamTrouble?: number;
-  /** Whether any report has changed a run, or is of one that is still open. */
-  hasNews = false;
+  private readonly runs = new Map<string | null, RunRecord>();
+  /** The runs that have changed, each with what it was before. */
+  readonly changed = new Map<RunRecord, RunRecord>();
+  /** The fields that are yet to be stored. */
+  readonly unsaved = new Map<RunRecord, Partial<RunRecord>>();
 
   constructor(
     private readonly locked: LockedStatuses,
-    private readonly dashboard: DashboardRecord,
-    private readonly endings: Endings,
+    readonly dashboard: DashboardRecord,
+    readonly endings: Endings,
   ) {
-    this.runCount = locked.get(dashboard.id).runCount;
+    this.runCount = this.status.runCount;
   }
 
-  /** Reads the runs that some reports are about, before they are added. */
-  async load(outsideIds: string[]): Promise<void> {
-    const { tx, get } = this.locked;
-    const runs = await findOutsideRuns(tx, get(this.dashboard.id), {
-      outsideId: outsideIds,
-    });
-    this.known = new Map(runs.map(run => [run.outsideId, run]));
+  get status(): Status {
+    return this.locked.get(this.dashboard.id);
   }
 
-  /** Resolves to the id that the run has here. */
-  async add(report: ReportedRun, at: number | undefined): Promise<number> {
+  /** Takes in a stored run, unless it is here already. */
+  remember(run: RunRecord): RunRecord {
+    const known = this.runs.get(run.outsideId) ?? run;
+    this.runs.set(run.outsideId, known);
+    return known;
+  }
+
+  add(report: ReportedRun, at: number | undefined): RunRecord {
+    const { dashboardId, kind, version } = this.status;
     const { now } = this.locked;
-    const status = this.locked.get(this.dashboard.id);
-    const known = this.known.get(report.id);
-    const reported = mergeReport(
-      known?.reported ?? {},
-      report,
-      status.kind === 'watched' ? 'current' : (at ?? 0),
-      now,
-    );
-    const run = known ?? (await this.create(report.id));
-    this.hasNews ||= run.finishedAt === null;
-    await this.store(run, reported, Infinity);
-    return run.id;
+    const run =
+      this.runs.get(report.id) ??
+      this.remember(
+        newRun({
+          dashboardId,
+          kind,
+          outsideId: report.id,
+          location: this.dashboard.location,
+          source: this.dashboard.source!,
+          version: version!,
+          number: ++this.runCount,
+          trigger: 'external',
+          queuedAt: now,
+          decides: true,
+        }),
+      );
+    const rank = kind === 'watched' ? 'current' : (at ?? 0);
+    this.store(run, mergeReport(run.reported ?? {}, report, rank, now));
+    return run;
   }
 
-  /** Closes the runs that are lost, and brings the status in line with all of them. */
-  async settle(): Promise<void> {
-    const { locked, dashboard } = this;
-    const { tx, now } = locked;
-    const before = locked.get(dashboard.id);
-    for (const run of await findOutsideRuns(tx, before, OPEN)) {
-      // A pushed job that dies says nothing, so the end of a newer run is the sign.
-      const overtaken =
-        before.kind === 'pushed' &&
-        (await hasEndedSince(tx, before, run.queuedAt));
-      await this.store(run, run.reported!, overtaken ? now : Infinity);
-    }
-
-    const [waiting] = await findRuns(
-      tx,
-      { id: [before.activeRunId], outsideId: null, finishedAt: null },
-      'id',
-      'queuedAt',
-    );
-    locked.record(dashboard.id, {
-      type: 'reported',
-      history: {
-        ...(await this.judge()),
-        active: waiting ?? (await findOutsideRuns(tx, before, OPEN, 1))[0],
-        runCount: this.runCount,
-      },
-    });
-
-    const after = locked.get(dashboard.id);
-    const good = hasNewData(before, after);
-    const hasRun =
-      after.failedRunId !== before.failedRunId ||
-      after.lastGoodRunId !== before.lastGoodRunId;
-    if (good || hasRun || this.recounted) {
-      // The checks that go with a run are queued too.
-      const results =
-        good || this.recounted ? await judgeCount(locked, dashboard.id) : [];
-      const fate = results.length > 0 || good ? 'published' : 'unpublished';
-      await recordFindings(locked, [
-        { dashboardId: dashboard.id, results, fate },
-      ]);
+  /** A pushed job that dies says nothing, so the end of a newer run is the sign. */
+  closeLost(): void {
+    const runs = oldestFirst(this.runs.values());
+    let lastEnded = -Infinity;
+    for (const run of runs.reverse()) {
+      if (run.finishedAt === null) {
+        const isOvertaken =
+          this.status.kind === 'pushed' && lastEnded > run.queuedAt;
+        this.store(
+          run,
+          run.reported!,
+          isOvertaken ? this.locked.now : Infinity,
+        );
+      }
+      if (run.finishedAt !== null) {
+        lastEnded = Math.max(lastEnded, run.queuedAt);
+      }
     }
   }
 
-  private async judge(): Promise<Omit<ReportedHistory, 'runCount'>> {
-    const { dashboard, endings, revised } = this;
-    const { tx, get } = this.locked;
-    const status = get(dashboard.id);
-    const standing = await findStanding(tx, { dashboard, status }, endings, {
-      changed: [...this.changed],
-      revised,
-    });
-    const { runs, needed, served, dataFrom, faults } = standing;
-    await markDecidingRuns(tx, runs, needed);
-    await endings.save();
+  /** Compares each changed run's row count with that of the good run before it. */
+  async compareCounts(): Promise<void> {
+    const counted = oldestFirst(this.runs.values()).filter(isCounted);
+    const { lastGoodRunId } = this.status;
+    for (const run of this.changed.keys()) {
+      let rows = null;
+      if (isCounted(run)) {
+        const previous = counted.findLast(each => each.queuedAt < run.queuedAt);
+        if (
+          previous &&
+          (previous.id === undefined || previous.id === lastGoodRunId)
+        ) {
+          rows = previous.rows;
+        } else if (lastGoodRunId !== null) {
+          rows = await findRowsBefore(
+            this.locked.tx,
+            this.status,
+            run.queuedAt,
+          );
+        }
+      }
+      this.set(run, { rowDelta: rows === null ? null : run.rows! - rows });
+    }
+  }
+
+  /** Whether a good run's row count has changed. */
+  get isRecounted(): boolean {
+    return [...this.changed].some(
+      ([run, before]) => isCounted(run) && run.rows !== before.rows,
+    );
+  }
+
+  get served(): RunRecord | undefined {
+    const { servedRunId } = this.status;
+    return [...this.runs.values()].find(run => run.id === servedRunId);
+  }
+
+  /** The runs whose end has just been learnt. */
+  get justEnded(): RunRecord[] {
+    return [...this.changed]
+      .filter(
+        ([run, before]) => isFinal(run.status) && run.status !== before.status,
+      )
+      .map(([run]) => run);
+  }
+
+  /** Trouble that was over before the dashboard was first seen does not count against an imported run. */
+  noteUpstreamTrouble(run: RunRecord, lastTroubleAt: number): void {
+    const since = Math.max(run.queuedAt, this.status.firstSeenAt);
+    this.set(run, { readWhileBroken: lastTroubleAt > since });
+  }
+
+  /** How the runs stand. The changed ones must have been stored. */
+  async judge(): Promise<ReportedHistory> {
+    const { tx } = this.locked;
+    const runs = await this.findDeciding();
+    const standing = standingOf(this.dashboard, runs, this.endings);
+    const { needed, served, dataFrom, faults } = standing;
+    runs.forEach(run => this.set(run, { decides: needed.has(run.id) }));
 
     const failedIds = new Set(faults.map(({ run }) => run.id));
     const failed = runs.filter(run => failedIds.has(run.id));
     // Such a run was good only because `target.models` then left out what failed in it.
-    for (const { id, source } of failed.filter(run => !run.failure)) {
-      await updateRun(tx, id, {
-        status: 'failed',
-        failure: failureOf('external', { source }),
-      });
+    for (const run of failed.filter(each => !each.failure)) {
+      const failure = failureOf('external', { source: run.source });
+      await updateRun(tx, run.id, { status: 'failed', failure });
+      Object.assign(run, { status: 'failed', failure });
     }
 
-    const last = await findLastEnded(tx, status);
+    const all = oldestFirst(this.runs.values());
+    const ended = all.filter(run => run.finishedAt !== null);
     const history = {
-      last,
-      decisive:
-        last?.status === 'cancelled'
-          ? await findLastEnded(tx, status, { status: ['succeeded', 'failed'] })
-          : last,
-      good:
-        last?.status === 'succeeded'
-          ? last
-          : await findLastEnded(tx, status, { status: 'succeeded' }),
+      last: asEnded(ended.at(-1)),
+      decisive: asEnded(ended.findLast(run => run.status !== 'cancelled')),
+      good: asEnded(ended.findLast(run => run.status === 'succeeded')),
+      active: all.findLast(run => run.finishedAt === null),
       served,
       readWhileBroken: runs.some(
         run => run.readWhileBroken && dataFrom.includes(run.id),
       ),
       worstParts: worstPartsOf(standing),
+      runCount: this.runCount,
     };
     if (failed.length === 0) {
       return history;
     }
     const { count, since } = await countFailedSince(
       tx,
-      status,
+      this.status,
       Math.min(failed[0].queuedAt, served ? served.startedAt + 1 : 0),
     );
     const failedRunId = failed.at(-1)!.id;
@@ -180,104 +214,59 @@ export class ReportedRuns {
     };
   }
 
-  /** Trouble that was over before the dashboard was first seen does not count against an imported run. */
-  private async hadUpstreamTrouble(since: number): Promise<boolean> {
-    const { tx, now, get } = this.locked;
-    const status = get(this.dashboard.id);
-    this.lastUpstreamTrouble ??= await findLastUpstreamTrouble(tx, status, now);
-    return this.lastUpstreamTrouble > Math.max(since, status.firstSeenAt);
+  /** Runs that only add to the end of the history are judged with those that decided before. */
+  private async findDeciding(): Promise<RunRecord[]> {
+    const recent = this.isRevised()
+      ? await findRecentRuns(this.locked.tx, this.status, REREAD)
+      : [];
+    return oldestFirst(
+      new Set([
+        ...recent.map(run => this.remember(run)),
+        ...[...this.runs.values()].filter(
+          run => run.decides || this.changed.has(run),
+        ),
+      ]),
+    );
   }
 
-  private async create(outsideId: string): Promise<RunRecord> {
-    const { tx, now, get } = this.locked;
-    const { id: dashboardId, source, location } = this.dashboard;
-    const { kind, version } = get(dashboardId);
-    const [run] = await insertRuns(tx, [
-      {
-        dashboardId,
-        kind,
-        outsideId,
-        location,
-        source: source!,
-        version: version!,
-        number: ++this.runCount,
-        trigger: 'external',
-        queuedAt: now,
-      },
-    ]);
-    return run;
+  /** Whether a run has come late or been corrected, or the status does not say which was the last. */
+  private isRevised(): boolean {
+    const { runCount, lastRunId } = this.status;
+    const last = [...this.runs.values()].find(run => run.id === lastRunId);
+    return last
+      ? [...this.changed].some(
+          ([run, before]) =>
+            hasOutcome(before) ||
+            (hasOutcome(run) && run.queuedAt <= last.queuedAt),
+        )
+      : runCount > 0;
   }
 
-  private async store(
+  private set(run: RunRecord, fields: Partial<RunRecord>): void {
+    if (!isEqual(fields, pick(run, Object.keys(fields)))) {
+      this.unsaved.set(run, { ...this.unsaved.get(run), ...fields });
+      Object.assign(run, fields);
+    }
+  }
+
+  private store(
     run: RunRecord,
     reported: NonNullable<RunRecord['reported']>,
-    overtakenAt: number,
-  ): Promise<void> {
-    const { context, tx, now, get } = this.locked;
+    overtakenAt = Infinity,
+  ): void {
     const merged = readMerged(run.outsideId!, reported);
     const timeoutAt =
       beganAt(merged) + (this.dashboard.timeout ?? DEFAULT_TIMEOUT);
     // A run that was given up comes back only with its own final report.
     const givenUpAt =
       run.failure?.class === 'lost' ? run.finishedAt! : Infinity;
-    const fields = {
-      ...toRunFields(
-        merged,
-        run,
-        Math.min(timeoutAt, overtakenAt, givenUpAt),
-        now,
-      ),
-      reported,
-    };
-    if (
-      isEqual(
-        JSON.parse(JSON.stringify(fields)),
-        pick(run, Object.keys(fields)),
-      )
-    ) {
-      return;
-    }
-
-    this.hasNews = true;
-    const hadOutcome = run.finishedAt !== null || run.failure !== null;
-    if (hadOutcome || fields.finishedAt !== null || fields.failure) {
-      this.changed.add(run.id);
-      this.revised ||=
-        hadOutcome ||
-        (await hasEndedSince(tx, get(run.dashboardId), fields.queuedAt! - 1));
-    }
-
-    const counted = fields.status === 'succeeded' && fields.rows !== null;
-    const previous = counted
-      ? await findRowsBefore(tx, get(run.dashboardId), fields.queuedAt!)
-      : null;
-    await updateRun(tx, run.id, {
-      ...fields,
-      rowDelta: previous === null ? null : fields.rows! - previous,
-      ...(isFinal(fields.status!) &&
-        fields.status !== run.status && {
-          readWhileBroken: await this.hadUpstreamTrouble(fields.queuedAt!),
-        }),
-    });
-
-    const added = (key: 'rows' | 'bytes'): number =>
-      landed(fields, key) - landed(run, key);
-    if (added('rows') || added('bytes')) {
-      await addUsage(this.locked, [
-        {
-          dashboardId: run.dashboardId,
-          rows: added('rows'),
-          bytes: added('bytes'),
-        },
-      ]);
-    }
-    this.recounted ||= counted && fields.rows !== run.rows;
-    context.changes.emitOnCommit(tx, 'changed');
-    if (isFinal(fields.status!) && !isFinal(run.status)) {
-      context.changes.emitOnCommit(tx, 'runEnded', {
-        status: fields.status!,
-        source: run.source,
-      });
+    const lostAt = Math.min(timeoutAt, overtakenAt, givenUpAt);
+    const fields = toRunFields(merged, run, lostAt, this.locked.now);
+    const before = { ...run };
+    // As it would be read back, so that a repeat changes nothing.
+    this.set(run, JSON.parse(JSON.stringify({ ...fields, reported })));
+    if (this.unsaved.has(run) && !this.changed.has(run)) {
+      this.changed.set(run, before);
     }
   }
 }

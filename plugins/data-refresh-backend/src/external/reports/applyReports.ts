@@ -1,10 +1,10 @@
-import { map, sortBy, uniq, uniqBy } from 'lodash';
+import { map, uniq } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { inTransaction } from '../../platform/database/transaction';
 import { correctTimes } from '../../refresh/correctTimes';
 import { findOverdueRuns } from '../../refresh/runs/findRuns';
 import { abandonOutsideRuns } from '../../refresh/runs/outsideRuns';
-import { getRuns } from '../../refresh/runs/RunRecord';
+import { getRuns, type RunRecord } from '../../refresh/runs/RunRecord';
 import type { SourceContext } from '../../refresh/SourceContext';
 import {
   getDashboards,
@@ -19,59 +19,23 @@ import {
   findFollowers,
   updateFollowers,
 } from '../../verdict/upstream/followers';
-import { Endings } from './Endings';
+import { takeInEvidence } from '../push/dbtReports';
+import { applyDeliveries } from './applyDeliveries';
 import { cleanReport, type Report } from './Report';
-import { recordReportedChecks } from './reportedChecks';
-import { ReportedRuns } from './ReportedRuns';
 
 /**
  * Stores what another tool says about a locked dashboard, whether it pushed it
- * or we asked. Resolves to the id of each report's run.
+ * or we asked. Resolves to the runs that were reported.
  */
-export async function applyReports(
+export function applyReports(
   locked: LockedStatuses<SourceContext>,
   dashboard: DashboardRecord,
   reports: Report[],
-): Promise<(number | null)[]> {
-  const { context, now } = locked;
-  const endings = await Endings.load(
-    locked.tx,
-    locked.get(dashboard.id),
-    locked.now,
-  );
-  const runs = new ReportedRuns(locked, dashboard, endings);
-  const cleaned = uniqBy(
-    reports.map(report => cleanReport(context.sources, report)),
-    report => report.run?.id ?? report,
-  );
-  await runs.load(cleaned.flatMap(({ run }) => run?.id ?? []));
-  const ids: (number | null)[] = [];
-  // Oldest first, so that an imported history is numbered in order.
-  for (const { run, checks = [], listings = [], at } of sortBy(
-    cleaned,
-    each => each.run?.startedAt ?? each.run?.queuedAt ?? each.run?.finishedAt,
-  )) {
-    ids.push(run ? await runs.add(run, at && Math.min(at, now)) : null);
-    for (const listing of listings) {
-      endings.addListing({ ...listing, at: Math.min(listing.at, now) });
-      runs.hasNews = true;
-    }
-    if (checks.length + listings.length > 0) {
-      await recordReportedChecks(
-        locked,
-        dashboard,
-        endings,
-        checks,
-        Math.min(at ?? now, now),
-      );
-      await endings.save();
-    }
-  }
-  // Most polls list only runs that are known to be over.
-  if (runs.hasNews || locked.get(dashboard.id).activeRunId !== null) {
-    await runs.settle();
-  }
-  return ids;
+): Promise<RunRecord[]> {
+  const { sources } = locked.context;
+  return applyDeliveries(locked, [
+    { dashboard, reports: reports.map(each => cleanReport(sources, each)) },
+  ]);
 }
 
 /**
@@ -101,14 +65,12 @@ export async function changeOutside<T>(
 }
 
 async function settleAll(locked: LockedStatuses, ids: number[]): Promise<void> {
-  for (const dashboard of (await getDashboards(locked.tx, ids)).values()) {
-    const endings = await Endings.load(
-      locked.tx,
-      locked.get(dashboard.id),
-      locked.now,
-    );
-    await new ReportedRuns(locked, dashboard, endings).settle();
-  }
+  const dashboards = await getDashboards(locked.tx, ids);
+  await applyDeliveries(
+    locked,
+    [...dashboards.values()].map(dashboard => ({ dashboard, reports: [] })),
+    { rejudge: true },
+  );
 }
 
 /** After a change of target, a verdict rests on that target's runs alone. */
@@ -135,15 +97,26 @@ export async function resumeOutside(
 
 /** Judges the runs of pushed dashboards again, since an edit may have changed `target.models`. */
 export async function rejudgePushed(
-  locked: LockedStatuses,
+  locked: LockedStatuses<SourceContext>,
   ids: number[],
 ): Promise<void> {
-  const { get } = locked;
-  const pushed = ids.filter(
-    id => get(id).kind === 'pushed' && get(id).lastRunId !== null,
-  );
+  const { context, tx, get } = locked;
+  const pushed = ids.filter(id => get(id).kind === 'pushed');
   const hadData = pushed.filter(id => get(id).servedRunId !== null);
-  await settleAll(locked, pushed);
+  const dashboards = [...(await getDashboards(tx, pushed)).values()];
+  const taken = await takeInEvidence(locked, dashboards);
+  await applyDeliveries(
+    locked,
+    dashboards
+      .filter(({ id }) => get(id).lastRunId !== null || taken.has(id))
+      .map(dashboard => ({
+        dashboard,
+        reports: (taken.get(dashboard.id) ?? []).map(report =>
+          cleanReport(context.sources, report),
+        ),
+      })),
+    { rejudge: true },
+  );
   // A model that has never been built gets as long as a first run does.
   hadData
     .filter(id => get(id).servedRunId === null)

@@ -5,11 +5,10 @@ import { getChecks, isDeclared } from '../../refresh/checks/CheckRecord';
 import { isBad } from '../../refresh/checks/checkState';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
-import { Endings } from './Endings';
-import { findTroubledParts } from './findStanding';
-import { dismissPart } from './judgeRuns';
-import { mentionOfCheck, recordReportedChecks } from './reportedChecks';
-import { ReportedRuns } from './ReportedRuns';
+import { applyDeliveries } from './applyDeliveries';
+import { findTroubledParts } from './standing';
+import { mentionOfPart } from './judgeRuns';
+import { mentionOfCheck } from './reportedChecks';
 
 function pickAll<T>(
   asked: string[],
@@ -35,13 +34,8 @@ export async function dismiss(
 ): Promise<string[]> {
   const { tx, now } = locked;
   const status = locked.get(dashboard.id);
-  const endings = await Endings.load(tx, status, now);
-  const troubled = await findTroubledParts(
-    tx,
-    { dashboard, status },
-    endings,
-    now,
-  );
+
+  const troubled = await findTroubledParts(tx, { dashboard, status }, now);
   const failed = (await getChecks(tx, [dashboard.id])).filter(
     check => !isDeclared(check.definition) && isBad(check.state),
   );
@@ -56,10 +50,7 @@ export async function dismiss(
     'a failed test that another tool reported',
   );
 
-  parts.forEach(part => dismissPart(endings, part));
-  checks.forEach(check => endings.end(mentionOfCheck(check)));
-
-  await recordReportedChecks(locked, dashboard, endings, [], now);
-  await new ReportedRuns(locked, dashboard, endings).settle();
+  const ended = [...parts.map(mentionOfPart), ...checks.map(mentionOfCheck)];
+  await applyDeliveries(locked, [{ dashboard, reports: [{ ended }] }]);
   return [...parts, ...checks].map(({ name }) => name);
 }

@@ -326,9 +326,9 @@ export function judgeRuns(
   };
 }
 
-/** Ends a part's failures so far, and its hold on the data's age. */
-export function dismissPart(endings: Endings, { id, run }: Troubled): void {
-  endings.end(mentionOf(id, run!));
+/** Ending this ends a part's failures so far, and its hold on the data's age. */
+export function mentionOfPart({ id, run }: Troubled): Mention {
+  return mentionOf(id, run!);
 }
 
 export function isRest({ id }: TroubledPart): boolean {

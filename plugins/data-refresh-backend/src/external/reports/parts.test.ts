@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { pick, range } from 'lodash';
+import { mapValues, pick, range } from 'lodash';
 import {
   freshness,
   manifest,
@@ -356,6 +356,61 @@ describePortal('the parts of a refresh that runs elsewhere', createPortal => {
         expect((await read()).reason).toBe(failedIn('"orders"'));
       },
     );
+
+    it.each([[BOTH], [undefined]])(
+      'to %j takes in what became of a model in files without any wanted one',
+      async to => {
+        const { dbt, list, read, told } = await setUpWith(['customers']);
+        await dbt('build', BUILT);
+        const before = await read();
+        expect(await dbt('run --select orders', { orders: 'error' })).toBe(
+          'up_to_date',
+        );
+        await dbt('build --select +orders', { orders: 'skipped' });
+        expect((await read()).lastRun).toEqual(before.lastRun);
+        expect(told()).toEqual([]);
+        expect(await list(to)).toBe('failing');
+        expect((await read()).reason).toBe(failedIn('"orders"'));
+
+        await list(['customers']);
+        await dbt('run --select orders', { orders: 'success' });
+        expect(await list(to)).toBe('up_to_date');
+      },
+    );
+
+    it('takes in the failed tests of a model, but not those of its namesake or deleted ones', async () => {
+      const { dbt, list, read, post } = await setUpWith(['customers']);
+      const nodes = {
+        ...BUILT,
+        stg_orders: 'success',
+        'test.unique_orders_id.1a': 'fail',
+        'test.unique_stg_orders_id.2b': 'fail',
+        'test.not_null_orders_id.3c': 'fail',
+      };
+      expect(await dbt('build', nodes)).toBe('up_to_date');
+      await post(now => manifest(now, Object.keys(nodes).slice(0, -1)));
+      expect(await list(BOTH)).toBe('check_failed');
+      expect((await read()).checks.failed).toEqual([
+        'dbt: shop.unique_orders_id.1a',
+      ]);
+    });
+
+    it('goes by the manifest for whose a test is, whichever comes first', async () => {
+      const { dbt, list, read, post } = await setUpWith(['customers']);
+      const tested = {
+        'test.totals_add_up': 'orders',
+        'test.no_orders_lost.1a': 'customers',
+      };
+      const nodes = { ...BUILT, ...mapValues(tested, () => 'fail') };
+      const failed = async () => (await read()).checks.failed.sort();
+      await dbt('build', nodes);
+      await post(now => manifest(now, Object.keys(nodes), tested));
+      expect(await failed()).toEqual(['dbt: shop.no_orders_lost.1a']);
+      await dbt('build', nodes);
+      expect(await failed()).toEqual(['dbt: shop.no_orders_lost.1a']);
+      await list(['orders']);
+      expect(await failed()).toEqual(['dbt: shop.totals_add_up']);
+    });
 
     it('waits for a model that no build has had', async () => {
       const { dbt, list, portal } = await setUp();

@@ -107,6 +107,20 @@ export function getChecks(db: Knex, ids: number[]): Promise<CheckRecord[]> {
   return checksTable.read(selectChecks(db, ids));
 }
 
+/** Another tool's tests come after every check that a definition can declare. */
+export const REPORTED_POSITION = 1000;
+
+export async function getDeclaredChecks(
+  db: Knex,
+  ids: number[],
+): Promise<CheckRecord[]> {
+  return ids.length === 0
+    ? []
+    : checksTable.read(
+        selectChecks(db, ids).where('position', '<', REPORTED_POSITION),
+      );
+}
+
 export function getCheckFacts(db: Knex, ids: number[]): Promise<CheckFacts[]> {
   return checksTable.read(selectChecks(db, ids), ...FACTS);
 }

@@ -32,26 +32,29 @@ type Draft = Pick<
 > &
   Partial<RunRecord>;
 
+/** A queued run, which has no id until it is stored. */
+export function newRun(draft: Draft): RunRecord {
+  return runsTable.create({
+    id: undefined,
+    purpose: 'refresh',
+    status: 'queued',
+    priority: PRIORITIES[draft.trigger],
+    attempt: 1,
+    counting: 'read',
+    stages: [],
+    streams: [],
+    samples: [],
+    warnings: [],
+    ...draft,
+  });
+}
+
 /** Stores queued runs, one at most for each dashboard. */
 export async function insertRuns(
   db: Knex,
   drafts: Draft[],
 ): Promise<RunRecord[]> {
-  const runs = drafts.map(draft =>
-    runsTable.create({
-      id: undefined,
-      purpose: 'refresh',
-      status: 'queued',
-      priority: PRIORITIES[draft.trigger],
-      attempt: 1,
-      counting: 'read',
-      stages: [],
-      streams: [],
-      samples: [],
-      warnings: [],
-      ...draft,
-    }),
-  );
+  const runs = drafts.map(newRun);
   const inserted = keyBy(
     await runsTable.insert(db, runs, 'id', 'dashboardId'),
     'dashboardId',

@@ -1,21 +1,13 @@
 import type { Knex } from 'knex';
+import { sortBy } from 'lodash';
 import { newestFirst } from '../../platform/database/clauses';
 import type { Filter } from '../../platform/database/Table';
 import type { Status } from '../../verdict/status/Status';
-import type { EndedRun } from '../../verdict/status/StatusEvent';
+
 import { runsTable, type RunRecord } from './RunRecord';
 
 /** Of two runs that began together, the one that failed counts as the newer. */
 const NEWEST_FIRST = "queued_at desc, status = 'failed' desc, outside_id desc";
-
-const ENDED = [
-  'id',
-  'status',
-  'version',
-  'trigger',
-  'queuedAt',
-  'finishedAt',
-] as const;
 
 /** The runs that another tool has reported for a dashboard's present target, newest first. */
 function selectOutside(
@@ -66,70 +58,72 @@ export async function findRowsBefore(
   return (await runsTable.read(query.limit(1), 'rows'))[0]?.rows ?? null;
 }
 
-export async function hasEndedSince(
-  db: Knex,
-  status: Status,
-  time: number,
-): Promise<boolean> {
-  return !!(await selectOutside(db, status)
-    .where('queued_at', '>', time)
-    .whereNotNull('finished_at')
-    .first('id'));
-}
-
-/** The run that began last, among those that have ended and match. */
-export async function findLastEnded(
-  db: Knex,
-  status: Status,
-  filter?: Filter<RunRecord>,
-): Promise<EndedRun | undefined> {
-  const [run] = await runsTable.read(
-    selectOutside(db, status, filter).whereNotNull('finished_at').limit(1),
-    ...ENDED,
-  );
-  return (
-    run && { ...run, startedAt: run.queuedAt, finishedAt: run.finishedAt! }
+/** The same order as in the database, reversed. */
+export function oldestFirst(runs: Iterable<RunRecord>): RunRecord[] {
+  return sortBy(
+    [...runs],
+    'queuedAt',
+    run => run.status === 'failed',
+    'outsideId',
   );
 }
 
-/**
- * The runs that the verdict rested on, with those that have `changed`, oldest
- * first. With `recent`, also that many of the newest, and the newest good one.
- */
-export async function findDecidingRuns(
+/** The runs that match, among those reported for the present targets of some dashboards. */
+export async function findOutsideRunsOfAll(
   db: Knex,
-  status: Status,
-  changed: number[],
-  recent: number,
+  statuses: Status[],
+  filter: Filter<RunRecord>,
 ): Promise<RunRecord[]> {
-  const ids = (filter: Filter<RunRecord>): Knex.QueryBuilder =>
-    selectOutside(db, status, filter).pluck('id');
-  const wanted: number[] = [
-    ...changed,
-    ...(await ids({ decides: true }).clearOrder()),
-    ...(recent > 0
-      ? [
-          ...(await ids({}).whereNotNull('finished_at').limit(recent)),
-          ...(await ids({ status: 'succeeded' }).limit(1)),
-        ]
-      : []),
-  ];
-  return (await findOutsideRuns(db, status, { id: wanted })).reverse();
+  const versions = new Map(
+    statuses.map(status => [status.dashboardId, status.version]),
+  );
+  const runs = await runsTable.find(db, {
+    dashboardId: [...versions.keys()],
+    ...filter,
+  });
+  return runs.filter(
+    run =>
+      run.outsideId !== null && run.version === versions.get(run.dashboardId),
+  );
 }
 
-/** Marks which of `runs` the verdict now rests on. Those are not pruned. */
-export async function markDecidingRuns(
+/** The `count` newest runs that have ended, and the newest good one. */
+export async function findRecentRuns(
+  db: Knex,
+  status: Status,
+  count: number,
+): Promise<RunRecord[]> {
+  const ended = selectOutside(db, status).whereNotNull('finished_at');
+  return [
+    ...(await runsTable.read(ended.limit(count))),
+    ...(await findOutsideRuns(db, status, { status: 'succeeded' }, 1)),
+  ];
+}
+
+/** Stores some fields of each of many runs. */
+export function updateRuns(
+  db: Knex,
+  changes: Partial<RunRecord>[],
+): Promise<void> {
+  return runsTable.updateEach(db, 'id', changes);
+}
+
+/** Stores new runs of another tool, and gives each its id. */
+export async function insertOutsideRuns(
   db: Knex,
   runs: RunRecord[],
-  needed: Set<number>,
 ): Promise<void> {
-  await runsTable.updateEach(
+  const keyOf = (run: Pick<RunRecord, 'dashboardId' | 'number'>): string =>
+    `${run.dashboardId} ${run.number}`;
+  const inserted = await runsTable.insert(
     db,
+    runs,
     'id',
-    runs
-      .filter(run => run.decides !== needed.has(run.id))
-      .map(({ id }) => ({ id, decides: needed.has(id) })),
+    'dashboardId',
+    'number',
   );
+  const ids = new Map(inserted.map(run => [keyOf(run), run.id]));
+  runs.forEach(run => Object.assign(run, { id: ids.get(keyOf(run)) }));
 }
 
 /** How many runs that began at or after `time` have failed, and when the first did. */

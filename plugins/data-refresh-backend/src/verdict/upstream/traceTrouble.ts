@@ -106,21 +106,32 @@ export async function traceStoredTrouble(
  * Infinity while one is. Past trouble on a cycle is left out, since runs that
  * overlap would pass it round for ever.
  */
+export function lastUpstreamTrouble(
+  graph: DependencyGraph,
+  statusOf: (id: number) => Status,
+  { dashboardId, unlinkedTroubleAt }: Status,
+  now: number,
+): number {
+  const times = [unlinkedTroubleAt];
+  for (const { id, cyclic } of graph.above(dashboardId)) {
+    const upstream = statusOf(id);
+    if (isCause(upstream, cyclic, now)) {
+      return Infinity;
+    }
+    if (!cyclic) {
+      times.push(upstream.recoveredAt, upstream.unlinkedTroubleAt);
+    }
+  }
+  return max(times.filter(time => hasCome(time, now + CLOCK_TOLERANCE))) ?? 0;
+}
+
+/** The same, from the database. */
 export async function findLastUpstreamTrouble(
   db: Knex,
-  { dashboardId: id, unlinkedTroubleAt }: Status,
+  status: Status,
   now: number,
 ): Promise<number> {
-  const graph = await loadGraph(db, [id], 'above');
+  const graph = await loadGraph(db, [status.dashboardId], 'above');
   const upstreams = await getStatuses(db, [...graph.dependants.keys()]);
-  if (traceTrouble(graph, [...upstreams.values()], now)(id) !== 'healthy') {
-    return Infinity;
-  }
-  const times = graph
-    .above(id)
-    .filter(({ cyclic }) => !cyclic)
-    .map(each => upstreams.get(each.id)!)
-    .flatMap(each => [each.recoveredAt, each.unlinkedTroubleAt])
-    .concat(unlinkedTroubleAt);
-  return max(times.filter(time => hasCome(time, now + CLOCK_TOLERANCE))) ?? 0;
+  return lastUpstreamTrouble(graph, id => upstreams.get(id)!, status, now);
 }

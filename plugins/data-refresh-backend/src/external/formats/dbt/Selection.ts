@@ -1,6 +1,11 @@
 import type { PartReport } from '../../reports/Report';
 import { groupsOf } from './listings';
-import { isModel, parseNodeId, type Result } from './parseArtifact';
+import {
+  isModel,
+  parseNodeId,
+  type Result,
+  type TestedNodes,
+} from './parseArtifact';
 
 // These bound the work for each text, however long it is.
 const MAX_NAME_WORDS = 32;
@@ -79,6 +84,10 @@ export function isLeftOut(part: PartReport, wanted: string[]): boolean {
   );
 }
 
+function wordsOf({ compiled_code: sql }: Result): string[] {
+  return (sql ?? '').split(/\W+/);
+}
+
 /** Gives `orders` for `orders`, `orders.v2` and `model.shop.orders`. */
 function bareName(spelling: string): string {
   const id = parseNodeId(spelling);
@@ -86,27 +95,28 @@ function bareName(spelling: string): string {
 }
 
 /**
- * The part of an artifact that `target.models` asks for. An artifact does not
- * say which model a test is on, so only tests clearly on other models are dropped.
+ * The part of an artifact that `target.models` asks for. Only a manifest says
+ * which model a test is on. Without one, only tests clearly on other models are dropped.
  */
 export class Selection {
   private readonly wanted: Set<string>;
   private readonly names: Set<string>;
+  private readonly inFile: Set<string>;
   private readonly finder: NameFinder;
 
-  constructor(wanted: string[], allModels: Result[]) {
+  constructor(
+    wanted: string[],
+    allModels: Result[],
+    private readonly tested: TestedNodes,
+  ) {
     this.wanted = new Set(wanted);
     this.names = new Set(wanted.map(bareName));
-    this.finder = new NameFinder([
-      ...this.names,
-      ...allModels.map(model => model.name),
-    ]);
+    this.inFile = new Set(allModels.map(model => model.name));
+    this.finder = new NameFinder([...this.names, ...this.inFile]);
   }
 
-  hasModel(model: Result): boolean {
-    return spellingsOf(model.unique_id).some(spelling =>
-      this.wanted.has(spelling),
-    );
+  hasModel(id: string): boolean {
+    return spellingsOf(id).some(spelling => this.wanted.has(spelling));
   }
 
   /** The wanted models that are not among `models`. */
@@ -119,19 +129,30 @@ export class Selection {
 
   /** Ignores the status, so that a test's pass clears its earlier failure. */
   hasTest(test: Result): boolean {
+    const on = this.tested[test.unique_id];
+    if (on) {
+      return on.some(id => this.hasModel(id));
+    }
+    if (test.seemsOn) {
+      return test.seemsOn.some(name => this.names.has(name));
+    }
     if (test.kind === 'unit_test') {
       return this.names.has(test.name);
     }
     // A singular test has no hash, and may read any model whatever its name.
-    if (!test.suffix || this.isReadBy(test)) {
+    if (!test.suffix || wordsOf(test).some(word => this.names.has(word))) {
       return true;
     }
     const owner = this.ownerOf(test);
     return owner ? this.names.has(owner) : !GENERATED_NAME.test(test.name);
   }
 
-  private isReadBy({ compiled_code: sql }: Result): boolean {
-    return (sql ?? '').split(/\W+/).some(word => this.names.has(word));
+  /** The file's models that a test names or reads, if there are any. */
+  guessModels(test: Result): string[] | undefined {
+    const names = [this.ownerOf(test), ...wordsOf(test)].filter(
+      (name): name is string => !!name && this.inFile.has(name),
+    );
+    return names.length > 0 ? [...new Set(names)] : undefined;
   }
 
   /** A model in the test's name, preferring a wanted model. */

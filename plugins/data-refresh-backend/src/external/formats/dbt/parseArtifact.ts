@@ -1,4 +1,3 @@
-import { get } from 'lodash';
 import { z } from 'zod';
 import { parseInput } from '../../../platform/config/parse';
 import { count, identifier, instant, list, parseEach } from '../fields';
@@ -33,6 +32,12 @@ const resultsSchema = z.object({
 });
 
 const nodesSchema = z.record(z.string(), z.unknown());
+
+const nodeSchema = z.object({
+  config: z.object({ materialized: z.string().nullish() }).nullish(),
+  attached_node: z.string().nullish(),
+  depends_on: z.object({ nodes: z.array(z.string()).nullish() }).nullish(),
+});
 
 const manifestSchema = z.object({
   nodes: nodesSchema,
@@ -72,7 +77,12 @@ interface NodeId {
 
 /** What became of one model, test, source or other node. */
 export type Result = z.infer<typeof resultSchema> &
-  NodeId & { startedAt?: number; finishedAt?: number };
+  NodeId & {
+    startedAt?: number;
+    finishedAt?: number;
+    /** For a test that is kept without its file: the models that the file suggested. */
+    seemsOn?: string[];
+  };
 
 export type Artifact = z.infer<typeof metadataSchema> &
   Omit<z.infer<typeof resultsSchema>, 'results'> & {
@@ -84,7 +94,11 @@ export type Artifact = z.infer<typeof metadataSchema> &
 export type Manifest = z.infer<typeof metadataSchema> & {
   type: 'manifest';
   ids: string[];
+  tested: TestedNodes;
 };
+
+/** By a test's id, the ids of the nodes that it is on. */
+export type TestedNodes = Partial<Record<string, string[]>>;
 
 export function parseNodeId(id: string): NodeId {
   const [kind, , name = id, ...rest] = id.split('.');
@@ -120,7 +134,14 @@ function parseResult(entry: unknown, index: number): Result {
   };
 }
 
-/** Validates the fields that we read of an artifact. */
+/** A generic test is on the node that declares it. Any other is on all that it reads. */
+export function nodesUnderTest(test: z.infer<typeof nodeSchema>): string[] {
+  return test.attached_node
+    ? [test.attached_node]
+    : (test.depends_on?.nodes ?? []);
+}
+
+/** Validates the fields that we read of an artifact. Throws an `InputError` that names the field at fault. */
 export function parseArtifact(body: unknown): Artifact | Manifest {
   const { metadata } = parseInput(metadataSchema, body);
   const [, type] = SCHEMA_URL.exec(metadata.dbt_schema_version)!;
@@ -130,11 +151,20 @@ export function parseArtifact(body: unknown): Artifact | Manifest {
       sources,
       unit_tests: tests,
     } = parseInput(manifestSchema, body);
+    const all = Object.entries({ ...nodes, ...sources, ...tests }).map(
+      ([id, node]) => ({ id, ...parseInput(nodeSchema, node, id) }),
+    );
     // An ephemeral model is never built, so it is no part of a refresh.
-    const ids = Object.entries({ ...nodes, ...sources, ...tests })
-      .filter(([, node]) => get(node, 'config.materialized') !== 'ephemeral')
-      .map(([id]) => id);
-    return { metadata, type, ids };
+    const ids = all
+      .filter(node => node.config?.materialized !== 'ephemeral')
+      .map(({ id }) => id);
+    const tested = Object.fromEntries(
+      all
+        .filter(node => isTest(parseNodeId(node.id)))
+        .map(test => [test.id, nodesUnderTest(test)] as const)
+        .filter(([, on]) => on.length > 0),
+    );
+    return { metadata, type, ids, tested };
   }
   const artifact = parseInput(resultsSchema, body);
   return {

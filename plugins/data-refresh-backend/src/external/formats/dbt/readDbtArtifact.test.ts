@@ -1,4 +1,5 @@
 import { InputError } from '@backstage/errors';
+import { parseArtifact } from './parseArtifact';
 import { readDbtArtifact } from './readDbtArtifact';
 
 const END = Date.parse('2025-03-01T07:15:30.123Z');
@@ -29,14 +30,16 @@ function node(id: string, status: string, rest = {}) {
   };
 }
 
+const readBody = (body: unknown, models?: string[]) =>
+  readDbtArtifact(parseArtifact(body), models);
 const model = (name: string, status = 'success', rest = {}) =>
   node(`model.shop.${name}`, status, rest);
 const dbtTest = (name: string, status = 'pass', rest = {}) =>
   node(`test.shop.${name}`, status, rest);
 const read = (results: unknown[], models?: string[]) =>
-  readDbtArtifact(artifact(results), models);
+  readBody(artifact(results), models);
 const readSources = (results: unknown[], version = 3) =>
-  readDbtArtifact(
+  readBody(
     artifact(results, { args: undefined }, `sources/v${version}`),
     undefined,
   );
@@ -68,10 +71,7 @@ describe('a dbt run', () => {
     ];
 
     expect(
-      readDbtArtifact(
-        artifact(results, {}, `run-results/v${version}`),
-        undefined,
-      ),
+      readBody(artifact(results, {}, `run-results/v${version}`), undefined),
     ).toStrictEqual({
       at: END,
       listings: expect.any(Array),
@@ -202,12 +202,10 @@ describe('a dbt run', () => {
       invocation_id: null,
       invocation_started_at: '2025-03-01T07:14:00Z',
     };
-    expect(readDbtArtifact({ ...body, metadata }, undefined).run).toMatchObject(
-      {
-        id: `dbt-${END}`,
-        startedAt: Date.parse('2025-03-01T07:14:00Z'),
-      },
-    );
+    expect(readBody({ ...body, metadata }, undefined).run).toMatchObject({
+      id: `dbt-${END}`,
+      startedAt: Date.parse('2025-03-01T07:14:00Z'),
+    });
   });
 
   it('keeps no SQL, arguments or environment from a failure', () => {
@@ -234,7 +232,7 @@ describe('what is no refresh', () => {
     {},
     undefined,
   ])('gives neither run nor checks for args %j', args => {
-    expect(readDbtArtifact(artifact(compiled, { args }), undefined)).toEqual({
+    expect(readBody(artifact(compiled, { args }), undefined)).toEqual({
       at: END,
       note: expect.stringContaining('not a refresh'),
     });
@@ -244,7 +242,7 @@ describe('what is no refresh', () => {
     'goes by what the database said for args %j',
     args => {
       const statusOf = (result: unknown) =>
-        readDbtArtifact(artifact([result], { args }), undefined).run?.status;
+        readBody(artifact([result], { args }), undefined).run?.status;
       expect(statusOf(model('orders', 'success', { message: 'OK' }))).toBe(
         'succeeded',
       );
@@ -256,7 +254,7 @@ describe('what is no refresh', () => {
     const body = artifact([dbtTest('totals', 'fail')], {
       args: { which: 'test' },
     });
-    expect(readDbtArtifact(body, undefined)).toEqual({
+    expect(readBody(body, undefined)).toEqual({
       at: END,
       listings: expect.any(Array),
       checks: [expect.objectContaining({ state: 'failed' })],
@@ -272,7 +270,7 @@ describe('what is no refresh', () => {
 describe('what a command shows to exist', () => {
   const WHOLE = { which: 'build', select: [], invocation_command: 'dbt build' };
   const groupsFor = args =>
-    readDbtArtifact(
+    readBody(
       artifact([model('orders', 'error')], { args: { ...WHOLE, ...args } }),
       undefined,
     )
@@ -489,7 +487,7 @@ describe('a malformed artifact', () => {
       ]),
     ],
   ])('is refused, naming %s', (field, body) => {
-    expect(() => readDbtArtifact(body, undefined)).toThrow(InputError);
-    expect(() => readDbtArtifact(body, undefined)).toThrow(`${field}: `);
+    expect(() => readBody(body, undefined)).toThrow(InputError);
+    expect(() => readBody(body, undefined)).toThrow(`${field}: `);
   });
 });

@@ -6,14 +6,16 @@ import {
   listingsOfManifest,
   listingsOfResults,
   scopeOf,
+  type Scope,
 } from './listings';
 import {
   isDbt2,
   isModel,
   isTest,
-  parseArtifact,
   type Artifact,
+  type Manifest,
   type Result,
+  type TestedNodes,
 } from './parseArtifact';
 import { Selection } from './Selection';
 import {
@@ -89,32 +91,36 @@ function readFreshness({ results }: Artifact): Report {
   };
 }
 
-function readRunResults(artifact: Artifact, wanted: string[]): Report {
-  const idle = whyNoWork(artifact);
-  if (idle) {
-    return { note: idle };
-  }
+/** The results that say something of the data, or else why there are none. */
+export function workOf(artifact: Artifact): {
+  results: Result[];
+  note?: string;
+} {
+  const note =
+    artifact.type === 'run-results' ? whyNoWork(artifact) : undefined;
+  return {
+    results: note ? [] : artifact.results.filter(each => !isEphemeral(each)),
+    note,
+  };
+}
 
-  const scope = scopeOf(artifact);
-
-  const results = artifact.results.filter(result => !isEphemeral(result));
-  const allModels = results.filter(isModel);
-  const selection = wanted.length
-    ? new Selection(wanted, allModels)
+export function selectionOf(
+  { results }: Artifact,
+  wanted: string[],
+  tested: TestedNodes,
+): Selection | undefined {
+  return wanted.length > 0
+    ? new Selection(wanted, results.filter(isModel), tested)
     : undefined;
-  // A test that did not run has no SQL to tell its model by.
-  const isOfOthers = (result: Result): boolean =>
-    isTest(result) &&
-    selection?.hasTest(result) === false &&
-    result.status !== 'skipped' &&
-    !wasLeftAlone(result);
-  const listings = listingsOfResults(
-    {
-      ...artifact,
-      results: artifact.results.filter(result => !isOfOthers(result)),
-    },
-    scope,
-  );
+}
+
+/** The run and the checks that some of a file's results give. */
+export function reportOf(
+  artifact: Artifact,
+  scope: Scope,
+  selection?: Selection,
+): Report {
+  const { results, metadata } = artifact;
   const checks = worstOfEach([
     ...results
       // A test that dbt has reused keeps its result.
@@ -123,52 +129,58 @@ function readRunResults(artifact: Artifact, wanted: string[]): Report {
       .map(result => toTestCheck(result, scope)),
     ...results.filter(({ kind }) => kind === 'source').map(toFreshnessCheck),
   ]);
-
-  const models = allModels.filter(model => selection?.hasModel(model) ?? true);
+  const allModels = results.filter(isModel);
+  const models = allModels.filter(
+    model => selection?.hasModel(model.unique_id) ?? true,
+  );
+  const at = metadata.generated_at;
   if (models.every(wasLeftAlone)) {
     const what =
       selection && allModels.length
         ? 'none of target.models'
         : 'no model, seed or snapshot';
-    return {
-      listings,
-      checks: withSkipsJudged(checks, false),
-      note: `dbt built ${what}, so this is not a refresh.`,
-    };
+    const note = `dbt built ${what}, so this is not a refresh.`;
+    return { at, checks: withSkipsJudged(checks, false), note };
   }
 
-  const run = toRun(
-    artifact,
-    models,
-    allModels,
-    scope,
-    selection?.missingFrom(models) ?? [],
-  );
-  return {
-    run,
-    listings,
-    checks: withSkipsJudged(checks, run.status === 'failed'),
-  };
+  const missing = selection?.missingFrom(models) ?? [];
+  const run = toRun(artifact, models, allModels, scope, missing);
+  return { at, run, checks: withSkipsJudged(checks, run.status === 'failed') };
 }
 
-/**
- * Reads one of dbt's artifacts, limited to `models` if any
- * are given. Throws an `InputError` that names the field at fault.
- */
+/** Reads one of dbt's artifacts for a dashboard, limited to the `wanted` models if there are any. */
 export function readDbtArtifact(
-  body: unknown,
-  models: string[] | undefined,
+  artifact: Artifact | Manifest,
+  wanted: string[] = [],
+  tested: TestedNodes = {},
 ): Report {
-  const artifact = parseArtifact(body);
   if (artifact.type === 'manifest') {
     return {
       listings: listingsOfManifest(artifact),
       note: 'A manifest says which models and tests exist, and is not a refresh.',
     };
   }
-  const report =
-    artifact.type !== 'run-results'
-      ? readFreshness(artifact)
-      : readRunResults(artifact, models ?? []);
-  return { ...report, at: artifact.metadata.generated_at };
+  const at = artifact.metadata.generated_at;
+  if (artifact.type !== 'run-results') {
+    return { ...readFreshness(artifact), at };
+  }
+  const { results, note } = workOf(artifact);
+  if (note) {
+    return { note, at };
+  }
+
+  const scope = scopeOf(artifact);
+  const selection = selectionOf({ ...artifact, results }, wanted, tested);
+  // A test that did not run has no SQL to tell its model by.
+  const listed = artifact.results.filter(
+    result =>
+      !isTest(result) ||
+      selection?.hasTest(result) !== false ||
+      result.status === 'skipped' ||
+      wasLeftAlone(result),
+  );
+  return {
+    ...reportOf({ ...artifact, results }, scope, selection),
+    listings: listingsOfResults({ ...artifact, results: listed }, scope),
+  };
 }

@@ -1,41 +1,25 @@
 import { compact, map } from 'lodash';
 import type { Knex } from 'knex';
 import { hasCome } from '../../platform/time';
-import { findDecidingRuns } from '../../refresh/runs/outsideRuns';
+import { findOutsideRuns, oldestFirst } from '../../refresh/runs/outsideRuns';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { NAMED_PARTS } from '../../verdict/status/sentences';
 import type { Status, WorstParts } from '../../verdict/status/Status';
-import type { Endings } from './Endings';
+import { Endings } from './Endings';
 import { isRest, judgeRuns, type Standing, type Troubled } from './judgeRuns';
 import { toOutcome } from './toRunFields';
-
-/** How far back runs are read again, when one comes late or is corrected. */
-const REREAD = 100;
 
 export function wantedModels({ target }: DashboardRecord): string[] {
   return (target?.models as string[] | undefined) ?? [];
 }
 
-/**
- * Judges a dashboard's parts. A run that only adds to the end of the history
- * needs just the runs that decided before; any other change is `revised`.
- */
-export async function findStanding(
-  db: Knex,
-  { dashboard, status }: { dashboard: DashboardRecord; status: Status },
+/** Judges a dashboard's parts by some of its runs, given oldest first. */
+export function standingOf(
+  dashboard: DashboardRecord,
+  runs: RunRecord[],
   endings: Endings,
-  {
-    changed = [],
-    revised = false,
-  }: { changed?: number[]; revised?: boolean } = {},
-): Promise<Standing & { runs: RunRecord[] }> {
-  const runs = await findDecidingRuns(
-    db,
-    status,
-    changed,
-    revised ? REREAD : 0,
-  );
+): Standing {
   const outcomes = compact(runs.map(toOutcome));
   const wanted = wantedModels(dashboard);
   const standing = judgeRuns(outcomes, endings, wanted);
@@ -43,7 +27,7 @@ export async function findStanding(
     // An edit of the list can take in any other model, so their runs are kept too.
     judgeRuns(outcomes, endings).needed.forEach(id => standing.needed.add(id));
   }
-  return { ...standing, runs };
+  return standing;
 }
 
 /** The parts that a reason names: those that failed, or else were skipped, or else are late. */
@@ -65,15 +49,15 @@ export function worstPartsOf({ faults, late }: Standing): WorstParts | null {
 /** The parts that an owner can dismiss. A model of `target.models` stays wanted until it is taken out there. */
 export async function findTroubledParts(
   db: Knex,
-  listed: { dashboard: DashboardRecord; status: Status },
-  endings: Endings,
+  { dashboard, status }: { dashboard: DashboardRecord; status: Status },
   now: number,
 ): Promise<Troubled[]> {
-  const { faults, late } = await findStanding(db, listed, endings);
-  const isStale = hasCome(listed.status.staleAt, now);
+  const [endings] = (await Endings.load(db, [status], now)).values();
+  const runs = await findOutsideRuns(db, status, { decides: true });
+  const { faults, late } = standingOf(dashboard, oldestFirst(runs), endings);
   return faults.length === 0 &&
-    isStale &&
-    !wantedModels(listed.dashboard).length
+    hasCome(status.staleAt, now) &&
+    wantedModels(dashboard).length === 0
     ? late.filter(part => part.run)
     : faults;
 }
