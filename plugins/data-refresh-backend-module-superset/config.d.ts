@@ -14,6 +14,10 @@ export interface Config {
          * @visibility secret
          */
         password?: string;
+        /** `superset`: who checks the password, `db` or `ldap`. By default, `db`. */
+        provider?: string;
+        /** `superset`: by a database's name in Superset, the source that it is. */
+        databases?: { [name: string]: string };
       };
     };
   };

@@ -23,6 +23,7 @@ backend.add(import('backstage-plugin-data-refresh-backend'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-airbyte'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-airflow'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-powerbi'));
+backend.add(import('backstage-plugin-data-refresh-backend-module-superset'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-tableau'));
 
 // Backstage logs an unhandled rejection and carries on, half started.

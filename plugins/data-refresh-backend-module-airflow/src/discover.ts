@@ -1,5 +1,6 @@
 import {
   ifRefused,
+  toolList,
   type DiscoveredItem,
   type Listing,
 } from 'backstage-plugin-data-refresh-node';
@@ -23,23 +24,6 @@ const listedDagSchema = dagSchema.extend({
 
 type Dag = z.infer<typeof listedDagSchema>;
 type Item = DiscoveredItem<AirflowTarget>;
-
-/** A list is not whole if it changed between two pages, which shifts the rest. */
-async function readList<T>(
-  read: AsyncIterable<{ page: T[]; total: number | undefined }>,
-  idOf: (entry: T) => unknown,
-): Promise<{ entries: T[]; whole: boolean }> {
-  const entries = new Map<unknown, T>();
-  const totals = [];
-  for await (const { page, total } of read) {
-    page.forEach(entry => entries.set(idOf(entry), entry));
-    totals.push(total);
-  }
-  return {
-    entries: [...entries.values()],
-    whole: totals.every(total => (total ?? entries.size) === entries.size),
-  };
-}
 
 /** Airflow hides a DAG whose file no longer imports, just as one that was deleted. */
 function isDeleted(dag: Dag): boolean {
@@ -83,7 +67,7 @@ export async function discover(
   api: AirflowApi,
 ): Promise<Listing<AirflowTarget>> {
   const isOld = api.version === 2;
-  const dags = await readList(
+  const dags = await toolList(
     pages(api, ['dags'], 'dags', listedDagSchema, {
       order_by: 'dag_id',
       [isOld ? 'only_active' : 'exclude_stale']: 'false',
@@ -91,7 +75,7 @@ export async function discover(
     dag => dag.dag_id,
   );
   const resource = isOld ? 'datasets' : 'assets';
-  const assets = await readList(
+  const assets = await toolList(
     pages(api, [resource], resource, assetSchema, {
       order_by: 'id',
       ...(!isOld && { only_active: 'false' }),

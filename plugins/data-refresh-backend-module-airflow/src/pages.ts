@@ -1,4 +1,4 @@
-import { ToolError } from 'backstage-plugin-data-refresh-node';
+import { ToolError, type ToolPage } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import type { AirflowApi } from './signIn';
 
@@ -14,7 +14,7 @@ export async function* pages<T>(
   key: string,
   item: z.ZodType<T>,
   query = {},
-): AsyncGenerator<{ page: T[]; total: number | undefined }> {
+): AsyncGenerator<ToolPage<T>> {
   for (let offset = 0; offset < MAX_ITEMS;) {
     const reply = await api.send(path, {
       query: {

@@ -4,4 +4,5 @@
  * @packageDocumentation
  */
 
-export {};
+export { dataRefreshModuleSuperset as default } from './module';
+export { supersetToolType } from './supersetToolType';

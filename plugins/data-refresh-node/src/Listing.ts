@@ -64,7 +64,15 @@ export interface DiscoveredItem<TTarget = unknown> {
   queries?: DiscoveredQuery[];
   /** A sentence that says why some of what it reads cannot be told. Anyone may see it. */
   unknownReads?: string;
+  /** Its parts that can show a warning of their own, such as a dashboard's datasets. */
+  parts?: DiscoveredPart[];
 }
+
+/** Some of what an item reads. Several items may share a part. */
+export type DiscoveredPart = Pick<
+  DiscoveredItem,
+  'id' | 'readsTables' | 'queries'
+>;
 
 /** What a tool has. Drafts and unpublished dashboards are not part of it. */
 export interface Listing<TTarget = unknown> {

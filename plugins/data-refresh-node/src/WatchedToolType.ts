@@ -34,6 +34,11 @@ export interface ToolSession<TTarget> {
   listTargets(): Promise<{ target: TTarget; title: string }[]>;
   /** All that the tool has, for `dataRefresh.projects`. */
   discover?(): Promise<Listing<TTarget>>;
+  /**
+   * Has the tool show exactly these warnings, by the id of an item or a part, and
+   * takes away all earlier ones. It keeps what people wrote, and writes only what differs.
+   */
+  showWarnings?(warnings: ReadonlyMap<string, string>): Promise<void>;
 }
 
 /** A kind of tool in which dashboards refresh, such as `airflow`. */

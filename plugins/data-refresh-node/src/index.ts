@@ -13,6 +13,7 @@ export * from './SourceError';
 export * from './RunReport';
 export * from './ToolError';
 export * from './toolHttp';
+export * from './toolList';
 export * from './toolOutcome';
 export * from './toolTimeSchema';
 export * from './toolTimezone';

@@ -7,3 +7,5 @@ export { PowerBiMock } from '../../../data-refresh-backend-module-powerbi/src/__
 export { powerBiToolType } from '../../../data-refresh-backend-module-powerbi/src/powerBiToolType';
 export { TableauMock } from '../../../data-refresh-backend-module-tableau/src/__testUtils__/TableauMock';
 export { tableauToolType } from '../../../data-refresh-backend-module-tableau/src/tableauToolType';
+export { SupersetMock } from '../../../data-refresh-backend-module-superset/src/__testUtils__/SupersetMock';
+export { supersetToolType } from '../../../data-refresh-backend-module-superset/src/supersetToolType';
