@@ -20,6 +20,7 @@ backend.add(
 );
 
 backend.add(import('backstage-plugin-data-refresh-backend'));
+backend.add(import('backstage-plugin-catalog-backend-module-data-refresh'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-airbyte'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-airflow'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-powerbi'));

@@ -37,6 +37,7 @@ exports.up = async function up(knex) {
 
   await knex.schema.createTable('discovered_items', table => {
     table.comment('What each project has listed, and the entity made of it');
+    table.increments('id');
     table
       .text('project')
       .notNullable()
@@ -51,7 +52,7 @@ exports.up = async function up(knex) {
     table.text('entity_hash');
     table.text('declared_hash');
     table.text('claim');
-    table.primary(['project', 'item_id']);
+    table.unique(['project', 'item_id']);
   });
 
   await knex.schema.createTable('project_keys', table => {

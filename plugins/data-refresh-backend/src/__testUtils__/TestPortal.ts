@@ -28,6 +28,7 @@ import { postgresSourceType } from '../query/sources/postgres/postgresSourceType
 import { describeOnEachDatabase } from './databases';
 import { dashboardEntity } from './entities';
 import { GatedEngine } from './GatedEngine';
+import { provide } from './projects';
 import { recordingMetrics } from './recordingMetrics';
 import { TestClient } from './TestClient';
 import { at } from './times';
@@ -108,6 +109,7 @@ export class TestPortal {
     const log = (...entry) => this.logs.push(inspect(entry));
     const clock = () => this.now;
     const pass = duration => this.pass(duration);
+    const provideTo = replica => provide(this, replica);
     const auth = mockServices.auth();
     const permissions = mockServices.permissions();
 
@@ -189,6 +191,14 @@ export class TestPortal {
       async watch() {
         replica.watchers.wake();
         await replica.watchers.idle();
+      },
+      /** Lists the tools that are due, and takes all projects through the catalog. */
+      async discover() {
+        replica.listings.wake();
+        await replica.listings.idle();
+        await replica.publishEntities();
+        await provideTo(started);
+        await replica.syncCatalog();
       },
       /** The same, to the end of those runs. */
       async work() {

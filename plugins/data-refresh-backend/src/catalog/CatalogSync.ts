@@ -2,11 +2,15 @@ import type {
   AuditorService,
   AuthService,
 } from '@backstage/backend-plugin-api';
-import { ANNOTATION_LOCATION, type Entity } from '@backstage/catalog-model';
+import {
+  ANNOTATION_LOCATION,
+  RELATION_DEPENDS_ON,
+  type Entity,
+} from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import { followsUpstream } from 'backstage-plugin-data-refresh-common';
+import { remove, union } from 'lodash';
 import { inBatches } from '../platform/database/inBatches';
-
 import {
   findDashboards,
   type DashboardRecord,
@@ -22,6 +26,8 @@ import {
 } from './declaration';
 import type { GetEntities } from './intermediates';
 import { mayRemove } from './mayRemove';
+import { identityOf } from './ownership';
+import type { Placement, Placer } from './Placement';
 import { removeDashboards } from './removeDashboards';
 import { saveDashboards } from './saveDashboards';
 import type { SyncListeners } from './SyncListeners';
@@ -38,11 +44,17 @@ const FIELDS = [
   'spec',
 ];
 
-type Stored = Pick<DashboardRecord, 'id' | 'entityRef' | 'hash'>;
+type Stored = Pick<
+  DashboardRecord,
+  'id' | 'entityRef' | 'project' | 'itemId' | 'hash'
+>;
 
 /** What one pass over the catalog has gathered. */
 interface Reading {
+  placer: Placer;
   listed: Map<string, Stored>;
+  /** The identity of each that has been declared. */
+  declared: Set<string>;
   dependsOn: Map<string, string[]>;
   /** Those that run after upstream, which cannot be judged until all are known. */
   followers: Declaration[];
@@ -50,9 +62,19 @@ interface Reading {
   errors: Map<string, FoundError | undefined>;
 }
 
+/** A claimed entity has left the catalog, and what depends on it depends on its claimant instead. */
+function throughClaims(getEntities: GetEntities, placer: Placer): GetEntities {
+  return async (entityRefs, fields) =>
+    (await getEntities(entityRefs, fields)).map((entity, index) => {
+      const targetRef = placer.claimantOf(entityRefs[index]);
+      const relations = [{ type: RELATION_DEPENDS_ON, targetRef }];
+      return targetRef ? ({ relations } as Entity) : entity;
+    });
+}
+
 /** Keeps the dashboards in step with the catalog, writing only what changed. */
 export class CatalogSync {
-  private readonly readDeclaration: (entity: Entity) => Declaration;
+  private readonly readDeclaration: (placement: Placement) => Declaration;
   private readonly errors: CatalogErrors;
 
   constructor(
@@ -69,7 +91,7 @@ export class CatalogSync {
   }
 
   /** Rejects if the catalog's listing cannot be read in full, having removed nothing. */
-  async sync(): Promise<void> {
+  async sync(placer: Placer): Promise<void> {
     const { context } = this;
     const { auth, catalog } = this.services;
     const options = { credentials: await auth.getOwnServiceCredentials() };
@@ -81,10 +103,14 @@ export class CatalogSync {
       { setAside: false },
       'id',
       'entityRef',
+      'project',
+      'itemId',
       'hash',
     );
     const rows = stored.filter(({ hash }) => hash !== '');
     const reading: Reading = {
+      placer,
+      declared: new Set(),
       listed: new Map(rows.map(row => [row.entityRef, row])),
       dependsOn: new Map(),
       followers: [],
@@ -92,25 +118,37 @@ export class CatalogSync {
       errors: new Map(),
     };
     const isUnseen = (row: Stored): boolean =>
-      !reading.dependsOn.has(row.entityRef);
+      !reading.dependsOn.has(row.entityRef) &&
+      !reading.declared.has(identityOf(row)) &&
+      !placer.isWaiting(row.entityRef);
 
-    const query = { filter: DASHBOARD_FILTER, fields: FIELDS };
+    const fields = [...FIELDS, ...placer.fields];
+    const query = { filter: DASHBOARD_FILTER, fields };
     for await (const page of catalog.streamEntities(query, options)) {
       await this.take(page, reading);
     }
     // A listing can skip an entity that moves while it is paged through.
     const entityRefs = rows.filter(isUnseen).map(row => row.entityRef);
     if (entityRefs.length > 0) {
-      await this.take(await getEntities(entityRefs, FIELDS), reading);
+      await this.take(await getEntities(entityRefs, fields), reading);
     }
 
-    const missing = rows.filter(isUnseen);
-    if (await mayRemove(context, missing.length, rows.length)) {
-      await this.remove(missing);
+    const missing = rows.filter(isUnseen).length;
+    const keepMissing = !(await mayRemove(context, missing, rows.length));
+    for (const placements of await placer.settleClaims({ keepMissing })) {
+      await this.declare(placements, reading);
+    }
+    // What this pass has found to be claimed was declared before that was known.
+    [...reading.dependsOn.keys()]
+      .filter(ref => placer.claimantOf(ref))
+      .forEach(ref => reading.dependsOn.delete(ref));
+    remove(reading.followers, each => placer.claimantOf(each.record.entityRef));
+    if (!keepMissing) {
+      await this.remove(rows.filter(isUnseen));
     }
     const links = await readLinks(
       context,
-      getEntities,
+      throughClaims(getEntities, placer),
       reading.dependsOn,
       stored.filter(isUnseen),
     );
@@ -120,22 +158,38 @@ export class CatalogSync {
     );
     await saveLinks(context, links);
     await this.errors.save(reading.errors);
+    await placer.finish();
   }
 
-  private async take(
+  private take(
     entities: (Entity | undefined)[],
     reading: Reading,
   ): Promise<void> {
+    const placements = entities.flatMap(entity =>
+      entity?.spec?.refresh === undefined
+        ? []
+        : (reading.placer.place(entity) ?? []),
+    );
+    return this.declare(placements, reading);
+  }
+
+  private async declare(
+    placements: Placement[],
+    reading: Reading,
+  ): Promise<void> {
     const declarations: Declaration[] = [];
-    for (const entity of entities) {
-      if (entity?.spec?.refresh !== undefined) {
-        const declaration = this.readDeclaration(entity);
-        const { entityRef } = declaration.record;
-        reading.dependsOn.set(entityRef, dependsOn(entity));
-        reading.errors.set(entityRef, await reading.findError(entity));
-        const waits = followsUpstream(declaration.definition?.schedule);
-        (waits ? reading.followers : declarations).push(declaration);
-      }
+    for (const placement of placements) {
+      const { entity, item } = placement;
+      const declaration = this.readDeclaration(placement);
+      const { entityRef } = declaration.record;
+      reading.declared.add(identityOf(declaration.record));
+      reading.dependsOn.set(
+        entityRef,
+        union(dependsOn(entity), item?.dependsOn),
+      );
+      reading.errors.set(entityRef, await reading.findError(entity));
+      const waits = followsUpstream(declaration.definition?.schedule);
+      (waits ? reading.followers : declarations).push(declaration);
     }
     await this.save(declarations, reading);
   }

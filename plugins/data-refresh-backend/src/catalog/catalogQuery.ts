@@ -11,6 +11,7 @@ export const DASHBOARD_FILTER: EntityFilterQuery = [
   { 'spec.type': 'dashboard' },
   ...[
     'spec.refresh',
+    'spec.refresh.claims',
     'spec.refresh.source',
     'spec.refresh.schedule',
     'spec.refresh.schedule.every',

@@ -14,10 +14,11 @@ import {
   type Definition,
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
-import { isEqual, memoize } from 'lodash';
+import { isEqual, memoize, pick, union } from 'lodash';
 import { hashOf } from '../platform/hashOf';
 import type { DeclaredRecord } from '../verdict/dashboards/DashboardRecord';
 import type { CatalogContext } from './CatalogContext';
+import type { Placement } from './Placement';
 import { overridableOf } from './overrides';
 import { parseTarget, problemsWithConfig } from './problemsWithConfig';
 
@@ -69,7 +70,7 @@ function label(text: string): string {
 /** Makes the function that reads an entity that has a `spec.refresh`. */
 export function createDeclarationReader(
   context: CatalogContext,
-): (entity: Entity) => Declaration {
+): (placement: Placement) => Declaration {
   const { timezone } = context.settings;
   const parserOf = memoize((namespace: string) =>
     createDefinitionParser({ namespace, timezone }),
@@ -82,19 +83,23 @@ export function createDeclarationReader(
     ),
   );
 
-  return entity => {
-    const { name, namespace = DEFAULT_NAMESPACE, ...meta } = entity.metadata;
+  return ({ entity, item, problem }) => {
+    const { name, namespace = DEFAULT_NAMESPACE, ...own } = entity.metadata;
+    const claimed = item?.claimed;
+    const meta = { ...claimed?.metadata, ...own };
     const title = label(meta.title ?? '') || name;
     const location = meta.annotations?.[ANNOTATION_LOCATION] ?? '';
 
     const parsed = parserOf(namespace.toLowerCase())(
       entity.spec?.refresh,
       entity.spec,
+      claimed?.spec?.refresh,
     );
     const keys = parsed.definition;
     const problems = [
+      ...(problem ? [problem] : []),
       ...(parsed.valid ? [] : parsed.problems),
-      ...problemsWithConfig(context, keys, location),
+      ...problemsWithConfig(context, keys, location, { discovered: !!item }),
     ];
 
     // As its type reads it, so that two spellings of one target are polled once.
@@ -116,7 +121,7 @@ export function createDeclarationReader(
         url: link.url,
         title: link.title,
       })),
-      readers: keys.readers ?? [],
+      readers: union(keys.readers, Object(claimed?.spec?.refresh).readers),
       operators: keys.operators ?? [],
       problems,
       defaultFilter: keys.window ? label(keys.window) : null,
@@ -127,8 +132,14 @@ export function createDeclarationReader(
     };
     const traits = {
       ...PLAIN,
-      type: ITEM_TYPES.find(type => type === entity.spec?.type) ?? 'dashboard',
-      tags: meta.tags ?? [],
+      ...(item && {
+        ...pick(item, 'project', 'itemId', 'projectOwner'),
+        claimed: !!claimed,
+      }),
+      type:
+        ITEM_TYPES.find(type => type === (claimed ?? entity).spec?.type) ??
+        'dashboard',
+      tags: union(claimed?.metadata.tags, own.tags),
     };
     return {
       record: {

@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { groupBy, map, orderBy } from 'lodash';
+import { map, orderBy, unionBy, uniq } from 'lodash';
 import { recordActivity, type Entry } from '../platform/activity';
 import type { Context } from '../platform/Context';
 import { revokeDataKeys } from '../platform/keys';
@@ -14,14 +14,38 @@ import { reconcile, type LockedStatuses } from '../verdict/status/reconcile';
 import { removeDashboards } from './removeDashboards';
 import type { Handover } from './SyncListeners';
 
-/** A dashboard goes on through a move or a change of owner, but not through both at once. */
+const HOLDER_FIELDS = [
+  'id',
+  'entityRef',
+  'project',
+  'itemId',
+  'location',
+  'owner',
+  'purged',
+  'setAside',
+] as const;
+
+type Holder = Pick<DashboardRecord, (typeof HOLDER_FIELDS)[number]>;
+
+/** What was discovered is known by its tool's id, whichever entity stands for it. */
+export function identityOf({
+  entityRef,
+  project,
+  itemId,
+}: Pick<DashboardRecord, 'entityRef' | 'project' | 'itemId'>): string {
+  return project === null ? entityRef : `${project} ${itemId}`;
+}
+
+/** A written dashboard goes on through a move or a change of owner, but not through both at once. */
 function continues(
-  stored: Pick<DashboardRecord, 'location' | 'owner' | 'purged'>,
-  { location, owner }: DeclaredRecord,
+  stored: Holder,
+  { location, owner, project }: DeclaredRecord,
 ): boolean {
   return (
     !stored.purged &&
-    (stored.location === location || (owner !== null && stored.owner === owner))
+    (project !== null ||
+      stored.location === location ||
+      (owner !== null && stored.owner === owner))
   );
 }
 
@@ -35,50 +59,48 @@ export async function takeRefs(
   records: DeclaredRecord[],
 ): Promise<Map<string, number>> {
   const entityRef = map(records, 'entityRef');
-  const stored = await findDashboards(
-    tx,
-    { entityRef },
+  const items = {
+    project: uniq(map(records, 'project')),
+    itemId: map(records, 'itemId'),
+  };
+  const stored = unionBy(
+    await findDashboards(tx, { entityRef }, ...HOLDER_FIELDS),
+    await findDashboards(tx, items, ...HOLDER_FIELDS),
     'id',
-    'entityRef',
-    'location',
-    'owner',
-    'purged',
-    'setAside',
   );
-  const byRef = groupBy(
+  const byIdentity = Map.groupBy(
     orderBy(stored, ['setAside', 'id'], ['asc', 'desc']),
-    'entityRef',
+    identityOf,
   );
-  const displaced: number[] = [];
-  const restored: number[] = [];
-  for (const record of records) {
-    const holders = byRef[record.entityRef] ?? [];
-    const own = holders.find(each => continues(each, record));
-    displaced.push(
-      ...map(
-        holders.filter(each => each !== own && !each.setAside),
-        'id',
-      ),
-    );
-    if (own?.setAside) {
-      restored.push(own.id);
-    }
-  }
+  const continued = new Map(
+    records.flatMap(record => {
+      const own = byIdentity
+        .get(identityOf(record))
+        ?.find(each => continues(each, record));
+      return own ? [[own, record.entityRef] as const] : [];
+    }),
+  );
+  const displaced = stored
+    .filter(each => !each.setAside && !continued.has(each))
+    .filter(each => entityRef.includes(each.entityRef))
+    .map(each => each.id);
+  const moved = [...continued]
+    .filter(([own, ref]) => own.setAside || own.entityRef !== ref)
+    .map(([{ id }, ref]) => ({ id, entityRef: ref, setAside: false }));
 
-  if (displaced.length + restored.length > 0) {
-    await reconcile(context, tx, [...displaced, ...restored], async locked => {
+  const ids = [...displaced, ...map(moved, 'id')];
+  if (ids.length > 0) {
+    await reconcile(context, tx, ids, async locked => {
       await removeDashboards(
         locked,
         displaced.filter(id => locked.get(id).removedAt === null),
       );
+      // All let go of their refs first, since one may be taking another's.
       await updateDashboards(
         tx,
-        displaced.map(id => ({ id, setAside: true })),
+        ids.map(id => ({ id, setAside: true })),
       );
-      await updateDashboards(
-        tx,
-        restored.map(id => ({ id, setAside: false })),
-      );
+      await updateDashboards(tx, moved);
     });
   }
   await addDashboards(tx, records);

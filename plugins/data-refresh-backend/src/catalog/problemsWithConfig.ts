@@ -37,6 +37,7 @@ export function problemsWithConfig(
   { sources, channels, settings }: CatalogContext,
   definition: Partial<Definition>,
   location: string,
+  { discovered = false } = {},
 ): Problem[] {
   const { source: ownSource, checks = [], alerts, timeout } = definition;
   const { problems = [] } = parseTarget(sources, definition);
@@ -63,7 +64,10 @@ export function problemsWithConfig(
   };
 
   if (ownSource !== undefined) {
-    requireSource('source', ownSource);
+    // A project's config names its source, and so allows it.
+    if (!discovered || !sources.has(ownSource)) {
+      requireSource('source', ownSource);
+    }
     checks.forEach((check, index) =>
       sourcesOfCheck(check, ownSource)
         .filter(({ name }) => name !== ownSource)

@@ -137,7 +137,7 @@ export async function saveDashboards(
       if (
         served.kind !== 'pushed' &&
         !mayInherit(
-          definitions.get(served.dashboardId)!,
+          byId.get(served.dashboardId)!.record,
           served,
           context.sources,
         )

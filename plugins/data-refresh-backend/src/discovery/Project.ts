@@ -66,6 +66,11 @@ export interface Projects {
 
 export type DiscoveryContext = CatalogContext & { projects: Projects };
 
+/** The names of all configured projects. */
+export function namesOf({ valid, mistaken }: Projects): string[] {
+  return [...valid.keys(), ...mistaken.keys()].sort();
+}
+
 /** The `backstage.io/managed-by-location` of a project's entities, which no catalog file can have. */
 export function locationOf(project: string): string {
   return `data-refresh:${project}`;

@@ -1,8 +1,8 @@
-import type { Entity } from '@backstage/catalog-model';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
 import type { Knex } from 'knex';
 import { column, Table, type RecordOf } from '../platform/database/Table';
 import { findDashboards } from '../verdict/dashboards/DashboardRecord';
+import type { ItemEntity } from './entities/toEntity';
 import type { Project } from './Project';
 
 const { text, number, flag, json } = column;
@@ -37,6 +37,7 @@ export interface Claim {
 }
 
 export const itemsTable = new Table('discovered_items', {
+  id: number,
   project: text,
   itemId: text,
   item: json<DiscoveredItem>(),
@@ -45,8 +46,8 @@ export const itemsTable = new Table('discovered_items', {
   neverOn: flag,
   /** Its entity's name, once it has been given one. */
   name: text.orNull,
-  /** Null while it is left out. */
-  entity: json<Entity>().orNull,
+  /** Null while it is left out. Its `dependsOn` takes no account of claims. */
+  entity: json<ItemEntity>().orNull,
   entityHash: text.orNull,
   /** The `entityHash` of what has come back from the catalog. */
   declaredHash: text.orNull,
@@ -99,4 +100,21 @@ export async function findDeclaredItems(
       { entityRef, dashboardId: id },
     ]),
   );
+}
+
+/** How many new or changed entities the catalog has yet to take in, for each project that has any. */
+export async function countPending(
+  db: Knex,
+  projects: string[],
+): Promise<Map<string, number>> {
+  const rows: { project: string; count: string | number }[] =
+    projects.length === 0
+      ? []
+      : await itemsTable
+          .where(db, { project: projects })
+          .whereRaw("entity_hash <> coalesce(declared_hash, '')")
+          .groupBy('project')
+          .select('project')
+          .count({ count: '*' });
+  return new Map(rows.map(row => [row.project, Number(row.count)]));
 }

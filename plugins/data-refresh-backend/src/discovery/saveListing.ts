@@ -17,7 +17,10 @@ export async function saveListing(
   project: Project,
   listing: Listing,
 ): Promise<void> {
-  const items = uniqBy(listing.items, 'id');
+  // PostgreSQL cannot store an id that holds a NUL.
+  const items = uniqBy(listing.items, 'id').filter(
+    ({ id }) => !id.includes('\0'),
+  );
   const hashes = items.map(hashOf);
 
   await inTransaction(db, async tx => {

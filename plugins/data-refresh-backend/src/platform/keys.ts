@@ -14,6 +14,9 @@ import { HOUR, toIso } from './time';
 /** Lets secret scanners recognise a key, and tells it from a Backstage token. */
 export const KEY_PREFIX = 'drk_';
 
+/** For one dashboard or project. */
+export const MAX_KEYS = 50;
+
 /** Only a key's hash is stored. */
 const keyColumns = {
   id: column.text,
@@ -166,4 +169,11 @@ export async function revokeDataKeys(
   await keysTable
     .where(db, { dashboardId: dashboardIds, purpose: 'data' })
     .delete();
+}
+
+export async function deleteProjectKeys(
+  db: Knex,
+  projects: string[],
+): Promise<void> {
+  await projectKeysTable.where(db, { project: projects }).delete();
 }

@@ -32,7 +32,9 @@ import { createOperations } from '../api/operations/Operations';
 import { createSelfSourceType } from '../api/self/createSelfSourceType';
 import { CatalogSync } from '../catalog/CatalogSync';
 import { purgeRemovedDashboards } from '../catalog/removeDashboards';
+import { Discovery } from '../discovery/Discovery';
 import { readProjects } from '../discovery/Project';
+import { ToolListings } from '../discovery/ToolListings';
 import { rejudgePushed, resumeOutside } from '../external/reports/applyReports';
 import { Watchers } from '../external/watch/Watchers';
 import { pruneActivity } from '../platform/activity';
@@ -77,8 +79,11 @@ export interface Replica {
   router: Router;
   sender: OutboxSender;
   watchers: Watchers;
+  listings: ToolListings;
   registerActions(registry: ActionsRegistryService): void;
   syncCatalog(): Promise<void>;
+  /** Resolves to whether discovered entities are on their way through the catalog. */
+  publishEntities(): Promise<boolean>;
   sweep(): Promise<void>;
   pingHeartbeat(): Promise<void>;
   /** Deletes what is no longer kept. */
@@ -119,6 +124,10 @@ export async function createReplica(
     onCatalogErrors: partial(announceCatalogErrors, context),
   });
   const watchers = new Watchers(context);
+  const listings = new ToolListings(context, watchers);
+  const discoverer = new Discovery(context, services, {
+    onDeclared: async () => {},
+  });
   const sender = new OutboxSender(context, noteAttempt);
   const plans = new Plans(context, partial(announcePlan, context));
   const access = new Access(context, services);
@@ -136,6 +145,7 @@ export async function createReplica(
     scratch: executor.tools.scratch,
     sender,
     watchers,
+    listings,
     router: createRouter({
       access,
       httpAuth: services.httpAuth,
@@ -147,8 +157,9 @@ export async function createReplica(
     async syncCatalog() {
       // Completes a change of plan that a replica left half done when it died.
       await reassignPlans(context);
-      await catalogSync.sync();
+      await catalogSync.sync(await discoverer.createPlacer());
     },
+    publishEntities: () => discoverer.publish(),
     sweep: () => sweep(context, plans, board),
     pingHeartbeat: () => pingHeartbeat(context),
     async collect() {
@@ -159,10 +170,12 @@ export async function createReplica(
       await pruneIncidents(db, cutoff);
       await pruneActivity(db, cutoff);
       await pruneRunners(context);
+      await discoverer.prune();
     },
     async stop() {
       stopSignals();
       await Promise.all([executor.close(), sender.stop(), watchers.stop()]);
+      await listings.idle();
     },
   };
 }

@@ -16,6 +16,12 @@ function untilWhole(period: number): Promise<void> {
   return sleep(period - (Date.now() % period) + MARGIN_MS);
 }
 
+function ignoreIfRunning(error: Error): void {
+  if (error.name !== 'ConflictError') {
+    throw error;
+  }
+}
+
 /** Puts a replica's recurring work on Backstage's scheduler. */
 export async function scheduleTasks(
   scheduler: SchedulerService,
@@ -61,6 +67,26 @@ export async function scheduleTasks(
     },
     replica.syncCatalog,
   );
+  if (Object.keys(settings.projects).length > 0) {
+    await schedule(
+      'project-listings',
+      { scope: 'local', frequency: { seconds: 5 }, timeout: { minutes: 1 } },
+      async () => replica.listings.wake(),
+    );
+    await schedule(
+      'project-entities',
+      {
+        frequency: { seconds: 2 },
+        timeout: { minutes: 2 },
+        initialDelay: { seconds: 2 },
+      },
+      async () => {
+        if (await replica.publishEntities()) {
+          await scheduler.triggerTask('catalog-sync').catch(ignoreIfRunning);
+        }
+      },
+    );
+  }
   await schedule(
     'retention',
     {

@@ -5,6 +5,7 @@ export const findingSchema = z
     area: z.enum([
       'source',
       'account',
+      'project',
       'channel',
       'runner',
       'sweep',

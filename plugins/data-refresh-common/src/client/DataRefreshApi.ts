@@ -21,9 +21,12 @@ import type {
   KeyBody,
   MuteBody,
   NewKey,
+  NewProjectKey,
   Page,
   PageQuery,
   Plan,
+  Project,
+  ProjectKey,
   Run,
   RunComparison,
   RunnerSummary,
@@ -72,6 +75,10 @@ export interface DataRefreshApi {
   acknowledge(entityRef: string): Promise<Dashboard>;
   mute(entityRef: string, body: MuteBody): Promise<Dashboard>;
   unmute(entityRef: string): Promise<Dashboard>;
+  listProjects(): Promise<Page<Project>>;
+  listProjectKeys(project: string): Promise<Page<ProjectKey>>;
+  createProjectKey(project: string): Promise<NewProjectKey>;
+  revokeProjectKey(project: string, id: string): Promise<ProjectKey>;
   listPlans(): Promise<Page<Plan>>;
   suspendPlan(name: string, body: SuspensionBody): Promise<Plan>;
   resumePlan(name: string): Promise<Plan>;

@@ -24,9 +24,12 @@ import type {
   KeyBody,
   MuteBody,
   NewKey,
+  NewProjectKey,
   Page,
   PageQuery,
   Plan,
+  Project,
+  ProjectKey,
   Receipt,
   ReportBody,
   Run,
@@ -150,6 +153,22 @@ export class DataRefreshClient implements DataRefreshApi {
 
   unmute(entityRef: string): Promise<Dashboard> {
     return this.send('DELETE', dashboardPath(entityRef, 'mute'));
+  }
+
+  listProjects(): Promise<Page<Project>> {
+    return this.get(['projects']);
+  }
+
+  listProjectKeys(project: string): Promise<Page<ProjectKey>> {
+    return this.get(['projects', project, 'keys']);
+  }
+
+  createProjectKey(project: string): Promise<NewProjectKey> {
+    return this.send('POST', ['projects', project, 'keys']);
+  }
+
+  revokeProjectKey(project: string, id: string): Promise<ProjectKey> {
+    return this.send('DELETE', ['projects', project, 'keys', id]);
   }
 
   listPlans(): Promise<Page<Plan>> {

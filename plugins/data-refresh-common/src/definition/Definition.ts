@@ -31,6 +31,8 @@ export interface Stretch {
 
 /** A valid `spec.refresh`, with defaults filled in and in canonical spelling. */
 export interface Definition {
+  /** The discovered entity whose place it takes. */
+  claims?: string;
   source: string;
   schedule: Schedule;
   grace?: string;
@@ -81,6 +83,7 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
   [Key in keyof Definition]-?: z.ZodType<Definition[Key]>;
 } {
   return {
+    claims: text.optional(),
     source: text,
     schedule: scheduleInputSchema(timezone).default('manual'),
     grace: durationSchema('1s').optional(),

@@ -13,7 +13,10 @@ const context = { namespace: 'default', timezone: 'UTC' };
 
 /** It describes a whole entity, since that is what an editor has open. */
 function generate() {
-  const refresh = mapping(definitionKeys(context));
+  const keys = definitionKeys(context);
+  const refresh = mapping({ ...keys, source: keys.source.optional() }).meta({
+    anyOf: [{ required: ['source'] }, { required: ['claims'] }],
+  });
   const entity = z
     .looseObject({
       spec: z.looseObject({ refresh: refresh.optional() }).optional(),
@@ -54,6 +57,7 @@ describe('definition.schema.json', () => {
   it('accepts an entity that is no dashboard, and the least definition', () => {
     expect(validate({ kind: 'Group', spec: { type: 'team' } })).toBe(true);
     expect(accepts({ source: 'push' })).toBe(true);
+    expect(accepts({ claims: 'resource:shop/orders' })).toBe(true);
   });
 
   it.each([

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { applyClaim } from './applyClaim';
 import { crossCheck } from './crossCheck';
 import {
   definitionKeys,
@@ -33,17 +34,23 @@ function hoistTrigger(input: unknown): unknown {
 /**
  * Makes the one validator of `spec.refresh`, for entities that share a context.
  * Given the whole `spec` too, it finds the keys that are not indented enough.
+ * A definition with `claims` adds to the one that it claims.
  */
 export function createDefinitionParser(
   context: DefinitionContext,
-): (input: unknown, spec?: Record<string, unknown>) => ParsedDefinition {
+): (
+  input: unknown,
+  spec?: Record<string, unknown>,
+  claimed?: unknown,
+) => ParsedDefinition {
   const keys = definitionKeys(context);
   const schema = z.preprocess(
     hoistTrigger,
     mapping(keys).superRefine(crossCheck),
   );
 
-  return (input, spec = {}) => {
+  return (written, spec = {}, claimed = undefined) => {
+    const { input, refused } = applyClaim(written, claimed);
     const json = JSON.stringify(input ?? {});
     const bytes = new TextEncoder().encode(json).length;
     if (bytes > MAX_BYTES) {
@@ -64,7 +71,7 @@ export function createDefinitionParser(
     }
 
     const given: Record<string, unknown> = Object(input);
-    const misplaced = misplacedKeys(keys, spec, given);
+    const misplaced = [...refused, ...misplacedKeys(keys, spec, given)];
     const { value, problems = [] } = parseWithProblems(
       schema,
       input ?? {},

@@ -2,13 +2,14 @@ import type {
   DoctorReport,
   Finding,
 } from 'backstage-plugin-data-refresh-common';
+import type { DiscoveryContext } from '../../discovery/Project';
 import type { Source } from '../../query/sources/Source';
 import type { JobTools } from '../../refresh/runner/Work';
-import type { SourceContext } from '../../refresh/SourceContext';
 import { requireAdmin } from '../access/authorize';
 import type { Caller } from '../access/Caller';
 import { examineChannels } from '../doctor/examineChannels';
 import { fault, notExamined, type Examined } from '../doctor/Examined';
+import { examineProjects } from '../doctor/examineProjects';
 import { examineSweep, judgeRunners } from '../doctor/examineReplicas';
 import { examineStorage } from '../doctor/examineStorage';
 import {
@@ -28,7 +29,7 @@ const BY_HAND =
 /** Examines the installation, and says what to do about each fault. */
 export class DoctorOperations {
   constructor(
-    private readonly context: SourceContext,
+    private readonly context: DiscoveryContext,
     private readonly sources: SourceOperations,
     private readonly tools: JobTools,
   ) {}
@@ -47,6 +48,9 @@ export class DoctorOperations {
       if (source.kind !== 'pushed') {
         findings.push(...(await this.examineSource(caller, source)));
       }
+    }
+    for (const { name, finding } of await examineProjects(this.context)) {
+      findings.push({ area: 'project', subject: name, ...finding });
     }
     findings.push(
       ...(await examineChannels(this.context)),

@@ -10,6 +10,7 @@ import { intersection } from 'lodash';
 import {
   createKey,
   getKeys,
+  MAX_KEYS,
   revokeKey,
   toKey,
   type KeyRecord,
@@ -20,8 +21,6 @@ import type { SourceContext } from '../../refresh/SourceContext';
 import type { Listed } from '../../verdict/dashboards/findListed';
 import { getDatasets } from '../../verdict/dashboards/versions';
 import type { Caller } from '../access/Caller';
-
-const MAX_KEYS = 50;
 
 /** Makes, lists and revokes a dashboard's keys. */
 export class KeyOperations {

@@ -17,6 +17,7 @@ import { OverviewOperations } from './OverviewOperations';
 import { PartOperations } from './PartOperations';
 import { PlanOperations } from './PlanOperations';
 import { Presenter } from './Presenter';
+import { ProjectOperations } from './ProjectOperations';
 import { RunOperations } from './RunOperations';
 import { SettingsOperations } from './SettingsOperations';
 import { SourceOperations } from './SourceOperations';
@@ -34,6 +35,7 @@ export interface Operations {
   overview: OverviewOperations;
   parts: PartOperations;
   plans: PlanOperations;
+  projects: ProjectOperations;
   runs: RunOperations;
   settings: SettingsOperations;
   sources: SourceOperations;
@@ -68,6 +70,7 @@ export function createOperations(
     overview: new OverviewOperations(context, board),
     parts: new PartOperations(context, presenter),
     plans: new PlanOperations(context, plans),
+    projects: new ProjectOperations(context, board, discovery),
     runs: new RunOperations(context, board, presenter, () => runner.wake()),
     settings: new SettingsOperations(context, dashboards),
     sources,

@@ -1,4 +1,7 @@
-import { ToolError } from 'backstage-plugin-data-refresh-node';
+import {
+  ToolError,
+  type ToolSession,
+} from 'backstage-plugin-data-refresh-node';
 import { map } from 'lodash';
 import type { WatchedSource } from '../../query/sources/Source';
 import type { SourceContext } from '../../refresh/SourceContext';
@@ -16,6 +19,7 @@ import { waitFor } from './waitFor';
 const PARALLEL = 6;
 
 type ToolTarget = { target: unknown; title: string };
+type SessionUse<T> = (session: ToolSession<unknown>) => Promise<T>;
 
 /** Talks to one tool, for as long as this replica holds the source's lease. */
 class Watcher {
@@ -116,8 +120,14 @@ class Watcher {
     }
   }
 
+  async holds(): Promise<boolean> {
+    return (
+      !this.signal.aborted && (await this.lease.hold())?.successor === null
+    );
+  }
+
   /** Takes the lease over first, since a second sign-in could end the holder's session. */
-  async listTargets(): Promise<ToolTarget[]> {
+  async call<T>(use: SessionUse<T>): Promise<T> {
     this.listings++;
     try {
       if (!(await waitFor(() => this.lease.holdOrAsk()))) {
@@ -126,7 +136,7 @@ class Watcher {
           true,
         );
       }
-      return await this.connection.call(session => session.listTargets());
+      return await this.connection.call(use);
     } finally {
       this.listings--;
     }
@@ -151,7 +161,17 @@ export class Watchers {
 
   /** Rejects with a {@link ToolFault} if the tool does not answer. */
   listTargets(source: string): Promise<ToolTarget[]> {
-    return this.watchers.get(source)!.listTargets();
+    return this.call(source, session => session.listTargets());
+  }
+
+  /** Rejects with a {@link ToolFault} if the tool does not answer. */
+  call<T>(source: string, use: SessionUse<T>): Promise<T> {
+    return this.watchers.get(source)!.call(use);
+  }
+
+  /** Whether this replica is the one that talks to a source's tool. */
+  holds(source: string): Promise<boolean> {
+    return this.watchers.get(source)!.holds();
   }
 
   /** Starts on whatever is due, without waiting for any tool. */

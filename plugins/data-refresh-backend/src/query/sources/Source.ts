@@ -71,16 +71,18 @@ export function secretsOf(sources: Sources): string[] {
 /**
  * Whether what a run produced may be shown under its dashboard's ref. Another
  * catalog file, with other readers, may have taken over the ref. That file
- * inherits only data that it could query itself.
+ * inherits only data that it could query itself. What a project has discovered
+ * passes only to files that the project allows.
  */
 export function mayInherit(
-  dashboard: { location: string },
+  dashboard: { location: string; project?: string | null },
   run: { location: string; source: string },
   sources: Sources,
 ): boolean {
   const source = sources.get(run.source);
   return (
     dashboard.location === run.location ||
+    !!dashboard.project ||
     (source?.kind !== 'pushed' && !!source?.allows(dashboard.location))
   );
 }

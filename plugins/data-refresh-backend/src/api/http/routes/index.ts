@@ -7,6 +7,7 @@ import { dataRoutes } from './dataRoutes';
 import { keyRoutes } from './keyRoutes';
 import { outsideRoutes } from './outsideRoutes';
 import { planRoutes } from './planRoutes';
+import { projectRoutes } from './projectRoutes';
 import { runRoutes } from './runRoutes';
 import { sourceRoutes } from './sourceRoutes';
 
@@ -19,6 +20,7 @@ export function createRoutes(operations: Operations): Route[] {
     checkRoutes,
     alertRoutes,
     planRoutes,
+    projectRoutes,
     sourceRoutes,
     keyRoutes,
     outsideRoutes,

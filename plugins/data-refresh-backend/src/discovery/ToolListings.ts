@@ -1,0 +1,77 @@
+import { ToolError } from 'backstage-plugin-data-refresh-node';
+import { keepFault, ToolFault } from '../external/watch/ToolConnection';
+import type { Watchers } from '../external/watch/Watchers';
+import { inTransaction } from '../platform/database/transaction';
+import { MINUTE } from '../platform/time';
+import { DBT, type DiscoveryContext, type Project } from './Project';
+import { lockProject, projectsTable, type ProjectRecord } from './records';
+import { saveListing } from './saveListing';
+
+const RETRY_AFTER = MINUTE;
+
+function isDue(project: Project, now: number, record?: ProjectRecord): boolean {
+  const wait = Math.min(project.every, record?.error ? RETRY_AFTER : Infinity);
+  // Also if it was last asked by a clock that ran ahead.
+  return Math.abs(now - (record?.askedAt ?? -Infinity)) >= wait;
+}
+
+/** Asks each project's tool for what it has, on the replica that holds the tool's lease. */
+export class ToolListings {
+  private readonly busy = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly context: DiscoveryContext,
+    private readonly watchers: Watchers,
+  ) {}
+
+  /** Starts on whatever is due, without waiting for any tool. */
+  wake(): void {
+    const { projects, logger } = this.context;
+    for (const project of projects.valid.values()) {
+      const { name, type } = project;
+      if (type !== DBT && !this.busy.has(name)) {
+        const done = this.listIfDue(project)
+          .catch(error => logger.error(`Could not list project ${name}`, error))
+          .finally(() => this.busy.delete(name));
+        this.busy.set(name, done);
+      }
+    }
+  }
+
+  async idle(): Promise<void> {
+    await Promise.all(this.busy.values());
+  }
+
+  private async listIfDue(project: Project): Promise<void> {
+    const { db, clock } = this.context;
+    const { name, source } = project;
+    const [record] = await projectsTable.find(db, { name });
+    if (
+      !isDue(project, clock(), record) ||
+      !(await this.watchers.holds(source!))
+    ) {
+      return;
+    }
+    const listing = await this.watchers
+      .call(source!, session => {
+        if (!session.discover) {
+          throw new ToolError('refused', 'Its module cannot list what it has.');
+        }
+        return session.discover();
+      })
+      .catch(keepFault);
+
+    const failed = listing instanceof ToolFault;
+    await inTransaction(db, async tx => {
+      await lockProject(tx, project);
+      await projectsTable.update(
+        tx,
+        { name },
+        { askedAt: clock(), error: failed ? listing.message : null },
+      );
+    });
+    if (!failed) {
+      await saveListing(this.context, project, listing);
+    }
+  }
+}

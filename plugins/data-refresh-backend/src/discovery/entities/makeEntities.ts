@@ -1,0 +1,96 @@
+import type {
+  CatalogService,
+  CatalogServiceRequestOptions,
+} from '@backstage/plugin-catalog-node';
+import { scheduleInputSchema } from 'backstage-plugin-data-refresh-common';
+import { map } from 'lodash';
+import type { GetEntities } from '../../catalog/intermediates';
+import type { DiscoveryContext } from '../Project';
+import type { ItemRecord } from '../records';
+import { assignNames } from './assignNames';
+import { findOwners } from './findOwners';
+import { refOf } from './names';
+import { createChooser, selectItems, type Choice } from './select';
+import { toEntity, type ItemEntity } from './toEntity';
+
+const keyOf = (project: string, itemId: string): string =>
+  `${project} ${itemId}`;
+
+/** What each item reads: what its own tool says, and what the names of tables show. */
+async function findReads(
+  _context: DiscoveryContext,
+  rows: ItemRecord[],
+): Promise<(row: ItemRecord) => ItemRecord[]> {
+  const byKey = new Map(rows.map(row => [keyOf(row.project, row.itemId), row]));
+  return ({ project, item }) =>
+    (item.reads ?? []).flatMap(id => byKey.get(keyOf(project, id)) ?? []);
+}
+
+/** The entity of each item that is kept. A project whose config has a mistake keeps those that it has. */
+export async function makeEntities(
+  context: DiscoveryContext,
+  catalog: CatalogService,
+  options: CatalogServiceRequestOptions,
+  rows: ItemRecord[],
+): Promise<Map<ItemRecord, ItemEntity>> {
+  const { projects, settings } = context;
+  const rowsOf = Map.groupBy(rows, row => row.project);
+  const choices = new Map<ItemRecord, Choice>(
+    rows.map(row => [row, row.entity ? 'kept' : 'left_out']),
+  );
+  for (const project of projects.valid.values()) {
+    const choose = createChooser(project);
+    rowsOf
+      .get(project.name)
+      ?.forEach(row => choices.set(row, choose(row.item)));
+  }
+  const upstreams = selectItems(choices, await findReads(context, rows));
+  const kept = new Set(upstreams.keys());
+
+  const getEntities: GetEntities = async (entityRefs, fields) =>
+    (await catalog.getEntitiesByRefs({ entityRefs, fields }, options)).items;
+  const names = new Map(rows.map(row => [row, row.name!]));
+  for (const name of projects.valid.keys()) {
+    const own = rowsOf.get(name) ?? [];
+    const assigned = await assignNames(getEntities, name, own, kept);
+    assigned.forEach((each, row) => names.set(row, each));
+  }
+
+  const scheduleSchema = scheduleInputSchema(settings.timezone);
+  const entities = new Map<ItemRecord, ItemEntity>();
+  for (const [name, all] of rowsOf) {
+    const own = all.filter(row => kept.has(row));
+    const project = projects.valid.get(name);
+    if (!project) {
+      own.forEach(row => entities.set(row, row.entity!));
+      continue;
+    }
+    const ownerOf = await findOwners(
+      catalog,
+      options,
+      project,
+      map(own, 'item'),
+    );
+    for (const row of own) {
+      const particulars = {
+        name: names.get(row)!,
+        owner: ownerOf(row.item),
+        dependsOn: upstreams
+          .get(row)!
+          .map(each => refOf(each.project, names.get(each)!))
+          .sort(),
+        paused: row.neverOn,
+      };
+      entities.set(
+        row,
+        toEntity(
+          project,
+          row.item,
+          particulars,
+          input => scheduleSchema.safeParse(input).data,
+        ),
+      );
+    }
+  }
+  return entities;
+}
