@@ -76,6 +76,32 @@ describePortal(
       return { portal, replica, env, cli, json, during };
     }
 
+    it('gates on a type or a tag, and never on a filter that matches nothing', async () => {
+      const { replica, cli } = await setUp(({ entities }) => {
+        entities.get('broken').spec.type = 'table';
+        entities.get('revenue').metadata.tags = ['gold'];
+      });
+      await replica.run('broken');
+      expect(await cli('status')).toMatchObject({
+        code: 1,
+        out: expect.stringMatching(
+          /^NAME +TYPE.*1 of 2 dashboards and 1 table\./s,
+        ),
+      });
+      expect(await cli('status --type table')).toMatchObject({
+        code: 1,
+        out: has('1 of 1 table.'),
+      });
+      expect(await cli('status --tag gold')).toMatchObject({
+        code: 0,
+        out: has('0 of 1 dashboard.'),
+      });
+      expect(await cli('status --project shpo')).toMatchObject({
+        code: 2,
+        err: has('matches these filters'),
+      });
+    });
+
     it('refreshes, and gates on the outcome', async () => {
       const { replica, cli, json } = await setUp();
       expect(await cli('refresh revenue --wait')).toMatchObject({

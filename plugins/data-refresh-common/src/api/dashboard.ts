@@ -105,7 +105,13 @@ export const dashboardDetailSchema = dashboardSchema
 export type DashboardDetail = z.infer<typeof dashboardDetailSchema>;
 
 export const facetsSchema = z
-  .object({ owners: z.array(z.string()), sources: z.array(z.string()) })
+  .object({
+    owners: z.array(z.string()),
+    sources: z.array(z.string()),
+    types: z.array(z.enum(ITEM_TYPES)),
+    projects: z.array(z.string()),
+    tags: z.array(z.string()),
+  })
   .meta({ id: 'Facets', description: 'The values that filters can take' });
 
 export type Facets = z.infer<typeof facetsSchema>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DASHBOARD_STATES } from '../definition/states';
 import { ACTIVITY_KINDS, ACTIVITY_STATUSES } from './activity';
+import { ITEM_TYPES } from './dashboard';
 import { DATA_FORMATS } from './data';
 import { givenInstant } from './parts';
 import { RUN_STATUSES } from './run';
@@ -57,6 +58,9 @@ export const dashboardsQuerySchema = scopeQuerySchema.extend({
     .describe('A lapsed plan: only the dashboards that it has stopped'),
   owner: several(z.string()),
   source: several(z.string()),
+  type: several(z.enum(ITEM_TYPES)),
+  project: several(z.string()),
+  tag: several(z.string()).describe('Only what has any of these tags'),
   search: z.string().max(200).optional().describe('Part of a title or name'),
   mine: flag.describe("`true`: only those of the caller and caller's groups"),
   needsAttention: flag,

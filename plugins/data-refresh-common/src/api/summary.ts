@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DASHBOARD_STATES } from '../definition/states';
-import { dashboardSchema } from './dashboard';
+import { dashboardSchema, ITEM_TYPES } from './dashboard';
 import { count, instant } from './parts';
 import { lapseSchema } from './plan';
 import { VERDICTS } from './verdict';
@@ -15,6 +15,12 @@ export const summarySchema = z
     states: z
       .record(z.enum(DASHBOARD_STATES), count)
       .describe('All dashboards, by state'),
+    types: z
+      .record(
+        z.enum(ITEM_TYPES),
+        z.object({ total: count, attention: count, counts: byVerdict }),
+      )
+      .describe('`total`, `attention.total` and `counts`, split by type'),
     inProgress: count.describe('Dashboards with a queued or running run'),
     attention: z.object({
       total: count,

@@ -1,6 +1,7 @@
 import { ResponseError } from '@backstage/errors';
 import {
   DASHBOARD_STATES,
+  ITEM_TYPES,
   VERDICTS,
   type CheckList,
   type CheckProposals,
@@ -78,6 +79,17 @@ function summaryOf({ dashboards, skew, summary }: World): Summary {
       DASHBOARD_STATES,
       dashboards.map(({ state }) => state),
     ),
+    types: Object.fromEntries(
+      ITEM_TYPES.map(type => {
+        const all = dashboards.filter(each => each.type === type);
+        const counts = countBy(
+          VERDICTS,
+          all.map(({ verdict }) => verdict),
+        );
+        const needy = attention.filter(each => each.type === type);
+        return [type, { total: all.length, attention: needy.length, counts }];
+      }),
+    ) as Summary['types'],
     inProgress: dashboards.filter(({ activeRun }) => activeRun).length,
     attention: {
       total: attention.length,
@@ -127,6 +139,9 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
     getFacets: route(() => ({
       owners: ['group:default/finance', 'group:default/sales'],
       sources: ['exports', 'warehouse'],
+      types: [...new Set(world.dashboards.map(({ type }) => type))],
+      projects: world.dashboards.flatMap(({ project }) => project ?? []),
+      tags: world.dashboards.flatMap(({ tags }) => tags),
     })),
     listDashboards: route(query => pageOf(world.dashboards, query)),
     getDashboard: route(ref => {

@@ -4,6 +4,7 @@ import { SWRConfig, type SWRConfiguration } from 'swr';
 import { ServerClock } from '../live/clock';
 import { paceOfSummary } from '../live/pace';
 import { Poller } from '../live/Poller';
+import { ScopeNounContext, scopeNounOf } from '../live/scopeNoun';
 import { usePolled } from '../live/usePolled';
 import { RunNowProvider } from './actions/RunNow';
 import { Await } from './common/loading/Await';
@@ -44,7 +45,11 @@ function WithSummary(props: Props): JSX.Element {
       <RunNowProvider>
         {(answer || !quiet) && (
           <Await loaded={loaded} loading={loading}>
-            {children}
+            {summary => (
+              <ScopeNounContext.Provider value={scopeNounOf(summary)}>
+                {children(summary)}
+              </ScopeNounContext.Provider>
+            )}
           </Await>
         )}
       </RunNowProvider>

@@ -1,5 +1,6 @@
 import { Card, Flex, Tab, TabList, TabPanel, Tabs } from '@backstage/ui';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
+import { useScopeNoun } from '../live/scopeNoun';
 import { useTranslate } from '../translation';
 import { useView } from '../view/useView';
 import { TABS, hasFilters, leavePage, type View } from '../view/view';
@@ -32,6 +33,7 @@ function BandAndTabs(props: {
 }): JSX.Element {
   const { summary, entity } = props;
   const t = useTranslate();
+  const noun = useScopeNoun();
   const { view, setView, linkTo } = useView();
   const panels: Record<View['tab'], JSX.Element> = {
     dashboards: <DashboardsTab entity={entity} />,
@@ -59,7 +61,7 @@ function BandAndTabs(props: {
           <TabList aria-label={t('title')}>
             {TABS.map(id => (
               <Tab key={id} id={id}>
-                {t(`${id}.tab`)}
+                {t(id === 'dashboards' ? `scope.${noun}.name` : `${id}.tab`)}
               </Tab>
             ))}
           </TabList>
@@ -84,6 +86,7 @@ interface Props {
 function Content(props: Props & { summary: Summary }): JSX.Element {
   const { summary, entity, isDashboard } = props;
   const t = useTranslate();
+  const noun = useScopeNoun();
   const { view, linkTo } = useView();
   const own = isDashboard && !view.related && summary.total > 0 && entity;
   const dashboard = view.dashboard || own;
@@ -91,7 +94,7 @@ function Content(props: Props & { summary: Summary }): JSX.Element {
   if (dashboard) {
     const isOnlyOne = dashboard === own && summary.total === 1;
     const back = {
-      label: t(entity ? 'page.related' : 'page.all'),
+      label: t(`scope.${noun}.${entity ? 'related' : 'all'}`),
       href: linkTo({
         // An entity's own page is not reached from a list, so it has no place in one.
         ...leavePage(own ? '' : view.back),

@@ -56,7 +56,7 @@ describe('describeTrouble', () => {
       'Archived upstream in trouble: Rates',
       below('awaiting_first_run', anAgedUpstream({ state: 'archived' })),
     ],
-    ['An upstream dashboard is in trouble', below('upstream_problem')],
+    ['Something upstream is in trouble', below('upstream_problem')],
     ['Data is past its interval', below('stale', anAgedUpstream())],
     ['Last refresh failed', aFailingDashboard()],
     ['Failed 4 times in a row', aFailingDashboard({ consecutiveFailures: 4 })],

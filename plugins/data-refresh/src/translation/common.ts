@@ -14,6 +14,29 @@ export const commonMessages = {
     upstream_problem: 'Upstream problem',
     up_to_date: 'Up to date',
   },
+  type: { dashboard: 'Dashboard', table: 'Table', job: 'Job' },
+  counted: {
+    dashboard_one: '{{count, number}} dashboard',
+    dashboard_other: '{{count, number}} dashboards',
+    table_one: '{{count, number}} table',
+    table_other: '{{count, number}} tables',
+    job_one: '{{count, number}} job',
+    job_other: '{{count, number}} jobs',
+    item_one: '{{count, number}} item',
+    item_other: '{{count, number}} items',
+  },
+  scope: {
+    dashboard: {
+      name: 'Dashboards',
+      all: 'All dashboards',
+      related: 'All dashboards of this entity',
+    },
+    item: {
+      name: 'Dashboards and data',
+      all: 'All dashboards and data',
+      related: 'All dashboards and data of this entity',
+    },
+  },
   age: {
     justNow: 'just now',
     shortly: 'shortly',
@@ -35,7 +58,7 @@ export const commonMessages = {
   empty: {
     title: 'No dashboards yet',
     description:
-      'A catalog entity becomes a dashboard when it has spec.refresh, and appears here within a few minutes.',
+      'A catalog entity becomes a dashboard when it has spec.refresh, and appears here within a few minutes. So does whatever a project under dataRefresh.projects discovers.',
     entityDescription:
       'Dashboards appear here when this entity owns, contains or depends on them, or names them in its data-refresh/dashboards annotation.',
   },

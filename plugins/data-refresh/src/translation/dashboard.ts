@@ -1,10 +1,7 @@
 /** One dashboard's page. */
 export const dashboardMessages = {
   page: {
-    all: 'All dashboards',
-    related: 'All dashboards of this entity',
-    onlyChecks:
-      'This dashboard only runs checks, so it has no query and keeps no data.',
+    onlyChecks: 'It only runs checks, so it has no query and keeps no data.',
     firstReport: {
       title: 'No report has arrived yet',
       description: 'Its job reports with a ping key or a report key.',
@@ -49,7 +46,7 @@ export const dashboardMessages = {
     upstream: 'Trouble upstream',
     otherCauses: '{{count, number}} more upstream',
     gone: '{{entityRef}} is no longer monitored. Bring it back, or take it out of dependsOn.',
-    unseenCauses: 'You may not see the dashboard that causes this.',
+    unseenCauses: 'You may not see what causes this.',
     readWhileBroken:
       'Its data was read while something upstream was in trouble.',
     affects_one: 'This affects {{count, number}} dashboard downstream.',
@@ -71,7 +68,7 @@ export const dashboardMessages = {
       provenance: 'Where did the data come from?',
     },
     chain: 'Upstream',
-    noChain: 'It depends on no other dashboard that you can see.',
+    noChain: 'It depends on nothing that you can see.',
     direct: 'Direct',
     depth: '{{count, number}} steps up',
   },

@@ -3,7 +3,7 @@ export const dataMessages = {
   snapshot: {
     caption: 'Run #{{number}}, refreshed {{age}}',
     dataset: 'Dataset',
-    none: 'This dashboard has no data yet.',
+    none: 'It has no data yet.',
     notKept: 'This snapshot is no longer kept.',
     notAllowed: "You may not read this dashboard's data.",
     noRows: 'This dataset has no rows.',

@@ -26,7 +26,7 @@ export const incidentMessages = {
     list: 'Incidents',
     none: 'No past incidents',
     noneDescription:
-      'When this dashboard needs attention, an incident opens and its recipients are told.',
+      'When it needs attention, an incident opens and its recipients are told.',
   },
   delivery: {
     label: 'Who was told',
@@ -47,7 +47,7 @@ export const incidentMessages = {
       unmonitored: 'No longer monitored',
       notice: 'Notice',
     },
-    shared: 'Shared with other dashboards, in an outage or digest',
+    shared: 'Shared with other incidents, in an outage or digest',
     attempts_one: '{{count, number}} attempt',
     attempts_other: '{{count, number}} attempts',
     nextAttempt: 'Next attempt {{age}}',
@@ -66,7 +66,7 @@ export const incidentMessages = {
     chosen: 'Until…',
     until: 'Until',
     reason: 'Reason',
-    reasonHint: 'Shown to everyone who opens this dashboard.',
+    reasonHint: 'Shown to everyone who opens this page.',
     needsReason: 'Give a reason, so that others know why it is quiet.',
     needsTime: 'Choose a time within the next 90 days.',
     failed: 'Alerts were not muted',

@@ -7,7 +7,6 @@ export const runsMessages = {
     succeeded: 'Succeeded',
     failed: 'Failed',
     running: 'Running',
-    allDashboards: 'All dashboards',
     none: 'No runs to show.',
     run: 'Run',
     number: '#{{number}}',
@@ -86,7 +85,7 @@ export const runsMessages = {
       ssl_failed:
         "Ask a portal admin to check the source's ssl settings, and that its certificate is valid and trusted.",
       connection_removed:
-        'Ask a portal admin to restore the source in app-config, or point the dashboard at another one.',
+        'Ask a portal admin to restore the source in app-config, or point the definition at another one.',
       schema_drift:
         'Update the query to match the source, or restore the table, column or file that it names.',
       query_error:

@@ -58,7 +58,7 @@ export const settingsMessages = {
       hint: 'Separated by commas, such as group:sales, user:guest.',
       domains: 'Mail may go to {{domains}}.',
       noMail: 'This portal sends no mail.',
-      none: 'Choose at least one. To be told nothing for a while, mute the dashboard.',
+      none: 'Choose at least one. To be told nothing for a while, mute its alerts.',
       unknown: 'Not in the catalog, so nobody would be told',
     },
     state: {
@@ -90,7 +90,7 @@ export const settingsMessages = {
     },
     keys: {
       title: 'Keys',
-      note: 'For use outside the portal. Each opens one thing, of this dashboard alone.',
+      note: 'For use outside the portal. Each opens one thing, of this entity alone.',
       none: 'No keys yet. A data key lets a script or a spreadsheet read the latest good data, and a badge shows the verdict in a README or wiki.',
       noneOf: {
         pushed:

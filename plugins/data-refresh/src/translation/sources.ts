@@ -7,9 +7,6 @@ export const sourcesMessages = {
     type: 'Type',
     region: 'Region',
     gateway: 'Through the gateway {{name}}',
-    dashboards: 'Dashboards',
-    count_one: '{{count, number}} dashboard',
-    count_other: '{{count, number}} dashboards',
     failing: '{{count, number}} failing',
     lastOutcome: 'Last outcome',
     noOutcome: 'No runs yet',
@@ -58,9 +55,9 @@ export const sourcesMessages = {
     suspendFailed: 'The plan was not suspended',
     question: 'Suspend the plan {{name}}?',
     explanation_one:
-      'Its dashboard stops refreshing until the plan is resumed. Readers keep the data they have.',
+      'Its {{things}} stops refreshing until the plan is resumed. Readers keep the data they have.',
     explanation_other:
-      'Its {{count, number}} dashboards stop refreshing until the plan is resumed. Readers keep the data they have.',
+      'Its {{things}} stop refreshing until the plan is resumed. Readers keep the data they have.',
     reason: 'Reason (required)',
   },
 } as const;

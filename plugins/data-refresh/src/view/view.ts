@@ -3,11 +3,13 @@ import {
   ACTIVITY_STATUSES,
   DASHBOARD_SORTS,
   DASHBOARD_STATES,
+  ITEM_TYPES,
   VERDICTS,
   type Activity,
   type ActivityKind,
   type DashboardSort,
   type DashboardState,
+  type ItemType,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import { SECTIONS, type Section } from './sections';
@@ -34,6 +36,9 @@ export interface Filters {
   stoppedBy: string;
   owner: string[];
   source: string[];
+  type: ItemType[];
+  project: string[];
+  tag: string[];
   mine: boolean;
   needsAttention: boolean;
   inProgress: boolean;
@@ -79,6 +84,9 @@ export const NO_FILTERS: Filters = {
   stoppedBy: '',
   owner: [],
   source: [],
+  type: [],
+  project: [],
+  tag: [],
   mine: false,
   needsAttention: false,
   inProgress: false,
@@ -106,6 +114,9 @@ export function parseView(params: URLSearchParams): View {
     stoppedBy: text('stoppedBy'),
     owner: list('owner'),
     source: list('source'),
+    type: someOf('type', ITEM_TYPES),
+    project: list('project'),
+    tag: list('tag'),
     mine: flag('mine'),
     needsAttention: flag('needsAttention'),
     inProgress: flag('inProgress'),

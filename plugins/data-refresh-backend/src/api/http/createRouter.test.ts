@@ -88,6 +88,9 @@ describePortal('the HTTP API', createPortal => {
     expect(await api.ok('get', '/facets')).toEqual({
       owners: ['group:default/finance', 'group:default/sales'],
       sources: ['files', 'lake'],
+      types: ['dashboard'],
+      projects: [],
+      tags: [],
     });
 
     gate.hold();

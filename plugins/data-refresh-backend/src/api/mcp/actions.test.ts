@@ -121,6 +121,21 @@ describePortal('the MCP actions', createPortal => {
     }
   });
 
+  it('narrows the problems by type, project and tag', async () => {
+    const { replica, call } = await start();
+    await replica.run('sales-eu');
+    const totals = [];
+    for (const filter of [
+      { type: ['dashboard'] },
+      { type: ['table'] },
+      { project: ['shop'] },
+      { tag: ['gold'] },
+    ]) {
+      totals.push((await call('list-refresh-problems', filter)).total);
+    }
+    expect(totals).toEqual([1, 0, 0, 0]);
+  });
+
   it('leaves a hidden dashboard out of problems and candidates', async () => {
     const { replica, call, hide } = await start();
     await replica.run('sales-eu');

@@ -1,3 +1,4 @@
+import { ITEM_TYPES } from 'backstage-plugin-data-refresh-common';
 import type { ActionContext } from './ActionContext';
 import { dashboardOutput } from './schemas';
 
@@ -8,9 +9,9 @@ export function registerListRefreshProblems({
 }: ActionContext): void {
   registry.register({
     name: 'list-refresh-problems',
-    title: 'List the dashboards that need attention',
+    title: 'List the dashboards, tables and jobs that need attention',
     description:
-      'Lists the dashboards whose numbers cannot be trusted now, worst first, each with its verdict and the reason. It starts nothing.',
+      'Lists the dashboards, tables and jobs whose numbers cannot be trusted now, worst first, each with its verdict and the reason. It starts nothing.',
     attributes: { readOnly: true, idempotent: true, destructive: false },
     schema: {
       input: z =>
@@ -21,6 +22,23 @@ export function registerListRefreshProblems({
             .describe(
               'An entity ref such as group:default/finance: only the dashboards that it links, owns, contains or depends on',
             ),
+          type: z
+            .array(z.enum(ITEM_TYPES))
+            .min(1)
+            .optional()
+            .describe(
+              'Only these types. A dashboard whose trouble lies upstream is not listed: its cause is',
+            ),
+          project: z
+            .array(z.string())
+            .min(1)
+            .optional()
+            .describe('Only what these projects discovered'),
+          tag: z
+            .array(z.string())
+            .min(1)
+            .optional()
+            .describe('Only what has any of these tags'),
           cursor: z
             .string()
             .optional()

@@ -1,5 +1,6 @@
 import {
   DASHBOARD_STATES,
+  ITEM_TYPES,
   RUN_STATUSES,
   VERDICTS,
 } from 'backstage-plugin-data-refresh-common';
@@ -51,6 +52,8 @@ export const upstreamOutput = z.object({
 export const dashboardOutput = z.object({
   entityRef: z.string(),
   title: z.string(),
+  type: z.enum(ITEM_TYPES),
+  project: z.string().nullable(),
   owner: z.string().nullable(),
   source: z.string().nullable(),
   verdict: z.enum(VERDICTS),

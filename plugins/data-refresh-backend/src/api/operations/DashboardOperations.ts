@@ -24,7 +24,8 @@ import type { Need } from '../access/authorize';
 import type { Caller } from '../access/Caller';
 import { pageAt } from '../reads/cursor';
 import { diagnose } from '../reads/diagnose';
-import { facetsOf, filterDashboards, firstBy } from '../reads/filterDashboards';
+import { facetsOf, filterDashboards } from '../reads/filterDashboards';
+import { firstBy } from '../reads/sortDashboards';
 import { chainOf } from '../reads/standings';
 import { tallyDashboards } from '../reads/tallyDashboards';
 import { toSettings } from '../reads/toDashboard';
@@ -61,7 +62,7 @@ export class DashboardOperations {
     const assessed = view.in(scope);
     const tally = tallyDashboards(assessed);
     const { all: needy, counts } = tally.attention;
-    const band = firstBy(needy, 'problems', BAND_SIZE);
+    const band = firstBy(view, needy, 'problems', BAND_SIZE);
     const [items, heartbeat, lapses, admin] = await Promise.all([
       this.presenter.dashboards(caller, view, band),
       readHeartbeat(this.context),
@@ -74,6 +75,7 @@ export class DashboardOperations {
       total: assessed.length,
       counts: tally.counts,
       states: tally.states,
+      types: tally.types,
       inProgress: tally.inProgress,
       attention: { total: needy.length, counts, items },
       lapses: [...lapses.values()]
@@ -105,7 +107,7 @@ export class DashboardOperations {
       owner: ownersOf(caller, query),
     });
     const page = pageAt({ limit: PAGE_SIZE, ...query }, found.length, count =>
-      firstBy(found, query.sort ?? 'problems', count),
+      firstBy(view, found, query.sort ?? 'problems', count),
     );
     return {
       ...page,

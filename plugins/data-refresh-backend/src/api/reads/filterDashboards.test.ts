@@ -30,6 +30,58 @@ describePortal('a list', createPortal => {
     expect(await find('störe 147')).toEqual(['a']);
   });
 
+  it('leads with dashboards and the causes behind them, and is filtered by type and tag', async () => {
+    const portal = await createPortal();
+    const declare = (name, type, tags = [], dependsOn = []) => {
+      const pushed = { source: 'push', datasets: undefined };
+      portal.declare(name, pushed, { metadata: { tags }, dependsOn });
+      portal.entities.get(name).spec.type = type;
+    };
+    declare('a-calm-job', 'job', ['gold']);
+    declare('b-unread', 'table');
+    declare('c-between', 'table', ['silver'], ['d-cause']);
+    declare('d-cause', 'table', ['gold', 'pii']);
+    declare('e-calm', 'dashboard');
+    declare('f-affected', 'report', [], ['c-between']);
+    const { api } = await portal.start();
+    for (const name of ['c-between', 'f-affected']) {
+      await api.report(name, { id: '1', status: 'succeeded' });
+    }
+    for (const name of ['b-unread', 'd-cause']) {
+      await api.report(name, { id: '1', status: 'failed' });
+    }
+
+    expect((await api.names()).join(' ')).toBe(
+      'd-cause b-unread f-affected e-calm c-between a-calm-job',
+    );
+    expect(await api.names('type=job,dashboard&sort=name')).toEqual([
+      'a-calm-job',
+      'e-calm',
+      'f-affected',
+    ]);
+    expect(await api.names('tag=gold,silver&type=table')).toEqual([
+      'd-cause',
+      'c-between',
+    ]);
+    expect(await api.names('project=shop')).toEqual([]);
+    expect(await api.ok('get', '/facets')).toMatchObject({
+      types: ['dashboard', 'table', 'job'],
+      tags: ['gold', 'pii', 'silver'],
+    });
+    expect(await api.summary()).toMatchObject({
+      total: 6,
+      attention: {
+        total: 2,
+        items: [{ name: 'd-cause' }, { name: 'b-unread' }],
+      },
+      types: {
+        dashboard: { total: 2, attention: 0, counts: { upstream_problem: 1 } },
+        table: { total: 3, attention: 2, counts: { failing: 2 } },
+        job: { total: 1, attention: 0 },
+      },
+    });
+  });
+
   it("of a group or a domain holds its teams' and systems' dashboards, at any depth", async () => {
     const portal = await createPortal();
     ['own', 'deep', 'other'].forEach(name => portal.declare(name));

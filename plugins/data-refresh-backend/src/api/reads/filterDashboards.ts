@@ -1,10 +1,10 @@
 import {
-  TROUBLE_VERDICTS,
-  type DashboardSort,
+  ITEM_TYPES,
   type DashboardsQuery,
   type Facets,
+  type ItemType,
 } from 'backstage-plugin-data-refresh-common';
-import { uniq } from 'lodash';
+import { intersection, uniq } from 'lodash';
 import type { Assessed } from '../../verdict/board/BoardView';
 import type { Listed } from '../../verdict/dashboards/findListed';
 import { matchesSearch } from './matchesSearch';
@@ -16,31 +16,13 @@ type DashboardFilter = Pick<
   | 'stoppedBy'
   | 'owner'
   | 'source'
+  | 'type'
+  | 'project'
+  | 'tag'
   | 'search'
   | 'needsAttention'
   | 'inProgress'
 >;
-
-type Order = (a: Assessed, b: Assessed) => number;
-
-const LAST = Number.MAX_SAFE_INTEGER;
-
-function urgency({ verdict }: Assessed): number {
-  const rank = TROUBLE_VERDICTS.findIndex(each => each === verdict);
-  return rank < 0 ? TROUBLE_VERDICTS.length : rank;
-}
-
-// Ties stay in the board's order, by name.
-const ORDERS: Record<DashboardSort, Order> = {
-  problems: (a, b) =>
-    Number(b.needsAttention) - Number(a.needsAttention) ||
-    (a.verdict === b.verdict ? 0 : urgency(a) - urgency(b)) ||
-    b.failures - a.failures ||
-    (a.lastSuccessAt ?? 0) - (b.lastSuccessAt ?? 0),
-  nextRun: (a, b) => (a.nextRunAt ?? LAST) - (b.nextRunAt ?? LAST),
-  lastRun: (a, b) => (b.lastRunAt ?? 0) - (a.lastRunAt ?? 0),
-  name: () => 0,
-};
 
 /** The lapsed plan that has stopped a dashboard. An archived dashboard had stopped already. */
 export function stoppingPlanOf({
@@ -59,6 +41,9 @@ export function filterDashboards(
     stoppedBy,
     owner,
     source,
+    type,
+    project,
+    tag,
     search,
     needsAttention,
     inProgress,
@@ -76,6 +61,9 @@ export function filterDashboards(
       (stoppedBy === undefined || stoppingPlanOf(each) === stoppedBy) &&
       (!owner || isAmong(owner, each.dashboard.owner)) &&
       (!source || isAmong(source, each.dashboard.source)) &&
+      isAmong(type, each.type) &&
+      (!project || isAmong(project, each.dashboard.project)) &&
+      (!tag || each.dashboard.tags.some(one => tag.includes(one))) &&
       (!search || isFound(each.dashboard)) &&
       (needsAttention === undefined ||
         each.needsAttention === needsAttention) &&
@@ -83,26 +71,16 @@ export function filterDashboards(
   );
 }
 
-/** The first `count` in some order. Sorting them all would take most of a request's time. */
-export function firstBy(
-  assessed: readonly Assessed[],
-  sort: DashboardSort,
-  count: number,
-): Assessed[] {
-  const order = ORDERS[sort];
-  let kept: Assessed[] = [];
-  let worst: Assessed | undefined;
-  for (const each of assessed) {
-    if ((!worst || order(each, worst) < 0) && kept.push(each) === 2 * count) {
-      kept = kept.sort(order).slice(0, count);
-      worst = kept[count - 1];
-    }
-  }
-  return kept.sort(order).slice(0, count);
-}
-
 export function facetsOf(listed: readonly Listed[]): Facets {
-  const valuesOf = (key: 'owner' | 'source'): string[] =>
+  const valuesOf = (
+    key: 'owner' | 'source' | 'type' | 'project' | 'tags',
+  ): string[] =>
     uniq(listed.flatMap(({ dashboard }) => dashboard[key] ?? [])).sort();
-  return { owners: valuesOf('owner'), sources: valuesOf('source') };
+  return {
+    owners: valuesOf('owner'),
+    sources: valuesOf('source'),
+    types: intersection(ITEM_TYPES, valuesOf('type') as ItemType[]),
+    projects: valuesOf('project'),
+    tags: valuesOf('tags'),
+  };
 }

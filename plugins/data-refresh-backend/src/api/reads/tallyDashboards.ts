@@ -1,9 +1,13 @@
 import {
   DASHBOARD_STATES,
+  ITEM_TYPES,
   VERDICTS,
   type DashboardState,
+  type ItemType,
+  type Summary,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
+import { sum } from 'lodash';
 import { finite } from '../../platform/time';
 import type { Assessed } from '../../verdict/board/BoardView';
 import { stoppingPlanOf } from './filterDashboards';
@@ -11,6 +15,7 @@ import { stoppingPlanOf } from './filterDashboards';
 interface Tally {
   counts: Record<Verdict, number>;
   states: Record<DashboardState, number>;
+  types: Summary['types'];
   /** The dashboards that need attention, and how many of them have each verdict. */
   attention: { all: Assessed[]; counts: Record<Verdict, number> };
   inProgress: number;
@@ -36,6 +41,10 @@ function withZeros<K extends string>(
 
 function count(assessed: readonly Assessed[]): Tally {
   const verdicts = new Map<Verdict, number>();
+  const ofType = new Map(
+    ITEM_TYPES.map(type => [type, new Map<Verdict, number>()]),
+  );
+  const needyTypes = new Map<ItemType, number>();
   const states = new Map<DashboardState, number>();
   const needy: Assessed[] = [];
   const needyVerdicts = new Map<Verdict, number>();
@@ -46,9 +55,11 @@ function count(assessed: readonly Assessed[]): Tally {
 
   for (const each of assessed) {
     add(verdicts, each.verdict);
+    add(ofType.get(each.type)!, each.verdict);
     add(states, each.state);
     if (each.needsAttention) {
       needy.push(each);
+      add(needyTypes, each.type);
       add(needyVerdicts, each.verdict);
     }
     const plan = stoppingPlanOf(each);
@@ -63,6 +74,16 @@ function count(assessed: readonly Assessed[]): Tally {
   return {
     counts: withZeros(VERDICTS, verdicts),
     states: withZeros(DASHBOARD_STATES, states),
+    types: Object.fromEntries(
+      [...ofType].map(([type, counts]) => [
+        type,
+        {
+          total: sum([...counts.values()]),
+          attention: needyTypes.get(type) ?? 0,
+          counts: withZeros(VERDICTS, counts),
+        },
+      ]),
+    ) as Tally['types'],
     attention: { all: needy, counts: withZeros(VERDICTS, needyVerdicts) },
     inProgress,
     stopped,

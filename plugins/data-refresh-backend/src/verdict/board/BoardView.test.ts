@@ -5,7 +5,8 @@ import { countBy, omit, sortBy } from 'lodash';
 import { describeOnEachDatabase } from '../../__testUtils__/databases';
 import { histories } from '../../__testUtils__/histories';
 import { openDatabase } from '../../platform/database/openDatabase';
-import { filterDashboards, firstBy } from '../../api/reads/filterDashboards';
+import { filterDashboards } from '../../api/reads/filterDashboards';
+import { firstBy } from '../../api/reads/sortDashboards';
 import { tallyDashboards } from '../../api/reads/tallyDashboards';
 import { statusTable } from '../status/Status';
 import {
@@ -20,7 +21,14 @@ import { isCause, traceStoredTrouble } from '../upstream/traceTrouble';
 import { Board } from './Board';
 import { BoardView } from './BoardView';
 
-const RANKS = { failing: 0, invalid: 1, check_failed: 2, unknown: 3, stale: 4 };
+const RANKS = {
+  failing: 0,
+  invalid: 1,
+  check_failed: 2,
+  unknown: 3,
+  stale: 4,
+  upstream_problem: 5,
+};
 
 describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
   it('agree with those of each, in counts, filters and order', async () => {
@@ -123,9 +131,12 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
       view.update([], now);
       const assessed = view.in('all');
       const ids = (filter, count = 500) =>
-        firstBy(filterDashboards(assessed, filter), 'problems', count).map(
-          ({ dashboard }) => dashboard.id,
-        );
+        firstBy(
+          view,
+          filterDashboards(assessed, filter),
+          'problems',
+          count,
+        ).map(({ dashboard }) => dashboard.id);
       const upstreams = listed.map(status => upstreamOf(status, now));
       const verdictOf = status =>
         verdictGiven(status, upstreams[listed.indexOf(status)], now);
@@ -133,7 +144,7 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
         needs(status, upstreams[listed.indexOf(status)], now);
       const ordered = sortBy(listed, [
         status => !needsAttention(status),
-        status => RANKS[verdictOf(status)] ?? 5,
+        status => RANKS[verdictOf(status)] ?? 6,
         status => -status.failures,
         status => status.lastSuccessAt ?? 0,
       ]);

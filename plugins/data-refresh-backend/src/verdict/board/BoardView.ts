@@ -1,5 +1,6 @@
 import { NotFoundError } from '@backstage/errors';
 import type {
+  ItemType,
   TroubleVerdict,
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
@@ -29,6 +30,7 @@ export interface Assessed
       Status,
       'state' | 'failures' | 'lastSuccessAt' | 'lastRunAt' | 'nextRunAt'
     > {
+  type: ItemType;
   verdict: Verdict;
   trouble: TroubleVerdict | null;
   upstream: UpstreamState;
@@ -49,6 +51,7 @@ function assess(
   return {
     dashboard,
     status,
+    type: dashboard.type,
     state: status.state,
     failures: status.failures,
     lastSuccessAt: status.lastSuccessAt,

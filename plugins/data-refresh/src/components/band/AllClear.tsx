@@ -1,6 +1,7 @@
 import { Card, Flex, Link, Text } from '@backstage/ui';
 import { RiInformationLine } from '@remixicon/react';
-import type { Summary } from 'backstage-plugin-data-refresh-common';
+import type { Summary, Verdict } from 'backstage-plugin-data-refresh-common';
+import { describeByType } from '../../format/types';
 import { useConnection } from '../../live/useConnection';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
@@ -14,9 +15,15 @@ import {
 } from '../common/status/looks';
 import { StatusPill } from '../common/status/StatusPill';
 
+const DOUBTS = [
+  { verdict: 'upstream_problem', message: 'band.upstreamProblems' },
+  { verdict: 'unknown', message: 'band.unknownStatus' },
+] as const;
+
 /**
  * The band when nothing needs attention. It is green only if something is up to
- * date, and nothing has an upstream problem, whose cause may be out of view.
+ * date, and nothing has an upstream problem, whose cause may be out of view, or
+ * reads from something unknown.
  */
 export function AllClear(props: {
   summary: Summary;
@@ -26,18 +33,21 @@ export function AllClear(props: {
   const t = useTranslate();
   const { confirmed } = useConnection();
   const { nextRunAt, counts, scheduler } = summary;
-  const count = counts.up_to_date;
-  const affected = counts.upstream_problem;
+  const doubt = DOUBTS.find(({ verdict }) => counts[verdict] > 0);
+  const counted = (verdict: Verdict): { count: number; things: string } => ({
+    count: counts[verdict],
+    things: describeByType(summary, each => each.counts[verdict], t),
+  });
 
   let look: Look = GOOD;
-  let sentence: string = t('band.onSchedule', { count });
+  let sentence: string = t('band.onSchedule', counted('up_to_date'));
   if (!confirmed) {
     look = UNCERTAIN;
     sentence = t('band.unconfirmed');
-  } else if (affected > 0) {
-    look = lookOfVerdict('upstream_problem');
-    sentence = t('band.upstreamProblems', { count: affected });
-  } else if (count === 0) {
+  } else if (doubt) {
+    look = lookOfVerdict(doubt.verdict);
+    sentence = t(doubt.message, counted(doubt.verdict));
+  } else if (counts.up_to_date === 0) {
     look = { tone: 'neutral', icon: RiInformationLine };
     sentence = t('band.noneOnSchedule');
   }
@@ -49,10 +59,10 @@ export function AllClear(props: {
           <StatusPill look={look} label={sentence} iconOnly />
         </Flex>
         <Text as="p">
-          {confirmed && affected > 0 ? (
+          {confirmed && doubt ? (
             <Link
               weight="bold"
-              href={linkTo(tableOf({ verdict: ['upstream_problem'] }))}
+              href={linkTo(tableOf({ verdict: [doubt.verdict] }))}
             >
               {sentence}
             </Link>

@@ -68,9 +68,20 @@ describe('the attention band', () => {
     ).toHaveAttribute('href', '/data-refresh?verdict=upstream_problem');
   });
 
+  it('is not green over a live dashboard whose tables are unknown', async () => {
+    const live = aDashboard({ name: 'arr', verdict: 'unknown' });
+    await renderScreen(<Page />, {
+      dashboards: [aDashboard({ type: 'table' }), live],
+    });
+    expect(greenThings().filter(thing => band().contains(thing))).toEqual([]);
+    expect(
+      within(band()).getByText('1 dashboard has an unknown status.'),
+    ).toHaveAttribute('href', '/data-refresh?verdict=unknown');
+  });
+
   it('is not green when none is up to date', async () => {
     await renderScreen(<Page />, { dashboards: [paused] });
-    expect(band()).toHaveTextContent('No dashboard is up to date');
+    expect(band()).toHaveTextContent('Nothing is up to date');
     expect(greenThings()).toEqual([]);
   });
 });

@@ -7,6 +7,7 @@ import {
   describeTrouble,
   troubleOf,
 } from '../../format/dashboards';
+import { describeByType } from '../../format/types';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
@@ -37,6 +38,7 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
       <div>
         <DashboardTitle {...props} />
         <Note>
+          {dashboard.type !== 'dashboard' && t(`type.${dashboard.type}`)}
           {dashboard.name}
           {markersOf(dashboard, t)}
         </Note>
@@ -84,7 +86,10 @@ function Troubled(props: Props): JSX.Element {
         data-tone={items[0] && lookOfVerdict(troubleOf(items[0])).tone}
       >
         <Text as="h2" weight="bold">
-          {t('band.heading', { count: total })}
+          {t('band.heading', {
+            count: total,
+            things: describeByType(summary, each => each.attention, t),
+          })}
         </Text>
         {leadsTable && (
           <Text variant="body-small">

@@ -2,6 +2,7 @@ import { Box, ButtonLink, Link } from '@backstage/ui';
 import { RiExternalLinkLine } from '@remixicon/react';
 import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { isSafeUrl } from '../../format/links';
+import { useScopeNoun } from '../../live/scopeNoun';
 import { useTranslate } from '../../translation';
 import type { LinkTo } from '../../view/useView';
 import { tableOf } from '../../view/view';
@@ -17,7 +18,12 @@ export function LapseBanner(props: {
 }): JSX.Element {
   const { plan, reason, renewUrl, dashboards: count } = props.lapse;
   const t = useTranslate();
-  const heading = t('lapse.heading', { plan, count });
+  const noun = useScopeNoun();
+  const heading = t('lapse.heading', {
+    plan,
+    count,
+    things: t(`counted.${noun}`, { count }),
+  });
   return (
     <Box
       as="section"

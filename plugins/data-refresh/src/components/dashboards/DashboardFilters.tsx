@@ -11,6 +11,7 @@ import {
   VERDICTS,
   type DashboardSort,
 } from 'backstage-plugin-data-refresh-common';
+import { useScopeNoun } from '../../live/scopeNoun';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -34,6 +35,7 @@ export function DashboardFilters(props: { entity?: string }): JSX.Element {
   const { entity } = props;
   const t = useTranslate();
   const { view, narrow } = useView();
+  const isMixed = useScopeNoun() === 'item';
   const names = useApiHolder().get(entityPresentationApiRef);
   const facets = usePolled(['facets', entity], async api => {
     const found = await api.getFacets({ entity });
@@ -47,6 +49,15 @@ export function DashboardFilters(props: { entity?: string }): JSX.Element {
   return (
     <Toolbar>
       <SearchBox value={view.search} onChange={search => narrow({ search })} />
+      {(isMixed || view.type.length > 0) && (
+        <MultiSelect
+          label={t('filters.type')}
+          values={facets?.types}
+          chosen={view.type}
+          labelOf={type => t(`type.${type}`)}
+          onChange={type => narrow({ type })}
+        />
+      )}
       <MultiSelect
         label={t('filters.verdict')}
         values={OFFERED_VERDICTS}
@@ -77,6 +88,19 @@ export function DashboardFilters(props: { entity?: string }): JSX.Element {
         labelOf={String}
         onChange={source => narrow({ source })}
       />
+      {(['project', 'tag'] as const).map(
+        name =>
+          Boolean(facets?.[`${name}s`].length || view[name].length) && (
+            <MultiSelect
+              key={name}
+              label={t(`filters.${name}`)}
+              values={facets?.[`${name}s`]}
+              chosen={view[name]}
+              labelOf={String}
+              onChange={chosen => narrow({ [name]: chosen })}
+            />
+          ),
+      )}
       <ToggleButton
         iconStart={<RiUserLine />}
         isSelected={view.mine}

@@ -223,12 +223,51 @@ describe('the Dashboards tab', () => {
     expect(screen.getByRole('option')).toHaveTextContent('tax');
   });
 
+  it('calls tables and jobs what they are, and filters by type, project and tag', async () => {
+    const { api, user } = await renderScreen(<Page />, {
+      dashboards: [
+        aFailingDashboard(),
+        aFailingDashboard({
+          name: 'orders',
+          type: 'table',
+          project: 'shop',
+          tags: ['gold'],
+        }),
+        aDashboard({ name: 'load', type: 'job' }),
+      ],
+    });
+    expect(
+      screen.getByText('1 dashboard and 1 table need attention'),
+    ).toBeVisible();
+    expect(
+      screen.getByRole('tab', { name: 'Dashboards and data' }),
+    ).toBeVisible();
+    expect(screen.getAllByRole('rowheader')[2]).toHaveTextContent(
+      'LoadJob · finance',
+    );
+
+    for (const [filter, option] of [
+      ['Type', 'Table'],
+      ['Project', 'shop'],
+      ['Tag', 'gold'],
+    ]) {
+      await user.click(screen.getByText(filter, { selector: 'button *' }));
+      await user.click(screen.getByRole('option', { name: option }));
+      await user.keyboard('{Escape}');
+    }
+    expect(lastQuery(api)).toMatchObject({
+      type: ['table'],
+      project: ['shop'],
+      tag: ['gold'],
+    });
+  });
+
   it('tells no match apart from no dashboards', async () => {
     const { world } = await renderScreen(<Page />, {
       dashboards: [],
       summary: { total: 3 },
     });
-    expect(screen.getByText(/No dashboard matches/)).toBeVisible();
+    expect(screen.getByText(/Nothing matches/)).toBeVisible();
     world.summary = {};
     await pass(61_000);
     expect(screen.getByText('No dashboards yet')).toBeVisible();

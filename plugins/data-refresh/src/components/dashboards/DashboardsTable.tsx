@@ -10,6 +10,7 @@ import { RiMore2Fill } from '@remixicon/react';
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import { knownScheduleOf } from '../../format/dashboards';
 import { nameIfAmbiguous } from '../../format/titles';
+import { useScopeNoun } from '../../live/scopeNoun';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { RunButton } from '../actions/RunNow';
@@ -64,16 +65,18 @@ export function DashboardsTable(props: {
   stale: boolean;
 }): JSX.Element {
   const t = useTranslate();
+  const noun = useScopeNoun();
   const { linkTo } = useView();
   const columns: ListColumn<Dashboard>[] = [
     {
-      label: t('dashboards.dashboard'),
+      label: t('dashboards.name'),
       width: '21%',
       wide: true,
       cell: dashboard => (
         <>
           <DashboardTitle dashboard={dashboard} linkTo={linkTo} />
           <Note>
+            {noun === 'item' && t(`type.${dashboard.type}`)}
             {nameIfAmbiguous(dashboard, props.dashboards)}
             {dashboard.owner && <EntityName entityRef={dashboard.owner} />}
             {dashboard.source}
@@ -119,7 +122,7 @@ export function DashboardsTable(props: {
   ];
   return (
     <ListTable
-      label={t('dashboards.tab')}
+      label={t(`scope.${noun}.name`)}
       columns={columns}
       items={props.dashboards}
       idOf={dashboard => dashboard.entityRef}

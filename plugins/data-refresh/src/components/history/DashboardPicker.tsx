@@ -2,6 +2,7 @@ import { Select } from '@backstage/ui';
 import { useState } from 'react';
 import { nameIfAmbiguous, titleOf } from '../../format/titles';
 import { useLoaded } from '../../live/useLoaded';
+import { useScopeNoun } from '../../live/scopeNoun';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 
@@ -11,6 +12,7 @@ const OFFERED = 50;
 /** Narrows History to one dashboard. The server does the searching. */
 export function DashboardPicker(props: { entity?: string }): JSX.Element {
   const t = useTranslate();
+  const noun = useScopeNoun();
   const { view, setView } = useView();
   const [search, setSearch] = useState('');
   const query = {
@@ -23,7 +25,7 @@ export function DashboardPicker(props: { entity?: string }): JSX.Element {
 
   const chosen = view.of || ALL;
   const options: { id: string; label: string }[] = [
-    { id: ALL, label: t('history.allDashboards') },
+    { id: ALL, label: t(`scope.${noun}.all`) },
     ...(found.answer?.value.items ?? []).map((each, _, all) => ({
       id: each.entityRef,
       label: titleOf(each),
@@ -37,7 +39,7 @@ export function DashboardPicker(props: { entity?: string }): JSX.Element {
   return (
     <Select
       style={{ flex: '0 1 18rem' }}
-      aria-label={t('dashboards.dashboard')}
+      aria-label={t(`scope.${noun}.name`)}
       options={options}
       search={{
         mode: 'server',

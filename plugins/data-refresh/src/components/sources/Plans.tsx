@@ -3,6 +3,7 @@ import type { Plan } from 'backstage-plugin-data-refresh-common';
 import { formatQuota } from '../../format/numbers';
 import { formatHours } from '../../format/time';
 import { usePolled } from '../../live/usePolled';
+import { useScopeNoun } from '../../live/scopeNoun';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/values/Age';
 import { NoValue } from '../common/layout/NoValue';
@@ -38,6 +39,7 @@ function Standing({ plan }: { plan: Plan }): JSX.Element {
 /** Each plan's standing and usage. With no plan configured, nothing shows. */
 export function Plans(): JSX.Element | null {
   const t = useTranslate();
+  const noun = useScopeNoun();
   const loaded = usePolled(['plans'], api => api.listPlans());
   if (!loaded.error && !loaded.answer?.value.items.length) {
     return null;
@@ -51,7 +53,7 @@ export function Plans(): JSX.Element | null {
         <>
           <Text weight="bold">{name}</Text>
           <Note>
-            {t('sources.count', { count: dashboards })}
+            {t(`counted.${noun}`, { count: dashboards })}
             {owners.map(owner => (
               <EntityName key={owner} entityRef={owner} />
             ))}

@@ -1,6 +1,7 @@
 import { Link, Text } from '@backstage/ui';
 import type { SourceSummary } from 'backstage-plugin-data-refresh-common';
 import { usePolled } from '../../live/usePolled';
+import { useScopeNoun } from '../../live/scopeNoun';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { tableOf } from '../../view/view';
@@ -14,13 +15,14 @@ import { TestButton } from './TestButton';
 function Usage({ source }: { source: SourceSummary }): JSX.Element {
   const { name, dashboards, failing } = source;
   const t = useTranslate();
+  const noun = useScopeNoun();
   const { linkTo } = useView();
   return dashboards === 0 ? (
     <NoValue />
   ) : (
     <>
       <Link href={linkTo(tableOf({ source: [name] }))} standalone>
-        {t('sources.count', { count: dashboards })}
+        {t(`counted.${noun}`, { count: dashboards })}
       </Link>
       {failing > 0 && (
         <Note>
@@ -49,6 +51,7 @@ export function Sources(props: {
 }): JSX.Element {
   const { entity, admin } = props;
   const t = useTranslate();
+  const noun = useScopeNoun();
   const loaded = usePolled(['sources', entity], api =>
     api.listSources({ entity }),
   );
@@ -76,7 +79,7 @@ export function Sources(props: {
       cell: source => <LastOutcome source={source} />,
     },
     {
-      label: t('sources.dashboards'),
+      label: t(`scope.${noun}.name`),
       width: '10rem',
       wide: !admin,
       align: admin ? undefined : 'end',

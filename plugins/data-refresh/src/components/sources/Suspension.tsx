@@ -1,6 +1,7 @@
 import { Button, Text, TextField } from '@backstage/ui';
 import type { Plan } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
+import { useScopeNoun } from '../../live/scopeNoun';
 import { useTranslate } from '../../translation';
 import { ActionButton } from '../actions/ActionButton';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
@@ -13,6 +14,7 @@ function SuspendDialog(props: {
 }): JSX.Element {
   const { name, dashboards: count } = props.plan;
   const t = useTranslate();
+  const noun = useScopeNoun();
   const [reason, setReason] = useState('');
   const [tried, setTried] = useState(false);
   const isBlank = reason.trim() === '';
@@ -28,7 +30,12 @@ function SuspendDialog(props: {
       onConfirm={api => api.suspendPlan(name, { reason })}
       onClose={props.onClose}
     >
-      <Text as="p">{t('plans.explanation', { count })}</Text>
+      <Text as="p">
+        {t('plans.explanation', {
+          count,
+          things: t(`counted.${noun}`, { count }),
+        })}
+      </Text>
       <TextField
         label={t('plans.reason')}
         isInvalid={tried && isBlank}
