@@ -60,6 +60,8 @@ catalog:
       target: ../../examples/catalog-info.yaml
 
 dataRefresh:
+  # This portal's policy hides nothing, so alerts may name every affected dashboard.
+  nameAffected: all
   admins: [group:default/platform]
   catalog:
     every: 5s

@@ -15,6 +15,11 @@ export interface Config {
     sweepEvery?: Duration;
     /** How late a slot may be and still run. Default 1h. */
     missedAfter?: Duration;
+    /**
+     * Which affected dashboards an alert names: `all`, or those in which its recipient
+     * has a role (`own`). The default is `own` if `permission.enabled`, and otherwise `all`.
+     */
+    nameAffected?: 'all' | 'own';
     /** Runs at a time on each replica. Default 2. */
     maxParallel?: number;
     /** The longest that a run may take. Default 2h. */
@@ -128,6 +133,8 @@ export interface Config {
         requestsPerMinute?: number;
         /** The gateway that alone runs its queries, and holds its credentials. */
         runner?: string;
+        /** The `host:port` by which BI tools, Airflow and OpenLineage know this database, if it is not that of `url`. */
+        knownAs?: string | string[];
         /** A label for where the source is. */
         region?: string;
         /** The zone of its SQL sessions. Default `dataRefresh.timezone`. */

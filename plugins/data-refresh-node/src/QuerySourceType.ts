@@ -37,6 +37,12 @@ export interface QuerySourceType<TSettings = unknown> {
    * groups and users who alone, with the admins, may read what it yields.
    */
   readers?(settings: TSettings): string[];
+  /** Where it connects, by which other tools' names for its tables are recognised. */
+  address?(settings: TSettings): {
+    host: string;
+    port?: number;
+    database?: string;
+  };
   /** The queries that show that a source works. By default `select 1`. */
   probes?(settings: TSettings): DatasetQuery[];
   /** Passwords, hosts, user and database names, to remove from messages. */

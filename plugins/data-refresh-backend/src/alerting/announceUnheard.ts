@@ -12,7 +12,7 @@ const AT_MOST_EVERY = 7 * DAY;
  */
 export async function announceUnheard(
   { context, tx, now }: LockedStatuses,
-  { entityRef }: DashboardRecord,
+  { entityRef, type }: DashboardRecord,
   openedAt: number,
 ): Promise<void> {
   context.logger.warn(
@@ -30,7 +30,7 @@ export async function announceUnheard(
     {
       type: 'notice',
       key: 'unheard',
-      title: 'A dashboard needs attention, and nobody could be told',
+      title: `A ${type} needs attention, and nobody could be told`,
       lines: [
         'Its alerts have reached no owner and no admin for a day, so this goes to everyone.',
         'If you run this portal, name a group with members in dataRefresh.admins.',

@@ -31,6 +31,11 @@ import type { Placement, Placer } from './Placement';
 import { removeDashboards } from './removeDashboards';
 import { saveDashboards } from './saveDashboards';
 import type { SyncListeners } from './SyncListeners';
+import {
+  readTableLinks,
+  type Queries,
+  type TableFacts,
+} from './tables/readTableLinks';
 import { judgeFollowers, readLinks, saveLinks } from './upstreams';
 
 const FIELDS = [
@@ -56,6 +61,9 @@ interface Reading {
   /** The identity of each that has been declared. */
   declared: Set<string>;
   dependsOn: Map<string, string[]>;
+  queries: Map<string, Queries>;
+  /** Those with `deadline: upstream`. */
+  readers: Set<string>;
   /** Those that run after upstream, which cannot be judged until all are known. */
   followers: Declaration[];
   findError(entity: Entity): Promise<FoundError | undefined>;
@@ -85,6 +93,7 @@ export class CatalogSync {
       catalog: CatalogService;
     },
     private readonly listeners: SyncListeners,
+    private readonly tableFacts: TableFacts,
   ) {
     this.readDeclaration = createDeclarationReader(context);
     this.errors = new CatalogErrors(context, services.catalog, listeners);
@@ -113,6 +122,8 @@ export class CatalogSync {
       declared: new Set(),
       listed: new Map(rows.map(row => [row.entityRef, row])),
       dependsOn: new Map(),
+      queries: new Map(),
+      readers: new Set(),
       followers: [],
       findError: await this.errors.createFinder(options),
       errors: new Map(),
@@ -149,7 +160,11 @@ export class CatalogSync {
     const links = await readLinks(
       context,
       throughClaims(getEntities, placer),
-      reading.dependsOn,
+      {
+        ...reading,
+        followers: reading.followers.map(({ record }) => record.entityRef),
+        joined: await readTableLinks(context, this.tableFacts, reading.queries),
+      },
       stored.filter(isUnseen),
     );
     await this.save(
@@ -188,6 +203,14 @@ export class CatalogSync {
         union(dependsOn(entity), item?.dependsOn),
       );
       reading.errors.set(entityRef, await reading.findError(entity));
+      const { source, datasets = [], deadline } = declaration.definition ?? {};
+      if (source && datasets.length > 0) {
+        const { owner } = declaration.record;
+        reading.queries.set(entityRef, { source, datasets, owner });
+      }
+      if (deadline === 'upstream') {
+        reading.readers.add(entityRef);
+      }
       const waits = followsUpstream(declaration.definition?.schedule);
       (waits ? reading.followers : declarations).push(declaration);
     }

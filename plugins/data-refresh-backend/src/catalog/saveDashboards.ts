@@ -118,6 +118,7 @@ export async function saveDashboards(
       const terms = definition && {
         schedule: own.schedule?.value ?? definition.schedule,
         grace: definition.grace ? durationToMillis(definition.grace) : null,
+        deadline: definition.deadline,
         version: versions.get(id)!,
         kind: context.sources.get(definition.source)!.kind,
         triggered: definition.trigger,

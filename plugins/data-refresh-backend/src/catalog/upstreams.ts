@@ -1,4 +1,4 @@
-import { differenceBy, groupBy, isEqual, map, sortBy } from 'lodash';
+import { differenceBy, groupBy, isEqual, map, sortBy, union } from 'lodash';
 import type { Context } from '../platform/Context';
 import { isGone } from '../verdict/dashboards/absence';
 import {
@@ -6,10 +6,14 @@ import {
   updateDashboards,
   type MissingDependency,
 } from '../verdict/dashboards/DashboardRecord';
-import { getStatuses, selectFollowers } from '../verdict/status/findStatuses';
+import {
+  findUnknownReads,
+  getStatuses,
+  selectFollowers,
+} from '../verdict/status/findStatuses';
 import { reconcileAll } from '../verdict/status/reconcile';
 import { requestReviews } from '../verdict/status/reviewRequests';
-import type { Status } from '../verdict/status/Status';
+import type { Status, UnknownReads } from '../verdict/status/Status';
 import {
   dependantsOf,
   getAllDependencies,
@@ -32,6 +36,10 @@ import {
   type GetEntities,
   type Intermediate,
 } from './intermediates';
+import { findBuilds, type Builds } from './tables/builds';
+import type { Joined } from './tables/joinTables';
+
+const MOST_UNKNOWN_TABLES = 100;
 
 /** The refs of each dashboard's direct upstreams. */
 type Upstreams = Map<string, string[]>;
@@ -39,6 +47,51 @@ type Upstreams = Map<string, string[]>;
 interface Links {
   upstreams: Upstreams;
   missing: Map<string, MissingDependency[]>;
+  unknown: Map<string, UnknownReads | null>;
+}
+
+/** What is known of the dashboards that the catalog lists, by ref. */
+interface Listing {
+  dependsOn: ReadonlyMap<string, string[]>;
+  joined: ReadonlyMap<string, Joined>;
+  /** Those with `deadline: upstream`, and those that run after upstream. */
+  readers: ReadonlySet<string>;
+  followers: string[];
+}
+
+/** `unwatched` are the entities without a verdict at which its `dependsOn` ends. */
+function unknownReadsOf(
+  { tables = [], untold = [] }: Partial<Joined> = {},
+  unwatched: MissingDependency[],
+): UnknownReads | null {
+  const unknown = {
+    tables: union(
+      tables,
+      map(
+        unwatched.filter(each => each.direct),
+        'entityRef',
+      ),
+    ).slice(0, MOST_UNKNOWN_TABLES),
+    untold: unwatched.every(each => each.direct)
+      ? untold
+      : [
+          ...untold,
+          'It depends, through another entity, on one that nothing here watches.',
+        ],
+  };
+  return unknown.tables.length + unknown.untold.length > 0 ? unknown : null;
+}
+
+/** A view has no runs to wait for, so what runs after it waits for the tables that it reads. */
+function followThroughReaders(
+  upstreams: Upstreams,
+  { followers, readers }: Listing,
+): void {
+  const of = (refs: Iterable<string>): Upstreams =>
+    new Map([...refs].map(ref => [ref, upstreams.get(ref)!]));
+  nearestDependencies(of(followers), of(readers)).forEach((reached, ref) =>
+    upstreams.set(ref, reached),
+  );
 }
 
 /** An entity that gives up its `spec.refresh` while healthy is from then on like any table. */
@@ -52,16 +105,17 @@ function hasRetired(status: Status, found: Intermediate | undefined): boolean {
 }
 
 /**
- * Works out what each dashboard depends on, given the `dependsOn` of those that
- * the catalog lists. A dashboard that it no longer lists stays an upstream, and
+ * Works out what each dashboard depends on, given the `dependsOn` and the tables of
+ * those that the catalog lists. A dashboard that it no longer lists stays an upstream, and
  * keeps its own upstreams until it counts as gone, or for as long as it takes reports.
  */
 export async function readLinks(
   { db, clock }: Context,
   getEntities: GetEntities,
-  listed: ReadonlyMap<string, string[]>,
+  listing: Listing,
   unlisted: { id: number; entityRef: string }[],
 ): Promise<Links> {
+  const { dependsOn: listed, joined, readers } = listing;
   const intermediates = await readIntermediates(db, getEntities, listed, {
     forgetOthers: unlisted.length === 0,
   });
@@ -95,24 +149,52 @@ export async function readLinks(
   const others = new Map(
     [...intermediates].map(([ref, each]) => [ref, each.dependsOn]),
   );
-  const links: Links = { upstreams: new Map(), missing: new Map() };
+  const links: Links = {
+    upstreams: new Map(),
+    missing: new Map(),
+    unknown: new Map(),
+  };
   for (const [ref, reached] of nearestDependencies(dashboards, others)) {
-    links.upstreams.set(
-      ref,
-      reached.filter(each => dashboards.has(each)),
-    );
-    links.missing.set(
-      ref,
+    const among = (
+      test: (found: Intermediate, entityRef: string) => boolean,
+    ): MissingDependency[] =>
       reached
         .filter(
-          each => intermediates.has(each) && !intermediates.get(each)!.entity,
+          each =>
+            intermediates.has(each) && test(intermediates.get(each)!, each),
         )
         .map(entityRef => ({
           entityRef,
           direct: !!listed.get(ref)?.includes(entityRef),
-        })),
+        }));
+    const isUnwatchedTable = (
+      { dependsOn }: Intermediate,
+      each: string,
+    ): boolean =>
+      each.startsWith('resource:') &&
+      dependsOn.length === 0 &&
+      !dashboards.has(each);
+    links.upstreams.set(
+      ref,
+      union(reached, joined.get(ref)?.upstreams).filter(
+        each => each !== ref && dashboards.has(each),
+      ),
     );
+    links.missing.set(
+      ref,
+      among(found => !found.entity),
+    );
+    if (listed.has(ref)) {
+      links.unknown.set(
+        ref,
+        unknownReadsOf(
+          joined.get(ref),
+          readers.has(ref) ? among(isUnwatchedTable) : [],
+        ),
+      );
+    }
   }
+  followThroughReaders(links.upstreams, listing);
   return links;
 }
 
@@ -141,18 +223,38 @@ export function judgeFollowers(
   });
 }
 
+/** Puts each model below the job that builds it. Where that job also reads the model, it is not below it as well. */
+function withJobs(upstreams: Upstreams, { jobOf }: Builds): Upstreams {
+  return new Map(
+    [...upstreams].map(([ref, direct]) => {
+      const job = jobOf.get(ref);
+      return [
+        ref,
+        union(
+          direct.filter(each => jobOf.get(each) !== ref),
+          job ? [job] : [],
+        ),
+      ];
+    }),
+  );
+}
+
 /** Stores the links that have changed. */
 export async function saveLinks(
   context: Context,
-  { upstreams, missing }: Links,
+  { missing, unknown, ...links }: Links,
 ): Promise<void> {
   const { db } = context;
+  const builds = await findBuilds(db);
+  const upstreams = withJobs(links.upstreams, builds);
+  const storedUnknown = await findUnknownReads(db);
   const rows = await findDashboards(
     db,
     {},
     'id',
     'entityRef',
     'setAside',
+    'project',
     'missingDependencies',
   );
   const ids = new Map(
@@ -163,30 +265,41 @@ export async function saveLinks(
 
   const changed = new Map<
     number,
-    { wanted: Dependency[]; missingDependencies: MissingDependency[] }
+    {
+      wanted: Dependency[];
+      missingDependencies: MissingDependency[];
+      unknownReads: UnknownReads | null;
+    }
   >();
   for (const { id: dashboardId, entityRef: ref, ...row } of rows) {
     const missingDependencies = row.setAside ? [] : (missing.get(ref) ?? []);
+    const before = storedUnknown.get(dashboardId) ?? null;
+    const unknownReads =
+      unknown.has(ref) && !row.setAside ? unknown.get(ref)! : before;
     const wanted = (row.setAside ? [] : (upstreams.get(ref) ?? []))
       .filter(upstream => ids.has(upstream))
       .map(upstream => ({
         dashboardId,
         upstreamId: ids.get(upstream)!,
         cyclic: cycles.get(upstream) === cycles.get(ref),
+        runs: !!builds.projectsOf.get(upstream)?.includes(row.project!),
       }));
     if (
       !isEqual(
         sortBy(wanted, 'upstreamId'),
         sortBy(stored[dashboardId], 'upstreamId'),
       ) ||
-      !isEqual(missingDependencies, row.missingDependencies)
+      !isEqual(missingDependencies, row.missingDependencies) ||
+      !isEqual(unknownReads, before)
     ) {
-      changed.set(dashboardId, { wanted, missingDependencies });
+      changed.set(dashboardId, { wanted, missingDependencies, unknownReads });
     }
   }
 
   const losesUpstream = (id: number): boolean =>
-    differenceBy(stored[id], changed.get(id)!.wanted, 'upstreamId').length > 0;
+    differenceBy(stored[id], changed.get(id)!.wanted, 'upstreamId').some(
+      link => !link.runs,
+    );
 
   await reconcileAll(
     context,
@@ -199,7 +312,10 @@ export async function saveLinks(
         const facts = { unlinkedTroubleAt: Math.min(last, now) };
         record(id, { type: 'unlinked', facts });
       }
-      batch.forEach(id => record(id, { type: 'linked' }));
+      for (const id of batch) {
+        const { unknownReads } = changed.get(id)!;
+        record(id, { type: 'linked', facts: { unknownReads } });
+      }
       await setDependencies(
         tx,
         batch,

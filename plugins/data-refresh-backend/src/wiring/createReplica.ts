@@ -32,8 +32,10 @@ import { createOperations } from '../api/operations/Operations';
 import { createSelfSourceType } from '../api/self/createSelfSourceType';
 import { CatalogSync } from '../catalog/CatalogSync';
 import { purgeRemovedDashboards } from '../catalog/removeDashboards';
+import { createSchemaFinder } from '../catalog/tables/searchPaths';
 import { Discovery } from '../discovery/Discovery';
 import { readProjects } from '../discovery/Project';
+import { findItems } from '../discovery/records';
 import { ToolListings } from '../discovery/ToolListings';
 import { rejudgePushed, resumeOutside } from '../external/reports/applyReports';
 import { Watchers } from '../external/watch/Watchers';
@@ -117,12 +119,20 @@ export async function createReplica(
   const stopSignals = signalChanges(context, services.signals);
 
   const executor = await createExecutor(context, { config, engine });
-  const catalogSync = new CatalogSync(context, services, {
-    onNewVersions: resumeOutside,
-    onEdits: rejudgePushed,
-    onHandovers: partial(announceHandovers, context),
-    onCatalogErrors: partial(announceCatalogErrors, context),
-  });
+  const catalogSync = new CatalogSync(
+    context,
+    services,
+    {
+      onNewVersions: resumeOutside,
+      onEdits: rejudgePushed,
+      onHandovers: partial(announceHandovers, context),
+      onCatalogErrors: partial(announceCatalogErrors, context),
+    },
+    {
+      findItems: tx => findItems(tx, {}, 'project', 'item'),
+      findSchemas: createSchemaFinder(context, executor.tools),
+    },
+  );
   const watchers = new Watchers(context);
   const listings = new ToolListings(context, watchers);
   const discoverer = new Discovery(context, services, {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DASHBOARD_STATES } from '../definition/states';
+import { DASHBOARD_STATES, DEADLINES } from '../definition/states';
 import { scheduleSchema } from '../schedule/Schedule';
 import { totalsSchema } from './activity';
 import { checkTallySchema } from './check';
@@ -40,6 +40,11 @@ export const dashboardSchema = z
       .array(z.string())
       .describe('What the catalog lacks or cannot read for it, in sentences'),
     schedule: scheduleSchema.nullable().describe('Null while invalid'),
+    deadline: z
+      .enum(DEADLINES)
+      .describe(
+        'With `upstream`, its verdict and age are those of what it reads',
+      ),
     state: z.enum(DASHBOARD_STATES),
     overridden: z.boolean().describe('Some setting differs from the catalog'),
     version: count.nullable().describe('Null if it has never been valid'),
@@ -56,8 +61,11 @@ export const dashboardSchema = z
       .nullable()
       .describe('Null when all is well upstream'),
     affects: count.describe(
-      'How many dashboards downstream its trouble reaches',
+      'How many dashboards downstream its trouble reaches, tables and jobs aside',
     ),
+    affected: z
+      .array(z.object({ entityRef: z.string(), title: z.string() }))
+      .describe('The nearest five of those'),
     openIncidents: count,
     mute: muteSchema.nullable().describe('While alerts are muted'),
     lapse: lapseSchema.nullable().describe('While its plan is lapsed'),

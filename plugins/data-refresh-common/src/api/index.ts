@@ -7,6 +7,7 @@ export * from './doctor';
 export * from './failure';
 export * from './incident';
 export * from './key';
+export * from './lineage';
 export * from './plan';
 export { pageSchema, type Abilities, type Page } from './parts';
 export * from './project';

@@ -19,6 +19,7 @@ import type {
   Incident,
   Key,
   KeyBody,
+  Lineage,
   MuteBody,
   NewKey,
   NewProjectKey,
@@ -69,6 +70,7 @@ export interface DataRefreshApi {
   /** Profiles the served data, which takes a moment. */
   proposeChecks(entityRef: string): Promise<CheckProposals>;
   getDiagnosis(entityRef: string): Promise<Diagnosis>;
+  getLineage(entityRef: string): Promise<Lineage>;
   /** Newest first. */
   listIncidents(entityRef: string, query?: PageQuery): Promise<Page<Incident>>;
   /** Acknowledges every open incident; a 409 if there is none. */

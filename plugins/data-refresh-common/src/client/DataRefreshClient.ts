@@ -22,6 +22,7 @@ import type {
   Incident,
   Key,
   KeyBody,
+  Lineage,
   MuteBody,
   NewKey,
   NewProjectKey,
@@ -137,6 +138,10 @@ export class DataRefreshClient implements DataRefreshApi {
 
   getDiagnosis(entityRef: string): Promise<Diagnosis> {
     return this.get(dashboardPath(entityRef, 'diagnosis'));
+  }
+
+  getLineage(entityRef: string): Promise<Lineage> {
+    return this.get(dashboardPath(entityRef, 'lineage'));
   }
 
   listIncidents(entityRef: string, query?: PageQuery): Promise<Page<Incident>> {

@@ -6,7 +6,12 @@ import type { Check } from './Check';
 import { checksSchema } from './checksSchema';
 import { durationSchema } from './durationSchema';
 import { scheduleInputSchema } from './scheduleInputSchema';
-import { DASHBOARD_STATES, type DashboardState } from './states';
+import {
+  DASHBOARD_STATES,
+  DEADLINES,
+  type DashboardState,
+  type Deadline,
+} from './states';
 import { flag, listOf, mapping, namedList, oneOf, text } from './typed';
 
 const MAX_DATASETS = 50;
@@ -36,6 +41,8 @@ export interface Definition {
   source: string;
   schedule: Schedule;
   grace?: string;
+  /** Absent means `schedule`. */
+  deadline?: Deadline;
   datasets: Dataset[];
   /** Pushed or watched: what to follow there. The source's type validates it. */
   target?: Record<string, unknown>;
@@ -87,6 +94,7 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     source: text,
     schedule: scheduleInputSchema(timezone).default('manual'),
     grace: durationSchema('1s').optional(),
+    deadline: oneOf('deadline', DEADLINES).optional(),
     datasets: namedList('dataset', MAX_DATASETS, datasetSchema).default([]),
     target: z.record(z.string(), z.unknown()).optional(),
     trigger: flag.default(false),

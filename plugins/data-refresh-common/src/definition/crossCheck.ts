@@ -5,7 +5,7 @@ import { unknownName } from './suggest';
 
 /** Reports what is wrong between keys that are each right by themselves. */
 export function crossCheck(
-  { source, datasets, target, trigger, schedule, checks }: Definition,
+  { source, datasets, target, trigger, schedule, deadline, checks }: Definition,
   context: z.RefinementCtx,
 ): void {
   if (context.issues.length) {
@@ -26,6 +26,17 @@ export function crossCheck(
     report(
       ['trigger'],
       'It starts runs in a watched tool, so it needs a target and a schedule.',
+    );
+  }
+
+  if (
+    deadline &&
+    deadline !== 'schedule' &&
+    (source !== PUSH || schedule !== 'manual')
+  ) {
+    report(
+      ['deadline'],
+      `With deadline: ${deadline}, write source: push and no schedule.`,
     );
   }
 
@@ -51,6 +62,12 @@ export function crossCheck(
       !(outside && check.rule.kind === 'rows')
     ) {
       report(path, `A ${check.rule.kind} check needs datasets to judge.`);
+    }
+    if (deadline === 'upstream' && check.rule.kind === 'maxAge') {
+      report(
+        path,
+        'Its age is that of what it reads. Put the maxAge check there.',
+      );
     }
     if (outside && check.blocking) {
       report(

@@ -54,6 +54,8 @@ export function misplacedKeys(
     .filter(
       key =>
         (spec[key] ?? null) !== null &&
+        // Other plugins may mean a date by it.
+        key !== 'deadline' &&
         couldBelong(key) &&
         isMeantFor(schemas[key], spec[key]),
     )

@@ -184,6 +184,7 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
     dismiss: route(() => undefined),
     proposeChecks: route(() => world.proposals),
     getDiagnosis: route(() => world.diagnosis),
+    getLineage: route(() => ({ nodes: [], edges: [] })),
     getRows: route((_ref, _dataset, query) => {
       const { offset = 0, limit = Infinity, run = '' } = query ?? {};
       const { columns, rows } = world.data;

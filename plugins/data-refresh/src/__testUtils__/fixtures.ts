@@ -123,6 +123,8 @@ export function aDashboard(overrides: Partial<Dashboard> = {}): Dashboard {
     checks: { total: 0, passed: 0, pending: 0, failed: [], warned: [] },
     upstream: null,
     affects: 0,
+    affected: [],
+    deadline: 'schedule',
     openIncidents: 0,
     mute: null,
     lapse: null,

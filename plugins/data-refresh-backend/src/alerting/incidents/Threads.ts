@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { partition, sortBy } from 'lodash';
 import { DAY, MINUTE } from '../../platform/time';
+import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { AlertContext } from '../AlertContext';
 import { post, rewriteUnsent, type Draft } from '../outbox/deliveries';
@@ -239,12 +240,18 @@ export class Threads {
 
   private async join(
     thread: ThreadRecord,
-    { id }: IncidentRecord,
+    { id, dashboardId }: IncidentRecord,
     line: string,
   ): Promise<void> {
+    const [{ type }] = await findDashboards(
+      this.locked.tx,
+      { id: dashboardId },
+      'type',
+    );
     const member = membersTable.create({
       threadId: thread.id,
       incidentId: id,
+      type,
       line,
     });
     await membersTable.upsert(

@@ -8,8 +8,9 @@ import { describeCatalogError } from '../../verdict/status/sentences';
 import type { AlertContext } from '../AlertContext';
 import { post, type Draft } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
+import { counted } from './counted';
 import { incidentsTable } from './records';
-import { dashboards, listed } from './sharedMessages';
+import { listed } from './sharedMessages';
 
 interface News {
   dashboard: DashboardRecord;
@@ -34,7 +35,7 @@ async function postOnceARoute(
     const draft: Draft = {
       type: 'notice',
       key: randomUUID(),
-      title: `${own.length === 1 ? title : dashboards(own.length)}: ${headline}`,
+      title: `${own.length === 1 ? title : counted(own.map(each => each.dashboard.type))}: ${headline}`,
       lines: [...listed(uniq(map(own, 'line'))), advice],
       link: `${settings.pageUrl}?${new URLSearchParams({ dashboard: entityRef })}`,
     };

@@ -3,8 +3,9 @@ import { hashOf } from '../../platform/hashOf';
 import { isDeclared, type CheckRecord } from '../../refresh/checks/CheckRecord';
 import { stateOf } from '../../refresh/checks/checkState';
 import { isLapsed } from '../../verdict/status/deadlines';
+import { EXPLAINED } from '../../verdict/status/sentences';
 import type { Status } from '../../verdict/status/Status';
-import { isHalted, verdictOf } from '../../verdict/status/verdict';
+import { isHalted, troubleOf, verdictOf } from '../../verdict/status/verdict';
 import type { Baseline, Ending, IncidentState } from './records';
 import type { Concern, Situation } from './troubles';
 
@@ -135,6 +136,9 @@ function fateWithoutRefresh(
   if (isHalted(status, now)) {
     return haltedEnding(status, now);
   }
+  if (kind === 'failing' && status.failureExplained) {
+    return fate('it now fails only because of dbt', EXPLAINED);
+  }
   switch (kind) {
     case 'unknown':
       return fate('its status is known again', 'Its tool answers again.');
@@ -161,7 +165,7 @@ function fateWithoutRefresh(
           )
         : fate(
             'an upstream problem remains',
-            'An upstream problem remains, but it no longer alerts through this dashboard.',
+            'An upstream problem remains, but it no longer alerts from here.',
           );
     case 'stale':
       if (status.schedule === 'manual') {
@@ -244,14 +248,7 @@ function remainderOf(
   if (isHalted(status, now)) {
     return haltOf(status, now);
   }
-  if (
-    ![
-      'up_to_date',
-      'not_scheduled',
-      'awaiting_first_run',
-      'upstream_problem',
-    ].includes(verdict)
-  ) {
+  if (troubleOf(status, now)) {
     return 'other trouble remains';
   }
   return verdict === 'upstream_problem' || upstream !== 'healthy'

@@ -15,8 +15,8 @@ const EVIDENCE_ROWS = 10;
 /** The dashboard that a message is about, as it stands. */
 export interface Subject extends Pick<Situation, 'dashboard' | 'status'> {
   verdict: Verdict;
-  /** Counts the dashboards downstream of it, which takes a walk over them all. */
-  affects(): number;
+  /** When the data that it shows was refreshed. */
+  refreshedAt: number | null;
   settings: Settings;
   now: number;
 }
@@ -30,11 +30,13 @@ export function formatTime(time: number, { timezone }: Settings): string {
   return `${DateTime.fromMillis(time, { zone: timezone }).toFormat('yyyy-MM-dd HH:mm')} ${timezone}`;
 }
 
-function ageLine({ status, now }: Subject): string {
-  if (status.lastSuccessAt === null) {
-    return 'It has never refreshed.';
+function ageLine({ status, refreshedAt, now }: Subject): string {
+  if (refreshedAt === null) {
+    return status.deadline === 'schedule'
+      ? 'It has never refreshed.'
+      : 'The age of its data is not known.';
   }
-  const age = now - status.lastSuccessAt;
+  const age = now - refreshedAt;
   const rounded = age - (age % (age < DAY ? MINUTE : HOUR));
   return `The served data is ${age < MINUTE ? 'under a minute' : formatDuration(rounded)} old.`;
 }
@@ -87,9 +89,9 @@ export function alertDraft(
   subject: Subject,
   incident: IncidentState,
   troubles: Trouble[],
+  affected: string[],
 ): Draft {
   const { dashboard, settings } = subject;
-  const affects = subject.affects();
   const more = troubles.length > 1 ? `, and ${troubles.length - 1} more` : '';
   return {
     ...about(subject, incident),
@@ -98,11 +100,7 @@ export function alertDraft(
     lines: [
       ...troubles.map(trouble => trouble.text),
       `Since ${formatTime(incident.since, settings)}. ${ageLine(subject)}`,
-      ...(affects > 0
-        ? [
-            `It affects ${affects} ${affects === 1 ? 'dashboard' : 'dashboards'} downstream.`,
-          ]
-        : []),
+      ...affected,
     ],
   };
 }

@@ -1,3 +1,4 @@
+import type { ItemType } from 'backstage-plugin-data-refresh-common';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import type { WorstParts } from '../../verdict/status/Status';
 
@@ -22,6 +23,8 @@ export const threadsTable = new Table('threads', {
 export const membersTable = new Table('thread_members', {
   threadId: column.number,
   incidentId: column.number,
+  /** What the incident is about. */
+  type: column.oneOf<ItemType>(),
   /** What a digest says of the incident. */
   line: column.text,
   /** How the incident left the thread, as a line of the closing message. */
@@ -38,6 +41,8 @@ export const reviewsTable = new Table('reviews', {
   dashboardId: column.number,
   /** The dashboard's own incident accounts for the trouble downstream. */
   covering: column.flag,
+  /** It does so for as long as it is open, since its tool builds nothing below it meanwhile. */
+  holdsBack: column.flag,
   /** The dashboard is in trouble but not flagged, so its dependants are. */
   unflagged: column.flag,
   removalAnnounced: column.flag,

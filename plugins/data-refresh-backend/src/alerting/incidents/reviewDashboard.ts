@@ -14,11 +14,13 @@ import {
   standsInFor,
   verdictOf,
 } from '../../verdict/status/verdict';
+import { refreshedAt, type Reads } from '../../verdict/upstream/traceReads';
 import { stateGivenBy } from '../../verdict/upstream/traceTrouble';
 import type { AlertContext } from '../AlertContext';
 import { announceUnheard } from '../announceUnheard';
 import type { Draft } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
+import { describeAffected, type Affected } from './affected';
 import { endingOf, updateBaselines } from './endings';
 import {
   alertDraft,
@@ -47,7 +49,9 @@ export interface Review extends Situation {
   /** The open and the lately closed incidents. */
   incidents: IncidentRecord[];
   reached: { incidentId: number; route: string }[];
-  affects: Subject['affects'];
+  reads?: Reads;
+  /** What lies downstream of it, which takes a walk over it all. */
+  findAffected(): Promise<Affected[]>;
 }
 
 /** Resolves to the incident that is open afterwards, and when to look again. */
@@ -113,12 +117,22 @@ async function reviewConcern(
   // Rows go only where the definition itself sends them.
   const named =
     concern.to?.map(route => (route === OWNER ? dashboard.owner : route)) ?? [];
+  const affected =
+    result.alerts.length + result.reminders.length > 0
+      ? await review.findAffected()
+      : [];
   const draftFor = (
     type: 'alert' | 'reminder',
     route: string,
     troubles = standing,
   ): Draft => {
-    const draft = alertDraft(type, subject, incident, troubles);
+    const draft = alertDraft(
+      type,
+      subject,
+      incident,
+      troubles,
+      describeAffected(affected, route, context.settings),
+    );
     if (named.includes(route)) {
       return { ...draft, evidence: evidenceOf(subject, troubles) };
     }
@@ -165,14 +179,14 @@ async function reviewConcern(
 
 /** Brings a dashboard's incidents in line with its situation, and schedules the next review. */
 export async function reviewDashboard(review: Review): Promise<LastReview> {
-  const { locked, dashboard, status, upstream, checks, incidents, affects } =
+  const { locked, dashboard, status, upstream, checks, incidents, reads } =
     review;
   const { context, now } = locked;
   const subject = {
     dashboard,
     status,
-    affects,
-    verdict: verdictOf(status, upstream, now),
+    verdict: verdictOf(status, upstream, now, reads),
+    refreshedAt: refreshedAt(status, reads),
     settings: context.settings,
     now,
   };
@@ -222,12 +236,14 @@ export async function reviewDashboard(review: Review): Promise<LastReview> {
       ]),
     },
   });
+  const covering =
+    lines.some(({ open }) => open && !open.reachedNobody) &&
+    needsAttention(status, upstream, now) &&
+    !isMuted(status, now);
   return reviewsTable.create({
     dashboardId,
-    covering:
-      lines.some(({ open }) => open && !open.reachedNobody) &&
-      needsAttention(status, upstream, now) &&
-      !isMuted(status, now),
+    covering,
+    holdsBack: covering && dashboard.project !== null,
     unflagged: gives === 'unflagged',
     quietSince: quietSinceOf(concerns, review.quietSince, now),
   });

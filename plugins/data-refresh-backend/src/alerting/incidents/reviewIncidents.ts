@@ -15,9 +15,14 @@ import {
 } from '../../verdict/status/reviewRequests';
 import { dependantsOf, loadGraph } from '../../verdict/upstream/dependencies';
 import type { DependencyGraph } from '../../verdict/upstream/graph';
-import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
+import {
+  affectedBy,
+  traceStoredReads,
+  traceStoredTrouble,
+} from '../../verdict/upstream/traceTrouble';
 import type { AlertContext } from '../AlertContext';
 import { pruneNotices } from '../outbox/deliveries';
+import { findAffected } from './affected';
 import { routesReached } from './reach';
 import {
   incidentsTable,
@@ -50,6 +55,7 @@ function coverOf(
     );
   return {
     stale: covering.length > 0,
+    staleForGood: covering.some(each => reviews[each.id].holdsBack),
     upstream:
       covering.length > 0 &&
       above.every(each => !reviews[each.id]?.unflagged || isCovered(each.id)),
@@ -87,6 +93,7 @@ async function reviewBatch(
   );
 
   const upstreamOf = await traceStoredTrouble(tx, ids, now);
+  const reads = await traceStoredReads(tx, ids.map(locked.get));
   const upward = await loadGraph(tx, ids, 'above');
   const downward = await loadGraph(tx, ids, 'below');
   const reviews = keyBy(
@@ -115,7 +122,9 @@ async function reviewBatch(
       upstream: upstreamOf(id),
       covered: coverOf(id, upward, reviews),
       quietSince: last.quietSince,
-      affects: () => downward.below(id).length,
+      reads: reads.get(id),
+      findAffected: () =>
+        findAffected(tx, affectedBy(locked.get(id), downward, now)),
     });
     if (!isEqual(reviews[id], last)) {
       changed.push(reviews[id]);

@@ -1,14 +1,11 @@
-import { upperFirst } from 'lodash';
+import { map, upperFirst } from 'lodash';
 import type { Settings } from '../../platform/config/readSettings';
 import type { Draft } from '../outbox/deliveries';
+import { counted } from './counted';
 import { formatTime, REMOVAL_ADVICE, UNMONITORED } from './messages';
 import type { Member, ThreadRecord } from './records';
 
 const LISTED = 15;
-
-export function dashboards(count: number): string {
-  return count === 1 ? '1 dashboard' : `${count} dashboards`;
-}
 
 export function listed(lines: string[]): string[] {
   const more = lines.length - LISTED;
@@ -37,10 +34,11 @@ export function sharedAlert(
   members: Member[],
   settings: Settings,
 ): Draft {
-  const lines = members
-    .filter(member => type === 'alert' || !member.ending)
-    .map(member => member.line);
-  const count = dashboards(lines.length);
+  const concerned = members.filter(
+    member => type === 'alert' || !member.ending,
+  );
+  const lines = map(concerned, 'line');
+  const count = counted(map(concerned, 'type'));
   const base = { key: thread.key, link: linkOf(thread, settings) };
   if (thread.topic === 'removals') {
     return {
@@ -77,7 +75,7 @@ export function sharedClosing(
 ): Draft {
   const others = members.filter(member => !member.recovered);
   const recovered = members.length - others.length;
-  const all = dashboards(members.length);
+  const all = counted(map(members, 'type'));
   let outcome = `${all} recovered`;
   if (others.length > 0) {
     outcome =

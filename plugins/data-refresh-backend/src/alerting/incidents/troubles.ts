@@ -82,7 +82,7 @@ export interface Situation {
   failedRun?: RunRecord;
   upstream: UpstreamState;
   /** Which of its troubles the open incident of an upstream accounts for. */
-  covered: { stale: boolean; upstream: boolean };
+  covered: { stale: boolean; staleForGood: boolean; upstream: boolean };
   /** Since when some trouble has been kept quiet. */
   quietSince: number | null;
 }
@@ -227,7 +227,7 @@ function ofDefinition({ dashboard }: Situation, now: number): Trouble {
 function ofRefresh(situation: Situation, now: number): Trouble[] {
   const { status, covered } = situation;
   const troubles: Trouble[] = [];
-  if (status.failures > 0) {
+  if (status.failures > 0 && !status.failureExplained) {
     troubles.push(ofFailure(situation, now));
   }
   if (isSwitchedOff(status)) {
@@ -257,7 +257,7 @@ function ofRefresh(situation: Situation, now: number): Trouble[] {
       headline: 'the data is stale',
       text: 'It has not refreshed as its schedule expects.',
       since: status.staleAt!,
-      alertAt: 0,
+      alertAt: covered.staleForGood ? Infinity : 0,
       quietUntil: covered.stale ? Infinity : status.catchingUpUntil,
     });
   }

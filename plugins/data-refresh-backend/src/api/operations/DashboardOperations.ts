@@ -4,6 +4,7 @@ import type {
   DashboardsQuery,
   Diagnosis,
   Facets,
+  Lineage,
   Page,
   ScopeQuery,
   Summary,
@@ -26,6 +27,7 @@ import { pageAt } from '../reads/cursor';
 import { diagnose } from '../reads/diagnose';
 import { facetsOf, filterDashboards } from '../reads/filterDashboards';
 import { firstBy } from '../reads/sortDashboards';
+import { lineageOf } from '../reads/lineage';
 import { chainOf } from '../reads/standings';
 import { tallyDashboards } from '../reads/tallyDashboards';
 import { toSettings } from '../reads/toDashboard';
@@ -147,6 +149,11 @@ export class DashboardOperations {
     const view = await this.board.read();
     const { verdict, lastSuccessAt } = view.require(dashboard.id);
     return { verdict, age: lastSuccessAt && view.now - lastSuccessAt };
+  }
+
+  async lineage(caller: Caller, entityRef: string): Promise<Lineage> {
+    const { dashboard } = await caller.require(entityRef);
+    return lineageOf(await this.board.read(), caller, dashboard.id);
   }
 
   async diagnosis(caller: Caller, entityRef: string): Promise<Diagnosis> {

@@ -17,7 +17,7 @@ import {
   judgePrivileges,
   PRIVILEGE_QUERIES,
 } from '../doctor/judgeSource';
-import { ask } from './askOfData';
+import { ask } from '../../query/engine/ask';
 import type { SourceOperations } from './SourceOperations';
 
 /** The built-in types that sign in nowhere. */

@@ -5,6 +5,7 @@ import {
   type StatusCheck,
 } from 'backstage-plugin-data-refresh-common';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
+import { noteReportedTables } from '../../catalog/tables/reportedTables';
 import { parseArtifact } from '../../external/formats/dbt/parseArtifact';
 import {
   readLineageEvent,
@@ -128,7 +129,7 @@ export class OutsideOperations {
 
   private async receiveForJob(
     caller: Caller,
-    { job, report }: JobReport,
+    { job, report, tables }: JobReport,
   ): Promise<void> {
     const view = await this.board.read();
     const missing = view
@@ -160,7 +161,19 @@ export class OutsideOperations {
           caller,
           listed.dashboard.entityRef,
           kindOfReport(report),
-          async () => [report],
+          async ({ tx, now }, dashboard) => {
+            // Outputs reach all of an owner's dashboards, which is more than an operator of one may touch.
+            const writes =
+              caller.kind === 'service' || grants[index].manage
+                ? tables.writes
+                : [];
+            await noteReportedTables(tx, dashboard, {
+              ...tables,
+              writes,
+              at: Math.min(tables.at, now),
+            });
+            return [report];
+          },
         );
       }
     }

@@ -165,7 +165,8 @@ export class SettingsOperations {
     body: SettingsBody,
   ): Promise<Overrides> {
     const { id, overridable } = dashboard;
-    const { grace, version, kind, triggered, removedAt } = locked.get(id);
+    const { grace, deadline, version, kind, triggered, removedAt } =
+      locked.get(id);
     if (!overridable || removedAt !== null) {
       throw new ConflictError(
         `The settings of ${dashboard.entityRef} cannot change until its definition is valid.`,
@@ -173,6 +174,14 @@ export class SettingsOperations {
     }
 
     const changes = parseChanges(this.context, dashboard, body);
+    if (
+      deadline !== 'schedule' &&
+      (changes.schedule ?? 'manual') !== 'manual'
+    ) {
+      throw new ConflictError(
+        `${dashboard.entityRef} has deadline: ${deadline}, so it takes no schedule.`,
+      );
+    }
     const overrides = withChanges({ ...dashboard, overridable }, changes, {
       by: actor,
       at: locked.now,
@@ -183,6 +192,7 @@ export class SettingsOperations {
       terms: {
         schedule: overrides.schedule?.value ?? overridable.schedule,
         grace,
+        deadline,
         version: version!,
         kind,
         triggered,

@@ -31,7 +31,7 @@ import { requireAdmin } from '../access/authorize';
 import type { Caller } from '../access/Caller';
 import { listRunners } from '../doctor/examineReplicas';
 import { tallyDashboards } from '../reads/tallyDashboards';
-import { ask } from './askOfData';
+import { ask } from '../../query/engine/ask';
 import type { Presenter } from './Presenter';
 import { resolveScope } from './scope';
 

@@ -116,37 +116,42 @@ export function diagnose(
   chain: Link[],
   now: number,
 ): Diagnosis {
-  const { dashboard, status, trouble, lapsed } = assessed;
-  const { defaultFilter, provenance } = dashboard;
+  const { dashboard, status, trouble, lapsed, reads } = assessed;
+  const { defaultFilter, provenance, type } = dashboard;
 
   const causes = [
     cause(
       'window',
       [
         defaultFilter &&
-          `By default the dashboard shows only this: ${defaultFilter}`,
+          `By default the ${type} shows only this: ${defaultFilter}`,
       ],
-      'The dashboard declares no default filter.',
+      `The ${type} declares no default filter.`,
     ),
     cause(
       'pending',
       [
         status.activeRunId !== null &&
           'A refresh is in progress, so the numbers may still move.',
-        !served && 'No refresh has succeeded yet.',
+        reads?.doubt && shown.verdict !== 'upstream_problem'
+          ? shown.reason
+          : null,
+        !served &&
+          status.deadline === 'schedule' &&
+          'No refresh has succeeded yet.',
         (trouble === 'invalid' || trouble === 'failing') &&
           'No newer data can arrive until it refreshes again.',
         hasCome(status.staleAt, now) && 'Its refresh is overdue.',
         status.readWhileBroken &&
           'Its data was read during upstream trouble, and has not been read again since.',
-        ...chain.map(link => pendingUpstream(link, served)),
+        ...chain.map(link => pendingUpstream(link, reads ? undefined : served)),
       ],
       'No work is pending, here or in the upstreams listed.',
     ),
     cause(
       'halted',
       [
-        status.state !== 'active' && `This dashboard is ${status.state}.`,
+        status.state !== 'active' && `This ${type} is ${status.state}.`,
         lapsed && 'Its plan has lapsed.',
         ...chain.map(
           link =>
@@ -164,7 +169,7 @@ export function diagnose(
           served.version !== status.version &&
           `The query has changed since: version ${status.version} has not been run yet.`,
       ],
-      'The dashboard declares no changes of origin in its history.',
+      `The ${type} declares no changes of origin in its history.`,
       served
         ? [
             `The last good run read source "${served.source}" with version ${served.version}.`,

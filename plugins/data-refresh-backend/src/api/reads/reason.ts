@@ -1,5 +1,6 @@
 import type {
   Dashboard,
+  Deadline,
   Problem,
   Upstream,
   UpstreamTrouble,
@@ -88,11 +89,21 @@ function ofUpstream(upstream: UpstreamTrouble | null): string {
     : 'Something that it depends on is in trouble.';
 }
 
+const UP_TO_DATE: Record<Deadline, string> = {
+  schedule: 'Its last good run is as recent as the schedule expects.',
+  upstream: 'Nothing that it reads is late or in trouble.',
+  none: 'Its last run was good, and it has no deadline.',
+};
+
 /** Why a dashboard has its verdict, in words that anyone who sees it may read. */
 export function reasonFor(
   facts: Omit<Dashboard, 'reason'>,
   status: Status,
+  doubt?: string,
 ): string {
+  if (doubt && ['unknown', 'awaiting_first_run'].includes(facts.verdict)) {
+    return doubt;
+  }
   switch (facts.verdict) {
     case 'invalid':
       return ofProblems(facts.problems);
@@ -113,6 +124,9 @@ export function reasonFor(
     case 'plan_lapsed':
       return facts.lapse?.reason ?? 'Its plan has lapsed.';
     case 'not_scheduled':
+      if (status.deadline === 'none') {
+        return 'It has no deadline, and holds back nothing that reads it.';
+      }
       return status.kind === 'queried'
         ? 'It refreshes only when someone starts a run.'
         : 'Nothing says when its next refresh is expected.';
@@ -123,6 +137,6 @@ export function reasonFor(
     case 'stale':
       return ofStale(status);
     default:
-      return 'Its last good run is as recent as the schedule expects.';
+      return UP_TO_DATE[status.deadline];
   }
 }

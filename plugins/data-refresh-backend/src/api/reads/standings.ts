@@ -5,11 +5,25 @@ import type { Assessed, BoardView } from '../../verdict/board/BoardView';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { Status } from '../../verdict/status/Status';
 import type { Relative } from '../../verdict/upstream/graph';
-import { isCause } from '../../verdict/upstream/traceTrouble';
+import {
+  affectedBy,
+  isCauseThrough,
+} from '../../verdict/upstream/traceTrouble';
 import { canSee, type Caller } from '../access/Caller';
+import { describeDoubt } from './describeDoubt';
 import { catalogWarningsOf, missingKnownTo } from './catalogWarnings';
 
 const CAUSES_SHOWN = 5;
+const AFFECTED_SHOWN = 5;
+
+/** As much of a dashboard's place in the graph as a caller may know. */
+export interface Standing extends Pick<
+  Dashboard,
+  'upstream' | 'affects' | 'affected' | 'catalogWarnings'
+> {
+  /** Why what it reads is no evidence that it is up to date. */
+  doubt?: string;
+}
 
 /** An upstream at some depth. */
 export interface Link {
@@ -23,6 +37,7 @@ function toUpstream({
   status,
   verdict,
   trouble,
+  lastSuccessAt,
 }: Assessed): Upstream {
   return {
     entityRef: dashboard.entityRef,
@@ -30,7 +45,7 @@ function toUpstream({
     verdict,
     state: status.state,
     trouble: trouble ?? (status.readWhileBroken ? 'upstream_problem' : null),
-    lastSuccessAt: toIso(status.lastSuccessAt),
+    lastSuccessAt: toIso(lastSuccessAt),
   };
 }
 
@@ -60,26 +75,34 @@ function goneAmong(
     .slice(0, CAUSES_SHOWN);
 }
 
-/** As much of a dashboard's place in the graph as the caller may know. */
 export function standingOf(
   view: BoardView,
   caller: Caller,
-  { dashboard, status, trouble, upstream }: Assessed,
-): Pick<Dashboard, 'upstream' | 'affects' | 'catalogWarnings'> {
+  { dashboard, status, trouble, upstream, reads }: Assessed,
+): Standing {
   const { dashboardId, readWhileBroken } = status;
   const reached = upstream !== 'healthy';
-  const all = (reached ? view.graph.above(dashboardId) : []).filter(
-    ({ id, cyclic }) =>
-      isCause(view.getEvenIfMissing(id)!.status, cyclic, view.now),
+  const all = (reached ? view.graph.above(dashboardId) : []).filter(link =>
+    isCauseThrough(view.getEvenIfMissing(link.id)!.status, link, view.now),
   );
   const causes = seenBy(view, caller, all).map(({ id }) => view.require(id));
   // An upstream's own trouble says more than its having read from another.
   const shown = sortBy(causes, cause => !cause.trouble).slice(0, CAUSES_SHOWN);
+  const affected = seenBy(
+    view,
+    caller,
+    trouble ? affectedBy(status, view.graph, view.now) : [],
+  )
+    .map(({ id }) => view.require(id).dashboard)
+    .filter(({ type }) => type === 'dashboard');
   return {
+    doubt:
+      reads?.doubt && describeDoubt(view, caller, dashboardId, reads.doubt),
     catalogWarnings: catalogWarningsOf(caller, dashboard),
-    affects: trouble
-      ? seenBy(view, caller, view.graph.below(dashboardId)).length
-      : 0,
+    affects: affected.length,
+    affected: affected
+      .slice(0, AFFECTED_SHOWN)
+      .map(({ entityRef, title }) => ({ entityRef, title })),
     upstream:
       reached || readWhileBroken
         ? {

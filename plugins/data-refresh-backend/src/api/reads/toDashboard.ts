@@ -14,6 +14,7 @@ import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { awaitsRetry, isMuted } from '../../verdict/status/deadlines';
 import { whyFailing } from '../../verdict/status/sentences';
 import { reasonFor } from './reason';
+import type { Standing } from './standings';
 
 export function toSettings(
   { channels, settings }: AlertContext,
@@ -42,10 +43,7 @@ export function toSettings(
   );
 }
 
-interface DashboardCircumstances extends Pick<
-  Dashboard,
-  'upstream' | 'affects' | 'catalogWarnings'
-> {
+interface DashboardCircumstances extends Standing {
   /** The runs that the status points to. */
   runs: ReadonlyMap<number | null, Run>;
   checks: CheckTally;
@@ -55,7 +53,7 @@ interface DashboardCircumstances extends Pick<
 }
 
 export function toDashboard(
-  { dashboard, status, verdict, needsAttention }: Assessed,
+  { dashboard, status, verdict, needsAttention, lastSuccessAt }: Assessed,
   {
     runs,
     checks,
@@ -64,7 +62,9 @@ export function toDashboard(
     now,
     upstream,
     affects,
+    affected,
     catalogWarnings,
+    doubt,
   }: DashboardCircumstances,
 ): Dashboard {
   const ofRun = runs.get(status.failedRunId)?.failure;
@@ -92,18 +92,20 @@ export function toDashboard(
     needsAttention,
 
     schedule: status.invalid ? null : status.schedule,
+    deadline: status.deadline,
     state: status.state,
     overridden: Object.keys(dashboard.overrides ?? {}).length > 0,
     version: status.version,
     nextRunAt: toIso(lapse ? null : status.nextRunAt),
     nextRunIsRetry: awaitsRetry(status) && !lapse,
     staleAt: toIso(status.staleAt),
-    lastSuccessAt: toIso(status.lastSuccessAt),
+    lastSuccessAt: toIso(lastSuccessAt),
     consecutiveFailures: status.failures,
     failure,
     checks,
     upstream,
     affects,
+    affected,
     catalogWarnings,
     openIncidents: status.openIncidents,
     mute: isMuted(status, now) ? status.mute : null,
@@ -122,5 +124,5 @@ export function toDashboard(
       : null,
     can,
   };
-  return { ...facts, reason: reasonFor(facts, status) };
+  return { ...facts, reason: reasonFor(facts, status, doubt) };
 }

@@ -5,6 +5,7 @@ import type {
 import { scheduleInputSchema } from 'backstage-plugin-data-refresh-common';
 import { map } from 'lodash';
 import type { GetEntities } from '../../catalog/intermediates';
+import { joinTables } from '../../catalog/tables/joinTables';
 import type { DiscoveryContext } from '../Project';
 import type { ItemRecord } from '../records';
 import { assignNames } from './assignNames';
@@ -18,12 +19,19 @@ const keyOf = (project: string, itemId: string): string =>
 
 /** What each item reads: what its own tool says, and what the names of tables show. */
 async function findReads(
-  _context: DiscoveryContext,
+  { sources }: DiscoveryContext,
   rows: ItemRecord[],
 ): Promise<(row: ItemRecord) => ItemRecord[]> {
   const byKey = new Map(rows.map(row => [keyOf(row.project, row.itemId), row]));
-  return ({ project, item }) =>
-    (item.reads ?? []).flatMap(id => byKey.get(keyOf(project, id)) ?? []);
+  const joined = await joinTables(
+    sources,
+    new Map([...byKey].map(([key, row]) => [key, row.item])),
+  );
+  return ({ project, itemId, item }) =>
+    [
+      ...(item.reads ?? []).map(id => keyOf(project, id)),
+      ...joined.get(keyOf(project, itemId))!.upstreams,
+    ].flatMap(key => byKey.get(key) ?? []);
 }
 
 /** The entity of each item that is kept. A project whose config has a mistake keeps those that it has. */

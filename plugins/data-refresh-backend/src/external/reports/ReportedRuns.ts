@@ -17,6 +17,7 @@ import type {
   ReportedHistory,
 } from '../../verdict/status/StatusEvent';
 import type { Endings } from './Endings';
+import { isExplained } from './isExplained';
 import { isFinal, mergeReport, readMerged } from './mergeReport';
 import type { ReportedRun } from './Report';
 import { standingOf, worstPartsOf } from './standing';
@@ -211,6 +212,7 @@ export class ReportedRuns {
     return {
       ...history,
       failing: { failedRunId, failures: count, failingSince: since },
+      failureExplained: await isExplained(tx, this.dashboard, faults, failed),
     };
   }
 

@@ -78,7 +78,7 @@ async function traceUpstreams(
   ids: number[],
   lockedIds: Set<number>,
 ): Promise<(status: Status) => number> {
-  const graph = await loadGraph(tx, ids, 'above');
+  const graph = (await loadGraph(tx, ids, 'above')).withoutJobs();
   const stored = await getStatuses(
     tx,
     [...graph.dependants.keys()].filter(id => !lockedIds.has(id)),

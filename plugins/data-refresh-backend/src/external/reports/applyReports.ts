@@ -64,7 +64,11 @@ export async function changeOutside<T>(
   );
 }
 
-async function settleAll(locked: LockedStatuses, ids: number[]): Promise<void> {
+/** Judges the runs of locked dashboards again. */
+export async function settleAll(
+  locked: LockedStatuses,
+  ids: number[],
+): Promise<void> {
   const dashboards = await getDashboards(locked.tx, ids);
   await applyDeliveries(
     locked,

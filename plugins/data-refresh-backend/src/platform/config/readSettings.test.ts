@@ -40,8 +40,10 @@ describe('the config', () => {
       keep: { snapshots: 30, days: 35, size: 2 * GB, runs: 90 * DAY },
       sources: {},
       channels: {},
+      nameAffected: 'all',
       ownerRoutes: {},
       plans: {},
+      projects: {},
       pagePath: '/data-refresh',
       pageUrl: '/data-refresh',
     });

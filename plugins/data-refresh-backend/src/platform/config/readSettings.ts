@@ -79,6 +79,7 @@ const settingsSchema = mapping({
     .looseObject({ allowedDomains: listOf(z.string().trim().toLowerCase()) })
     .optional(),
   channels: z.record(z.string(), z.unknown()).default({}),
+  nameAffected: z.enum(['all', 'own']).optional(),
   ownerRoutes: z.record(z.string(), routesSchema('default')).default({}),
   plans: z.record(z.string(), planSchema).default({}),
   projects: z.record(z.string(), z.unknown()).default({}),
@@ -99,6 +100,9 @@ export function readSettings(config: Config): Settings {
   );
   const baseUrl = config.getOptionalString('app.baseUrl') ?? '';
   return {
+    nameAffected: config.getOptionalBoolean('permission.enabled')
+      ? 'own'
+      : 'all',
     ...settings,
     pageUrl: baseUrl.replace(/\/$/, '') + settings.pagePath,
   };

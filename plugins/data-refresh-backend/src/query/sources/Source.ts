@@ -26,6 +26,8 @@ interface SourceBase {
 export interface QueriedSource extends SourceBase {
   kind: 'queried';
   type: QuerySourceType;
+  /** The other addresses by which tools know its server. */
+  knownAs?: { host: string; port?: number }[];
 }
 
 export interface WatchedSource extends SourceBase {

@@ -44,6 +44,17 @@ function pushSource(timezone: string): PushSource {
 
 export type SourceType = QuerySourceType | WatchedToolType;
 
+const addressSchema = text
+  .regex(/^(\[[^\]]+]|[^\s:/@]+)(:\d+)?$/, 'Expected a host, or host:port.')
+  .transform(address => {
+    const [host, port] = address.split(/:(?=\d+$)/);
+    return { host, port: port ? Number(port) : undefined };
+  });
+
+const queriedKeys = z.looseObject({
+  knownAs: listOf(addressSchema).default([]),
+});
+
 const watchedKeys = z.looseObject({
   requestsPerMinute: countSchema.default(120),
 });
@@ -134,14 +145,16 @@ export function readSources(
         requestsPerMinute,
       };
     }
+    const { knownAs, ...rest } = parseConfig(queriedKeys, own, path);
     const ownSettings = local
-      ? parseConfig(sourceType.settingsSchema, own, path)
+      ? parseConfig(sourceType.settingsSchema, rest, path)
       : undefined;
     return {
       ...shared,
       kind: 'queried',
       type: sourceType,
       settings: ownSettings,
+      knownAs,
       readers: sourceType.readers?.(ownSettings),
     };
   };

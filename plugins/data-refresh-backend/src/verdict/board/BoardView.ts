@@ -17,7 +17,17 @@ import {
   type UpstreamState,
 } from '../status/verdict';
 import { DependencyGraph, type Dependency } from '../upstream/graph';
-import { stateGivenBy, traceTrouble } from '../upstream/traceTrouble';
+import {
+  isSameToRead,
+  refreshedAt,
+  traceReads,
+  type Reads,
+} from '../upstream/traceReads';
+import {
+  isCauseThrough,
+  stateGivenBy,
+  traceTrouble,
+} from '../upstream/traceTrouble';
 
 /**
  * A dashboard with its verdict. The fields that lists count and sort by are
@@ -36,6 +46,10 @@ export interface Assessed
   upstream: UpstreamState;
   /** The state that the dashboard gives its dependants. */
   gives: UpstreamState;
+  /** If it is a job: its trouble reaches the models that it runs. */
+  reachesModels: boolean;
+  /** Only with `deadline: upstream`. Its `lastSuccessAt` is then the oldest of these. */
+  reads?: Reads;
   needsAttention: boolean;
   inProgress: boolean;
   lapsed: boolean;
@@ -47,6 +61,7 @@ function assess(
   { dashboard, status }: Listed,
   upstream: UpstreamState,
   now: number,
+  reads?: Reads,
 ): Assessed {
   return {
     dashboard,
@@ -54,13 +69,15 @@ function assess(
     type: dashboard.type,
     state: status.state,
     failures: status.failures,
-    lastSuccessAt: status.lastSuccessAt,
+    lastSuccessAt: refreshedAt(status, reads),
     lastRunAt: status.lastRunAt,
     nextRunAt: status.nextRunAt,
-    verdict: verdictOf(status, upstream, now),
+    verdict: verdictOf(status, upstream, now, reads),
     trouble: troubleOf(status, now),
     upstream,
     gives: stateGivenBy(status, now),
+    reachesModels: isCauseThrough(status, { cyclic: false, runs: true }, now),
+    reads,
     needsAttention: needsAttention(status, upstream, now),
     inProgress: status.activeRunId !== null,
     lapsed: isLapsed(status, now),
@@ -72,7 +89,11 @@ function assess(
 
 /** Whether two assessments of one dashboard mean the same for its dependants. */
 function isSameDownstream(a: Assessed, b: Assessed): boolean {
-  return a.gives === b.gives && !a.trouble === !b.trouble;
+  return (
+    a.gives === b.gives &&
+    a.reachesModels === b.reachesModels &&
+    !a.trouble === !b.trouble
+  );
 }
 
 /** The refs of the dashboards that a read may touch. */
@@ -178,11 +199,14 @@ export class BoardView {
     if (!retrace && changed.size === 0 && now < this.changesAt) {
       return;
     }
+    let reread = false;
     this.all.forEach((before, at) => {
       if (before.changesAt <= now || (changed.size > 0 && changed.has(at))) {
-        const { dashboard, upstream } = before;
+        const { dashboard, upstream, reads } = before;
         const status = changed.get(at) ?? before.status;
-        this.all[at] = assess({ dashboard, status }, upstream, now);
+        this.all[at] = assess({ dashboard, status }, upstream, now, reads);
+        reread ||=
+          !isSameToRead(before.status, status) && this.isRead(dashboard.id);
         retrace ||=
           this.graph.dependants.has(dashboard.id) &&
           !isSameDownstream(before, this.all[at]);
@@ -190,10 +214,32 @@ export class BoardView {
     });
     if (retrace) {
       this.all = this.assessAll(this.all);
+    } else if (reread) {
+      this.readsOf(this.all).forEach((reads, id) => {
+        const at = this.places.get(id)!;
+        this.all[at] = assess(this.all[at], this.all[at].upstream, now, reads);
+      });
     }
     this.lists = new WeakMap();
     this.changesAt =
       minBy(this.all, each => each.changesAt)?.changesAt ?? Infinity;
+  }
+
+  /** Whether the verdict or the age of a direct dependant rests on the dashboard's. */
+  private isRead(id: number): boolean {
+    return !!this.graph.dependants
+      .get(id)
+      ?.some(link => this.getEvenIfMissing(link.dashboardId)!.reads);
+  }
+
+  private readsOf(sorted: Listed[]): Map<number, Reads> {
+    return traceReads(
+      this.graph,
+      sorted.flatMap(({ status }) =>
+        status.deadline === 'upstream' ? status : [],
+      ),
+      id => sorted[this.places.get(id)!].status,
+    );
   }
 
   private assessAll(sorted: Listed[]): Assessed[] {
@@ -201,8 +247,14 @@ export class BoardView {
       id => sorted[this.places.get(id)!].status,
     );
     const stateOf = traceTrouble(this.graph, upstreams, this.now);
+    const reads = this.readsOf(sorted);
     return sorted.map(each =>
-      assess(each, stateOf(each.dashboard.id), this.now),
+      assess(
+        each,
+        stateOf(each.dashboard.id),
+        this.now,
+        reads.get(each.dashboard.id),
+      ),
     );
   }
 }

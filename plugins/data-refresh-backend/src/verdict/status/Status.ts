@@ -1,5 +1,6 @@
 import type {
   DashboardState,
+  Deadline,
   Mute,
   RefreshKind,
   Schedule,
@@ -44,6 +45,14 @@ export interface WorstParts {
   count: number;
 }
 
+/** What a dashboard reads apart from its upstreams. */
+export interface UnknownReads {
+  /** The names of the tables that nothing here watches. */
+  tables: string[];
+  /** Why some of its tables cannot be told, in sentences. */
+  untold: string[];
+}
+
 const { number, flag } = column;
 const time = number.orNull;
 
@@ -59,12 +68,14 @@ export const statusTable = new Table('status', {
   removedAt: time,
   /** Rises when the dashboard is declared, removed or given other upstreams. */
   catalogRevision: number,
+  unknownReads: column.json<UnknownReads>().orNull,
 
   // From the definition. While that is invalid, from the last valid one.
   invalid: flag,
   state: column.oneOf<DashboardState>(),
   schedule: column.json<Schedule>(),
   grace: number.orNull,
+  deadline: column.oneOf<Deadline>(),
   version: number.orNull,
   kind: column.oneOf<RefreshKind>(),
   /** The portal starts the runs in the watched tool. */
@@ -101,6 +112,8 @@ export const statusTable = new Table('status', {
   failingSince: time,
   failedRunId: number.orNull,
   worstParts: column.json<WorstParts>().orNull,
+  /** Each task that failed had posted failed models, which have incidents of their own. */
+  failureExplained: flag,
   /** How many of those failures were of the current version. */
   backoff: number,
   retryAt: time,
@@ -152,6 +165,7 @@ export function newStatus(dashboardId: number, now: number): Status {
     invalid: true,
     state: 'active',
     schedule: 'manual',
+    deadline: 'schedule',
     kind: 'queried',
   });
 }

@@ -9,7 +9,7 @@ import type { Status, Watch } from './Status';
 export type Terms = Pick<
   Status,
   'schedule' | 'grace' | 'kind' | 'triggered'
-> & { version: number };
+> & { version: number; deadline?: Status['deadline'] };
 
 /** A run that has ended, in the portal or in another tool. */
 export interface EndedRun {
@@ -33,6 +33,7 @@ export interface ReportedHistory {
   /** Absent if no failure stands. */
   failing?: Pick<Status, 'failures' | 'failingSince' | 'failedRunId'>;
   worstParts: Status['worstParts'];
+  failureExplained?: boolean;
   active?: { id: number; queuedAt: number };
   runCount: number;
   /** Some of the data is from a run during upstream trouble. */
@@ -50,7 +51,7 @@ export type StatusEvent =
   | { type: 'declared'; state: DashboardState; terms?: Terms }
   | { type: 'removed'; since?: number }
   /** The direct upstreams, or what the catalog lacks or cannot read, have changed. */
-  | { type: 'linked' }
+  | { type: 'linked'; facts?: Pick<Status, 'unknownReads'> }
   /** The earlier runs no longer count: they were another file's, or another target's. */
   | { type: 'runsDropped' }
   /** A scheduled run was withdrawn, and is to be made up. */

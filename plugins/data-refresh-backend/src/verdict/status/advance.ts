@@ -56,7 +56,7 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
         removedAt: status.removedAt ?? event.since ?? now,
       };
     case 'linked':
-      return revised(status);
+      return { ...revised(status), ...event.facts };
     case 'runsDropped':
       return {
         ...status,
@@ -122,6 +122,8 @@ export function advance(
   now: number,
 ): Status {
   const status = withDeadlines(apply(before, event, now));
+  // What holds no data of its own cannot keep bad data.
+  status.readWhileBroken &&= status.deadline !== 'upstream';
   const canRun = (of: Status): boolean => isLive(of) && !isLapsed(of, now);
   const restarts =
     canRun(status) &&

@@ -236,7 +236,14 @@ export function withDeadlines(status: Status): Status {
   return {
     ...status,
 
-    staleAt: finite(staleAt(status)),
+    // A job that fails only because a model does is still running on time.
+    staleAt: finite(
+      staleAt(
+        status.failureExplained
+          ? { ...status, lastSuccessAt: status.lastStartAt }
+          : status,
+      ),
+    ),
     nextRunAt: nextRunAt(status),
 
     nextCheckAt: nextCheckAt(status),

@@ -112,9 +112,11 @@ export function declare(
   if (!terms) {
     return withState(listed, state, now);
   }
-  const { grace, version, kind, triggered } = terms;
+  const { grace, version, kind, triggered, deadline = 'schedule' } = terms;
   const watch = watchOf(before, terms, now);
-  const schedule = watch?.followsTool ? watch.toolSchedule : terms.schedule;
+  // An override of the schedule may be older than the definition's `deadline`.
+  const own = deadline === 'schedule' ? terms.schedule : 'manual';
+  const schedule = watch?.followsTool ? watch.toolSchedule : own;
   const status = withState(
     withSchedule({ ...listed, kind, triggered, watch }, schedule, now),
     state,
@@ -132,6 +134,7 @@ export function declare(
       ? { ...withoutOverdueSlots(status, now), runOwed: true }
       : status),
     grace,
+    deadline,
     version,
     ...(retryAtOnce && { backoff: 0, retryAt: now }),
   };

@@ -17,6 +17,7 @@ const NO_FAILURES = {
   failures: 0,
   failingSince: null,
   failedRunId: null,
+  failureExplained: false,
   backoff: 0,
   retryAt: null,
 };
@@ -179,6 +180,7 @@ export function recount(
     ...failing,
     readWhileBroken,
     worstParts: history.worstParts,
+    failureExplained: !!history.failureExplained,
     servedRunId: served?.id ?? null,
     lastGoodRunId: history.good?.id ?? null,
     lastSuccessAt: served?.endedAt ?? null,

@@ -2,7 +2,7 @@ import type { Knex } from 'knex';
 import { snakeCase } from 'lodash';
 import { isBeyond, type Horizon } from '../../platform/database/stamps';
 import { CLOCK_TOLERANCE } from './futureTimes';
-import { statusTable, type Status } from './Status';
+import { statusTable, type Status, type UnknownReads } from './Status';
 
 export async function getStatuses(
   db: Knex,
@@ -71,4 +71,15 @@ export function findOutdated(db: Knex, now: number): Promise<number[]> {
     .where(db, { writtenAt: null })
     .orWhere('written_at', '>', now + CLOCK_TOLERANCE)
     .pluck('dashboard_id');
+}
+
+export async function findUnknownReads(
+  db: Knex,
+): Promise<Map<number, UnknownReads>> {
+  const rows = await statusTable.read(
+    statusTable.where(db).whereNotNull('unknown_reads'),
+    'dashboardId',
+    'unknownReads',
+  );
+  return new Map(rows.map(row => [row.dashboardId, row.unknownReads!]));
 }

@@ -11,6 +11,9 @@ export const NAMED_PARTS = 3;
 
 export const SWITCHED_OFF = 'Its tool has switched its schedule off.';
 
+export const EXPLAINED =
+  'The cause is a failure in the dbt results that it posted, which has its own alert.';
+
 export const NEVER_ENDED = 'The refresh began, and its end was never reported.';
 
 /** Why a tool's own schedule cannot say whether the data is late, if it cannot. */
@@ -23,7 +26,7 @@ export function scheduleProblem(status: Status): string | undefined {
     return 'Its tool has a schedule that cannot be read here. Declare a schedule, so that a late refresh is noticed.';
   }
   return followsUpstream(status.schedule) && !watch.hasUpstream
-    ? 'Its tool starts it when other data changes. Name that dashboard in spec.dependsOn, or declare a schedule, so that a late refresh is noticed.'
+    ? 'Its tool starts it when other data changes. Name that upstream in spec.dependsOn, or declare a schedule, so that a late refresh is noticed.'
     : undefined;
 }
 
@@ -43,8 +46,12 @@ export function describeCatalogError(
 }
 
 /** Such as `"orders", "users", "sales" and 3 more`. */
-export function listNames(names: string[], count = names.length): string {
-  const named = names.slice(0, NAMED_PARTS).map(name => `"${name}"`);
+export function listNames(
+  names: string[],
+  count = names.length,
+  most = NAMED_PARTS,
+): string {
+  const named = names.slice(0, most).map(name => `"${name}"`);
   const more = count - named.length;
   return new Intl.ListFormat('en-GB').format(
     more > 0 ? [...named, `${more} more`] : named,
@@ -61,10 +68,13 @@ export function describeParts({ state, names, count }: WorstParts): string {
 }
 
 /** Why a dashboard is failing. Its last failed run knows only of the parts that failed in it. */
-export function whyFailing({ worstParts }: Status, failure: Failure): string {
-  return failure.class === 'external' &&
-    worstParts &&
-    worstParts.state !== 'late'
-    ? describeParts(worstParts)
-    : failure.reason;
+export function whyFailing(
+  { worstParts, failureExplained }: Status,
+  failure: Failure,
+): string {
+  const reason =
+    failure.class === 'external' && worstParts && worstParts.state !== 'late'
+      ? describeParts(worstParts)
+      : failure.reason;
+  return failureExplained ? `${reason} ${EXPLAINED}` : reason;
 }

@@ -3,6 +3,7 @@ import type {
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import { hasCome } from '../../platform/time';
+import type { Reads } from '../upstream/traceReads';
 import {
   activeWatch,
   answerDeadline,
@@ -40,11 +41,28 @@ export function troubleOf(status: Status, now: number): TroubleVerdict | null {
   return hasCome(status.staleAt, now) ? 'stale' : null;
 }
 
+/** A job's status without the failure that the failed models it posted account for. */
+export function withoutExplainedFailure(status: Status): Status {
+  return status.failureExplained ? { ...status, failures: 0 } : status;
+}
+
+/** For what has no deadline of its own, and no trouble here or upstream. */
+function verdictWithoutDeadline(status: Status, reads?: Reads): Verdict {
+  if (status.deadline === 'none') {
+    return status.lastSuccessAt === null ? 'not_scheduled' : 'up_to_date';
+  }
+  if (reads && !reads.doubt) {
+    return 'up_to_date';
+  }
+  return reads?.doubt?.why === 'never_ran' ? 'awaiting_first_run' : 'unknown';
+}
+
 /** Whether the data can be trusted at `now`, given the upstreams in trouble. */
 export function verdictOf(
   status: Status,
   upstream: UpstreamState,
   now: number,
+  reads?: Reads,
 ): Verdict {
   const trouble = troubleOf(status, now);
   if (trouble === 'invalid' || trouble === 'failing') {
@@ -66,13 +84,18 @@ export function verdictOf(
     return trouble;
   }
   const upstreamProblem = upstream !== 'healthy' || status.readWhileBroken;
+  if (status.deadline !== 'schedule') {
+    return upstreamProblem
+      ? 'upstream_problem'
+      : verdictWithoutDeadline(status, reads);
+  }
   if (status.schedule === 'manual' && !upstreamProblem) {
     return 'not_scheduled';
   }
   if (trouble) {
     return trouble;
   }
-  if (status.lastSuccessAt === null) {
+  if (status.lastSuccessAt === null && !status.readWhileBroken) {
     return 'awaiting_first_run';
   }
   return upstreamProblem ? 'upstream_problem' : 'up_to_date';
@@ -85,7 +108,7 @@ export function isHalted(status: Status, now: number): boolean {
 
 /** Whether the dashboard needs attention for its own trouble. */
 export function raisesAlarm(status: Status, now: number): boolean {
-  const trouble = troubleOf(status, now);
+  const trouble = troubleOf(withoutExplainedFailure(status), now);
   if (status.state !== 'active') {
     return status.state === 'paused' && trouble === 'check_failed';
   }

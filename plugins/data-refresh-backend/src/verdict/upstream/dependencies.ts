@@ -9,6 +9,7 @@ export const dependenciesTable = new Table<Dependency>('dependencies', {
   dashboardId: column.number,
   upstreamId: column.number,
   cyclic: column.flag,
+  runs: column.flag,
 });
 
 export function getAllDependencies(db: Knex): Promise<Dependency[]> {

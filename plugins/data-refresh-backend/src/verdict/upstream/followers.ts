@@ -54,6 +54,7 @@ export async function updateFollowers(
   const followers = ids.filter(id => followsUpstream(get(id).schedule));
   const dependencies = await dependenciesTable.find(tx, {
     dashboardId: followers,
+    runs: false,
   });
   const statuses = await getStatuses(tx, map(dependencies, 'upstreamId'));
   refreshedIds.forEach(id => statuses.set(id, get(id)));

@@ -6,6 +6,8 @@ export interface Dependency {
   upstreamId: number;
   /** The two lie on a cycle. */
   cyclic: boolean;
+  /** The upstream is the job that runs the dependant's build. */
+  runs?: boolean;
 }
 
 export interface Relative {
@@ -14,9 +16,14 @@ export interface Relative {
   depth: number;
   /** The relative and the dashboard depend on each other. */
   cyclic: boolean;
+  /** Every link by which the relative was reached is one that `runs`. */
+  runs: boolean;
 }
 
-/** Numbers the nodes so that two have the same number if they are on a cycle. */
+/**
+ * Numbers the nodes so that two have the same number if they are on a cycle.
+ * The map lists each node after those that its edges lead to, cycles aside.
+ */
 export function cyclesOf<T>(edges: ReadonlyMap<T, T[]>): Map<T, number> {
   const nodes = [...edges.keys()];
   const indexes = new Map(nodes.map((node, index) => [node, index]));
@@ -58,17 +65,22 @@ export function nearestDependencies(
 
 function walk(
   id: number,
-  steps: Map<number, Dependency[]>,
+  stepsFrom: (id: number) => Dependency[] | undefined,
   to: 'upstreamId' | 'dashboardId',
 ): Relative[] {
-  const reached = new Map([[id, { id, depth: 0, cyclic: true }]]);
+  const reached = new Map([[id, { id, depth: 0, cyclic: true, runs: false }]]);
   for (const from of reached.values()) {
-    for (const { [to]: next, cyclic } of steps.get(from.id) ?? []) {
-      if (!reached.has(next)) {
+    for (const { [to]: next, cyclic, runs = false } of stepsFrom(from.id) ??
+      []) {
+      const known = reached.get(next);
+      if (known) {
+        known.runs &&= runs;
+      } else {
         reached.set(next, {
           id: next,
           depth: from.depth + 1,
           cyclic: from.cyclic && cyclic,
+          runs,
         });
       }
     }
@@ -88,10 +100,22 @@ export class DependencyGraph {
 
   /** All upstreams at any depth, nearest first. */
   above(id: number): Relative[] {
-    return walk(id, this.upstreams, 'upstreamId');
+    return walk(id, from => this.upstreams.get(from), 'upstreamId');
   }
 
-  below(id: number): Relative[] {
-    return walk(id, this.dependants, 'dashboardId');
+  /** All dependants at any depth, nearest first, beginning with some of the direct links. */
+  below(id: number, links = this.dependants.get(id)): Relative[] {
+    return walk(
+      id,
+      from => (from === id ? links : this.dependants.get(from)),
+      'dashboardId',
+    );
+  }
+
+  /** The links along which data flows: a job runs a model, but is not read by it. */
+  withoutJobs(): DependencyGraph {
+    return new DependencyGraph(
+      [...this.upstreams.values()].flat().filter(link => !link.runs),
+    );
   }
 }

@@ -9,10 +9,12 @@ import {
   isHalted,
   raisesAlarm,
   troubleOf,
+  withoutExplainedFailure,
   type UpstreamState,
 } from '../status/verdict';
 import { loadGraph } from './dependencies';
-import type { DependencyGraph } from './graph';
+import type { Dependency, DependencyGraph, Relative } from './graph';
+import { traceReads, type Reads } from './traceReads';
 
 /**
  * Whether an upstream makes a dependant's data suspect. An upstream whose data
@@ -33,6 +35,39 @@ export function isCause(
     (upstream.readWhileBroken && !cyclic) ||
     isGone(upstream, now)
   );
+}
+
+/** A job whose failure its failed models explain says nothing of the models that it built well. */
+export function isCauseThrough(
+  upstream: Status,
+  { cyclic, runs }: Pick<Dependency, 'cyclic' | 'runs'>,
+  now: number,
+): boolean {
+  return isCause(
+    runs ? withoutExplainedFailure(upstream) : upstream,
+    cyclic,
+    now,
+  );
+}
+
+/** The direct links along which the trouble of a dashboard may pass. */
+function linksFrom(
+  cause: Status,
+  graph: DependencyGraph,
+  now: number,
+): Dependency[] {
+  return (graph.dependants.get(cause.dashboardId) ?? []).filter(
+    ({ runs }) => !runs || isCauseThrough(cause, { cyclic: false, runs }, now),
+  );
+}
+
+/** What lies in the way of a dashboard's trouble, nearest first. */
+export function affectedBy(
+  cause: Status,
+  graph: DependencyGraph,
+  now: number,
+): Relative[] {
+  return graph.below(cause.dashboardId, linksFrom(cause, graph, now));
 }
 
 /** The state that an upstream gives the dependants that it reaches. */
@@ -59,7 +94,11 @@ function reachedBy(
     cyclic: true,
   }));
   for (const { cause, ...from } of front) {
-    for (const step of graph.dependants.get(from.id) ?? []) {
+    const steps =
+      from.id === cause.dashboardId
+        ? linksFrom(cause, graph, now)
+        : graph.dependants.get(from.id);
+    for (const step of steps ?? []) {
       const id = step.dashboardId;
       const cyclic = from.cyclic && step.cyclic;
       const seen = isCause(cause, cyclic, now) ? reached : passedThrough;
@@ -101,6 +140,20 @@ export async function traceStoredTrouble(
   return traceTrouble(graph, [...upstreams.values()], now);
 }
 
+/** The same for what the things with `deadline: upstream` among some dashboards read. */
+export async function traceStoredReads(
+  db: Knex,
+  statuses: Status[],
+): Promise<Map<number, Reads>> {
+  const isReader = (status: Status): boolean => status.deadline === 'upstream';
+  const ids = statuses.filter(isReader).map(status => status.dashboardId);
+  const graph = await loadGraph(db, ids, 'above');
+  const all = await getStatuses(db, [...ids, ...graph.dependants.keys()]);
+  return traceReads(graph, [...all.values()].filter(isReader), id =>
+    all.get(id)!,
+  );
+}
+
 /**
  * The last time at which an upstream of a dashboard was in trouble, which is
  * Infinity while one is. Past trouble on a cycle is left out, since runs that
@@ -131,7 +184,9 @@ export async function findLastUpstreamTrouble(
   status: Status,
   now: number,
 ): Promise<number> {
-  const graph = await loadGraph(db, [status.dashboardId], 'above');
+  const graph = (
+    await loadGraph(db, [status.dashboardId], 'above')
+  ).withoutJobs();
   const upstreams = await getStatuses(db, [...graph.dependants.keys()]);
   return lastUpstreamTrouble(graph, id => upstreams.get(id)!, status, now);
 }

@@ -6,6 +6,7 @@ import {
   dashboardsQuerySchema,
   diagnosisSchema,
   facetsSchema,
+  lineageSchema,
   pageSchema,
   schedulePreviewBodySchema,
   schedulePreviewSchema,
@@ -67,6 +68,14 @@ export function dashboardRoutes({
       path: `${DASHBOARD}/diagnosis`,
       reply: diagnosisSchema,
       handle: ({ caller, ref }) => dashboards.diagnosis(caller, ref),
+    }),
+    route({
+      id: 'getLineage',
+      summary: 'What it reads and what reads it, at any depth, with verdicts',
+      method: 'get',
+      path: `${DASHBOARD}/lineage`,
+      reply: lineageSchema,
+      handle: ({ caller, ref }) => dashboards.lineage(caller, ref),
     }),
     route({
       id: 'getTimeline',

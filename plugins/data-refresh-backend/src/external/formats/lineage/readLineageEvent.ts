@@ -1,9 +1,11 @@
 import { compact, uniqBy } from 'lodash';
+import type { ReportedTables } from '../../../catalog/tables/reportedTables';
 import type { Report, ReportedCheck } from '../../reports/Report';
 import { fingerprint } from '../names';
 import { parseEvent, type Job, type RunEvent } from './parseEvent';
 import { toChecks } from './toChecks';
 import { toAncestorRun, toRun } from './toRun';
+import { toTables } from './toTables';
 
 const NO_RUN = 'An event of type OTHER, or of none, does not change a run.';
 const OF_RUNS = 'OpenLineage';
@@ -12,6 +14,7 @@ const OF_RUNS = 'OpenLineage';
 export interface JobReport {
   job: Job;
   report: Report;
+  tables: ReportedTables;
 }
 
 function groupOfRun(runId: string): string {
@@ -48,8 +51,18 @@ export function readLineageEvent(body: unknown): JobReport[] {
   // dbt numbers a model's statements, so one that failed may never run again under its name.
   const ancestors =
     event.dbtJobType === 'SQL' ? [] : compact([event.parent, event.root]);
+  const named = {
+    at: event.time,
+    reads: toTables(event.inputs),
+    writes: toTables(event.outputs),
+  };
+  const own = ownReport(event);
   const reports = [
-    { job: event.job, report: ownReport(event) },
+    {
+      job: event.job,
+      report: own,
+      tables: { ...named, runId: event.runId, endsRun: !!own.listings },
+    },
     ...ancestors.map(ancestor => ({
       job: ancestor.job,
       report: {
@@ -57,6 +70,7 @@ export function readLineageEvent(body: unknown): JobReport[] {
         checks: checksOf(event, ancestor.run.runId),
         at: event.time,
       },
+      tables: { ...named, runId: ancestor.run.runId, endsRun: false },
     })),
   ];
   return uniqBy(reports, ({ job }) =>

@@ -1,4 +1,5 @@
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
+import { pick } from 'lodash';
 import { loginSecrets, type DatabaseSettings } from '../databaseSettings';
 import { mysqlSettingsSchema, toLogin } from './mysqlSettings';
 
@@ -8,5 +9,6 @@ export const mysqlSourceType: QuerySourceType<DatabaseSettings> = {
   settingsSchema: mysqlSettingsSchema,
   driverPath:
     require.resolve('backstage-plugin-data-refresh-backend/mysql-driver'),
+  address: ({ url }) => pick(toLogin(url), 'host', 'port', 'database'),
   secrets: settings => loginSecrets(settings, toLogin(settings.url)),
 };

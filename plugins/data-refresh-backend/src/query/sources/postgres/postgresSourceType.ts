@@ -42,5 +42,13 @@ export const postgresSourceType: QuerySourceType<DatabaseSettings> = {
   settingsSchema: postgresSettingsSchema,
   driverPath:
     require.resolve('backstage-plugin-data-refresh-backend/postgres-driver'),
+  address({ url }) {
+    const { host, port, database, user } = parse(url);
+    return {
+      host: host!,
+      port: Number(port) || undefined,
+      database: database || user,
+    };
+  },
   secrets: settings => loginSecrets(settings, parse(settings.url)),
 };
