@@ -108,6 +108,10 @@ export interface Config {
         schedules?: {
           [tag: string]: string | { [key: string]: string | string[] };
         };
+        /** `dbt`: the profile's target for production. Default: that of the first results. */
+        target?: string;
+        /** `dbt`: globs over production's `schema` or `database.schema`. Default: those of the last manifest. */
+        schemas?: string | string[];
         /** Globs over names, or `tag:`, `type:`, `owner:` or `id:` and a glob. */
         include?: string | string[];
         exclude?: string | string[];

@@ -44,6 +44,8 @@ const projectSchema = ({ settings, sources }: SourceContext) =>
     schedules: z
       .record(z.string(), scheduleInputSchema(settings.timezone))
       .default({}),
+    target: text.optional(),
+    schemas: listOf(text).optional(),
     include: listOf(text).optional(),
     exclude: listOf(text).default([]),
     allowedLocations: allowedLocationsSchema.default([]),

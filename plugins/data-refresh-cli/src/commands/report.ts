@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { readFile } from 'node:fs/promises';
 import type { Receipt } from 'backstage-plugin-data-refresh-common';
 import type { Command } from 'commander';
 import { CliError } from '../CliError';
@@ -9,10 +7,8 @@ import { explain } from '../portal/explain';
 import { onDashboard } from '../portal/onDashboard';
 import type { Session } from '../Session';
 import { DASHBOARD } from './arguments';
-
-const RESULTS = ['sources.json', 'freshness.json', 'run_results.json'];
-// The manifest goes last, so that no failure ends before the new results are in.
-const ARTIFACTS = [...RESULTS, 'manifest.json'];
+import { ARTIFACTS, findArtifacts, RESULTS } from './dbtFiles';
+import { addReportProject } from './reportProject';
 
 type Nodes = Record<
   string,
@@ -49,21 +45,6 @@ function withoutNodeDetails(artifact: Record<string, unknown>): object {
   };
 }
 
-async function findArtifacts(path: string): Promise<string[]> {
-  if (existsSync(path) && !(await stat(path)).isDirectory()) {
-    return [path];
-  }
-  const files = ARTIFACTS.map(name => join(path, name)).filter(file =>
-    existsSync(file),
-  );
-  if (!files.some(file => RESULTS.includes(basename(file)))) {
-    throw new CliError(
-      `There is no ${RESULTS.join(' or ')} in ${path}. Run dbt first, or name its target folder.`,
-    );
-  }
-  return files;
-}
-
 async function readArtifact(file: string): Promise<object> {
   const text = new TextDecoder().decode(await readFile(file));
   try {
@@ -85,9 +66,11 @@ function describe({
 }
 
 export function addReport(program: Command, session: Session): void {
-  program
+  const report = program
     .command('report')
-    .description("send another tool's results")
+    .description("send another tool's results");
+  addReportProject(report, session);
+  report
     .command('dbt')
     .description(`send dbt's ${ARTIFACTS.join(', ')}`)
     .argument('<dashboard>', DASHBOARD)
@@ -97,7 +80,7 @@ export function addReport(program: Command, session: Session): void {
       const receipts = [];
       // One bad file must not keep the others from the portal.
       const failures = [];
-      for (const file of await findArtifacts(path)) {
+      for (const file of await findArtifacts(path, RESULTS)) {
         try {
           const artifact = await readArtifact(file);
           const receipt = await onDashboard(client, typed, ref =>

@@ -56,6 +56,33 @@ export const receiptSchema = z
 
 export type Receipt = z.infer<typeof receiptSchema>;
 
+const airflowId = z.string().max(250).optional();
+
+/** The Airflow task that ran dbt, if one did. */
+export const artifactQuerySchema = z.strictObject({
+  dag: airflowId,
+  dagRun: airflowId,
+  task: airflowId,
+  attempt: z.coerce.number<string | number>().int().positive().optional(),
+});
+
+export type ArtifactQuery = z.infer<typeof artifactQuerySchema>;
+
+export const artifactReceiptSchema = z
+  .object({
+    type: z.enum(['manifest', 'results', 'freshness']),
+    outcome: z
+      .enum(['recorded', 'kept', 'outdated', 'ignored'])
+      .describe(
+        "`kept` results count once a manifest shows them to be production's",
+      ),
+    nodes: count.describe('How many things it lists, or has results for'),
+    note: z.string().optional(),
+  })
+  .meta({ id: 'ArtifactReceipt' });
+
+export type ArtifactReceipt = z.infer<typeof artifactReceiptSchema>;
+
 export const statusCheckSchema = z
   .object({
     answered: z.boolean(),

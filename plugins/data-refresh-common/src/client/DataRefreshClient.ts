@@ -7,6 +7,8 @@ import type {
   CheckProposals,
   CompareQuery,
   CompareRunsQuery,
+  ArtifactQuery,
+  ArtifactReceipt,
   Comparison,
   ConnectionTest,
   Dashboard,
@@ -267,6 +269,22 @@ export class DataRefreshClient implements DataRefreshApi {
     query: CompareRunsQuery,
   ): Promise<RunComparison> {
     return this.get(dashboardPath(entityRef, 'compare'), query);
+  }
+
+  /** Posts one of a dbt project's artifacts, compressed with gzip. */
+  async postArtifact(
+    project: string,
+    gzipped: Blob,
+    query: ArtifactQuery = {},
+  ): Promise<ArtifactReceipt> {
+    const headers = {
+      'Content-Type': 'application/json',
+      'Content-Encoding': 'gzip',
+    };
+    const init = { method: 'POST', headers, body: gzipped };
+    return (
+      await this.request(['projects', project, 'artifacts'], query, init)
+    ).json();
   }
 
   compare(

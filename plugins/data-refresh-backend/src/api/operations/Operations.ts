@@ -6,6 +6,7 @@ import type { Plans } from '../../refresh/plans/Plans';
 import type { Executor } from '../../refresh/runner/createExecutor';
 import type { Board } from '../../verdict/board/Board';
 import { AlertOperations } from './AlertOperations';
+import { ArtifactOperations } from './ArtifactOperations';
 import { CheckOperations } from './CheckOperations';
 import { ComparisonOperations } from './ComparisonOperations';
 import { DashboardOperations } from './DashboardOperations';
@@ -25,6 +26,7 @@ import { SourceOperations } from './SourceOperations';
 /** Everything a caller can ask for, with the access rules applied. */
 export interface Operations {
   alerts: AlertOperations;
+  artifacts: ArtifactOperations;
   checks: CheckOperations;
   dashboards: DashboardOperations;
   data: DataOperations;
@@ -60,6 +62,7 @@ export function createOperations(
   );
   return {
     alerts: new AlertOperations(context, presenter),
+    artifacts: new ArtifactOperations(context),
     checks: new CheckOperations(context, tools),
     dashboards,
     data: new DataOperations(context, board, tools),

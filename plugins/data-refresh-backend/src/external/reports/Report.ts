@@ -27,6 +27,8 @@ export interface ReportedRun extends RunReport {
   streams?: PartReport[];
   /** The models that `target.models` left out. They count once it is edited to take them in. */
   unwanted?: PartReport[];
+  /** It was not run because something upstream failed, so its data is suspect until it is. */
+  skipped?: boolean;
   /** For senders that number no attempts: when `status` came about. */
   statusAt?: number;
   /** A job that this run started, and when it came into that state. */
@@ -77,6 +79,22 @@ export interface Report {
 export interface Delivery {
   dashboard: DashboardRecord;
   reports: Report[];
+  build?: BuildFacts;
+}
+
+/**
+ * What is known of a table from the tool that builds it and its upstreams. One
+ * report then repairs a whole chain, so the tool's times must decide what was read when.
+ */
+export interface BuildFacts {
+  /** Since when its present rows have been in place, with no test failing. */
+  soundSince: number;
+  /** No later than this, it stopped reading the upstreams that it no longer has. */
+  rewiredAt: number;
+  /** It was built from rows that have since failed a test. */
+  readBadRows: boolean;
+  /** Its runs copy nothing from upstream, so they cannot leave it suspect. */
+  holdsNoData: boolean;
 }
 
 export const MAX_DETAIL = 10_000;
@@ -87,19 +105,22 @@ const scrubberOf = memoize((sources: Sources) =>
   createScrubber(secretsOf(sources)),
 );
 
+/** A tool's own words, free of our secrets. They are cut last, since half a secret would not be recognised. */
+export function scrubbed(sources: Sources, text: string, most: number): string {
+  return scrubberOf(sources)(text.slice(0, most + 2000)).slice(0, most);
+}
+
 /** Makes what came from outside fit to store: free of our secrets, bounded, and in whole numbers. */
 export function cleanReport(
   sources: Sources,
   { run, checks, listings, ...rest }: Report,
 ): Report {
-  const scrub = scrubberOf(sources);
   const name = (text: string): string =>
     shorten(text)
       .replace(/\p{Cc}/gu, ' ')
       .toWellFormed();
-  // Cut last: half a secret would no longer be recognised.
   const prose = (text: string, most: number): string =>
-    scrub(text.slice(0, most + 2000)).slice(0, most);
+    scrubbed(sources, text, most);
   const whole = (value?: number): number | undefined =>
     value !== undefined && value >= 0 && value <= Number.MAX_SAFE_INTEGER
       ? Math.floor(value)

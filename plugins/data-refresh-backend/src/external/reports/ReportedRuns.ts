@@ -1,4 +1,4 @@
-import { isEqual, pick } from 'lodash';
+import { isEqual, isMatch, pick } from 'lodash';
 import { DAY } from '../../platform/time';
 import { newRun } from '../../refresh/runs/enqueueRuns';
 import { failureOf } from '../../refresh/runs/failures';
@@ -19,7 +19,7 @@ import type {
 import type { Endings } from './Endings';
 import { isExplained } from './isExplained';
 import { isFinal, mergeReport, readMerged } from './mergeReport';
-import type { ReportedRun } from './Report';
+import type { BuildFacts, ReportedRun } from './Report';
 import { standingOf, worstPartsOf } from './standing';
 import { beganAt, toRunFields } from './toRunFields';
 
@@ -48,6 +48,7 @@ function asEnded(run?: RunRecord): EndedRun | undefined {
  */
 export class ReportedRuns {
   private runCount: number;
+  private readonly recoveredAt: number | null;
   private readonly runs = new Map<string | null, RunRecord>();
   /** The runs that have changed, each with what it was before. */
   readonly changed = new Map<RunRecord, RunRecord>();
@@ -58,8 +59,10 @@ export class ReportedRuns {
     private readonly locked: LockedStatuses,
     readonly dashboard: DashboardRecord,
     readonly endings: Endings,
+    readonly build?: BuildFacts,
   ) {
     this.runCount = this.status.runCount;
+    this.recoveredAt = this.status.recoveredAt;
   }
 
   get status(): Status {
@@ -154,19 +157,44 @@ export class ReportedRuns {
     return [...this.runs.values()].find(run => run.id === servedRunId);
   }
 
-  /** The runs whose end has just been learnt. */
-  get justEnded(): RunRecord[] {
-    return [...this.changed]
-      .filter(
-        ([run, before]) => isFinal(run.status) && run.status !== before.status,
-      )
-      .map(([run]) => run);
+  /** The runs that are to be held against upstream trouble: those that have just ended, or that a build puts in doubt or may clear. */
+  get toTrace(): RunRecord[] {
+    const { build, served, status } = this;
+    const ended = [...this.changed].flatMap(([run, before]) =>
+      isFinal(run.status) && run.status !== before.status ? run : [],
+    );
+    if (build?.holdsNoData) {
+      return [];
+    }
+    return build && served && (build.readBadRows || status.readWhileBroken)
+      ? [...ended, served]
+      : ended;
   }
 
   /** Trouble that was over before the dashboard was first seen does not count against an imported run. */
   noteUpstreamTrouble(run: RunRecord, lastTroubleAt: number): void {
     const since = Math.max(run.queuedAt, this.status.firstSeenAt);
     this.set(run, { readWhileBroken: lastTroubleAt > since });
+  }
+
+  /** Dates the end of its trouble, and of the trouble of upstreams that it has lost, by its build. */
+  backdate(): void {
+    const { build, status } = this;
+    if (!build) {
+      return;
+    }
+    const { dashboardId, recoveredAt, unlinkedTroubleAt } = status;
+    const facts = {
+      recoveredAt:
+        recoveredAt === this.recoveredAt
+          ? recoveredAt
+          : Math.min(recoveredAt!, build.soundSince),
+      unlinkedTroubleAt:
+        unlinkedTroubleAt && Math.min(unlinkedTroubleAt, build.rewiredAt),
+    };
+    if (!isMatch(status, facts)) {
+      this.locked.record(dashboardId, { type: 'backdated', facts });
+    }
   }
 
   /** How the runs stand. The changed ones must have been stored. */
@@ -194,9 +222,9 @@ export class ReportedRuns {
       good: asEnded(ended.findLast(run => run.status === 'succeeded')),
       active: all.findLast(run => run.finishedAt === null),
       served,
-      readWhileBroken: runs.some(
-        run => run.readWhileBroken && dataFrom.includes(run.id),
-      ),
+      readWhileBroken:
+        !!ended.at(-1)?.reported?.skipped ||
+        runs.some(run => run.readWhileBroken && dataFrom.includes(run.id)),
       worstParts: worstPartsOf(standing),
       runCount: this.runCount,
     };

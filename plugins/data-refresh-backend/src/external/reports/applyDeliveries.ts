@@ -114,16 +114,17 @@ async function settle(
   const troubleAbove = await traceUpstreams(
     locked,
     histories.flatMap(each =>
-      each.justEnded.length > 0 ? each.dashboard.id : [],
+      each.toTrace.length > 0 ? each.dashboard.id : [],
     ),
     new Set(map(statuses, 'dashboardId')),
   );
   const ended = [];
   for (const history of histories) {
-    const { status: before, justEnded } = history;
+    history.backdate();
+    const { status: before, toTrace } = history;
     const { dashboardId } = before;
-    const troubleAt = justEnded.length > 0 ? troubleAbove(before) : 0;
-    justEnded.forEach(run => history.noteUpstreamTrouble(run, troubleAt));
+    const troubleAt = toTrace.length > 0 ? troubleAbove(before) : 0;
+    toTrace.forEach(run => history.noteUpstreamTrouble(run, troubleAt));
     const judged = await history.judge();
     const active =
       waiting.find(run => run.id === before.activeRunId) ?? judged.active;
@@ -131,6 +132,8 @@ async function settle(
       type: 'reported',
       history: { ...judged, active },
     });
+
+    history.backdate();
 
     const after = history.status;
     const isNew = hasNewData(before, after);
@@ -181,9 +184,9 @@ export async function applyDeliveries(
     deliveries.map(({ dashboard }) => get(dashboard.id)),
     now,
   );
-  const all = deliveries.map(({ dashboard, reports }) => {
+  const all = deliveries.map(({ dashboard, reports, build }) => {
     const endings = endingsOf.get(dashboard.id)!;
-    const history = new ReportedRuns(locked, dashboard, endings);
+    const history = new ReportedRuns(locked, dashboard, endings, build);
     return { dashboard, reports: inOrder(reports), endings, history };
   });
   await loadRuns(locked, map(all, 'history'), {

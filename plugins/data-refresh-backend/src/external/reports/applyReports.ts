@@ -1,3 +1,4 @@
+import type { Knex } from 'knex';
 import { map, uniq } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { inTransaction } from '../../platform/database/transaction';
@@ -39,28 +40,42 @@ export function applyReports(
 }
 
 /**
- * Locks a dashboard that refreshes elsewhere, and tells those that run after it
- * if `change` gives it a newer good run.
+ * Locks dashboards that refresh elsewhere, and tells those that run after them
+ * if `change` gives one a newer good run.
  */
-export async function changeOutside<T>(
+export async function changeAllOutside<T>(
   context: SourceContext,
-  dashboardId: number,
+  tx: Knex.Transaction,
+  ids: number[],
+  change: (
+    locked: LockedStatuses<SourceContext>,
+    dashboards: Map<number, DashboardRecord>,
+  ) => Promise<T>,
+): Promise<T> {
+  const followers = await findFollowers(tx, ids);
+  return reconcile(context, tx, [...ids, ...followers], async locked => {
+    for (const id of ids) {
+      await correctTimes(locked, id);
+    }
+    const result = await change(locked, await getDashboards(tx, ids));
+    await updateFollowers(locked, followers, ids);
+    return result;
+  });
+}
+
+/** The same for one dashboard, in a transaction of its own. */
+export function changeOutside<T>(
+  context: SourceContext,
+  id: number,
   change: (
     locked: LockedStatuses<SourceContext>,
     dashboard: DashboardRecord,
   ) => Promise<T>,
 ): Promise<T> {
-  const followers = await findFollowers(context.db, [dashboardId]);
   return inTransaction(context.db, tx =>
-    reconcile(context, tx, [dashboardId, ...followers], async locked => {
-      await correctTimes(locked, dashboardId);
-      const result = await change(
-        locked,
-        (await getDashboards(tx, [dashboardId])).get(dashboardId)!,
-      );
-      await updateFollowers(locked, followers, [dashboardId]);
-      return result;
-    }),
+    changeAllOutside(context, tx, [id], (locked, dashboards) =>
+      change(locked, dashboards.get(id)!),
+    ),
   );
 }
 

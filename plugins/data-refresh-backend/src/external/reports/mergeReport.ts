@@ -95,6 +95,7 @@ function factsOf(report: ReportedRun, at: number, now: number): Reported {
   say('status', status, attempt, ORDER.indexOf(status));
   say('attempt', report.attempt, attempt);
   say('partial', report.partial || undefined);
+  say('skipped', report.skipped);
   say('unwanted', report.unwanted);
   say('incremental', report.incremental || undefined);
   latest('stage', report.stage, RUN_STAGES.indexOf(report.stage!));

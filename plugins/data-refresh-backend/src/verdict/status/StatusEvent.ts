@@ -68,5 +68,7 @@ export type StatusEvent =
   | Sets<'checks', 'maxAge' | 'checksPassUntil' | 'checksDueAt' | 'checkRunId'>
   | Sets<'planned', 'plan' | 'lapsesAt'>
   | Sets<'unlinked', 'unlinkedTroubleAt'>
+  /** Another tool has said when trouble really ended, which was before its report came. */
+  | Sets<'backdated', 'recoveredAt' | 'unlinkedTroubleAt'>
   | Sets<'muted', 'mute'>
   | Sets<'reviewed', 'openIncidents' | 'reviewAt' | 'reviewOnChange'>;

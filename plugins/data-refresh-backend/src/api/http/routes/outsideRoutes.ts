@@ -1,4 +1,6 @@
 import {
+  artifactQuerySchema,
+  artifactReceiptSchema,
   dashboardSchema,
   dismissalBodySchema,
   pageSchema,
@@ -103,6 +105,20 @@ export function outsideRoutes(operations: Operations): Route[] {
     ...pingRoutes(operations),
     ...reportRoutes(operations, false),
     ...reportRoutes(operations, true),
+    route({
+      id: 'postArtifact',
+      summary:
+        "Post a dbt project's manifest.json, run_results.json, sources.json or freshness.json",
+      method: 'post',
+      path: '/projects/:name/artifacts',
+      projectKey: true,
+      query: artifactQuerySchema,
+      body: z.unknown(),
+      rawBody: true,
+      reply: artifactReceiptSchema,
+      handle: ({ caller, params, request }) =>
+        operations.artifacts.post(caller, params.name, request),
+    }),
     route({
       id: 'checkStatus',
       summary: "Ask a watched dashboard's tool now, and say what it answered",

@@ -31,9 +31,9 @@ const resultsSchema = z.object({
     .nullish(),
 });
 
-const nodesSchema = z.record(z.string(), z.unknown());
+export const nodesSchema = z.record(z.string(), z.unknown());
 
-const nodeSchema = z.object({
+export const nodeSchema = z.object({
   config: z.object({ materialized: z.string().nullish() }).nullish(),
   attached_node: z.string().nullish(),
   depends_on: z.object({ nodes: z.array(z.string()).nullish() }).nullish(),
@@ -58,6 +58,7 @@ const resultSchema = z.object({
   timing: list.nullish(),
   adapter_response: z.looseObject({ rows_affected: count }).nullish(),
   compiled_code: z.string().nullish(),
+  relation_name: z.string().nullish(),
   batch_results: z.unknown().optional(),
   max_loaded_at: z.string().nullish(),
 });
@@ -90,6 +91,10 @@ export type Artifact = z.infer<typeof metadataSchema> &
     results: Result[];
   };
 
+export type Header = z.infer<typeof metadataSchema> & {
+  type: Artifact['type'] | 'manifest';
+};
+
 /** The ids of the nodes that a project has. */
 export type Manifest = z.infer<typeof metadataSchema> & {
   type: 'manifest';
@@ -119,7 +124,7 @@ export function isTest({ kind }: NodeId): boolean {
   return kind === 'test' || kind === 'unit_test';
 }
 
-function parseResult(entry: unknown, index: number): Result {
+export function parseResult(entry: unknown, index: number): Result {
   const path = `results[${index}]`;
   const result = parseInput(resultSchema, entry, path);
   const id = parseNodeId(result.unique_id);
@@ -141,10 +146,21 @@ export function nodesUnderTest(test: z.infer<typeof nodeSchema>): string[] {
     : (test.depends_on?.nodes ?? []);
 }
 
-/** Validates the fields that we read of an artifact. Throws an `InputError` that names the field at fault. */
-export function parseArtifact(body: unknown): Artifact | Manifest {
+/** Which artifact a body is, and when it was made. */
+export function parseHeader(body: unknown): Header {
   const { metadata } = parseInput(metadataSchema, body);
   const [, type] = SCHEMA_URL.exec(metadata.dbt_schema_version)!;
+  return { metadata, type: type as Header['type'] };
+}
+
+/** A file of results, with each result still to be parsed. */
+export function parseResultsFile(body: unknown): z.infer<typeof resultsSchema> {
+  return parseInput(resultsSchema, body);
+}
+
+/** Validates the fields that we read of an artifact. Throws an `InputError` that names the field at fault. */
+export function parseArtifact(body: unknown): Artifact | Manifest {
+  const { metadata, type } = parseHeader(body);
   if (type === 'manifest') {
     const {
       nodes,
@@ -166,11 +182,11 @@ export function parseArtifact(body: unknown): Artifact | Manifest {
     );
     return { metadata, type, ids, tested };
   }
-  const artifact = parseInput(resultsSchema, body);
+  const artifact = parseResultsFile(body);
   return {
     ...artifact,
     metadata,
-    type: type as Artifact['type'],
+    type,
     results: artifact.results.map(parseResult),
   };
 }

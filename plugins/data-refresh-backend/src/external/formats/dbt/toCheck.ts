@@ -33,7 +33,7 @@ const FRESHNESS_OUTCOMES = new Map([
   ['runtime error', outcome('error', 'Its freshness could not be measured.')],
 ]);
 
-export function toTestCheck(result: Result, scope: Scope): ReportedCheck {
+export function toTestCheck(result: Result, scope: Scope = {}): ReportedCheck {
   const known = TEST_OUTCOMES.get(result.status);
   return withoutUnknowns({
     name: testName(result.unique_id),

@@ -12,7 +12,7 @@ export function wasLeftAlone({ status }: Result): boolean {
   return status === 'no-op' || status === 'reused';
 }
 
-function stateOf(node: Result): PartReport['state'] {
+export function stateOf(node: Result): PartReport['state'] {
   // dbt 2 gives `warn` to a model that it built with a warning.
   if (node.status === 'success' || node.status === 'warn') {
     return 'succeeded';
@@ -22,7 +22,7 @@ function stateOf(node: Result): PartReport['state'] {
     : 'failed';
 }
 
-function isFault(node: Result): boolean {
+export function isFault(node: Result): boolean {
   return stateOf(node) !== 'succeeded' && !wasLeftAlone(node);
 }
 

@@ -1,0 +1,37 @@
+import type { IncomingMessage } from 'node:http';
+import { ConflictError } from '@backstage/errors';
+import {
+  quote,
+  type ArtifactReceipt,
+} from 'backstage-plugin-data-refresh-common';
+import { readBody } from '../../discovery/dbt/readBody';
+import { receiveArtifact } from '../../discovery/dbt/receiveArtifact';
+import { DBT, type DiscoveryContext } from '../../discovery/Project';
+import { requirePoster } from '../access/authorize';
+import type { Caller } from '../access/Caller';
+
+/** Takes in the files that dbt writes for a whole project. */
+export class ArtifactOperations {
+  constructor(private readonly context: DiscoveryContext) {}
+
+  async post(
+    caller: Caller,
+    name: string,
+    request: IncomingMessage,
+  ): Promise<ArtifactReceipt> {
+    const project = await requirePoster(this.context.projects, caller, name);
+    if (project.type !== DBT) {
+      throw new ConflictError(
+        `Project ${quote(name)} is of type ${project.type}. Only a dbt project takes artifacts.`,
+      );
+    }
+    return caller.audited('run-report', { project: name }, async () => {
+      const { build, ...receipt } = await receiveArtifact(
+        this.context,
+        project,
+        await readBody(request),
+      );
+      return receipt;
+    });
+  }
+}

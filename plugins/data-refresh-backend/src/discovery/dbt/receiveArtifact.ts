@@ -1,0 +1,49 @@
+import type { ArtifactReceipt } from 'backstage-plugin-data-refresh-common';
+import { parseHeader } from '../../external/formats/dbt/parseArtifact';
+import type { SourceContext } from '../../refresh/SourceContext';
+import type { Project } from '../Project';
+import { invocationOf, readBuild, type Build } from './Build';
+import { deliverResults } from './deliverResults';
+import { outlineOf } from './Outline';
+import { parseManifest } from './parseManifest';
+import { storeBuild, storeManifest } from './storeArtifacts';
+import { toListing } from './toListing';
+
+async function store(
+  context: SourceContext,
+  project: Project,
+  body: unknown,
+): Promise<ArtifactReceipt & { build?: Build }> {
+  const now = context.clock();
+  const { type, metadata } = parseHeader(body);
+  if (type === 'manifest') {
+    const nodes = await parseManifest(body);
+    const outline = outlineOf(nodes, Math.min(metadata.generated_at, now));
+    const fate = await storeManifest(context, project, {
+      invocation: invocationOf({ type, metadata }),
+      outline,
+      listing: toListing(nodes, outline, project.source),
+    });
+    return { type, nodes: outline.nodes.length, ...fate };
+  }
+  const build = await readBuild(body, { type, metadata }, context.sources, now);
+  return {
+    type: type === 'run-results' ? 'results' : 'freshness',
+    nodes: build.results.length,
+    ...(await storeBuild(context, project, build)),
+    build,
+  };
+}
+
+/** Takes in one of dbt's artifacts. By the time it resolves, the entities that exist show it. */
+export async function receiveArtifact(
+  context: SourceContext,
+  project: Project,
+  body: unknown,
+): Promise<ArtifactReceipt & { build?: Build }> {
+  const received = await store(context, project, body);
+  if (received.outcome === 'recorded') {
+    await deliverResults(context, project.name);
+  }
+  return received;
+}
