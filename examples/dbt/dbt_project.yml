@@ -1,0 +1,6 @@
+name: roastery
+profile: roastery
+flags:
+  send_anonymous_usage_stats: false
+models:
+  +materialized: table
