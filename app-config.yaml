@@ -85,6 +85,11 @@ dataRefresh:
       tables:
         orders: ../../examples/data/orders.csv
       allowedLocations: ['file:**/examples/**']
+  projects:
+    # `npm start` posts its artifacts. It was built once, so it has no schedule.
+    roastery:
+      type: dbt
+      owner: group:default/operations
   plans:
     # Expired, to show what a lapse looks like.
     marketplace:

@@ -1,4 +1,5 @@
 const { PlainError, interrupted } = require('./main');
+const { postExample } = require('./postExample');
 const { tokenFile } = require('./token');
 const { waitForOk } = require('./waitForOk');
 
@@ -21,6 +22,7 @@ async function serve(exit, { appUrl, backendUrl, takesToken }) {
       console.log(
         `  A token for MCP and the command line is in ${tokenFile}\n`,
       );
+      await postExample(backendUrl, exited.signal);
     }
   };
 

@@ -1,5 +1,12 @@
 // @ts-check
 
+/** @param {import('knex').Knex.CreateTableBuilder} table */
+function belongsToProject(table) {
+  const column = table.text('project').notNullable();
+  column.references('projects.name').onDelete('CASCADE');
+  return column;
+}
+
 /** @param {import('knex').Knex} knex */
 exports.up = async function up(knex) {
   await knex.schema.createTable('dbt_evidence', table => {
@@ -14,7 +21,7 @@ exports.up = async function up(knex) {
   });
   await knex.schema.createTable('dbt_projects', table => {
     table.comment('What is known of the production builds of a dbt project');
-    table.text('project').primary();
+    belongsToProject(table).primary();
     table.text('outline');
     table.text('target');
     table.text('other_builds').notNullable();
@@ -23,7 +30,7 @@ exports.up = async function up(knex) {
   });
   await knex.schema.createTable('dbt_results', table => {
     table.comment('The newest result of each outcome, for each dbt node');
-    table.text('project').notNullable();
+    belongsToProject(table);
     table.text('subject').notNullable();
     table.text('outcome').notNullable();
     table.bigInteger('at').notNullable();
@@ -32,7 +39,7 @@ exports.up = async function up(knex) {
   });
   await knex.schema.createTable('dbt_waiting', table => {
     table.comment('Files of dbt results that wait for a manifest');
-    table.text('project').notNullable();
+    belongsToProject(table);
     table.text('hash').notNullable();
     table.bigInteger('at').notNullable();
     table.text('build').notNullable();

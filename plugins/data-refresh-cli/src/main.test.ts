@@ -14,6 +14,7 @@ import {
   BROKEN,
   describePortal,
   eventually,
+  FakeDbt,
   manifest,
   runResults,
 } from './__testUtils__/backend';
@@ -337,6 +338,47 @@ describePortal(
         (await cli(['report', 'dbt', 'export', directory.path])).code,
       ).toBe(0);
       expect((await json('status export')).checks.total).toBe(0);
+    });
+
+    it("sends a project's folder, and from an Airflow task its ids", async () => {
+      const shop = { type: 'dbt', owner: 'group:default/finance' };
+      const { portal, replica, cli, json } = await setUp(undefined, {
+        projects: { shop },
+      });
+      const queries = [];
+      replica.server.prependListener('request', ({ url }) =>
+        queries.push(url.split('?')[1]),
+      );
+      const dbt = new FakeDbt(portal, { orders: {}, 'seed.rates': {} });
+      const send = (files, env?) => {
+        directory.setContent({
+          'manifest.json': JSON.stringify(files.manifest),
+          'run_results.json': JSON.stringify(files.results),
+        });
+        return cli(['report', 'project', 'shop', directory.path], env);
+      };
+
+      const inAirflow = {
+        AIRFLOW_CTX_DAG_ID: 'etl',
+        AIRFLOW_CTX_DAG_RUN_ID: 'a+b',
+        AIRFLOW_CTX_TASK_ID: 'dbt',
+        AIRFLOW_CTX_TRY_NUMBER: '2',
+      };
+      expect(
+        await send(dbt.run({ 'seed.rates': 'error' }), inAirflow),
+      ).toMatchObject({
+        code: 0,
+        out: has('manifest.json: recorded, with 2 nodes.'),
+      });
+      expect(queries[0]).toBe('dag=etl&dagRun=a%2Bb&task=dbt&attempt=2');
+
+      // Only its manifest shows that a developer's `dbt seed` is not production's.
+      const seeded = dbt.run({}, { select: ['seed.rates'], schema: 'mine' });
+      expect((await send(seeded)).out).toContain('ignored');
+      await replica.discover();
+      expect((await json('status resource:shop/rates')).verdict).toBe(
+        'failing',
+      );
     });
 
     it('discovers the targets that have no dashboard', async () => {

@@ -4,6 +4,7 @@ import { availableParallelism, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { dataViewer } from './dataViewer';
+import { dbtBuild } from './dbtBuild';
 import { formatFigure, isMissed, type Figure } from './Figure';
 import { emptyHerd, queriedHerd } from './herd';
 import { largeRefresh } from './largeRefresh';
@@ -15,6 +16,7 @@ const BENCHMARKS: Record<string, (scale: number) => AsyncIterable<Figure>> = {
   small: scale => queriedHerd(10_000 * scale),
   large: scale => largeRefresh(1_000_000 * scale),
   reads: scale => reads(10_000 * scale),
+  dbt: dbtBuild,
   viewer: scale => dataViewer(1_000_000 * scale),
 };
 

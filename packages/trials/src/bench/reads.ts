@@ -3,7 +3,7 @@ import type { Figure } from './Figure';
 import { idleSweep } from './idleSweep';
 import { populate } from './populate';
 import { createSales, ROWS_A_DASHBOARD } from './sales';
-import { timeReads, type ReadTimes } from './timeReads';
+import { readFigures, timeReads, type ReadTimes } from './timeReads';
 
 async function measure(
   source: Database,
@@ -28,27 +28,21 @@ export async function* reads(size: number): AsyncIterable<Figure> {
   const beside = `${size / 10} dashboards`;
 
   for (const [policy, { steady, first }] of Object.entries(large.policies)) {
-    const { empty, ...times } = steady;
-    const floor = {
-      unit: 'ms',
-      beside: 'an empty route',
-      baseline: empty,
-    } as const;
-    for (const [read, value] of Object.entries(times)) {
-      const figure = {
-        ...floor,
-        name: `${read}, ${policy} policy, p95`,
-        value,
-      };
-      yield { ...figure, target: read === 'summary' ? 5 : 10 };
+    const setting = `${policy} policy`;
+    const smaller = readFigures(small.policies[policy].steady, setting);
+    for (const [index, figure] of readFigures(steady, setting).entries()) {
+      yield figure;
       yield {
         ...figure,
         beside,
-        baseline: small.policies[policy].steady[read],
+        baseline: smaller[index].value,
+        target: undefined,
       };
     }
     yield {
-      ...floor,
+      unit: 'ms',
+      beside: 'an empty route',
+      baseline: steady.empty,
       name: `summary that asks the ${policy} policy, median`,
       value: first,
     };

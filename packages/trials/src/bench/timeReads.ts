@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DASHBOARD_SORTS } from 'backstage-plugin-data-refresh-common';
 import { mapValues } from 'lodash';
 import { nameOf } from '../rig/entities';
-import { SCHEMA } from '../rig/Portal';
+import { SCHEMA, type Portal } from '../rig/Portal';
 import { EMPTY_ROUTE } from './bystander';
 import type { Company } from './Company';
-import { percentile } from './Figure';
+import { percentile, type Figure } from './Figure';
 import { timeRequest } from './timeRequest';
 
 const API = '/api/data-refresh';
@@ -19,7 +19,6 @@ const PATHS: Record<string, string> = {
     ]),
   ),
   history: `${API}/runs?limit=50`,
-  'history of one': `${API}/dashboards/resource/default/${nameOf(0)}/runs?limit=50`,
 };
 const WARM_UP_ROUNDS = 100;
 const ROUNDS = 400;
@@ -32,25 +31,52 @@ export interface ReadTimes {
   first: number;
 }
 
-/** Times the reads of a user. They take turns, so all meet the same machine. */
+/** The p95 of each read of a user. They take turns, so all meet the same machine. */
+export async function timeSteadyReads(
+  portal: Portal,
+  { database, size }: Pick<Company, 'database' | 'size'>,
+  dashboard = `resource/default/${nameOf(0)}`,
+): Promise<Record<string, number>> {
+  const token = await portal.signIn();
+  const paths = {
+    ...PATHS,
+    'history of one': `${API}/dashboards/${dashboard}/runs?limit=50`,
+  };
+  const times: Record<string, number[]> = mapValues(paths, () => []);
+  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+    for (const [name, path] of Object.entries(paths)) {
+      // As in a busy portal, every read finds that a status has changed.
+      await database.query(
+        `update ${SCHEMA}.status set stamp = txid_current() where dashboard_id = $1`,
+        [1 + (round % size)],
+      );
+      times[name].push(await timeRequest(portal.url + path, token));
+    }
+  }
+  return mapValues(times, all => percentile(all.slice(WARM_UP_ROUNDS), 95));
+}
+
+/** Each read beside an empty route, with its target. */
+export function readFigures(
+  { empty, ...times }: Record<string, number>,
+  setting: string,
+): Figure[] {
+  return Object.entries(times).map(([read, value]) => ({
+    name: `${read}, ${setting}, p95`,
+    unit: 'ms',
+    value,
+    beside: 'an empty route',
+    baseline: empty,
+    target: read === 'summary' ? 5 : 10,
+  }));
+}
+
 export async function timeReads(
   company: Company,
   conditional: boolean,
 ): Promise<ReadTimes> {
   await using portal = await company.startPortal({}, { conditional });
-  const token = await portal.signIn();
-  const times = mapValues(PATHS, (): number[] => []);
-  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
-    for (const [name, path] of Object.entries(PATHS)) {
-      // As in a busy portal, every read finds that a status has changed.
-      await company.database.query(
-        `update ${SCHEMA}.status set stamp = txid_current() where dashboard_id = $1`,
-        [1 + (round % company.size)],
-      );
-      times[name].push(await timeRequest(portal.url + path, token));
-    }
-  }
-
+  const steady = await timeSteadyReads(portal, company);
   const firsts: number[] = [];
   for (let round = 0; round < FIRST_READS; round++) {
     // Decisions are remembered for a token, and one of another second is another.
@@ -60,7 +86,7 @@ export async function timeReads(
     );
   }
   return {
-    steady: mapValues(times, all => percentile(all.slice(WARM_UP_ROUNDS), 95)),
+    steady,
     first: percentile(firsts, 50),
   };
 }

@@ -10,6 +10,7 @@ import { Database } from '../rig/Database';
 import { LOCATION } from '../rig/entities';
 import { listen } from '../rig/listen';
 import { Portal } from '../rig/Portal';
+import { artifactCases } from './artifacts';
 import { chainCases, chainEntities } from './chain';
 import { largeDefinitions } from './definitions';
 import { hostileQueries } from './queries';
@@ -88,6 +89,7 @@ async function runCases(folder: string): Promise<boolean> {
     memoryLimit: '512MB',
     timeout: '30s',
     sweepEvery: '200ms',
+    projects: { shop: { type: 'dbt', owner: 'group:default/data' } },
     channels: {
       chat: { type: 'slack', url: `http://127.0.0.1:${await listen(chat)}` },
     },
@@ -109,7 +111,12 @@ async function runCases(folder: string): Promise<boolean> {
 
   const trial = new Trial(portal, warehouse, folder, alerts);
   printLine('', ['Took', 'Slowest reply', 'Backend', '']);
-  for (const each of [...chainCases, ...definitions.cases, ...queries.cases]) {
+  for (const each of [
+    ...chainCases,
+    ...definitions.cases,
+    ...queries.cases,
+    ...artifactCases(),
+  ]) {
     // A case may rest on those before it, and each could wait for a minute.
     if (!(await judge(trial, each))) {
       console.log(await portal.log());

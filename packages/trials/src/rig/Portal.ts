@@ -16,7 +16,8 @@ export const SCHEMA = '"data-refresh"';
 
 export interface PortalOptions {
   database: Database;
-  catalog: Catalog;
+  /** Without one, the portal runs Backstage's own catalog, with the plugin's entity provider. */
+  catalog?: Catalog;
   /** Laid over the config that every trial has. */
   config: JsonObject;
   /** Added to the environment of the process. */
@@ -63,13 +64,18 @@ export class Portal implements AsyncDisposable {
 
   /** Starts the process, for the first time or after it has ended. */
   async launch(): Promise<void> {
-    const { env, preload } = this.options;
+    const { catalog, env, preload } = this.options;
     await using log = await open(join(this.directory, 'log'), 'a');
     const child = fork(
       require.resolve('./backend'),
       ['--config', join(this.directory, 'config.json')],
       {
-        env: { ...process.env, ...env, NODE_ENV: 'production' },
+        env: {
+          ...process.env,
+          ...env,
+          ...(!catalog && { TRIAL_REAL_CATALOG: '1' }),
+          NODE_ENV: 'production',
+        },
         execArgv: [...process.execArgv, ...(preload ? ['-r', preload] : [])],
         stdio: ['ignore', log.fd, log.fd, 'ipc'],
       },
@@ -114,6 +120,18 @@ export class Portal implements AsyncDisposable {
     return response.json();
   }
 
+  /** Posts one of dbt's files to the project `shop`. */
+  postArtifact(
+    body: BodyInit,
+    headers: Record<string, string> = {},
+  ): Promise<Response> {
+    return fetch(`${this.url}/api/data-refresh/projects/shop/artifacts`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${this.token}`, ...headers },
+      body,
+    });
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     await this.end('SIGKILL');
     await rm(this.directory, { recursive: true, force: true, maxRetries: 3 });
@@ -142,7 +160,9 @@ export class Portal implements AsyncDisposable {
           ],
         },
       },
-      discovery: { endpoints: [{ target: catalog.url, plugins: ['catalog'] }] },
+      discovery: catalog && {
+        endpoints: [{ target: catalog.url, plugins: ['catalog'] }],
+      },
       auth: {
         providers: {
           guest: {

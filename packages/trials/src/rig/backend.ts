@@ -65,6 +65,10 @@ backend.add(import('@backstage/plugin-permission-backend'));
 backend.add(import('backstage-plugin-data-refresh-backend'));
 backend.add(policy);
 backend.add(bystander);
+if (process.env.TRIAL_REAL_CATALOG) {
+  backend.add(import('@backstage/plugin-catalog-backend'));
+  backend.add(import('backstage-plugin-catalog-backend-module-data-refresh'));
+}
 
 backend.start().then(
   () => process.send?.('started'),

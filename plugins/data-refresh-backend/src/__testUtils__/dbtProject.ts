@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createMockDirectory } from '@backstage/backend-test-utils';
 import knexFactory from 'knex';
 import { postgresUrl } from './postgres';
@@ -42,6 +42,8 @@ export function useDbtProject() {
     read,
     write,
     edit: (file, from, to) => write(file, read(file).replace(from, to)),
+    rename: (from, to) =>
+      renameSync(directory.resolve(from), directory.resolve(to)),
     setSale: fields => db('sales').update(fields),
     /** dbt exits with 1 when a node fails, and with 2 when it could not start. */
     async run(command, env = {}) {

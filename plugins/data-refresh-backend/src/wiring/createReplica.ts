@@ -33,6 +33,7 @@ import { createSelfSourceType } from '../api/self/createSelfSourceType';
 import { CatalogSync } from '../catalog/CatalogSync';
 import { purgeRemovedDashboards } from '../catalog/removeDashboards';
 import { createSchemaFinder } from '../catalog/tables/searchPaths';
+import { deliverTo, finishDeliveries } from '../discovery/dbt/deliverResults';
 import { Discovery } from '../discovery/Discovery';
 import { readProjects } from '../discovery/Project';
 import { findItems } from '../discovery/records';
@@ -136,7 +137,7 @@ export async function createReplica(
   const watchers = new Watchers(context);
   const listings = new ToolListings(context, watchers);
   const discoverer = new Discovery(context, services, {
-    onDeclared: async () => {},
+    onDeclared: project => deliverTo(context, project),
   });
   const sender = new OutboxSender(context, noteAttempt);
   const plans = new Plans(context, partial(announcePlan, context));
@@ -168,6 +169,7 @@ export async function createReplica(
       // Completes a change of plan that a replica left half done when it died.
       await reassignPlans(context);
       await catalogSync.sync(await discoverer.createPlacer());
+      await finishDeliveries(context);
     },
     publishEntities: () => discoverer.publish(),
     sweep: () => sweep(context, plans, board),

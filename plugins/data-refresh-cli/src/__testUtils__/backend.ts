@@ -3,3 +3,4 @@ export * from '../../../data-refresh-backend/src/__testUtils__/dbtArtifacts';
 export * from '../../../data-refresh-backend/src/__testUtils__/entities';
 export * from '../../../data-refresh-backend/src/__testUtils__/TestPortal';
 export * from '../../../data-refresh-backend/src/__testUtils__/tools';
+export * from '../../../data-refresh-backend/src/__testUtils__/FakeDbt';

@@ -8,5 +8,5 @@ shop:
       user: "{{ env_var('PGUSER') }}"
       password: "{{ env_var('PGPASSWORD') }}"
       dbname: "{{ env_var('PGDATABASE') }}"
-      schema: shop
+      schema: "{{ env_var('DBT_SCHEMA', 'shop') }}"
       threads: 1

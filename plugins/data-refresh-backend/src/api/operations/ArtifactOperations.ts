@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { ConflictError } from '@backstage/errors';
 import {
   quote,
+  type ArtifactQuery,
   type ArtifactReceipt,
 } from 'backstage-plugin-data-refresh-common';
 import { readBody } from '../../discovery/dbt/readBody';
@@ -17,6 +18,7 @@ export class ArtifactOperations {
   async post(
     caller: Caller,
     name: string,
+    { dag, dagRun, task, attempt }: ArtifactQuery,
     request: IncomingMessage,
   ): Promise<ArtifactReceipt> {
     const project = await requirePoster(this.context.projects, caller, name);
@@ -25,13 +27,13 @@ export class ArtifactOperations {
         `Project ${quote(name)} is of type ${project.type}. Only a dbt project takes artifacts.`,
       );
     }
-    return caller.audited('run-report', { project: name }, async () => {
-      const { build, ...receipt } = await receiveArtifact(
-        this.context,
-        project,
-        await readBody(request),
-      );
-      return receipt;
-    });
+    const trusted = !caller.ref.startsWith('key:');
+    const poster =
+      dag && dagRun && task
+        ? { dag, dagRun, task, attempt, trusted }
+        : undefined;
+    return caller.audited('run-report', { project: name }, async () =>
+      receiveArtifact(this.context, project, await readBody(request), poster),
+    );
   }
 }

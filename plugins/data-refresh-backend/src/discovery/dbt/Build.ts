@@ -22,12 +22,16 @@ import { listNames } from '../../verdict/status/sentences';
 import { scrubbed, type ReportedCheck } from '../../external/reports/Report';
 import { isBad } from '../../refresh/checks/checkState';
 import type { Sources } from '../../query/sources/Source';
+import type { JobOfBuild } from '../../external/reports/jobBuilds';
 import { mapInTurns } from './mapInTurns';
 
 const MAX_MESSAGE = 2000;
 
 /** A table that SQL reads, once its quotes are gone. */
 const RELATION = /\b(?:from|join)\s+((?:[\w$-]+\.){1,2}[\w$-]+)/g;
+
+/** The Airflow task that posted some results. */
+export type Task = Omit<JobOfBuild, 'project' | 'ids' | 'failedIds'>;
 
 /** What became of one node in one command. */
 export interface NodeResult {
@@ -50,6 +54,7 @@ export interface NodeResult {
   loadedAt?: number;
   /** For a skip: some model or test failed in the same command. */
   amidFailure?: boolean;
+  task?: Task;
 }
 
 /** One `run_results.json` or file of source freshness. */

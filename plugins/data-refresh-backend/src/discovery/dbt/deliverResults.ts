@@ -7,9 +7,11 @@ import { inBatches } from '../../platform/database/inBatches';
 import { hashOf } from '../../platform/hashOf';
 import type { SourceContext } from '../../refresh/SourceContext';
 import { getStatuses } from '../../verdict/status/findStatuses';
-import type { DiscoveryContext } from '../Project';
-import { findDeclaredItems, findItems } from '../records';
+import { createChooser } from '../entities/select';
+import { DBT, type DiscoveryContext, type Project } from '../Project';
+import { findDeclaredItems, findItems, type DeclaredItem } from '../records';
 import { mapInTurns } from './mapInTurns';
+import { noteTasks } from './noteTasks';
 import {
   dbtProjectsTable,
   deliveriesTable,
@@ -22,6 +24,8 @@ interface Due extends NodeDelivery {
   itemId: string;
   dashboardId: number;
   hash: string;
+  /** It has not been given these results before. */
+  isNew: boolean;
 }
 
 /** Every command writes a manifest, so its time alone is no news. */
@@ -39,10 +43,9 @@ function hashOfDelivery(
 /** The entities that have something new to hear, or whose suspicion may have ended, upstream first. */
 async function findDue(
   { db }: SourceContext,
-  project: string,
+  declared: Map<string, DeclaredItem>,
   deliveries: Map<string, NodeDelivery>,
 ): Promise<Due[]> {
-  const declared = await findDeclaredItems(db, project);
   const ids = map([...declared.values()], 'dashboardId');
   const statuses = await getStatuses(db, ids);
   const given = await deliveriesTable.find(db, { dashboardId: ids });
@@ -54,10 +57,11 @@ async function findDue(
     }
     const { dashboardId, version, readWhileBroken, unlinkedTroubleAt } = status;
     const hash = hashOfDelivery(delivery, version);
-    return hash !== hashes.get(dashboardId) ||
+    const isNew = hash !== hashes.get(dashboardId);
+    return isNew ||
       readWhileBroken ||
       (unlinkedTroubleAt ?? 0) > delivery.build.rewiredAt
-      ? { ...delivery, itemId, dashboardId, hash }
+      ? { ...delivery, itemId, dashboardId, hash, isNew }
       : [];
   });
   return due.flat();
@@ -69,23 +73,28 @@ async function findDue(
  */
 export async function deliverResults(
   context: SourceContext,
-  project: string,
+  config: Project,
 ): Promise<void> {
   const { db, sources } = context;
+  const { name: project } = config;
   const { outline, revision } = await getDbtProject(db, project);
   if (!outline) {
     return;
   }
-  const results = await resultsTable.find(db, { project }, 'result');
-  const leftOut = await findItems(db, { project, entityHash: null }, 'itemId');
+  const results = map(
+    await resultsTable.find(db, { project }, 'result'),
+    'result',
+  );
+  const declared = await findDeclaredItems(db, project);
+  const choose = createChooser(config);
+  const unmade = await findItems(db, { project, entityHash: null }, 'item');
+  const leftOut = map(unmade, 'item').filter(
+    item => choose(item) === 'left_out',
+  );
   const due = await findDue(
     context,
-    project,
-    toDeliveries(
-      outline,
-      map(results, 'result'),
-      new Set(map(leftOut, 'itemId')),
-    ),
+    declared,
+    toDeliveries(outline, results, new Set(map(leftOut, 'id'))),
   );
 
   const done = await inBatches(
@@ -116,12 +125,27 @@ export async function deliverResults(
         },
       ),
   );
+  const changed = new Set(
+    done.flatMap(each => (each.isNew ? each.itemId : [])),
+  );
+  await noteTasks(context, config, { outline, results }, declared, changed);
   if (done.length === due.length) {
     await dbtProjectsTable.update(
       db,
       { project },
       { deliveredRevision: revision },
     );
+  }
+}
+
+/** The same by name, for a project of any type. */
+export async function deliverTo(
+  context: DiscoveryContext,
+  name: string,
+): Promise<void> {
+  const project = context.projects.valid.get(name);
+  if (project?.type === DBT) {
+    await deliverResults(context, project);
   }
 }
 
@@ -138,7 +162,7 @@ export async function finishDeliveries(
   );
   for (const { project, revision, deliveredRevision } of records) {
     if (deliveredRevision < revision) {
-      await deliverResults(context, project);
+      await deliverTo(context, project);
     }
   }
 }

@@ -89,14 +89,22 @@ export function whyOtherManifest(
       ),
     );
   }
-  const known = new Map(before?.nodes.map(node => [node.id, node.relation]));
-  const kept = tables.filter(({ id }) => known.get(id));
+  const earlier = before ? ownTables(before) : [];
+  if (tables.length === 0 || earlier.length === 0) {
+    return undefined;
+  }
+  const [name, earlierName] = [tables, earlier].map(
+    ([{ id }]) => id.split('.')[1],
+  );
+  if (name !== earlierName) {
+    return `It is of the dbt project ${quote(name)}, and production's is ${quote(earlierName)}. If that was renamed, list its schemas in the project's "schemas".`;
+  }
+  const known = new Map(earlier.map(node => [node.id, node.relation]));
+  const kept = tables.filter(({ id }) => known.has(id));
   const placements = (kept.length > 0 ? kept : tables).map(
     ({ id, relation }) => ({ relation, expected: known.get(id) }),
   );
-  return before && ownTables(before).length > 0
-    ? inOtherSchema(findMoved(placements, before))
-    : undefined;
+  return inOtherSchema(findMoved(placements, before!));
 }
 
 /** Why results are not of the tables that production's manifest names. */

@@ -2,7 +2,7 @@ import type { ArtifactReceipt } from 'backstage-plugin-data-refresh-common';
 import { parseHeader } from '../../external/formats/dbt/parseArtifact';
 import type { SourceContext } from '../../refresh/SourceContext';
 import type { Project } from '../Project';
-import { invocationOf, readBuild, type Build } from './Build';
+import { invocationOf, readBuild, type Task } from './Build';
 import { deliverResults } from './deliverResults';
 import { outlineOf } from './Outline';
 import { parseManifest } from './parseManifest';
@@ -13,7 +13,8 @@ async function store(
   context: SourceContext,
   project: Project,
   body: unknown,
-): Promise<ArtifactReceipt & { build?: Build }> {
+  task: Task | undefined,
+): Promise<ArtifactReceipt> {
   const now = context.clock();
   const { type, metadata } = parseHeader(body);
   if (type === 'manifest') {
@@ -27,11 +28,11 @@ async function store(
     return { type, nodes: outline.nodes.length, ...fate };
   }
   const build = await readBuild(body, { type, metadata }, context.sources, now);
+  const results = build.results.map(result => ({ ...result, task }));
   return {
     type: type === 'run-results' ? 'results' : 'freshness',
     nodes: build.results.length,
-    ...(await storeBuild(context, project, build)),
-    build,
+    ...(await storeBuild(context, project, { ...build, results })),
   };
 }
 
@@ -40,10 +41,11 @@ export async function receiveArtifact(
   context: SourceContext,
   project: Project,
   body: unknown,
-): Promise<ArtifactReceipt & { build?: Build }> {
-  const received = await store(context, project, body);
+  task: Task | undefined,
+): Promise<ArtifactReceipt> {
+  const received = await store(context, project, body, task);
   if (received.outcome === 'recorded') {
-    await deliverResults(context, project.name);
+    await deliverResults(context, project);
   }
   return received;
 }

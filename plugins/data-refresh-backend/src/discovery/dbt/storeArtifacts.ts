@@ -61,24 +61,31 @@ function change(
   });
 }
 
+/** An edit of `target` or `schemas` gives a command another chance. */
+function keyOfCommand(
+  { target, schemas }: Project,
+  invocation: string,
+): string {
+  return hashOf([invocation, target, schemas]);
+}
+
 /** A command writes several files, and one may be all that shows whose it was. */
 function ignoreCommand(
-  { record }: Locked,
+  { project, record }: Locked,
   invocation: string,
   note: string,
 ): Fate {
-  record.otherBuilds = [
-    ...record.otherBuilds.filter(([id]) => id !== invocation),
-    [invocation, note] as [string, string],
-  ].slice(-MAX_OTHER_BUILDS);
+  const key = keyOfCommand(project, invocation);
+  const others = new Map(record.otherBuilds).set(key, note);
+  record.otherBuilds = [...others].slice(-MAX_OTHER_BUILDS);
   return { outcome: 'ignored', note };
 }
 
 function whyIgnored(
-  { record }: Locked,
+  { project, record }: Locked,
   invocation: string,
 ): string | undefined {
-  return record.otherBuilds.find(([id]) => id === invocation)?.[1];
+  return new Map(record.otherBuilds).get(keyOfCommand(project, invocation));
 }
 
 /** A time that was stored while the clock was ahead holds nothing back. */
@@ -106,7 +113,10 @@ async function storeResults(
   await resultsTable.upsert(
     tx,
     uniqBy(results, keyOf)
-      .filter(each => !isBefore(each.at, stored.get(keyOf(each)) ?? 0, now))
+      // A repeat changes nothing, or a task could claim the results that an earlier one left behind.
+      .filter(
+        each => !isBefore(each.at, (stored.get(keyOf(each)) ?? 0) + 1, now),
+      )
       .map(result => {
         const { subject, outcome, at } = result;
         return { project, subject, outcome, at, result };

@@ -116,8 +116,8 @@ export function outsideRoutes(operations: Operations): Route[] {
       body: z.unknown(),
       rawBody: true,
       reply: artifactReceiptSchema,
-      handle: ({ caller, params, request }) =>
-        operations.artifacts.post(caller, params.name, request),
+      handle: ({ caller, params, query, request }) =>
+        operations.artifacts.post(caller, params.name, query, request),
     }),
     route({
       id: 'checkStatus',

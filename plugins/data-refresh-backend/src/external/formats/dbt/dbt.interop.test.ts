@@ -1,5 +1,6 @@
 import { useDbtProject } from '../../../__testUtils__/dbtProject';
 import { pathOf } from '../../../__testUtils__/TestClient';
+import { startDbtPortal } from '../../../__testUtils__/postArtifacts';
 import { describePortal } from '../../../__testUtils__/TestPortal';
 
 // `npm run test:interop` puts dbt on the PATH, and starts PostgreSQL.
@@ -143,6 +144,68 @@ describePortal(
           'up_to_date',
           'up_to_date',
         ]);
+      },
+      LIMIT_MS,
+    );
+
+    it(
+      'shows a whole project through a break, a partial run, a pull request, a rename and the repair',
+      async () => {
+        const portal = await createPortal();
+        portal.now = Date.now();
+        const { post, troubles, verdicts, read } = await startDbtPortal(portal);
+        const dbt = async (command, env?) => {
+          await project.run(`dbt ${command}`, env);
+          portal.now = Date.now();
+          const results =
+            command === 'source freshness' ? 'target/sources.json' : RESULTS;
+          return post(
+            ...[results, 'target/manifest.json'].map(file =>
+              project.read(file),
+            ),
+          );
+        };
+        const broken = {
+          orders: 'failing',
+          revenue: 'upstream_problem',
+          takings: 'upstream_problem',
+        };
+
+        await project.setSale({ quantity: 0 });
+        expect(await dbt('build')).toEqual(['kept', 'recorded']);
+        await dbt('source freshness');
+        expect(await troubles()).toEqual(broken);
+        expect((await read('orders')).lastRun.failure.detail).toContain(
+          'division by zero',
+        );
+
+        await project.setSale({ quantity: 1 });
+        await dbt('run --select customers');
+        expect(await dbt('build', { DBT_SCHEMA: 'pr_7' })).toEqual([
+          'kept',
+          'ignored',
+        ]);
+        expect(await troubles()).toEqual(broken);
+
+        project.rename('models/orders.sql', 'models/sold.sql');
+        project.edit('models/revenue.sql', 'orders', 'sold');
+        project.edit(SCHEMA, 'name: orders', 'name: sold');
+        await dbt('build');
+        expect(await troubles()).toEqual({});
+        expect(Object.keys(await verdicts()).sort()).toEqual([
+          'countries',
+          'customers',
+          'paid_sales',
+          'raw_sales',
+          'revenue',
+          'sales_history',
+          'sold',
+          'takings',
+        ]);
+        expect((await read('sold')).checks).toMatchObject({
+          total: 2,
+          passed: 2,
+        });
       },
       LIMIT_MS,
     );
