@@ -31,7 +31,9 @@ type Node = Record<string, unknown>;
 
 /** Calls `visit` on each object under `value`, except below those for which it returns true. */
 function walk(value: unknown, visit: (node: Node) => boolean | void): void {
-  if (value && typeof value === 'object' && !visit(value as Node)) {
+  if (Array.isArray(value)) {
+    value.forEach(child => walk(child, visit));
+  } else if (value && typeof value === 'object' && !visit(value as Node)) {
     Object.values(value).forEach(child => walk(child, visit));
   }
 }
