@@ -16,6 +16,7 @@ nav:
       - Airbyte: airbyte.md
       - Airflow: airflow.md
   - Upstream and diagnosis: upstream.md
+  - Lineage: lineage.md
   - Alerts: alerts.md
   - Channels: channels.md
   - Plans: plans.md

@@ -81,7 +81,7 @@ describe('the manual', () => {
         ],
       ],
       features: readdirSync(join(ROOT, 'plugins'))
-        .filter(name => name.includes('-backend-module-'))
+        .filter(name => name.startsWith('data-refresh-backend-module-'))
         .map(name => require(join(ROOT, 'plugins', name, 'src')).default),
     });
     await backend.stop();
