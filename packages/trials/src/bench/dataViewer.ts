@@ -19,8 +19,8 @@ function pagesOf(rows: number): Page[] {
     ['filtered to one row', `filter=id:eq:${rows - 1}`, 5],
     ['filtered by part of a text', 'filter=reference:contains:abc', 5],
     ['filtered and sorted', 'filter=region:eq:north&sort=amount', 5],
-    ['searched for a word', 'search=c4ca4238'],
-    ['searched for digits, in every column', 'search=12345'],
+    ['searched for a word', 'search=c4ca4238', 5],
+    ['searched for a number', 'search=12345', 5],
   ];
 }
 

@@ -95,6 +95,6 @@ export const rowSelectionSchema = z.strictObject({
     .string()
     .max(200)
     .optional()
-    .describe('Part of any value in the row, whatever its case and accents'),
+    .describe('In any column: part of a text or a date, or a number in full'),
 });
 export type RowSelection = z.infer<typeof rowSelectionSchema>;

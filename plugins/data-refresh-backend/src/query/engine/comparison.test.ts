@@ -18,15 +18,7 @@ describe('comparing two snapshots', () => {
         type && each.name === 'v' ? { ...each, type } : each,
       ),
     }));
-    return test.engine.compare({
-      from,
-      to,
-      keys: [],
-      format: 'json',
-      directory: test.folder(),
-      signal: new AbortController().signal,
-      ...request,
-    }) as any;
+    return test.compare(from, to, request) as any;
   }
   const rowsOf = async list => JSON.parse(await readFile(list.path, 'utf8'));
   const values = list => `select unnest([${list}]) as v`;

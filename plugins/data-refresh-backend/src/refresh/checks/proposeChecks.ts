@@ -55,9 +55,9 @@ function mayIdentify(column: Column): boolean {
   return isTemporal(column) || /^(text|uuid|boolean)$/.test(column.type);
 }
 
-function candidatesOf({
-  columns,
-}: Dataset): Record<'keys' | 'times' | 'labels', string[]> {
+function candidatesOf(
+  columns: Column[],
+): Record<'keys' | 'times' | 'labels', string[]> {
   const names = (test: (column: Column) => boolean, most: number): string[] =>
     columns
       // A definition cannot name a column with a space at either end.
@@ -82,7 +82,7 @@ function pauseSql(table: string, column: string): string {
 
 /** A query that finds all that `proposalsFor` goes by. */
 export function profileSql(dataset: Dataset): string {
-  const { keys, times, labels } = candidatesOf(dataset);
+  const { keys, times, labels } = candidatesOf(dataset.columns);
   const table = identifier(dataset.dataset);
   const values = [
     'count(*) as total',
@@ -137,7 +137,6 @@ export function proposalsFor(
   facts: { now: number; timezone: string; rowCounts: number[] },
 ): Proposal[] {
   const { now, timezone, rowCounts } = facts;
-  const { keys, times, labels } = candidatesOf(dataset);
   const { rows } = dataset;
   const proposals: Proposal[] = [];
   const propose = (
@@ -153,19 +152,11 @@ export function proposalsFor(
   };
 
   const range = usualRows(rowCounts);
-  const proposeRows = (): Proposal[] => {
-    if (range) {
-      const runs =
-        rowCounts.length === 1 ? 'one run' : `${rowCounts.length} runs`;
-      const description = `The row count neither halves nor doubles, going by ${runs}`;
-      propose('rows', 'rows', description, range);
-    }
-    return proposals;
-  };
   // Nothing else is learned from a run that looks broken.
-  if (!range || rows < range.min || rows > range.max) {
-    return proposeRows();
-  }
+  const looksHealthy = range && rows >= range.min && rows <= range.max;
+  const { keys, times, labels } = candidatesOf(
+    looksHealthy ? dataset.columns : [],
+  );
 
   // Keys come first in a result, so the shortest unique run of columns is the grain.
   const last = keys.findIndex((_, i) => Number(profile[`key_${i}`]) === rows);
@@ -209,7 +200,13 @@ export function proposalsFor(
     }
   });
 
-  return proposeRows();
+  if (range) {
+    const runs =
+      rowCounts.length === 1 ? 'one run' : `${rowCounts.length} runs`;
+    const description = `The row count neither halves nor doubles, going by ${runs}`;
+    propose('rows', 'rows', description, range);
+  }
+  return proposals;
 }
 
 /** Numbers the names that would clash, as those for the columns `a b` and `a-b` do. */

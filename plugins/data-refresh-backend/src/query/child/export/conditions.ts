@@ -14,8 +14,8 @@ interface Kind {
   expected: string;
   /** The values that a filter takes. DuckDB alone would round 1.5, and read 4-3-26 as a date. */
   pattern: RegExp;
-  /** Every character that one of its values can show. */
-  characters?: RegExp;
+  /** The searches that look for part of a value. Writing every value as text is slow. */
+  part?: RegExp;
 }
 
 const DAY = /^\d{4}-\d\d-\d\d$/;
@@ -25,22 +25,25 @@ const KINDS: Kind[] = [
     types: /^(smallint|integer|bigint|hugeint|bignum)$/,
     expected: 'a whole number, such as 1200',
     pattern: /^[-+]?\d+$/,
-    characters: /^[-\d]+$/,
   },
   {
     types: /^(decimal|float|double)$/,
     expected: 'a number, such as 1200.5',
     pattern: /^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|infinity)$/i,
-    characters: /^([-+\d.e]+|[-nafity]+)$/i,
   },
   {
     types: /^(date|timestamp|timestamp_ns|timestamptz)$/,
     expected:
       'a date or a timestamp, such as 2027-03-04 or 2027-03-04T10:30:00',
     pattern: /^(\d{4}-\d\d-\d\d|-?infinity$)/,
-    characters: /^([-+\d.:tz (bc)]+|[-nfity]+)$/i,
+    part: /^[\dT.Z]*[-:][-:\dT.Z]*$/i,
   },
-  { types: /^time$/, expected: 'a time, such as 10:30:00', pattern: /:/ },
+  {
+    types: /^time$/,
+    expected: 'a time, such as 10:30:00',
+    pattern: /:/,
+    part: /:/,
+  },
   {
     types: /^interval$/,
     expected: 'an interval, such as 3 days',
@@ -50,9 +53,15 @@ const KINDS: Kind[] = [
     types: /^boolean$/,
     expected: 'true or false',
     pattern: /^(true|false)$/i,
-    characters: /^[truefals]+$/i,
   },
 ];
+
+const RANGES = {
+  lt: ['<', 'first'],
+  le: ['<=', 'last'],
+  gt: ['>', 'last'],
+  ge: ['>=', 'first'],
+} as const;
 
 function kindOf({ type }: StoredColumn): Kind | undefined {
   return KINDS.find(({ types }) => types.test(type));
@@ -109,40 +118,58 @@ function typeOfValue(column: StoredColumn, value: string): string {
   }
 }
 
-/** The first and last value that a filter's text stands for: a date is its whole day. */
+/** The first and last value that some text stands for: a date is its whole day. */
+interface Bounds {
+  first: string;
+  last: string;
+  type: string;
+}
+
+/** Undefined if the text is no value of the column's kind. */
 async function boundsOf(
   duckdb: DuckDBConnection,
   column: StoredColumn,
-  kind: Kind,
-  given: string,
-): Promise<{ first: string; last: string; type: string }> {
+  text: string,
+): Promise<Bounds | undefined> {
   // DuckDB takes an offset only after seconds.
-  const first = given.trim().replace(/^[-\d]{10}[T ]\d\d:\d\d(?!:)/, '$&:00');
+  const first = text.trim().replace(/^[-\d]{10}[T ]\d\d:\d\d(?!:)/, '$&:00');
+  if (!kindOf(column)?.pattern.test(first)) {
+    return undefined;
+  }
   const type = typeOfValue(column, first);
-  const reader = await duckdb.runAndReadAll(
+  const fits = await duckdb.runAndReadAll(
     `SELECT try($1::VARCHAR::${type}) IS NOT NULL`,
     [first],
   );
-  if (!kind.pattern.test(first) || !reader.value(0, 0)) {
-    throw new SourceError(
-      'query_error',
-      `Column ${JSON.stringify(column.name)} is of type ${column.type}, and cannot be compared with ${JSON.stringify(given)}. Expected ${kind.expected}.`,
-    );
-  }
   const isDay = type.startsWith('timestamp') && DAY.test(first);
-  return { first, last: isDay ? `${first} 23:59:59.999999999` : first, type };
+  const last = isDay ? `${first} 23:59:59.999999999` : first;
+  return fits.value(0, 0) ? { first, last, type } : undefined;
 }
 
-/** SQL for whether a column's value, as it is shown, has some text in it. */
-export function containing(
+function within(column: StoredColumn, bounds: Bounds, bind: Bind): string {
+  const { first, last, type } = bounds;
+  return `${orderOf(column)} BETWEEN ${bind(first)}::${type} AND ${bind(last)}::${type}`;
+}
+
+function containing(column: StoredColumn, text: string, bind: Bind): string {
+  return `contains(${folded(shown(column))}, ${folded(bind(text))})`;
+}
+
+/** SQL for whether a search finds a column's value: part of a text or a date, or a number in full. */
+export async function matchOf(
+  duckdb: DuckDBConnection,
   column: StoredColumn,
-  text: string,
+  search: string,
   bind: Bind,
-): string {
-  // Writing a million numbers as text is slow, and needless to find a word.
-  return text && kindOf(column)?.characters?.test(text) === false
-    ? 'false'
-    : `contains(${folded(shown(column))}, ${folded(bind(text))})`;
+): Promise<string> {
+  const kind = kindOf(column);
+  const bounds = await boundsOf(duckdb, column, search);
+  // A time without its seconds is part of many values.
+  if (!kind || (kind.part?.test(search) && !(bounds && DAY.test(search)))) {
+    return containing(column, search, bind);
+  }
+  // Two decimals can be too far apart in scale to be compared.
+  return bounds ? `try(${within(column, bounds, bind)})` : 'false';
 }
 
 /** SQL for whether a row passes a filter. */
@@ -160,20 +187,22 @@ export async function conditionOf(
   }
 
   const kind = kindOf(column);
-  const bounds = kind && (await boundsOf(duckdb, column, kind, value));
-  const order = orderOf(column);
-  const bound = (end: 'first' | 'last'): string =>
-    bounds ? `${bind(bounds[end])}::${bounds.type}` : folded(bind(value));
-  const equal = (): string =>
-    bounds
-      ? `${order} BETWEEN ${bound('first')} AND ${bound('last')}`
+  const bounds = await boundsOf(duckdb, column, value);
+  if (kind && !bounds) {
+    throw new SourceError(
+      'query_error',
+      `Column ${JSON.stringify(column.name)} is of type ${column.type}, and cannot be compared with ${JSON.stringify(value)}. Expected ${kind.expected}.`,
+    );
+  }
+  if (operator === 'eq' || operator === 'ne') {
+    const equal = bounds
+      ? within(column, bounds, bind)
       : `${shown(column)} = ${bind(value)}`;
-  return {
-    eq: equal,
-    ne: () => `(${equal()}) IS NOT TRUE`,
-    lt: () => `${order} < ${bound('first')}`,
-    le: () => `${order} <= ${bound('last')}`,
-    gt: () => `${order} > ${bound('last')}`,
-    ge: () => `${order} >= ${bound('first')}`,
-  }[operator]();
+    return operator === 'eq' ? equal : `(${equal}) IS NOT TRUE`;
+  }
+  const [sign, end] = RANGES[operator];
+  const bound = bounds
+    ? `${bind(bounds[end])}::${bounds.type}`
+    : folded(bind(value));
+  return `${orderOf(column)} ${sign} ${bound}`;
 }

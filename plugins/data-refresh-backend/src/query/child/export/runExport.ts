@@ -39,7 +39,7 @@ export function runExport(
     // More threads would buffer a whole export's rows to keep their order.
     threads: selection && job.limit !== undefined ? undefined : 1,
     // A plain export sorts and compresses nothing, which leaves more room for large values.
-    bufferShare: selection ? undefined : 0.7,
+    bufferShare: selection ? 0.5 : 0.7,
   };
 
   return withDuckDb(sandbox, async duckdb => {

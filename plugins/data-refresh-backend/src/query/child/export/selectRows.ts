@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Paging, Selection } from '../../engine/Engine';
 import { explainQueryError } from '../explainDuckDbError';
-import { conditionOf, containing, orderOf, type Bind } from './conditions';
+import { conditionOf, matchOf, orderOf, type Bind } from './conditions';
 import type { StoredColumn, StoredTable } from '../openParquet';
 
 /** A row's place in its Parquet file. It breaks ties, so that pages never overlap. */
@@ -29,7 +29,10 @@ async function whereOf(
     conditions.push(await conditionOf(duckdb, column, filter, bind));
   }
   if (search) {
-    const tests = table.columns.map(each => containing(each, search, bind));
+    const tests: string[] = [];
+    for (const column of table.columns) {
+      tests.push(await matchOf(duckdb, column, search, bind));
+    }
     conditions.push(`(${tests.join(' OR ')})`);
   }
   return { conditions, values };

@@ -230,6 +230,22 @@ describeWithMysql('the mysql source', () => {
       );
     });
 
+    it('compare as one added row when a zero date arrives', async () => {
+      await ask(`create table dated (d date, t datetime(3), z timestamp(3) null);
+        insert into dated values ('2027-03-04', '2027-03-04 10:00:00.5', '2027-03-04 10:00:00.5'), (null, null, null)`);
+      const from = await test.dataset(source, 'select * from dated');
+      await ask(`insert ignore into dated values (0, 0, 0)`);
+      const to = await test.dataset(source, 'select * from dated');
+
+      for (const keys of [[], [['d']]]) {
+        expect(await test.compare(from, to, { keys })).toMatchObject({
+          added: { total: 1 },
+          removed: { total: 0 },
+          ...(keys.length > 0 && { changed: { total: 0 } }),
+        });
+      }
+    });
+
     it('that the server coerces fail the run, and a division by zero does not', async () => {
       await ask(`create table typed (v varchar(20));
         insert into typed values ('1,200.50'), ('n/a'), ('300')`);

@@ -10,11 +10,14 @@ import {
   type ChildProcessEngineOptions,
 } from '../ChildProcessEngine';
 import type {
+  CompareRequest,
+  CompareResult,
   DatasetFile,
   ExportRequest,
   RefreshFailure,
   RefreshRequest,
   RefreshResult,
+  StoredFile,
 } from '../Engine';
 
 export const MB = 1024 ** 2;
@@ -111,6 +114,22 @@ export class TestEngine {
       ...request,
     });
     return readFile(output.path, 'utf8');
+  }
+
+  compare(
+    from: StoredFile,
+    to: StoredFile,
+    request: Partial<CompareRequest> = {},
+  ): Promise<CompareResult> {
+    return this.engine.compare({
+      from,
+      to,
+      keys: [],
+      format: 'json',
+      directory: this.folder(),
+      signal: new AbortController().signal,
+      ...request,
+    });
   }
 
   /** A dataset as a reader of the JSON export sees it. */
