@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { row, test } from './portal';
+import { compareTwoRuns, test } from './portal';
 import { scan } from './scan';
 
 const TITLE = '<img src=x id=title>';
@@ -11,18 +11,7 @@ test.describe.configure({ mode: 'serial' });
 test('two runs that differ in one value show that value alone', async ({
   page,
 }) => {
-  await page.goto('/data-refresh?tab=history&of=resource:default/markup');
-  for (const number of ['#1', '#2']) {
-    await page.getByRole('button', { name: `Run now: ${TITLE}` }).click();
-    await page
-      .getByRole('dialog')
-      .getByRole('button', { name: 'Run now' })
-      .click();
-    await expect(row(page, number)).toContainText('Succeeded');
-  }
-  await row(page, '#2').getByRole('link', { name: 'View' }).click();
-  await page.getByRole('button', { name: /Compare with/ }).click();
-  await page.getByRole('option', { name: '#1' }).click();
+  await compareTwoRuns(page, 'markup', TITLE);
 
   await page.reload();
   const changed = page.getByRole('region', { name: '1 row changed' });

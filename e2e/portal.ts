@@ -70,3 +70,24 @@ export async function openDashboard(
     });
   }).toPass();
 }
+
+/** Runs a dashboard for the first and second time, and opens the comparison of those runs. */
+export async function compareTwoRuns(
+  page: Page,
+  name: string,
+  title: string,
+): Promise<void> {
+  await openDashboard(page, name);
+  await page.goto(`/data-refresh?tab=history&of=resource:default/${name}`);
+  for (const number of ['#1', '#2']) {
+    await page.getByRole('button', { name: `Run now: ${title}` }).click();
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: 'Run now' })
+      .click();
+    await expect(row(page, number)).toContainText('Succeeded');
+  }
+  await row(page, '#2').getByRole('link', { name: 'View' }).click();
+  await page.getByRole('button', { name: /Compare with/ }).click();
+  await page.getByRole('option', { name: '#1' }).click();
+}

@@ -4,12 +4,14 @@ import {
   DASHBOARD_SORTS,
   DASHBOARD_STATES,
   ITEM_TYPES,
+  parseRowFilter,
   VERDICTS,
   type Activity,
   type ActivityKind,
   type DashboardSort,
   type DashboardState,
   type ItemType,
+  type RowSelection,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import { SECTIONS, type Section } from './sections';
@@ -44,8 +46,17 @@ export interface Filters {
   inProgress: boolean;
 }
 
+/** Which rows of a dataset are on screen, spelt as the data route takes them. */
+export interface RowView {
+  rowSort: string;
+  rowFilter: string[];
+  rowSearch: string;
+  /** Counted from one. */
+  page: number;
+}
+
 /** Everything about the screen that lives in the URL. */
-export interface View extends Filters {
+export interface View extends Filters, RowView {
   tab: (typeof TABS)[number];
   sort: DashboardSort;
   /** The cursor of the page on screen, after those that are needed to go back. */
@@ -71,8 +82,6 @@ export interface View extends Filters {
   /** The snapshot in the Data section. */
   run: string;
   dataset: string;
-  /** The page of that dataset, counted from one. */
-  page: number;
   /** The run that the snapshot is compared with. */
   against: string;
 }
@@ -90,6 +99,13 @@ export const NO_FILTERS: Filters = {
   mine: false,
   needsAttention: false,
   inProgress: false,
+};
+
+export const ALL_ROWS: RowView = {
+  rowSort: '',
+  rowFilter: [],
+  rowSearch: '',
+  page: 1,
 };
 
 /** Reads a view, leaving out whatever a mistyped URL gets wrong. */
@@ -135,6 +151,9 @@ export function parseView(params: URLSearchParams): View {
     back: text('back'),
     run: text('run'),
     dataset: text('dataset'),
+    rowSort: text('rowSort'),
+    rowFilter: [...new Set(params.getAll('rowFilter'))].filter(parseRowFilter),
+    rowSearch: text('rowSearch'),
     page: Number.isSafeInteger(page) && page > 0 ? page : 1,
     against: text('against'),
   };
@@ -173,6 +192,19 @@ export function hasFilters(view: View): boolean {
   return names.some(name => String(view[name]) !== String(NO_FILTERS[name]));
 }
 
+/** The parameters that ask the data route for the rows on screen. */
+export function selectionOf({
+  rowSort,
+  rowFilter,
+  rowSearch,
+}: RowView): RowSelection {
+  return {
+    ...(rowSort && { sort: [rowSort] }),
+    ...(rowFilter.length > 0 && { filter: rowFilter }),
+    ...(rowSearch && { search: rowSearch }),
+  };
+}
+
 /** The change that shows the table with these filters and no others. */
 export function tableOf(filters: Partial<Filters>): Partial<View> {
   return { ...NO_FILTERS, ...filters, tab: 'dashboards', cursor: [] };
@@ -193,7 +225,7 @@ export function pageOf(
     section,
     run: '',
     dataset: '',
-    page: 1,
+    ...ALL_ROWS,
     against: '',
     status: 'all',
     expanded: '',

@@ -1,62 +1,20 @@
-import { Button, Flex, NumberField, Text } from '@backstage/ui';
-import type { Run } from 'backstage-plugin-data-refresh-common';
+import { Flex } from '@backstage/ui';
+import {
+  formatRowSort,
+  parseRowSort,
+  type Column,
+  type Run,
+} from 'backstage-plugin-data-refresh-common';
+import { useState } from 'react';
 import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
-import { Await } from '../common/loading/Await';
-import { DataGrid } from '../common/lists/DataGrid';
+import { selectionOf, type View } from '../../view/view';
 import { EmptyState } from '../common/layout/EmptyState';
-import { Pager } from '../common/lists/Pager';
-import styles from './Snapshot.module.css';
-
-const PAGE_SIZE = 100;
-
-/** Previous and next, and a field that goes straight to any page. */
-function Paging(props: {
-  page: number;
-  totalRows: number;
-  turnTo: (page: number) => void;
-}): JSX.Element {
-  const { page, totalRows, turnTo } = props;
-  const t = useTranslate();
-  const pages = Math.ceil(totalRows / PAGE_SIZE);
-  if (page > pages) {
-    return (
-      <EmptyState description={t('viewer.pastEnd')}>
-        <Button variant="secondary" onPress={() => turnTo(1)}>
-          {t('paging.first')}
-        </Button>
-      </EmptyState>
-    );
-  }
-  return (
-    <div className={styles.paging}>
-      {pages > 2 && (
-        <Flex align="center" gap="2">
-          <Text aria-hidden>{t('viewer.page')}</Text>
-          <NumberField
-            className={styles.page}
-            aria-label={t('viewer.page')}
-            minValue={1}
-            maxValue={pages}
-            step={1}
-            value={page}
-            onChange={typed => turnTo(typed || page)}
-          />
-          <Text>{t('viewer.pages', { count: pages })}</Text>
-        </Flex>
-      )}
-      <Pager
-        pageSize={PAGE_SIZE}
-        page={page - 1}
-        total={totalRows}
-        hasNext={page < pages}
-        onPrevious={() => turnTo(page - 1)}
-        onNext={() => turnTo(page + 1)}
-      />
-    </div>
-  );
-}
+import { DataGrid } from '../common/lists/DataGrid';
+import { Await } from '../common/loading/Await';
+import { PAGE_SIZE, Paging } from './Paging';
+import { RowControls } from './RowControls';
 
 export function DatasetPages(props: {
   run: Run;
@@ -65,9 +23,11 @@ export function DatasetPages(props: {
   const { run, dataset } = props;
   const t = useTranslate();
   const { view, setView } = useView();
-  const { page } = view;
+  const { page, rowSort } = view;
+  const selection = selectionOf(view);
   const query = {
     run: run.id,
+    ...selection,
     limit: PAGE_SIZE,
     offset: (page - 1) * PAGE_SIZE,
   };
@@ -76,32 +36,50 @@ export function DatasetPages(props: {
     api => api.getRows(run.entityRef, dataset, query),
     SNAPSHOT_TIMEOUT,
   );
+  // The columns outlive a refused filter, so that another can be made.
+  const [columns, setColumns] = useState<Column[]>([]);
+  if (loaded.answer && columns.length < loaded.answer.value.columns.length) {
+    setColumns(loaded.answer.value.columns);
+  }
+  // The run goes into the URL too, so that a link keeps its rows.
+  const show = (change: Partial<View>): void =>
+    setView({ run: run.id, page: 1, ...change }, { replace: true });
 
   return (
-    <Await loaded={loaded}>
-      {({ columns, rows, totalRows }) => (
-        <div>
-          <DataGrid
-            key={page}
-            label={dataset}
-            columns={columns}
-            rows={rows}
-            stale={loaded.isPrevious}
-          />
-          {totalRows === 0 ? (
-            <EmptyState description={t('snapshot.noRows')} />
-          ) : (
-            <Paging
-              page={page}
-              totalRows={totalRows}
-              // The run goes into the URL too, so that a link keeps its rows.
-              turnTo={to =>
-                setView({ run: run.id, page: to }, { replace: true })
+    <Flex direction="column" gap="3">
+      <RowControls columns={columns} view={view} onChange={show} />
+      <Await loaded={loaded}>
+        {({ rows, totalRows }) => (
+          <div>
+            <DataGrid
+              key={page}
+              label={dataset}
+              columns={columns}
+              rows={rows}
+              stale={loaded.isPrevious}
+              sort={rowSort ? parseRowSort(rowSort) : undefined}
+              onSort={sort =>
+                show({ rowSort: sort ? formatRowSort(sort) : '' })
               }
             />
-          )}
-        </div>
-      )}
-    </Await>
+            {totalRows === 0 ? (
+              <EmptyState
+                description={t(
+                  selection.filter || selection.search
+                    ? 'rows.noMatch'
+                    : 'snapshot.noRows',
+                )}
+              />
+            ) : (
+              <Paging
+                page={page}
+                totalRows={totalRows}
+                turnTo={to => show({ page: to })}
+              />
+            )}
+          </div>
+        )}
+      </Await>
+    </Flex>
   );
 }

@@ -1,11 +1,11 @@
-import { Button, Menu, MenuItem, MenuTrigger } from '@backstage/ui';
+import { Button, Menu, MenuItem, MenuTrigger, Text } from '@backstage/ui';
 import { RiDownloadLine } from '@remixicon/react';
-import type { DataFormat, Run } from 'backstage-plugin-data-refresh-common';
+import type { DataRefreshApi } from 'backstage-plugin-data-refresh-common';
 import { MINUTE } from '../../format/time';
 import { useTranslate } from '../../translation';
 import { useAction } from '../actions/useAction';
-
-const FORMATS: DataFormat[] = ['csv', 'json', 'parquet'];
+import { FILE_KINDS, type FileKind, type FileQuery } from './fileKinds';
+import styles from './Snapshot.module.css';
 
 function save(file: Blob, name: string): void {
   const link = document.createElement('a');
@@ -18,20 +18,20 @@ function save(file: Blob, name: string): void {
 
 /** Downloads go through the API, because a plain link carries no credentials. */
 export function DownloadMenu(props: {
+  label: string;
+  /** The file's name, without its extension. */
   name: string;
-  run: Run;
-  dataset: string;
+  kinds: FileKind[];
+  load: (api: DataRefreshApi, query: FileQuery) => Promise<Blob>;
 }): JSX.Element {
-  const { name, run, dataset } = props;
+  const { label, name, kinds, load } = props;
   const t = useTranslate();
   const { isPending, perform } = useAction(t('snapshot.downloadFailed'));
 
-  const download = (format: DataFormat): Promise<void> =>
-    perform(async api => {
-      const query = { run: run.id, format };
-      const file = await api.downloadData(run.entityRef, dataset, query);
-      save(file, `${name}-${dataset}-${run.number}.${format}`);
-    });
+  const download = (query: FileQuery): Promise<void> =>
+    perform(async api =>
+      save(await load(api, query), `${name}.${query.format}`),
+    );
 
   return (
     <MenuTrigger>
@@ -40,12 +40,22 @@ export function DownloadMenu(props: {
         iconStart={<RiDownloadLine />}
         isPending={isPending}
       >
-        {t('snapshot.download')}
+        {label}
       </Button>
       <Menu placement="bottom end">
-        {FORMATS.map(format => (
-          <MenuItem key={format} onAction={() => download(format)}>
-            {t(`snapshot.format.${format}`)}
+        {kinds.map(kind => (
+          <MenuItem
+            key={kind}
+            className={styles.fileKind}
+            textValue={t(`snapshot.format.${kind}`)}
+            onAction={() => download(FILE_KINDS[kind])}
+          >
+            <div>
+              {t(`snapshot.format.${kind}`)}
+              <Text as="div" variant="body-small" color="secondary">
+                {t(`snapshot.formatNote.${kind}`)}
+              </Text>
+            </div>
           </MenuItem>
         ))}
       </Menu>

@@ -1,8 +1,12 @@
 import { Select } from '@backstage/ui';
-import type { Dashboard, Run } from 'backstage-plugin-data-refresh-common';
+import type {
+  Dashboard,
+  DatasetChange,
+  Run,
+} from 'backstage-plugin-data-refresh-common';
 import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
-import type { View } from '../../view/view';
+import { ALL_ROWS, type View } from '../../view/view';
 import { Note } from '../common/layout/Note';
 import styles from './Snapshot.module.css';
 import { useKeptRuns } from './useKeptRuns';
@@ -26,14 +30,13 @@ function optionOf(run: Run, t: Translate): { id: string; label: string } {
   };
 }
 
-/** Chooses the snapshot, its dataset, and the run to compare it with. */
-export function Pickers(props: {
+/** Chooses the snapshot, and the run to compare it with. */
+export function RunPickers(props: {
   dashboard: Dashboard;
   run: Run;
   against?: Run;
-  dataset: string;
 }): JSX.Element {
-  const { dashboard, run, against, dataset } = props;
+  const { dashboard, run, against } = props;
   const t = useTranslate();
   const { setView } = useView();
   const { runs, failed, lookFurther } = useKeptRuns(dashboard);
@@ -70,18 +73,38 @@ export function Pickers(props: {
         options={[{ id: NONE, label: t('compare.none') }, ...others]}
         isDisabled={others.length === 0}
         value={against?.id ?? NONE}
-        onChange={id => choose(id, { against: id === NONE ? '' : String(id) })}
+        onChange={id =>
+          choose(
+            id,
+            id === NONE
+              ? { against: '' }
+              : // With no dataset chosen, the comparison opens on one that differs.
+                { ...ALL_ROWS, against: String(id), dataset: '' },
+          )
+        }
       />
-      {run.streams.length > 1 && (
-        <Select
-          className={styles.picker}
-          label={t('snapshot.dataset')}
-          options={run.streams.map(({ name }) => ({ id: name, label: name }))}
-          value={dataset}
-          onChange={id => setView({ dataset: String(id), page: 1 })}
-        />
-      )}
       {failed && <Note>{t('viewer.listFailed')}</Note>}
     </>
   );
+}
+
+/** Chooses a dataset, if there are several. In a comparison, it says what became of each. */
+export function DatasetPicker(props: {
+  datasets: { name: string; change?: DatasetChange }[];
+  chosen: string;
+}): JSX.Element | null {
+  const t = useTranslate();
+  const { setView } = useView();
+  return props.datasets.length > 1 ? (
+    <Select
+      className={styles.picker}
+      label={t('snapshot.dataset')}
+      options={props.datasets.map(({ name, change }) => ({
+        id: name,
+        label: change ? t(`compare.dataset.${change}`, { name }) : name,
+      }))}
+      value={props.chosen}
+      onChange={id => setView({ ...ALL_ROWS, dataset: String(id) })}
+    />
+  ) : null;
 }

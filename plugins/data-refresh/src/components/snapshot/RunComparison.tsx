@@ -1,93 +1,84 @@
-import { Flex, Text } from '@backstage/ui';
+import { Button, Flex, Text } from '@backstage/ui';
 import type {
-  Column,
   Comparison,
-  DatasetRows,
   Run,
+  RunComparison as Summary,
 } from 'backstage-plugin-data-refresh-common';
-import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';
-import { Await } from '../common/loading/Await';
-import { DataGrid } from '../common/lists/DataGrid';
+import { useView } from '../../view/useView';
+import { ALL_ROWS } from '../../view/view';
 import { EmptyState } from '../common/layout/EmptyState';
 import { Note } from '../common/layout/Note';
+import { Toolbar } from '../common/layout/Toolbar';
+import { Await } from '../common/loading/Await';
 import { ColumnChanges } from './ColumnChanges';
+import { RowChanges, useComparison, type Compared } from './RowChanges';
 import styles from './Snapshot.module.css';
 
-function RowChanges(props: {
-  kind: 'changed' | 'added' | 'removed';
-  total: number;
-  columns: Column[];
-  rows: DatasetRows['rows'];
-  before?: DatasetRows['rows'];
-}): JSX.Element | null {
-  const { kind, total, ...grid } = props;
-  const t = useTranslate();
-  const title = t(`compare.${kind}`, { count: total });
-  const shown = grid.rows.length;
-  return total === 0 ? null : (
-    <Flex direction="column" gap="2">
-      <Flex align="baseline" gap="2">
-        <Text as="h4" weight="bold">
-          {title}
-        </Text>
-        <Note>{shown < total && t('compare.first', { count: shown })}</Note>
-      </Flex>
-      <DataGrid label={title} {...grid} />
-    </Flex>
-  );
-}
+const KINDS = ['changed', 'added', 'removed'] as const;
 
-function Differences({ comparison }: { comparison: Comparison }): JSX.Element {
-  const { columns, key, added, removed, changed } = comparison;
+function Differences(props: {
+  compared: Compared;
+  comparison: Comparison;
+  /** The words for finding none. */
+  same: string;
+  /** Why every row differs, if only one run has the dataset. */
+  onlyInOne?: string;
+}): JSX.Element {
+  const { compared, comparison, same, onlyInOne } = props;
+  const { columns, key } = comparison;
   const t = useTranslate();
   const reshaped =
     [columns.added, columns.removed, columns.retyped].flat().length > 0;
-  if (!reshaped && ![added, removed, changed].some(part => part?.total)) {
-    return <EmptyState description={t('compare.same')} />;
+  if (!onlyInOne && !reshaped && !KINDS.some(kind => comparison[kind]?.total)) {
+    return <EmptyState description={same} />;
   }
+  const matching = key
+    ? t('compare.key', { columns: key.join(', ') })
+    : t('compare.noKey');
   return (
     <>
-      <Note>
-        {key
-          ? t('compare.key', { columns: key.join(', ') })
-          : t('compare.noKey')}
-      </Note>
+      <Note>{onlyInOne ?? matching}</Note>
       {reshaped && (
         <>
           <ColumnChanges columns={columns} />
           <Note>{t('compare.onShared')}</Note>
         </>
       )}
-      {changed && (
+      {KINDS.map(kind => (
         <RowChanges
-          kind="changed"
-          total={changed.total}
-          columns={columns.shared}
-          rows={changed.rows.map(({ after }) => after)}
-          before={changed.rows.map(({ before }) => before)}
+          key={kind}
+          kind={kind}
+          compared={compared}
+          firstPage={comparison}
         />
-      )}
-      <RowChanges kind="added" columns={columns.shared} {...added} />
-      <RowChanges kind="removed" columns={columns.shared} {...removed} />
+      ))}
     </>
   );
 }
 
-/** What became different between two runs, always read from the older to the newer. */
+/** What became different in a dataset from an older run to a newer, and which others differ. */
 export function RunComparison(props: {
-  runs: [Run, Run];
+  from: Run;
+  to: Run;
   dataset: string;
+  datasets: Summary['datasets'];
 }): JSX.Element {
-  const { runs, dataset } = props;
+  const { from, to, dataset, datasets } = props;
   const t = useTranslate();
-  const [from, to] = [...runs].sort((a, b) => a.number - b.number);
-  const query = { from: from.id, to: to.id };
-  const loaded = useLoaded(
-    ['comparison', dataset, query],
-    api => api.compare(to.entityRef, dataset, query),
-    SNAPSHOT_TIMEOUT,
+  const { setView } = useView();
+  const compared = {
+    entityRef: to.entityRef,
+    dataset,
+    from: from.id,
+    to: to.id,
+  };
+  const loaded = useComparison(compared);
+  const change = datasets.find(({ name }) => name === dataset)?.change;
+  const others = datasets.filter(
+    each => each.name !== dataset && each.change !== 'same',
   );
+  const onlyIn = (change === 'added' && to) || (change === 'removed' && from);
   return (
     <Flex className={styles.comparison} direction="column" gap="3">
       <Text as="h3" variant="body-large" weight="bold">
@@ -96,8 +87,33 @@ export function RunComparison(props: {
           to: String(to.number),
         })}
       </Text>
+      {others.length > 0 && (
+        <Toolbar>
+          <Text>{t('compare.others')}</Text>
+          {others.map(({ name }) => (
+            <Button
+              key={name}
+              variant="secondary"
+              onPress={() => setView({ ...ALL_ROWS, dataset: name })}
+            >
+              {name}
+            </Button>
+          ))}
+        </Toolbar>
+      )}
       <Await loaded={loaded}>
-        {comparison => <Differences comparison={comparison} />}
+        {comparison => (
+          <Differences
+            compared={compared}
+            comparison={comparison}
+            same={t(others.length > 0 ? 'compare.sameDataset' : 'compare.same')}
+            onlyInOne={
+              onlyIn
+                ? t('compare.onlyIn', { number: String(onlyIn.number) })
+                : undefined
+            }
+          />
+        )}
       </Await>
     </Flex>
   );

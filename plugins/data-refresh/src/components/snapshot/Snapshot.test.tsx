@@ -110,28 +110,104 @@ describe('a snapshot', () => {
     expect(await screen.findByText(/Run #3/)).toBeVisible();
   });
 
-  it('gives a URL that names no run', async () => {
-    const { api, user } = await renderScreen(<Page />, { search });
+  it('sorts, filters and searches on the server, from the first page, and in the URL', async () => {
+    const columns = [{ name: 'a:b', type: 'text' }];
+    const rows = Array.from({ length: 102 }, (_, n) => ({ 'a:b': `${n}` }));
+    const { api, user } = await renderScreen(<Page />, {
+      search: `${search}&page=2`,
+      data: { columns, rows },
+    });
+    await user.click(screen.getByRole('button', { name: 'a:b' }));
+    await user.click(screen.getByRole('button', { name: 'a:b' }));
+    expect(screen.getByRole('columnheader')).toHaveAttribute(
+      'aria-sort',
+      'descending',
+    );
+    await user.click(screen.getByText('Filter'));
+    await user.type(screen.getByLabelText(/^Value/), "1,'{Enter}");
+    await user.type(screen.getByPlaceholderText('Search rows'), 'x');
+    await pass(300);
+
+    expect(api.getRows).toHaveBeenLastCalledWith(ref, 'main', {
+      run: 'run-1',
+      sort: ['a:b:desc'],
+      filter: [`"a:b":eq:1,'`],
+      search: 'x',
+      limit: 100,
+      offset: 0,
+    });
+    expect(screen.getByText("a:b is 1,'")).toBeVisible();
+    expect(currentSearch()).toMatch(/rowSort=.*rowFilter=.*rowSearch=x/);
+    await user.click(screen.getByText('Reset'));
+    expect(currentSearch()).not.toContain('row');
+  });
+
+  it('folds a long cell until it is opened', async () => {
+    const note = 'x'.repeat(5000);
+    const data = {
+      columns: [{ name: 'note', type: 'text' }],
+      rows: [{ note }],
+    };
+    const { user } = await renderScreen(<Page />, { search, data });
+    expect(screen.getByRole('cell').textContent.length).toBeLessThan(200);
+    await user.click(screen.getByText('Show all'));
+    expect(screen.getByRole('cell')).toHaveTextContent(note);
+  });
+
+  it('gives a URL that names no run, for a key or for a token', async () => {
+    const { api, user } = await renderScreen(<Page />, {
+      search: `${search}&rowSearch=May`,
+    });
+    const query = { format: 'csv', search: 'May' };
     await user.click(screen.getByRole('button', { name: 'URL' }));
+    expect(
+      await screen.findByText(
+        `curl --fail -H "Authorization: Bearer $DATA_KEY" -o 'main.csv' 'https://example.com/keyed/data/main'`,
+      ),
+    ).toBeVisible();
+    expect(api.getKeyedDataUrl).toHaveBeenCalledWith('main', query);
+    await user.click(screen.getByText('Backstage token'));
     expect(
       await screen.findByText('https://example.com/data/main'),
     ).toBeVisible();
-    expect(api.getDataUrl).toHaveBeenCalledWith(ref, 'main', { format: 'csv' });
+    expect(api.getDataUrl).toHaveBeenCalledWith(ref, 'main', query);
   });
 
-  it.each(['CSV', 'JSON', 'Parquet'])('downloads as %s', async name => {
-    const format = name.toLowerCase();
+  it('names the run in the URL of a dataset that the latest run lacks', async () => {
+    const streams = [{ ...aRun().streams[0], name: 'gone' }];
+    const { api, user } = await renderScreen(<Page />, {
+      search: `${search}&run=run-0`,
+      runs: [aRun(), aRun({ number: 0, streams })],
+    });
+    await user.click(screen.getByRole('button', { name: 'URL' }));
+    expect(await screen.findByText(/names this run/)).toBeVisible();
+    expect(api.getKeyedDataUrl).toHaveBeenCalledWith('gone', {
+      format: 'csv',
+      run: 'run-0',
+    });
+  });
+
+  it.each([
+    [/^CSV.*gets a leading '/, { format: 'csv' }],
+    [/^Exact CSV/, { format: 'csv', exact: true }],
+    [/^JSON/, { format: 'json' }],
+    [/^Parquet/, { format: 'parquet' }],
+  ])('downloads the rows on screen as %s', async (name, file) => {
+    const { format } = file;
     URL.createObjectURL = () => 'blob:snapshot';
     const click = jest
       .spyOn(HTMLAnchorElement.prototype, 'click')
       .mockImplementation();
-    const { api, user } = await renderScreen(<Page />, { search });
-    await user.click(screen.getByRole('button', { name: 'Download' }));
+    const { api, user } = await renderScreen(<Page />, {
+      search: `${search}&rowFilter=arr:gt:1`,
+    });
+    await user.click(screen.getByRole('button', { name: 'Download matches' }));
     await user.click(screen.getByRole('menuitem', { name }));
 
     expect(api.downloadData).toHaveBeenCalledWith(ref, 'main', {
       run: 'run-1',
-      format,
+      filter: ['arr:gt:1'],
+      ...file,
     });
     expect(click.mock.contexts[0].download).toBe(`revenue-main-1.${format}`);
     click.mockRestore();

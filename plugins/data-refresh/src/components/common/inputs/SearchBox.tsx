@@ -9,19 +9,20 @@ const LONGEST_SEARCH = 200;
 
 /** Reports what is typed once the typing pauses, and follows changes from outside. */
 export function SearchBox(props: {
+  label?: string;
   value: string;
   onChange: (value: string) => void;
 }): JSX.Element {
-  const { value, onChange } = props;
   const t = useTranslate();
+  const { label = t('filters.search'), value, onChange } = props;
   const [typed, setTyped] = useState(value);
   useEffect(() => setTyped(value), [value]);
   useDebounce(() => typed !== value && onChange(typed), TYPING_PAUSE, [typed]);
   return (
     <SearchField
       className={styles.search}
-      aria-label={t('filters.search')}
-      placeholder={t('filters.search')}
+      aria-label={label}
+      placeholder={label}
       maxLength={LONGEST_SEARCH}
       value={typed}
       onChange={setTyped}
