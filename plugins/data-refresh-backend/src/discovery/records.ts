@@ -118,3 +118,13 @@ export async function countPending(
           .count({ count: '*' });
   return new Map(rows.map(row => [row.project, Number(row.count)]));
 }
+
+/** Resolves to false if another replica has sent the summary. */
+export async function markSummarised(
+  db: Knex,
+  name: string,
+  summarisedAt: number,
+): Promise<boolean> {
+  const unsent = { name, summarisedAt: null };
+  return (await projectsTable.update(db, unsent, { summarisedAt })) > 0;
+}

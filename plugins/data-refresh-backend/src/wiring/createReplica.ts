@@ -20,6 +20,7 @@ import {
 } from '../alerting/incidents/announceCatalogChanges';
 import { noteAttempt } from '../alerting/incidents/reach';
 import { pruneIncidents } from '../alerting/incidents/reviewIncidents';
+import { ImportSummaries } from '../alerting/ImportSummaries';
 import { OutboxSender } from '../alerting/outbox/OutboxSender';
 import { Channels } from '../alerting/routing/Channels';
 import { checkConfiguredRoutes } from '../alerting/routing/expandRoutes';
@@ -141,6 +142,7 @@ export async function createReplica(
   });
   const sender = new OutboxSender(context, noteAttempt);
   const plans = new Plans(context, partial(announcePlan, context));
+  const summaries = new ImportSummaries(context, board);
   const access = new Access(context, services);
   const operations = createOperations(
     context,
@@ -172,7 +174,10 @@ export async function createReplica(
       await finishDeliveries(context);
     },
     publishEntities: () => discoverer.publish(),
-    sweep: () => sweep(context, plans, board),
+    async sweep() {
+      await sweep(context, plans, board);
+      await summaries.sendDue();
+    },
     pingHeartbeat: () => pingHeartbeat(context),
     async collect() {
       await purgeRemovedDashboards(context);

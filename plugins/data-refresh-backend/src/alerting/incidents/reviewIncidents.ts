@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
-import { groupBy, isEqual, keyBy, sortBy, union } from 'lodash';
+import { groupBy, isEqual, keyBy, sortBy, union, uniq } from 'lodash';
+import { findProjectRecords } from '../../discovery/records';
 import { resumeWatching } from '../../external/watch/pollPace';
 import { inBatches } from '../../platform/database/inBatches';
 import { setMark } from '../../platform/database/marks';
@@ -103,6 +104,10 @@ async function reviewBatch(
     'dashboardId',
   );
 
+  const projects = await findProjectRecords(tx, {
+    name: uniq([...dashboards.values()].map(each => each.project)),
+  });
+
   const threads = new Threads(locked);
   const changed: LastReview[] = [];
   const mattering: number[] = [];
@@ -125,6 +130,7 @@ async function reviewBatch(
       reads: reads.get(id),
       findAffected: () =>
         findAffected(tx, affectedBy(locked.get(id), downward, now)),
+      project: projects.find(each => each.name === dashboards.get(id)!.project),
     });
     if (!isEqual(reviews[id], last)) {
       changed.push(reviews[id]);

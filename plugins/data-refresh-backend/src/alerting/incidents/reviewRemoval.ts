@@ -49,7 +49,12 @@ export async function reviewRemoval(
     locked.record(dashboardId, { type: 'reviewed', facts });
     return last;
   }
-  if (!last.removalAnnounced && !dashboard.purged) {
+  // Models and DAGs are deleted every day, so that is news only during an incident.
+  const isRoutine =
+    dashboard.project !== null &&
+    !dashboard.claimed &&
+    review.incidents.every(incident => incident.closedAt !== null);
+  if (!last.removalAnnounced && !dashboard.purged && !isRoutine) {
     await announceRemoval(review, subject);
   }
   const facts = { openIncidents: 0, reviewOnChange: true, reviewAt: null };

@@ -1,4 +1,5 @@
 import { OWNER } from 'backstage-plugin-data-refresh-common';
+import type { ProjectRecord } from '../../discovery/records';
 import { hashOf } from '../../platform/hashOf';
 import { DAY, hasCome, HOUR, MINUTE } from '../../platform/time';
 import {
@@ -85,6 +86,8 @@ export interface Situation {
   covered: { stale: boolean; staleForGood: boolean; upstream: boolean };
   /** Since when some trouble has been kept quiet. */
   quietSince: number | null;
+  /** Its project, if it was discovered. */
+  project?: Pick<ProjectRecord, 'summarisedAt'>;
 }
 
 function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
@@ -319,6 +322,27 @@ function ofUpstream(
     : [];
 }
 
+/** What was already wrong at a project's first import is in its summary, and gets a day to be put right. */
+function afterImport(
+  { project, quietSince }: Situation,
+  trouble: Trouble,
+  now: number,
+): Trouble {
+  const summarisedAt = project?.summarisedAt ?? now;
+  const isInSummary =
+    project?.summarisedAt === null ||
+    (project &&
+      (quietSince ?? Infinity) <= summarisedAt &&
+      // Some kinds of trouble do not know when they began.
+      (trouble.since <= summarisedAt || trouble.since === now));
+  return isInSummary
+    ? {
+        ...trouble,
+        quietUntil: Math.max(trouble.quietUntil ?? 0, summarisedAt + DAY),
+      }
+    : trouble;
+}
+
 export function concernsOf(situation: Situation, now: number): Concern[] {
   const { dashboard, status, quietSince } = situation;
   const watched = status.state === 'archived' ? [] : situation.checks;
@@ -330,13 +354,12 @@ export function concernsOf(situation: Situation, now: number): Concern[] {
     runsBySchedule(status) &&
     !isLapsed(status, now) &&
     bad.some(check => check.definition.blocking);
-  const afterQuiet = (trouble: Trouble): Trouble => ({
-    ...trouble,
-    alertAt: Math.max(
-      trouble.alertAt,
-      Math.min(trouble.quietUntil ?? 0, (quietSince ?? now) + LONGEST_QUIET),
-    ),
-  });
+  const afterQuiet = (found: Trouble): Trouble => {
+    const trouble = afterImport(situation, found, now);
+    const longest = (quietSince ?? now) + LONGEST_QUIET;
+    const quietUntil = Math.min(trouble.quietUntil ?? 0, longest);
+    return { ...trouble, alertAt: Math.max(trouble.alertAt, quietUntil) };
+  };
 
   return [
     {
