@@ -3,6 +3,7 @@ plugins: [techdocs-core]
 nav:
   - Overview: index.md
   - Install: install.md
+  - Projects: projects.md
   - Declare a dashboard: declare.md
   - Read a verdict: verdicts.md
   - Checks: checks.md

@@ -6,7 +6,8 @@ const { snippets, swap } = require('./manual');
 
 /** @typedef {import('./Portal').Portal} Portal */
 
-const TOOLS = ['airbyte', 'airflow', 'powerbi', 'tableau'];
+/** The pages that each add a module. */
+const MODULE_PAGES = ['projects', 'airbyte', 'airflow', 'powerbi', 'tableau'];
 const EXAMPLE_GIT_URL = 'https://git.example.com/data-refresh.git';
 const EXAMPLE_LOCATION = 'url:https://github.com/acme/analytics/*/main/**';
 
@@ -44,7 +45,7 @@ function addResolutions(portal, json) {
 }
 
 /**
- * Adds the plugin, then each tool's module.
+ * Adds the plugin, then each module.
  *
  * @param {Portal} portal
  * @param {(command: string) => string} [adapt] Changes a module's command
@@ -58,9 +59,9 @@ async function addPackages(portal, adapt = command => command) {
 
   await portal.sh(snippets('install', 'Backend and app', 'sh')[0]);
   addToBackend(snippets('install', 'Backend and app', 'ts')[0]);
-  for (const tool of TOOLS) {
-    await portal.sh(adapt(snippets(tool, 'Set up', 'sh')[0]));
-    addToBackend(snippets(tool, 'Set up', 'ts')[0]);
+  for (const page of MODULE_PAGES) {
+    await portal.sh(adapt(snippets(page, 'Set up', 'sh')[0]));
+    addToBackend(snippets(page, 'Set up', 'ts')[0]);
   }
 }
 

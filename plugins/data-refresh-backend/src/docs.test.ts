@@ -16,6 +16,7 @@ import { readSettings } from './platform/config/readSettings';
 import { parseTarget } from './catalog/problemsWithConfig';
 import { Channels } from './alerting/routing/Channels';
 import { createSelfSourceType } from './api/self/createSelfSourceType';
+import { readProjects } from './discovery/Project';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
 import { readSources } from './query/sources/readSources';
 
@@ -93,7 +94,7 @@ describe('the manual', () => {
     const settings = readSettings(
       mockServices.rootConfig({ data: { dataRefresh } }),
     );
-    Channels.fromSettings(
+    const channels = Channels.fromSettings(
       settings,
       byType([
         createNotificationsChannelType({}),
@@ -112,6 +113,14 @@ describe('the manual', () => {
       ]),
       settings.gateway?.name,
     );
+    const logger = mockServices.logger.mock();
+    const projects = readProjects({ settings, sources, channels, logger });
+    // An example need not repeat the sources that its projects name.
+    expect(
+      [...projects.mistaken.values()]
+        .flat()
+        .filter(({ message }) => !message.startsWith('Unknown source')),
+    ).toEqual([]);
     expect([...sources.mistakes.values()]).toEqual([]);
     return sources;
   }
@@ -130,7 +139,7 @@ describe('the manual', () => {
         namespace: 'default',
         timezone: 'UTC',
       })(
-        refresh.source
+        refresh.source || refresh.claims
           ? refresh
           : { source: 'warehouse', ...sql('select 1'), ...refresh },
       );

@@ -3,7 +3,6 @@ import {
   entityRefSchema,
   listOf,
   mapping,
-  oneOf,
   parseWithProblems,
   quote,
   readersSchema,
@@ -27,14 +26,9 @@ export const DBT = 'dbt';
 
 const { isValidNamespace } = makeValidator();
 
-const projectSchema = ({ settings, sources }: SourceContext) =>
+const projectSchema = ({ settings }: SourceContext) =>
   mapping({
-    type: oneOf('project type', [
-      DBT,
-      ...[...sources.values()].flatMap(source =>
-        source.kind === 'watched' ? source.type.type : [],
-      ),
-    ]),
+    type: text.transform(type => type.toLowerCase()),
     source: text.optional(),
     owner: entityRefSchema('default'),
     owners: z.record(z.string(), entityRefSchema('default')).default({}),
@@ -82,19 +76,26 @@ function problemWithSource(
   { sources }: SourceContext,
   { type, source: name }: Pick<Project, 'type' | 'source'>,
 ): string | undefined {
+  const expected =
+    type === DBT
+      ? 'A dbt project names the warehouse that it builds in.'
+      : `A project that is not of type ${DBT} names a watched tool of its own type, here ${quote(type)}.`;
   if (name === undefined) {
-    return type === DBT ? undefined : `Name a source of type ${type}.`;
+    return type === DBT ? undefined : expected;
   }
   const source = sources.get(name);
   if (!source) {
-    return unknownName('source', name, [...sources.keys()]);
+    return sources.mistakes.has(name)
+      ? `The config of source ${quote(name)} has a mistake.`
+      : unknownName('source', name, [...sources.keys()]);
   }
   const fits =
-    type === DBT ? source.kind === 'queried' : source.type.type === type;
-  const wanted = type === DBT ? 'the warehouse' : `a source of type ${type}`;
+    type === DBT
+      ? source.kind === 'queried'
+      : source.kind === 'watched' && source.type.type === type;
   return fits
     ? undefined
-    : `Source ${quote(name)} is of type ${source.type.type}. Name ${wanted}.`;
+    : `Source ${quote(name)} is of type ${source.type.type}. ${expected}`;
 }
 
 function problemsWithConfig(
