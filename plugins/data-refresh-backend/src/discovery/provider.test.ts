@@ -7,6 +7,7 @@ import {
   startTestBackend,
 } from '@backstage/backend-test-utils';
 import catalogPlugin from '@backstage/plugin-catalog-backend';
+import { eventsServiceFactory } from '@backstage/plugin-events-node';
 import providerModule from 'backstage-plugin-catalog-backend-module-data-refresh';
 import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
 import request from 'supertest';
@@ -109,6 +110,7 @@ describe('discovery, beside the real catalog', () => {
         tool,
         catalogPlugin,
         providerModule,
+        eventsServiceFactory,
         mockServices.rootConfig.factory({ data }),
         schedulerServiceFactory,
       ],
