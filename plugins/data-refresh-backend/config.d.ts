@@ -119,6 +119,8 @@ export interface Config {
         allowedLocations?: string | string[];
         /** How often the tool is asked for what it has. Default 5m. */
         every?: Duration;
+        /** Shows trouble in the tool itself, if its module can. Default false. */
+        writeBack?: boolean;
       };
     };
     gateway?: {

@@ -44,6 +44,7 @@ const projectSchema = ({ settings }: SourceContext) =>
     exclude: listOf(text).default([]),
     allowedLocations: allowedLocationsSchema.default([]),
     every: millis('10s').prefault('5m'),
+    writeBack: z.boolean('Expected true or false').default(false),
   });
 
 /** One valid entry of `dataRefresh.projects`. */
@@ -113,6 +114,12 @@ function problemsWithConfig(
         : "A project's name is a namespace: up to 63 lower-case letters, digits and hyphens.",
     ),
     ...at('.source', problemWithSource(context, project)),
+    ...at(
+      '.writeBack',
+      project.writeBack && project.type === DBT
+        ? 'dbt has nowhere to show a warning.'
+        : undefined,
+    ),
     ...(alerts?.to ?? []).flatMap(route =>
       at('.alerts.to', context.channels.refusalOf(route, locationOf(name))),
     ),

@@ -9,8 +9,13 @@ import { saveListing } from './saveListing';
 
 const RETRY_AFTER = MINUTE;
 
-function isDue(project: Project, now: number, record?: ProjectRecord): boolean {
-  const wait = Math.min(project.every, record?.error ? RETRY_AFTER : Infinity);
+/** Whether to ask a tool again, which is sooner after an error. */
+export function isDue(
+  every: number,
+  now: number,
+  record?: Pick<ProjectRecord, 'askedAt' | 'error'>,
+): boolean {
+  const wait = Math.min(every, record?.error ? RETRY_AFTER : Infinity);
   // Also if it was last asked by a clock that ran ahead.
   return Math.abs(now - (record?.askedAt ?? -Infinity)) >= wait;
 }
@@ -47,7 +52,7 @@ export class ToolListings {
     const { name, source } = project;
     const [record] = await projectsTable.find(db, { name });
     if (
-      !isDue(project, clock(), record) ||
+      !isDue(project.every, clock(), record) ||
       !(await this.watchers.holds(source!))
     ) {
       return;

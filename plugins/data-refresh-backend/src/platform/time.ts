@@ -100,3 +100,11 @@ export class Wait {
     this.endsAt = this.clock() + length;
   }
 }
+
+/** For people to read. */
+export function formatTime(
+  time: number,
+  { timezone }: { timezone: string },
+): string {
+  return `${DateTime.fromMillis(time, { zone: timezone }).toFormat('yyyy-MM-dd HH:mm')} ${timezone}`;
+}

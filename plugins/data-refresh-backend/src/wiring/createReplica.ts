@@ -39,6 +39,7 @@ import { Discovery } from '../discovery/Discovery';
 import { readProjects } from '../discovery/Project';
 import { findItems } from '../discovery/records';
 import { ToolListings } from '../discovery/ToolListings';
+import { ToolWarnings } from '../discovery/writeBack/ToolWarnings';
 import { rejudgePushed, resumeOutside } from '../external/reports/applyReports';
 import { Watchers } from '../external/watch/Watchers';
 import { pruneActivity } from '../platform/activity';
@@ -84,6 +85,7 @@ export interface Replica {
   sender: OutboxSender;
   watchers: Watchers;
   listings: ToolListings;
+  warnings: ToolWarnings;
   registerActions(registry: ActionsRegistryService): void;
   syncCatalog(): Promise<void>;
   /** Resolves to whether discovered entities are on their way through the catalog. */
@@ -137,6 +139,7 @@ export async function createReplica(
   );
   const watchers = new Watchers(context);
   const listings = new ToolListings(context, watchers);
+  const warnings = new ToolWarnings(context, board, watchers);
   const discoverer = new Discovery(context, services, {
     onDeclared: project => deliverTo(context, project),
   });
@@ -159,6 +162,7 @@ export async function createReplica(
     sender,
     watchers,
     listings,
+    warnings,
     router: createRouter({
       access,
       httpAuth: services.httpAuth,
@@ -192,7 +196,7 @@ export async function createReplica(
     async stop() {
       stopSignals();
       await Promise.all([executor.close(), sender.stop(), watchers.stop()]);
-      await listings.idle();
+      await Promise.all([listings.idle(), warnings.idle()]);
     },
   };
 }

@@ -71,7 +71,10 @@ export async function scheduleTasks(
     await schedule(
       'project-listings',
       { scope: 'local', frequency: { seconds: 5 }, timeout: { minutes: 1 } },
-      async () => replica.listings.wake(),
+      async () => {
+        replica.listings.wake();
+        replica.warnings.wake();
+      },
     );
     await schedule(
       'project-entities',

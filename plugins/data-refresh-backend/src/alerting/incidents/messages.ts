@@ -3,9 +3,8 @@ import {
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import type { AlertMessage } from 'backstage-plugin-data-refresh-node';
-import { DateTime } from 'luxon';
 import type { Settings } from '../../platform/config/readSettings';
-import { DAY, HOUR, MINUTE } from '../../platform/time';
+import { DAY, formatTime, HOUR, MINUTE } from '../../platform/time';
 import type { Draft } from '../outbox/deliveries';
 import type { Ending, IncidentState } from './records';
 import type { Situation, Trouble } from './troubles';
@@ -25,10 +24,6 @@ export const UNMONITORED =
   'It is no longer monitored: the entity or its spec.refresh has left the catalog.';
 export const REMOVAL_ADVICE =
   'If that is a mistake, check the file and the spelling of spec.refresh. History is kept for 30 days.';
-
-export function formatTime(time: number, { timezone }: Settings): string {
-  return `${DateTime.fromMillis(time, { zone: timezone }).toFormat('yyyy-MM-dd HH:mm')} ${timezone}`;
-}
 
 function ageLine({ status, refreshedAt, now }: Subject): string {
   if (refreshedAt === null) {

@@ -1,8 +1,9 @@
 import { map, upperFirst } from 'lodash';
 import type { Settings } from '../../platform/config/readSettings';
+import { formatTime } from '../../platform/time';
 import type { Draft } from '../outbox/deliveries';
 import { counted } from './counted';
-import { formatTime, REMOVAL_ADVICE, UNMONITORED } from './messages';
+import { REMOVAL_ADVICE, UNMONITORED } from './messages';
 import type { Member, ThreadRecord } from './records';
 
 const LISTED = 15;

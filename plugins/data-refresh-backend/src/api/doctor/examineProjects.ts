@@ -5,6 +5,7 @@ import {
   findProjectRecords,
   type ProjectRecord,
 } from '../../discovery/records';
+import { findToolWarnings } from '../../discovery/writeBack/ToolWarnings';
 import { fault, ok, warning, type Examined } from './Examined';
 
 export interface ExaminedProject {
@@ -18,6 +19,7 @@ export interface ExaminedProject {
 function judgeProject(
   { projects, clock }: DiscoveryContext,
   { name, record, pending }: Omit<ExaminedProject, 'finding'>,
+  warningErrors: Map<string | undefined, string | null>,
 ): Examined {
   const project = projects.valid.get(name);
   if (!project) {
@@ -31,6 +33,13 @@ function judgeProject(
     return fault(
       `Its tool could not be listed. ${record.error}`,
       'Test the source. Nothing is removed meanwhile.',
+    );
+  }
+  const unwritten = project.writeBack && warningErrors.get(project.source);
+  if (unwritten) {
+    return fault(
+      `Its warnings could not all be written. ${unwritten}`,
+      'Check what the account may change in the tool. It is tried again every minute.',
     );
   }
   if (!record?.foundAt) {
@@ -61,12 +70,14 @@ export async function examineProjects(
   const names = namesOf(context.projects);
   const records = await findProjectRecords(context.db, { name: names });
   const pending = await countPending(context.db, names);
+  const warnings = await findToolWarnings(context.db);
+  const errors = new Map(warnings.map(each => [each.source, each.error]));
   return names.map(name => {
     const facts = {
       name,
       record: records.find(each => each.name === name),
       pending: pending.get(name) ?? 0,
     };
-    return { ...facts, finding: judgeProject(context, facts) };
+    return { ...facts, finding: judgeProject(context, facts, errors) };
   });
 }

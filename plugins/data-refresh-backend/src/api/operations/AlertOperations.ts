@@ -7,11 +7,10 @@ import type {
   PageQuery,
 } from 'backstage-plugin-data-refresh-common';
 import { findIncidents } from '../../alerting/incidents/findIncidents';
-import { formatTime } from '../../alerting/incidents/messages';
 import { acknowledgeIncidents } from '../../alerting/incidents/saveIncident';
 import { recordActivity } from '../../platform/activity';
 import type { Context } from '../../platform/Context';
-import { DAY, toIso } from '../../platform/time';
+import { DAY, formatTime, toIso } from '../../platform/time';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import {
   reconcileOne,
