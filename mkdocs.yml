@@ -3,6 +3,7 @@ plugins: [techdocs-core]
 nav:
   - Overview: index.md
   - Install: install.md
+  - From your tools to a first alert: first-alert.md
   - Projects: projects.md
   - Declare a dashboard: declare.md
   - Read a verdict: verdicts.md
@@ -16,6 +17,7 @@ nav:
       - Tableau: tableau.md
       - Airbyte: airbyte.md
       - Airflow: airflow.md
+      - Superset: superset.md
   - Upstream and diagnosis: upstream.md
   - Lineage: lineage.md
   - Alerts: alerts.md

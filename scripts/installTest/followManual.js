@@ -7,7 +7,14 @@ const { snippets, swap } = require('./manual');
 /** @typedef {import('./Portal').Portal} Portal */
 
 /** The pages that each add a module. */
-const MODULE_PAGES = ['projects', 'airbyte', 'airflow', 'powerbi', 'tableau'];
+const MODULE_PAGES = [
+  'projects',
+  'airbyte',
+  'airflow',
+  'powerbi',
+  'superset',
+  'tableau',
+];
 const EXAMPLE_GIT_URL = 'https://git.example.com/data-refresh.git';
 const EXAMPLE_LOCATION = 'url:https://github.com/acme/analytics/*/main/**';
 
