@@ -1,7 +1,9 @@
 // `npm run test:interop -- [--require-all] [part ...]`: installs real tools,
 // starts them on loopback, and runs each one's `<part>.interop.test.ts`.
 const { airflow } = require('./interop/airflow');
+const { estate } = require('./interop/estate');
 const { findPython, installPart, partEnv } = require('./interop/python');
+const { superset } = require('./interop/superset');
 const { installDependencies } = require('./lib/installDependencies');
 const { PlainError, main } = require('./lib/main');
 const { findPostgres, withPostgres } = require('./lib/postgres');
@@ -15,6 +17,7 @@ const { installToolchain } = require('./lib/toolchain');
  *
  * @typedef {object} Part Its packages are pinned in `interop/<name>/requirements.txt`
  * @property {string} name
+ * @property {string[]} [uses] It has no packages of its own, and needs those of these parts
  * @property {[number, number]} pythons The oldest and newest Python 3 that it runs on
  * @property {boolean} [needsPostgres] Its tests get a throw-away server
  * @property {(
@@ -28,6 +31,8 @@ const PARTS = [
   airflow,
   { name: 'dbt', pythons: [11, 13], needsPostgres: true },
   { name: 'openlineage', pythons: [11, 13], needsPostgres: true },
+  superset,
+  estate,
 ];
 
 /** @param {Part} part */
@@ -75,11 +80,12 @@ main(async args => {
     ({ name }) => asked.length === 0 || asked.includes(name),
   );
   const parts = wanted.filter(part => !whyLeftOut(part));
+  const installed = parts.flatMap(({ name, uses }) => uses ?? name);
 
   await performSteps([
     installToolchain,
     installDependencies,
-    ...parts.map(installPart),
+    ...PARTS.filter(({ name }) => installed.includes(name)).map(installPart),
   ]);
   const outcomes = [];
   for (const part of parts) {

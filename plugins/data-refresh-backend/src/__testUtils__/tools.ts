@@ -9,3 +9,4 @@ export { TableauMock } from '../../../data-refresh-backend-module-tableau/src/__
 export { tableauToolType } from '../../../data-refresh-backend-module-tableau/src/tableauToolType';
 export { SupersetMock } from '../../../data-refresh-backend-module-superset/src/__testUtils__/SupersetMock';
 export { supersetToolType } from '../../../data-refresh-backend-module-superset/src/supersetToolType';
+export { RealSuperset } from '../../../data-refresh-backend-module-superset/src/__testUtils__/RealSuperset';

@@ -14,7 +14,7 @@ from airflow.timetables.events import EventsTimetable
 from airflow.timetables.trigger import CronTriggerTimetable
 
 NEW_YORK = pendulum.datetime(2025, 1, 1, tz="America/New_York")
-ORDERS = Asset("orders")
+ORDERS = Asset("postgres://db:5432/shop/sales/orders")
 
 
 def is_told_to(action, dag, task_id):
@@ -53,7 +53,7 @@ scheduled(
 )
 
 # Its asset is ready, and starts the consumer, before its own run has ended.
-with DAG("producer", schedule=None):
+with DAG("producer", schedule=None, tags=["core"], default_args={"owner": "data"}):
     load = work.override(task_id="load", outlets=[ORDERS])()
     load >> work.override(task_id="tidy", trigger_rule="none_failed")()
 

@@ -1,80 +1,19 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import {
   durationToMillis,
   nextSlot,
 } from 'backstage-plugin-data-refresh-common';
+import { createToolHttp } from 'backstage-plugin-data-refresh-node';
+import { airflow, LOGIN, until } from '../../__testUtils__/realAirflow';
 import { pathOf } from '../../__testUtils__/TestClient';
 import { ALLOWED, describePortal } from '../../__testUtils__/TestPortal';
 import { airflowToolType } from '../../__testUtils__/tools';
 
 // `npm run test:interop` starts Airflow, with the DAGs of scripts/interop/airflow.
-const { AIRFLOW_HOME, AIRFLOW_PASSWORD, AIRFLOW_URL } = process.env;
-const LOGIN = { username: 'portal', password: AIRFLOW_PASSWORD };
+const { AIRFLOW_HOME, AIRFLOW_URL } = process.env;
 const WEEKLY = { schedule: { every: '7d' } };
 const LIMIT_MS = 300_000;
-
-let token;
-
-async function send(method, path, body?) {
-  const response = await fetch(`${AIRFLOW_URL}/${path}`, {
-    method,
-    headers: {
-      authorization: `Bearer ${token}`,
-      'content-type': 'application/json',
-    },
-    body: JSON.stringify(body),
-  });
-  if (!response.ok) {
-    throw new Error(`${path} answered ${await response.text()}`);
-  }
-  return response.json();
-}
-
-async function until(read) {
-  const signal = AbortSignal.timeout(LIMIT_MS / 2);
-  while (!(await read())) {
-    await setTimeout(500, undefined, { signal });
-  }
-}
-
-/** What a person does in Airflow itself. */
-const airflow = {
-  get: path => send('GET', `api/v2/dags/${path}`),
-  pause: (dag, paused = true) =>
-    send('PATCH', `api/v2/dags/${dag}`, { is_paused: paused }),
-  runs: async dag => (await airflow.get(`${dag}/dagRuns?order_by=id`)).dag_runs,
-  /** Resolves to their states, once it has so many runs and all have ended. */
-  async ended(dag, count) {
-    let runs;
-    await until(async () => {
-      runs = await airflow.runs(dag);
-      return (
-        runs.length >= count &&
-        runs.every(({ state }) => ['success', 'failed'].includes(state))
-      );
-    });
-    return runs.map(({ state }) => state);
-  },
-  async start(dag) {
-    await airflow.pause(dag, false);
-    await send('POST', `api/v2/dags/${dag}/dagRuns`, { logical_date: null });
-  },
-  async run(dag) {
-    await airflow.start(dag);
-    return (await airflow.ended(dag, 1)).at(-1);
-  },
-  async clear(dag, index) {
-    const { dag_run_id: id } = (await airflow.runs(dag)).at(index);
-    await send(
-      'POST',
-      `api/v2/dags/${dag}/dagRuns/${encodeURIComponent(id)}/clear`,
-      { dry_run: false },
-    );
-    return airflow.ended(dag, 1);
-  },
-};
 
 /** Has a task `fail`, `skip` or `wait` for as long as `body` takes. */
 async function whileTold(taskAndAction, body) {
@@ -91,9 +30,7 @@ describePortal(
   'real Airflow',
   createPortal => {
     jest.setTimeout(LIMIT_MS);
-    beforeAll(async () => {
-      token = (await send('POST', 'auth/token', LOGIN)).access_token;
-    });
+    beforeAll(airflow.signIn);
 
     /** Watches each DAG as a dashboard of its name, on a clock that is never behind Airflow's. */
     async function watch(dags) {
@@ -125,13 +62,42 @@ describePortal(
         listed,
         /** The verdict once the usual polls of that time have been made. */
         async verdictAfter(duration, dag) {
-          portal.now =
-            Math.max(portal.now, Date.now()) + durationToMillis(duration);
-          await replica.settle();
+          portal.now = Math.max(portal.now, Date.now());
+          // In one leap, an upstream would be Unknown for want of polls.
+          await replica.live(
+            duration,
+            durationToMillis(duration) > 900_000 ? '15m' : duration,
+          );
           return (await listed(dag)).verdict;
         },
       };
     }
+
+    it('lists its DAGs, with their owners, tags and assets', async () => {
+      const session = await airflowToolType.signIn(
+        { url: AIRFLOW_URL, ...LOGIN },
+        createToolHttp({ signal: new AbortController().signal }),
+      );
+      const { items, complete } = await session.discover();
+      const orders = {
+        connection: { kind: 'postgres', host: 'db', port: 5432 },
+        database: 'shop',
+        schema: 'sales',
+        name: 'orders',
+      };
+      expect(complete).toBe(true);
+      expect(
+        Object.fromEntries(items.map(item => [item.id, item])),
+      ).toMatchObject({
+        producer: { owners: ['data'], tags: ['core'], writesTables: [orders] },
+        consumer: {
+          owners: [],
+          reads: ['producer'],
+          readsTables: [orders],
+          switchedOff: true,
+        },
+      });
+    });
 
     it.each([
       ['new_york', '0 6 * * 1-5', 'America/New_York'],

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+select * from {{ source('raw', 'sales') }} where status = 'paid'
