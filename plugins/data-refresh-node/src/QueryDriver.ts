@@ -1,27 +1,46 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 
-/** What a driver module exports under the name `driver`. */
+/** What a driver module exports under the name `driver`, for a source that runs SQL itself. */
+export interface RemoteDriver<TSettings> {
+  remote: true;
+  /** Called in a child process: once for a run's datasets, and once for each query of a check. */
+  connect(
+    settings: TSettings,
+    context: RemoteDriverContext,
+  ): Promise<SourceConnection<RowsResult | CsvResult>>;
+}
+
+/** The same for a source that needs a DuckDB. Its runs wait for one to start. */
 export interface QueryDriver<TSettings> {
   onlyCsv?: false;
-  /** Called once a run, in a child process. */
   connect(
     settings: TSettings,
     context: DriverContext,
   ): Promise<SourceConnection>;
 }
 
-/** The same for a source that computes every result. Its runs need not wait for a DuckDB to start. */
+/** A {@link RemoteDriver} that returns only CSV. */
 export interface CsvDriver<TSettings> {
   onlyCsv: true;
   connect(
     settings: TSettings,
-    context: CsvDriverContext,
+    context: RemoteDriverContext,
   ): Promise<SourceConnection<CsvResult>>;
 }
 
-export interface CsvDriverContext {
+/** What a source says that a query cost. Leave out what it does not say. */
+export interface QueryCost {
+  bytesScanned?: number;
+  bytesBilled?: number;
+  /** The source's own measure of the time that it worked. */
+  computeMs?: number;
+}
+
+export interface RemoteDriverContext {
   /** The queries that `query` will be called with, in order. */
   queries: string[];
+  /** The dashboard's entity ref, to tag queries with. A connection test has none. */
+  entityRef?: string;
   /** The IANA zone that the SQL session must use. */
   timezone: string;
   /** For the server to enforce, in case this process cannot. */
@@ -32,9 +51,13 @@ export interface CsvDriverContext {
   mayKeepConnection: boolean;
   /** A scratch folder, the one that `stage` was given. */
   directory: string;
+  /** Adds to the run's cost, also if the run then fails. Call it before `close` resolves. */
+  reportCost(cost: QueryCost): void;
 }
 
-export interface DriverContext extends CsvDriverContext {
+export type CsvDriverContext = RemoteDriverContext;
+
+export interface DriverContext extends RemoteDriverContext {
   /** The run's own DuckDB, which can reach no file outside `directory`. */
   duckdb: DuckDBConnection;
 }
@@ -47,9 +70,41 @@ export interface SourceConnection<TResult extends QueryResult = QueryResult> {
   close(): Promise<void>;
 }
 
-export type QueryResult = CsvResult | DuckDbResult;
+export type QueryResult = RowsResult | CsvResult | DuckDbResult;
 
-/** Rows that the source computed. */
+/** Rows that the source computed, a batch at a time. */
+export interface RowsResult {
+  type: 'rows';
+  columns: TypedColumn[];
+  /** The next batch is asked for only when the last is on its way to disk. */
+  batches: AsyncIterable<RowValue[][]>;
+  /**
+   * The source's own count, asked for once `batches` has ended. Undefined if
+   * the source has not said that the result is finished, which fails the run.
+   */
+  rowCount(): number | undefined;
+}
+
+export interface TypedColumn {
+  name: string;
+  type: ColumnType;
+}
+
+export type ColumnType =
+  | CsvColumnType
+  | { list: ColumnType }
+  | { struct: TypedColumn[] }
+  | { map: [key: ValueType, value: ColumnType] };
+
+/**
+ * A value as text in the form that {@link ValueType} gives, or as a JavaScript
+ * value that holds it exactly. A list is an array, a struct an array of its
+ * fields in order, and a map an array of `[key, value]` pairs.
+ */
+export type RowValue =
+  null | string | boolean | number | bigint | Uint8Array | RowValue[];
+
+/** Rows that the source computed and wrote as CSV. */
 export interface CsvResult {
   type: 'csv';
   columns: { name: string; type: CsvColumnType }[];
@@ -74,13 +129,15 @@ export interface DuckDbResult {
 }
 
 /** A list is written as a JSON array of strings and nulls. */
-export type CsvColumnType = CsvValueType | `${CsvValueType}[]`;
+export type CsvColumnType = ValueType | `${ValueType}[]`;
+
+export type CsvValueType = ValueType;
 
 /**
- * Dates and times are written in ISO 8601, to the microsecond at most; a
+ * Dates and times are written in ISO 8601, with a fraction of any length; a
  * decimal as plain digits, of any length; a blob as `\x` and hex digits.
  */
-export type CsvValueType =
+export type ValueType =
   | 'boolean'
   | 'smallint'
   | 'integer'

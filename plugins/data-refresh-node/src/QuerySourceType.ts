@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Dialect } from './Dialect';
 
 /** One named query of a dashboard. */
 export interface DatasetQuery {
@@ -14,7 +15,19 @@ export interface StagingContext {
   signal: AbortSignal;
 }
 
+/** The names of the dialects that the plugin brings. */
 export type SqlDialect = 'postgres' | 'mysql' | 'duckdb';
+
+/** What HTTP clients read to find a proxy, for a type's `environment`. */
+export const PROXY_VARIABLES: readonly string[] = [
+  'HTTP_PROXY',
+  'HTTPS_PROXY',
+  'NO_PROXY',
+  'http_proxy',
+  'https_proxy',
+  'no_proxy',
+  'NODE_USE_ENV_PROXY',
+];
 
 /** A kind of source that dashboards query, such as `postgres`. */
 export interface QuerySourceType<TSettings = unknown> {
@@ -31,7 +44,18 @@ export interface QuerySourceType<TSettings = unknown> {
    * The SQL that built-in checks are written in for it. Without one, its checks
    * must bring their own SQL.
    */
-  dialect?: SqlDialect;
+  dialect?: Dialect | SqlDialect;
+  /**
+   * The exact names of the backend's environment variables that the driver
+   * needs, such as a proxy's or a cloud identity's. It gets no others.
+   */
+  environment?(settings: TSettings): readonly string[];
+  /**
+   * For `doctor`: a query of one row that says what the account may do. Its
+   * columns `administers`, `changes` and `creates` count grants of each kind.
+   * `has_role` is 1 if there may be grants that the query cannot see.
+   */
+  privilegesQuery?: string;
   /**
    * For a source that sees more than a dashboard's roles should reveal: the
    * groups and users who alone, with the admins, may read what it yields.

@@ -5,6 +5,7 @@
  */
 
 export * from './AlertChannelType';
+export * from './Dialect';
 export * from './extensions';
 export * from './Listing';
 export * from './QuerySourceType';

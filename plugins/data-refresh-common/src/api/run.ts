@@ -100,6 +100,16 @@ export const runSchema = z
         'While running: the changes of `rows` in the minute up to the latest, oldest first',
       ),
     bytes: count.nullable(),
+    cost: z
+      .object({
+        bytesScanned: count.optional(),
+        bytesBilled: count.optional(),
+        computeMs: count.optional(),
+      })
+      .nullable()
+      .describe(
+        "What sources reported for the run's queries and checks, over all attempts. Null if none did",
+      ),
     rowDelta: z.int().nullable(),
     noChange: z.boolean().nullable(),
     warnings: z.array(z.string()).describe('Empty unless `can.run`'),

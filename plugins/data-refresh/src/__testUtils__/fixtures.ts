@@ -44,6 +44,7 @@ export function aRun(overrides: Partial<Run> = {}): Run {
     counting: 'landed',
     samples: [],
     bytes: 34_500,
+    cost: null,
     rowDelta: null,
     noChange: null,
     warnings: [],

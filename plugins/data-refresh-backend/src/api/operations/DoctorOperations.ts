@@ -12,11 +12,7 @@ import { fault, notExamined, type Examined } from '../doctor/Examined';
 import { examineProjects } from '../doctor/examineProjects';
 import { examineSweep, judgeRunners } from '../doctor/examineReplicas';
 import { examineStorage } from '../doctor/examineStorage';
-import {
-  judgeConnection,
-  judgePrivileges,
-  PRIVILEGE_QUERIES,
-} from '../doctor/judgeSource';
+import { judgeConnection, judgePrivileges } from '../doctor/judgeSource';
 import { ask } from '../../query/engine/ask';
 import type { SourceOperations } from './SourceOperations';
 
@@ -88,15 +84,14 @@ export class DoctorOperations {
   }
 
   private async examineAccount(source: Source): Promise<Examined> {
-    const sql = PRIVILEGE_QUERIES[source.type.type];
-    if (!sql || source.kind !== 'queried') {
+    if (source.kind !== 'queried' || !source.type.privilegesQuery) {
       return notExamined(
         `Privileges are not read from ${source.type.type} sources.`,
         BY_HAND,
       );
     }
     const { engine, scratch } = this.tools;
-    const datasets = [{ name: 'privileges', sql }];
+    const datasets = [{ name: 'privileges', sql: source.type.privilegesQuery }];
     const result = await scratch.use(directory =>
       ask(engine, directory, { source, datasets, sampleRows: 1 }),
     );

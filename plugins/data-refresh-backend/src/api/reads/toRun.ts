@@ -37,6 +37,7 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
       'counting',
       'samples',
       'bytes',
+      'cost',
       'rowDelta',
       'noChange',
     ),

@@ -2,7 +2,11 @@ import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { quotedString } from '@duckdb/node-api';
-import type { CsvResult } from 'backstage-plugin-data-refresh-node/driver';
+import type {
+  CsvResult,
+  TypedColumn,
+} from 'backstage-plugin-data-refresh-node/driver';
+import { typeName } from './columnTypes';
 import { RowMeter } from './RowMeter';
 import { checkColumnNames, checkRowSize, type Rows } from './Rows';
 import { storeCsvColumn } from './storeCsvColumn';
@@ -16,9 +20,14 @@ export interface Reception {
   onRows(rows: number): void;
 }
 
+/** As a driver's CSV, with structs and maps too. */
+export interface Csv extends Pick<CsvResult, 'csv' | 'rowCount'> {
+  columns: TypedColumn[];
+}
+
 /** Streams a driver's rows to disk, so that memory does not grow with them. */
 export async function receiveCsv(
-  result: CsvResult,
+  result: Csv,
   { stem, signal, onRows }: Reception,
 ): Promise<Rows> {
   const path = `${stem}.csv`;
@@ -51,7 +60,8 @@ export async function receiveCsv(
       max_line_size = ${bufferSize}, buffer_size = ${bufferSize},
       parallel = ${!meter.hasQuotedLineBreak})`,
     columns: result.columns.map((column, index) => ({
-      ...column,
+      name: column.name,
+      type: typeName(column.type),
       ...storeCsvColumn(`c${index}`, column.type),
     })),
     count: result.rowCount(),

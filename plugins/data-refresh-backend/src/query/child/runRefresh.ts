@@ -4,15 +4,18 @@ import {
   SourceError,
   type CsvResult,
   type QueryResult,
+  type RemoteDriverContext,
+  type RowsResult,
   type SourceConnection,
 } from 'backstage-plugin-data-refresh-node/driver';
 import bytes from 'bytes';
 import throttle from 'lodash/throttle';
 import type { DatasetFile, Progress } from '../engine/Engine';
 import type { RefreshJob } from '../engine/protocol';
-import { loadDriver } from './loadDriver';
+import { loadDriver, needsDuckDb } from './loadDriver';
 import { receiveCsv, type Reception } from './receiveCsv';
 import type { Rows } from './Rows';
+import { rowsToCsv } from './rowsToCsv';
 import { runGuardedQuery } from './runGuardedQuery';
 import { sampleRows } from './sampleRows';
 import { withDuckDb } from './withDuckDb';
@@ -30,14 +33,15 @@ export async function runRefresh(
   report: (progress: Progress) => void,
 ): Promise<DatasetFile[]> {
   const { directory, timezone, timeoutMs, mayKeepConnection, limits } = job;
-  const queries = job.datasets.map(({ sql }) => sql);
-  const context = {
-    queries,
+  const context: RemoteDriverContext = {
+    queries: job.datasets.map(({ sql }) => sql),
+    entityRef: job.entityRef,
     directory,
     timezone,
     timeoutMs,
     mayKeepConnection,
     signal,
+    reportCost: cost => report({ type: 'cost', cost }),
   };
   const sandbox = { directory, timezone, limits, signal };
   const driver = loadDriver(job.driverPath);
@@ -94,11 +98,14 @@ export async function runRefresh(
     }
   }
 
-  async function fromCsv(
-    result: CsvResult,
+  async function fromSource(
+    result: RowsResult | CsvResult,
     reception: Reception,
   ): Promise<File> {
-    const rows = await receiveCsv(result, reception);
+    const rows = await receiveCsv(
+      result.type === 'rows' ? rowsToCsv(result) : result,
+      reception,
+    );
     const use = (duckdb: DuckDBConnection): Promise<File> =>
       store(duckdb, rows, reception.stem);
     return rows.count * rows.rowBytes <= SMALL_BYTES
@@ -107,15 +114,15 @@ export async function runRefresh(
   }
 
   report({ type: 'stage', stage: 'connecting' });
-  if (driver.onlyCsv) {
-    return readAll(await driver.connect(job.settings, context), fromCsv);
+  if (!needsDuckDb(driver)) {
+    return readAll(await driver.connect(job.settings, context), fromSource);
   }
   return withDuckDb(sandbox, async duckdb =>
     readAll(
       await driver.connect(job.settings, { ...context, duckdb }),
       async (result, reception) =>
-        result.type === 'csv'
-          ? fromCsv(result, reception)
+        result.type !== 'duckdb'
+          ? fromSource(result, reception)
           : store(
               duckdb,
               await runGuardedQuery(duckdb, result),

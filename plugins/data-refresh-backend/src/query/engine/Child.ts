@@ -26,7 +26,7 @@ const INHERITED_VARIABLES = [
 ];
 
 /** Forks the worker: TypeScript in a monorepo, the build once installed. */
-function launchChild(): ChildProcess {
+function launchChild(variables: readonly string[]): ChildProcess {
   const worker =
     require.resolve('backstage-plugin-data-refresh-backend/worker');
   const child = fork(worker, {
@@ -35,7 +35,7 @@ function launchChild(): ChildProcess {
       : [],
     // From here the transform above resolves, wherever the backend was started.
     cwd: dirname(worker),
-    env: { ...pick(process.env, INHERITED_VARIABLES), TZ: 'UTC' },
+    env: { ...pick(process.env, INHERITED_VARIABLES, variables), TZ: 'UTC' },
     // A driver's output could hold secrets, so it never goes straight to the log.
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
@@ -58,12 +58,14 @@ export interface JobOptions {
 
 /** The parent's handle on one child process, which does one job at a time. */
 export class Child {
-  private readonly process = launchChild();
+  private readonly process: ChildProcess;
   /** Resolves to an account of how the process ended. */
   private readonly ended: Promise<string>;
   private spent = false;
 
-  constructor() {
+  /** `variables` names what it inherits beyond what every child does. */
+  constructor(variables: readonly string[] = []) {
+    this.process = launchChild(variables);
     let stderr = '';
     this.process.stderr?.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-STDERR_TAIL_LENGTH);

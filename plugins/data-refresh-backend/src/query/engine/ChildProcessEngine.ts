@@ -146,6 +146,7 @@ export class ChildProcessEngine implements Engine {
           ? await type.stage(settings, { datasets, directory, signal })
           : settings,
         datasets,
+        entityRef: request.entityRef,
         timezone,
         timeoutMs,
         mayKeepConnection: source.maxParallel === undefined,
@@ -154,6 +155,7 @@ export class ChildProcessEngine implements Engine {
         limits: this.limits,
       },
       request,
+      type.environment?.(settings),
     );
   }
 }

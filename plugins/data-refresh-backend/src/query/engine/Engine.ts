@@ -6,16 +6,20 @@ import type {
   RowSort,
 } from 'backstage-plugin-data-refresh-common';
 import type { DatasetQuery } from 'backstage-plugin-data-refresh-node';
+import type { QueryCost } from 'backstage-plugin-data-refresh-node/driver';
 import type { QueriedSource } from '../sources/Source';
 
 export type Progress =
   | { type: 'stage'; stage: 'connecting' | 'reading' | 'checking' }
   /** Sent when a dataset starts, a few times a second at most, and when it ends. */
-  | { type: 'stream'; dataset: string; rows: number | null; done: boolean };
+  | { type: 'stream'; dataset: string; rows: number | null; done: boolean }
+  | { type: 'cost'; cost: QueryCost };
 
 export interface RefreshRequest {
   source: QueriedSource;
   datasets: DatasetQuery[];
+  /** The dashboard that the queries are for. */
+  entityRef?: string;
   /** An empty scratch folder, which the caller deletes. */
   directory: string;
   /** The database server enforces this too, in case the backend dies. */

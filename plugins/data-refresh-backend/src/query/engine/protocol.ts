@@ -22,6 +22,7 @@ export interface RefreshJob {
   driverPath: string;
   settings: unknown;
   datasets: DatasetQuery[];
+  entityRef?: string;
   timezone: string;
   timeoutMs: number;
   mayKeepConnection: boolean;

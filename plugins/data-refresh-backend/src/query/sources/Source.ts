@@ -61,11 +61,24 @@ export function originOf(sources: Sources, source: string): Origin {
   return { source, restricted: sources.get(source)?.readers !== undefined };
 }
 
+// A shorter value is a switch such as "1" or "true", and would match ordinary words.
+const MIN_SECRET_VARIABLE = 8;
+
+/** The values of the environment variables that a source's driver is given. */
+function variablesOf({ type, settings }: QueriedSource): string[] {
+  return (type.environment?.(settings) ?? [])
+    .map(name => process.env[name] ?? '')
+    .filter(value => value.length >= MIN_SECRET_VARIABLE);
+}
+
 /** What must not appear in any message. */
-export function secretsOf(sources: Sources): string[] {
+export function secretsOf(sources: ReadonlyMap<string, Source>): string[] {
   return [...sources.values()].flatMap(source =>
     source.local && source.kind !== 'pushed'
-      ? source.type.secrets(source.settings)
+      ? [
+          ...source.type.secrets(source.settings),
+          ...(source.kind === 'queried' ? variablesOf(source) : []),
+        ]
       : [],
   );
 }

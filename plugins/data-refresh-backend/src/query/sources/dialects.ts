@@ -1,58 +1,74 @@
-import type { SqlDialect } from 'backstage-plugin-data-refresh-node';
+import {
+  standardDialect,
+  type Dialect,
+  type NamePart,
+  type QuerySourceType,
+  type SqlDialect,
+} from 'backstage-plugin-data-refresh-node';
 
-/** How the SQL of built-in checks differs between engines. */
-export interface Dialect {
-  identifier(name: string): string;
-  string(text: string): string;
-  /** A moment, given as a date and time in UTC. */
-  instant(utc: string): string;
-  textType: string;
-  /** Of single precision. */
-  floatType: string;
-  /** How the values begin that a date column can hold and that are no dates. */
-  oddDates: RegExp;
-}
+const duckdb: Dialect = { ...standardDialect, oddDates: /^-?infinity$/ };
 
-const standard: Dialect = {
-  identifier: name => `"${name.replaceAll('"', '""')}"`,
-  string: text => `'${text.replaceAll("'", "''")}'`,
-  instant: utc => `timestamptz '${utc}+00'`,
-  textType: 'text',
-  floatType: 'real',
-  oddDates: /^-?infinity$/,
+const postgres: Dialect = {
+  ...duckdb,
+  // Whether a backslash escapes depends on standard_conforming_strings.
+  string: text =>
+    text.includes('\\')
+      ? `E${standardDialect.string(text.replaceAll('\\', '\\\\'))}`
+      : standardDialect.string(text),
+};
+
+const MYSQL_TYPES = {
+  text: 'char',
+  float: 'float',
+  double: 'double',
+  date: 'date',
+  timestamp: 'datetime(6)',
+};
+
+const mysql: Dialect = {
+  ...standardDialect,
+  identifier: name => `\`${name.replaceAll('`', '``')}\``,
+  table: parts => parts.map(({ name }) => mysql.identifier(name)).join('.'),
+  // Whether a backslash escapes depends on the server's sql_mode.
+  string: text =>
+    text.includes('\\')
+      ? `_utf8mb4 x'${Buffer.from(text).toString('hex')}'`
+      : standardDialect.string(text),
+  literal: (type, text) =>
+    type === 'date' ? `date ${mysql.string(text)}` : mysql.string(text),
+  instant: utc => `convert_tz('${utc}', '+00:00', @@time_zone)`,
+  cast: (sql, type) => `cast(${sql} as ${MYSQL_TYPES[type]})`,
+  // MySQL computes on local times, which jump when clocks change.
+  addSeconds: (sql, seconds, type) =>
+    type === 'timestamptz'
+      ? `from_unixtime(unix_timestamp(${sql}) + ${seconds})`
+      : `(${sql} + interval ${seconds} second)`,
+  secondsBetween: (from, to, type) =>
+    type === 'timestamptz'
+      ? `truncate(unix_timestamp(${to}) - unix_timestamp(${from}), 0)`
+      : `timestampdiff(second, ${from}, ${to})`,
+  // A TIMESTAMP is read in the session's zone.
+  truncate: (sql, unit) =>
+    `cast(date_format(${sql}, '%Y-%m-%d ${unit === 'hour' ? '%H' : '00'}:00:00') as datetime)`,
+  oddDates: /^0000-00-00/,
 };
 
 export const DIALECTS: Record<SqlDialect, Dialect> = {
-  postgres: {
-    ...standard,
-    // Whether a backslash escapes depends on standard_conforming_strings.
-    string: text =>
-      text.includes('\\')
-        ? `E${standard.string(text.replaceAll('\\', '\\\\'))}`
-        : standard.string(text),
-  },
-  duckdb: standard,
-  mysql: {
-    identifier: name => `\`${name.replaceAll('`', '``')}\``,
-    // Whether a backslash escapes depends on the server's sql_mode.
-    string: text =>
-      text.includes('\\')
-        ? `_utf8mb4 x'${Buffer.from(text).toString('hex')}'`
-        : standard.string(text),
-    instant: utc => `convert_tz('${utc}', '+00:00', @@time_zone)`,
-    textType: 'char',
-    floatType: 'float',
-    oddDates: /^0000-00-00/,
-  },
+  postgres,
+  duckdb,
+  mysql,
 };
 
-/** `schema.table`, where a part that has a dot in it is written in quotes. */
-export function tableName(dialect: Dialect, name: string): string {
-  return [...name.matchAll(/"((?:[^"]|"")+)"|`([^`]+)`|[^.]+/g)]
-    .map(
-      ([bare, quoted, ticked]) =>
-        quoted?.replaceAll('""', '"') ?? ticked ?? bare,
-    )
-    .map(dialect.identifier)
-    .join('.');
+export function dialectOf({ dialect }: QuerySourceType): Dialect | undefined {
+  return typeof dialect === 'string' ? DIALECTS[dialect] : dialect;
+}
+
+/** Splits `schema.table`, where a part that has a dot in it is written in quotes. */
+export function tableParts(name: string): NamePart[] {
+  return [...name.matchAll(/"((?:[^"]|"")+)"|`([^`]+)`|[^.]+/g)].map(
+    ([bare, quoted, ticked]) => ({
+      name: quoted?.replaceAll('""', '"') ?? ticked ?? bare,
+      quoted: (quoted ?? ticked) !== undefined,
+    }),
+  );
 }

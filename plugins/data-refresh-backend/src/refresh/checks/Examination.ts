@@ -1,14 +1,12 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { quote } from 'backstage-plugin-data-refresh-common';
+import type { Dialect } from 'backstage-plugin-data-refresh-node';
+import type { QueryCost } from 'backstage-plugin-data-refresh-node/driver';
 import { sumBy } from 'lodash';
 import type { Scratch } from '../../platform/Scratch';
 import type { Engine, RefreshFailure } from '../../query/engine/Engine';
-import {
-  DIALECTS,
-  tableName,
-  type Dialect,
-} from '../../query/sources/dialects';
+import { dialectOf, tableParts } from '../../query/sources/dialects';
 import {
   mayInherit,
   originOf,
@@ -53,9 +51,11 @@ export interface Examiner {
   context: SourceContext;
   tools: { engine: Engine; scratch: Scratch };
   timeLimit: TimeLimit;
+  entityRef: string;
   data?: CheckedData;
   /** In place of data, for a refresh that ran elsewhere. Null if the tool did not say. */
   reportedRows?: number | null;
+  onCost?(cost: QueryCost): void;
   onUnreachable?(source: string, failure: RefreshFailure): void;
 }
 
@@ -90,12 +90,13 @@ export class Examination implements Subject {
 
   get dialect(): Dialect {
     const { name, type } = this.target();
-    if (!type.dialect) {
+    const dialect = dialectOf(type);
+    if (!dialect) {
       throw new Unjudgeable(
         `Checks on source ${quote(name)} must bring their own SQL.`,
       );
     }
-    return DIALECTS[type.dialect];
+    return dialect;
   }
 
   from(condition?: string): string {
@@ -104,7 +105,7 @@ export class Examination implements Subject {
     // The line break ends any comment that the author's condition ends with.
     const conditions = [condition, where && `(${where}\n)`].filter(Boolean);
     return [
-      `from ${dataset ? dialect.identifier(dataset) : tableName(dialect, table!)}`,
+      `from ${dataset ? dialect.identifier(dataset) : dialect.table(tableParts(table!))}`,
       ...conditions.map(
         (each, index) => `${index ? '  and' : 'where'} ${each}`,
       ),
@@ -222,7 +223,7 @@ export class Examination implements Subject {
     local: boolean,
     sampleRows: number = EVIDENCE_ROWS,
   ): Promise<Result> {
-    const { context, tools, timeLimit } = this.examiner;
+    const { context, tools, timeLimit, entityRef, onCost } = this.examiner;
     const { deadline, timedOut, stopped } = timeLimit;
     if (!local && this.unreachable.has(source.name)) {
       throw this.unreachable.get(source.name);
@@ -235,9 +236,13 @@ export class Examination implements Subject {
         directory: await mkdtemp(join(this.directory, 'query-')),
         timeoutMs: Math.max(1, deadline - context.clock()),
         sampleRows,
+        entityRef,
         signal: AbortSignal.any([timedOut, stopped]),
         onProgress(progress) {
           connected ||= progress.type === 'stream';
+          if (progress.type === 'cost') {
+            onCost?.(progress.cost);
+          }
         },
       })
       .catch(error => {

@@ -1,5 +1,5 @@
 import type { CheckRule, Column } from 'backstage-plugin-data-refresh-common';
-import type { Dialect } from '../../query/sources/dialects';
+import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import type { LocalDataset } from '../../query/sources/tables/sourceOver';
 import type { Evidence, Finding, HeldBaselines } from './CheckRecord';
 

@@ -25,7 +25,7 @@ export class Job {
     private readonly queries: JobQueries,
     readonly run: RunRecord,
   ) {
-    this.progress = new ProgressTracker(context.clock, run.stages);
+    this.progress = new ProgressTracker(context.clock, run.stages, run.cost);
   }
 
   get holding(): Holding {

@@ -14,6 +14,7 @@ import { finishRuns, type Finish } from './finishRuns';
 
 /** What a run is to do. */
 export interface Instructions {
+  entityRef: string;
   timeout: number;
   datasets: Dataset[];
   upstreamInTrouble: boolean;
@@ -40,7 +41,7 @@ export class JobQueries {
       const { db, clock, settings } = this.context;
       const ids = map(runs, 'dashboardId');
       const [found, datasets, upstreamOf] = await Promise.all([
-        findDashboards(db, { id: ids }, 'id', 'timeout'),
+        findDashboards(db, { id: ids }, 'id', 'entityRef', 'timeout'),
         getDatasets(db, runs),
         traceStoredTrouble(db, ids, clock()),
       ]);
@@ -48,6 +49,7 @@ export class JobQueries {
       return ids.map(
         (id, index) =>
           dashboards[id] && {
+            entityRef: dashboards[id].entityRef,
             timeout: Math.min(
               dashboards[id].timeout ?? Infinity,
               settings.timeout,

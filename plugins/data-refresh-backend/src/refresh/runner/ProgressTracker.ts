@@ -1,11 +1,14 @@
 import type { RunStage, Stream } from 'backstage-plugin-data-refresh-common';
+import type { QueryCost } from 'backstage-plugin-data-refresh-node/driver';
 import { sumBy } from 'lodash';
 import { toIso, type Clock } from '../../platform/time';
 import type { Progress } from '../../query/engine/Engine';
 import type { RunProgress } from '../runs/RunRecord';
 import { withSample } from '../runs/samples';
 
-/** Gathers what the engine reports into a run's stages and streams. */
+const MEASURES = ['bytesScanned', 'bytesBilled', 'computeMs'] as const;
+
+/** Gathers what the engine reports into a run's stages, streams and cost. */
 export class ProgressTracker {
   private streams: Stream[] = [];
   private samples: RunProgress['samples'] = [];
@@ -13,13 +16,14 @@ export class ProgressTracker {
   constructor(
     private readonly clock: Clock,
     private stages: RunProgress['stages'],
+    private cost: RunProgress['cost'],
   ) {}
 
   get current(): RunProgress {
-    const { stages, streams, samples } = this;
+    const { stages, streams, samples, cost } = this;
     const counted = streams.filter(stream => stream.rows !== null);
     const rows = counted.length > 0 ? sumBy(counted, 'rows') : null;
-    return { stages, streams, samples, rows };
+    return { stages, streams, samples, rows, cost };
   }
 
   /** The dataset being read, if any. */
@@ -43,7 +47,21 @@ export class ProgressTracker {
     }
   }
 
+  addCost(cost: QueryCost): void {
+    for (const measure of MEASURES) {
+      const amount = Math.round(cost[measure] ?? NaN);
+      if (Number.isSafeInteger(amount) && amount >= 0) {
+        const total = (this.cost?.[measure] ?? 0) + amount;
+        this.cost = { ...this.cost, [measure]: total };
+      }
+    }
+  }
+
   report(progress: Progress): void {
+    if (progress.type === 'cost') {
+      this.addCost(progress.cost);
+      return;
+    }
     if (progress.type === 'stage') {
       this.enter(progress.stage);
       return;

@@ -7,6 +7,7 @@ import type { JobResult, Work } from './Work';
 
 async function recheckIn(work: Work, directory: string): Promise<JobResult> {
   const { context, tools, timeLimit, run } = work;
+  const { entityRef } = work.instructions;
   const { db, clock } = context;
   // Read before the data, so that a refresh in between voids these results.
   const due = (await getChecks(db, [run.dashboardId])).filter(
@@ -26,7 +27,7 @@ async function recheckIn(work: Work, directory: string): Promise<JobResult> {
   return {
     status: 'checked',
     checks: await judgeChecks(
-      { context, tools, timeLimit, data, reportedRows },
+      { context, tools, timeLimit, entityRef, data, reportedRows },
       due,
     ),
   };

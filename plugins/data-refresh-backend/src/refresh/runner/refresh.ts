@@ -45,6 +45,8 @@ async function checkAndStore(
       context,
       tools,
       timeLimit,
+      entityRef: instructions.entityRef,
+      onCost: cost => progress.addCost(cost),
       data: {
         ...originOf(sources, run.source),
         location: run.location,
@@ -108,6 +110,7 @@ export async function refresh(work: Work): Promise<JobResult> {
       source,
       datasets: datasets.map(({ name, sql }) => ({ name, sql })),
       directory,
+      entityRef: work.instructions.entityRef,
       timeoutMs: deadline - context.clock(),
       signal: AbortSignal.any([timedOut, stopped]),
       onProgress: report => progress.report(report),

@@ -57,6 +57,7 @@ export const runsTable = new Table('runs', {
   samples: json<Run['samples']>(),
   rows: number.orNull,
   bytes: number.orNull,
+  cost: json<NonNullable<Run['cost']>>().orNull,
   rowDelta: number.orNull,
   noChange: flag.orNull,
   warnings: json<string[]>(),
@@ -68,7 +69,7 @@ export type RunRecord = RecordOf<typeof runsTable>;
 /** How far a run has come. */
 export type RunProgress = Pick<
   RunRecord,
-  'stages' | 'streams' | 'samples' | 'rows'
+  'stages' | 'streams' | 'samples' | 'rows' | 'cost'
 >;
 
 /** Whether no runner has taken the run, and no tool has been asked to start it. */

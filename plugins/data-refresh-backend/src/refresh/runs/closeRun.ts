@@ -43,6 +43,7 @@ function closed({ run, end }: Closing, now: number): Partial<RunRecord> {
     id: run.id,
     restricted: run.restricted,
     stages: run.stages,
+    cost: run.cost,
     streams: run.streams.map(stream => settle(stream, end.status, now)),
     samples: [],
     // The count of a partial result is neither shown nor compared.

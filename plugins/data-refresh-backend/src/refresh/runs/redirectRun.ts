@@ -81,6 +81,7 @@ export async function requeueRun(
     streams: [],
     samples: [],
     rows: null,
+    cost: run.cost,
   });
   if (run.purpose === 'refresh') {
     await redirectRun(locked, { ...run, startedAt: null, streams: [] });

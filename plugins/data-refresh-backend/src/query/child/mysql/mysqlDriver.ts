@@ -1,6 +1,6 @@
 import type {
-  CsvDriver,
-  CsvResult,
+  RemoteDriver,
+  RowsResult,
 } from 'backstage-plugin-data-refresh-node/driver';
 import { checkComplete, clearWarnings } from './checkComplete';
 import { checkZone } from './checkZone';
@@ -13,8 +13,8 @@ import { streamQuery } from './streamQuery';
 import { trimStatement } from './trimStatement';
 import { watchTables } from './watchTables';
 
-export const mysqlDriver: CsvDriver<DatabaseSettings> = {
-  onlyCsv: true,
+export const mysqlDriver: RemoteDriver<DatabaseSettings> = {
+  remote: true,
   async connect(settings, context) {
     const connection = await openConnection(settings, context.timeoutMs).catch(
       error => Promise.reject(explainMysqlError(error, 'connecting')),
@@ -32,7 +32,7 @@ export const mysqlDriver: CsvDriver<DatabaseSettings> = {
     };
     context.signal.addEventListener('abort', kill);
 
-    async function read(sql: string): Promise<CsvResult> {
+    async function read(sql: string): Promise<RowsResult> {
       const current = (session ??= await begin(commands, context));
       await pinSettings(commands, current);
       checkTablesUnchanged ??= await watchTables(commands, context.queries);
@@ -44,9 +44,9 @@ export const mysqlDriver: CsvDriver<DatabaseSettings> = {
       const startedAt = performance.now();
       const result = await streamQuery(connection, plan);
 
-      async function* csv(): CsvResult['csv'] {
+      async function* batches(): RowsResult['batches'] {
         try {
-          yield* result.csv;
+          yield* result.batches;
           await checkComplete(commands, current, performance.now() - startedAt);
           if (--queriesLeft === 0) {
             await checkTablesUnchanged?.();
@@ -56,7 +56,7 @@ export const mysqlDriver: CsvDriver<DatabaseSettings> = {
           throw explainMysqlError(error, 'reading');
         }
       }
-      return { ...result, csv: csv() };
+      return { ...result, batches: batches() };
     }
 
     return {

@@ -1,12 +1,12 @@
 import {
   SourceError,
-  type CsvValueType,
+  type ValueType,
 } from 'backstage-plugin-data-refresh-node/driver';
 import { Charsets, Types, type FieldPacket } from 'mysql2';
 
 const UNSIGNED_FLAG = 32;
 
-const TYPES: Record<number, [signed: CsvValueType, unsigned?: CsvValueType]> = {
+const TYPES: Record<number, [signed: ValueType, unsigned?: ValueType]> = {
   // BOOLEAN is a TINYINT, and may hold 2.
   [Types.TINY]: ['smallint'],
   [Types.YEAR]: ['smallint'],
@@ -28,7 +28,7 @@ const TYPES: Record<number, [signed: CsvValueType, unsigned?: CsvValueType]> = {
 
 /** A column that the server must convert, as it would not arrive exact. */
 export interface Conversion {
-  type: CsvValueType;
+  type: ValueType;
   sql(cell: string): string;
 }
 
@@ -63,7 +63,7 @@ export function conversionOf(field: FieldPacket): Conversion | undefined {
 }
 
 /** The type of a column that needs no conversion. */
-export function typeOf(field: FieldPacket): CsvValueType {
+export function typeOf(field: FieldPacket): ValueType {
   if (field.extendedFormat === 'json') {
     return 'json';
   }

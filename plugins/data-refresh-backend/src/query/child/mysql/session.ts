@@ -1,6 +1,6 @@
 import {
   SourceError,
-  type CsvDriverContext,
+  type RemoteDriverContext,
 } from 'backstage-plugin-data-refresh-node/driver';
 import memoize from 'lodash/memoize';
 import range from 'lodash/range';
@@ -37,7 +37,7 @@ const changesOffset = memoize((name: string): boolean => {
 /** Starts the one transaction in which all of a run's datasets are read. */
 export async function begin(
   connection: Connection,
-  { timezone, timeoutMs }: CsvDriverContext,
+  { timezone, timeoutMs }: RemoteDriverContext,
 ): Promise<Session> {
   const [[limit]] = await connection.query<RowDataPacket[]>(
     "SHOW VARIABLES WHERE Variable_name IN ('max_statement_time', 'max_execution_time')",

@@ -1,5 +1,5 @@
 import type {
-  CsvDriver,
+  RemoteDriver,
   CsvResult,
 } from 'backstage-plugin-data-refresh-node/driver';
 import type { Client } from 'pg';
@@ -18,8 +18,8 @@ import {
 } from './transaction';
 import { trimStatement } from './trimStatement';
 
-export const postgresDriver: CsvDriver<DatabaseSettings> = {
-  onlyCsv: true,
+export const postgresDriver: RemoteDriver<DatabaseSettings> = {
+  remote: true,
   async connect(settings, context) {
     const session = await Session.open(settings, context.timeoutMs).catch(
       error => Promise.reject(explainPostgresError(error, 'connecting')),

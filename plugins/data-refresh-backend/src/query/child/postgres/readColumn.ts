@@ -1,10 +1,10 @@
 import type {
   CsvColumnType,
-  CsvValueType,
+  ValueType,
 } from 'backstage-plugin-data-refresh-node/driver';
 
 // The OIDs of built-in types never change. Any other type is read as text.
-const TYPES: [name: string, oid: number, arrayOid: number, CsvValueType][] = [
+const TYPES: [name: string, oid: number, arrayOid: number, ValueType][] = [
   ['bool', 16, 1000, 'boolean'],
   ['bytea', 17, 1001, 'blob'],
   ['name', 19, 1003, 'text'],

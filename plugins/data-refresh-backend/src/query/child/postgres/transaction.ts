@@ -1,6 +1,6 @@
 import {
   SourceError,
-  type CsvDriverContext,
+  type RemoteDriverContext,
 } from 'backstage-plugin-data-refresh-node/driver';
 import { escapeLiteral, type Client, type QueryResult } from 'pg';
 
@@ -9,7 +9,7 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 /** Starts the one transaction in which all of a run's datasets are read. */
 export async function begin(
   client: Client,
-  { timeoutMs }: CsvDriverContext,
+  { timeoutMs }: RemoteDriverContext,
 ): Promise<void> {
   const timeout = Math.min(Math.ceil(timeoutMs), MAX_TIMEOUT_MS);
   await client.query(`
@@ -35,7 +35,7 @@ export async function begin(
  */
 export async function pinSettings(
   client: Client,
-  { timezone }: CsvDriverContext,
+  { timezone }: RemoteDriverContext,
 ): Promise<{ standardIntervals: boolean }> {
   const results = (await client.query(`
     SET LOCAL TimeZone = ${escapeLiteral(timezone)};

@@ -6,6 +6,7 @@ import {
   parseDatabaseUrl,
   type DatabaseSettings,
 } from '../databaseSettings';
+import { privilegesQuery } from './privilegesQuery';
 
 const SSL_MODES = [
   'disable',
@@ -50,5 +51,6 @@ export const postgresSourceType: QuerySourceType<DatabaseSettings> = {
       database: database || user,
     };
   },
+  privilegesQuery,
   secrets: settings => loginSecrets(settings, parse(settings.url)),
 };

@@ -1,5 +1,5 @@
+import type { Dialect, TemporalType } from 'backstage-plugin-data-refresh-node';
 import { DateTime } from 'luxon';
-import type { Dialect } from '../../../query/sources/dialects';
 
 /** A condition that a column holds a value. Undefined if no column of that type can. */
 type Comparison = (
@@ -20,12 +20,18 @@ const TRUTHS = new Map([
   ['0', false],
 ]);
 
-const asText: Comparison = ({ string, textType }, column, value) =>
-  `cast(${column} as ${textType}) = ${string(value)}`;
+const asText: Comparison = (dialect, column, value) =>
+  `${dialect.cast(column, 'text')} = ${dialect.string(value)}`;
 
-/** Each engine reads quoted text in the type of the column beside it. */
-const asQuoted: Comparison = ({ string }, column, value) =>
-  `${column} = ${string(value)}`;
+function asLiteral(
+  type: Parameters<Dialect['literal']>[0],
+  form: RegExp = /^/,
+): Comparison {
+  return (dialect, column, value) =>
+    form.test(value)
+      ? `${column} = ${dialect.literal(type, value)}`
+      : undefined;
+}
 
 const asBoolean: Comparison = (_, column, value) => {
   const truth = TRUTHS.get(value.toLowerCase());
@@ -45,20 +51,20 @@ const asFraction: Comparison = (dialect, column, value) => {
   }
   // A DuckDB decimal holds none of these, and would refuse to compare with one.
   const [, odd] = /^(nan|-?inf)(inity)?$/.exec(value.toLowerCase()) ?? [];
-  return odd && `lower(cast(${column} as ${dialect.textType})) like '${odd}%'`;
+  return odd && `lower(${dialect.cast(column, 'text')}) like '${odd}%'`;
 };
 
 /** A float that holds 0.1 does not equal the decimal 0.1. */
 const asFloat: Comparison = (dialect, column, value) =>
   NUMBER.test(value)
-    ? `${column} = cast(${value} as ${dialect.floatType})`
+    ? `${column} = ${dialect.cast(value, 'float')}`
     : asFraction(dialect, column, value);
 
-function asMoment(type: 'date' | 'timestamp' | 'timestamptz'): Comparison {
+function asMoment(type: TemporalType): Comparison {
   return (dialect, column, value) => {
-    const [odd] = dialect.oddDates.exec(value.toLowerCase()) ?? [];
+    const [odd] = dialect.oddDates?.exec(value.toLowerCase()) ?? [];
     if (odd) {
-      return `cast(${column} as ${dialect.textType}) like '${odd}%'`;
+      return `${dialect.cast(column, 'text')} like '${odd}%'`;
     }
     const [, day, time = '00:00', offset = ''] = MOMENT.exec(value) ?? [];
     const moment = DateTime.fromISO(`${day}T${time}${offset}`, { zone: 'utc' });
@@ -70,9 +76,12 @@ function asMoment(type: 'date' | 'timestamp' | 'timestamptz'): Comparison {
       return `${column} = ${dialect.instant(moment.toFormat('yyyy-MM-dd HH:mm:ss') + fraction)}`;
     }
     if (type === 'date') {
-      return /[1-9]/.test(time) ? undefined : asQuoted(dialect, column, day);
+      return /[1-9]/.test(time)
+        ? undefined
+        : asLiteral(type)(dialect, column, day);
     }
-    return asQuoted(dialect, column, `${day} ${time}`);
+    const seconds = time.length > 5 ? '' : ':00';
+    return asLiteral(type)(dialect, column, `${day} ${time}${seconds}`);
   };
 }
 
@@ -90,12 +99,10 @@ const COMPARISONS: Partial<Record<string, Comparison>> = {
   timestamp: asMoment('timestamp'),
   timestamp_ns: asMoment('timestamp'),
   timestamptz: asMoment('timestamptz'),
-  time: (dialect, column, value) =>
-    TIME.test(value) ? asQuoted(dialect, column, value) : undefined,
-  uuid: (dialect, column, value) =>
-    UUID.test(value) ? asQuoted(dialect, column, value) : undefined,
-  timetz: asQuoted,
-  interval: asQuoted,
+  time: asLiteral('time', TIME),
+  uuid: asLiteral('uuid', UUID),
+  timetz: asLiteral('timetz'),
+  interval: asLiteral('interval'),
 };
 
 /**

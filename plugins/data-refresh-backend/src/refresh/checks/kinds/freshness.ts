@@ -27,7 +27,7 @@ export function instantOf(value: unknown, zone: string): number {
 export const freshness: Judge<'freshness'> = async (rule, subject) => {
   const { column, within, timezone = subject.timezone } = rule;
   const { columns, rows } = await subject.query(
-    `select max(${subject.dialect.identifier(column)}) as newest\n${subject.from()}`,
+    `select max(${subject.dialect.identifier(column)}) as ${subject.dialect.alias('newest')}\n${subject.from()}`,
     { timezone },
   );
   const [{ newest }] = rows;

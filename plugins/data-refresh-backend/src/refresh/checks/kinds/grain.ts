@@ -1,10 +1,11 @@
 import type { Judge } from '../Subject';
 
 export const grain: Judge<'grain'> = async ({ columns }, subject) => {
-  const keys = columns.map(subject.dialect.identifier).join(', ');
+  const { dialect } = subject;
+  const keys = columns.map(name => dialect.identifier(name)).join(', ');
   const repeated = await subject.query(
     [
-      `select ${keys}, count(*) as occurrences`,
+      `select ${keys}, count(*) as ${dialect.alias('occurrences')}`,
       subject.from(),
       `group by ${keys}`,
       'having count(*) > 1',

@@ -27,10 +27,11 @@ export const unknown: Judge<'unknown'> = async (rule, subject) => {
   }
 
   const counts = [
-    'count(*) as total',
-    `count(case when ${tests.join(' or ')} then 1 end) as unknown_rows`,
+    `count(*) as ${dialect.alias('total')}`,
+    `count(case when ${tests.join(' or ')} then 1 end) as ${dialect.alias('unknown_rows')}`,
     ...tests.map(
-      (test, i) => `count(case when ${test} then 1 end) as value_${i}`,
+      (test, i) =>
+        `count(case when ${test} then 1 end) as ${dialect.alias(`value_${i}`)}`,
     ),
   ];
   const { rows } = await subject.query(

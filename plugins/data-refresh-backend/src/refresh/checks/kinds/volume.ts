@@ -36,14 +36,15 @@ async function countDays(
   from: number,
   today: number,
 ): Promise<DailyCounts> {
-  const column = subject.dialect.identifier(name);
+  const { dialect } = subject;
+  const column = dialect.identifier(name);
   // In a session in that zone, a date bounds every temporal type alike. The
   // max is there for its type: some engines would compare a date with anything.
   const { columns, rows } = await subject.query(
     [
-      `select max(${column}) as newest, cast(${column} as date) as on_day, count(*) as total`,
+      `select max(${column}) as ${dialect.alias('newest')}, ${dialect.cast(column, 'date')} as ${dialect.alias('on_day')}, count(*) as ${dialect.alias('total')}`,
       subject.from(
-        `${column} >= date '${dateOf(from)}' and ${column} < date '${dateOf(today)}'`,
+        `${column} >= ${dialect.literal('date', dateOf(from))} and ${column} < ${dialect.literal('date', dateOf(today))}`,
       ),
       'group by 2',
     ].join('\n'),
@@ -58,7 +59,8 @@ async function hasRowsBefore(
   subject: Subject,
   day: number,
 ): Promise<boolean> {
-  const older = `${subject.dialect.identifier(column)} < date '${dateOf(day)}'`;
+  const { dialect } = subject;
+  const older = `${dialect.identifier(column)} < ${dialect.literal('date', dateOf(day))}`;
   const { totalRows } = await subject.query(
     `select 1 as found\n${subject.from(older)}\nlimit 1`,
     { timezone },
