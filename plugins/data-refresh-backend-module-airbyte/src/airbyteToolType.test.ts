@@ -1,7 +1,10 @@
 import airbyteModule, { airbyteToolType } from '.';
+import {
+  describeToolContract,
+  setUpTool,
+  type MockRun,
+} from 'backstage-plugin-data-refresh-node/testUtils';
 import { AirbyteMock } from './__testUtils__/AirbyteMock';
-import { describeToolContract, setUpTool } from './__testUtils__/contract';
-import type { MockRun } from './__testUtils__/shared';
 
 describeToolContract({
   name: 'Airbyte',

@@ -1,6 +1,9 @@
 import airflowModule, { airflowToolType } from '.';
+import {
+  describeToolContract,
+  setUpTool,
+} from 'backstage-plugin-data-refresh-node/testUtils';
 import { AirflowMock } from './__testUtils__/AirflowMock';
-import { describeToolContract, setUpTool } from './__testUtils__/contract';
 
 const T0 = Date.parse('2026-03-02T06:00:00Z');
 

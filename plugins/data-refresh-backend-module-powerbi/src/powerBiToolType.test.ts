@@ -1,8 +1,11 @@
 import { createToolHttp } from 'backstage-plugin-data-refresh-node';
 import powerBiModule, { powerBiToolType } from '.';
-import { describeToolContract, setUpTool } from './__testUtils__/contract';
+import {
+  describeToolContract,
+  setUpTool,
+  type MockRun,
+} from 'backstage-plugin-data-refresh-node/testUtils';
 import { PowerBiMock } from './__testUtils__/PowerBiMock';
-import type { MockRun } from './__testUtils__/shared';
 
 const DAYS = [
   'Sunday',

@@ -1,5 +1,5 @@
 import { powerBiToolType } from '.';
-import { setUpTool } from './__testUtils__/contract';
+import { setUpTool } from 'backstage-plugin-data-refresh-node/testUtils';
 import { PowerBiMock } from './__testUtils__/PowerBiMock';
 
 describe('what Power BI has', () => {

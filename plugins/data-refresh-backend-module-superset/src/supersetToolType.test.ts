@@ -1,4 +1,4 @@
-import { describeDiscoveryContract } from './__testUtils__/contract';
+import { describeDiscoveryContract } from 'backstage-plugin-data-refresh-node/testUtils';
 import { signIn } from './__testUtils__/signIn';
 import { SupersetMock } from './__testUtils__/SupersetMock';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { tableauToolType } from '.';
-import { setUpTool } from './__testUtils__/contract';
+import { setUpTool } from 'backstage-plugin-data-refresh-node/testUtils';
 import { dataNode, TableauMock } from './__testUtils__/TableauMock';
 
 describe('what Tableau has', () => {

@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import tableauModule, { tableauToolType } from '.';
-import { describeToolContract, setUpTool } from './__testUtils__/contract';
-import type { MockRun } from './__testUtils__/shared';
+import {
+  describeToolContract,
+  setUpTool,
+  type MockRun,
+} from 'backstage-plugin-data-refresh-node/testUtils';
 import { TableauMock } from './__testUtils__/TableauMock';
 
 const T0 = Date.parse('2026-03-02T06:00:00Z');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MockServer } from './__testUtils__/MockServer';
+import { MockServer } from './testUtils/MockServer';
 import { ToolError } from './ToolError';
 import { createToolHttp, type ToolRequest } from './toolHttp';
 

@@ -8,7 +8,7 @@ import {
   type MockRequest,
   type MockRun,
   type MockTarget,
-} from './shared';
+} from 'backstage-plugin-data-refresh-node/testUtils';
 
 type State = MockTarget<AirbyteTarget>;
 

@@ -1,5 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { MockServer, type MockReply, type MockRequest } from './shared';
+import {
+  MockServer,
+  type MockReply,
+  type MockRequest,
+} from 'backstage-plugin-data-refresh-node/testUtils';
 
 export interface MockDataset {
   id: number;

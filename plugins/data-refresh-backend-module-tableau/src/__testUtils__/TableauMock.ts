@@ -9,7 +9,7 @@ import {
   type MockRequest,
   type MockRun,
   type MockTarget,
-} from './shared';
+} from 'backstage-plugin-data-refresh-node/testUtils';
 
 type State = MockTarget<TableauTarget>;
 

@@ -54,7 +54,7 @@ export class Servers {
       (source): source is QueriedSource => source.kind === 'queried',
     );
     for (const { name, type, local, settings, knownAs = [] } of queried) {
-      const kind = type.dialect ?? type.type;
+      const kind = typeof type.dialect === 'string' ? type.dialect : type.type;
       const own = local ? type.address?.(settings) : undefined;
       const addresses = [...(own ? [own] : []), ...knownAs].map(each =>
         addressOf({ ...each, kind }),

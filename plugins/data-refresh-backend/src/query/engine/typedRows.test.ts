@@ -199,9 +199,7 @@ describePortal('a run on a warehouse', createPortal => {
     const good = await run('a');
     expect(good.cost).toEqual({ bytesBilled: 2 ** 40, computeMs: 7 });
     expect((await api.data('a')).rows).toEqual([{ v0: good.entityRef }]);
-    expect((await api.checks('a'))[0].evidence.rows).toEqual([
-      { v0: good.entityRef },
-    ]);
+    expect((await api.checks('a'))[0].rows).toEqual([{ v0: good.entityRef }]);
     expect(await run('b')).toMatchObject({
       status: 'failed',
       cost: { bytesBilled: 2 ** 40, computeMs: 2 },

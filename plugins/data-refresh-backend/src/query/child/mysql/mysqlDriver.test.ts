@@ -1,8 +1,7 @@
 import { fork } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { describeSourceContract } from 'backstage-plugin-data-refresh-node/testUtils';
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import {
@@ -18,6 +17,7 @@ import {
   TestEngine,
   testSource,
 } from '../../engine/__testUtils__/testEngine';
+import { createSourceRunner } from '../../engine/createSourceRunner';
 import { mysqlSourceType } from '../../sources/mysql/mysqlSourceType';
 
 jest.setTimeout(60_000);
@@ -68,13 +68,10 @@ describeWithMysql('the mysql source', () => {
 
   // Unlike SLEEP, it does not look whether its client is still there.
   const endless = "select benchmark(1e12, sha2('a', 256)) as v";
+  const RUNS_ENDLESS = "info like '%select benchmark%' and command = 'Execute'";
   const untilEndless = () =>
     eventually(async () =>
-      expect(
-        await activity(
-          "info like '%select benchmark%' and command = 'Execute'",
-        ),
-      ).toHaveLength(1),
+      expect(await activity(RUNS_ENDLESS)).toHaveLength(1),
     );
 
   beforeAll(async () => {
@@ -102,6 +99,32 @@ describeWithMysql('the mysql source', () => {
   afterAll(async () => {
     await ask(`drop database ${name}; drop user ${name}`);
     await admin.end();
+  });
+
+  describeSourceContract({
+    type: mysqlSourceType,
+    createRunner: createSourceRunner,
+    settings: () => source.settings,
+    wrongCredentials: () => sourceWith({ password: 'wrong' }).settings,
+    settingsAt: port => sourceWith({ host: `127.0.0.1:${port}` }).settings,
+    table: 'orders',
+    values: [
+      ['9223372036854775805', 'bigint', '9223372036854775805'],
+      [`-${'9'.repeat(36)}.01`, 'decimal', `-${'9'.repeat(36)}.01`],
+      [
+        "timestamp '2027-03-04 10:00:00.000001'",
+        'timestamp',
+        '2027-03-04T10:00:00.000001',
+      ],
+    ],
+    manyRows: [
+      `select t0.id from ${Array.from({ length: 11 }, (_, i) => `orders t${i}`)}`,
+      3 ** 11,
+    ],
+    failsMidResult:
+      'select (select id from orders where id < o.id) from orders o',
+    endless,
+    countEndless: async () => (await activity(RUNS_ENDLESS)).length,
   });
 
   describe('values', () => {
@@ -397,13 +420,7 @@ describeWithMysql('the mysql source', () => {
       expect(rows.map(row => row.id)).toEqual(ids);
     });
 
-    it('may return many rows', async () => {
-      const sql = `select t0.id from ${Array.from({ length: 11 }, (_, i) => `orders t${i}`)}`;
-      expect((await test.dataset(source, sql)).rows).toBe(3 ** 11);
-    });
-
     it.each([
-      ['select nope from orders', 'schema_drift', "column 'nope'"],
       ['select * from gone', 'schema_drift', "'***.gone'"],
       ['select * from mysql.user', 'query_error', 'denied'],
       ['select 1 a, 2 a', 'query_error', 'Duplicate column'],
@@ -502,27 +519,12 @@ describeWithMysql('the mysql source', () => {
   });
 
   describe('a statement leaves the server', () => {
-    it('on abort', async () => {
-      const controller = new AbortController();
-      const result = test.refresh(source, endless, {
-        signal: controller.signal,
-      });
-      await untilEndless();
-      controller.abort(new Error('Cancelled'));
-
-      await expect(result).rejects.toThrow('Cancelled');
+    it('at its time-out, though SLEEP then returns as if it had finished', async () => {
+      expect(
+        await test.failure(source, 'select sleep(120)', { timeoutMs: 500 }),
+      ).toMatchObject({ class: 'run_timeout' });
       await untilGone();
     });
-
-    it.each(['select sleep(120)', endless])(
-      'at its time-out: %s',
-      async sql => {
-        expect(
-          await test.failure(source, sql, { timeoutMs: 500 }),
-        ).toMatchObject({ class: 'run_timeout' });
-        await untilGone();
-      },
-    );
 
     it.each(['select sleep(120)', endless])(
       'with no result when it is interrupted there: %s',
@@ -579,7 +581,6 @@ describeWithMysql('the mysql source', () => {
     });
 
     it.each([
-      ['a wrong password', { password: 'wrong' }, {}, 'connection_auth'],
       ['no password', { password: '' }, {}, 'connection_auth'],
       ['an unknown database', { pathname: 'gone' }, {}, 'connection_auth'],
       ['no certificate to trust', {}, { ssl: true }, 'ssl_failed'],
@@ -589,27 +590,6 @@ describeWithMysql('the mysql source', () => {
       ).toEqual({
         class: kind,
         detail: expect.stringMatching(/^[A-Z\d_]+$/),
-      });
-    });
-
-    it('times out on a silent server, and is refused by a stopped one', async () => {
-      const peer = createServer(socket =>
-        socket.on('error', () => {}).resume(),
-      );
-      await once(peer.listen(0, '127.0.0.1'), 'listening');
-      const silent = sourceWith({
-        host: `127.0.0.1:${(peer.address() as AddressInfo).port}`,
-      });
-      const waited = await test.failure(silent, 'select 1', { timeoutMs: 200 });
-      await once(peer.close(), 'close');
-
-      expect(waited).toEqual({
-        class: 'connection_timeout',
-        detail: 'ETIMEDOUT',
-      });
-      expect(await test.failure(silent, 'select 1')).toEqual({
-        class: 'connection_unreachable',
-        detail: 'ECONNREFUSED',
       });
     });
 

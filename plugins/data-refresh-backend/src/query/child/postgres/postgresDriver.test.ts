@@ -1,7 +1,6 @@
 import { fork } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { describeSourceContract } from 'backstage-plugin-data-refresh-node/testUtils';
 import fc from 'fast-check';
 import { Client, escapeLiteral } from 'pg';
 import {
@@ -14,6 +13,7 @@ import {
   TestEngine,
   testSource,
 } from '../../engine/__testUtils__/testEngine';
+import { createSourceRunner } from '../../engine/createSourceRunner';
 import { DIALECTS } from '../../sources/dialects';
 import { postgresSourceType } from '../../sources/postgres/postgresSourceType';
 
@@ -82,67 +82,68 @@ describeWithPostgres('the postgres source', () => {
     await server.end();
   });
 
+  const long = `${'1234567890'.repeat(5)}.${'9'.repeat(30)}`;
+  const exactValues = [
+    ['9223372036854775805', 'bigint', '9223372036854775805'],
+    ['12345678901234567.89', 'decimal', '12345678901234567.89'],
+    [long, 'decimal', long],
+    ["'NaN'::numeric(10, 2)", 'decimal', 'NaN'],
+    ['null::numeric', 'decimal', null],
+    ['1234.5::money', 'decimal', '1234.50'],
+    ['0.1::float8 + 0.2', 'double', 0.30000000000000004],
+    ["'-Infinity'::float4", 'float', '-Infinity'],
+    ["date '2027-03-04'", 'date', '2027-03-04'],
+    ["date '0044-03-15 BC'", 'date', '0044-03-15 BC'],
+    ["date 'infinity'", 'date', 'infinity'],
+    ["time '24:00'", 'time', '24:00:00'],
+    [
+      "timestamp '2027-03-04 10:00:00.000001'",
+      'timestamp',
+      '2027-03-04T10:00:00.000001',
+    ],
+    [
+      "timestamptz '2027-03-04 09:00+09'",
+      'timestamptz',
+      '2027-03-04T00:00:00Z',
+    ],
+    ["timestamptz '1500-03-04 00:00Z'", 'timestamptz', '1500-03-04T00:00:00Z'],
+    [
+      "interval '-1 month +3 microseconds'",
+      'interval',
+      '-1 mons +00:00:00.000003',
+    ],
+    ["''", 'text', ''],
+    ['null', 'text', null],
+    ["E'a\\\\b'", 'text', 'a\\b'],
+    ['true', 'boolean', true],
+    ["decode('00ff', 'hex')", 'blob', '\\x00ff'],
+    [`'{"a": 1.10}'::jsonb`, 'json', '{"a": 1.10}'],
+    [
+      'array[1, null, 9223372036854775805]',
+      'bigint[]',
+      [1, null, '9223372036854775805'],
+    ],
+    [`array['a,"b', 'NULL', '']`, 'text[]', ['a,"b', 'NULL', '']],
+    ['array[1.50]', 'decimal[]', ['1.50']],
+    ['array[[1], [2]]', 'integer[]', '[["1"],["2"]]'],
+    ['int4range(1, 5)', 'text', '[1,5)'],
+  ];
+
+  describeSourceContract({
+    type: postgresSourceType,
+    createRunner: createSourceRunner,
+    settings: () => source.settings,
+    wrongCredentials: () => sourceWith({ password: 'wrong' }).settings,
+    settingsAt: port => sourceWith({ host: `127.0.0.1:${port}` }).settings,
+    table: 'orders',
+    values: exactValues,
+    manyRows: ['select generate_series(1, 120000) as id', 120_000],
+    failsMidResult: 'select 1 / (90000 - i) from generate_series(1, 90000) i',
+    endless: 'select pg_sleep(120)',
+    countEndless: async () => (await activity("wait_event = 'PgSleep'")).length,
+  });
+
   describe('values', () => {
-    it("are exact, whatever the server's settings", async () => {
-      const long = `${'1234567890'.repeat(5)}.${'9'.repeat(30)}`;
-      const cases: [sql: string, type: string, json: unknown][] = [
-        ['9223372036854775805', 'bigint', '9223372036854775805'],
-        ['12345678901234567.89', 'decimal', '12345678901234567.89'],
-        [long, 'decimal', long],
-        ["'NaN'::numeric(10, 2)", 'decimal', 'NaN'],
-        ['null::numeric', 'decimal', null],
-        ['1234.5::money', 'decimal', '1234.50'],
-        ['0.1::float8 + 0.2', 'double', 0.30000000000000004],
-        ["'-Infinity'::float4", 'float', '-Infinity'],
-        ["date '2027-03-04'", 'date', '2027-03-04'],
-        ["date '0044-03-15 BC'", 'date', '0044-03-15 BC'],
-        ["date 'infinity'", 'date', 'infinity'],
-        ["time '24:00'", 'time', '24:00:00'],
-        [
-          "timestamp '2027-03-04 10:00:00.000001'",
-          'timestamp',
-          '2027-03-04T10:00:00.000001',
-        ],
-        [
-          "timestamptz '2027-03-04 09:00'",
-          'timestamptz',
-          '2027-03-04T00:00:00Z',
-        ],
-        [
-          "timestamptz '1500-03-04 00:00Z'",
-          'timestamptz',
-          '1500-03-04T00:00:00Z',
-        ],
-        [
-          "interval '-1 month +3 microseconds'",
-          'interval',
-          '-1 mons +00:00:00.000003',
-        ],
-        ["''", 'text', ''],
-        ['null', 'text', null],
-        ["E'a\\\\b'", 'text', 'a\\b'],
-        ['true', 'boolean', true],
-        ["decode('00ff', 'hex')", 'blob', '\\x00ff'],
-        [`'{"a": 1.10}'::jsonb`, 'json', '{"a": 1.10}'],
-        [
-          'array[1, null, 9223372036854775805]',
-          'bigint[]',
-          [1, null, '9223372036854775805'],
-        ],
-        [`array['a,"b', 'NULL', '']`, 'text[]', ['a,"b', 'NULL', '']],
-        ['array[1.50]', 'decimal[]', ['1.50']],
-        ['array[[1], [2]]', 'integer[]', '[["1"],["2"]]'],
-        ['int4range(1, 5)', 'text', '[1,5)'],
-      ];
-      const { types, rows } = await test.read(
-        source,
-        `select ${cases.map(([sql], i) => `${sql} as v${i}`)}`,
-      );
-
-      expect(types).toEqual(cases.map(([, type]) => type));
-      expect(Object.values(rows[0])).toEqual(cases.map(([, , json]) => json));
-    });
-
     it('are read from a query as psql would read them', async () => {
       const { rows } = await test.read(source, [
         "select set_config('DateStyle', 'ISO, MDY', false) a, set_config('IntervalStyle', 'postgres', false)",
@@ -295,8 +296,6 @@ describeWithPostgres('the postgres source', () => {
     });
 
     it.each([
-      ['select nope from orders', 'schema_drift', 'column "nope"'],
-      ['select * from gone', 'schema_drift', 'relation "gone"'],
       ['select * from salaries', 'query_error', 'permission denied'],
       ['select 1 / (3 - id) from orders', 'query_error', 'division by zero'],
       ['select current_user::text::int', 'query_error', 'integer: "***"'],
@@ -369,31 +368,11 @@ describeWithPostgres('the postgres source', () => {
   });
 
   describe('a statement leaves the server', () => {
-    it('on abort', async () => {
-      const controller = new AbortController();
-      const result = test.refresh(source, 'select pg_sleep(120)', {
-        signal: controller.signal,
-      });
-      await untilWaitingFor('PgSleep');
-      controller.abort(new Error('Cancelled'));
-
-      await expect(result).rejects.toThrow('Cancelled');
-      await untilGone();
-    });
-
-    it('at its time-out', async () => {
-      expect(
-        await test.failure(source, 'select pg_sleep(120)', { timeoutMs: 500 }),
-      ).toMatchObject({
-        class: 'run_timeout',
-        detail: '57014',
-      });
-    });
-
     it("at the server's own time-out, if that is shorter", async () => {
       const strict = sourceWith({ search: 'statement_timeout=300' });
       expect(await test.failure(strict, 'select pg_sleep(5)')).toMatchObject({
         class: 'run_timeout',
+        detail: '57014',
       });
     });
 
@@ -439,15 +418,6 @@ describeWithPostgres('the postgres source', () => {
   });
 
   describe('a connection', () => {
-    async function listen(onConnection: (socket: Socket) => void) {
-      const peer = createServer(socket =>
-        onConnection(socket.on('error', () => {}).resume()),
-      );
-      await once(peer.listen(0, '127.0.0.1'), 'listening');
-      const { port } = peer.address() as AddressInfo;
-      return { peer, source: sourceWith({ host: `127.0.0.1:${port}` }) };
-    }
-
     it.each([
       [
         'a wrong password',
@@ -500,20 +470,6 @@ describeWithPostgres('the postgres source', () => {
       expect(
         await test.failure(sourceWith({ search }, { ssl: true }), 'select 1'),
       ).toMatchObject({ class: 'ssl_failed' });
-    });
-
-    it('times out on a silent server, and is refused by a stopped one', async () => {
-      const silent = await listen(() => {});
-      const waited = await test.failure(silent.source, 'select 1', {
-        timeoutMs: 200,
-      });
-      await once(silent.peer.close(), 'close');
-
-      expect(waited).toEqual({ class: 'connection_timeout' });
-      expect(await test.failure(silent.source, 'select 1')).toEqual({
-        class: 'connection_unreachable',
-        detail: 'ECONNREFUSED',
-      });
     });
 
     it('that breaks after some rows publishes none', async () => {

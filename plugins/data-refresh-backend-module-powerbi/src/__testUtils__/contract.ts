@@ -1,2 +1,0 @@
-/* eslint-disable @backstage/no-relative-monorepo-imports -- test code is not among a package's exports */
-export * from '../../../data-refresh-node/src/__testUtils__/toolContract';

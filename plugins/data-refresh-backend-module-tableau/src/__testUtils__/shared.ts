@@ -1,3 +1,0 @@
-/* eslint-disable @backstage/no-relative-monorepo-imports -- test code is not among a package's exports */
-export * from '../../../data-refresh-node/src/__testUtils__/MockServer';
-export * from '../../../data-refresh-node/src/__testUtils__/ToolMock';

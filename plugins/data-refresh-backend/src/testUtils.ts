@@ -1,0 +1,7 @@
+/**
+ * Runs a source type's driver in tests, for `describeSourceContract`.
+ *
+ * @packageDocumentation
+ */
+
+export { createSourceRunner } from './query/engine/createSourceRunner';
