@@ -34,7 +34,7 @@ import { createSelfSourceType } from '../api/self/createSelfSourceType';
 import { CatalogSync } from '../catalog/CatalogSync';
 import { purgeRemovedDashboards } from '../catalog/removeDashboards';
 import { createSchemaFinder } from '../catalog/tables/searchPaths';
-import { deliverTo, finishDeliveries } from '../discovery/dbt/deliverResults';
+import { deliverNews, deliverResults } from '../discovery/dbt/deliverResults';
 import { Discovery } from '../discovery/Discovery';
 import { readProjects } from '../discovery/Project';
 import { findItems } from '../discovery/records';
@@ -141,7 +141,7 @@ export async function createReplica(
   const listings = new ToolListings(context, watchers);
   const warnings = new ToolWarnings(context, board, watchers);
   const discoverer = new Discovery(context, services, {
-    onDeclared: project => deliverTo(context, project),
+    onDeclared: project => deliverResults(context, project),
   });
   const sender = new OutboxSender(context, noteAttempt);
   const plans = new Plans(context, partial(announcePlan, context));
@@ -175,7 +175,7 @@ export async function createReplica(
       // Completes a change of plan that a replica left half done when it died.
       await reassignPlans(context);
       await catalogSync.sync(await discoverer.createPlacer());
-      await finishDeliveries(context);
+      await deliverNews(context);
     },
     publishEntities: () => discoverer.publish(),
     async sweep() {

@@ -199,6 +199,24 @@ describePortal("a dbt project's artifacts", createPortal => {
     expect(await told.troubles()).toEqual({});
   });
 
+  it('reach every entity once a delivery that failed can be completed', async () => {
+    const { portal, dbt, service, replica, troubles } = await setUp();
+    await portal.db.schema.renameTable('endings', 'away');
+    await service.send('post', ARTIFACTS, {
+      body: dbt.run({ customers: 'error' }, { select: ['customers'] }).results,
+    });
+    await portal.db.schema.renameTable('away', 'endings');
+    expect(await troubles()).toEqual({});
+    await replica.syncCatalog();
+    expect(await troubles()).toEqual({ customers: 'failing' });
+  });
+
+  it('of another dbt project remove nothing', async () => {
+    const { dbt, post } = await setUp();
+    const other = JSON.stringify(dbt.manifest()).replaceAll('shop', 'books');
+    expect(await post(other)).toEqual(['ignored']);
+  });
+
   it('are taken compressed, and refused with the cause when they are broken or too large', async () => {
     const { service, dbt, replica } = await setUp({}, { isBuilt: false });
     const text = JSON.stringify(dbt.manifest());

@@ -8,7 +8,7 @@ import { hashOf } from '../../platform/hashOf';
 import type { SourceContext } from '../../refresh/SourceContext';
 import { getStatuses } from '../../verdict/status/findStatuses';
 import { createChooser } from '../entities/select';
-import { DBT, type DiscoveryContext, type Project } from '../Project';
+import { DBT, type DiscoveryContext } from '../Project';
 import { findDeclaredItems, findItems, type DeclaredItem } from '../records';
 import { mapInTurns } from './mapInTurns';
 import { noteTasks } from './noteTasks';
@@ -72,13 +72,13 @@ async function findDue(
  * repeated at any time, and by several replicas at once.
  */
 export async function deliverResults(
-  context: SourceContext,
-  config: Project,
+  context: DiscoveryContext,
+  project: string,
 ): Promise<void> {
-  const { db, sources } = context;
-  const { name: project } = config;
+  const { db, sources, projects } = context;
+  const config = projects.valid.get(project);
   const { outline, revision } = await getDbtProject(db, project);
-  if (!outline) {
+  if (config?.type !== DBT || !outline) {
     return;
   }
   const results = map(
@@ -129,40 +129,26 @@ export async function deliverResults(
     done.flatMap(each => (each.isNew ? each.itemId : [])),
   );
   await noteTasks(context, config, { outline, results }, declared, changed);
-  if (done.length === due.length) {
-    await dbtProjectsTable.update(
-      db,
-      { project },
-      { deliveredRevision: revision },
-    );
-  }
+  // What is left undone is tried again after the next pass over the catalog.
+  const deliveredRevision = done.length === due.length ? revision : 0;
+  await dbtProjectsTable.update(db, { project }, { deliveredRevision });
 }
 
-/** The same by name, for a project of any type. */
-export async function deliverTo(
+/** Delivers what is new in some projects. That includes what failed before, or a replica left half done when it died. */
+export async function deliverNews(
   context: DiscoveryContext,
-  name: string,
-): Promise<void> {
-  const project = context.projects.valid.get(name);
-  if (project?.type === DBT) {
-    await deliverResults(context, project);
-  }
-}
-
-/** Completes the deliveries that failed, or that a replica left half done when it died. */
-export async function finishDeliveries(
-  context: DiscoveryContext,
+  projects = [...context.projects.valid.keys()],
 ): Promise<void> {
   const records = await dbtProjectsTable.find(
     context.db,
-    { project: [...context.projects.valid.keys()] },
+    { project: projects },
     'project',
     'revision',
     'deliveredRevision',
   );
   for (const { project, revision, deliveredRevision } of records) {
     if (deliveredRevision < revision) {
-      await deliverTo(context, project);
+      await deliverResults(context, project);
     }
   }
 }

@@ -1,16 +1,16 @@
 import type { ArtifactReceipt } from 'backstage-plugin-data-refresh-common';
 import { parseHeader } from '../../external/formats/dbt/parseArtifact';
-import type { SourceContext } from '../../refresh/SourceContext';
-import type { Project } from '../Project';
+
+import type { DiscoveryContext, Project } from '../Project';
 import { invocationOf, readBuild, type Task } from './Build';
-import { deliverResults } from './deliverResults';
+import { deliverNews } from './deliverResults';
 import { outlineOf } from './Outline';
 import { parseManifest } from './parseManifest';
 import { storeBuild, storeManifest } from './storeArtifacts';
 import { toListing } from './toListing';
 
 async function store(
-  context: SourceContext,
+  context: DiscoveryContext,
   project: Project,
   body: unknown,
   task: Task | undefined,
@@ -38,14 +38,12 @@ async function store(
 
 /** Takes in one of dbt's artifacts. By the time it resolves, the entities that exist show it. */
 export async function receiveArtifact(
-  context: SourceContext,
+  context: DiscoveryContext,
   project: Project,
   body: unknown,
   task: Task | undefined,
 ): Promise<ArtifactReceipt> {
   const received = await store(context, project, body, task);
-  if (received.outcome === 'recorded') {
-    await deliverResults(context, project);
-  }
+  await deliverNews(context, [project.name]);
   return received;
 }

@@ -50,7 +50,7 @@ function change(
         : null;
     const record = { ...before, outline };
     const fate = await work({ tx, now: clock(), project, record });
-    record.revision += Number(fate.outcome === 'recorded');
+
     const unchanged = record.outline === before.outline ? ['outline'] : [];
     await dbtProjectsTable.upsert(
       tx,
@@ -169,6 +169,7 @@ async function admit(locked: Locked, build: Build): Promise<Fate> {
     record.target = { name: target ?? record.target?.name };
   }
   await storeResults(locked, build.results);
+  record.revision++;
   return { outcome: 'recorded', note: build.note };
 }
 
@@ -221,6 +222,11 @@ async function pruneResults(
   }
 }
 
+/** Every command writes a manifest, and most differ from the last only in their times. */
+function shapeOf(outline: Outline | null): string {
+  return JSON.stringify(outline?.nodes.map(({ parsedAt, ...node }) => node));
+}
+
 export function storeManifest(
   context: Context,
   project: Project,
@@ -244,6 +250,7 @@ export function storeManifest(
         note: 'It has no model, seed, snapshot or source.',
       };
     }
+    record.revision += Number(shapeOf(outline) !== shapeOf(record.outline));
     record.outline = outline;
     await saveListing({ ...context, db: tx }, project, listing);
     await admitWaiting(locked, outline);

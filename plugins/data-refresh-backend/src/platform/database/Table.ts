@@ -1,8 +1,7 @@
 import type { Knex } from 'knex';
-import { chunk, identity, mapValues, memoize, pick, snakeCase } from 'lodash';
-import { insertRows, updateRows, type Row } from './bulk';
+import { identity, mapValues, memoize, pick, snakeCase } from 'lodash';
+import { insertRows, updateRows, upsertRows, type Row } from './bulk';
 import { anyOf } from './clauses';
-import { BATCH_SIZE } from './inBatches';
 
 /** How a field is stored, and its value in a new record. */
 export interface ColumnType<T> {
@@ -148,12 +147,12 @@ export class Table<T extends object> {
     records: Partial<T>[],
     ...keys: Key<T>[]
   ): Promise<void> {
-    for (const batch of chunk(records, BATCH_SIZE)) {
-      await db(this.name)
-        .insert(batch.map(this.toRow))
-        .onConflict(keys.map(columnOf))
-        .merge();
-    }
+    await upsertRows(
+      db,
+      this.name,
+      keys.map(columnOf),
+      records.map(this.toRow),
+    );
   }
 
   /** Resolves to the number of rows changed. */

@@ -39,6 +39,39 @@ export async function insertRows(
   return inserted;
 }
 
+/** Inserts rows, or sets the columns that they have in those stored under the same `keys`. */
+export async function upsertRows(
+  db: Knex,
+  table: string,
+  keys: string[],
+  rows: Row[],
+): Promise<void> {
+  for (const alike of byShape(rows)) {
+    const columns = Object.keys(alike[0]);
+    for (const batch of chunk(alike, BATCH_SIZE)) {
+      await (isPostgres(db)
+        ? db.raw(
+            `insert into ?? (??) select ?? from ${GIVEN} on conflict (??) do update set (??) = row(??)`,
+            [
+              table,
+              columns,
+              columns,
+              table,
+              JSON.stringify(batch),
+              keys,
+              columns,
+              columns.map(column => `excluded.${column}`),
+            ],
+          )
+        : db(table).insert(batch).onConflict(keys).merge());
+    }
+  }
+}
+
+function byShape(rows: Row[]): Row[][] {
+  return Object.values(groupBy(rows, row => Object.keys(row).join()));
+}
+
 /** Sets the columns that each row has, in the stored row with the same `key`. */
 export async function updateRows(
   db: Knex,
@@ -54,8 +87,7 @@ export async function updateRows(
     }
     return;
   }
-  const shapes = groupBy(rows, row => Object.keys(row).join());
-  for (const alike of Object.values(shapes)) {
+  for (const alike of byShape(rows)) {
     const columns = Object.keys(alike[0]).filter(column => column !== key);
     await db.raw(
       `update ?? as stored set (??) = row(??) from ${GIVEN}

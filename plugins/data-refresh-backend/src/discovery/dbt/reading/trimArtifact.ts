@@ -7,35 +7,42 @@ const MAX_DESCRIPTION = 2000;
 
 type Fields = Record<string, unknown>;
 
-function only(value: unknown, ...keys: string[]): Fields {
-  return Object.fromEntries(keys.map(key => [key, Object(value)[key]]));
+function only(value: unknown, keys: string[]): Fields {
+  const kept: Fields = {};
+  for (const key of keys) {
+    kept[key] = Object(value)[key];
+  }
+  return kept;
 }
 
-function trimMeta(meta: unknown): Fields {
-  return only(meta, 'owner', 'data_refresh');
+const NODE_FIELDS = [
+  ...['name', 'package_name', 'source_name', 'version', 'label', 'tags'],
+  ...['database', 'schema', 'alias', 'identifier', 'deferred'],
+  ...['group', 'owner', 'url', 'freshness', 'attached_node'],
+  ...['created_at', 'original_file_path'],
+];
+const META_FIELDS = ['owner', 'data_refresh'];
+
+function trimNode(json: string): string {
+  const node: Fields = JSON.parse(json);
+  const { config, meta, description, depends_on: reads } = node;
+  return JSON.stringify(
+    Object.assign(only(node, NODE_FIELDS), {
+      description:
+        typeof description === 'string'
+          ? description.slice(0, MAX_DESCRIPTION)
+          : undefined,
+      depends_on: only(reads, ['nodes']),
+      meta: only(meta, META_FIELDS),
+      config: {
+        ...only(config, ['materialized', 'freshness', 'group']),
+        meta: only(Object(config).meta, META_FIELDS),
+      },
+    }),
+  );
 }
 
-function trimNode(entry: unknown): Fields {
-  const { config, meta, description, depends_on: reads } = entry as Fields;
-  return {
-    ...only(entry, 'name', 'package_name', 'source_name', 'version', 'label'),
-    ...only(entry, 'database', 'schema', 'alias', 'identifier', 'deferred'),
-    ...only(entry, 'tags', 'group', 'owner', 'url', 'freshness'),
-    ...only(entry, 'attached_node', 'created_at', 'original_file_path'),
-    description:
-      typeof description === 'string'
-        ? description.slice(0, MAX_DESCRIPTION)
-        : undefined,
-    depends_on: only(reads, 'nodes'),
-    meta: trimMeta(meta),
-    config: {
-      ...only(config, 'materialized', 'freshness', 'group'),
-      meta: trimMeta(Object(config).meta),
-    },
-  };
-}
-
-const whole = (entry: unknown): unknown => entry;
+const whole = (json: string): string => json;
 
 const TRIMMERS: Trimmers = {
   metadata: whole,

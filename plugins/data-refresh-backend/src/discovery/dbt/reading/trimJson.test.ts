@@ -19,6 +19,8 @@ const anySection = fc.oneof(
 );
 const wrap = entry => (isObject(entry) ? { was: entry } : entry);
 
+const TRIMMERS = { kept: json => `{"was":${json}}` };
+
 describe('trimJson', () => {
   it('gives what trimming the parsed file gives, however it is cut and laid out', async () => {
     const anyFile = fc.record({
@@ -45,7 +47,7 @@ describe('trimJson', () => {
               : mapValues(section, wrap);
           });
           expect(
-            await trimJson(inPieces(text, size), { kept: wrap }, 1e6).then(
+            await trimJson(inPieces(text, size), TRIMMERS, 1e6).then(
               JSON.parse,
             ),
           ).toEqual(expected);
@@ -59,7 +61,7 @@ describe('trimJson', () => {
     const text = '{"kept":{"a":{"b":[1]}},"dropped":[{"c":"]"}],"last":{}}';
     for (let length = 0; length < text.length; length++) {
       await expect(
-        trimJson(inPieces(text.slice(0, length), 5), { kept: wrap }, 1e6).then(
+        trimJson(inPieces(text.slice(0, length), 5), TRIMMERS, 1e6).then(
           JSON.parse,
         ),
       ).rejects.toThrow(/JSON/);
@@ -70,7 +72,7 @@ describe('trimJson', () => {
     const trim = name =>
       trimJson(
         inPieces(JSON.stringify({ [name]: [['x'.repeat(200)]] }), 9),
-        { kept: wrap },
+        TRIMMERS,
         100,
       );
     expect(await trim('dropped')).toBe('{"dropped":null}');

@@ -6,7 +6,7 @@ const [QUOTE, BACKSLASH, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] =
 const LAST_KEY = /"(\w+)"\s*:\s*$/;
 
 /** What to keep of each object or list in a top-level section. A section with none is dropped. */
-export type Trimmers = Partial<Record<string, (entry: unknown) => unknown>>;
+export type Trimmers = Partial<Record<string, (json: string) => string>>;
 
 export class TooLargeError extends Error {
   readonly name = 'PayloadTooLargeError';
@@ -16,8 +16,8 @@ export class TooLargeError extends Error {
 /**
  * Makes a large JSON object smaller as it streams by. Only one entry of a
  * section is held at a time, so memory grows with what is kept and not with
- * the input. This only finds the entries: `JSON.parse` reads each of them, and
- * whoever parses the result checks the rest.
+ * the input. This only finds the entries: whoever parses them, and the
+ * result, checks that they are JSON.
  */
 export async function trimJson(
   chunks: AsyncIterable<Buffer>,
@@ -66,7 +66,7 @@ export async function trimJson(
       if (isDropped) {
         keep('null');
       } else if (depth === 3 && !opens) {
-        keep(JSON.stringify(trim!(JSON.parse(text))));
+        keep(trim!(text));
       } else {
         keep(text);
       }
