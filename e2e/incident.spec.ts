@@ -20,7 +20,7 @@ test("an alert in the guest's inbox leads to Acknowledge", async ({ page }) => {
 
   await incident.getByRole('button', { name: 'Mute' }).click();
   await page.getByLabel('Reason').fill('The <b>supplier</b> is moving');
-  await page.getByRole('dialog').getByRole('button', { name: 'Mute' }).click();
+  await page.keyboard.press('Enter');
   await expect(page.getByText('The <b>supplier</b> is moving')).toBeVisible();
   await expect(page.getByText('Failing', { exact: true })).toBeVisible();
   await page.getByRole('button', { name: 'Unmute' }).click();

@@ -75,6 +75,7 @@ test("another team's dashboard shows its verdict, but no data", async ({
   await page.getByRole('button', { name: 'More actions: Payroll' }).click();
   await expect(page.getByRole('menuitem')).toHaveText([
     'View query',
+    'View lineage',
     'View history',
   ]);
 });

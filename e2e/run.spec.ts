@@ -26,7 +26,9 @@ test('two browsers follow a PostgreSQL run of several streams, until Cancel', as
 
   const doing = 'Reading orders from test-warehouse. 1 of 3 streams done.';
   await expect(panel(page)).toContainText(doing);
-  await expect(panel(page).getByRole('img', { name: 'Done' })).toHaveCount(3);
+  await expect(
+    panel(page).getByRole('listitem').filter({ hasText: 'Done' }),
+  ).toHaveCount(3);
   await expect(panel(page).locator('[aria-current]')).toContainText('Reading');
   const early = await rowsOn(page);
 

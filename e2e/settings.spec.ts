@@ -14,6 +14,8 @@ test('a weekly schedule of two times moves the next run, and is reverted', async
   await page.getByRole('button', { name: 'Add a time' }).click();
   await page.keyboard.type('1pm');
   await page.getByRole('button', { name: 'Time zone' }).click();
+  await page.getByRole('searchbox').fill('Kolkata');
+  await expect(page.getByRole('option')).toHaveText(['Asia/Kolkata']);
   await page.getByRole('searchbox').fill('Tokyo');
   await page.getByRole('option', { name: 'Asia/Tokyo' }).click();
 

@@ -5,7 +5,7 @@ test("a lapsed plan's banner has its count and where to renew", async ({
   page,
 }) => {
   await page.getByRole('link', { name: 'Data Refresh' }).click();
-  const name = '1 dashboard is paused by the plan marketplace';
+  const name = /1 \w+ is paused by the plan marketplace/;
   const banner = page.getByRole('region', { name });
   await expect(page).toHaveURL('/data-refresh');
   await expect(banner.getByRole('link', { name: 'Renew' })).toHaveAttribute(
@@ -51,7 +51,9 @@ test("sources lead to their dashboards, and narrow on an entity's tab", async ({
 }) => {
   await page.goto('/data-refresh?tab=sources');
   await expect(row(page, 'eu-west')).toContainText('files');
-  await row(page, 'eu-west').getByRole('link', { name: '1 dashboard' }).click();
+  await row(page, 'eu-west')
+    .getByRole('link', { name: /^1 \w+$/ })
+    .click();
   await expect(page.getByRole('rowheader')).toHaveText([/Marketplace sales/]);
 
   await openEntity(page, 'component/billing-service');

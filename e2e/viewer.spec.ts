@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdir, readFile } from 'node:fs/promises';
+import { cp, mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { DuckDBInstance, quotedString } from '@duckdb/node-api';
@@ -199,4 +199,30 @@ test('each address and command for a job or a badge works as pasted', async ({
   expect(image).toBe(badge);
   await page.goto(link);
   await expect(page.getByRole('heading', { name: 'Pasted job' })).toBeVisible();
+});
+
+test("a project key's command posts a dbt build", async ({ page }) => {
+  // The guest is no admin, but the example's service token is.
+  const token = await readFile(process.env.PORTAL_TOKEN_FILE!, 'utf8');
+  await page.route('**/api/data-refresh/**', route =>
+    route.continue({
+      headers: {
+        ...route.request().headers(),
+        authorization: `Bearer ${token.trim()}`,
+      },
+    }),
+  );
+  await page.goto('/data-refresh?tab=sources');
+  await page.getByRole('button', { name: 'Keys of roastery' }).click();
+  await scan(page, 'Projects');
+  const [, command] = await newKey(page, 'New project key', 'Key', /dbt build/);
+
+  await cp(
+    join(__dirname, '../examples/dbt/artifacts'),
+    test.info().outputPath('target'),
+    { recursive: true },
+  );
+  await paste(`set -e; ${command}`);
+  await page.getByRole('button', { name: 'Keys of roastery' }).click();
+  await expect(page.getByText(/Last used/)).toBeVisible();
 });

@@ -52,6 +52,14 @@ describe("a portal's own theme", () => {
     ).toBeNull();
   });
 
+  it('reaches the verdicts, which use none of the status colours that Backstage UI has deprecated', () => {
+    expect(
+      sources.match(
+        /--bui-(bg|fg|border)-(danger|success|info|warning-on)|--bui-(bg|border)-warning/g,
+      ),
+    ).toBeNull();
+  });
+
   it('has every variable that the plugin uses', () => {
     const theme = readFileSync(
       join(require.resolve('@backstage/ui'), '../css/styles.css'),

@@ -30,8 +30,16 @@ function describeVerdict({ verdict, state }: Dashboard): string {
     : `${spaced(verdict)} (${state})`;
 }
 
+function describeAffected({ affects, affected }: Dashboard): string {
+  const others = affects - affected.length;
+  return [
+    ...affected.map(({ title }) => title),
+    ...(others > 0 ? [`and ${others} more`] : []),
+  ].join(', ');
+}
+
 function describeOne(dashboard: Dashboard): string {
-  const { schedule, mute, problems } = dashboard;
+  const { schedule, mute, problems, affects } = dashboard;
   const run = dashboard.activeRun ?? dashboard.lastRun;
   return table([
     [TYPE_NAMES[dashboard.type], `${dashboard.title} (${dashboard.entityRef})`],
@@ -39,6 +47,7 @@ function describeOne(dashboard: Dashboard): string {
     ['Reason', dashboard.reason],
     ...problems.map(({ path, message }) => ['Problem', `${path}: ${message}`]),
     ...dashboard.catalogWarnings.map(warning => ['Warning', warning]),
+    ...(affects > 0 ? [['Affects', describeAffected(dashboard)]] : []),
     ['Owner', dashboard.owner],
     ['Schedule', schedule && describeSchedule(schedule)],
     ['Latest run', run && describeRun(run)],

@@ -2,6 +2,8 @@ import type { Entity } from '@backstage/catalog-model';
 import type {
   CheckResult,
   Dashboard,
+  Lineage,
+  LineageNode,
   Run,
   Upstream,
 } from 'backstage-plugin-data-refresh-common';
@@ -224,5 +226,46 @@ export function anEntity(): Entity {
       name: 'billing',
       annotations: { 'data-refresh/dashboards': 'revenue' },
     },
+  };
+}
+
+/** The lineage of `subject` along some edges. Each node is a table that is up to date, unless overridden. */
+export function aLineage(
+  subject: string,
+  edges: [from: string, to: string][],
+  overrides: Record<string, Partial<LineageNode>> = {},
+): Lineage {
+  const places = new Map<string, Pick<LineageNode, 'side' | 'depth'>>([
+    [subject, { side: 'self', depth: 0 }],
+  ]);
+  for (const [side, near, far] of [
+    ['upstream', 1, 0],
+    ['downstream', 0, 1],
+  ] as const) {
+    const leaving = Map.groupBy(edges, edge => edge[near]);
+    const depths = new Map([[subject, 0]]);
+    for (const [id, depth] of depths) {
+      for (const { [far]: next } of leaving.get(id) ?? []) {
+        depths.set(next, depths.get(next) ?? depth + 1);
+        places.set(next, places.get(next) ?? { side, depth: depth + 1 });
+      }
+    }
+  }
+  return {
+    nodes: [...places].map(([id, place]) => ({
+      id,
+      ...place,
+      cause: false,
+      visibility: 'shown',
+      entityRef: `resource:default/${id}`,
+      title: id,
+      type: 'table',
+      verdict: 'up_to_date',
+      lastSuccessAt: null,
+      unknownTables: [],
+      untold: [],
+      ...overrides[id],
+    })),
+    edges: edges.map(([from, to]) => ({ from, to })),
   };
 }

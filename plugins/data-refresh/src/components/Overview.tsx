@@ -15,6 +15,7 @@ import { DashboardsTab } from './dashboards/DashboardsTab';
 import { HistoryTab } from './history/HistoryTab';
 import { LiveSummary } from './LiveSummary';
 import styles from './Overview.module.css';
+import { Projects } from './sources/Projects';
 import { SourcesTab } from './sources/SourcesTab';
 import { TimelineTab } from './timeline/TimelineTab';
 
@@ -117,14 +118,18 @@ function Content(props: Props & { summary: Summary }): JSX.Element {
   return summary.total > 0 ? (
     <BandAndTabs summary={summary} entity={entity} />
   ) : (
-    <Card>
-      <EmptyState
-        title={t('empty.title')}
-        description={t(
-          entity ? 'empty.entityDescription' : 'empty.description',
-        )}
-      />
-    </Card>
+    <>
+      <Card>
+        <EmptyState
+          title={t('empty.title')}
+          description={t(
+            entity ? 'empty.entityDescription' : 'empty.description',
+          )}
+        />
+      </Card>
+      {/* A dbt project needs a key before it can bring anything here. */}
+      {summary.admin && !entity && <Projects />}
+    </>
   );
 }
 

@@ -6,6 +6,9 @@ import {
 import type { Translate } from '../translation';
 import { describeFailure } from './failures';
 import { MINUTE } from './time';
+import { formatList } from './types';
+
+const AFFECTED_NAMED = 2;
 
 /** What keeps a dashboard's freshness line from reading as a plain update. */
 export function describeActivity(
@@ -91,6 +94,19 @@ export function describeCause(dashboard: Dashboard, t: Translate): string {
   return verdict === 'failing' && failure
     ? describeFailure(failure, t).reason
     : (problems[0]?.message ?? reason);
+}
+
+/** Names the first dashboards that its trouble reaches, and counts the others. */
+export function describeAffected(
+  { affects, affected }: Dashboard,
+  t: Translate,
+): string {
+  const named = affected.slice(0, AFFECTED_NAMED).map(({ title }) => title);
+  const count = affects - named.length;
+  const others = count > 0 ? [t('band.otherAffected', { count })] : [];
+  return t('band.affects', {
+    dashboards: formatList([...named, ...others], t),
+  });
 }
 
 /** The rows of its last good run, where they are known. */

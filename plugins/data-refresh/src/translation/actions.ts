@@ -6,6 +6,7 @@ export const actionsMessages = {
     more: 'More actions: {{title}}',
     viewQuery: 'View query',
     viewSnapshot: 'View snapshot',
+    viewLineage: 'View lineage',
     viewHistory: 'View history',
   },
   runNow: {

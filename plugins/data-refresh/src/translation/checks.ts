@@ -51,8 +51,7 @@ export const checksMessages = {
       byValue_one: '{{count, number}} offending row, with this value',
       byValue_other:
         '{{count, number}} offending rows. These are their most frequent values',
-      withheld:
-        "Its rows and details are withheld: you may not read this dashboard's data.",
+      withheld: 'Its rows and details are withheld: you may not read its data.',
     },
     coverage: {
       title: 'Coverage',

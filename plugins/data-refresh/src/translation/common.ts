@@ -64,6 +64,7 @@ export const commonMessages = {
   },
   unresolvedLinks_one: 'A link of this entity leads to no dashboard',
   unresolvedLinks_other: '{{count}} links of this entity lead to no dashboard',
+  deadline: { upstream: 'As fresh as what it reads', none: 'No deadline' },
   freshness: {
     updated: 'Updated {{age}}',
     never: 'Never refreshed',

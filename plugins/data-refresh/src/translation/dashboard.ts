@@ -7,10 +7,13 @@ export const dashboardMessages = {
       description: 'Its job reports with a ping key or a report key.',
       askOwner:
         'Its job reports with a ping key or a report key, which an owner can make under Settings.',
+      ofProject:
+        'Its results come with the artifacts that are posted to the project {{project}}.',
       makeKey: 'Make a key',
     },
     section: {
       checks: 'Checks',
+      lineage: 'Lineage',
       diagnosis: 'Diagnosis',
       data: 'Data',
       query: 'Query',
@@ -24,6 +27,7 @@ export const dashboardMessages = {
       renew: 'Renew',
     },
     facts: {
+      tags: 'Tags',
       lastRefresh: 'Last refresh',
       moved: 'Moved by all good runs',
       rows_one: '{{count, number}} row, {{size}}',
@@ -49,8 +53,9 @@ export const dashboardMessages = {
     unseenCauses: 'You may not see what causes this.',
     readWhileBroken:
       'Its data was read while something upstream was in trouble.',
-    affects_one: 'This affects {{count, number}} dashboard downstream.',
-    affects_other: 'This affects {{count, number}} dashboards downstream.',
+    otherAffected: '{{count, number}} more',
+    affects_one: 'This affects {{count, number}} dashboard downstream:',
+    affects_other: 'This affects {{count, number}} dashboards downstream:',
   },
   diagnosis: {
     title: 'Why does this number look wrong?',

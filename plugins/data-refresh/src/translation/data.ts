@@ -5,7 +5,7 @@ export const dataMessages = {
     dataset: 'Dataset',
     none: 'It has no data yet.',
     notKept: 'This snapshot is no longer kept.',
-    notAllowed: "You may not read this dashboard's data.",
+    notAllowed: 'You may not read its data.',
     noRows: 'This dataset has no rows.',
     null: 'NULL',
     emptyText: 'empty text',

@@ -10,6 +10,7 @@ import { commonMessages } from './common';
 import { dashboardMessages } from './dashboard';
 import { dataMessages } from './data';
 import { incidentMessages } from './incident';
+import { lineageMessages } from './lineage';
 import { overviewMessages } from './overview';
 import { runPanelMessages } from './runPanel';
 import { runsMessages } from './runs';
@@ -35,6 +36,7 @@ export const dataRefreshTranslationRef = createTranslationRef({
     ...dashboardMessages,
     ...dataMessages,
     ...incidentMessages,
+    ...lineageMessages,
     ...overviewMessages,
     ...runPanelMessages,
     ...runsMessages,

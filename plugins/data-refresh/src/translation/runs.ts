@@ -79,7 +79,7 @@ export const runsMessages = {
       connection_timeout:
         'Check the load on the source, and that the portal can reach it over the network.',
       run_timeout:
-        "Check whether the query waits for a lock or a busy source. If it is slow by itself, narrow it or raise the dashboard's timeout.",
+        'Check whether the query waits for a lock or a busy source. If it is slow by itself, narrow it or raise its timeout.',
       disk_full:
         'Aggregate or filter in the query so that it returns less, or ask a portal admin to free some space.',
       ssl_failed:

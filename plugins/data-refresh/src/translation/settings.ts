@@ -2,7 +2,7 @@
 export const settingsMessages = {
   settings: {
     invalid: 'There are no settings while the definition is invalid.',
-    readOnly: "Only this dashboard's owners can change its settings.",
+    readOnly: 'Only its owners can change its settings.',
     title: 'Schedule and alerts',
     note: 'Changes take effect at once, and last until the catalog changes the same setting.',
     apply: 'Apply',

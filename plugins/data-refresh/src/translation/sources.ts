@@ -1,4 +1,4 @@
-/** The Sources tab, with its runners and plans. */
+/** The Sources tab, with its projects, runners and plans. */
 export const sourcesMessages = {
   sources: {
     tab: 'Sources',
@@ -16,6 +16,21 @@ export const sourcesMessages = {
     connected: 'Connected',
     notConnected: 'Not connected',
     close: 'Close',
+  },
+  projects: {
+    title: 'Projects',
+    found: 'Found',
+    pending: '{{count, number}} on the way into the catalog',
+    listed: 'Last listing',
+    keysOf: 'Keys of {{project}}',
+    keysNote:
+      "A key lets a build post this project's dbt artifacts, and nothing else.",
+    noKeys: 'No keys yet.',
+    key: 'Project key',
+    newKey: 'New project key',
+    command: 'After dbt build, in the same folder',
+    commandHint:
+      'The command "data-refresh report project {{project}}" takes this key too, as DATA_REFRESH_TOKEN, and also posts source freshness.',
   },
   runners: {
     title: 'Runners',

@@ -1,7 +1,8 @@
-import type { RefreshKind } from 'backstage-plugin-data-refresh-common';
+import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 
 export const SECTIONS = [
   'checks',
+  'lineage',
   'diagnosis',
   'data',
   'query',
@@ -12,9 +13,23 @@ export const SECTIONS = [
 
 export type Section = (typeof SECTIONS)[number];
 
-/** A dashboard that refreshes elsewhere has no query and keeps no data. */
-export function sectionsOf(kind: RefreshKind): Section[] {
-  return SECTIONS.filter(
-    id => kind === 'queried' || (id !== 'data' && id !== 'query'),
-  );
+/**
+ * What refreshes elsewhere has no query and keeps no data. What is judged by
+ * the tables that it reads opens on its lineage, unless it has checks.
+ */
+export function sectionsOf({
+  kind,
+  deadline,
+  checks,
+  lastRun,
+  activeRun,
+}: Dashboard): Section[] {
+  const follows = deadline === 'upstream';
+  const lacks: Partial<Record<Section, boolean>> = {
+    checks: follows && checks.total === 0,
+    data: kind !== 'queried',
+    query: kind !== 'queried',
+    history: follows && !lastRun && !activeRun,
+  };
+  return SECTIONS.filter(id => !lacks[id]);
 }

@@ -68,4 +68,7 @@ export const dashboardOutput = z.object({
   affects: z
     .number()
     .describe('How many dashboards downstream its trouble reaches'),
+  affected: z
+    .array(z.object({ entityRef: z.string(), title: z.string() }))
+    .describe('The nearest five of those'),
 });

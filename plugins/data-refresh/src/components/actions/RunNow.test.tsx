@@ -63,6 +63,7 @@ describe('Run now', () => {
     await user.click(button('More actions: Revenue'));
     expect(screen.getAllByRole('menuitem').map(i => i.textContent)).toEqual([
       'View query',
+      'View lineage',
       'View history',
     ]);
   });

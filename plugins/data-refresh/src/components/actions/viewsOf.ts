@@ -1,5 +1,6 @@
 import type { Dashboard } from 'backstage-plugin-data-refresh-common';
 import type { Translate } from '../../translation';
+import { sectionsOf } from '../../view/sections';
 import { pageOf, type View } from '../../view/view';
 
 /** The views of a dashboard that exist, and that the user may open. */
@@ -16,9 +17,14 @@ export function viewsOf(
     label: t('actions.viewQuery'),
     change: pageOf(entityRef, 'query'),
   };
+  const history = {
+    label: t('actions.viewHistory'),
+    change: pageOf(entityRef, 'history'),
+  };
   return [
     ...(served && can.readData ? [snapshot] : []),
     ...(verdict === 'invalid' || kind !== 'queried' ? [] : [query]),
-    { label: t('actions.viewHistory'), change: pageOf(entityRef, 'history') },
+    { label: t('actions.viewLineage'), change: pageOf(entityRef, 'lineage') },
+    ...(sectionsOf(dashboard).includes('history') ? [history] : []),
   ];
 }

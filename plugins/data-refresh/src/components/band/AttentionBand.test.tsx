@@ -52,11 +52,21 @@ describe('the attention band', () => {
     );
   });
 
-  it('says how many dashboards a cause affects', async () => {
+  it('names the dashboards that a cause affects', async () => {
     await renderScreen(<Page />, {
-      dashboards: [aFailingDashboard({ affects: 12 })],
+      dashboards: [
+        aFailingDashboard({
+          affects: 12,
+          affected: ['Board', 'Sales', 'Tax'].map(title => ({
+            title,
+            entityRef: `resource:default/${title}`,
+          })),
+        }),
+      ],
     });
-    expect(band()).toHaveTextContent('Affects 12 dashboards');
+    expect(band()).toHaveTextContent(
+      'Affects Board, Sales, and 10 other dashboards',
+    );
   });
 
   it('is not green over an upstream problem whose cause is out of view', async () => {

@@ -2,6 +2,7 @@ import { Box, Link, Text } from '@backstage/ui';
 import type { Dashboard, Summary } from 'backstage-plugin-data-refresh-common';
 import {
   describeActivity,
+  describeAffected,
   describeCause,
   describeHaltedUpstream,
   describeTrouble,
@@ -50,7 +51,7 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
           <DataAge dashboard={dashboard} />
           {trouble !== 'upstream_problem' &&
             describeHaltedUpstream(dashboard, t)}
-          {affects > 0 && t('band.affects', { count: affects })}
+          {affects > 0 && describeAffected(dashboard, t)}
         </Note>
       </div>
       <Text className={styles.cause} variant="body-small" color="secondary">

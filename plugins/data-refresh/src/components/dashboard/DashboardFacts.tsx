@@ -5,6 +5,8 @@ import { knownScheduleOf, rowsOf } from '../../format/dashboards';
 import { safeLinks } from '../../format/links';
 import { formatCount } from '../../format/numbers';
 import { useTranslate } from '../../translation';
+import { usePageLink } from '../../view/useView';
+import { tableOf } from '../../view/view';
 import { Age } from '../common/values/Age';
 import { EntityName } from '../common/values/EntityName';
 import { Fact, Facts } from '../common/layout/Facts';
@@ -24,16 +26,17 @@ export function DashboardFacts({
 }: {
   dashboard: DashboardDetail;
 }): JSX.Element {
-  const { owner, staleAt, verdict, lastSuccessAt } = dashboard;
+  const { owner, staleAt, verdict, lastSuccessAt, type, project } = dashboard;
   const schedule = knownScheduleOf(dashboard);
   const rows = rowsOf(dashboard);
   const target = Object.entries(dashboard.target ?? {});
   const t = useTranslate();
+  const linkTo = usePageLink();
   const entityLink = useEntityRefLink();
   const links = safeLinks(dashboard.links);
   return (
     <>
-      {(schedule || lastSuccessAt) && (
+      {dashboard.deadline !== 'upstream' && (schedule || lastSuccessAt) && (
         <Facts>
           <Fact label={t('dashboards.schedule')}>
             {schedule && <ScheduleText schedule={schedule} />}
@@ -60,7 +63,18 @@ export function DashboardFacts({
         <Fact label={t('filters.owner')}>
           {owner && <EntityName entityRef={owner} />}
         </Fact>
-        <Fact label={t('filters.source')}>{dashboard.source}</Fact>
+        <Fact label={t('filters.type')}>
+          {type !== 'dashboard' && t(`type.${type}`)}
+        </Fact>
+        <Fact label={t('filters.project')}>
+          {project && (
+            <Link href={linkTo(tableOf({ project: [project] }))}>
+              {project}
+            </Link>
+          )}
+        </Fact>
+        <Fact label={t('page.facts.tags')}>{dashboard.tags.join(', ')}</Fact>
+        <Fact label={t('filters.source')}>{!project && dashboard.source}</Fact>
         <Fact label={t('page.facts.target')}>
           {target.length > 0 &&
             target.map(([key, value]) => (

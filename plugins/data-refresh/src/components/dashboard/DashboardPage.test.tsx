@@ -2,6 +2,7 @@ import { screen, within } from '@testing-library/react';
 import {
   aDashboard,
   aFailingDashboard,
+  aLineage,
   anAgedUpstream,
 } from '../../__testUtils__/fixtures';
 import {
@@ -67,7 +68,16 @@ describe("a dashboard's page", () => {
       gone: [],
       readWhileBroken: false,
     };
-    await open(aFailingDashboard({ upstream, affects: 3 }));
+    await open(
+      aFailingDashboard({
+        upstream,
+        affects: 5,
+        affected: ['Board', 'Sales', 'Tax'].map(title => ({
+          title,
+          entityRef: `resource:default/${title}`,
+        })),
+      }),
+    );
     const causes = screen.getByRole('group', { name: 'Trouble upstream' });
     expect(causes).toHaveTextContent(
       /Rates.*Paused.*Stale.*Data from 9h ago.*2 more upstream/,
@@ -76,7 +86,13 @@ describe("a dashboard's page", () => {
       'href',
       '/data-refresh?dashboard=resource%3Adefault%2Frates',
     );
-    expect(screen.getByText(/affects 3 dashboards/)).toBeVisible();
+    expect(screen.getByText(/affects 5 dashboards/)).toHaveTextContent(
+      'Board, Sales, Tax, 2 more',
+    );
+    expect(screen.getByText('2 more')).toHaveAttribute(
+      'href',
+      expect.stringContaining('section=lineage'),
+    );
   });
 
   it('names an upstream that is gone, and what the catalog lacks', async () => {
@@ -149,6 +165,43 @@ describe("a dashboard's page", () => {
       ).toHaveAttribute('href', `/data-refresh${search}`);
     },
   );
+
+  it('of a live dashboard speaks of its tables, and of no runs', async () => {
+    const live = aDashboard({
+      kind: 'pushed',
+      deadline: 'upstream',
+      schedule: 'manual',
+      project: 'bi',
+      tags: ['gold'],
+      served: null,
+      staleAt: null,
+      nextRunAt: null,
+    });
+    await renderScreen(<Page />, {
+      search: `?dashboard=${live.entityRef}`,
+      dashboards: [live],
+      answers: { getLineage: aLineage('revenue', []) },
+    });
+    expect(document.body).toHaveTextContent(
+      /As fresh as what it reads · Data from 7m ago.*ProjectbiTagsgold/,
+    );
+    expect(document.body).not.toHaveTextContent(
+      /No report|good run|Next run|Last refresh|Run now/,
+    );
+    expect(screen.getAllByRole('tab').map(tab => tab.textContent)).toEqual([
+      'Lineage',
+      'Diagnosis',
+      'Incidents',
+      'Settings',
+    ]);
+    expect(await screen.findByText(/known to feed it/)).toBeVisible();
+  });
+
+  it('of a discovered table asks for artifacts, and not for a key', async () => {
+    await open(aDashboard({ kind: 'pushed', type: 'table', project: 'shop' }));
+    expect(screen.getByText(/posted to the project shop/)).toBeVisible();
+    expect(screen.queryByText('Make a key')).toBeNull();
+  });
 
   it('drops the verdict of a dashboard that has been removed', async () => {
     const { world } = await open(aDashboard());

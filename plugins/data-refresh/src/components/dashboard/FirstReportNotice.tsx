@@ -10,11 +10,27 @@ export function FirstReportNotice({
 }: {
   dashboard: Dashboard;
 }): JSX.Element | null {
-  const { kind, verdict, lastRun, activeRun, can } = dashboard;
+  const { kind, verdict, lastRun, activeRun, can, project } = dashboard;
   const t = useTranslate();
   const { view, linkTo } = useView();
-  if (kind !== 'pushed' || verdict === 'invalid' || lastRun || activeRun) {
+  if (
+    kind !== 'pushed' ||
+    dashboard.deadline !== 'schedule' ||
+    verdict === 'invalid' ||
+    lastRun ||
+    activeRun
+  ) {
     return null;
+  }
+  if (project) {
+    return (
+      <Alert
+        status="info"
+        icon
+        title={t('page.firstReport.title')}
+        description={t('page.firstReport.ofProject', { project })}
+      />
+    );
   }
   return (
     <Alert

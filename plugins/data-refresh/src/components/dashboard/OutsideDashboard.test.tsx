@@ -41,6 +41,7 @@ describe('a dashboard that refreshes elsewhere', () => {
     const { api } = await open({}, 'data');
     expect(screen.getAllByRole('tab').map(tab => tab.textContent)).toEqual([
       'Checks',
+      'Lineage',
       'Diagnosis',
       'History',
       'Incidents',

@@ -1,9 +1,13 @@
-import { Alert, Flex, Text } from '@backstage/ui';
+import { Alert, Flex, Link, Text } from '@backstage/ui';
 import type {
   Dashboard,
   UpstreamTrouble,
 } from 'backstage-plugin-data-refresh-common';
+import { Fragment } from 'react';
+import { titleOf } from '../../format/titles';
 import { useTranslate } from '../../translation';
+import { useView } from '../../view/useView';
+import { pageOf } from '../../view/view';
 import { FailureExplanation } from '../common/status/FailureExplanation';
 import { Note } from '../common/layout/Note';
 import { UpstreamLine } from '../diagnosis/UpstreamLine';
@@ -75,10 +79,35 @@ function UpstreamCauses({
   );
 }
 
+function Affected({ dashboard }: Props): JSX.Element {
+  const { entityRef, affects, affected } = dashboard;
+  const t = useTranslate();
+  const { linkTo } = useView();
+  const count = affects - affected.length;
+  return (
+    <Text as="p">
+      {t('reason.affects', { count: affects })}
+      {affected.map((each, index) => (
+        <Fragment key={each.entityRef}>
+          {index > 0 ? ', ' : ' '}
+          <Link href={linkTo(pageOf(each.entityRef))}>{titleOf(each)}</Link>
+        </Fragment>
+      ))}
+      {count > 0 && (
+        <>
+          {', '}
+          <Link href={linkTo(pageOf(entityRef, 'lineage'))}>
+            {t('reason.otherAffected', { count })}
+          </Link>
+        </>
+      )}
+    </Text>
+  );
+}
+
 /** Why a dashboard has its verdict, what to do about it, and how far it reaches. */
 export function Reason({ dashboard }: Props): JSX.Element {
   const { verdict, lapse, upstream, affects, catalogWarnings } = dashboard;
-  const t = useTranslate();
   return (
     <>
       {!(lapse && verdict === 'plan_lapsed') && (
@@ -89,9 +118,7 @@ export function Reason({ dashboard }: Props): JSX.Element {
         <Alert key={warning} status="warning" icon title={warning} />
       ))}
       {upstream && <UpstreamCauses upstream={upstream} />}
-      {affects > 0 && (
-        <Text as="p">{t('reason.affects', { count: affects })}</Text>
-      )}
+      {affects > 0 && <Affected dashboard={dashboard} />}
     </>
   );
 }

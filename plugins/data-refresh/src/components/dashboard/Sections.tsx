@@ -9,6 +9,7 @@ import { Checks } from '../checks/Checks';
 import { Panel } from '../common/layout/Panel';
 import { Diagnosis } from '../diagnosis/Diagnosis';
 import { Incidents } from '../incident/Incidents';
+import { Lineage } from '../lineage/Lineage';
 import styles from '../Overview.module.css';
 import { Settings } from '../settings/Settings';
 import { Snapshot } from '../snapshot/Snapshot';
@@ -22,6 +23,7 @@ interface Props {
 
 const CONTENTS: Record<Section, ComponentType<Props>> = {
   checks: Checks,
+  lineage: Lineage,
   diagnosis: Diagnosis,
   data: props => (
     <Panel>
@@ -50,7 +52,7 @@ function reveal(label: HTMLElement | null): void {
 export function Sections({ dashboard }: Props): JSX.Element {
   const t = useTranslate();
   const { view, setView } = useView();
-  const sections = sectionsOf(dashboard.kind);
+  const sections = sectionsOf(dashboard);
   const section = sections.includes(view.section) ? view.section : sections[0];
   const Content = CONTENTS[section];
   return (

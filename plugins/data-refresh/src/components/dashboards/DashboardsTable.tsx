@@ -79,7 +79,7 @@ export function DashboardsTable(props: {
             {noun === 'item' && t(`type.${dashboard.type}`)}
             {nameIfAmbiguous(dashboard, props.dashboards)}
             {dashboard.owner && <EntityName entityRef={dashboard.owner} />}
-            {dashboard.source}
+            {!dashboard.project && dashboard.source}
             {markersOf(dashboard, t)}
           </Note>
         </>

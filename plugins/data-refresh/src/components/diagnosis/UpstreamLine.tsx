@@ -14,7 +14,7 @@ export function UpstreamLine(props: {
   note?: string;
 }): JSX.Element {
   const { upstream, note } = props;
-  const { entityRef, verdict, trouble } = upstream;
+  const { entityRef, verdict, trouble, lastSuccessAt } = upstream;
   const { linkTo } = useView();
   return (
     <Toolbar>
@@ -25,7 +25,10 @@ export function UpstreamLine(props: {
       {trouble && trouble !== verdict && <VerdictPill verdict={trouble} />}
       <Note>
         {note}
-        <DataAge dashboard={upstream} />
+        {/* What has no runs can be up to date without an age. */}
+        {(lastSuccessAt || verdict !== 'up_to_date') && (
+          <DataAge dashboard={upstream} />
+        )}
       </Note>
     </Toolbar>
   );

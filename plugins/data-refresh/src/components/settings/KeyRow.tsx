@@ -3,16 +3,21 @@ import type { Key } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { useTranslate } from '../../translation';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
+import type { Action } from '../actions/useAction';
 import { Age } from '../common/values/Age';
 import { EntityName } from '../common/values/EntityName';
 import { Note } from '../common/layout/Note';
 
-export function KeyRow(props: { entityRef: string; item: Key }): JSX.Element {
-  const { id, purpose, hint, createdBy, createdAt, lastUsedAt } = props.item;
+export function KeyRow(props: {
+  item: Omit<Key, 'purpose'>;
+  purpose: string;
+  onRevoke: Action;
+}): JSX.Element {
+  const { hint, createdBy, createdAt, lastUsedAt } = props.item;
   const t = useTranslate();
   const [isAsking, setAsking] = useState(false);
   const name = t('settings.keys.name', {
-    purpose: t(`settings.keys.purpose.${purpose}`),
+    purpose: props.purpose,
     hint,
   });
   return (
@@ -44,7 +49,7 @@ export function KeyRow(props: { entityRef: string; item: Key }): JSX.Element {
           confirmLabel={t('settings.keys.revoke')}
           failureTitle={t('settings.keys.revokeFailed')}
           destructive
-          onConfirm={api => api.revokeKey(props.entityRef, id)}
+          onConfirm={props.onRevoke}
           onClose={() => setAsking(false)}
         >
           <Text as="p">{t('settings.keys.revokeExplanation', { name })}</Text>

@@ -17,11 +17,20 @@ import { Toolbar } from '../common/layout/Toolbar';
 import { KeyRow } from './KeyRow';
 import { NewKeyDialog } from './NewKeyDialog';
 
+/** What a project discovered hears from its project, and what follows its tables has no runs to report. */
+function isReportedByKey({
+  kind,
+  project,
+  deadline,
+}: DashboardDetail): boolean {
+  return kind === 'pushed' && !project && deadline !== 'upstream';
+}
+
 function purposesOf(dashboard: DashboardDetail): KeyPurpose[] {
-  if (dashboard.kind === 'pushed') {
+  if (isReportedByKey(dashboard)) {
     return ['ping', 'report', 'badge'];
   }
-  return dashboard.kind === 'watched' || onlyChecks(dashboard)
+  return dashboard.kind !== 'queried' || onlyChecks(dashboard)
     ? ['badge']
     : ['data', 'badge'];
 }
@@ -41,13 +50,18 @@ export function Keys(props: { dashboard: DashboardDetail }): JSX.Element {
               {t(
                 kind === 'queried'
                   ? 'settings.keys.none'
-                  : `settings.keys.noneOf.${kind}`,
+                  : `settings.keys.noneOf.${isReportedByKey(props.dashboard) ? 'pushed' : 'watched'}`,
               )}
             </Text>
           ) : (
             <DividedList label={t('settings.keys.title')}>
               {items.map(item => (
-                <KeyRow key={item.id} entityRef={entityRef} item={item} />
+                <KeyRow
+                  key={item.id}
+                  item={item}
+                  purpose={t(`settings.keys.purpose.${item.purpose}`)}
+                  onRevoke={api => api.revokeKey(entityRef, item.id)}
+                />
               ))}
             </DividedList>
           )

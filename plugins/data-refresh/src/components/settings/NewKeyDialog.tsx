@@ -3,26 +3,11 @@ import type { NewKey } from 'backstage-plugin-data-refresh-common';
 import { useTranslate } from '../../translation';
 import { usePageLink } from '../../view/useView';
 import { pageOf } from '../../view/view';
-import { Code } from '../common/layout/Code';
-import { CopyButton } from '../common/inputs/CopyButton';
+import { Snippet } from '../common/inputs/Snippet';
 import { ShownOnceDialog } from '../common/inputs/ShownOnceDialog';
 import { Note } from '../common/layout/Note';
 
 const REPORT = JSON.stringify({ id: '1', status: 'succeeded' });
-
-function Snippet(props: { label: string; text: string }): JSX.Element {
-  const { label, text } = props;
-  const t = useTranslate();
-  return (
-    <Flex role="group" aria-label={label} direction="column" gap="1">
-      <Flex align="center" justify="between">
-        <Text weight="bold">{label}</Text>
-        <CopyButton text={text} label={t('settings.keys.copy')} />
-      </Flex>
-      <Code>{text}</Code>
-    </Flex>
-  );
-}
 
 /** A key that was just made, with what to paste. Nothing can show it again. */
 export function NewKeyDialog(props: {

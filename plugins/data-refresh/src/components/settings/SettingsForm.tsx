@@ -85,7 +85,9 @@ export function SettingsForm(props: {
       note={t(can.manage ? 'settings.note' : 'settings.readOnly')}
     >
       <form onSubmit={apply}>
-        <SchedulePart {...props} schedule={schedule} />
+        {dashboard.deadline === 'schedule' && (
+          <SchedulePart {...props} schedule={schedule} />
+        )}
         <RecipientsPart {...props} recipients={recipients} />
         {refusal && (
           <Alert

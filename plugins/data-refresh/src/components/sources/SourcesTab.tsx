@@ -1,9 +1,10 @@
 import { Flex } from '@backstage/ui';
 import { Plans } from './Plans';
+import { Projects } from './Projects';
 import { Runners } from './Runners';
 import { Sources } from './Sources';
 
-/** Runners and plans belong to the whole portal, so an entity's tab leaves them out. */
+/** Projects, runners and plans belong to the whole portal, so an entity's tab leaves them out. */
 export function SourcesTab(props: {
   entity?: string;
   admin: boolean;
@@ -13,6 +14,7 @@ export function SourcesTab(props: {
       <Sources {...props} />
       {props.admin && !props.entity && (
         <>
+          <Projects />
           <Runners />
           <Plans />
         </>

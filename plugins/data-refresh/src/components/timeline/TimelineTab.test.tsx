@@ -73,6 +73,6 @@ describe('the timeline', () => {
 
   it('says when no lane matches', async () => {
     await renderTimeline([]);
-    expect(screen.getByText(/No dashboard matches/)).toBeVisible();
+    expect(screen.getByText(/Nothing matches/)).toBeVisible();
   });
 });

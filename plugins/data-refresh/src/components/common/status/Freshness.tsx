@@ -31,6 +31,15 @@ export function Freshness({
   const t = useTranslate();
   const activity = describeActivity(dashboard, t);
   const at = dashboard.lastSuccessAt;
+  // It may have no runs at all, and is not the worse for that.
+  if (dashboard.deadline !== 'schedule') {
+    return (
+      <Note>
+        {activity ?? t(`deadline.${dashboard.deadline}`)}
+        {at && <DataAge dashboard={{ lastSuccessAt: at }} />}
+      </Note>
+    );
+  }
   return (
     <Note>
       {activity}
