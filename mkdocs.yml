@@ -28,6 +28,7 @@ nav:
   - Runs and snapshots: runs.md
   - Troubleshooting: troubleshooting.md
   - Sources: sources.md
+  - Files: files.md
   - Access: access.md
   - Configuration: configuration.md
   - Production: production.md

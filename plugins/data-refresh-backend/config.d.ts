@@ -168,7 +168,12 @@ export interface Config {
             | {
                 /** @visibility secret */
                 path: string;
-                [option: string]: string | number | boolean;
+                [option: string]:
+                  | string
+                  | number
+                  | boolean
+                  | string[]
+                  | { [key: string]: string };
               };
         };
       };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
 import { createMockDirectory } from '@backstage/backend-test-utils';
 import knexFactory from 'knex';
+import { writeSettled } from '../query/engine/__testUtils__/filesSource';
 import { describeWithMysql, mysqlUrl } from './mysql';
 import { describeWithPostgres, postgresUrl } from './postgres';
 import { ALLOWED } from './TestPortal';
@@ -77,8 +77,8 @@ export function filesWarehouse() {
       tables: { order: { path, types: COLUMNS, skip: 0 } },
       allowedLocations: ALLOWED,
     },
-    load: rows =>
-      writeFile(
+    load: async rows =>
+      writeSettled(
         path,
         [NAMES, ...rows.map(row => NAMES.map(name => cell(row, name)))].join(
           '\n',

@@ -1,3 +1,4 @@
+import { quotedString } from '@duckdb/node-api';
 import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
 
 // DuckDB's client gives an error's kind only as the start of its message.
@@ -5,6 +6,13 @@ const KIND = /^([A-Za-z ]+) Error: /;
 const OUR_KINDS = ['IO', 'INTERNAL', 'FATAL', 'INTERRUPT'];
 const SOMETHING_IS_GONE =
   /Referenced column .* not found|does not have a column named|Could not find key|Column .* (does not exist|not found)|Table with name .* does not exist/;
+
+const DEFERRED = 'Unreadable column: ';
+
+/** SQL that fails a query with this message, but only if the query needs its value. */
+export function failWhenRead(message: string): string {
+  return `error(${quotedString(DEFERRED + message)})`;
+}
 
 /** Classifies running out of room, which any statement of a job can do. */
 export function explainDuckDbError(error: unknown): unknown {
@@ -27,6 +35,9 @@ export function explainQueryError(error: unknown): unknown {
   }
   // The excerpt would show our wrapper rather than the author's SQL.
   const message = (error as Error).message.replace(/\s+LINE \d+: [^]*/, '');
+  if (message.includes(DEFERRED)) {
+    return new SourceError('query_error', message.split(DEFERRED)[1]);
+  }
   if (kind === 'Permission') {
     return new SourceError('guard_refused', message);
   }

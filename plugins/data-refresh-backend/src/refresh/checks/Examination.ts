@@ -14,6 +14,7 @@ import {
   type QueriedSource,
 } from '../../query/sources/Source';
 import { sourceOver } from '../../query/sources/tables/sourceOver';
+import { keepReadings } from '../readings/keptReadings';
 import { failureOf } from '../runs/failures';
 import type { SourceContext } from '../SourceContext';
 import { isOnData, type CheckRecord, type HeldBaselines } from './CheckRecord';
@@ -228,12 +229,13 @@ export class Examination implements Subject {
     if (!local && this.unreachable.has(source.name)) {
       throw this.unreachable.get(source.name);
     }
+    const directory = await mkdtemp(join(this.directory, 'query-'));
     let connected = false;
     const result = await tools.engine
       .refresh({
         source,
         datasets: [{ name: 'result', sql }],
-        directory: await mkdtemp(join(this.directory, 'query-')),
+        directory,
         timeoutMs: Math.max(1, deadline - context.clock()),
         sampleRows,
         entityRef,
@@ -251,6 +253,7 @@ export class Examination implements Subject {
       });
 
     if (result.ok) {
+      await keepReadings(context.db, { source, directory });
       const [{ path, columns, rows, sample = [] }] = result.datasets;
       return { path, columns, rows: sample, totalRows: rows };
     }

@@ -4,6 +4,7 @@ import { Scratch } from '../../platform/Scratch';
 import { ChildProcessEngine } from '../../query/engine/ChildProcessEngine';
 import type { Engine } from '../../query/engine/Engine';
 import { secretsOf } from '../../query/sources/Source';
+import { withKeptReadings } from '../readings/keptReadings';
 import { identityOf } from '../runs/runners';
 import { SnapshotStore } from '../snapshots/SnapshotStore';
 import type { SourceContext } from '../SourceContext';
@@ -42,7 +43,7 @@ export async function createExecutor(
       secrets: secretsOf(sources),
     });
   const tools = {
-    engine,
+    engine: withKeptReadings(engine, context.db),
     scratch,
     snapshots: new SnapshotStore(context, scratch),
   };

@@ -4,6 +4,7 @@ import { originOf } from '../../query/sources/Source';
 import { goesWithRuns, queueOf } from '../checks/CheckRecord';
 import { isBad } from '../checks/checkState';
 import { judgeChecks } from '../checks/judgeChecks';
+import { keepReadings } from '../readings/keptReadings';
 import { unchangedSince } from '../snapshots/compare';
 import { failed, type JobResult, type Work } from './Work';
 
@@ -115,8 +116,13 @@ export async function refresh(work: Work): Promise<JobResult> {
       signal: AbortSignal.any([timedOut, stopped]),
       onProgress: report => progress.report(report),
     });
-    return result.ok
-      ? checkAndStore(work, result.datasets)
-      : failed(run, result.failure.class, result.failure);
+    if (!result.ok) {
+      return failed(run, result.failure.class, result.failure);
+    }
+    const outcome = await checkAndStore(work, result.datasets);
+    if (outcome.status === 'succeeded') {
+      await keepReadings(context.db, { source, directory });
+    }
+    return outcome;
   });
 }

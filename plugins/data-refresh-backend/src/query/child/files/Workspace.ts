@@ -1,12 +1,17 @@
 import type { DuckDBConnection, JS } from '@duckdb/node-api';
-import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
-import type { TableFile } from '../../sources/files/StagedTable';
+import type { Readings } from '../../sources/files/readings';
 
-/** The run's DuckDB, as the readers of each format use it. */
+/** What the readers of each format work with: the run's DuckDB and its readings. */
 export class Workspace {
+  /** What this run's files have shown. */
+  readonly proved: Readings = {};
   private tables = 0;
 
-  constructor(private readonly duckdb: DuckDBConnection) {}
+  constructor(
+    private readonly duckdb: DuckDBConnection,
+    /** What earlier runs proved. */
+    readonly kept: Readings,
+  ) {}
 
   async rows<TRow extends JS[]>(sql: string): Promise<TRow[]> {
     return (await this.duckdb.runAndReadAll(sql)).getRowsJS() as TRow[];
@@ -18,18 +23,20 @@ export class Workspace {
     await this.duckdb.run(`CREATE TABLE ${table} AS ${select}`);
     return table;
   }
-}
 
-/** A file that cannot be read as it is. */
-export function badFile(file: TableFile, problem: string): SourceError {
-  return new SourceError('query_error', `${file.name}: ${problem}`);
-}
-
-/** Blames the file for a DuckDB error, unless the fault is this machine's. */
-export function blameFile(file: TableFile, error: Error): Error {
-  if (/^(Out of Memory|IO|INTERRUPT) Error/.test(error.message)) {
-    return error;
+  /** Adds rows to a table from `keep`. */
+  async append(table: string, rows: Iterable<string[]>): Promise<void> {
+    const appender = await this.duckdb.createAppender(table.slice(1, -1));
+    for (const row of rows) {
+      for (const cell of row) {
+        if (cell === '') {
+          appender.appendNull();
+        } else {
+          appender.appendVarchar(cell);
+        }
+      }
+      appender.endRow();
+    }
+    appender.closeSync();
   }
-  const [summary] = error.message.replace(/^[\w ]+ Error: /, '').split('\n');
-  return badFile(file, summary.replaceAll(file.path, file.name));
 }

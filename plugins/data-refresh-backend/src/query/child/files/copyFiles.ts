@@ -1,13 +1,19 @@
 import { constants, createWriteStream } from 'node:fs';
-import { access, copyFile, stat } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { copyFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
-import glob from 'fast-glob';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { StagedTable } from '../../sources/files/StagedTable';
 import { tidyLines } from './csv/tidyLines';
+import { findFiles, type FoundFile } from './findFiles';
+import { checkClosed } from './json/checkClosed';
+import { badFile, type Copy } from './problems';
 import { readText } from './readText';
-import type { StagedTable, TableFile } from '../../sources/files/StagedTable';
-import { badFile } from './Workspace';
+
+/** How long a file must have gone unchanged before it counts as complete. */
+const REST_MS = 3_000;
+/** How often to wait for that. */
+const ATTEMPTS = 4;
 
 /**
  * Copies a table's files into the scratch folder, text as UTF-8. Every dataset
@@ -16,71 +22,74 @@ import { badFile } from './Workspace';
 export async function copyFiles(
   table: StagedTable,
   folder: string,
-): Promise<TableFile[]> {
-  const copies: TableFile[] = [];
-  for (const file of await findFiles(table)) {
+  signal: AbortSignal,
+): Promise<Copy[]> {
+  const files = await findFilesAtRest(table, signal);
+  const copies: Copy[] = [];
+  for (const file of files) {
     const path = join(folder, String(copies.length));
-    const before = await versionOf(file);
-    if (table.format === 'parquet') {
-      await copyFile(file.path, path, constants.COPYFILE_FICLONE);
-    } else {
-      const text = readText(file, table.encoding);
-      const content = table.format === 'json' ? text : tidyLines(text);
-      await pipeline(content, createWriteStream(path));
-    }
-    if (before !== (await versionOf(file))) {
-      throw badFile(file, 'it was being written while it was read');
-    }
-    copies.push({ name: file.name, path });
+    await copy({ ...file, table }, path);
+    copies.push({ name: file.name, path, table });
+  }
+  const changed = firstChange(files, await findFiles(table));
+  if (changed) {
+    throw stillWritten({ ...changed, table });
   }
   return copies;
 }
 
-async function findFiles(table: StagedTable): Promise<TableFile[]> {
-  const { download, base, path: pattern } = table;
-  if (download && 'failure' in download) {
-    const { class: failureClass, message, code } = download.failure;
-    throw new SourceError(failureClass, message, { code });
+async function copy(original: Copy, path: string): Promise<void> {
+  const { format } = original.table;
+  if (format === 'parquet' || format === 'xlsx') {
+    await copyFile(original.path, path, constants.COPYFILE_FICLONE);
+    return;
   }
-  if (download) {
-    return [download.file];
-  }
-
-  // A name such as "Sales (1).csv" is a file before it is a pattern.
-  const literal = resolve(base, pattern);
-  const paths = (await stat(literal).catch(() => undefined))?.isFile()
-    ? [literal]
-    : await glob(pattern.replace(/[()]/g, '\\$&'), {
-        cwd: base,
-        absolute: true,
-      }).catch(error =>
-        Promise.reject(unreadable({ name: basename(pattern) }, error)),
-      );
-  if (paths.length === 0) {
-    throw new SourceError(
-      'schema_drift',
-      `Table "${table.name}" has no file: nothing matches ${basename(pattern)}`,
-    );
-  }
-  return paths.sort().map(path => ({ name: basename(path), path }));
+  const text = readText(original);
+  await pipeline(
+    format === 'json' ? checkClosed(original, text) : tidyLines(text),
+    createWriteStream(path),
+  );
 }
 
-async function versionOf(file: TableFile): Promise<string> {
-  try {
-    await access(file.path, constants.R_OK);
-    const { ino, size, mtimeMs } = await stat(file.path);
-    return [ino, size, mtimeMs].join();
-  } catch (error) {
-    throw unreadable(file, error as NodeJS.ErrnoException);
+async function findFilesAtRest(
+  table: StagedTable,
+  signal: AbortSignal,
+): Promise<FoundFile[]> {
+  let files = await findFiles(table);
+  for (let attempt = 1; ; attempt++) {
+    const newest = files.reduce((at, file) => Math.max(at, file.changedAt), 0);
+    // A file server's clock may be ahead of this one.
+    const wait = Math.min(REST_MS, newest + REST_MS - Date.now());
+    if (table.download || wait <= 0) {
+      return files;
+    }
+    await sleep(wait, undefined, { signal });
+    const later = await findFiles(table);
+    const changed = firstChange(files, later);
+    if (!changed) {
+      return files;
+    }
+    if (attempt === ATTEMPTS) {
+      throw stillWritten({ ...changed, table });
+    }
+    files = later;
   }
 }
 
-function unreadable(
-  { name }: { name: string },
-  { code }: NodeJS.ErrnoException,
-): SourceError {
-  return new SourceError(
-    code === 'ENOENT' ? 'schema_drift' : 'query_error',
-    `${name} cannot be read (${code})`,
+/** A file that was edited, added or removed between two listings. */
+function firstChange(
+  before: FoundFile[],
+  after: FoundFile[],
+): FoundFile | undefined {
+  return (
+    after.find((file, index) => file.version !== before[index]?.version) ??
+    before[after.length]
+  );
+}
+
+function stillWritten(file: Copy): Error {
+  return badFile(
+    file,
+    'it is still being written. Refresh when it is complete, or have it written under another name and then renamed',
   );
 }

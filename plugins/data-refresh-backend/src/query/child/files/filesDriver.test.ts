@@ -1,12 +1,16 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join, relative } from 'node:path';
 import { UrlReaders } from '@backstage/backend-defaults/urlReader';
 import { mockServices } from '@backstage/backend-test-utils';
 import { TestEngine, testSource } from '../../engine/__testUtils__/testEngine';
-import { filesSource, filesType } from '../../engine/__testUtils__/filesSource';
+import {
+  filesSource,
+  filesType,
+  writeSettled,
+} from '../../engine/__testUtils__/filesSource';
 import { createFilesSourceType } from '../../sources/files/createFilesSourceType';
 
 jest.setTimeout(60_000);
@@ -16,8 +20,8 @@ describe('the files source', () => {
   const folder = test.folder();
   const orders = join(folder, 'Orders (1).csv');
   const neighbour = join(folder, 'salaries.csv');
-  writeFileSync(orders, 'id\n1\n2\n');
-  writeFileSync(neighbour, 'amount\n100\n');
+  writeSettled(orders, 'id\n1\n2\n');
+  writeSettled(neighbour, 'amount\n100\n');
   const source = testSource(filesType, {
     tables: { orders: relative('.', orders), gone: join(folder, 'gone.csv') },
   });
@@ -70,7 +74,7 @@ describe('the files source', () => {
       {
         onProgress(progress) {
           if (progress.type === 'stream' && progress.done) {
-            writeFileSync(join(live, 'a.csv'), 'id\n2\n');
+            writeSettled(join(live, 'a.csv'), 'id\n2\n');
           }
         },
       },
@@ -198,11 +202,12 @@ describe('the files source', () => {
   });
 
   it.each([
-    [{ t: 'a.xlsx' }, 'Set format'],
+    [{ t: 'a.xls' }, 'Set format'],
     [{ t: { path: 'a.csv', encoding: 'ansi' } }, 'Expected an encoding'],
     [{ t: { path: 'a.csv', dateFormat: 'DD/MM/YYYY' } }, '%d/%m/%Y'],
     [{ t: { path: 'a.csv', delim: ';' } }, 'delim'],
     [{ t: { path: 'a.parquet', skip: 1 } }, 'Not an option of parquet'],
+    [{ t: { path: 'a.csv', sheet: 'Q1' } }, 'Not an option of csv'],
     [{ t: 'a.csv', T: 'b.csv' }, 'only in case'],
     [{ 'a.b': 'a.csv' }, 'A table name'],
   ])('refuses the tables %j', (tables, cause) => {

@@ -1,12 +1,12 @@
 import { quotedString } from '@duckdb/node-api';
 import { checkSameColumns } from './checkSameColumns';
-import type { TableFile } from '../../sources/files/StagedTable';
-import { badFile, blameFile, type Workspace } from './Workspace';
+import { badFile, blameFile, type Copy } from './problems';
+import type { Workspace } from './Workspace';
 
 /** Returns a SELECT of the files' rows. */
 export async function readParquet(
   workspace: Workspace,
-  files: TableFile[],
+  files: Copy[],
 ): Promise<string> {
   const parts = [];
   for (const file of files) {
@@ -17,10 +17,7 @@ export async function readParquet(
   return selectFrom(files);
 }
 
-async function describe(
-  workspace: Workspace,
-  file: TableFile,
-): Promise<string[]> {
+async function describe(workspace: Workspace, file: Copy): Promise<string[]> {
   const columns = await workspace
     .rows<[string, string]>(`DESCRIBE ${selectFrom([file])}`)
     .catch(error => Promise.reject(blameFile(file, error)));
@@ -36,7 +33,7 @@ async function describe(
   return columns.map(([name, type]) => `${name} ${type}`);
 }
 
-function selectFrom(files: TableFile[]): string {
+function selectFrom(files: Copy[]): string {
   const paths = files.map(file => quotedString(file.path));
   return `FROM read_parquet([${paths.join()}], hive_partitioning = false)`;
 }

@@ -10,6 +10,8 @@ export interface TableFile {
 /** A table as the driver receives it. */
 export interface StagedTable extends Table {
   name: string;
+  /** The same for as long as the table has the same path and sheet. */
+  id: string;
   /** For a URL: the file, or a failure to raise if a query needs the table. */
   download?:
     | { file: TableFile }

@@ -8,6 +8,7 @@ import {
   isUrl,
   type FilesSettings,
 } from './filesSettings';
+import { tableId } from './readings';
 import type { StagedTable } from './StagedTable';
 
 export function createFilesSourceType(options: {
@@ -35,8 +36,9 @@ export function createFilesSourceType(options: {
     async stage({ tables }, { datasets, directory, signal }) {
       const staged: StagedTable[] = [];
       for (const [name, table] of Object.entries(tables)) {
+        const id = tableId(table);
         if (!isUrl(table.path)) {
-          staged.push({ ...table, name });
+          staged.push({ ...table, name, id });
           continue;
         }
         const fetched = mayRead(datasets, name)
@@ -48,7 +50,7 @@ export function createFilesSourceType(options: {
             })
           : undefined;
         // The URL may hold a token, which the child does not need.
-        staged.push({ ...table, name, path: '', download: fetched });
+        staged.push({ ...table, name, id, path: '', download: fetched });
       }
       return staged;
     },

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 
-const FORMATS = ['csv', 'tsv', 'json', 'parquet'] as const;
+const FORMATS = ['csv', 'tsv', 'json', 'xlsx', 'parquet'] as const;
 type Format = (typeof FORMATS)[number];
 
 const EXTENSIONS: Partial<Record<string, Format>> = {
@@ -12,6 +12,8 @@ const EXTENSIONS: Partial<Record<string, Format>> = {
   json: 'json',
   jsonl: 'json',
   ndjson: 'json',
+  xlsx: 'xlsx',
+  xlsm: 'xlsx',
   parquet: 'parquet',
 };
 
@@ -31,18 +33,27 @@ const strptimeFormat = z
   .string()
   .regex(/%[Yy]/, 'Expected a format with a year, such as %d/%m/%Y');
 
-const csvOptions = {
-  skip: z.int().min(0).optional(),
-  columns: z.array(z.string().min(1)).min(1).optional(),
-  delimiter: z
-    .string()
-    .transform(text => text.replace('\\t', '\t'))
-    .pipe(z.string().regex(/^[^"\r\n]$/, 'Expected one character'))
+const valueOptions = {
+  dateFormat: strptimeFormat.optional(),
+  timestampFormat: strptimeFormat.optional(),
+  zoneAbbreviations: z
+    .record(
+      z.string().regex(/^[A-Z]{1,5}$/),
+      z
+        .string()
+        .regex(/^[+-]\d\d:\d\d$/, "Expected an offset such as '+01:00'"),
+    )
     .optional(),
   decimalSeparator: z.enum(['.', ',']).optional(),
-  totalRow: z.enum(['drop', 'keep']).optional(),
   nullValues: z.array(z.string()).optional(),
   types: z.record(z.string(), z.enum(COLUMN_TYPES)).optional(),
+};
+
+const gridOptions = {
+  skip: z.int().min(0).optional(),
+  skipFooter: z.int().min(0).optional(),
+  columns: z.array(z.string().min(1)).min(1).optional(),
+  totalRow: z.enum(['drop', 'keep']).optional(),
 };
 
 const textOptions = {
@@ -50,15 +61,34 @@ const textOptions = {
     .string()
     .refine(isEncoding, 'Expected an encoding such as windows-1252 or utf-16')
     .optional(),
-  dateFormat: strptimeFormat.optional(),
-  timestampFormat: strptimeFormat.optional(),
+};
+
+const csvOptions = {
+  delimiter: z
+    .string()
+    .transform(text => text.replace('\\t', '\t'))
+    .pipe(z.string().regex(/^[^"\r\n]$/, 'Expected one character'))
+    .optional(),
+  quote: z.enum(['"', 'none']).optional(),
+};
+
+const workbookOptions = {
+  // YAML reads the name 2027 as a number.
+  sheet: z.union([z.string().min(1), z.int().transform(String)]).optional(),
 };
 
 const UNUSED_OPTIONS: Record<Format, object> = {
-  csv: {},
-  tsv: {},
-  json: csvOptions,
-  parquet: { ...csvOptions, ...textOptions },
+  csv: workbookOptions,
+  tsv: workbookOptions,
+  json: { ...gridOptions, ...csvOptions, ...workbookOptions },
+  xlsx: { ...textOptions, ...csvOptions },
+  parquet: {
+    ...valueOptions,
+    ...gridOptions,
+    ...textOptions,
+    ...csvOptions,
+    ...workbookOptions,
+  },
 };
 
 const tableSchema = z
@@ -70,14 +100,17 @@ const tableSchema = z
         .min(1)
         .refine(path => !isUrl(path) || URL.canParse(path), 'Not a valid URL'),
       format: z.enum(FORMATS).optional(),
+      ...valueOptions,
+      ...gridOptions,
       ...textOptions,
       ...csvOptions,
+      ...workbookOptions,
     }),
   )
   .transform((table, context) => {
     const format = table.format ?? formatOf(table.path);
     if (!format) {
-      const message = `The name does not tell the format. Set format to one of ${FORMATS.join(', ')}`;
+      const message = `The name does not tell the format. Set format to one of ${FORMATS.join(', ')}, or save an .xls or .ods workbook as .xlsx`;
       context.addIssue({ code: 'custom', message });
       return z.NEVER;
     }

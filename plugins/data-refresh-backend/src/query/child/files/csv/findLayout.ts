@@ -1,110 +1,107 @@
 import { parse } from 'csv-parse/sync';
 import type { Table } from '../../../sources/files/filesSettings';
-import { doubtHeader, type Row } from './doubtHeader';
+import {
+  findHeader,
+  ROWS_TO_JUDGE,
+  splitTitles,
+  type Head,
+  type HeaderOptions,
+} from '../grid/findHeader';
+import type { Header, Row } from '../grid/Grid';
+import type { Problem } from '../problems';
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const ROWS_TO_JUDGE = 200;
 
-export interface Layout {
+export interface Layout extends Header {
   delimiter: string;
-  /** Lines above the header, or above the first row if there is none. */
-  skip: number;
-  hasHeader: boolean;
-  /** One for each cell of a row; empty where the header has none. */
-  names: string[];
   /** Whether each delimiter is followed by a space that is not data. */
-  spaced?: boolean;
+  spaced: boolean;
+  /** Whether every cell is quoted, so that `""` is how the file writes an empty one. */
+  quotesAll: boolean;
 }
 
-type Options = Pick<Table, 'format' | 'skip' | 'delimiter' | 'columns'>;
-type SpacedRow = Row & { spaced: boolean };
-type Reading = { delimiter: string; above: Row[]; table: SpacedRow[] };
+type Options = HeaderOptions & Pick<Table, 'delimiter' | 'quote'>;
+
+interface Reading extends Head {
+  delimiter: string;
+  spacedLines: Set<number>;
+  /** The lines that have a cell without quotes. */
+  bareLines: Set<number>;
+}
 
 /**
  * Finds the delimiter and the header in the first lines of a file. DuckDB's own
  * sniffer settles for any reading that parses, even one that drops rows; this
  * returns a problem instead wherever two readings are plausible.
  */
-export function findLayout(
-  head: string,
-  options: Options,
-): Layout | { problem: string } {
+export function findLayout(head: string, options: Options): Layout | Problem {
   const given = options.delimiter ?? (options.format === 'tsv' && '\t');
   const [reading, rival] = (given ? [given] : DELIMITERS)
     .map(delimiter => read(head, delimiter, options))
     .sort((a, b) => agreement(b) - agreement(a));
-  const { delimiter, above, table } = reading;
-  const [header, ...rows] = table;
+  const { delimiter, spacedLines, bareLines, table } = reading;
 
-  if (options.columns) {
-    const { skip = 0, columns: names } = options;
-    return { delimiter, skip, hasHeader: false, names };
-  }
-  if (!header) {
-    return { problem: 'it has no header row' };
-  }
   if (
+    !options.columns &&
     rival &&
     agreement(rival) > 0 &&
     agreement(rival) === agreement(reading)
   ) {
+    const both = [delimiter, rival.delimiter];
     return {
-      problem: `both ${JSON.stringify(delimiter)} and ${JSON.stringify(rival.delimiter)} could separate its columns. Set the table's delimiter option`,
+      problem: `both ${both.map(each => JSON.stringify(each)).join(' and ')} could separate the columns of line ${reading.table[0].line}`,
+      fixes: both.map(each => ({
+        when: `If it is ${JSON.stringify(each)}`,
+        options: { delimiter: each.replace('\t', '\\t') },
+      })),
     };
   }
-  const doubt = options.skip === undefined && doubtHeader(header, above, rows);
-  if (doubt) {
-    return {
-      problem: `line ${header.line} may not be the header, as ${doubt}. Set the table's skip option to the number of lines above the header, or skip to the first row and name the columns with the columns option`,
-    };
+  const header = findHeader(reading, options, delimiter);
+  if ('problem' in header) {
+    return header;
   }
-  const { line, cells, spaced } = header;
-  return { delimiter, skip: line - 1, hasHeader: true, names: cells, spaced };
+  const spaced = header.hasHeader && spacedLines.has(header.skip + 1);
+  const quotesAll = table.every(({ line }) => !bareLines.has(line));
+  return { ...header, delimiter, spaced, quotesAll };
 }
 
 function read(head: string, delimiter: string, options: Options): Reading {
   const skip = options.skip ?? 0;
-  const rows: SpacedRow[] = [];
+  const rows: Row[] = [];
+  const spacedLines = new Set<number>();
+  const bareLines = new Set<number>();
   let line = skip + 1;
   parse(head.split('\n').slice(skip).join('\n'), {
     delimiter,
+    quote: options.quote !== 'none',
     to: ROWS_TO_JUDGE,
     relax_column_count: true,
     relax_quotes: true,
     // The head may end in the middle of a quoted cell.
     skip_records_with_error: true,
+    cast(cell, { quoting }) {
+      if (!quoting) {
+        bareLines.add(line);
+      }
+      return cell;
+    },
     on_record(cells: string[], { lines }) {
-      const spaced =
-        cells.length > 1 && cells.slice(1).every(cell => cell[0] === ' ');
-      rows.push({ cells: cells.map(cell => cell.trim()), line, spaced });
+      if (cells.length > 1 && cells.slice(1).every(cell => cell[0] === ' ')) {
+        spacedLines.add(line);
+      }
+      rows.push({ cells: cells.map(cell => cell.trim()), line });
       line = skip + lines + 1;
       return cells;
     },
   });
-
-  const used = rows.filter(row => filled(row) > 0);
-  // If every row could be a title, the table has one column.
-  const start =
-    options.skip === undefined && !options.columns
-      ? Math.max(
-          0,
-          used.findIndex(row => !couldBeTitle(row)),
-        )
-      : 0;
-  return { delimiter, above: used.slice(0, start), table: used.slice(start) };
+  return { ...splitTitles(rows, options), delimiter, spacedLines, bareLines };
 }
 
-/** A title fills one cell; so does the header of labelled values, `,amount`. */
-function couldBeTitle(row: Row): boolean {
-  return filled(row) === 1 && !(row.cells.length === 2 && row.cells[1]);
-}
-
-function filled(row: Row): number {
-  return row.cells.filter(Boolean).length;
-}
-
-/** How many rows the delimiter splits as it does the header. */
+/** How many rows the delimiter splits as it does the first row, or a wider table below a preamble. */
 function agreement({ table }: Reading): number {
-  const width = table[0]?.cells.length ?? 0;
-  return width > 1 ? table.filter(row => row.cells.length === width).length : 0;
+  const [first = 0, ...others] = table.map(row => row.cells.length);
+  const rowsOf = (width: number): number =>
+    width > 1 ? table.filter(row => row.cells.length === width).length : 0;
+  const last = others.at(-1) ?? 0;
+  return rowsOf(first) + (last > first ? rowsOf(last) : 0);
 }

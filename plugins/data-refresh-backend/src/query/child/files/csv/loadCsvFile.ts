@@ -1,94 +1,100 @@
 import { createReadStream } from 'node:fs';
+import { truncate } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
-import { quotedIdentifier, quotedString } from '@duckdb/node-api';
-import { trimmed } from '../conversions';
-import type { Table } from '../../../sources/files/filesSettings';
-import type { TableFile } from '../../../sources/files/StagedTable';
-import { badFile, type Workspace } from '../Workspace';
+import { quotedString } from '@duckdb/node-api';
+import { isValue } from '../grid/findHeader';
+import type { Grid } from '../grid/Grid';
+import { badFile, type Copy } from '../problems';
+import type { Workspace } from '../Workspace';
 import { findLayout, type Layout } from './findLayout';
-import { parseRows } from './parseRows';
-import { settleTotalRow } from './settleTotalRow';
+import { findLine, lastLines } from './lines';
+import { NO_QUOTES, parseRows } from './parseRows';
 
 const HEAD_BYTES = 256 * 1024;
-
-export interface CsvPart {
-  file: TableFile;
-  delimiter: string;
-  columns: string[];
-  /** A query of its rows, as text. */
-  select: string;
-}
+const MAX_ROWS_TO_DOUBT = 100;
 
 /** Reads one file strictly, as text. */
 export async function loadCsvFile(
   workspace: Workspace,
-  file: TableFile,
-  table: Table,
-): Promise<CsvPart> {
+  file: Copy,
+): Promise<Grid> {
   const head = await text(createReadStream(file.path, { end: HEAD_BYTES }));
-  const layout = findLayout(head, table);
+  const layout = findLayout(head, file.table);
   if ('problem' in layout) {
-    throw badFile(file, layout.problem);
+    throw badFile(file, layout.problem, layout.fixes);
+  }
+  const { delimiter, names, skip, hasHeader, spaced } = layout;
+  await cutFooter(file, delimiter);
+  const rows = await parseRows(workspace, file, head, layout);
+  const cells = names.map((_, index) => `c${index}`);
+
+  // DuckDB numbers rows, and a row may take several lines or follow blank ones.
+  async function lineOf(n: number): Promise<number> {
+    const [[continued]] = await workspace.rows<[number]>(
+      `SELECT coalesce(sum(len(regexp_extract_all(concat_ws('"', ${cells.join()}, ''), '\\n[^\\n]'))), 0)::INTEGER
+       FROM ${rows} WHERE n < ${n} AND (${hasLineBreak(cells)})`,
+    );
+    const headerLines = hasHeader ? names.join('"').split(/\n+/).length : 0;
+    return findLine(file.path, skip, headerLines + n + continued);
   }
 
-  const rows = await parseRows(workspace, file, head, layout);
-  await settleTotalRow(workspace, file, rows, table);
-
-  const named = await nameCells(workspace, file, rows, layout);
-  const select = named.map(({ cell, name }) => {
-    const value = layout.spaced ? `nullif(ltrim(${cell}, ' '), '')` : cell;
-    return `${value} AS ${quotedIdentifier(name)}`;
-  });
-  return {
+  const grid = {
     file,
-    delimiter: layout.delimiter,
-    columns: named.map(({ name }) => name),
-    select: `SELECT ${select.join()} FROM ${rows}`,
+    header: layout,
+    rows,
+    lineOf,
+    spaced,
+    // Where the comma marks fractions, files have another delimiter.
+    pointIsUsual: delimiter === ',' && names.length > 1,
   };
+  if (!file.table.quote && names.length > 1) {
+    await doubtQuotes(workspace, grid, layout, cells);
+  }
+  return grid;
 }
 
-/** Names the columns, and checks the header against the rows. */
-async function nameCells(
-  workspace: Workspace,
-  file: TableFile,
-  rows: string,
-  { names, skip }: Layout,
-): Promise<{ cell: string; name: string }[]> {
-  const columns = names.map((name, index) => ({ cell: `c${index}`, name }));
-  const isHeader = columns.map(
-    ({ cell, name }) =>
-      `${trimmed(`replace(coalesce(${cell}, ''), '\ufeff', '')`)} = ${quotedString(name)}`,
-  );
-  const isUsed = columns.map(({ cell, name }) =>
-    name ? 'true' : `EXISTS (FROM ${rows} WHERE trim(${cell}) <> '')`,
-  );
-  const [[repeatsHeader, ...inUse]] = await workspace.rows<boolean[]>(
-    `SELECT EXISTS (FROM ${rows} WHERE ${isHeader.join(' AND ')}), ${isUsed.join()}`,
-  );
-  if (repeatsHeader && names.length > 1) {
-    throw badFile(file, 'its header is repeated among its rows');
-  }
+function hasLineBreak(cells: string[]): string {
+  return cells.map(cell => `contains(${cell}, chr(10))`).join(' OR ');
+}
 
-  // Spreadsheets pad rows with empty cells, and R and pandas leave the heading
-  // of their row labels blank.
-  const used = columns
-    .filter((_, index) => inUse[index])
-    .map(({ cell, name }) => ({
-      cell,
-      name: !name && cell === 'c0' ? 'column1' : name,
-    }));
-  const folded = used.map(({ name }) => name.toLowerCase());
-  const bad = used.find(
-    ({ name }, index) => !name || folded.indexOf(folded[index]) !== index,
-  );
-  if (bad) {
-    const problem = bad.name
-      ? `names two columns "${bad.name}"`
-      : `has no name for column ${Number(bad.cell.slice(1)) + 1}`;
-    throw badFile(
-      file,
-      `the header on line ${skip + 1} ${problem}. If that line is a title, set the table's skip option to the number of lines above the header`,
-    );
+async function cutFooter(file: Copy, delimiter: string): Promise<void> {
+  const { skipFooter } = file.table;
+  if (skipFooter) {
+    const lines = await lastLines(file.path, delimiter);
+    if (lines.length <= skipFooter) {
+      throw badFile(file, 'it is too short for its skipFooter option');
+    }
+    await truncate(file.path, lines[lines.length - skipFooter].start);
   }
-  return used;
+}
+
+/**
+ * In a file that does not quote its cells, two stray quotes swallow the rows
+ * between them. Each line of the resulting cell then looks like a whole row.
+ */
+async function doubtQuotes(
+  workspace: Workspace,
+  { file, rows, lineOf }: Grid,
+  { delimiter }: Layout,
+  cells: string[],
+): Promise<void> {
+  const joined = cells.map(cell => `coalesce(${cell}, '')`).join();
+  const suspects = await workspace.rows<[bigint, string]>(
+    `SELECT n, concat_ws(${quotedString(delimiter)}, ${joined}) FROM ${rows}
+     WHERE ${hasLineBreak(cells)} LIMIT ${MAX_ROWS_TO_DOUBT}`,
+  );
+  for (const [n, row] of suspects) {
+    const lines = row.split(/\n+/).map(line => line.split(delimiter));
+    // Ordinary text holds no tabs. It does hold the other delimiters.
+    const alike =
+      delimiter === '\t' ||
+      cells.some((_, index) => lines.every(line => isValue(line[index] ?? '')));
+    if (alike && lines.every(line => line.length === cells.length)) {
+      throw badFile(
+        file,
+        `a quote on line ${await lineOf(Number(n))} joins ${lines.length} lines that each look like a row`,
+        [NO_QUOTES, { when: 'If they are one row', options: { quote: '"' } }],
+      );
+    }
+  }
 }

@@ -1,21 +1,27 @@
 import { appendFile, writeFile } from 'node:fs/promises';
 import { quotedString } from '@duckdb/node-api';
-import type { TableFile } from '../../../sources/files/StagedTable';
-import { badFile, blameFile, type Workspace } from '../Workspace';
+import { footerFix, MAX_FOOTER_ROWS } from '../grid/footer';
+import { badFile, blameFile, type Copy, type Fix } from '../problems';
+import type { Workspace } from '../Workspace';
 import type { Layout } from './findLayout';
+import { lastLines } from './lines';
 
 const MAX_LINE_MB = 4;
 
-/**
- * Has DuckDB parse our copy of a file strictly, as text. Resolves to a table of
- * the rows that are not empty, with the columns c0, c1 and so on.
- */
+export const NO_QUOTES: Fix = {
+  when: 'If quotes are ordinary characters in this file',
+  options: { quote: 'none' },
+};
+
+/** Has DuckDB parse our copy of a file strictly, as text. Resolves to the `rows` of a `Grid`. */
 export async function parseRows(
   workspace: Workspace,
-  file: TableFile,
+  file: Copy,
   head: string,
-  { names, delimiter, skip, hasHeader }: Layout,
+  layout: Layout,
 ): Promise<string> {
+  const { names, delimiter, skip, hasHeader, quotesAll } = layout;
+  const quote = file.table.quote === 'none' ? '' : '"';
   // DuckDB parses quotes even in skipped lines, so those lines are wiped.
   const wiped = head
     .split('\n', skip)
@@ -23,52 +29,76 @@ export async function parseRows(
   await writeFile(file.path, wiped.join('\n'), { flag: 'r+' });
   // DuckDB silently drops everything after an unclosed quote. A quoted last
   // row turns the loss into an error.
-  await appendFile(file.path, `"end"${delimiter.repeat(names.length - 1)}\n`);
+  await appendFile(
+    file.path,
+    `${quote}end${quote}${delimiter.repeat(names.length - 1)}\n`,
+  );
 
   const cells = names.map((_, index) => `c${index}`);
   const maxLineSize = MAX_LINE_MB * 1024 ** 2;
   const rows = await workspace
     .keep(
-      `FROM read_csv(${quotedString(file.path)},
-        columns = {${cells.map(cell => `${cell}: 'VARCHAR'`).join()}},
-        auto_detect = false, strict_mode = true, parallel = false,
-        header = ${hasHeader}, skip = ${skip},
-        delim = ${quotedString(delimiter)}, quote = '"', escape = '"',
-        new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false,
-        max_line_size = ${maxLineSize}, buffer_size = ${maxLineSize * 2})
+      // DuckDB skips blank lines, except in a file of one column.
+      `FROM (SELECT row_number() OVER () AS n, * FROM read_csv(${quotedString(file.path)},
+          columns = {${cells.map(cell => `${cell}: 'VARCHAR'`).join()}},
+          auto_detect = false, strict_mode = true, parallel = false,
+          header = ${hasHeader}, skip = ${skip},
+          delim = ${quotedString(delimiter)}, quote = '${quote}', escape = '${quote}',
+          new_line = '\\n', allow_quoted_nulls = ${quotesAll}, hive_partitioning = false,
+          max_line_size = ${maxLineSize}, buffer_size = ${maxLineSize * 2})
+        WHERE ${cells.length > 1} OR c0 IS NOT NULL)
       WHERE regexp_matches(concat(${cells.join()}), '[^ ]')`,
     )
-    .catch(error => Promise.reject(explain(file, error)));
+    .catch(async error => Promise.reject(await explain(file, layout, error)));
 
   const [last] = await workspace.rows<[string]>(
     `DELETE FROM ${rows} WHERE rowid = (SELECT max(rowid) FROM ${rows}) RETURNING c0`,
   );
   if (last?.[0] !== 'end') {
-    throw badFile(file, 'it could not be read to its end. Check its quotes');
+    throw badFile(file, 'a quote keeps it from being read to its end', [
+      NO_QUOTES,
+    ]);
   }
   return rows;
 }
 
 /** DuckDB's messages name options that users cannot set. */
-function explain(file: TableFile, error: Error): Error {
-  const line = /CSV Error on Line: (\d+)/.exec(error.message)?.[1];
+async function explain(
+  file: Copy,
+  { delimiter, names }: Layout,
+  error: Error,
+): Promise<Error> {
+  const { message } = error;
+  const line = /CSV Error on Line: (\d+)/.exec(message)?.[1];
   if (!line) {
     return blameFile(file, error);
   }
-  const counts = /Expected Number of Columns: (\d+) Found: (\d+)/.exec(
-    error.message,
-  );
-  if (counts) {
-    const amount = Number(counts[2]) > Number(counts[1]) ? 'more' : 'fewer';
+  if (message.includes('Maximum line size')) {
+    return badFile(file, `line ${line} is over ${MAX_LINE_MB} MB long`);
+  }
+  const found = /Expected Number of Columns: \d+ Found: (\d+)/.exec(message);
+  if (!found) {
     return badFile(
       file,
-      `line ${line} has ${amount} cells than the header's ${counts[1]}. If the header or the delimiter was mistaken, set the table's skip or delimiter option`,
+      `line ${line} has a quote that is not closed, or not doubled inside a quoted cell`,
+      [NO_QUOTES],
     );
   }
-  return badFile(
-    file,
-    error.message.includes('Maximum line size')
-      ? `line ${line} is over ${MAX_LINE_MB} MB long`
-      : `line ${line} has a quote that is not closed, or not doubled inside a quoted cell`,
-  );
+
+  const amount = Number(found[1]) > names.length ? 'more' : 'fewer';
+  const problem = `line ${line} has ${amount} cells than the header's ${names.length}`;
+  const original = /Original Line: \n*(.*)/.exec(message)?.[1];
+  const footer = (await lastLines(file.path, delimiter))
+    // The last line is the one that was appended above.
+    .slice(-MAX_FOOTER_ROWS - 1, -1)
+    .map(({ text }) => text);
+  const start = footer.findIndex(text => text === original);
+  return start < 0
+    ? badFile(
+        file,
+        `${problem}. Mend the line, or if the header or the delimiter was mistaken, set the table's skip or delimiter option`,
+      )
+    : badFile(file, `${problem}, so it is damaged, cut off or a note`, [
+        footerFix(file, footer.length - start),
+      ]);
 }

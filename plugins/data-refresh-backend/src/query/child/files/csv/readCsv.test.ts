@@ -54,6 +54,8 @@ describe('a CSV table', () => {
     ['delimiter', clean.replaceAll(',', '^'), { delimiter: '^' }],
     ['windows-1252', windows1252, { encoding: 'windows-1252' }],
     ['utf-16', utf16, { encoding: 'utf-16' }],
+    ['a BOM of UTF-16', utf16],
+    ['a BOM of big-endian UTF-16', Buffer.from(utf16).swap16()],
     [
       'decimalSeparator',
       semicolons.replaceAll('.', ','),
@@ -78,29 +80,25 @@ describe('a CSV table', () => {
     ['a short row', `${clean}Oslo,1\nRiga,1,\n`, /line 4 has fewer cells/],
     ['an open quote', `${clean}"Oslo,1,\nRiga,1,\n`, /line 4 has a quote/],
     ['a quote cut short', `${clean}Oslo,1,"2027`, /line 4 has a quote/],
-    ['windows-1252', windows1252, /encoding option/],
-    ['utf-16', utf16, /encoding option/],
+    ['windows-1252', windows1252, /line 2 is not utf-8[^]*encoding: /],
+    ['utf-16 without a BOM', utf16.subarray(2), /encoding: 'utf-16'/],
     [
       'no header',
       clean.replace(/.*\n/, ''),
-      /"10.50" looks like a value.*columns option/,
+      /"10.50" looks like a value[^]*columns: /,
     ],
     [
       'a title of two cells',
       `Sales,March,\n${clean}`,
-      /line 1 may not be the header.*skip/,
+      /line 1 may not be the header[^]*skip: /,
     ],
     ['a column with no name', 'id,,n\n1,2,3\n', /has no name for column 2/],
     [
       'commas in its one column',
       'name\nSmith, Jo\nDoe, Al\n',
-      /line 2 may not be the header.*skip/,
+      /line 2 may not be the header[^]*skip: /,
     ],
-    [
-      'two possible delimiters',
-      'name;price, net\nTea;1,5\n',
-      /delimiter option/,
-    ],
+    ['two possible delimiters', 'name;price, net\nTea;1,5\n', /delimiter: ';'/],
     [
       'a row of units',
       clean.replace('\n', '\n,EUR,\n'),
@@ -108,7 +106,7 @@ describe('a CSV table', () => {
     ],
     ['a repeated name', 'id,ID\n1,2\n', /names two columns "ID"/],
     ['a repeated header', clean + clean, /header is repeated/],
-    ['a total', `${clean}Total,8.50,\n`, /totalRow option/],
+    ['a total', `${clean}Total,8.50,\n`, /line 4 is a total[^]*totalRow: /],
     ['nothing in it', '', /no header row/],
   ])('is refused with %s', async (_, content, cause) => {
     const failure = await test.failure(csv(content), 'from t');
@@ -119,19 +117,13 @@ describe('a CSV table', () => {
   });
 
   it.each<[string[], object, string, unknown[]?]>([
-    [['03/04/2027'], {}, 'text'],
-    [['03/04/27'], { dateFormat: '%d/%m/%Y' }, 'text'],
     [['2027-02-30'], {}, 'text'],
-    [['1,5'], {}, 'text'],
-    [['1.234', '12'], {}, 'text'],
-    [['1.5'], { decimalSeparator: ',' }, 'text'],
     [['007', '12'], {}, 'text'],
     [['+4612345'], {}, 'text'],
     [['12E3'], {}, 'text'],
     [['12345678901234567890123'], {}, 'text'],
     [['1e-05', '0.12345678901234567890'], {}, 'text'],
     [['2027-03-04 10:00:00.1234567'], {}, 'text'],
-    [['2027-03-04 10:00', '2027-03-04 10:00Z'], {}, 'text'],
     [['12'], { types: { v: 'text' } }, 'text'],
     [
       ['9223372036854775805', ' 7 ', ''],
@@ -192,7 +184,9 @@ describe('a CSV table', () => {
       'from t',
     );
 
-    expect(failure.detail).toMatch(/"n" is declared as bigint.*"n\/a"/);
+    expect(failure.detail).toMatch(
+      /line 3 has "n\/a" in column "n", which is declared as bigint/,
+    );
   });
 
   it('keeps any quoted text', async () => {
@@ -210,9 +204,9 @@ describe('a CSV table', () => {
             .map(line => `${line.join(delimiter)}\n`)
             .join('');
 
-          expect((await test.read(csv(content), 'from t')).rows).toEqual(
-            values.map((v, id) => ({ id, v })),
-          );
+          expect(
+            (await test.read(csv(content, { quote: '"' }), 'from t')).rows,
+          ).toEqual(values.map((v, id) => ({ id, v })));
         },
       ),
       { seed: 1, numRuns: 25 },

@@ -1,8 +1,9 @@
 import { quotedIdentifier, quotedString } from '@duckdb/node-api';
 import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
-import type { ValueOptions } from '../conversions';
-import type { ColumnType } from '../../../sources/files/filesSettings';
-import { inferType, type Converter } from '../inferType';
+import type { StagedTable } from '../../../sources/files/StagedTable';
+import type { TextColumn } from '../values/Column';
+import { inferType } from '../values/inferType';
+import type { TextSql } from '../values/sql';
 import type { Workspace } from '../Workspace';
 import { kindOf, textOf, unmarkNumbers } from './markNumbers';
 
@@ -10,19 +11,20 @@ import { kindOf, textOf, unmarkNumbers } from './markNumbers';
 const MAX_NESTED_KEYS = 200;
 const MAX_DEPTH = 6;
 
-// A string of digits stays a string: JSON has said that it is not a number.
-const TYPES_OF_KIND: Record<string, ColumnType[]> = {
-  BOOLEAN: ['boolean'],
-  NUMBER: ['bigint', 'decimal', 'double'],
-  VARCHAR: ['date', 'timestamp', 'timestamptz'],
-};
+const SCALARS = ['BOOLEAN', 'NUMBER', 'VARCHAR'];
+// No key is likely to be called this.
+const PLACE = '"files.place"';
 
 interface JsonValues {
   workspace: Workspace;
-  /** A query whose one column, `json`, holds every value. */
+  table: StagedTable;
+  /** A query of every value as `json`, with the `place` of its row. */
   values: string;
-  name: string;
-  options: ValueOptions;
+  locate: TextColumn['locate'];
+  /** The keys that lead to the values. */
+  path: string[];
+  /** Collects the name of each column, such as `address.zip`. */
+  names: string[];
   depth: number;
 }
 
@@ -59,22 +61,22 @@ export function areUsableNames(keys: string[]): boolean {
 export async function inferFields(
   objects: JsonValues,
   keys: string[],
-): Promise<{ table: string; split: Converter; converters: Converter[] }> {
+): Promise<{ table: string; split: TextSql; converters: TextSql[] }> {
   const { workspace, values, depth } = objects;
   const shape = JSON.stringify(
     Object.fromEntries(keys.map(key => [key, 'JSON'])),
   );
-  const split: Converter = json => `from_json(${json}, ${quotedString(shape)})`;
+  const split: TextSql = json => `from_json(${json}, ${quotedString(shape)})`;
   const table = await workspace.keep(
-    `SELECT unnest(${split('json')}) FROM (${values})`,
+    `SELECT place AS ${PLACE}, unnest(${split('json')}) FROM (${values})`,
   );
   const converters = [];
   for (const name of keys) {
     converters.push(
       await inferJsonType({
         ...objects,
-        name,
-        values: `SELECT ${quotedIdentifier(name)} AS json FROM ${table}`,
+        path: [...objects.path, name],
+        values: `SELECT ${quotedIdentifier(name)} AS json, ${PLACE} AS place FROM ${table}`,
         depth: depth + 1,
       }),
     );
@@ -82,28 +84,33 @@ export async function inferFields(
   return { table, split, converters };
 }
 
-async function inferJsonType(column: JsonValues): Promise<Converter> {
-  const { workspace, values, name, options, depth } = column;
-  const found = await workspace.rows<[string]>(
-    `SELECT DISTINCT ${kindOf('json')} FROM (${values}) WHERE json <> 'null'`,
+async function inferJsonType(column: JsonValues): Promise<TextSql> {
+  const { workspace, table, values, locate, depth } = column;
+  const name = column.path.join('.');
+  column.names.push(name);
+  const found = await workspace.rows<[string, boolean]>(
+    `SELECT ${kindOf('json')} AS kind, bool_or(contains(json, '.'))
+     FROM (${values}) WHERE json <> 'null' GROUP BY kind`,
   );
-  const kinds = found.map(([kind]) => kind);
-  const only = kinds.length === 1 ? kinds[0] : undefined;
+  const only = found.length === 1 ? found[0][0] : undefined;
 
-  if (kinds.every(kind => kind in TYPES_OF_KIND)) {
+  if (found.every(([kind]) => SCALARS.includes(kind))) {
+    const text: TextSql = json => textOf(json, table.decimalSeparator);
     const convert = await inferType(workspace, {
-      ...options,
+      table,
       name,
-      cells: `SELECT ${textOf('json')} AS cell FROM (${values})`,
-      allowed: only ? TYPES_OF_KIND[only] : [],
+      cells: `SELECT ${text('json')} AS cell, place FROM (${values})`,
+      locate,
+      hasNumbers: found.some(([kind, point]) => kind === 'NUMBER' && point),
+      pointIsUsual: true,
     });
-    return json => convert(textOf(json));
+    return json => convert(text(json));
   }
   if (only === 'ARRAY' && depth < MAX_DEPTH) {
-    const items: Converter = json => `from_json(${json}, '["JSON"]')`;
+    const items: TextSql = json => `from_json(${json}, '["JSON"]')`;
     const convert = await inferJsonType({
       ...column,
-      values: `SELECT unnest(${items('json')}) AS json FROM (${values})`,
+      values: `SELECT unnest(${items('json')}) AS json, place FROM (${values})`,
       depth: depth + 1,
     });
     const item = `item${depth}`;
@@ -122,7 +129,7 @@ async function inferJsonType(column: JsonValues): Promise<Converter> {
 async function inferStruct(
   column: JsonValues,
   keys: string[],
-): Promise<Converter> {
+): Promise<TextSql> {
   const { split, converters } = await inferFields(column, keys);
   const object = `object${column.depth}`;
   const fields = keys.map(

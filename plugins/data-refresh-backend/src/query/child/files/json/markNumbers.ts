@@ -22,7 +22,10 @@ export function kindOf(json: string): string {
   return `if(prefix(${json}, '"\\u0001'), 'NUMBER', json_type(${json}))`;
 }
 
-/** SQL for the text of a string, number or boolean. */
-export function textOf(json: string): string {
-  return `ltrim(${json} ->> '$', chr(1))`;
+/** SQL for the text of a string, boolean or number, as a CSV file with that decimal separator has it. */
+export function textOf(json: string, separator = '.'): string {
+  const text = `ltrim(${json} ->> '$', chr(1))`;
+  return separator === '.'
+    ? text
+    : `if(prefix(${json}, '"\\u0001'), replace(${text}, '.', ','), ${text})`;
 }

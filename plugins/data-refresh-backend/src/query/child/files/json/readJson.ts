@@ -1,11 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { quotedIdentifier, quotedString } from '@duckdb/node-api';
 import { checkSameColumns } from '../checkSameColumns';
-import type {
-  StagedTable,
-  TableFile,
-} from '../../../sources/files/StagedTable';
-import { badFile, blameFile, type Workspace } from '../Workspace';
+import { badFile, blameFile, type Copy } from '../problems';
+import { placesIn, splitPlace, type Place } from '../values/Place';
+import { checkDeclared } from '../values/inferType';
+import type { Workspace } from '../Workspace';
 import { areUsableNames, inferFields, keysOf } from './inferJsonType';
 import { markNumbers } from './markNumbers';
 
@@ -15,16 +14,16 @@ const MAX_OBJECT_MB = 32;
 /** Reads arrays of objects, or an object a line. Returns a SELECT of the rows. */
 export async function readJson(
   workspace: Workspace,
-  files: TableFile[],
-  table: StagedTable,
+  files: Copy[],
 ): Promise<string> {
   const parts = [];
-  for (const file of files) {
+  for (const [index, file] of files.entries()) {
     const objects = await loadObjects(workspace, file);
     const columns = await keysOf(workspace, `FROM ${objects}`);
     const [anyRow] = await workspace.rows(`FROM ${objects} LIMIT 1`);
     if (anyRow) {
-      parts.push({ file, objects, columns });
+      const select = `SELECT json, ${placesIn(index, 'rowid + 1')} AS place FROM ${objects}`;
+      parts.push({ file, select, columns });
     }
   }
   if (parts.length === 0) {
@@ -39,21 +38,25 @@ export async function readJson(
     );
   }
 
-  const values = parts.map(part => `FROM ${part.objects}`).join(' UNION ALL ');
+  async function locate(place: bigint): Promise<Place> {
+    const { index, n } = splitPlace(place);
+    return { file: files[index], line: `row ${n}`, fixes: [] };
+  }
+  const values = parts.map(part => part.select).join(' UNION ALL ');
+  const { table } = file;
+  const names: string[] = [];
   const fields = await inferFields(
-    { workspace, values, name: table.name, options: table, depth: 0 },
+    { workspace, table, values, locate, path: [], names, depth: 0 },
     columns,
   );
+  checkDeclared(file, names);
   const select = columns
     .map(quotedIdentifier)
     .map((name, i) => `${fields.converters[i](`fields.${name}`)} AS ${name}`);
   return `SELECT ${select.join()} FROM ${fields.table} AS fields`;
 }
 
-async function loadObjects(
-  workspace: Workspace,
-  file: TableFile,
-): Promise<string> {
+async function loadObjects(workspace: Workspace, file: Copy): Promise<string> {
   const { size } = await stat(file.path);
   const objects = await workspace
     .keep(
@@ -74,7 +77,7 @@ async function loadObjects(
 }
 
 /** DuckDB's message names an option that users cannot set. */
-function explain(file: TableFile, error: Error): Error {
+function explain(file: Copy, error: Error): Error {
   return error.message.includes('"maximum_object_size" of')
     ? badFile(file, `an object in it is over ${MAX_OBJECT_MB} MB`)
     : blameFile(file, error);
