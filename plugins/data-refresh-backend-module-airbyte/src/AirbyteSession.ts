@@ -14,7 +14,6 @@ import {
   destinationSchema,
   listedConnectionSchema,
   toItem,
-  type Connection,
 } from './connections';
 import {
   detailSchema,
@@ -173,8 +172,8 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
   }
 
   async listTargets(): Promise<{ target: AirbyteTarget; title: string }[]> {
-    const connections = await this.readAll('connections', namedSchema);
-    return connections.map(({ connectionId, name }) => ({
+    const { entries } = await this.readAll('connection', namedSchema);
+    return entries.map(({ connectionId, name }) => ({
       target: { connection: connectionId },
       title: name,
     }));
@@ -182,51 +181,49 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
 
   async discover(): Promise<Listing<AirbyteTarget>> {
     const { app } = this.addresses;
-    const listed = await this.readAll('connections', listedConnectionSchema);
-    const connections = new Map(listed.map(each => [each.connectionId, each]));
-    const destinations = new Map(
-      (await this.readAll('destinations', destinationSchema)).map(each => [
-        each.destinationId,
-        each,
-      ]),
+    const connections = await this.readAll(
+      'connection',
+      listedConnectionSchema,
     );
-    const pageOf = ({
-      workspaceId,
-      connectionId,
-    }: Connection): URL | undefined =>
-      app
-        ? toolUrl(app, ['workspaces', workspaceId, 'connections', connectionId])
-        : undefined;
+    const destinations = await this.readAll('destination', destinationSchema);
+    const byId = new Map(
+      destinations.entries.map(each => [each.destinationId, each]),
+    );
     return {
-      items: [...connections.values()].map(each =>
-        toItem(each, destinations.get(each.destinationId), pageOf(each)),
+      items: connections.entries.map(each =>
+        toItem(each, byId.get(each.destinationId), app),
       ),
-      // One that is on two pages shows that the list shifted, and may hide another.
-      complete: connections.size === listed.length,
+      complete: connections.whole,
     };
   }
 
-  private async readAll<T>(
-    resource: string,
+  /** Airbyte gives no total, so pages overlap by one entry to show whether the list has shifted. */
+  private async readAll<K extends string, T extends Record<`${K}Id`, string>>(
+    kind: K,
     entry: z.ZodType<T>,
-  ): Promise<T[]> {
-    const entries = [];
-    for (let offset = 0; offset < MAX_OFFSET; offset += PAGE_SIZE) {
+  ): Promise<{ entries: T[]; whole: boolean }> {
+    const idOf = (each?: T): string | undefined => each?.[`${kind}Id` as const];
+    const entries = new Map<unknown, T>();
+    let whole = true;
+    let last: T | undefined;
+    for (let offset = 0; offset < MAX_OFFSET; offset += PAGE_SIZE - 1) {
       const reply = await this.send(
-        toolUrl(this.addresses.publicApi, [resource], {
+        toolUrl(this.addresses.publicApi, [`${kind}s`], {
           limit: PAGE_SIZE,
           offset,
         }),
       );
       const { data } = reply.json(z.object({ data: z.array(entry) }));
-      entries.push(...data);
+      data.forEach(each => entries.set(idOf(each), each));
+      whole &&= offset === 0 || idOf(data[0]) === idOf(last);
+      last = data.at(-1);
       if (data.length < PAGE_SIZE) {
-        return entries;
+        return { entries: [...entries.values()], whole };
       }
     }
     throw new ToolError(
       'malformed',
-      `Airbyte's list of ${resource} is too long to read`,
+      `Airbyte's list of ${kind}s is too long to read`,
     );
   }
 

@@ -47,6 +47,12 @@ describe('what Airbyte has', () => {
     expect(writesTables).toMatchObject([{ schema, name }]);
   });
 
+  it('is incomplete when the list shifts between two pages', async () => {
+    Array.from({ length: 100 }, () => tool.mock.addTarget());
+    tool.mock.script(undefined, { json: { data: [] } });
+    expect((await tool.session.discover!()).complete).toBe(false);
+  });
+
   it('spells names as Snowflake stores them', async () => {
     tool.mock.destination.destinationType = 'snowflake';
     expect((await read({}, { name: 'Orders' })).writesTables).toMatchObject([

@@ -1,6 +1,7 @@
-import type {
-  DiscoveredItem,
-  TableName,
+import {
+  toolUrl,
+  type DiscoveredItem,
+  type TableName,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import { connectionSchema, toToolSchedule } from './schedule';
@@ -46,7 +47,7 @@ export const destinationSchema = z.object({
     .catch(undefined),
 });
 
-export type Connection = z.infer<typeof listedConnectionSchema>;
+type Connection = z.infer<typeof listedConnectionSchema>;
 type Destination = z.infer<typeof destinationSchema>;
 
 /** The schema that a stream goes to. Empty is the destination's default, and undefined is not known. */
@@ -95,9 +96,10 @@ function tablesOf(connection: Connection, to?: Destination): TableName[] {
 export function toItem(
   connection: Connection,
   destination: Destination | undefined,
-  page: URL | undefined,
+  appUrl: string | undefined,
 ): DiscoveredItem<AirbyteTarget> {
-  const { connectionId, name, tags, configurations } = connection;
+  const { connectionId, workspaceId, name, tags, configurations } = connection;
+  const path = ['workspaces', workspaceId, 'connections', connectionId];
   const writesTables = tablesOf(connection, destination);
   const streams = configurations.streams?.length ?? 0;
   const untold = streams - writesTables.length;
@@ -110,7 +112,9 @@ export function toItem(
       ? `Airbyte does not say which table it writes for ${untold} of ${streams} streams.`
       : undefined,
     tags: tags.map(tag => tag.name).sort(),
-    links: page && [{ url: page.href, title: 'Open in Airbyte' }],
+    links: appUrl
+      ? [{ url: toolUrl(appUrl, path).href, title: 'Open in Airbyte' }]
+      : [],
     refresh: { kind: 'watched', target: { connection: connectionId } },
     switchedOff: toToolSchedule(connection).switchedOff,
     writesTables,
