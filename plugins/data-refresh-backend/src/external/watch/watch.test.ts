@@ -308,6 +308,31 @@ describePortal('watched dashboards', createPortal => {
       },
     );
 
+    it.each([
+      [true, 'failing', 1],
+      [false, 'up_to_date', 0],
+    ])(
+      'may be off while it is paused here, and is read on a resume (still off: %s)',
+      async (stillOff, verdict, alerts) => {
+        const { portal, replica, target, verdicts } = await setUp('airflow', {
+          refresh: { state: 'paused' },
+          prepare(each) {
+            dailyInTool(each);
+            mock.switchOff(each);
+          },
+        });
+        expect(await verdicts()).toEqual(['paused']);
+        if (!stillOff) {
+          mock.setSchedule(target, '06:00');
+        }
+        declareWatched(portal, 'd0', target);
+        await replica.syncCatalog();
+        await replica.settle();
+        expect(await verdicts()).toEqual([verdict]);
+        expect(portal.inbox).toHaveLength(alerts);
+      },
+    );
+
     it('is read again when a run does not come', async () => {
       const { portal, replica, target, verdicts } = await setUp('tableau', {
         prepare: dailyInTool,

@@ -73,6 +73,12 @@ function withState(status: Status, state: DashboardState, now: number): Status {
     ...withoutOverdueSlots(status, now),
     state,
     runOwed: false,
+    // Its tool may have been switched on too, which the next poll is to tell.
+    watch: status.watch && {
+      ...status.watch,
+      toolSwitchedOff: false,
+      scheduleReadAt: null,
+    },
     lastStartAt: isBehindUpstream(status) ? now : status.lastStartAt,
   };
   return hasCome(resumed.retryAt, now)

@@ -19,9 +19,12 @@ import type { Status } from './Status';
  */
 export type UpstreamState = 'healthy' | 'flagged' | 'unflagged';
 
+/** What is paused here is expected to be off in its tool too. */
 export function isSwitchedOff(status: Status): boolean {
   const watch = activeWatch(status);
-  return !!watch?.followsTool && watch.toolSwitchedOff;
+  return (
+    status.state === 'active' && !!watch?.followsTool && watch.toolSwitchedOff
+  );
 }
 
 /** What is wrong with the dashboard's own data, even if it is paused or archived. */
