@@ -19,7 +19,7 @@ const { findChromium } = require('./lib/chromium');
 const { installDependencies } = require('./lib/installDependencies');
 const { PlainError, main } = require('./lib/main');
 const { packPlugins, packagesDir } = require('./lib/packPlugins');
-const { fromCaller } = require('./lib/paths');
+const { fromCaller, fromRoot } = require('./lib/paths');
 const { findFreePort } = require('./lib/ports');
 const { findPostgres, withPostgres } = require('./lib/postgres');
 const { performSteps } = require('./lib/steps');
@@ -30,6 +30,12 @@ const { withInstallEnv } = require('./lib/withInstallEnv');
 const BACKEND = 'backstage-plugin-data-refresh-backend';
 const START_LIMIT_MS = 180_000;
 const ORDERS = 'create table orders as select current_date as day';
+const AWAIT_PROJECT = `
+for _ in $(seq 60); do
+  data-refresh status --json | grep -q resource:roastery/ && exit
+  sleep 1
+done
+exit 1`;
 
 /** @type {Record<string, (portal: Portal) => Promise<void>>} */
 const ROUNDS = {
@@ -107,6 +113,10 @@ async function runRound(portal, round, chromium) {
       await portal.sh('data-refresh status'),
       /orders-today +up to date/,
     );
+    await portal.sh(
+      `data-refresh report project roastery "${fromRoot('examples/dbt/artifacts')}"`,
+    );
+    await portal.sh(AWAIT_PROJECT);
   });
 }
 

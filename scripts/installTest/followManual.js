@@ -18,8 +18,10 @@ const MODULE_PAGES = [
 const EXAMPLE_GIT_URL = 'https://git.example.com/data-refresh.git';
 const EXAMPLE_LOCATION = 'url:https://github.com/acme/analytics/*/main/**';
 
-const FILES_SOURCE = `
+const LOCAL_CONFIG = `
 dataRefresh:
+  projects:
+    roastery: { type: dbt, owner: sales }
   sources:
     sheets:
       type: files
@@ -132,7 +134,7 @@ function placeLegacyParts(portal) {
 }
 
 /**
- * Steps 2 and 3, the token for the command, and a dashboard over a file.
+ * Steps 2 and 3, the token for the command, a dashboard over a file, and a project.
  *
  * @param {Portal} portal
  */
@@ -144,7 +146,7 @@ function declareDashboard(portal) {
     'app-config.yaml',
     text => text + swap(source, EXAMPLE_LOCATION, 'file:**/catalog-info.yaml'),
   );
-  portal.write('app-config.local.yaml', token + FILES_SOURCE);
+  portal.write('app-config.local.yaml', token + LOCAL_CONFIG);
   portal.write('catalog-info.yaml', `${entity}---${FILES_DASHBOARD}`);
   portal.write('sheet.csv', 'id,total\n1,20\n');
 }

@@ -17,6 +17,8 @@ import {
 
 const NAME = 'data-refresh';
 const TIMEOUT_MS = 60_000;
+/** So that an entity which was deleted from the catalog comes back before anyone is alerted. */
+const APPLY_AGAIN_AFTER_MS = 10 * 60_000;
 
 interface Services {
   auth: AuthService;
@@ -32,8 +34,8 @@ interface Services {
  * case the event does not arrive. While the backend does not answer, nothing is removed.
  */
 export class DataRefreshEntityProvider implements EntityProvider {
-  /** The revision that this replica last applied. */
-  private revision = '';
+  /** What this replica last applied. */
+  private applied = { revision: '', at: 0 };
   private lastRead: Promise<void> = Promise.resolve();
 
   constructor(private readonly services: Services) {}
@@ -74,7 +76,11 @@ export class DataRefreshEntityProvider implements EntityProvider {
       onBehalfOf: await auth.getOwnServiceCredentials(),
       targetPluginId: NAME,
     });
-    const query = new URLSearchParams({ unless: this.revision });
+    const { applied } = this;
+    const isRecent = Date.now() - applied.at < APPLY_AGAIN_AFTER_MS;
+    const query = new URLSearchParams(
+      isRecent ? { unless: applied.revision } : {},
+    );
     const response = await fetch(
       `${await discovery.getBaseUrl(NAME)}/discovered?${query}`,
       {
@@ -94,7 +100,7 @@ export class DataRefreshEntityProvider implements EntityProvider {
           entities.map(entity => ({ entity, locationKey: location })),
         ),
       });
-      this.revision = revision;
+      this.applied = { revision, at: Date.now() };
     }
   }
 }

@@ -73,7 +73,7 @@ describePortal('a first import', createPortal => {
     expect(told()).toEqual([expect.stringContaining('Project shop: found')]);
   });
 
-  it('is followed by no news of a healthy table that is deleted', async () => {
+  it('is followed by news of a removal, unless the project has given up a healthy table', async () => {
     const { portal, replica, report, told } = await setUp();
     await replica.live('2m');
     await report('t1', 'failed');
@@ -81,9 +81,16 @@ describePortal('a first import', createPortal => {
     told();
     await list(portal, 'shop', ITEMS.slice(2));
     await replica.discover();
-    await replica.live('20m', '10m');
+    await replica.live('30m', '10m');
     expect(told()).toEqual([
       expect.stringMatching(/sales t1: no longer monitored/),
+    ]);
+
+    portal.entities.delete('provided resource:shop/t2');
+    await replica.syncCatalog();
+    await replica.live('30m', '10m');
+    expect(told()).toEqual([
+      expect.stringMatching(/sales t2: no longer monitored/),
     ]);
   });
 });

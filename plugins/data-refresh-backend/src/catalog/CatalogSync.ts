@@ -9,7 +9,7 @@ import {
 } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import { followsUpstream } from 'backstage-plugin-data-refresh-common';
-import { remove, union } from 'lodash';
+import { partition, remove, union } from 'lodash';
 import { inBatches } from '../platform/database/inBatches';
 import {
   findDashboards,
@@ -144,8 +144,10 @@ export class CatalogSync {
       await this.take(await getEntities(entityRefs, fields), reading);
     }
 
-    const missing = rows.filter(isUnseen).length;
-    const keepMissing = !(await mayRemove(context, missing, rows.length));
+    // What a project has given up is no sign of a catalog that is being rebuilt.
+    const [dropped, expected] = partition(rows, row => placer.isDropped(row));
+    const missing = expected.filter(isUnseen).length;
+    const keepMissing = !(await mayRemove(context, missing, expected.length));
     for (const placements of await placer.settleClaims({ keepMissing })) {
       await this.declare(placements, reading);
     }
@@ -154,9 +156,7 @@ export class CatalogSync {
       .filter(ref => placer.claimantOf(ref))
       .forEach(ref => reading.dependsOn.delete(ref));
     remove(reading.followers, each => placer.claimantOf(each.record.entityRef));
-    if (!keepMissing) {
-      await this.remove(rows.filter(isUnseen));
-    }
+    await this.remove((keepMissing ? dropped : rows).filter(isUnseen));
     const links = await readLinks(
       context,
       throughClaims(getEntities, placer),

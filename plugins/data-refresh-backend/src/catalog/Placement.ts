@@ -1,5 +1,6 @@
 import type { Entity } from '@backstage/catalog-model';
 import type { Problem } from 'backstage-plugin-data-refresh-common';
+import type { ItemKey } from '../verdict/dashboards/DashboardRecord';
 
 /** The discovered item that an entity stands for. */
 export interface PlacedItem {
@@ -28,6 +29,8 @@ export interface Placer {
   place(entity: Entity): Placement | undefined;
   /** Whether the pass has met this entity, and may yet declare it. */
   isWaiting(entityRef: string): boolean;
+  /** Whether its project has given up the item that a dashboard stands for. */
+  isDropped(dashboard: ItemKey): boolean;
   /** Decides the claims, and gives what is left to declare, in the order to store it. */
   settleClaims(options: { keepMissing: boolean }): Promise<Placement[][]>;
   /** The entity that has taken the place of a discovered one. */

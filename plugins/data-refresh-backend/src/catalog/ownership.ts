@@ -6,9 +6,11 @@ import { revokeDataKeys } from '../platform/keys';
 import {
   addDashboards,
   findDashboards,
+  itemKeyOf,
   updateDashboards,
   type DashboardRecord,
   type DeclaredRecord,
+  type ItemKey,
 } from '../verdict/dashboards/DashboardRecord';
 import { reconcile, type LockedStatuses } from '../verdict/status/reconcile';
 import { removeDashboards } from './removeDashboards';
@@ -28,12 +30,8 @@ const HOLDER_FIELDS = [
 type Holder = Pick<DashboardRecord, (typeof HOLDER_FIELDS)[number]>;
 
 /** What was discovered is known by its tool's id, whichever entity stands for it. */
-export function identityOf({
-  entityRef,
-  project,
-  itemId,
-}: Pick<DashboardRecord, 'entityRef' | 'project' | 'itemId'>): string {
-  return project === null ? entityRef : `${project} ${itemId}`;
+export function identityOf(record: ItemKey & { entityRef: string }): string {
+  return record.project === null ? record.entityRef : itemKeyOf(record);
 }
 
 /** A written dashboard goes on through a move or a change of owner, but not through both at once. */

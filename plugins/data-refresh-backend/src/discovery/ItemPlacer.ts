@@ -4,7 +4,11 @@ import type { Placement, Placer } from '../catalog/Placement';
 import { BATCH_SIZE } from '../platform/database/inBatches';
 import { setMark } from '../platform/database/marks';
 import { inTransaction } from '../platform/database/transaction';
-import { findDashboards } from '../verdict/dashboards/DashboardRecord';
+import {
+  findDashboards,
+  itemKeyOf,
+  type ItemKey,
+} from '../verdict/dashboards/DashboardRecord';
 import { claimBy, claimsOf, decideClaims } from './claims';
 import { refOf } from './entities/names';
 import {
@@ -37,6 +41,7 @@ export class ItemPlacer implements Placer {
   );
 
   private readonly byRef: Map<string, Item>;
+  private readonly keys: Set<string>;
   private readonly holders: Set<string | undefined>;
   /** The entities that make or have made a claim. */
   private readonly waiting = new Map<string, Entity>();
@@ -52,6 +57,7 @@ export class ItemPlacer implements Placer {
     this.byRef = new Map(
       items.map(item => [refOf(item.project, item.name!), item]),
     );
+    this.keys = new Set(items.map(itemKeyOf));
     this.holders = new Set(items.map(item => item.claim?.entityRef));
   }
 
@@ -109,6 +115,10 @@ export class ItemPlacer implements Placer {
 
   isWaiting(entityRef: string): boolean {
     return this.waiting.has(entityRef);
+  }
+
+  isDropped(dashboard: ItemKey): boolean {
+    return dashboard.project !== null && !this.keys.has(itemKeyOf(dashboard));
   }
 
   async settleClaims({

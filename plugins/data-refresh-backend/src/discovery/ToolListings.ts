@@ -1,4 +1,13 @@
-import { ToolError } from 'backstage-plugin-data-refresh-node';
+import {
+  ITEM_TYPES,
+  parseWithProblems,
+} from 'backstage-plugin-data-refresh-common';
+import {
+  ToolError,
+  type Listing,
+  type ToolSession,
+} from 'backstage-plugin-data-refresh-node';
+import { z } from 'zod';
 import { keepFault, ToolFault } from '../external/watch/ToolConnection';
 import type { Watchers } from '../external/watch/Watchers';
 import { inTransaction } from '../platform/database/transaction';
@@ -8,6 +17,47 @@ import { lockProject, projectsTable, type ProjectRecord } from './records';
 import { saveListing } from './saveListing';
 
 const RETRY_AFTER = MINUTE;
+
+const texts = z.array(z.string()).optional();
+
+/** What entities are made from. All projects are made together, so one module's slip must not get that far. */
+const listingSchema = z.object({
+  complete: z.boolean(),
+  items: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      type: z.enum(ITEM_TYPES),
+      title: z.string().optional(),
+      description: z.string().optional(),
+      tags: texts,
+      owners: texts,
+      reads: texts,
+      links: z
+        .array(z.object({ url: z.string(), title: z.string().optional() }))
+        .optional(),
+      refresh: z.object({
+        kind: z.enum(['reported', 'watched', 'live', 'static']),
+      }),
+    }),
+  ),
+});
+
+async function discover(session: ToolSession<unknown>): Promise<Listing> {
+  if (!session.discover) {
+    throw new ToolError('refused', 'Its module cannot list what it has.');
+  }
+  const listing = await session.discover();
+  const [problem] =
+    parseWithProblems(listingSchema, listing, []).problems ?? [];
+  if (problem) {
+    throw new ToolError(
+      'malformed',
+      `Its module gave a listing with a mistake at ${problem.path}.`,
+    );
+  }
+  return listing;
+}
 
 /** Whether to ask a tool again, which is sooner after an error. */
 export function isDue(
@@ -58,12 +108,7 @@ export class ToolListings {
       return;
     }
     const listing = await this.watchers
-      .call(source!, session => {
-        if (!session.discover) {
-          throw new ToolError('refused', 'Its module cannot list what it has.');
-        }
-        return session.discover();
-      })
+      .call(source!, discover)
       .catch(keepFault);
 
     const failed = listing instanceof ToolFault;

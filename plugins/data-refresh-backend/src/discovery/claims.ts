@@ -5,6 +5,8 @@ import {
 } from '@backstage/catalog-model';
 import { quote, unknownName } from 'backstage-plugin-data-refresh-common';
 import { isEqual, sortBy } from 'lodash';
+import { itemKeyOf } from '../verdict/dashboards/DashboardRecord';
+import { refOf, withoutSuffix } from './entities/names';
 import { namesOf, type Projects } from './Project';
 import type { Claim, ItemRecord } from './records';
 
@@ -36,10 +38,15 @@ function findClaimed<T extends Claimable>(
   }
   const namespace = prefix.toLowerCase();
   const project = projects.valid.get(namespace);
-  const item =
-    items.get(`${namespace}/${name.toLowerCase()}`) ??
-    items.get(`${namespace} ${name}`);
   const claim = claimBy(entity);
+  const ref = refOf(namespace, name.toLowerCase());
+  const item =
+    items.get(ref) ??
+    items.get(itemKeyOf({ project: namespace, itemId: name })) ??
+    // It had that ref before the item was found, which therefore got a suffix.
+    (ref === claim.entityRef
+      ? [...items].find(([key]) => withoutSuffix(key) === ref)?.[1]
+      : undefined);
 
   if (projects.mistaken.has(namespace)) {
     return item && isEqual(item.claim, claim)
@@ -72,8 +79,8 @@ export function decideClaims<T extends Claimable>(
 ): Map<Entity, T | string> {
   const byName = new Map(
     items.flatMap(item => [
-      [`${item.project}/${item.name}`, item],
-      [`${item.project} ${item.itemId}`, item],
+      [refOf(item.project, item.name!), item],
+      [itemKeyOf(item), item],
     ]),
   );
   const wishes = claimants.map(entity => ({

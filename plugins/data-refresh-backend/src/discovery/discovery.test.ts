@@ -1,5 +1,6 @@
 import { mockCredentials } from '@backstage/backend-test-utils';
 import { ToolError } from 'backstage-plugin-data-refresh-node';
+import { range } from 'lodash';
 import { z } from 'zod';
 import { LOCATION } from '../__testUtils__/entities';
 import { item, list } from '../__testUtils__/projects';
@@ -96,6 +97,29 @@ describePortal('discovery', createPortal => {
     await list(portal, 'shop', [CHAIN[0]]);
     await replica.discover();
     expect(await verdicts()).toEqual({ 'shop/orders': 'up_to_date' });
+  });
+
+  it('removes at once what a project gives up, but waits when the catalog loses it', async () => {
+    const many = range(12).map(index => item(`t${index}`));
+    const { portal, replica, api } = await setUp(many);
+    portal.entities.clear();
+    await replica.syncCatalog();
+    expect(await api.names()).toHaveLength(12);
+    await list(portal, 'shop', many.slice(0, 2));
+    await replica.syncCatalog();
+    expect(await api.names()).toEqual(['t0', 't1']);
+  });
+
+  it('lets an entity that had the name first claim it by that name', async () => {
+    const { portal, replica, verdicts, claim } = await setUp([CHAIN[1]]);
+    claim('orders', {}, { metadata: { namespace: 'shop' } });
+    await list(portal, 'shop', CHAIN);
+    await replica.discover();
+    await replica.discover();
+    expect(await verdicts()).toEqual({
+      'shop/orders': 'awaiting_first_run',
+      'shop/revenue': 'awaiting_first_run',
+    });
   });
 
   it('leaves a written entity its name, and takes no copied annotation for true', async () => {
@@ -409,6 +433,8 @@ describePortal('discovery', createPortal => {
     expect(
       (await replica.api.ok('get', '/projects')).items[0].problem,
     ).toContain('It said no.');
+
+    expect(await statesAfter('1m', job(null, false))).toEqual(first);
 
     const active = { a: 'active', b: 'active' };
     expect(await statesAfter('1m', job('a', false), job('b', true))).toEqual(

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { OWNER } from 'backstage-plugin-data-refresh-common';
+import { findItems } from '../../discovery/records';
 import { goneAt, isGone } from '../../verdict/dashboards/absence';
 import { expandRoutes } from '../routing/expandRoutes';
 import { removalDraft, UNMONITORED, type Subject } from './messages';
@@ -37,6 +38,31 @@ async function announceRemoval(
   }
 }
 
+/** Projects give up models and DAGs every day, so that is news only during an incident. */
+async function isRoutine({
+  locked,
+  dashboard,
+  incidents,
+}: Review): Promise<boolean> {
+  const { project, itemId, claimed } = dashboard;
+  if (
+    project === null ||
+    claimed ||
+    incidents.some(each => each.closedAt === null)
+  ) {
+    return false;
+  }
+  const [item] = await findItems(
+    locked.tx,
+    { project, itemId: itemId! },
+    'entityHash',
+  );
+  return (
+    !item?.entityHash ||
+    !Object.hasOwn(locked.context.settings.projects, project)
+  );
+}
+
 /** Leaves the incidents of a missing dashboard as they are, until it counts as gone. */
 export async function reviewRemoval(
   review: Review,
@@ -49,12 +75,11 @@ export async function reviewRemoval(
     locked.record(dashboardId, { type: 'reviewed', facts });
     return last;
   }
-  // Models and DAGs are deleted every day, so that is news only during an incident.
-  const isRoutine =
-    dashboard.project !== null &&
-    !dashboard.claimed &&
-    review.incidents.every(incident => incident.closedAt !== null);
-  if (!last.removalAnnounced && !dashboard.purged && !isRoutine) {
+  if (
+    !last.removalAnnounced &&
+    !dashboard.purged &&
+    !(await isRoutine(review))
+  ) {
     await announceRemoval(review, subject);
   }
   const facts = { openIncidents: 0, reviewOnChange: true, reviewAt: null };

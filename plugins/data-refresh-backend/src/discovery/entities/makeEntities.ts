@@ -6,6 +6,7 @@ import { scheduleInputSchema } from 'backstage-plugin-data-refresh-common';
 import { map } from 'lodash';
 import type { GetEntities } from '../../catalog/intermediates';
 import { joinTables } from '../../catalog/tables/joinTables';
+import { itemKeyOf } from '../../verdict/dashboards/DashboardRecord';
 import type { DiscoveryContext } from '../Project';
 import type { ItemRecord } from '../records';
 import { assignNames } from './assignNames';
@@ -14,23 +15,20 @@ import { refOf } from './names';
 import { createChooser, selectItems, type Choice } from './select';
 import { toEntity, type ItemEntity } from './toEntity';
 
-const keyOf = (project: string, itemId: string): string =>
-  `${project} ${itemId}`;
-
 /** What each item reads: what its own tool says, and what the names of tables show. */
 async function findReads(
   { sources }: DiscoveryContext,
   rows: ItemRecord[],
 ): Promise<(row: ItemRecord) => ItemRecord[]> {
-  const byKey = new Map(rows.map(row => [keyOf(row.project, row.itemId), row]));
+  const byKey = new Map(rows.map(row => [itemKeyOf(row), row]));
   const joined = await joinTables(
     sources,
     new Map([...byKey].map(([key, row]) => [key, row.item])),
   );
   return ({ project, itemId, item }) =>
     [
-      ...(item.reads ?? []).map(id => keyOf(project, id)),
-      ...joined.get(keyOf(project, itemId))!.upstreams,
+      ...(item.reads ?? []).map(id => itemKeyOf({ project, itemId: id })),
+      ...joined.get(itemKeyOf({ project, itemId }))!.upstreams,
     ].flatMap(key => byKey.get(key) ?? []);
 }
 

@@ -33,6 +33,10 @@ export function candidateNames(item: { id: string; name: string }): string[] {
   return plain && plain.length <= LONGEST ? [plain, ...suffixed] : suffixed;
 }
 
+export function withoutSuffix(name: string): string {
+  return name.replace(new RegExp(`-[0-9a-f]{${SUFFIX_LENGTH}}$`), '');
+}
+
 /** A tag as the catalog accepts it, or empty if nothing is left of it. */
 export function toTag(text: string): string {
   const words = deburr(text)

@@ -103,6 +103,13 @@ export type DeclaredRecord = Omit<
   | 'catalogErrorTold'
 >;
 
+export type ItemKey = Pick<DashboardRecord, 'project' | 'itemId'>;
+
+/** Tells a discovered item from those of all projects. No entity ref looks like it. */
+export function itemKeyOf({ project, itemId }: ItemKey): string {
+  return `${project} ${itemId}`;
+}
+
 export async function getDashboards(
   db: Knex,
   ids: number[],
