@@ -61,8 +61,16 @@ export function describeToolContract<TSettings, TTarget>(options: {
   endField: string;
   /** False where each request carries the password. */
   hasTokens?: boolean;
+  /** False where the session has no `discover`. */
+  discovers?: boolean;
 }): void {
-  const { type, secret, cancelled = 'cancelled', hasTokens = true } = options;
+  const {
+    type,
+    secret,
+    cancelled = 'cancelled',
+    hasTokens = true,
+    discovers = true,
+  } = options;
 
   describe(`${options.name} keeps the contract of a watched tool`, () => {
     const tool = setUpTool(type, options.createMock);
@@ -241,33 +249,35 @@ export function describeToolContract<TSettings, TTarget>(options: {
       expect(targets[0].title).toContain('Sales');
     });
 
-    describeDiscoveryContract({
-      mock: () => tool.mock,
-      async prepare() {
-        const session = await tool.signIn();
-        return () => session.discover!();
-      },
-      add: title => tool.mock.addTarget(title),
-      rename: (target, title) => tool.mock.rename(target, title),
-    });
-
-    it('discovers a target as watched, and whether it is switched off', async () => {
-      const discover = async () => (await tool.session.discover!()).items;
-      tool.mock.setSchedule(tool.target, '06:30');
-      tool.mock.switchOff(tool.target);
-      expect(await discover()).toMatchObject([
-        {
-          title: 'Sales',
-          refresh: { kind: 'watched', target: tool.target },
-          switchedOff: true,
+    if (discovers) {
+      describeDiscoveryContract({
+        mock: () => tool.mock,
+        async prepare() {
+          const session = await tool.signIn();
+          return () => session.discover!();
         },
-      ]);
-      tool.mock.setSchedule(tool.target, '06:30');
-      const [item] = await discover();
-      expect(item.switchedOff).toBe(false);
-      addHistory(1);
-      expect(await discover()).toEqual([item]);
-    });
+        add: title => tool.mock.addTarget(title),
+        rename: (target, title) => tool.mock.rename(target, title),
+      });
+
+      it('discovers a target as watched, and whether it is switched off', async () => {
+        const discover = async () => (await tool.session.discover!()).items;
+        tool.mock.setSchedule(tool.target, '06:30');
+        tool.mock.switchOff(tool.target);
+        expect(await discover()).toMatchObject([
+          {
+            title: 'Sales',
+            refresh: { kind: 'watched', target: tool.target },
+            switchedOff: true,
+          },
+        ]);
+        tool.mock.setSchedule(tool.target, '06:30');
+        const [item] = await discover();
+        expect(item.switchedOff).toBe(false);
+        addHistory(1);
+        expect(await discover()).toEqual([item]);
+      });
+    }
 
     it('is refused a target that the tool does not have', async () => {
       const missing = options.createMock().addTarget();
@@ -314,7 +324,7 @@ export function describeToolContract<TSettings, TTarget>(options: {
         () => get(id),
         () => tool.session.getSchedule(tool.target),
         () => tool.session.listTargets(),
-        () => tool.session.discover!(),
+        ...(discovers ? [() => tool.session.discover!()] : []),
         () => tool.signIn(),
       ]) {
         await expect(read()).rejects.toMatchObject(error);
