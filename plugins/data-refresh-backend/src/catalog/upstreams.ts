@@ -48,6 +48,7 @@ interface Links {
   upstreams: Upstreams;
   missing: Map<string, MissingDependency[]>;
   unknown: Map<string, UnknownReads | null>;
+  builds: Builds;
 }
 
 /** What is known of the dashboards that the catalog lists, by ref. */
@@ -153,6 +154,7 @@ export async function readLinks(
     upstreams: new Map(),
     missing: new Map(),
     unknown: new Map(),
+    builds: await findBuilds(db, job => joined.has(job)),
   };
   for (const [ref, reached] of nearestDependencies(dashboards, others)) {
     const among = (
@@ -242,10 +244,9 @@ function withJobs(upstreams: Upstreams, { jobOf }: Builds): Upstreams {
 /** Stores the links that have changed. */
 export async function saveLinks(
   context: Context,
-  { missing, unknown, ...links }: Links,
+  { missing, unknown, builds, ...links }: Links,
 ): Promise<void> {
   const { db } = context;
-  const builds = await findBuilds(db);
   const upstreams = withJobs(links.upstreams, builds);
   const storedUnknown = await findUnknownReads(db);
   const rows = await findDashboards(

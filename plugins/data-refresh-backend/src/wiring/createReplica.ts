@@ -36,7 +36,7 @@ import { purgeRemovedDashboards } from '../catalog/removeDashboards';
 import { createSchemaFinder } from '../catalog/tables/searchPaths';
 import { deliverNews, deliverResults } from '../discovery/dbt/deliverResults';
 import { Discovery } from '../discovery/Discovery';
-import { readProjects } from '../discovery/Project';
+import { namesOf, readProjects } from '../discovery/Project';
 import { findItems } from '../discovery/records';
 import { ToolListings } from '../discovery/ToolListings';
 import { ToolWarnings } from '../discovery/writeBack/ToolWarnings';
@@ -133,7 +133,14 @@ export async function createReplica(
       onCatalogErrors: partial(announceCatalogErrors, context),
     },
     {
-      findItems: tx => findItems(tx, {}, 'project', 'item'),
+      findItems: () =>
+        findItems(
+          db,
+          { project: namesOf(context.projects) },
+          'project',
+          'item',
+          'entityHash',
+        ),
       findSchemas: createSchemaFinder(context, executor.tools),
     },
   );

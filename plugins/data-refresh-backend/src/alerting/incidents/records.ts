@@ -41,7 +41,7 @@ export const reviewsTable = new Table('reviews', {
   dashboardId: column.number,
   /** The dashboard's own incident accounts for the trouble downstream. */
   covering: column.flag,
-  /** It does so for as long as it is open, since its tool builds nothing below it meanwhile. */
+  /** It is discovered, and its tool builds nothing below it, so even a muted or old incident accounts for stale data there. */
   holdsBack: column.flag,
   /** The dashboard is in trouble but not flagged, so its dependants are. */
   unflagged: column.flag,

@@ -236,14 +236,13 @@ export async function reviewDashboard(review: Review): Promise<LastReview> {
       ]),
     },
   });
-  const covering =
+  const hasIncident =
     lines.some(({ open }) => open && !open.reachedNobody) &&
-    needsAttention(status, upstream, now) &&
-    !isMuted(status, now);
+    needsAttention(status, upstream, now);
   return reviewsTable.create({
     dashboardId,
-    covering,
-    holdsBack: covering && dashboard.project !== null,
+    covering: hasIncident && !isMuted(status, now),
+    holdsBack: hasIncident && dashboard.project !== null,
     unflagged: gives === 'unflagged',
     quietSince: quietSinceOf(concerns, review.quietSince, now),
   });

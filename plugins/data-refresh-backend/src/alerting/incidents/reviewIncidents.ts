@@ -56,7 +56,9 @@ function coverOf(
     );
   return {
     stale: covering.length > 0,
-    staleForGood: covering.some(each => reviews[each.id].holdsBack),
+    staleForGood: above.some(
+      each => !each.cyclic && reviews[each.id]?.holdsBack,
+    ),
     upstream:
       covering.length > 0 &&
       above.every(each => !reviews[each.id]?.unflagged || isCovered(each.id)),

@@ -45,8 +45,8 @@ function describe({
   };
 }
 
-/** Whether trouble begins here. Being late follows from the trouble of an upstream. */
-function isOrigin({ status }: Assessed, view: BoardView): boolean {
+/** Whether trouble begins here. Being late follows from trouble upstream, and bad data stays after that has ended. */
+function isOrigin({ status, upstream }: Assessed, view: BoardView): boolean {
   const { now, graph } = view;
   const trouble = troubleOf(withoutExplainedFailure(status), now);
   const isHeldUp = (): boolean =>
@@ -62,6 +62,7 @@ function isOrigin({ status }: Assessed, view: BoardView): boolean {
       });
   return (
     isGone(status, now) ||
+    (status.readWhileBroken && upstream === 'healthy') ||
     (trouble !== null && !(trouble === 'stale' && isHeldUp()))
   );
 }

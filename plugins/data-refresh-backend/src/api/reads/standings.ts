@@ -86,8 +86,12 @@ export function standingOf(
     isCauseThrough(view.getEvenIfMissing(link.id)!.status, link, view.now),
   );
   const causes = seenBy(view, caller, all).map(({ id }) => view.require(id));
-  // An upstream's own trouble says more than its having read from another.
-  const shown = sortBy(causes, cause => !cause.trouble).slice(0, CAUSES_SHOWN);
+  // An upstream's own trouble says more than its having read from another, or waiting for one.
+  const shown = sortBy(
+    causes,
+    cause => !cause.trouble,
+    cause => cause.trouble === 'stale' && cause.upstream !== 'healthy',
+  ).slice(0, CAUSES_SHOWN);
   const affected = seenBy(
     view,
     caller,

@@ -86,18 +86,22 @@ export async function findJobsOfDags(db: Knex): Promise<Map<string, Job>> {
     'project',
     'hash',
   );
-  const byDag = Map.groupBy(
-    jobs.filter(
-      job => job.project !== null && job.hash !== '' && job.target?.dag,
-    ),
-    job => String(job.target!.dag),
-  );
-  return new Map(
-    [...byDag].flatMap(([dag, [job, other]]) => (other ? [] : [[dag, job]])),
-  );
+  const found = new Map<string, Job>();
+  for (const [dag, all] of Map.groupBy(
+    jobs.filter(job => job.project !== null),
+    job => job.target?.dag,
+  )) {
+    // One that is missing from the catalog counts until another has its name.
+    const listed = all.filter(job => job.hash !== '');
+    const [job, other] = listed.length > 0 ? listed : all;
+    if (typeof dag === 'string' && !other) {
+      found.set(dag, job);
+    }
+  }
+  return found;
 }
 
-/** Of some runs of a job, the tasks that posted failed results.  */
+/** Of some runs of a job, the tasks that posted failed results. */
 export async function findFailedBuilds(
   db: Knex,
   job: DashboardRecord,
@@ -124,7 +128,11 @@ export interface Builds {
   projectsOf: Map<string, string[]>;
 }
 
-export async function findBuilds(db: Knex): Promise<Builds> {
+/** `isListed` tells whether a job's project still has it. */
+export async function findBuilds(
+  db: Knex,
+  isListed: (entityRef: string) => boolean,
+): Promise<Builds> {
   const posted: Pick<TaskBuild, 'dag' | 'project'>[] = await taskBuildsTable
     .where(db)
     .distinct('dag', 'project');
@@ -143,7 +151,7 @@ export async function findBuilds(db: Knex): Promise<Builds> {
     'entityRef',
   )) {
     const job = jobs.get(dags.get(id)!);
-    if (job) {
+    if (job && isListed(job.entityRef)) {
       builds.jobOf.set(entityRef, job.entityRef);
     }
   }

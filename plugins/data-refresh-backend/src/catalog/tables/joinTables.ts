@@ -16,6 +16,8 @@ export interface TableUse extends Pick<
   owner?: string | null;
   /** Nobody vouches for its `writesTables`, so they count only for readers with the same owner. */
   isSelfReported?: boolean;
+  /** It has left the catalog, so it counts only until something else writes the table. */
+  hasLeft?: boolean;
 }
 
 export interface Joined extends UnknownReads {
@@ -139,6 +141,14 @@ export async function joinTables(
   );
   await qualify(servers, [...readings.values()], known, findSchemas);
 
+  const writersFor = (key: string, reader: TableUse): string[] => {
+    const believed = (writers.get(key) ?? []).filter(writer => {
+      const { isSelfReported, owner } = uses.get(writer)!;
+      return !isSelfReported || (!!owner && owner === reader.owner);
+    });
+    const present = believed.filter(writer => !uses.get(writer)!.hasLeft);
+    return present.length > 0 ? present : believed;
+  };
   const join = (id: string, use: TableUse): Joined => {
     const { tables, untold } = readings.get(id)!;
     const written = new Set(keysOf(use.writesTables));
@@ -154,12 +164,7 @@ export async function joinTables(
         ...(key === own ? [] : (describers.get(key) ?? [])),
       ];
       const upstreams =
-        standingFor.length > 0
-          ? standingFor
-          : (writers.get(key) ?? []).filter(writer => {
-              const { isSelfReported, owner } = uses.get(writer)!;
-              return !isSelfReported || (!!owner && owner === use.owner);
-            });
+        standingFor.length > 0 ? standingFor : writersFor(key, use);
       joined.upstreams.push(...upstreams);
       if (upstreams.length === 0 && table.name !== use.table?.name) {
         joined.tables.push(compact([table.schema, table.name]).join('.'));

@@ -5,6 +5,7 @@ import { describeWithPostgres } from '../../__testUtils__/postgres';
 import { item, list } from '../../__testUtils__/projects';
 import { ALLOWED, describePortal } from '../../__testUtils__/TestPortal';
 import { postgresWarehouse } from '../../__testUtils__/warehouses';
+import { DAY } from '../../platform/time';
 
 const WAREHOUSE = {
   type: 'postgres',
@@ -36,15 +37,17 @@ const SHOP = [
   model('report', ['revenue', 'users', 'countries'], 'live'),
 ];
 
+const projectsWith = shop => ({
+  shop: { type: 'dbt', owner: 'data', schedule: { every: '1d' }, ...shop },
+  bi: { type: 'dbt', owner: 'finance' },
+});
+
 async function setUp(createPortal, boards, { config = {}, shop = {} } = {}) {
   const portal = await createPortal();
   const replica = await portal.start({
     admins: ['admin'],
     sources: { warehouse: WAREHOUSE },
-    projects: {
-      shop: { type: 'dbt', owner: 'data', schedule: { every: '1d' }, ...shop },
-      bi: { type: 'dbt', owner: 'finance' },
-    },
+    projects: projectsWith(shop),
     ...config,
   });
   await list(portal, 'shop', SHOP);
@@ -138,6 +141,23 @@ describePortal('lineage', createPortal => {
     );
   });
 
+  it('lets go of a model that the filters come to leave out', async () => {
+    const { build, portal, said } = await setUp(createPortal, [
+      live('sales', ['users']),
+    ]);
+    await build();
+    const { discover } = await portal.start({
+      sources: { warehouse: WAREHOUSE },
+      projects: projectsWith({ exclude: 'users' }),
+    });
+    await discover();
+    portal.pass('1h');
+    await discover();
+    expect(await said('bi/sales')).toBe(
+      'unknown: It reads "public.users", which nothing here watches.',
+    );
+  });
+
   it('lets a seed and a view fail, and clears what reads them without a run', async () => {
     const { build, get, report } = await setUp(createPortal, [
       live('sales', ['report']),
@@ -165,6 +185,7 @@ describePortal('lineage', createPortal => {
       build,
       get,
       live: pass,
+      portal,
       report,
     } = await setUp(createPortal, [
       live('sales', ['report']),
@@ -174,6 +195,12 @@ describePortal('lineage', createPortal => {
     await pass('2h', '1h');
     await report('failed', 'shop/order');
     for (let day = 0; day < 5; day++) {
+      if (day === 3) {
+        await api.ok('put', `${path('shop/order')}/mute`, {
+          until: new Date(portal.now + 7 * DAY).toISOString(),
+          reason: 'A fix is on its way',
+        });
+      }
       await pass('1d', '12h');
       await report('succeeded', 'shop/users');
     }
@@ -190,6 +217,11 @@ describePortal('lineage', createPortal => {
       affects: 1,
       affected: [{ entityRef: 'resource:bi/sales', title: 'sales' }],
     });
+
+    expect((await api.summary()).attention.total).toBe(1);
+    expect((await get('bi/sales')).reason).toBe(
+      'Its upstream "order" is failing.',
+    );
 
     const { nodes, edges } = await api.ok(
       'get',
@@ -211,6 +243,7 @@ describePortal('lineage', createPortal => {
     await report('succeeded', 'shop/order');
     await pass('1m');
     expect(alerts().at(-1).title).toBe('revenue: the data is stale');
+    expect((await get('shop/revenue')).needsAttention).toBe(true);
   });
 
   it('names in an alert only the dashboards in which its recipient has a role', async () => {
@@ -321,6 +354,19 @@ describePortal('lineage', createPortal => {
       ]);
       await send('reader', 'COMPLETE', ['made']);
       expect(await above('default/reader')).toEqual(['writer']);
+    });
+
+    it('keeps the failure of a job that is renamed, until it writes under its new name', async () => {
+      const { above, declare, get, portal, send, syncCatalog } = await start();
+      await send('writer', 'FAIL', [], ['made']);
+      portal.entities.delete('writer');
+      declare('renamed', 'finance');
+      await syncCatalog();
+      portal.pass('1h');
+      await syncCatalog();
+      expect((await get('bi/sales')).verdict).toBe('upstream_problem');
+      await send('renamed', 'COMPLETE', [], ['made']);
+      expect(await above('bi/sales')).toEqual(['renamed']);
     });
 
     it("lets no team's outputs colour another's dashboards", async () => {

@@ -1,22 +1,18 @@
 import type { Dataset } from 'backstage-plugin-data-refresh-common';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
-import type { Knex } from 'knex';
 import { compact } from 'lodash';
 import type { SourceContext } from '../../refresh/SourceContext';
 import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
-import {
-  joinTables,
-  type FindSchemas,
-  type Joined,
-  type TableUse,
-} from './joinTables';
+import { joinTables, type FindSchemas, type Joined } from './joinTables';
 import { findReportedTables } from './reportedTables';
 import { Servers } from './Servers';
 
 /** Where the sync learns of tables. No catalog file can say that it writes one. */
 export interface TableFacts {
-  /** What the projects have listed, with the items that are left out. */
-  findItems(db: Knex): Promise<{ project: string; item: DiscoveredItem }[]>;
+  /** What the projects have listed, with no `entityHash` for what is left out. */
+  findItems(): Promise<
+    { project: string; item: DiscoveredItem; entityHash: string | null }[]
+  >;
   findSchemas: FindSchemas;
 }
 
@@ -29,17 +25,14 @@ export interface Queries {
 
 /** Joins discovered things, OpenLineage jobs and declared datasets by their tables. All are keyed by ref. */
 export async function readTableLinks(
-  { db, sources }: SourceContext,
+  { db, clock, sources }: SourceContext,
   { findItems, findSchemas }: TableFacts,
   declared: ReadonlyMap<string, Queries>,
 ): Promise<Map<string, Joined>> {
   const keyOf = (project: string | null, itemId: string | null): string =>
     `${project} ${itemId}`;
   const items = new Map(
-    (await findItems(db)).map(each => [
-      keyOf(each.project, each.item.id),
-      each,
-    ]),
+    (await findItems()).map(each => [keyOf(each.project, each.item.id), each]),
   );
   const projects = [...new Set([...items.values()].map(each => each.project))];
   const rows = await findDashboards(
@@ -51,10 +44,12 @@ export async function readTableLinks(
     'projectOwner',
   );
   const watched = new Map(
-    rows.map(row => [keyOf(row.project, row.itemId), row]),
+    rows
+      .map(row => [keyOf(row.project, row.itemId), row] as const)
+      .filter(([key]) => items.get(key)?.entityHash),
   );
 
-  const uses = await findReportedTables(db);
+  const uses = await findReportedTables(db, clock());
   const leftOut = new Map<string, string[]>();
   for (const [key, { project, item }] of items) {
     const row = watched.get(key);
@@ -73,9 +68,7 @@ export async function readTableLinks(
   const servers = new Servers(sources);
   const known = new Set(
     [...uses.values()]
-      .flatMap((use: TableUse) =>
-        compact([use.table, ...(use.writesTables ?? [])]),
-      )
+      .flatMap(use => compact([use.table, ...(use.writesTables ?? [])]))
       .flatMap(table => servers.serverOf(table)?.id ?? []),
   );
   for (const [ref, { source, datasets, owner }] of declared) {

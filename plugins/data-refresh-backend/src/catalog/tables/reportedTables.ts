@@ -2,10 +2,10 @@ import type { TableName } from 'backstage-plugin-data-refresh-node';
 import type { Knex } from 'knex';
 import { isEqual, map, sortBy, uniqBy } from 'lodash';
 import { column, Table } from '../../platform/database/Table';
-import {
-  findDashboards,
-  type DashboardRecord,
-} from '../../verdict/dashboards/DashboardRecord';
+import { isGone } from '../../verdict/dashboards/absence';
+import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import { findListedOrMissing } from '../../verdict/dashboards/findListed';
+import { isCause } from '../../verdict/upstream/traceTrouble';
 import type { TableUse } from './joinTables';
 
 /** Beyond these, the tables that were named longest ago are dropped. */
@@ -84,39 +84,38 @@ export async function noteReportedTables(
   }
 }
 
-/** What OpenLineage events have said of each dashboard, by its ref. */
+/**
+ * What OpenLineage events have said of each dashboard, by its ref. One that
+ * was healthy when it left the catalog is forgotten once it counts as gone.
+ */
 export async function findReportedTables(
   db: Knex,
+  now: number,
 ): Promise<Map<string, TableUse>> {
   const rows = new Map(
     (await reportedTable.find(db)).map(row => [row.dashboardId, row]),
   );
-  const dashboards = await findDashboards(
-    db,
-    { id: [...rows.keys()], setAside: false },
-    'id',
-    'entityRef',
-    'owner',
-    'target',
-  );
-  return new Map(
-    dashboards
-      .filter(dashboard => isHeldBy(rows.get(dashboard.id)!, dashboard))
-      .map(({ id, entityRef, owner }) => {
-        const of = (use: Named['use']): TableName[] =>
-          map(
-            rows.get(id)!.tables.filter(each => each.use === use),
-            'table',
-          );
-        return [
-          entityRef,
-          {
-            readsTables: of('reads'),
-            writesTables: of('writes'),
-            owner,
-            isSelfReported: true,
-          },
-        ];
-      }),
-  );
+  const uses = new Map<string, TableUse>();
+  for (const { dashboard, status } of await findListedOrMissing(db, {
+    id: [...rows.keys()],
+  })) {
+    const row = rows.get(dashboard.id)!;
+    const isOver =
+      isGone(status, now) && !isCause(status, false, status.removedAt!);
+    const of = (use: Named['use']): TableName[] =>
+      map(
+        row.tables.filter(each => each.use === use),
+        'table',
+      );
+    if (isHeldBy(row, dashboard) && !isOver) {
+      uses.set(dashboard.entityRef, {
+        readsTables: of('reads'),
+        writesTables: of('writes'),
+        owner: dashboard.owner,
+        isSelfReported: true,
+        hasLeft: status.removedAt !== null,
+      });
+    }
+  }
+  return uses;
 }

@@ -63,6 +63,14 @@ function assess(
   now: number,
   reads?: Reads,
 ): Assessed {
+  const trouble = troubleOf(status, now);
+  const gives = stateGivenBy(status, now);
+  // A broken model can make a whole project stale, and its incident accounts for all of that.
+  const isHeldUp =
+    !!dashboard.project &&
+    trouble === 'stale' &&
+    upstream === 'flagged' &&
+    status.openIncidents === 0;
   return {
     dashboard,
     status,
@@ -73,12 +81,14 @@ function assess(
     lastRunAt: status.lastRunAt,
     nextRunAt: status.nextRunAt,
     verdict: verdictOf(status, upstream, now, reads),
-    trouble: troubleOf(status, now),
+    trouble,
     upstream,
-    gives: stateGivenBy(status, now),
-    reachesModels: isCauseThrough(status, { cyclic: false, runs: true }, now),
+    gives,
+    reachesModels:
+      gives !== 'healthy' &&
+      isCauseThrough(status, { cyclic: false, runs: true }, now),
     reads,
-    needsAttention: needsAttention(status, upstream, now),
+    needsAttention: needsAttention(status, upstream, now) && !isHeldUp,
     inProgress: status.activeRunId !== null,
     lapsed: isLapsed(status, now),
     changesAt:
