@@ -5,6 +5,7 @@ import {
   nodesUnderTest,
 } from '../../external/formats/dbt/parseArtifact';
 import { cyclesOf } from '../../verdict/upstream/graph';
+import { freshnessOf } from './Build';
 import type { ManifestNode } from './parseManifest';
 
 /** A model, seed, snapshot, source or exposure. */
@@ -28,6 +29,13 @@ export interface Outline {
   at: number;
   /** Upstream first. */
   nodes: OutlineNode[];
+}
+
+/** All that results can be about. */
+export function subjectsOf({ nodes }: Outline): Set<string> {
+  return new Set(
+    nodes.flatMap(({ id, tests }) => [id, freshnessOf(id), ...tests]),
+  );
 }
 
 function isItem(node: ManifestNode): boolean {

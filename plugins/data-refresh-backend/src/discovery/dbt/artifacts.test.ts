@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
-import { cloneDeep } from 'lodash';
+import { cloneDeep, range } from 'lodash';
 import { FakeDbt } from '../../__testUtils__/FakeDbt';
+import { Dice } from '../../__testUtils__/model/Dice';
 import { ARTIFACTS, startDbtPortal } from '../../__testUtils__/postArtifacts';
 import { describePortal } from '../../__testUtils__/TestPortal';
 
@@ -197,6 +198,73 @@ describePortal("a dbt project's artifacts", createPortal => {
     const { results, manifest } = dbt.run({}, { schema: 'marts' });
     await told.post(results, manifest);
     expect(await told.troubles()).toEqual({});
+  });
+
+  it('hold back what a new test kept from building, before the manifest says whose it is', async () => {
+    const { dbt, post, troubles } = await setUp();
+    dbt.rename('adds_up', 'is_new');
+    const { results, manifest } = dbt.run({ 'test.is_new': 'fail' });
+    await post(results);
+    expect(await troubles()).toEqual(BELOW);
+    await post(manifest);
+    expect(await troubles()).toEqual({ orders: 'check_failed', ...BELOW });
+  });
+
+  it('leave nothing bad green in a random history, and all green after a whole build', async () => {
+    const { dbt, service, troubles } = await setUp();
+    const dice = new Dice(15);
+    const runnable = [...MODELS, 'test.adds_up'];
+    const withAbove = name => [
+      name,
+      ...(NODES[name].reads ?? []).flatMap(withAbove),
+    ];
+    const failed = new Set<string>();
+    const suspect = new Set();
+    for (const step of range(1, 41)) {
+      const isWhole = step % 10 === 0;
+      const select = runnable.filter(() => isWhole || dice.pick([true, false]));
+      const broken = isWhole ? '' : dice.pick([...runnable, '', '']);
+      const files = dbt.run(
+        { [broken]: broken.startsWith('test') ? 'fail' : 'error' },
+        { select },
+      );
+      for (const file of dice.pick([
+        ['results', 'manifest'],
+        ['manifest', 'results'],
+      ])) {
+        await service.ok('post', ARTIFACTS, files[file]);
+      }
+      for (const { unique_id: id, status } of files.results.results) {
+        const name = id.replace(/^model\.|shop\./g, '');
+        const isTable = MODELS.slice(1).includes(name);
+        if (status !== 'skipped') {
+          failed[name === broken ? 'add' : 'delete'](name);
+        }
+        if (isTable && name !== broken) {
+          const readBad = withAbove(name)
+            .slice(1)
+            .some(each => failed.has(each) || suspect.has(each));
+          suspect[status === 'skipped' || readBad ? 'add' : 'delete'](name);
+        }
+      }
+      const isBad = name =>
+        failed.has(name) ||
+        suspect.has(name) ||
+        (name === 'orders' && failed.has('test.adds_up'));
+      const bad = MODELS.filter(name => withAbove(name).some(isBad));
+      const shown = await troubles();
+      expect({
+        step,
+        green: bad.filter(name => !shown[name]),
+        failing: MODELS.filter(name => shown[name] === 'failing'),
+        left: isWhole ? shown : {},
+      }).toEqual({
+        step,
+        green: [],
+        failing: MODELS.filter(name => failed.has(name)),
+        left: {},
+      });
+    }
   });
 
   it('reach every entity once a delivery that failed can be completed', async () => {

@@ -12,7 +12,7 @@ import type { Project } from '../Project';
 import { lockProject } from '../records';
 import { saveListing } from '../saveListing';
 import { freshnessOf, type Build, type NodeResult } from './Build';
-import type { Outline } from './Outline';
+import { subjectsOf, type Outline } from './Outline';
 import { whyOtherManifest, whyOtherTables, whyOtherTarget } from './production';
 import {
   dbtProjectsTable,
@@ -155,6 +155,9 @@ async function admit(locked: Locked, build: Build): Promise<Fate> {
   if (other) {
     return ignoreCommand(locked, invocation, other);
   }
+  if (build.results.length === 0) {
+    return { outcome: 'ignored', note: build.note ?? 'It has no results.' };
+  }
   const doubt = record.outline
     ? whyOtherTables(build, record.outline)
     : 'It counts once manifest.json has been posted.';
@@ -170,7 +173,13 @@ async function admit(locked: Locked, build: Build): Promise<Fate> {
   }
   await storeResults(locked, build.results);
   record.revision++;
-  return { outcome: 'recorded', note: build.note };
+  const listed = subjectsOf(record.outline!);
+  const unlisted = build.results.filter(({ subject }) => !listed.has(subject));
+  const awaited = `The last manifest lacks ${unlisted.length} of its nodes, which count once a manifest has them.`;
+  return {
+    outcome: 'recorded',
+    note: unlisted.length > 0 ? awaited : build.note,
+  };
 }
 
 export function storeBuild(
@@ -206,13 +215,11 @@ async function admitWaiting(locked: Locked, { at }: Outline): Promise<void> {
 /** Deletes the results of what a later manifest does not have. */
 async function pruneResults(
   { tx, project: { name: project } }: Locked,
-  { nodes, at }: Outline,
+  outline: Outline,
 ): Promise<void> {
-  const listed = new Set(
-    nodes.flatMap(({ id, tests }) => [id, freshnessOf(id), ...tests]),
-  );
+  const listed = subjectsOf(outline);
   const older = (): Knex.QueryBuilder =>
-    resultsTable.where(tx, { project }).where('at', '<', at);
+    resultsTable.where(tx, { project }).where('at', '<', outline.at);
   const stored = map(await resultsTable.read(older(), 'subject'), 'subject');
   for (const gone of chunk(
     stored.filter(each => !listed.has(each)),

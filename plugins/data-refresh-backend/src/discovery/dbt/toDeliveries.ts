@@ -1,4 +1,4 @@
-import { compact, max, maxBy, min } from 'lodash';
+import { compact, map, max, maxBy, min } from 'lodash';
 import { freshnessName, testName } from '../../external/formats/dbt/listings';
 import { parseNodeId } from '../../external/formats/dbt/parseArtifact';
 import type {
@@ -7,7 +7,7 @@ import type {
   ReportedRun,
 } from '../../external/reports/Report';
 import { freshnessOf, type NodeResult } from './Build';
-import type { Outline, OutlineNode } from './Outline';
+import { subjectsOf, type Outline, type OutlineNode } from './Outline';
 
 /** The group of all of a node's checks, which the manifest lists. */
 const GROUP = 'dbt manifest';
@@ -27,6 +27,14 @@ interface Passed {
   badSince: number;
   /** The last good run, here or above an ephemeral model. */
   built?: Run;
+}
+
+interface ProjectFacts {
+  resultsOf(subject: string): Results;
+  listedAt: number;
+  leftOut: ReadonlySet<string>;
+  /** The files with a failure of something that the manifest lacks. */
+  unlistedFailures: ReadonlySet<number>;
 }
 
 export type NodeDelivery = Required<Omit<Delivery, 'dashboard'>>;
@@ -87,12 +95,11 @@ function causeOfSkip(
 function judgeNode(
   node: OutlineNode,
   parents: Passed[],
-  resultsOf: (subject: string) => Results,
-  { at: listedAt }: Outline,
-  isLeftOut: boolean,
+  { resultsOf, listedAt, leftOut, unlistedFailures }: ProjectFacts,
 ): { delivery: NodeDelivery; passed: Passed } {
   const { id, tests, isLive, hasFreshnessRule } = node;
   const { name } = parseNodeId(id);
+  const isLeftOut = leftOut.has(id);
   const own = resultsOf(id);
   const freshness = hasFreshnessRule ? resultsOf(freshnessOf(id)) : {};
   const checks = [...tests.map(resultsOf), freshness];
@@ -114,7 +121,11 @@ function judgeNode(
   const [failed, reused] = [since(own.bad), since(own.reused)];
   // A view that was skipped still shows what it reads.
   const skipped = isLive ? undefined : since(own.skipped);
-  const cause = skipped && causeOfSkip(own.skipped!, above);
+  const cause =
+    skipped &&
+    (unlistedFailures.has(own.skipped!.at)
+      ? 'upstream'
+      : causeOfSkip(own.skipped!, above));
   const measured = freshness.good?.run;
   const runs = compact([
     built && toRun(name, built, 'succeeded'),
@@ -196,17 +207,23 @@ export function toDeliveries(
   }
   const resultsOf = (subject: string): Results => bySubject.get(subject) ?? {};
 
+  // A test that the manifest does not have yet may be above any skip of its command.
+  const listed = subjectsOf(outline);
+  const unlisted = results.filter(
+    ({ subject, outcome }) => outcome === 'bad' && !listed.has(subject),
+  );
+  const project = {
+    resultsOf,
+    listedAt: outline.at,
+    leftOut,
+    unlistedFailures: new Set(map(unlisted, 'at')),
+  };
+
   const passedOn = new Map<string, Passed>();
   const deliveries = new Map<string, NodeDelivery>();
   for (const node of outline.nodes) {
     const parents = compact(node.reads.map(id => passedOn.get(id)));
-    const { delivery, passed } = judgeNode(
-      node,
-      parents,
-      resultsOf,
-      outline,
-      leftOut.has(node.id),
-    );
+    const { delivery, passed } = judgeNode(node, parents, project);
     passedOn.set(node.id, passed);
     deliveries.set(node.id, delivery);
   }
