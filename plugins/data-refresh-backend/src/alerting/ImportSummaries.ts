@@ -1,5 +1,5 @@
-import { ITEM_TYPES, OWNER } from 'backstage-plugin-data-refresh-common';
-import { countBy, min } from 'lodash';
+import { OWNER } from 'backstage-plugin-data-refresh-common';
+import { min } from 'lodash';
 import type { DiscoveryContext, Project } from '../discovery/Project';
 import {
   countPending,
@@ -11,6 +11,7 @@ import { hasCome, MINUTE } from '../platform/time';
 import type { Board } from '../verdict/board/Board';
 import type { Assessed } from '../verdict/board/BoardView';
 import type { AlertContext } from './AlertContext';
+import { counted } from './incidents/counted';
 import { listed } from './incidents/sharedMessages';
 import { post, type Draft } from './outbox/deliveries';
 import { expandRoutes } from './routing/expandRoutes';
@@ -30,16 +31,12 @@ function isKnown({ status }: Assessed, now: number): boolean {
 }
 
 function summaryOf(name: string, found: Assessed[], pageUrl: string): Draft {
-  const counts = countBy(found, each => each.dashboard.type);
-  const kinds = ITEM_TYPES.filter(type => counts[type]).map(
-    type => `${counts[type]} ${type}${counts[type] === 1 ? '' : 's'}`,
-  );
   const troubled = found.filter(each => each.needsAttention);
   const paused = found.filter(each => each.state === 'paused').length;
   return {
     type: 'notice',
     key: `project:${name}`,
-    title: `Project ${name}: found ${new Intl.ListFormat('en-GB').format(kinds)}`,
+    title: `Project ${name}: found ${counted(found.map(each => each.dashboard.type))}`,
     lines: [
       ...(paused > 0
         ? [`Paused, because the tool has them switched off: ${paused}.`]

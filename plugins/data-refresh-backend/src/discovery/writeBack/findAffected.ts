@@ -55,7 +55,7 @@ export async function findAffected(
   const parts = affected.flatMap(each => itemOf(each)?.parts ?? []);
 
   // Among the causes alone, a part has an upstream only if it is affected.
-  const reported = await findReportedTables(db);
+  const reported = await findReportedTables(db, view.now);
   const uses = new Map<string, TableUse>(parts.map(part => [part.id, part]));
   for (const cause of causes) {
     const { entityRef } = cause.dashboard;
