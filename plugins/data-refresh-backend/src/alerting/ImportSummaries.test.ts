@@ -1,6 +1,8 @@
 import { range } from 'lodash';
+import { z } from 'zod';
 import { item, list } from '../__testUtils__/projects';
 import { describePortal } from '../__testUtils__/TestPortal';
+import { at } from '../__testUtils__/times';
 
 const CONFIG = {
   projects: { shop: { type: 'dbt', owner: 'finance', owners: { s: 'sales' } } },
@@ -60,6 +62,37 @@ describePortal('a first import', createPortal => {
     expect(told().sort()).toEqual([
       'group:default/finance mistaken: the definition is invalid',
       'group:default/sales t0: the refresh is failing',
+    ]);
+  });
+
+  it('waits until a tool has been asked about each job', async () => {
+    const portal = await createPortal();
+    const refresh = { kind: 'watched', target: { id: 1 } };
+    portal.toolTypes.push({
+      type: 'tool',
+      settingsSchema: z.object({}),
+      targetSchema: z.object({ id: z.number() }),
+      secrets: () => [],
+      signIn: async () => ({
+        discover: async () => ({
+          items: [item('load', { type: 'job', refresh })],
+          complete: true,
+        }),
+        listRuns: async () => [
+          { id: '1', status: 'failed', finishedAt: at('01-04 07:00') },
+        ],
+        getRun: async () => undefined,
+        getSchedule: async () => ({ switchedOff: false }),
+      }),
+    });
+    const replica = await portal.start({
+      sources: { tool: { type: 'tool', allowedLocations: [] } },
+      projects: { etl: { type: 'tool', source: 'tool', owner: 'finance' } },
+    });
+    await replica.discover();
+    await replica.live('30m', '10m');
+    expect(portal.inbox).toMatchObject([
+      { type: 'notice', lines: expect.arrayContaining(['load: failing']) },
     ]);
   });
 

@@ -249,6 +249,33 @@ describePortal('discovery', createPortal => {
     expect(await replica.publishEntities()).toBe(false);
   });
 
+  it('runs the checks of a claim, for as long as it lasts', async () => {
+    const { portal, replica, get, report, claim } = await setUp();
+    await report('shop/orders', 'succeeded');
+    await replica.settle();
+    claim('mine', {
+      checks: [
+        {
+          name: 'none',
+          source: 'files',
+          sql: 'select 1 as n',
+          schedule: { every: '1h' },
+        },
+      ],
+      alerts: { to: 'on-call' },
+    });
+    await replica.discover();
+    await replica.live('2m');
+    expect((await get('default/mine')).verdict).toBe('check_failed');
+    expect(portal.inbox.filter(each => each.type === 'alert')).toMatchObject([
+      { recipient: 'group:default/on-call' },
+    ]);
+
+    portal.entities.delete('mine');
+    await replica.discover();
+    expect((await get('shop/orders')).verdict).toBe('up_to_date');
+  });
+
   it('lets claimants swap their items, and one go on as a dashboard of its own', async () => {
     const { portal, replica, report, verdicts, claim } = await setUp([
       item('orders'),

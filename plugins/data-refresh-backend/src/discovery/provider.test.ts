@@ -154,5 +154,11 @@ describe('discovery, beside the real catalog', () => {
         problems: [{ message: expect.stringContaining('$text') }],
       },
     ]);
+
+    // The key gets past Backstage's sign-in, to be judged by the plugin.
+    const { body } = await request(backend.server)
+      .post('/api/data-refresh/projects/bi/artifacts')
+      .set('Authorization', 'Bearer drk_revoked');
+    expect(body.error.message).toContain('That is no project key');
   });
 });
