@@ -394,15 +394,23 @@ describePortal('discovery', createPortal => {
     ]);
   });
 
-  it('lets only admins make and revoke its keys', async () => {
+  it('lets only admins make and revoke its keys, which post to no other project', async () => {
     const { api } = await setUp();
     const keys = '/projects/shop/keys';
     expect((await api.as('finance').send('post', keys)).status).toBe(403);
     const { id, key } = await api.ok('post', keys);
-    expect(key).toMatch(/^drk_/);
-    expect(
-      (await api.with(`Bearer ${key}`).send('post', '/keyed/reports')).status,
-    ).toBe(401);
+    const post = async (client, project) =>
+      (
+        await client.send('post', `/projects/${project}/artifacts`, {
+          body: {},
+        })
+      ).status;
+    const holder = api.with(`Bearer ${key}`);
+    // An empty body is refused only once the caller has been let in.
+    expect(await post(holder, 'shop')).toBe(400);
+    expect(await post(holder, 'other')).toBe(403);
+    expect(await post(api.as('finance'), 'shop')).toBe(403);
+    expect((await holder.send('post', '/keyed/reports')).status).toBe(401);
     expect(
       (await api.as('finance').send('delete', `${keys}/${id}`)).status,
     ).toBe(403);
@@ -414,6 +422,7 @@ describePortal('discovery', createPortal => {
     ]);
     await api.ok('delete', `${keys}/${id}`);
     expect((await api.ok('get', keys)).items).toEqual([]);
+    expect(await post(holder, 'shop')).toBe(401);
   });
 
   it('asks a tool at intervals, pauses what was never on, and outlasts a failed listing', async () => {
