@@ -8,12 +8,29 @@ import { count, instant } from './parts';
 export const CHECK_STATES = ['passed', 'failed', 'error', 'pending'] as const;
 export type CheckState = (typeof CHECK_STATES)[number];
 
+/** What the automatic monitors of a dataset or a table each watch. */
+export const MONITOR_KINDS = [
+  'columns',
+  'emptied',
+  'rows',
+  'sums',
+  'nulls',
+  'categories',
+  'keys',
+  'freshness',
+] as const;
+export type MonitorKind = (typeof MONITOR_KINDS)[number];
+
 const checkResultSchema = z
   .object({
     name: z.string(),
     description: z.string().nullable(),
-    kind: z.enum([...CHECK_KINDS, 'reported']),
-    severity: z.enum(CHECK_SEVERITIES),
+    kind: z.enum([...CHECK_KINDS, 'reported', 'monitor']),
+    automatic: z.boolean().describe('It is a monitor, which nobody wrote'),
+    hasSeries: z.boolean().describe('The caller can get a chart of its values'),
+    severity: z
+      .enum(CHECK_SEVERITIES)
+      .describe('A monitor is `warn` while it is outside only its narrow band'),
     blocking: z.boolean(),
     dataset: z.string().nullable(),
     table: z.string().nullable(),
@@ -23,7 +40,9 @@ const checkResultSchema = z
       .array(z.string())
       .describe('What it last ran, as written or generated'),
     state: z.enum(CHECK_STATES),
-    message: z.string().describe('A sentence that holds none of the data'),
+    message: z
+      .string()
+      .describe('It gives measured values only to those who may read the data'),
     detail: z
       .string()
       .optional()
@@ -65,9 +84,9 @@ const checkResultSchema = z
 
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
-/** Whether Run checks now runs a check. `maxAge` is always current, and another tool runs its own tests. */
+/** Whether Run checks now runs a check. `maxAge` is always current, another tool runs its own tests, and monitors go with runs. */
 export function runsOnRequest(kind: CheckResult['kind']): boolean {
-  return kind !== 'maxAge' && kind !== 'reported';
+  return !['maxAge', 'reported', 'monitor'].includes(kind);
 }
 
 export const checkListSchema = z
@@ -90,6 +109,47 @@ export const checkListSchema = z
 
 export type CheckList = z.infer<typeof checkListSchema>;
 
+export const checkNameSchema = z.strictObject({
+  check: z.string().min(1).describe("The check's name"),
+});
+
+export type CheckName = z.infer<typeof checkNameSchema>;
+
+const bandSchema = z
+  .object({ min: z.number().nullable(), max: z.number().nullable() })
+  .describe('Null on a side that has no bound');
+
+const seriesPointSchema = z.object({
+  at: instant.describe('When it was measured, or when its period began'),
+  value: z.number(),
+  expected: z.number().nullable(),
+  narrow: bandSchema.nullable().describe('Null while it was learning'),
+  wide: bandSchema.nullable().describe('Null for a check with one band'),
+  state: z
+    .enum(['passed', 'warned', 'failed', 'normal', 'pending'])
+    .describe('`normal`: an owner has marked it as normal'),
+});
+
+export type SeriesPoint = z.infer<typeof seriesPointSchema>;
+
+export const checkSeriesSchema = z
+  .object({
+    items: z
+      .array(
+        z.object({
+          name: z.string().describe('Such as `Sum of revenue`'),
+          unit: z.enum(['number', 'share']),
+          per: z.enum(['run', 'hour', 'day']),
+          timezone: z.string().describe('The zone of its days'),
+          points: z.array(seriesPointSchema).describe('Oldest first'),
+        }),
+      )
+      .describe('One for each measure, those in trouble first'),
+  })
+  .meta({ id: 'CheckSeries' });
+
+export type CheckSeries = z.infer<typeof checkSeriesSchema>;
+
 export const checkProposalsSchema = z
   .object({
     items: z.array(
@@ -107,7 +167,7 @@ export type CheckProposals = z.infer<typeof checkProposalsSchema>;
 
 export const checkTallySchema = z
   .object({
-    total: count,
+    total: count.describe('A monitor counts only while it fails or warns'),
     passed: count,
     pending: count,
     failed: z

@@ -3,6 +3,7 @@ import type {
   ActivityQuery,
   CheckList,
   CheckProposals,
+  CheckSeries,
   CompareQuery,
   CompareRunsQuery,
   Comparison,
@@ -63,6 +64,10 @@ export interface DataRefreshApi {
   cancelRun(id: string): Promise<Run>;
   listChecks(entityRef: string): Promise<CheckList>;
   runChecks(entityRef: string): Promise<CheckList>;
+  /** A check's measured values and their bands, for those who may read the data. */
+  getCheckSeries(entityRef: string, check: string): Promise<CheckSeries>;
+  /** Accepts what a monitor has failed on. If it holds data back, this starts a run. */
+  markNormal(entityRef: string, check: string): Promise<CheckList>;
   /** The parts of a refresh elsewhere that are failed, skipped or late. */
   listTroubledParts(entityRef: string): Promise<Page<TroubledPart>>;
   /** Forgets what has so far been reported of some parts and tests. */

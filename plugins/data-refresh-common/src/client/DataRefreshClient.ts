@@ -5,6 +5,7 @@ import type {
   ActivityQuery,
   CheckList,
   CheckProposals,
+  CheckSeries,
   CompareQuery,
   CompareRunsQuery,
   ArtifactQuery,
@@ -124,6 +125,16 @@ export class DataRefreshClient implements DataRefreshApi {
 
   runChecks(entityRef: string): Promise<CheckList> {
     return this.send('POST', dashboardPath(entityRef, 'checks', 'run'));
+  }
+
+  getCheckSeries(entityRef: string, check: string): Promise<CheckSeries> {
+    return this.get(dashboardPath(entityRef, 'checks', 'series'), { check });
+  }
+
+  markNormal(entityRef: string, check: string): Promise<CheckList> {
+    return this.send('POST', dashboardPath(entityRef, 'checks', 'normal'), {
+      check,
+    });
   }
 
   listTroubledParts(entityRef: string): Promise<Page<TroubledPart>> {

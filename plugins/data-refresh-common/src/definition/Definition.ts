@@ -24,7 +24,13 @@ export interface Dataset {
   sql: string;
   /** The columns that the dashboard reads. */
   keys: string[];
+  /** Monitors accept a run in which it has no rows. */
+  mayBeEmpty?: boolean;
 }
+
+export const MONITOR_MODES = ['on', 'off', 'scan'] as const;
+
+export type MonitorMode = (typeof MONITOR_MODES)[number];
 
 /** Where one stretch of a dashboard's history came from. */
 export interface Stretch {
@@ -49,6 +55,8 @@ export interface Definition {
   /** Watched: we start the runs of its schedule. */
   trigger: boolean;
   checks: Check[];
+  /** Absent means `on`. */
+  monitors?: MonitorMode;
   alerts: Alerts;
   state: DashboardState;
   timeout?: string;
@@ -73,7 +81,14 @@ const datasetSchema = mapping({
   ),
   sql: text,
   keys: listOf(text).default([]),
+  mayBeEmpty: flag.optional(),
 });
+
+// Some YAML parsers read `on` and `off` as booleans.
+const monitorsSchema = z.union([
+  oneOf('setting', MONITOR_MODES),
+  z.boolean().transform((on): MonitorMode => (on ? 'on' : 'off')),
+]);
 
 // A year by itself reaches us as a number.
 const dateText = z.union([z.number().transform(String), text]);
@@ -99,6 +114,7 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     target: z.record(z.string(), z.unknown()).optional(),
     trigger: flag.default(false),
     checks: checksSchema({ namespace, timezone }).default([]),
+    monitors: monitorsSchema.optional(),
     alerts: alertsSchema(namespace).default({}),
     state: oneOf('state', DASHBOARD_STATES).default('active'),
     timeout: durationSchema('1s').optional(),

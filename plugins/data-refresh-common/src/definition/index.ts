@@ -6,6 +6,7 @@ export type {
   Dataset,
   Definition,
   DefinitionContext,
+  MonitorMode,
   Stretch,
 } from './Definition';
 export { durationSchema } from './durationSchema';

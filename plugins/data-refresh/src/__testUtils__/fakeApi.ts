@@ -180,6 +180,8 @@ export function fakeApi(world: World): jest.Mocked<DataRefreshApi> {
       world.checks = { ...world.checks, inProgress: true };
       return listChecks();
     }),
+    getCheckSeries: route(() => ({ items: [] })),
+    markNormal: route(listChecks),
     listTroubledParts: route(() => ({ items: [], pageInfo: {} })),
     dismiss: route(() => undefined),
     proposeChecks: route(() => world.proposals),

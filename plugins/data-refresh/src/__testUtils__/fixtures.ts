@@ -196,6 +196,8 @@ export function aCheck(overrides: Partial<CheckResult> = {}): CheckResult {
     name: 'grain',
     description: null,
     kind: 'grain',
+    automatic: false,
+    hasSeries: false,
     severity: 'error',
     blocking: false,
     dataset: 'main',

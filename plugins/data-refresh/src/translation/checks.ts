@@ -20,6 +20,7 @@ export const checksMessages = {
       changesWithin: 'Keeps changing',
       maxAge: 'Maximum age',
       reported: 'Reported by its tool',
+      monitor: 'Automatic',
     },
     severity: {
       label: 'Severity',

@@ -24,6 +24,8 @@ export function toCheckResult(
     name: check.name,
     description: definition.description ?? null,
     kind: definition.rule.kind,
+    automatic: false,
+    hasSeries: false,
     severity: definition.severity,
     blocking: definition.blocking,
     dataset: definition.dataset ?? null,
