@@ -81,6 +81,11 @@ function countAddends(
   const { sums: own, label } = segments[index];
   const span = isAtEdge(segments, index) ? segments.length : MAX_SPAN;
   const mayRound = label === 'total' || label === 'mention';
+  // A zero proves little, unless it is all that a total has, as in a ledger that balances.
+  const balanced = label === 'total' && !own.some(Boolean);
+  const telling = [...own.keys()].filter(
+    i => own[i] || (balanced && own[i] === 0),
+  );
 
   function walk(step: number): number {
     const sums = own.map(() => 0);
@@ -89,7 +94,7 @@ function countAddends(
       const next: Segment | undefined = segments[index + step * distance];
       const leftOut = !next || (next.label !== null && isTotal(next));
       const rounded = mayRound ? count : 0;
-      if (leftOut && own.some((v, i) => v && isClose(v, sums[i], rounded))) {
+      if (leftOut && telling.some(i => isClose(own[i]!, sums[i], rounded))) {
         return count;
       }
       if (!next) {
@@ -108,7 +113,7 @@ function countAddends(
 /** Allows for `rounded` addends that were each rounded as the total was. */
 function isClose(total: number, sum: number, rounded: number): boolean {
   const size = Math.abs(total);
-  const gap = Math.abs(total - sum) - size * 1e-11;
+  const gap = Math.abs(total - sum) - Math.max(size * 1e-11, 1e-7);
   if (gap > size * ROUNDING_SHARE) {
     return false;
   }

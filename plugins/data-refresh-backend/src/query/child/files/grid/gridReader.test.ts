@@ -131,6 +131,16 @@ describe('what surrounds the data of a CSV file', () => {
       ],
     ],
     [
+      'a ledger that balances',
+      'a,n\nx,0.1\ny,0.2\nz,-0.3\nTotal,0.0\n',
+      [['line 5', DROP]],
+      [
+        ['x', '0.1'],
+        ['y', '0.2'],
+        ['z', '-0.3'],
+      ],
+    ],
+    [
       'a rollup',
       'r,c,n\nN,A,10\nN,B,20\nN,,30\nS,C,7\nS,D,8\nS,,15\n,,45\n',
       [['lines 4, 7, 8', DROP]],

@@ -50,7 +50,6 @@ describe('the typing rules', () => {
       ['1.2.10', '1.3'],
       ['Week 12 2027', 'Week 13 2027'],
       ['Room 1', 'Room 2'],
-      ['1984', 'Emma'],
       ['n/a', '-'],
     ].map(cells => [...cells, 'text', ...cells]),
   ];
@@ -119,6 +118,7 @@ describe('the typing rules', () => {
       [1200, 950],
     ],
     [['1', 'n/a', '-'], 'line 3 has "n/a"', 'nullValues', [1, null, null]],
+    [['1', 'pending'], 'line 3', 'nullValues', [1, null]],
     [['1', 'n/a'], 'line 3 has "n/a"', 'types', ['1', 'n/a']],
     [['1.5', '2,5', '3.5'], 'line 3 has "2,5"', 'types', ['1.5', '2,5', '3.5']],
     [['1.50', '2.25', '1O.50'], 'line 4', 'types', ['1.50', '2.25', '1O.50']],
@@ -173,6 +173,12 @@ describe('the typing rules', () => {
     expect(
       values(await csv.settle(file([cell]), [[cell, fix]], options)),
     ).toEqual([value]);
+  });
+
+  it('leave a number among words as text', async () => {
+    const cells = ['1984', 'Emma', 'Ulysses'];
+
+    expect(values(await csv.read(file(cells)))).toEqual(cells);
   });
 
   it('read the full name of a zone', async () => {

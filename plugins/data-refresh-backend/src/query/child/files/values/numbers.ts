@@ -81,17 +81,17 @@ function isCode(value: string): boolean {
 const MAX_UNITS = 3;
 
 /**
- * Whether a column is meant to hold numbers, although `misfits` are not. Most
+ * Whether a column is meant to hold numbers, although `misfits` are not. Half
  * of its values must be numbers. A code among them shows that they are codes
  * too, unless they have the cents or thousands of amounts.
  */
 export function meantAsNumbers(sample: string[], misfits: string[]): boolean {
-  const most = (test: (value: string) => unknown): boolean =>
-    sample.filter(test).length > sample.length / 2;
+  const half = (test: (value: string) => unknown): boolean =>
+    sample.filter(test).length >= sample.length / 2;
   const units = new Set(sample.map(unitOf).filter(Boolean));
   const isAmount = (value: string): boolean =>
     isNumber(value) || (units.size <= MAX_UNITS && !!unitOf(value));
   return [...sample, ...misfits].some(isCode)
-    ? most(value => isAmount(value) && /[.,]\d\d\b|,\d{3}\b/.test(value))
-    : most(isAmount);
+    ? half(value => isAmount(value) && /[.,]\d\d\b|,\d{3}\b/.test(value))
+    : half(isAmount);
 }
