@@ -10,6 +10,13 @@ describe('what surrounds the data of a CSV file', () => {
 
   it.each([
     [`${SALES}Total,30\nSource: ledger,`, [['line 4 is a total', DROP]]],
+    [
+      `${SALES}Total,30\nAverage,15\nMax,20`,
+      [
+        ['line 4 is a total', DROP],
+        ['line 5, "Average"', 'skipFooter: 2'],
+      ],
+    ],
     [`${SALES}Gesamtergebnis,30`, [['line 4 is a total', DROP]]],
     [`${SALES}合計,30`, [['line 4 is a total', DROP]]],
     [`${SALES},30`, [['line 4 is a total', DROP]]],

@@ -9,6 +9,9 @@ import { segmentRows, type EdgeRow } from './segmentRows';
 
 const MAX_LINES_NAMED = 5;
 
+const STATISTIC =
+  /^(average|avg|mean|median|min(imum)?|max(imum)?|count|durchschnitt|mittelwert|moyenne|promedio|m[eé]dia|gemiddelde|平均)[.:]?$/i;
+
 const KEEP: Fix = {
   when: 'To read them as data, and filter them in the query',
   options: { totalRow: 'keep' },
@@ -69,6 +72,15 @@ export async function settleTotals(
     return [...totals, ...notes].map(({ n }) => n);
   }
   await refuseNotes(grid, edges, notes);
+  const belowTotals = edges.filter(
+    ({ n }) => n > (totals.at(-1)?.n ?? Infinity),
+  );
+  if (
+    belowTotals.length <= MAX_FOOTER_ROWS &&
+    STATISTIC.test(belowTotals[0]?.cells[0] ?? '')
+  ) {
+    await refuseFooter(grid, belowTotals, 'a summary');
+  }
   return totals.map(({ n }) => n);
 }
 
@@ -103,22 +115,34 @@ function findNotes(edges: EdgeRow[]): EdgeRow[] {
 
 /** Such a row is data with values missing, unless it reads or stands like a note. */
 async function refuseNotes(
-  { file, lineOf }: Grid,
+  grid: Grid,
   edges: EdgeRow[],
   notes: EdgeRow[],
 ): Promise<void> {
-  if (notes.length === 0 || file.table.skipFooter !== undefined) {
+  if (notes.length === 0) {
     return;
   }
   const [{ n, cells }] = notes;
-  const line = await lineOf(n);
-  const previous = await lineOf(edges[edges.length - notes.length - 1].n);
+  const line = await grid.lineOf(n);
+  const previous = await grid.lineOf(edges[edges.length - notes.length - 1].n);
   if (line > previous + 1 || /^[*©]|^\p{L}[\p{L} ]*:( |$)/u.test(cells[0])) {
+    await refuseFooter(grid, notes, 'a note');
+  }
+}
+
+/** Fails for the last rows of a table, unless its options say where the data ends. */
+async function refuseFooter(
+  { file, lineOf }: Grid,
+  footer: EdgeRow[],
+  kind: string,
+): Promise<void> {
+  const [{ n, cells }] = footer;
+  if (file.table.skipFooter === undefined) {
     throw badFile(
       file,
-      `${lineWord(file.table)} ${line}, ${quoted(cells[0])}, looks like a note below the table`,
+      `${lineWord(file.table)} ${await lineOf(n)}, ${quoted(cells[0])}, looks like ${kind} below the table`,
       [
-        footerFix(file, notes.length),
+        footerFix(file, footer.length),
         { when: 'If it is data', options: { skipFooter: 0 } },
       ],
     );

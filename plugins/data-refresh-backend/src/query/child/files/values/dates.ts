@@ -27,6 +27,8 @@ const DAY_AND_NAME = shape(
 );
 const NAME_AND_DAY = shape(String.raw`(\p{L}{3,12})(\.? )\d\d?(,? )\d{4}`);
 
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)([a-z]*day)?(,? )/i;
+
 const monthNames = once(() => {
   const names = [
     'en',
@@ -61,7 +63,15 @@ export function formsOf(value: string): DateForm[] {
   const joined = (mark: string, ...parts: string[]): string[] => [
     parts.map(part => `%${part}`).join(mark),
   ];
-  let match = YEAR_FIRST.exec(value);
+  let match = WEEKDAY.exec(value);
+  if (match) {
+    const [weekday, isLong, gap] = match;
+    return formsOf(value.slice(weekday.length)).map(form => ({
+      ...form,
+      formats: form.formats.map(each => `${isLong ? '%A' : '%a'}${gap}${each}`),
+    }));
+  }
+  match = YEAR_FIRST.exec(value);
   if (match) {
     return [{ formats: joined(match[1], ...'Ymd') }];
   }
@@ -100,7 +110,7 @@ export function formsOf(value: string): DateForm[] {
 
 /** The order that a `strptime` format declares. */
 export function orderOf(format: string): DateOrder | undefined {
-  const first = /^%-?([dm])/.exec(format)?.[1];
+  const first = /^(?:%[aA],? )?%-?([dm])/.exec(format)?.[1];
   return first
     ? ({ d: 'day-first', m: 'month-first' } as const)[first]
     : undefined;
