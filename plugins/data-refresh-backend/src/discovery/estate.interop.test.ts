@@ -19,7 +19,7 @@ const GOOD = {
   'shop/customers': 'up_to_date',
   'shop/orders': 'up_to_date',
   'shop/paid_sales': 'up_to_date',
-  'shop/raw.sales': 'not_scheduled',
+  'shop/raw_sales': 'not_scheduled',
   'shop/revenue': 'up_to_date',
 };
 const WARNING = /Data Refresh: .* \d{4}-\d\d-\d\d \d\d:\d\d UTC/;
@@ -42,11 +42,10 @@ async function eventually(assert) {
 }
 
 /** As the guest, who is in both teams. */
-async function portal(path, method = 'GET') {
+async function portal(path) {
   const guest = await fetch(`${DATA_REFRESH_URL}/api/auth/guest/refresh`);
   const { token } = (await guest.json()).backstageIdentity;
   const response = await fetch(`${DATA_REFRESH_URL}/api/${path}`, {
-    method,
     headers: { authorization: `Bearer ${token}` },
   });
   if (!response.ok) {
@@ -90,10 +89,6 @@ describe('dbt under Airflow, with Superset on top', () => {
     }
     return texts;
   }
-
-  /** Has the portal ask Airflow now, and not at its next poll. */
-  const askAirflow = () =>
-    portal(`data-refresh/dashboards/resource/etl/${DAG}/check-status`, 'POST');
 
   beforeAll(async () => {
     await warehouse.raw(
@@ -154,8 +149,7 @@ describe('dbt under Airflow, with Superset on top', () => {
     });
     await airflow.setVariable('data_refresh_secret', JSON.parse(output).key);
     await airflow.setVariable('data_refresh_url', DATA_REFRESH_URL);
-    await airflow.pause(DAG, false);
-    expect(await airflow.ended(DAG, 1)).toEqual(['success']);
+    expect(await airflow.run(DAG)).toBe('success');
     await eventually(async () => expect(await verdicts()).toEqual(GOOD));
 
     const entities = await portal('catalog/entities?filter=kind=resource');
@@ -176,8 +170,8 @@ describe('dbt under Airflow, with Superset on top', () => {
       'etl/build_shop': 'job group:default/data',
       'shop/customers': 'table group:default/data shop/paid_sales',
       'shop/orders': 'table group:default/data shop/paid_sales',
-      'shop/paid_sales': 'table group:default/data shop/raw.sales',
-      'shop/raw.sales': 'table group:default/data',
+      'shop/paid_sales': 'table group:default/data shop/raw_sales',
+      'shop/raw_sales': 'table group:default/data',
       'shop/revenue': 'table group:default/data shop/orders',
     });
     await eventually(async () => {
@@ -189,7 +183,7 @@ describe('dbt under Airflow, with Superset on top', () => {
         'etl/build_shop',
         'shop/orders',
         'shop/paid_sales',
-        'shop/raw.sales',
+        'shop/raw_sales',
       ]);
     });
     await eventually(async () =>
@@ -204,7 +198,6 @@ describe('dbt under Airflow, with Superset on top', () => {
     await markRead();
     writeFileSync(MODEL, readFileSync(MODEL, 'utf8').replace('total', 'totl'));
     expect(await airflow.run(DAG)).toBe('failed');
-    await askAirflow();
     await eventually(async () =>
       expect(await verdicts()).toEqual({
         ...GOOD,
@@ -249,7 +242,6 @@ describe('dbt under Airflow, with Superset on top', () => {
     await markRead();
     writeFileSync(MODEL, readFileSync(MODEL, 'utf8').replace('totl', 'total'));
     expect(await airflow.run(DAG)).toBe('success');
-    await askAirflow();
     await eventually(async () => expect(await verdicts()).toEqual(GOOD));
     await eventually(async () =>
       expect(await shown()).toEqual({

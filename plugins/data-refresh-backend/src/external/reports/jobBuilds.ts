@@ -1,6 +1,7 @@
 import { findJobsOfDags, saveTaskBuild } from '../../catalog/tables/builds';
 import { inTransaction } from '../../platform/database/transaction';
 import type { SourceContext } from '../../refresh/SourceContext';
+import { askNow } from '../../verdict/status/askNow';
 import { changeOutside, settleAll } from './applyReports';
 
 /** The results that an Airflow task has posted to a project. */
@@ -45,11 +46,13 @@ export async function noteJobOfBuild(
   };
   await inTransaction(db, tx => saveTaskBuild(tx, build, ids));
 
-  // The tool may have reported the task's failure first.
   const job = (await findJobsOfDags(db)).get(dag);
   if (job) {
-    await changeOutside(context, job.id, locked =>
-      settleAll(locked, locked.get(job.id).failures > 0 ? [job.id] : []),
-    );
+    await changeOutside(context, job.id, async locked => {
+      // The job is running, which an idle poll would take 15 minutes to see.
+      askNow(locked, job.id);
+      // The tool may have reported the task's failure first.
+      await settleAll(locked, locked.get(job.id).failures > 0 ? [job.id] : []);
+    });
   }
 }
