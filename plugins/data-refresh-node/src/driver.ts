@@ -5,5 +5,6 @@
  * @packageDocumentation
  */
 
+export { standardDialect } from './Dialect';
 export type * from './QueryDriver';
 export * from './SourceError';

@@ -13,6 +13,7 @@ import throttle from 'lodash/throttle';
 import type { DatasetFile, Progress } from '../engine/Engine';
 import type { RefreshJob } from '../engine/protocol';
 import { loadDriver, needsDuckDb } from './loadDriver';
+import { measureFile } from './measureFile';
 import { receiveCsv, type Reception } from './receiveCsv';
 import type { Rows } from './Rows';
 import { rowsToCsv } from './rowsToCsv';
@@ -56,7 +57,14 @@ export async function runRefresh(
     const sample = job.sampleRows
       ? await sampleRows(duckdb, file, job.sampleRows)
       : undefined;
-    return { ...file, sample };
+    // Data that cannot be measured is still good data, and its monitors say so.
+    const measurement =
+      job.measure &&
+      (await measureFile(duckdb, file, job.measure.today).catch(() => {
+        signal.throwIfAborted();
+        return undefined;
+      }));
+    return { ...file, sample, measurement };
   }
 
   async function readAll<Result extends QueryResult>(

@@ -151,6 +151,7 @@ export class ChildProcessEngine implements Engine {
         timeoutMs,
         mayKeepConnection: source.maxParallel === undefined,
         sampleRows: request.sampleRows,
+        measure: request.measure,
         directory,
         limits: this.limits,
       },

@@ -7,6 +7,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import type { DatasetQuery } from 'backstage-plugin-data-refresh-node';
 import type { QueryCost } from 'backstage-plugin-data-refresh-node/driver';
+import type { Measurement } from '../measure/Measurement';
 import type { QueriedSource } from '../sources/Source';
 
 export type Progress =
@@ -26,6 +27,8 @@ export interface RefreshRequest {
   timeoutMs: number;
   /** How many of each dataset's rows to return as well. */
   sampleRows?: number;
+  /** Measures each dataset too. `today` is counted from 1970, in the source's zone. */
+  measure?: { today: number };
   /** Someone is waiting, so the job skips the queue of refreshes. */
   interactive?: boolean;
   signal: AbortSignal;
@@ -43,6 +46,8 @@ export interface DatasetFile {
   fingerprint: string;
   /** The first `sampleRows` rows as JSON, with long values cut short. */
   sample?: Record<string, unknown>[];
+  /** Absent if it was not asked for, or could not be taken. */
+  measurement?: Measurement;
 }
 
 export interface RefreshFailure {

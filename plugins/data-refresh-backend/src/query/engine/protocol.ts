@@ -27,6 +27,7 @@ export interface RefreshJob {
   timeoutMs: number;
   mayKeepConnection: boolean;
   sampleRows?: number;
+  measure?: { today: number };
   directory: string;
   limits: Limits;
 }

@@ -1,5 +1,6 @@
 import type { CheckRule, Column } from 'backstage-plugin-data-refresh-common';
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
+import { kindOf } from '../../query/measure/planMeasures';
 import type { LocalDataset } from '../../query/sources/tables/sourceOver';
 import type { Evidence, Finding, HeldBaselines } from './CheckRecord';
 
@@ -64,14 +65,12 @@ export class Unjudgeable extends Error {
   }
 }
 
-export function isNumeric({ type }: Column): boolean {
-  return /^(smallint|integer|bigint|hugeint|bignum|decimal|float|double)$/.test(
-    type,
-  );
+export function isNumeric(column: Column): boolean {
+  return kindOf(column) === 'number';
 }
 
-export function isTemporal({ type }: Column): boolean {
-  return /^(date|timestamp|timestamp_ns|timestamptz)$/.test(type);
+export function isTemporal(column: Column): boolean {
+  return kindOf(column) === 'date';
 }
 
 /** Evidence that a check has worked out, as opposed to offending rows that it read. */

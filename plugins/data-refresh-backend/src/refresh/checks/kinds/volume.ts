@@ -1,6 +1,7 @@
 import { range } from 'lodash';
 import { DateTime } from 'luxon';
-import { DAY, toIso } from '../../../platform/time';
+import { DAY } from '../../../platform/time';
+import { dateOf } from '../../../query/measure/measureSql';
 import type { Finding, HeldBaselines } from '../CheckRecord';
 import {
   evidenceOf,
@@ -24,10 +25,6 @@ const NO_HISTORY: Finding = {
 
 function dayOf(date: unknown): number {
   return Date.parse(String(date)) / DAY;
-}
-
-function dateOf(day: number): string {
-  return toIso(day * DAY).slice(0, 10);
 }
 
 async function countDays(

@@ -1,0 +1,63 @@
+import { DuckDBTypeId, type DuckDBConnection } from '@duckdb/node-api';
+import { standardDialect } from 'backstage-plugin-data-refresh-node/driver';
+import type { DatasetFile } from '../engine/Engine';
+import type { Measurement } from '../measure/Measurement';
+import {
+  DAYS_KEPT,
+  measureSql,
+  MOST_CATEGORIES,
+  MOST_VALUES,
+  toMeasurement,
+} from '../measure/measureSql';
+import { kindOf, planMeasures } from '../measure/planMeasures';
+import { openStored } from './openParquet';
+
+/** The first rows are enough to rule out most columns as categories. */
+const PROBED_ROWS = 2_000;
+const LONGEST_VALUE = 100;
+
+/** Measures a dataset that has just been stored, for its monitors. */
+export async function measureFile(
+  duckdb: DuckDBConnection,
+  file: Pick<DatasetFile, 'path' | 'columns'>,
+  today: number,
+): Promise<Measurement> {
+  const { from, columns } = await openStored(duckdb, file);
+  const cells = new Map(columns.map(({ name, cell }) => [name, cell]));
+  const identifier = (name: string): string => cells.get(name)!;
+  const plan = planMeasures(
+    columns.map(column =>
+      // Times that Parquet cannot hold are stored as text, which has no days.
+      kindOf(column) === 'date' &&
+      column.cellType.typeId === DuckDBTypeId.VARCHAR
+        ? { ...column, type: 'unreadable' }
+        : column,
+    ),
+  );
+
+  if (plan.categories.length > 0) {
+    const probes = plan.categories
+      .map(identifier)
+      .map(
+        cell =>
+          `count(DISTINCT hash(${cell})) <= ${MOST_VALUES + 1} AND max(length(${cell}::VARCHAR)) <= ${LONGEST_VALUE}`,
+      );
+    const [isFew] = (
+      await duckdb.runAndReadAll(
+        `SELECT ${probes.join()} FROM (FROM ${from} LIMIT ${PROBED_ROWS})`,
+      )
+    ).getRows();
+    plan.categories = plan.categories
+      .filter((_, index) => isFew[index])
+      .slice(0, MOST_CATEGORIES);
+  }
+
+  const reader = await duckdb.runAndReadAll(
+    measureSql(
+      plan,
+      { ...standardDialect, identifier },
+      { from: `from ${from}`, since: today - DAYS_KEPT, today },
+    ),
+  );
+  return toMeasurement(plan, reader.getRowObjects());
+}

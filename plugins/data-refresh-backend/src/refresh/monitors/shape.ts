@@ -1,0 +1,171 @@
+import { difference, intersection } from 'lodash';
+import { DAY } from '../../platform/time';
+import { nullsKey, ROWS, type Values } from '../../query/measure/Measurement';
+import { kindOf } from '../../query/measure/planMeasures';
+import {
+  findingOf,
+  type Deviation,
+  type Memory,
+  type MonitorFinding,
+  type Observation,
+} from './Learned';
+import { formatAmount, formatRows } from './sentences';
+
+/** With fewer rows or values, having none or having no repeat can be chance. */
+const ENOUGH = 10;
+/** So many rows do not all go at once, even if there once were few. */
+const MANY = 100;
+/** A month and its end have been seen by then, so it is no backlog that clears. */
+const HOLD_AFTER = 35 * DAY;
+
+/** The key of a deviation that is about no column. No column has an empty name. */
+export const NO_ROWS = '';
+
+/** What a monitor found, and what it remembers from now on. */
+export interface Judged<T> {
+  finding?: MonitorFinding;
+  memory: T;
+}
+
+export function rowsOf({ rows, measurement }: Observation): number | undefined {
+  return rows ?? measurement?.total[ROWS];
+}
+
+function failure(key: string, sentence: string): Deviation {
+  return { state: 'failed', key, sentence };
+}
+
+/** Fails when a column is gone, or is of another kind. */
+export function judgeColumns(
+  before: Memory['columns'],
+  seen: Observation,
+): Judged<Memory['columns']> {
+  const { reading, measurement } = seen;
+  const was = new Map(
+    before?.known.map(({ name, kind }) => [
+      name,
+      before.reading === reading ? kind : undefined,
+    ]),
+  );
+  const present = new Map(
+    seen.columns.map(column => {
+      // A file's column with no values is read as text, whatever it was.
+      const isBlank =
+        rowsOf(seen) === 0 || measurement?.total[nullsKey(column.name)] === 1;
+      return [column.name, isBlank ? was.get(column.name) : kindOf(column)];
+    }),
+  );
+  const deviations = [...was].flatMap(([name, kind]) => {
+    if (!present.has(name)) {
+      return failure(name, `Column ${name} is gone.`);
+    }
+    return kind && kind !== present.get(name)
+      ? failure(
+          name,
+          `Column ${name} is ${present.get(name)}, and was ${kind}.`,
+        )
+      : [];
+  });
+  deviations.forEach(({ key }) => present.set(key, was.get(key)));
+
+  const hasFailed = deviations.length > 0;
+  return {
+    finding: {
+      ...findingOf(deviations, !!before),
+      holds: hasFailed && !before?.edited,
+    },
+    memory: {
+      reading,
+      known: [...present].map(([name, kind]) => ({ name, kind })),
+      edited: (hasFailed && before?.edited) || undefined,
+    },
+  };
+}
+
+function filledColumns({ columns }: Observation, total: Values): string[] {
+  return columns.flatMap(({ name }) => {
+    const share = total[nullsKey(name)];
+    return share === 0 || (1 - share) * total[ROWS] >= ENOUGH ? name : [];
+  });
+}
+
+/** Fails when there are no rows, or a column has no values, and there always were. */
+export function judgeEmptied(
+  before: Memory['emptied'],
+  seen: Observation,
+): Judged<Memory['emptied']> {
+  const rows = rowsOf(seen);
+  if (rows === undefined || seen.recentOnly) {
+    return { memory: before };
+  }
+  const { now, mayBeEmpty, measurement } = seen;
+  const found = (deviations: Deviation[]): MonitorFinding => ({
+    ...findingOf(deviations, !!before),
+    holds: deviations.length > 0 && now - before!.since >= HOLD_AFTER,
+  });
+  if (
+    rows === 0 &&
+    before &&
+    !before.clears &&
+    !mayBeEmpty &&
+    (before.fewest >= ENOUGH || before.last >= MANY)
+  ) {
+    const sentence = `0 rows, and ${formatAmount(before.last)} before.`;
+    return { finding: found([failure(NO_ROWS, sentence)]), memory: before };
+  }
+
+  const total = rows > 0 ? measurement?.total : undefined;
+  const blank = (before?.filled ?? []).filter(
+    name => total?.[nullsKey(name)] === 1,
+  );
+  // A few rows can all lack a value by chance, unless there never were more.
+  const emptied = rows >= Math.min(ENOUGH, before?.last ?? 0) ? blank : [];
+  const filled = total && filledColumns(seen, total);
+  return {
+    finding: found(
+      emptied.map(name =>
+        failure(name, `Column ${name} is NULL in all of ${formatRows(rows)}.`),
+      ),
+    ),
+    memory: {
+      since: before?.since ?? now,
+      fewest: Math.min(before?.fewest ?? rows, rows),
+      last: rows,
+      clears: before?.clears || (rows === 0 && !mayBeEmpty && !!before?.last),
+      filled: filled
+        ? [...intersection(before?.filled ?? filled, filled), ...emptied]
+        : before?.filled,
+    },
+  };
+}
+
+/** Fails when the first column that was always unique has a value twice. Any other may have been so by chance. */
+export function judgeKeys(
+  before: Memory['keys'],
+  { measurement, recentOnly }: Observation,
+): Judged<Memory['keys']> {
+  const { repeats = [], total } = measurement ?? {};
+  if (repeats.length === 0 || recentOnly || total![ROWS] === 0) {
+    return { memory: before };
+  }
+  const unique = repeats.flatMap(each => (each.count === 0 ? each.column : []));
+  if (!before) {
+    const memory = total![ROWS] >= ENOUGH ? unique : undefined;
+    return { finding: findingOf([], false), memory };
+  }
+  const [key, ...others] = before;
+  const repeated = repeats.filter(
+    ({ column, count }) => column === key && count > 0,
+  );
+  return {
+    finding: findingOf(
+      repeated.map(({ count }) =>
+        failure(key, `${key}: ${formatRows(count)} repeated, usually none.`),
+      ),
+    ),
+    memory:
+      repeated.length > 0
+        ? before
+        : difference(before, difference(others, unique)),
+  };
+}
