@@ -54,10 +54,12 @@ export class DbtProject {
       `model.shop.m${Math.min(layer * width + (n % width), models - 1)}`;
     this.models = range(models).map(n => {
       const above = Math.floor(n / width) - 1;
+      // Much of a real project rests on one model.
+      const other = above === 0 && n % 10 === 1 ? 0 : n * 7 + 1;
       return node(
         'model',
         `m${n}`,
-        above < 0 ? [] : [inLayer(above, n), inLayer(above, n * 7 + 1)],
+        above < 0 ? [] : [inLayer(above, n), inLayer(above, other)],
       );
     });
     this.tests = this.models.flatMap(({ id, name }) =>
