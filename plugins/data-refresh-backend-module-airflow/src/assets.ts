@@ -44,7 +44,7 @@ function tableOf(uri: string): TableName | undefined {
     const { protocol, hostname, port, pathname } = new URL(uri);
     const form = URI_FORMS.get(protocol);
     const parts = pathname.split('/').filter(Boolean).map(decodeURIComponent);
-    if (parts.length !== form?.parts) {
+    if (!hostname || parts.length !== form?.parts) {
       return undefined;
     }
     const [name, schema, database] = parts.reverse();

@@ -64,6 +64,7 @@ describe.each([2, 3] as const)('what Airflow %d has', version => {
       },
     ],
     ['postgres://db/orders', undefined],
+    ['postgres:///shop/raw/orders', undefined],
     ['postgres://db/a/b/100%', undefined],
     ['s3://lake/shop/raw/orders', undefined],
     ['shop.raw.orders', undefined],
@@ -71,6 +72,7 @@ describe.each([2, 3] as const)('what Airflow %d has', version => {
     tool.mock.addAsset(uri, { writers: [add('a')], readers: [add('b')] });
     expect((await find('a'))?.writesTables).toEqual(table && [table]);
     expect((await find('b'))?.readsTables).toEqual(table && [table]);
+    expect((await find('b'))?.reads).toEqual(table ? undefined : ['a']);
   });
 
   it('says so when it may not read assets', async () => {

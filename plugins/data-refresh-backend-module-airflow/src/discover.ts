@@ -54,10 +54,14 @@ function link(items: Map<string, Item>, asset: Asset): void {
     (writer.writesTables ??= []).push(table!);
   }
   for (const reader of listed(readers).filter(({ id }) => !writers.has(id))) {
-    const upstreams = listed(writers).map(({ id }) => id);
-    reader.reads = [...new Set([...(reader.reads ?? []), ...upstreams])].sort();
     if (table) {
+      // The portal joins these by the table, and knows which of them dbt builds.
       (reader.readsTables ??= []).push(table);
+    } else {
+      const upstreams = listed(writers).map(({ id }) => id);
+      reader.reads = [
+        ...new Set([...(reader.reads ?? []), ...upstreams]),
+      ].sort();
     }
   }
 }

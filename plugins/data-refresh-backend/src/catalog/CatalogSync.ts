@@ -9,7 +9,7 @@ import {
 } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import { followsUpstream } from 'backstage-plugin-data-refresh-common';
-import { partition, remove, union } from 'lodash';
+import { isEqual, partition, remove, union } from 'lodash';
 import { inBatches } from '../platform/database/inBatches';
 import {
   findDashboards,
@@ -22,6 +22,7 @@ import { DASHBOARD_FILTER, REF_FIELDS } from './catalogQuery';
 import {
   createDeclarationReader,
   dependsOn,
+  TRAITS,
   type Declaration,
 } from './declaration';
 import type { GetEntities } from './intermediates';
@@ -49,9 +50,12 @@ const FIELDS = [
   'spec',
 ];
 
+/** A declaration is stored again when one of these differs. */
+const COMPARED = ['hash', ...TRAITS] as const;
+
 type Stored = Pick<
   DashboardRecord,
-  'id' | 'entityRef' | 'project' | 'itemId' | 'hash'
+  'id' | 'entityRef' | (typeof COMPARED)[number]
 >;
 
 /** What one pass over the catalog has gathered. */
@@ -112,9 +116,7 @@ export class CatalogSync {
       { setAside: false },
       'id',
       'entityRef',
-      'project',
-      'itemId',
-      'hash',
+      ...COMPARED,
     );
     const rows = stored.filter(({ hash }) => hash !== '');
     const reading: Reading = {
@@ -221,8 +223,10 @@ export class CatalogSync {
     declarations: Declaration[],
     { listed }: Reading,
   ): Promise<void> {
-    const changed = declarations.filter(
-      ({ record }) => listed.get(record.entityRef)?.hash !== record.hash,
+    const changed = declarations.filter(({ record }) =>
+      COMPARED.some(
+        key => !isEqual(listed.get(record.entityRef)?.[key], record[key]),
+      ),
     );
     const saved = await inBatches(
       this.context,

@@ -14,7 +14,7 @@ import {
   type Definition,
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
-import { isEqual, memoize, pick, union } from 'lodash';
+import { memoize, union } from 'lodash';
 import { hashOf } from '../platform/hashOf';
 import type { DeclaredRecord } from '../verdict/dashboards/DashboardRecord';
 import type { CatalogContext } from './CatalogContext';
@@ -30,15 +30,15 @@ export interface Declaration {
   definition?: Definition;
 }
 
-/** The traits of a written dashboard with no tags. Stored hashes leave them out. */
-const PLAIN = {
-  type: 'dashboard',
-  tags: [],
-  project: null,
-  itemId: null,
-  projectOwner: null,
-  claimed: false,
-};
+/** The fields that a declaration's hash leaves out, since a change of them alone is no news. */
+export const TRAITS = [
+  'type',
+  'tags',
+  'project',
+  'itemId',
+  'projectOwner',
+  'claimed',
+] as const;
 
 export function ownerOf({ relations }: Entity): string | undefined {
   return relations?.find(each => each.type === RELATION_OWNED_BY)?.targetRef;
@@ -131,11 +131,10 @@ export function createDeclarationReader(
       timeout: keys.timeout ? durationToMillis(keys.timeout) : null,
     };
     const traits = {
-      ...PLAIN,
-      ...(item && {
-        ...pick(item, 'project', 'itemId', 'projectOwner'),
-        claimed: !!claimed,
-      }),
+      project: item?.project ?? null,
+      itemId: item?.itemId ?? null,
+      projectOwner: item?.projectOwner ?? null,
+      claimed: !!claimed,
       type:
         ITEM_TYPES.find(type => type === (claimed ?? entity).spec?.type) ??
         'dashboard',
@@ -145,12 +144,7 @@ export function createDeclarationReader(
       record: {
         ...record,
         ...traits,
-        hash: hashOf([
-          record,
-          keys,
-          sourcesOpenTo(location),
-          ...(isEqual(traits, PLAIN) ? [] : [traits]),
-        ]),
+        hash: hashOf([record, keys, sourcesOpenTo(location)]),
       },
       state: keys.state ?? 'active',
       definition,

@@ -17,17 +17,19 @@ export function overridableOf({
 
 /**
  * A change to the same key in the catalog ends an override, and so does a move
- * to another file. A change of owner ends the override of who is told.
+ * to another file. A change of owner, or of its project's, ends the override of who is told.
  */
 export function survivingOverrides(
   before: DashboardRecord,
-  { location, owner, overridable }: DeclaredRecord,
+  { location, owner, projectOwner, overridable }: DeclaredRecord,
 ): Overrides {
+  const hasSameOwners =
+    owner === before.owner && projectOwner === before.projectOwner;
   return pickBy(
     before.overrides,
     (override, key) =>
       location === before.location &&
-      (key !== 'alertsTo' || owner === before.owner) &&
+      (key !== 'alertsTo' || hasSameOwners) &&
       (!overridable ||
         isEqual(override?.catalog, overridable[key as keyof Overridable])),
   );

@@ -64,9 +64,11 @@ export function problemsWithConfig(
   };
 
   if (ownSource !== undefined) {
-    // A project's config names its source, and so allows it.
+    // A project's config names its source, and so allows watching it, but not starting its runs.
     if (!discovered || !sources.has(ownSource)) {
       requireSource('source', ownSource);
+    } else if (definition.trigger) {
+      requireSource('trigger', ownSource);
     }
     checks.forEach((check, index) =>
       sourcesOfCheck(check, ownSource)

@@ -49,6 +49,7 @@ interface Links {
   missing: Map<string, MissingDependency[]>;
   unknown: Map<string, UnknownReads | null>;
   builds: Builds;
+  joined: Listing['joined'];
 }
 
 /** What is known of the dashboards that the catalog lists, by ref. */
@@ -155,6 +156,7 @@ export async function readLinks(
     missing: new Map(),
     unknown: new Map(),
     builds: await findBuilds(db, job => joined.has(job)),
+    joined,
   };
   for (const [ref, reached] of nearestDependencies(dashboards, others)) {
     const among = (
@@ -244,7 +246,7 @@ function withJobs(upstreams: Upstreams, { jobOf }: Builds): Upstreams {
 /** Stores the links that have changed. */
 export async function saveLinks(
   context: Context,
-  { missing, unknown, builds, ...links }: Links,
+  { missing, unknown, builds, joined, ...links }: Links,
 ): Promise<void> {
   const { db } = context;
   const upstreams = withJobs(links.upstreams, builds);
@@ -283,7 +285,10 @@ export async function saveLinks(
         dashboardId,
         upstreamId: ids.get(upstream)!,
         cyclic: cycles.get(upstream) === cycles.get(ref),
-        runs: !!builds.projectsOf.get(upstream)?.includes(row.project!),
+        runs: !!(
+          builds.projectsOf.get(upstream)?.includes(row.project!) ||
+          joined.get(ref)?.runners?.includes(upstream)
+        ),
       }));
     if (
       !isEqual(

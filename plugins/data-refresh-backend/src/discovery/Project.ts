@@ -85,10 +85,14 @@ function problemWithSource(
     return type === DBT ? undefined : expected;
   }
   const source = sources.get(name);
+  if (sources.mistakes.has(name)) {
+    // dbt's results need no warehouse, and would be lost if they were refused.
+    return type === DBT
+      ? undefined
+      : `The config of source ${quote(name)} has a mistake.`;
+  }
   if (!source) {
-    return sources.mistakes.has(name)
-      ? `The config of source ${quote(name)} has a mistake.`
-      : unknownName('source', name, [...sources.keys()]);
+    return unknownName('source', name, [...sources.keys()]);
   }
   const fits =
     type === DBT

@@ -3,6 +3,8 @@ import { ToolError } from 'backstage-plugin-data-refresh-node';
 import { range } from 'lodash';
 import { z } from 'zod';
 import { LOCATION } from '../__testUtils__/entities';
+import { FakeDbt } from '../__testUtils__/FakeDbt';
+import { ARTIFACTS } from '../__testUtils__/postArtifacts';
 import { item, list } from '../__testUtils__/projects';
 import { ALLOWED, describePortal, FILES } from '../__testUtils__/TestPortal';
 
@@ -274,6 +276,113 @@ describePortal('discovery', createPortal => {
     portal.entities.delete('mine');
     await replica.discover();
     expect((await get('shop/orders')).verdict).toBe('up_to_date');
+  });
+
+  it('lets a key that was made under a claim work only while that claim stands', async () => {
+    const { portal, replica, api, claim } = await setUp();
+    const makeKey = async (user, ref) =>
+      (await api.as(user).ok('post', `${path(ref)}/keys`, { purpose: 'ping' }))
+        .key;
+    const keys = [await makeKey('finance', 'shop/orders')];
+    const statuses = async () => {
+      await replica.discover();
+      const replies = keys.map(key => api.send('post', `/ping/${key}`));
+      return (await Promise.all(replies)).map(reply => reply.status);
+    };
+    claim('mine', {}, { owner: 'sales' });
+    await replica.discover();
+    keys.push(await makeKey('sales', 'default/mine'));
+    expect(await statuses()).toEqual([200, 200]);
+
+    portal.entities.delete('mine');
+    expect(await statuses()).toEqual([200, 401]);
+    claim('mine', {}, { location: LOCATION.replace('a.yaml', 'b.yaml') });
+    expect(await statuses()).toEqual([200, 401]);
+    // The catalog had only lost the file for a while.
+    claim('mine', {}, { owner: 'sales' });
+    expect(await statuses()).toEqual([200, 200]);
+  });
+
+  it('does not call an entity unmonitored when its claim begins or ends', async () => {
+    const { portal, replica, claim } = await setUp(CHAIN, {
+      schedule: { every: '1d' },
+    });
+    const toldAfter = async () => {
+      portal.inbox.length = 0;
+      await replica.discover();
+      await replica.live('30m', '10m');
+      return portal.inbox.map(({ title }) => title);
+    };
+    portal.declare('mine', { source: 'push', datasets: undefined });
+    await toldAfter();
+    claim('mine');
+    expect(await toldAfter()).toEqual([]);
+
+    await list(portal, 'shop', [CHAIN[1]]);
+    expect(await toldAfter()).toEqual(['mine: the definition is invalid']);
+    await list(portal, 'shop', CHAIN);
+    expect(await toldAfter()).toEqual(['mine: its claim has changed']);
+  });
+
+  it("ends an override of who is told with the project's owner who made it", async () => {
+    const { api, portal, report, start } = await setUp(
+      [item('orders', { owners: ['growth'] })],
+      { owners: { growth: 'growth' } },
+    );
+    await api.as('finance').ok('patch', `${path('shop/orders')}/settings`, {
+      alerts: { to: ['finance'] },
+    });
+    const replica = await start({
+      shop: { ...SHOP, owner: 'sales', owners: { growth: 'growth' } },
+    });
+    await replica.discover();
+    await replica.live('2m');
+    await report('shop/orders', 'failed');
+    await replica.live('2m');
+    expect(portal.inbox.filter(each => each.type === 'alert')).toMatchObject([
+      { recipient: 'group:default/growth' },
+    ]);
+  });
+
+  it("takes a dbt project's posts while its warehouse has a mistake, and lists that source", async () => {
+    const { portal, start } = await setUp();
+    portal.declare('board', { source: 'warehouse' });
+    const { api } = await start(
+      { shop: { ...SHOP, source: 'warehouse' } },
+      { sources: { warehouse: { type: 'postgres', allowedLocations: [] } } },
+    );
+    const { manifest } = new FakeDbt(portal, { orders: {} }).run();
+    expect(await api.as('admin').ok('post', ARTIFACTS, manifest)).toMatchObject(
+      { outcome: 'recorded' },
+    );
+
+    const listed = async user =>
+      (await api.as(user).ok('get', '/sources')).items.find(
+        ({ name }) => name === 'warehouse',
+      );
+    expect(await listed('admin')).toMatchObject({
+      type: 'postgres',
+      dashboards: 1,
+      mistake: expect.stringContaining('dataRefresh.sources.warehouse.url'),
+    });
+    expect((await listed('finance')).mistake).not.toContain('url');
+  });
+
+  it('follows the tags and type of an entity without calling that a change', async () => {
+    const { api, portal, replica, get } = await setUp();
+    portal.declare('board');
+    await replica.syncCatalog();
+    portal.declare('board', {}, { metadata: { tags: ['core'] } });
+    portal.entities.get('board').spec.type = 'table';
+    await replica.syncCatalog();
+    expect(await get('default/board')).toMatchObject({
+      tags: ['core'],
+      type: 'table',
+    });
+    const { items } = await api.ok('get', '/activity');
+    expect(items.map(({ text }) => text)).not.toContain(
+      'Changed in the catalog.',
+    );
   });
 
   it('lets claimants swap their items, and one go on as a dashboard of its own', async () => {

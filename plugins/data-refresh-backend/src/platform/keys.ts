@@ -34,6 +34,8 @@ const keysTable = new Table('keys', {
   purpose: column.oneOf<KeyPurpose>(),
   /** The restricted sources that the key's maker could read. */
   trustedWith: column.json<string[]>(),
+  /** If it was made under a claim: it works only while a claim from that file stands. */
+  claimLocation: column.text.orNull,
 });
 
 /** These keys each post to one project. */

@@ -7,7 +7,16 @@ export const sourceSchema = z
   .object({
     name: z.string(),
     type: z.string(),
-    kind: z.enum(REFRESH_KINDS),
+    kind: z
+      .enum(REFRESH_KINDS)
+      .nullable()
+      .describe('Null while it has a mistake'),
+    mistake: z
+      .string()
+      .nullable()
+      .describe(
+        'What is wrong with its config. Only admins are told more than that',
+      ),
     region: z.string().nullable(),
     runner: z
       .string()

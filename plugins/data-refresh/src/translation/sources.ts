@@ -9,6 +9,7 @@ export const sourcesMessages = {
     gateway: 'Through the gateway {{name}}',
     failing: '{{count, number}} failing',
     lastOutcome: 'Last outcome',
+    mistake: 'Invalid config',
     noOutcome: 'No runs yet',
     test: 'Test',
     testLabel: 'Test the connection to {{name}}',

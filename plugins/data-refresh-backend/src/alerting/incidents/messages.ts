@@ -22,6 +22,8 @@ export interface Subject extends Pick<Situation, 'dashboard' | 'status'> {
 
 export const UNMONITORED =
   'It is no longer monitored: the entity or its spec.refresh has left the catalog.';
+export const CLAIM_CHANGED =
+  'The entity has begun or ceased to stand for something discovered, so this alert ends. Its page shows how it stands now.';
 export const REMOVAL_ADVICE =
   'If that is a mistake, check the file and the spelling of spec.refresh. History is kept for 30 days.';
 
@@ -108,6 +110,20 @@ export function removalDraft(subject: Subject, incident: IncidentState): Draft {
     lines: [UNMONITORED, REMOVAL_ADVICE],
     // A removed dashboard has no page and no verdict.
     link: subject.settings.pageUrl,
+  };
+}
+
+export function claimChangeDraft(
+  subject: Subject,
+  incident: IncidentState,
+): Draft {
+  return {
+    key: incident.key,
+    type: 'closed',
+    title: `${subject.dashboard.title}: its claim has changed`,
+    lines: [CLAIM_CHANGED],
+    // The verdict of what it stood for is no longer the entity's.
+    link: about(subject, incident).link,
   };
 }
 

@@ -2,8 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { OWNER } from 'backstage-plugin-data-refresh-common';
 import { findItems } from '../../discovery/records';
 import { goneAt, isGone } from '../../verdict/dashboards/absence';
+import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
 import { expandRoutes } from '../routing/expandRoutes';
-import { removalDraft, UNMONITORED, type Subject } from './messages';
+import {
+  CLAIM_CHANGED,
+  claimChangeDraft,
+  removalDraft,
+  UNMONITORED,
+  type Subject,
+} from './messages';
 import { reviewsTable, type LastReview } from './records';
 import type { Review } from './reviewDashboard';
 import { saveIncident } from './saveIncident';
@@ -63,6 +70,36 @@ async function isRoutine({
   );
 }
 
+/** Whether its entity is still monitored, with another history, because it has begun or ceased to be a claim. */
+async function hasChangedClaim({
+  locked,
+  dashboard,
+}: Review): Promise<boolean> {
+  const { entityRef, setAside, claimed, location, owner } = dashboard;
+  const [holder] = setAside
+    ? await findDashboards(locked.tx, { entityRef, setAside: false })
+    : [];
+  return (
+    !!holder &&
+    (claimed || holder.claimed) &&
+    (holder.location === location || holder.owner === owner)
+  );
+}
+
+async function closeForClaim(
+  { locked, threads, dashboard, incidents }: Review,
+  subject: Subject,
+): Promise<void> {
+  for (const before of incidents.filter(each => each.closedAt === null)) {
+    const incident = await saveIncident(locked, dashboard, before, {
+      ...before,
+      closedAt: locked.now,
+      ending: CLAIM_CHANGED,
+    });
+    await threads.close(incident, claimChangeDraft(subject, incident));
+  }
+}
+
 /** Leaves the incidents of a missing dashboard as they are, until it counts as gone. */
 export async function reviewRemoval(
   review: Review,
@@ -70,12 +107,13 @@ export async function reviewRemoval(
 ): Promise<LastReview> {
   const { locked, dashboard, status, last } = review;
   const { dashboardId } = status;
-  if (!isGone(status, locked.now)) {
+  if (await hasChangedClaim(review)) {
+    await closeForClaim(review, subject);
+  } else if (!isGone(status, locked.now)) {
     const facts = { reviewOnChange: true, reviewAt: goneAt(status) };
     locked.record(dashboardId, { type: 'reviewed', facts });
     return last;
-  }
-  if (
+  } else if (
     !last.removalAnnounced &&
     !dashboard.purged &&
     !(await isRoutine(review))

@@ -157,16 +157,22 @@ export class Access {
         `That is no ${purpose} key, or it has been revoked.`,
       );
     }
-    const { dashboardId: id, trustedWith } = key;
-    const [{ entityRef, setAside }] = await findDashboards(
+    const { dashboardId: id, trustedWith, claimLocation } = key;
+    const [{ entityRef, setAside, location }] = await findDashboards(
       this.context.db,
       { id },
       'entityRef',
       'setAside',
+      'location',
     );
     if (setAside) {
       throw new AuthenticationError(
         `That key was made for an earlier ${entityRef}, and another team has taken the name.`,
+      );
+    }
+    if (claimLocation !== null && claimLocation !== location) {
+      throw new AuthenticationError(
+        'That key was made under a claim that has ended or moved to another file.',
       );
     }
     const ref = `key:${key.hint}`;

@@ -48,7 +48,7 @@ export class KeyOperations {
       caller,
       { actionType: 'create', entityRef, purpose },
       async listed => {
-        const { id: dashboardId, source } = listed.dashboard;
+        const { id: dashboardId, source, claimed, location } = listed.dashboard;
         const origin = originOf(sources, source ?? '');
         if (purpose === 'data') {
           // A key must give nobody more than its maker has.
@@ -74,6 +74,7 @@ export class KeyOperations {
           dashboardId,
           purpose,
           trustedWith,
+          claimLocation: claimed ? location : null,
           createdBy: caller.ref,
           createdAt: clock(),
         });

@@ -47,7 +47,7 @@ export class SourceOperations {
 
   /** Admins see every source, and others those of the dashboards they can see. */
   async list(caller: Caller, query: ScopeQuery): Promise<Page<SourceSummary>> {
-    const { db, sources } = this.context;
+    const { db, sources, settings } = this.context;
     const { scope } = await resolveScope(caller, query.entity);
     const usage = mapValues(
       groupBy(
@@ -67,21 +67,37 @@ export class SourceOperations {
       caller,
       await getRuns(db, map(usage, 'lastRunId')),
     );
-    const all = !query.entity && (await caller.isAdmin());
+    const isAdmin = await caller.isAdmin();
+    const all = isAdmin && !query.entity;
 
-    const items = [...sources.values()]
+    const working = [...sources.values()].map(
+      ({ name, type, kind, region = null, runner = null }) => ({
+        name,
+        type: type.type,
+        kind,
+        region,
+        runner,
+        mistake: null,
+      }),
+    );
+    const mistaken = [...sources.mistakes].map(([name, mistake]) => ({
+      name,
+      type: String(Object(settings.sources[name]).type ?? ''),
+      kind: null,
+      region: null,
+      runner: null,
+      mistake: isAdmin ? mistake : 'Its config has a mistake.',
+    }));
+    const items = [...mistaken, ...working]
       .filter(({ name, kind }) => (all && kind !== 'pushed') || name in usage)
-      .map(({ name, type, kind, region = null, runner = null }) => {
+      .map(source => {
+        const { name } = source;
         const run = runs.find(
           each =>
             each.id === String(usage[name]?.lastRunId) && each.source === name,
         );
         return {
-          name,
-          type: type.type,
-          kind,
-          region,
-          runner,
+          ...source,
           dashboards: usage[name]?.dashboards ?? 0,
           failing: usage[name]?.failing ?? 0,
           lastOutcome: run

@@ -6,6 +6,7 @@ import {
   findDashboards,
   type DashboardRecord,
 } from '../../verdict/dashboards/DashboardRecord';
+import { getStatuses } from '../../verdict/status/findStatuses';
 
 /** How long a task's builds are kept behind its latest. */
 const KEPT_FOR = 35 * DAY;
@@ -128,36 +129,54 @@ export interface Builds {
   projectsOf: Map<string, string[]>;
 }
 
+async function hasRunSince(
+  db: Knex,
+  ids: number[],
+  time: number,
+): Promise<boolean> {
+  const statuses = await getStatuses(db, ids);
+  return [...statuses.values()].some(each => (each.lastSuccessAt ?? 0) > time);
+}
+
 /** `isListed` tells whether a job's project still has it. */
 export async function findBuilds(
   db: Knex,
   isListed: (entityRef: string) => boolean,
 ): Promise<Builds> {
-  const posted: Pick<TaskBuild, 'dag' | 'project'>[] = await taskBuildsTable
-    .where(db)
-    .distinct('dag', 'project');
+  const posted: { dag: string; project: string; at: string | number }[] =
+    await taskBuildsTable
+      .where(db)
+      .groupBy('dag', 'project')
+      .select('dag', 'project')
+      .max({ at: 'posted_at' });
   const builds: Builds = { jobOf: new Map(), projectsOf: new Map() };
   if (posted.length === 0) {
     return builds;
   }
   const jobs = await findJobsOfDags(db);
-  const dags = new Map(
-    (await builtByTable.find(db)).map(row => [row.dashboardId, row.dag]),
-  );
-  for (const { id, entityRef } of await findDashboards(
-    db,
-    { id: [...dags.keys()], setAside: false },
-    'id',
-    'entityRef',
-  )) {
-    const job = jobs.get(dags.get(id)!);
-    if (job && isListed(job.entityRef)) {
-      builds.jobOf.set(entityRef, job.entityRef);
-    }
-  }
+  const built = Map.groupBy(await builtByTable.find(db), row => row.dag);
+  const statuses = await getStatuses(db, map([...jobs.values()], 'id'));
   for (const [dag, all] of Map.groupBy(posted, each => each.dag)) {
-    if (jobs.has(dag)) {
-      builds.projectsOf.set(jobs.get(dag)!.entityRef, map(all, 'project'));
+    const job = jobs.get(dag);
+    if (!job) {
+      continue;
+    }
+    builds.projectsOf.set(job.entityRef, map(all, 'project'));
+    const ids = map(built.get(dag), 'dashboardId');
+    const postedAt = Math.max(...all.map(({ at }) => Number(at)));
+    // It is switched off, and something else builds its models now.
+    const isReplaced =
+      statuses.get(job.id)?.watch?.toolSwitchedOff &&
+      (await hasRunSince(db, ids, postedAt));
+    if (isListed(job.entityRef) && !isReplaced) {
+      const models = await findDashboards(
+        db,
+        { id: ids, setAside: false },
+        'entityRef',
+      );
+      models.forEach(({ entityRef }) =>
+        builds.jobOf.set(entityRef, job.entityRef),
+      );
     }
   }
   return builds;

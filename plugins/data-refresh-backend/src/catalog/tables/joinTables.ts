@@ -2,7 +2,7 @@ import type {
   DiscoveredItem,
   TableName,
 } from 'backstage-plugin-data-refresh-node';
-import { compact, uniq } from 'lodash';
+import { compact, difference, union, uniq } from 'lodash';
 import type { Sources } from '../../query/sources/Source';
 import type { UnknownReads } from '../../verdict/status/Status';
 import { Servers } from './Servers';
@@ -13,15 +13,18 @@ export interface TableUse extends Pick<
   DiscoveredItem,
   'table' | 'readsTables' | 'writesTables' | 'queries' | 'unknownReads'
 > {
+  type?: DiscoveredItem['type'];
   owner?: string | null;
   /** Nobody vouches for its `writesTables`, so they count only for readers with the same owner. */
   isSelfReported?: boolean;
-  /** It has left the catalog, so it counts only until something else writes the table. */
-  hasLeft?: boolean;
+  /** It has left the catalog or has never been switched on, so it counts only until something else writes the table. */
+  isRetired?: boolean;
 }
 
 export interface Joined extends UnknownReads {
   upstreams: string[];
+  /** Those of a job's upstreams that give it only tables which models build. */
+  runners?: string[];
 }
 
 /** Finds the schemas of names that a query on a source leaves unqualified. Null means that there is no such table. */
@@ -103,7 +106,8 @@ async function qualify(
 
 /**
  * Joins things by the tables that they name. A reader depends on what builds or
- * describes the table, and on the jobs that write it only if there is neither.
+ * describes the table, and on the jobs that write it if there is neither. A job
+ * depends on those jobs anyway, since they may be what starts it.
  */
 export async function joinTables(
   sources: Sources,
@@ -146,7 +150,7 @@ export async function joinTables(
       const { isSelfReported, owner } = uses.get(writer)!;
       return !isSelfReported || (!!owner && owner === reader.owner);
     });
-    const present = believed.filter(writer => !uses.get(writer)!.hasLeft);
+    const present = believed.filter(writer => !uses.get(writer)!.isRetired);
     return present.length > 0 ? present : believed;
   };
   const join = (id: string, use: TableUse): Joined => {
@@ -154,6 +158,7 @@ export async function joinTables(
     const written = new Set(keysOf(use.writesTables));
     const own = servers.keyOf(use.table ?? { name: '' });
     const joined: Joined = { upstreams: [], tables: [], untold: uniq(untold) };
+    const runners: string[] = [];
     for (const table of tables) {
       const key = (!needsSchema(servers, table) && servers.keyOf(table)) || '';
       if (written.has(key)) {
@@ -166,13 +171,21 @@ export async function joinTables(
       const upstreams =
         standingFor.length > 0 ? standingFor : writersFor(key, use);
       joined.upstreams.push(...upstreams);
+      if (use.type === 'job') {
+        (builders.has(key) ? runners : joined.upstreams).push(
+          ...writersFor(key, use).filter(job => !uses.get(job)!.isSelfReported),
+        );
+      }
       if (upstreams.length === 0 && table.name !== use.table?.name) {
         joined.tables.push(compact([table.schema, table.name]).join('.'));
       }
     }
     return {
       ...joined,
-      upstreams: uniq(joined.upstreams),
+      upstreams: union(joined.upstreams, runners),
+      ...(runners.length > 0 && {
+        runners: difference(runners, joined.upstreams),
+      }),
       tables: uniq(joined.tables).sort(),
     };
   };

@@ -3,7 +3,11 @@ import { mockCredentials } from '@backstage/backend-test-utils';
 import { sql } from '../../__testUtils__/entities';
 import { describeWithPostgres } from '../../__testUtils__/postgres';
 import { item, list } from '../../__testUtils__/projects';
-import { ALLOWED, describePortal } from '../../__testUtils__/TestPortal';
+import {
+  ALLOWED,
+  describePortal,
+  eventually,
+} from '../../__testUtils__/TestPortal';
 import { postgresWarehouse } from '../../__testUtils__/warehouses';
 import { DAY } from '../../platform/time';
 
@@ -127,6 +131,21 @@ describePortal('lineage', createPortal => {
       body: { schedule: { every: '1h' } },
     });
     expect(refused.body.error.message).toContain('takes no schedule');
+  });
+
+  it('takes no trouble from a retired job for a table that another writes', async () => {
+    const writer = (name, switchedOff) =>
+      item(name, { type: 'job', writesTables: [table('raw')], switchedOff });
+    const { get, report } = await setUp(createPortal, [
+      live('board', ['raw']),
+      writer('old', true),
+      { ...writer('new', false), schedule: { every: '1d' } },
+    ]);
+    await report('failed', 'bi/old');
+    await report('succeeded', 'bi/new');
+    expect((await get('bi/board')).verdict).toBe('up_to_date');
+    await report('failed', 'bi/new');
+    expect((await get('bi/board')).verdict).toBe('upstream_problem');
   });
 
   it('is not green over a model that the filters leave out', async () => {
@@ -393,13 +412,10 @@ describeWithPostgres('the lineage of declared SQL', () => {
     'on a real search path',
     createPortal => {
       it('joins the tables that are watched, and needs none to be', async () => {
-        const { build, get, portal, report, syncCatalog, work } = await setUp(
-          createPortal,
-          [],
-          {
+        const { build, gate, get, portal, report, syncCatalog, work } =
+          await setUp(createPortal, [], {
             config: { sources: { warehouse: source } },
-          },
-        );
+          });
         const daily = text => ({
           source: 'warehouse',
           schedule: { every: '1d' },
@@ -416,6 +432,13 @@ describeWithPostgres('the lineage of declared SQL', () => {
         await build();
         await work();
         await report('failed', 'shop/order');
+        // The source hangs when it is asked again, which costs no time and no link.
+        gate.hold();
+        portal.pass('10m');
+        await syncCatalog();
+        await eventually(() => gate.held.length > 0);
+        await syncCatalog();
+        expect(gate.held).toHaveLength(1);
         expect([
           await get('default/joined'),
           await get('default/apart'),

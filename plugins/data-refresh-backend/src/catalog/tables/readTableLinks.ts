@@ -1,8 +1,12 @@
 import type { Dataset } from 'backstage-plugin-data-refresh-common';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
-import { compact } from 'lodash';
+import { compact, map, pull, uniq } from 'lodash';
 import type { SourceContext } from '../../refresh/SourceContext';
-import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
+import {
+  findDashboards,
+  itemKeyOf,
+  type ItemKey,
+} from '../../verdict/dashboards/DashboardRecord';
 import { joinTables, type FindSchemas, type Joined } from './joinTables';
 import { findReportedTables } from './reportedTables';
 import { Servers } from './Servers';
@@ -11,7 +15,11 @@ import { Servers } from './Servers';
 export interface TableFacts {
   /** What the projects have listed, with no `entityHash` for what is left out. */
   findItems(): Promise<
-    { project: string; item: DiscoveredItem; entityHash: string | null }[]
+    (ItemKey & {
+      item: DiscoveredItem;
+      entityHash: string | null;
+      neverOn: boolean;
+    })[]
   >;
   findSchemas: FindSchemas;
 }
@@ -29,15 +37,12 @@ export async function readTableLinks(
   { findItems, findSchemas }: TableFacts,
   declared: ReadonlyMap<string, Queries>,
 ): Promise<Map<string, Joined>> {
-  const keyOf = (project: string | null, itemId: string | null): string =>
-    `${project} ${itemId}`;
   const items = new Map(
-    (await findItems()).map(each => [keyOf(each.project, each.item.id), each]),
+    (await findItems()).map(each => [itemKeyOf(each), each]),
   );
-  const projects = [...new Set([...items.values()].map(each => each.project))];
   const rows = await findDashboards(
     db,
-    { project: projects, setAside: false },
+    { project: uniq(map([...items.values()], 'project')), setAside: false },
     'entityRef',
     'project',
     'itemId',
@@ -45,23 +50,20 @@ export async function readTableLinks(
   );
   const watched = new Map(
     rows
-      .map(row => [keyOf(row.project, row.itemId), row] as const)
+      .map(row => [itemKeyOf(row), row] as const)
       .filter(([key]) => items.get(key)?.entityHash),
   );
 
   const uses = await findReportedTables(db, clock());
-  const leftOut = new Map<string, string[]>();
-  for (const [key, { project, item }] of items) {
-    const row = watched.get(key);
-    if (row) {
-      uses.set(row.entityRef, { ...item, owner: row.projectOwner });
-      leftOut.set(
-        row.entityRef,
-        (item.reads ?? [])
-          .filter(id => !watched.has(keyOf(project, id)))
-          .map(id => items.get(keyOf(project, id))?.item.name ?? id),
-      );
-    }
+  /** The keys of the items that each one's own tool says that it reads. */
+  const reads = new Map<string, string[]>();
+  for (const [key, { entityRef, projectOwner: owner }] of watched) {
+    const { project, item, neverOn } = items.get(key)!;
+    uses.set(entityRef, { ...item, owner, isRetired: neverOn });
+    reads.set(
+      entityRef,
+      (item.reads ?? []).map(itemId => itemKeyOf({ project, itemId })),
+    );
   }
 
   // Parsing is spared where no table is known.
@@ -81,6 +83,16 @@ export async function readTableLinks(
   }
 
   const joined = await joinTables(sources, uses, findSchemas);
-  leftOut.forEach((names, ref) => joined.get(ref)!.tables.push(...names));
+  for (const [ref, keys] of reads) {
+    const own = joined.get(ref)!;
+    for (const key of keys) {
+      const upstream = watched.get(key);
+      if (upstream) {
+        pull(own.runners ?? [], upstream.entityRef);
+      } else {
+        own.tables.push(items.get(key)?.item.name ?? key);
+      }
+    }
+  }
   return joined;
 }

@@ -113,7 +113,7 @@ export async function findReportedTables(
         writesTables: of('writes'),
         owner: dashboard.owner,
         isSelfReported: true,
-        hasLeft: status.removedAt !== null,
+        isRetired: status.removedAt !== null,
       });
     }
   }

@@ -23,7 +23,12 @@ async function findReads(
   const byKey = new Map(rows.map(row => [itemKeyOf(row), row]));
   const joined = await joinTables(
     sources,
-    new Map([...byKey].map(([key, row]) => [key, row.item])),
+    new Map(
+      [...byKey].map(([key, row]) => [
+        key,
+        { ...row.item, isRetired: row.neverOn },
+      ]),
+    ),
   );
   return ({ project, itemId, item }) =>
     [

@@ -3,6 +3,7 @@ import { compact, map } from 'lodash';
 import { joinTables, type TableUse } from '../../catalog/tables/joinTables';
 import { findReportedTables } from '../../catalog/tables/reportedTables';
 import type { Assessed, BoardView } from '../../verdict/board/BoardView';
+import { itemKeyOf } from '../../verdict/dashboards/DashboardRecord';
 import type { DiscoveryContext } from '../Project';
 import { findItems } from '../records';
 
@@ -45,13 +46,12 @@ export async function findAffected(
     db,
     { project: [...new Set(compact(map(involved, 'project')))] },
     'project',
+    'itemId',
     'item',
   );
-  const items = new Map(
-    rows.map(({ project, item }) => [`${project} ${item.id}`, item]),
-  );
+  const items = new Map(rows.map(row => [itemKeyOf(row), row.item]));
   const itemOf = ({ dashboard }: Assessed): DiscoveredItem | undefined =>
-    items.get(`${dashboard.project} ${dashboard.itemId}`);
+    items.get(itemKeyOf(dashboard));
   const parts = affected.flatMap(each => itemOf(each)?.parts ?? []);
 
   // Among the causes alone, a part has an upstream only if it is affected.

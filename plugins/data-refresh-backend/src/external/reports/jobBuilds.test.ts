@@ -20,29 +20,54 @@ const CAUSED = {
   board: 'upstream_problem',
 };
 
+const tableUri = name => `postgres://127.0.0.1:1/dw/prod/${name}`;
+
 describePortal('dbt run by an Airflow task', createPortal => {
   let airflow;
   afterEach(() => airflow.close());
 
-  async function start({ jobOwner = 'data' } = {}) {
+  async function start({ jobOwner = 'data', readers = {} } = {}) {
     const portal = await createPortal();
     airflow = await new AirflowMock(3).start();
     airflow.now = () => portal.now;
     airflow.addTarget('nightly', DAG);
     airflow.setSchedule(DAG, '08:00');
+    for (const [dag, uris] of Object.entries<string[]>(readers)) {
+      airflow.addTarget(dag, { dag });
+      airflow.setSchedule({ dag }, { timetable_summary: 'Asset' });
+      for (const uri of uris) {
+        airflow.addAsset(uri, { writers: [DAG], readers: [{ dag }] });
+      }
+    }
     portal.toolTypes.push(airflowToolType);
     const replica = await portal.start({
       admins: ['admin'],
       sources: {
         airflow: {
           type: 'airflow',
-          allowedLocations: ALLOWED,
+          allowedLocations: [],
           ...airflow.settings,
+        },
+        warehouse: {
+          type: 'postgres',
+          url: 'postgres://reader@127.0.0.1:1/dw',
+          allowedLocations: [],
         },
       },
       projects: {
-        shop: { type: 'dbt', owner: 'data', schedule: { times: '08:00' } },
-        etl: { type: 'airflow', source: 'airflow', owner: jobOwner },
+        shop: {
+          type: 'dbt',
+          source: 'warehouse',
+          owner: 'data',
+          schedule: { times: '08:00' },
+          allowedLocations: ALLOWED,
+        },
+        etl: {
+          type: 'airflow',
+          source: 'airflow',
+          owner: jobOwner,
+          allowedLocations: ALLOWED,
+        },
       },
     });
     const api = replica.api.as('admin');
@@ -52,6 +77,7 @@ describePortal('dbt run by an Airflow task', createPortal => {
       portal,
       replica,
       api,
+      dbt,
       poster: api.with(`Bearer ${key}`),
       async post(run, outcomes) {
         const { results, manifest } = dbt.run(outcomes);
@@ -77,6 +103,10 @@ describePortal('dbt run by an Airflow task', createPortal => {
           Object.keys(tasks).length > 0 ? 'failed' : 'succeeded',
           { streams },
         );
+        portal.pass('1m');
+        if (run.status === 'succeeded') {
+          Object.keys(readers).forEach(dag => airflow.addRun({ dag }));
+        }
         await replica.live('20m', '10m');
       },
       /** One run of the DAG, and then the rest of its day. */
@@ -134,6 +164,71 @@ describePortal('dbt run by an Airflow task', createPortal => {
     expect(told()).toEqual([
       'orders: the refresh is failing',
       'orders: recovered',
+    ]);
+  });
+
+  it('spares a job that reads only what was built well, though the failed job announces it', async () => {
+    const { day, troubles } = await start({
+      readers: {
+        mail: [tableUri('customers')],
+        bill: [tableUri('orders')],
+        train: [tableUri('customers'), 'all-built'],
+      },
+    });
+    await day(BROKEN);
+    await day(BROKEN);
+    await day(BROKEN);
+    expect(await troubles()).toEqual({
+      ...CAUSED,
+      revenue: 'stale',
+      bill: 'upstream_problem',
+      train: 'upstream_problem',
+    });
+    await day({}, { export: 'failed' });
+    expect((await troubles()).mail).toBe('upstream_problem');
+  });
+
+  it('lets go of a DAG that is switched off once something else builds its models', async () => {
+    const { dbt, portal, poster, replica, troubles } = await start();
+    airflow.switchOff(DAG);
+    await replica.live('2h', '30m');
+    await replica.discover();
+    expect((await troubles()).customers).toBe('upstream_problem');
+
+    portal.pass('1m');
+    await poster.ok('post', ARTIFACTS, dbt.run().results);
+    await replica.discover();
+    expect(await troubles()).toEqual({ nightly: 'failing' });
+  });
+
+  it('keeps failures through a claim, which starts no runs of a source that its file may not use', async () => {
+    const { api, day, portal, replica, troubles } = await start();
+    await day(BROKEN, { load: 'failed' });
+    const before = await troubles();
+    const claim = (name, claims, rest = {}) =>
+      portal.declare(name, {
+        source: undefined,
+        datasets: undefined,
+        claims,
+        ...rest,
+      });
+    claim('orders', 'shop/orders');
+    claim('nightly', 'etl/nightly');
+    await replica.discover();
+    expect(await troubles()).toEqual(before);
+
+    claim('nightly', 'etl/nightly', {
+      schedule: { every: '1h' },
+      trigger: true,
+    });
+    await replica.discover();
+    expect(
+      (await api.ok('get', '/dashboards/resource/default/nightly')).problems,
+    ).toMatchObject([
+      {
+        path: 'spec.refresh.trigger',
+        message: expect.stringContaining('allowedLocations of source'),
+      },
     ]);
   });
 

@@ -92,7 +92,6 @@ describePortal(
         producer: { owners: ['data'], tags: ['core'], writesTables: [orders] },
         consumer: {
           owners: [],
-          reads: ['producer'],
           readsTables: [orders],
           switchedOff: true,
         },

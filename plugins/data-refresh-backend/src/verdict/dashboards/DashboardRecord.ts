@@ -77,7 +77,7 @@ export const dashboardsTable = new Table('dashboards', {
   /** The catalog's values for what owners can override. Null while invalid. */
   overridable: json<Overridable>().orNull,
   overrides: json<Overrides>().orNull,
-  /** The hash of the whole declaration. Empty while the dashboard is not in the catalog. */
+  /** The hash of the declaration. Empty while the dashboard is not in the catalog. */
   hash: text,
   /** Another team has taken the ref, so nothing of this dashboard is shown. */
   setAside: flag,

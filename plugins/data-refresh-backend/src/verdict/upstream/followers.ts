@@ -52,10 +52,10 @@ export async function updateFollowers(
 ): Promise<void> {
   const { tx, get } = locked;
   const followers = ids.filter(id => followsUpstream(get(id).schedule));
-  const dependencies = await dependenciesTable.find(tx, {
-    dashboardId: followers,
-    runs: false,
-  });
+  // A model does not wait for the job that builds it, but another job may.
+  const dependencies = (
+    await dependenciesTable.find(tx, { dashboardId: followers })
+  ).filter(link => !link.runs || get(link.dashboardId).kind === 'watched');
   const statuses = await getStatuses(tx, map(dependencies, 'upstreamId'));
   refreshedIds.forEach(id => statuses.set(id, get(id)));
   const { upstreams } = new DependencyGraph(dependencies);

@@ -6,7 +6,7 @@ export interface Dependency {
   upstreamId: number;
   /** The two lie on a cycle. */
   cyclic: boolean;
-  /** The upstream is the job that runs the dependant's build. */
+  /** The upstream is the job that runs the dependant's build, or the builds of all that it gives the dependant. */
   runs?: boolean;
 }
 

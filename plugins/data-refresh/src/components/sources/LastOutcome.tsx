@@ -9,7 +9,7 @@ import { Note } from '../common/layout/Note';
 import { RUN_LOOKS } from '../common/status/looks';
 import { StatusPill } from '../common/status/StatusPill';
 
-/** How the latest run on a source ended, and whose it was. */
+/** How the latest run on a source ended, and whose it was, or why it can have none. */
 export function LastOutcome({
   source,
 }: {
@@ -17,6 +17,14 @@ export function LastOutcome({
 }): JSX.Element {
   const t = useTranslate();
   const { linkTo } = useView();
+  if (source.mistake) {
+    return (
+      <Flex direction="column" align="start" gap="1">
+        <StatusPill look={RUN_LOOKS.failed} label={t('sources.mistake')} />
+        <Note>{source.mistake}</Note>
+      </Flex>
+    );
+  }
   if (!source.lastOutcome) {
     return <Text color="secondary">{t('sources.noOutcome')}</Text>;
   }

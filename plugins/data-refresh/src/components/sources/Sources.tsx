@@ -92,7 +92,8 @@ export function Sources(props: {
       width: '7rem',
       align: 'end',
       wide: true,
-      cell: ({ name, kind }) => kind !== 'pushed' && <TestButton name={name} />,
+      cell: ({ name, kind, mistake }) =>
+        kind !== 'pushed' && !mistake && <TestButton name={name} />,
     });
   }
   return (

@@ -41,12 +41,12 @@ const plan = {
 
 const pageOf = (...items) => ({ items, pageInfo: {} });
 
-function renderSources(admin) {
+function renderSources(admin, sources = [source]) {
   return renderScreen(<Page />, {
     search: '?tab=sources',
     summary: { admin },
     answers: {
-      listSources: pageOf(source),
+      listSources: pageOf(...sources),
       listRunners: pageOf(runner),
       listPlans: pageOf(plan),
     },
@@ -54,6 +54,13 @@ function renderSources(admin) {
 }
 
 describe('sources', () => {
+  it('shows the mistake in the config of a source, which cannot be tested', async () => {
+    const mistake = 'dataRefresh.sources.warehouse.url: Required';
+    await renderSources(true, [{ ...source, kind: null, mistake }]);
+    expect(screen.getByText(mistake)).toBeVisible();
+    expect(screen.queryByRole('button', { name: /^Test/ })).toBeNull();
+  });
+
   it("shows anyone a source's state, and nothing of an admin's", async () => {
     const { api } = await renderSources(false);
     expect(screen.getByRole('grid')).toHaveTextContent(
