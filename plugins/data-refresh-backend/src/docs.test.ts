@@ -34,7 +34,7 @@ function valueOf(name) {
   if (name === 'SMTP_URL') {
     return 'smtp://mail.example.com';
   }
-  if (/^(SLACK|HOOK)_URL$/.test(name)) {
+  if (/^(SLACK|HOOK|AIRFLOW|SUPERSET)_URL$/.test(name)) {
     return 'https://hooks.example.com/1';
   }
   return name.endsWith('_URL')

@@ -12,6 +12,7 @@ import { keepFault, ToolFault } from '../external/watch/ToolConnection';
 import type { Watchers } from '../external/watch/Watchers';
 import { inTransaction } from '../platform/database/transaction';
 import { MINUTE } from '../platform/time';
+import { BackgroundWork } from './BackgroundWork';
 import { DBT, type DiscoveryContext, type Project } from './Project';
 import { lockProject, projectsTable, type ProjectRecord } from './records';
 import { saveListing } from './saveListing';
@@ -72,29 +73,28 @@ export function isDue(
 
 /** Asks each project's tool for what it has, on the replica that holds the tool's lease. */
 export class ToolListings {
-  private readonly busy = new Map<string, Promise<void>>();
+  private readonly work: BackgroundWork;
 
   constructor(
     private readonly context: DiscoveryContext,
     private readonly watchers: Watchers,
-  ) {}
+  ) {
+    this.work = new BackgroundWork(context.logger);
+  }
 
   /** Starts on whatever is due, without waiting for any tool. */
   wake(): void {
-    const { projects, logger } = this.context;
-    for (const project of projects.valid.values()) {
-      const { name, type } = project;
-      if (type !== DBT && !this.busy.has(name)) {
-        const done = this.listIfDue(project)
-          .catch(error => logger.error(`Could not list project ${name}`, error))
-          .finally(() => this.busy.delete(name));
-        this.busy.set(name, done);
+    for (const project of this.context.projects.valid.values()) {
+      if (project.type !== DBT) {
+        this.work.start(`list project ${project.name}`, () =>
+          this.listIfDue(project),
+        );
       }
     }
   }
 
-  async idle(): Promise<void> {
-    await Promise.all(this.busy.values());
+  idle(): Promise<void> {
+    return this.work.idle();
   }
 
   private async listIfDue(project: Project): Promise<void> {

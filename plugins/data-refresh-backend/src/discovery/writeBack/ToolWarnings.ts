@@ -7,6 +7,7 @@ import { column, Table, type RecordOf } from '../../platform/database/Table';
 import { formatTime } from '../../platform/time';
 import type { Board } from '../../verdict/board/Board';
 import type { Assessed } from '../../verdict/board/BoardView';
+import { BackgroundWork } from '../BackgroundWork';
 import type { DiscoveryContext } from '../Project';
 import { isDue } from '../ToolListings';
 import { findAffected } from './findAffected';
@@ -31,7 +32,7 @@ function warningOf(noticedAt: number, settings: Settings): string {
 
 /** Shows trouble in the tools of the projects with `writeBack`, on the replica that holds each tool's lease. */
 export class ToolWarnings {
-  private readonly busy = new Map<string, Promise<void>>();
+  private readonly work: BackgroundWork;
   /** By source, the verdicts that its warnings were last compared with. */
   private readonly compared = new Map<string, readonly Assessed[]>();
 
@@ -39,25 +40,23 @@ export class ToolWarnings {
     private readonly context: DiscoveryContext,
     private readonly board: Board,
     private readonly watchers: Watchers,
-  ) {}
+  ) {
+    this.work = new BackgroundWork(context.logger);
+  }
 
   /** Starts on whatever is due, without waiting for any tool. */
   wake(): void {
-    const { sources, logger } = this.context;
-    for (const { name, kind } of sources.values()) {
-      if (kind === 'watched' && !this.busy.has(name)) {
-        const done = this.showIfDue(name)
-          .catch(error =>
-            logger.error(`Could not show warnings in source ${name}`, error),
-          )
-          .finally(() => this.busy.delete(name));
-        this.busy.set(name, done);
+    for (const { name, kind } of this.context.sources.values()) {
+      if (kind === 'watched') {
+        this.work.start(`show warnings in source ${name}`, () =>
+          this.showIfDue(name),
+        );
       }
     }
   }
 
-  async idle(): Promise<void> {
-    await Promise.all(this.busy.values());
+  idle(): Promise<void> {
+    return this.work.idle();
   }
 
   private async showIfDue(source: string): Promise<void> {
