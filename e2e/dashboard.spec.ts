@@ -15,7 +15,7 @@ test('a blocked publish shows its evidence, and an owner can publish anyway', as
   ]);
 
   await page.getByRole('tab', { name: 'Data' }).click();
-  await expect(page.getByText('This dashboard has no data yet')).toBeVisible();
+  await expect(page.getByText('It has no data yet')).toBeVisible();
 
   await page.getByRole('button', { name: 'Publish anyway' }).click();
   const confirmation = page.getByRole('dialog');

@@ -55,17 +55,15 @@ test('a lineage of 2,000 nodes shows its cause, and finds any other', async ({
   );
   await openDashboard(page, 'revenue-in-dollars', 'lineage');
   const cause = graph(page).getByRole('link', { name: 'Table 1999' });
-  await page.getByRole('searchbox').focus();
   await cause.waitFor();
   await graph(page).scrollIntoViewIfNeeded();
-  await cause.focus();
   await expect(cause).toBeInViewport();
   await scan(page, 'A large lineage');
 
   await page.getByRole('searchbox').fill('table 1234');
   await expect(
     graph(page).getByRole('link', { name: 'Table 1234' }),
-  ).toBeVisible();
+  ).toBeInViewport();
 });
 
 for (const [colorScheme, danger] of [

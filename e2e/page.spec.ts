@@ -61,7 +61,7 @@ test('values are exact on screen and in a download', async ({ page }) => {
 
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Download' }).click();
-  await page.getByRole('menuitem', { name: 'CSV' }).click();
+  await page.getByRole('menuitem', { name: /^CSV/ }).click();
   expect(await readFile(await (await download).path(), 'utf8')).toContain(
     'loyalty-points,9223372036854775805,12345678901234567.89',
   );

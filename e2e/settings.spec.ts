@@ -47,7 +47,8 @@ test('a badge shows in its preview, and stops working once revoked', async ({
   await expect(badge).not.toHaveJSProperty('naturalWidth', 0);
   const url = (await badge.getAttribute('src'))!;
   await expect(await request.get(url)).toBeOK();
-  await page.getByRole('button', { name: 'Done' }).click();
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Yes, close' }).click();
 
   await page.getByRole('button', { name: 'Revoke' }).click();
   await page.getByRole('dialog').getByText('Revoke', { exact: true }).click();

@@ -113,11 +113,19 @@ function Canvas({ excerpt }: { excerpt: Excerpt }): JSX.Element {
     flow.setCenter(x, y, { zoom: Math.max(flow.getZoom(), LEGIBLE_ZOOM) });
   }
 
+  /** Shows the most that stays legible: everything, the subject with what is sought, or that alone. */
   async function open(): Promise<void> {
-    await flow.fitView(FIT);
-    if (flow.getZoom() < LEGIBLE_ZOOM) {
-      centre(placeOf(excerpt.nodes[0].id));
+    for (const shown of [nodes, [excerpt.nodes[0], { id: excerpt.sought }]]) {
+      await flow.fitView({
+        ...FIT,
+        nodes: shown,
+        maxZoom: shown === nodes ? 1 : LEGIBLE_ZOOM,
+      });
+      if (flow.getZoom() >= LEGIBLE_ZOOM) {
+        return;
+      }
     }
+    centre(placeOf(excerpt.sought));
   }
 
   function followFocus({ target }: FocusEvent): void {
@@ -176,6 +184,7 @@ export function Graph({ excerpt }: { excerpt: Excerpt }): JSX.Element {
   const shape = JSON.stringify([
     excerpt.nodes.map(({ id }) => id),
     excerpt.edges,
+    excerpt.sought,
   ]);
   return (
     <ReactFlowProvider key={shape}>

@@ -18,11 +18,11 @@ export function GraphNode({ data: node }: NodeProps<FlowNode>): JSX.Element {
       data-visibility={node.visibility}
     >
       <Handle type="target" position={Position.Left} isConnectable={false} />
-      <NodeName node={node} />
+      <NodeName node={node} short />
       <Note>
         {describeNode(node, t)}
-        {node.side === 'self' && t('lineage.side.self')}
         {gapsOf(node, t).length > 0 && t('lineage.incomplete')}
+        {node.side === 'self' && t('lineage.side.self')}
         {node.more > 0 && t('lineage.more', { count: node.more })}
       </Note>
       <Flex gap="1">

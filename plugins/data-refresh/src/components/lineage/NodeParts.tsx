@@ -44,7 +44,13 @@ export function gapsOf(
 }
 
 /** A link to the node's own lineage, if it has a page. */
-export function NodeName({ node }: { node: LineageNode }): JSX.Element {
+export function NodeName({
+  node,
+  short,
+}: {
+  node: LineageNode;
+  /** Leaves the namespace to the tooltip. */ short?: boolean;
+}): JSX.Element {
   const t = useTranslate();
   const { linkTo } = useView();
   const name = nameOf(node, t);
@@ -55,7 +61,7 @@ export function NodeName({ node }: { node: LineageNode }): JSX.Element {
       weight="bold"
       standalone
     >
-      {name}
+      {short ? node.title : name}
     </Link>
   ) : (
     <Text color="secondary">{name}</Text>

@@ -35,6 +35,7 @@ describe('the picture of a lineage', () => {
     expect(excerptOf(lineage, 1)).toEqual({
       nodes: lineage.nodes.map(node => ({ ...node, more: 0 })),
       edges: lineage.edges.map(edge => ({ ...edge, direct: true })),
+      sought: 'b',
     });
   });
 
@@ -59,11 +60,12 @@ describe('the picture of a lineage', () => {
             [cause]: { cause: true },
             [dashboard]: { type: 'dashboard' },
           });
-          const { nodes, edges } = excerptOf(lineage, scale);
+          const { nodes, edges, sought } = excerptOf(lineage, scale);
           const ids = nodes.map(({ id }) => id);
           const real = new Set(lineage.edges.map(({ from, to }) => from + to));
 
           expect(ids).toEqual(expect.arrayContaining(['n0', cause, dashboard]));
+          expect(sought).toBe(cause);
           expect(ids.length).toBeLessThanOrEqual(30 * scale);
           expect(joinedTo('n0', edges)).toEqual(new Set(ids));
           expect(

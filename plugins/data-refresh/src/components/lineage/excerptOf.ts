@@ -13,6 +13,8 @@ export interface Excerpt {
   nodes: (LineageNode & { more: number })[];
   /** An edge that is not `direct` stands for steps that were left out. */
   edges: { from: string; to: string; direct: boolean }[];
+  /** The node that the reader is looking for: the first found, the nearest cause, or else the subject. */
+  sought: string;
 }
 
 type Edge = Lineage['edges'][number];
@@ -144,5 +146,6 @@ export function excerptOf(
   return {
     nodes: nodes.map(node => ({ ...node, more: more.get(node.id) ?? 0 })),
     edges,
+    sought: (found?.[0] ?? nodes.find(({ cause }) => cause) ?? nodes[0]).id,
   };
 }

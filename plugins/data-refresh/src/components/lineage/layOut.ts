@@ -1,7 +1,7 @@
 import dagre from '@dagrejs/dagre';
 import type { Excerpt } from './excerptOf';
 
-export const NODE_SIZE = { width: 208, height: 76 };
+export const NODE_SIZE = { width: 236, height: 76 };
 
 export interface Point {
   x: number;

@@ -28,7 +28,7 @@ export function StageTrack({ run }: { run: Run }): JSX.Element | null {
       orientation={isNarrow ? 'vertical' : 'horizontal'}
       alternativeLabel={!isNarrow}
       {...(isNarrow && { connector: <span /> })}
-      style={ON_THE_PANEL}
+      style={{ ...ON_THE_PANEL, textAlign: isNarrow ? 'start' : 'center' }}
     >
       {steps.map(({ stage, state, startedAt, finishedAt }) => {
         const isCurrent = state === 'current';
