@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { durationToMillis, OWNER } from 'backstage-plugin-data-refresh-common';
 import { groupBy, map, max, unionBy } from 'lodash';
 import { DAY, earliest, earliestAfter } from '../../platform/time';
+import { trustedOwnerOf } from '../../verdict/dashboards/DashboardRecord';
 import {
   ageDeadline,
   isMuted,
@@ -116,7 +117,9 @@ async function reviewConcern(
   );
   // Rows go only where the definition itself sends them.
   const named =
-    concern.to?.map(route => (route === OWNER ? dashboard.owner : route)) ?? [];
+    concern.to?.map(route =>
+      route === OWNER ? trustedOwnerOf(dashboard) : route,
+    ) ?? [];
   const affected =
     result.alerts.length + result.reminders.length > 0
       ? await review.findAffected()

@@ -1,7 +1,10 @@
 import { EVERYONE, type Abilities } from 'backstage-plugin-data-refresh-common';
 import type { Origin } from '../../query/sources/Source';
 import type { SourceContext } from '../../refresh/SourceContext';
-import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import {
+  trustedOwnerOf,
+  type DashboardRecord,
+} from '../../verdict/dashboards/DashboardRecord';
 
 /** What a caller may do with one dashboard. */
 export interface Grant extends Omit<Abilities, 'readData'> {
@@ -29,10 +32,8 @@ export function grantOfRoles(
     [EVERYONE, ...ownershipRefs].some(ref => refs.includes(ref));
 
   const admin = isAmong(settings.admins);
-  const { owner, operators, readers, projectOwner, claimed } = dashboard;
-  // Anyone who can edit a model or a DAG can name its owner, who therefore only operates.
-  const isWritten = projectOwner === null || claimed;
-  const manage = admin || isAmong([projectOwner, isWritten ? owner : null]);
+  const { owner, operators, readers, projectOwner } = dashboard;
+  const manage = admin || isAmong([projectOwner, trustedOwnerOf(dashboard)]);
   const run = manage || isAmong([owner, ...operators]);
   const reader = manage || isAmong([...operators, ...readers]);
   return {

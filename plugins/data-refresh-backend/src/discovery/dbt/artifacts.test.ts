@@ -181,6 +181,16 @@ describePortal("a dbt project's artifacts", createPortal => {
     },
   );
 
+  it('end the failure of a model that is made ephemeral, and not as a recovery', async () => {
+    const { build, dbt, portal, troubles, told } = await setUp();
+    await build({ orders: 'error' });
+    dbt.nodes.orders.config = { materialized: 'ephemeral' };
+    portal.pass('1m');
+    await build();
+    expect(await troubles()).toEqual({});
+    expect(told()).toEqual(['alert', 'closed']);
+  });
+
   it('follow a model that moves, and all of them once `schemas` says so', async () => {
     const { build, troubles, dbt, post, portal } = await setUp();
     dbt.nodes.orders.schema = 'finance';

@@ -154,6 +154,9 @@ function judgeNode(
     ...tests.map(testName),
     ...(hasFreshnessRule ? [freshnessName(id)] : []),
   ];
+  // A model that has since been made ephemeral has no build left that could succeed.
+  const isBuildGone =
+    failed && isLive && !node.relation && failed.finishedAt < node.parsedAt;
   const reports: Report[] = [
     ...runs.map(run => ({ run, at: run.finishedAt })),
     ...standing.map(({ check, at }) => ({
@@ -165,10 +168,19 @@ function judgeNode(
     delivery: {
       reports: [
         ...reports,
-        { listings: [{ group: GROUP, at: listedAt, kept }] },
+        {
+          listings: [{ group: GROUP, at: listedAt, kept }],
+          ended: isBuildGone
+            ? [{ type: 'part', id: name, at: failed.finishedAt }]
+            : undefined,
+        },
       ],
       build: {
-        soundSince: Math.max(dataAt ?? 0, checkFailedAt),
+        soundSince: Math.max(
+          dataAt ?? 0,
+          checkFailedAt,
+          isBuildGone ? node.parsedAt : 0,
+        ),
         rewiredAt: node.parsedAt,
         readBadRows,
         holdsNoData: !!isLive || id.startsWith('source.'),

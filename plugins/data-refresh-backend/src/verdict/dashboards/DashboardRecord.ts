@@ -110,6 +110,15 @@ export function itemKeyOf({ project, itemId }: ItemKey): string {
   return `${project} ${itemId}`;
 }
 
+/** The owner, unless a tool has named it. Anyone who can edit a model or a DAG can do that, so it gives no right to read. */
+export function trustedOwnerOf({
+  owner,
+  projectOwner,
+  claimed,
+}: Pick<DashboardRecord, 'owner' | 'projectOwner' | 'claimed'>): string | null {
+  return projectOwner === null || claimed ? owner : projectOwner;
+}
+
 export async function getDashboards(
   db: Knex,
   ids: number[],
