@@ -6,5 +6,9 @@
  */
 
 export { standardDialect } from './Dialect';
+export * from './connectionFailure';
+export * from './epochToIso';
+export * from './limitTo';
+export * from './metadataRequest';
 export type * from './QueryDriver';
 export * from './SourceError';

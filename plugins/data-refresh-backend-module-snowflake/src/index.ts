@@ -1,0 +1,8 @@
+/**
+ * Lets the Data Refresh plugin query and check tables in Snowflake.
+ *
+ * @packageDocumentation
+ */
+
+export { dataRefreshModuleSnowflake as default } from './module';
+export { snowflakeSourceType } from './snowflakeSourceType';
