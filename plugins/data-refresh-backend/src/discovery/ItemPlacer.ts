@@ -1,5 +1,5 @@
 import { RELATION_OWNED_BY, type Entity } from '@backstage/catalog-model';
-import { chunk, isEqual, map } from 'lodash';
+import { chunk, isEqual } from 'lodash';
 import type { Placement, Placer } from '../catalog/Placement';
 import { BATCH_SIZE } from '../platform/database/inBatches';
 import { setMark } from '../platform/database/marks';
@@ -27,8 +27,8 @@ import {
 
 type Item = Omit<ItemRecord, 'item' | 'itemHash' | 'neverOn'>;
 
-/** These items of a project have come back from the catalog, new or changed. */
-export type OnDeclared = (project: string, itemIds: string[]) => Promise<void>;
+/** Some items of a project have come back from the catalog, new or changed. */
+export type OnDeclared = (project: string) => Promise<void>;
 
 /**
  * Matches the entities of one pass over the catalog to what has been discovered.
@@ -177,7 +177,7 @@ export class ItemPlacer implements Placer {
       .map(([item]) => item);
     for (const [project, items] of Map.groupBy(arrived, item => item.project)) {
       try {
-        await this.onDeclared(project, map(items, 'itemId'));
+        await this.onDeclared(project);
         await this.update(items, item => ({
           declaredHash: this.declared.get(item),
         }));

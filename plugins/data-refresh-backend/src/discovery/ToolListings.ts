@@ -20,8 +20,14 @@ import { saveListing } from './saveListing';
 const RETRY_AFTER = MINUTE;
 
 const texts = z.array(z.string()).optional();
+const place = z.object({
+  connection: z
+    .object({ kind: z.string().optional(), host: z.string().optional() })
+    .optional(),
+});
+const table = place.extend({ name: z.string() });
 
-/** What entities are made from. All projects are made together, so one module's slip must not get that far. */
+/** What entities and their links are made from. All projects are made together, so one module's slip must not get that far. */
 const listingSchema = z.object({
   complete: z.boolean(),
   items: z.array(
@@ -34,6 +40,10 @@ const listingSchema = z.object({
       tags: texts,
       owners: texts,
       reads: texts,
+      table: table.optional(),
+      readsTables: z.array(table).optional(),
+      writesTables: z.array(table).optional(),
+      queries: z.array(place.extend({ sql: z.string() })).optional(),
       links: z
         .array(z.object({ url: z.string(), title: z.string().optional() }))
         .optional(),

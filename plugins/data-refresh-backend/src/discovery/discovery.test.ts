@@ -580,6 +580,11 @@ describePortal('discovery', createPortal => {
     ).toContain('It said no.');
 
     expect(await statesAfter('1m', job(null, false))).toEqual(first);
+    for (const slip of [{ readsTables: [null] }, { queries: 'select 1' }]) {
+      expect(await statesAfter('1m', { ...job('a', true), ...slip })).toEqual(
+        first,
+      );
+    }
 
     const active = { a: 'active', b: 'active' };
     expect(await statesAfter('1m', job('a', false), job('b', true))).toEqual(
