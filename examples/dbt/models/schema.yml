@@ -38,3 +38,10 @@ exposures:
     depends_on:
       - ref('bean_costs')
       - ref('cupping_scores')
+  - name: roast_log
+    label: Roast log
+    description: Every roast, read live through a view.
+    type: dashboard
+    owner: { name: operations }
+    depends_on:
+      - ref('roasted_lots')

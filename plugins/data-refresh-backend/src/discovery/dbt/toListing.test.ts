@@ -34,6 +34,7 @@ describe('the listing of a manifest', () => {
       bean_costs: 'reported',
       cupping_scores: 'reported',
       roastery_review: 'live',
+      roast_log: 'live',
     });
     expect(items.bean_costs).toMatchObject({
       owners: ['finance'],
