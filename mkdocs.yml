@@ -8,6 +8,7 @@ nav:
   - Declare a dashboard: declare.md
   - Read a verdict: verdicts.md
   - Checks: checks.md
+  - Monitors: monitors.md
   - Check recipes: check-recipes.md
   - Refreshes that run elsewhere:
       - Overview: outside.md

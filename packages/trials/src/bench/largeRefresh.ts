@@ -22,9 +22,13 @@ const ROUNDS = 5;
 const QUERY = 'select * from sales';
 
 /** Seconds from asking for a run until it was published. */
-export async function refresh(portal: Portal, rows: number): Promise<number> {
+export async function refresh(
+  portal: Portal,
+  rows: number,
+  index = 0,
+): Promise<number> {
   const start = Date.now();
-  const path = `/dashboards/resource/default/${nameOf(0)}/runs`;
+  const path = `/dashboards/resource/default/${nameOf(index)}/runs`;
   const { id } = await portal.call<Run>('POST', path);
   const run = await waitFor(
     'the refresh',
@@ -121,6 +125,41 @@ async function* refreshes(
   }
   yield await watch(name, again());
   return memory;
+}
+
+/** Refreshes one table with monitors and without, in turns. */
+export async function* monitorCost(rows: number): AsyncIterable<Figure> {
+  await using source = await Database.create('source');
+  await createSales(source, 'sales', rows);
+  // Monitors tell only recent days apart.
+  await source.query(
+    "update sales set sold_at = now() - id * interval '30 seconds'",
+  );
+  await source.query('vacuum full sales');
+  await using company = await Company.found(
+    source,
+    ['on', 'off'].map((monitors, index) =>
+      dashboard(index, {
+        source: 'warehouse',
+        datasets: [{ name: 'main', sql: QUERY }],
+        monitors,
+      }),
+    ),
+  );
+  await using portal = await company.startPortal();
+  const times: number[][] = [[], []];
+  for (let round = 0; round < 2 * (ROUNDS + 2); round++) {
+    await source.query('update sales set amount = amount + 1 where id = 0');
+    times[round % 2].push(await refresh(portal, rows, round % 2));
+  }
+  yield {
+    name: `${rows / 1e6}M rows, with monitors`,
+    unit: 's',
+    value: percentile(times[0], 50),
+    beside: 'monitors: off',
+    baseline: percentile(times[1], 50),
+    target: 1.15,
+  };
 }
 
 export async function* largeRefresh(rows: number): AsyncIterable<Figure> {

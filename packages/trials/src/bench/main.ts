@@ -1,5 +1,5 @@
 // `yarn bench [--scale 0.1] [name ...]`: runs each benchmark beside its peer or floor.
-// `yarn bench --series <folder>`: scores the monitors' bands on daily counts.
+// `yarn bench --series <folder>`: scores the monitors' bands on daily counts, and simulates a month.
 import { availableParallelism, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -7,7 +7,7 @@ import { dataViewer } from './dataViewer';
 import { dbtBuild } from './dbtBuild';
 import { formatFigure, isMissed, type Figure } from './Figure';
 import { emptyHerd, queriedHerd } from './herd';
-import { largeRefresh } from './largeRefresh';
+import { largeRefresh, monitorCost } from './largeRefresh';
 import { reads } from './reads';
 import { scoreSeries } from './series/scoreSeries';
 
@@ -15,6 +15,7 @@ const BENCHMARKS: Record<string, (scale: number) => AsyncIterable<Figure>> = {
   empty: scale => emptyHerd(10_000 * scale),
   small: scale => queriedHerd(10_000 * scale),
   large: scale => largeRefresh(1_000_000 * scale),
+  monitors: scale => monitorCost(1_000_000 * scale),
   reads: scale => reads(10_000 * scale),
   dbt: dbtBuild,
   viewer: scale => dataViewer(1_000_000 * scale),

@@ -44,7 +44,15 @@ export class TestClient {
 
   runNow = (name, body?) => this.ok('post', `${pathOf(name)}/runs`, body);
 
-  checks = async name => (await this.ok('get', `${pathOf(name)}/checks`)).items;
+  private listChecks = async (name, automatic) =>
+    (await this.ok('get', `${pathOf(name)}/checks`)).items.filter(
+      check => check.automatic === automatic,
+    );
+
+  /** Those that someone wrote, or that another tool reports. */
+  checks = name => this.listChecks(name, false);
+
+  monitors = name => this.listChecks(name, true);
 
   incidents = async name =>
     (await this.ok('get', `${pathOf(name)}/incidents`)).items;

@@ -53,6 +53,14 @@ function onServer(type, client, serverUrl, types) {
         await tx('order').delete();
         await tx.batchInsert('order', rows);
       }),
+    /** Resolves to a function that brings the column back. */
+    async dropColumn(column) {
+      await db.schema.alterTable('order', table => table.dropColumn(column));
+      return () =>
+        db.schema.alterTable('order', table =>
+          table.specificType(column, types[COLUMNS[column]] ?? COLUMNS[column]),
+        );
+    },
   };
 }
 
@@ -67,30 +75,39 @@ export const mysqlWarehouse = () =>
     decimal: 'decimal(20, 2)',
   });
 
-export function filesWarehouse() {
+export function filesWarehouse(types = COLUMNS) {
   const path = createMockDirectory().resolve('order.csv');
   const cell = (row, name) =>
     row[name] && name === 'instant' ? `${row[name]}Z` : row[name];
+  let loaded = [];
+  const write = names =>
+    writeSettled(
+      path,
+      [names, ...loaded.map(row => names.map(name => cell(row, name)))].join(
+        '\n',
+      ),
+    );
   return {
     source: {
       type: 'files',
-      tables: { order: { path, types: COLUMNS, skip: 0 } },
+      tables: { order: { path, types, skip: 0 } },
       allowedLocations: ALLOWED,
     },
-    load: async rows =>
-      writeSettled(
-        path,
-        [NAMES, ...rows.map(row => NAMES.map(name => cell(row, name)))].join(
-          '\n',
-        ),
-      ),
+    async load(rows) {
+      loaded = rows;
+      write(NAMES);
+    },
+    async dropColumn(column) {
+      write(NAMES.filter(name => name !== column));
+      return async () => write(NAMES);
+    },
   };
 }
 
 /** Runs a suite once for each SQL dialect. */
-export function describeEachWarehouse(suite) {
+export function describeEachWarehouse(suite, fileTypes?) {
   describe('in DuckDB', () => {
-    suite(filesWarehouse(), '"order"');
+    suite(filesWarehouse(fileTypes), '"order"');
   });
   describeWithPostgres('in PostgreSQL', () =>
     suite(postgresWarehouse(), '"order"'),

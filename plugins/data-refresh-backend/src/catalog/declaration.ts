@@ -144,6 +144,7 @@ export function createDeclarationReader(
       record: {
         ...record,
         ...traits,
+        monitors: keys.monitors ?? null,
         hash: hashOf([record, keys, sourcesOpenTo(location)]),
       },
       state: keys.state ?? 'active',

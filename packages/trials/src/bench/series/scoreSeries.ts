@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { mean, meanBy, range } from 'lodash';
 import { RULES, type DailyCount } from './rules';
+import { simulateMonth } from './simulateMonth';
 
 const DAYS_TO_LEARN = 98;
+const DASHBOARDS = 100;
+const MOST_ALERTS = 8;
 const FACTORS = [1, 0, 0.1, 0.5, 0.7, 2, 10];
 
 /** By factor: the most untouched days that may be flagged, and the fewest changed ones, in percent. */
@@ -54,16 +57,29 @@ function row(name: string, cells: string[]): string {
   return name.padEnd(36) + cells.map(cell => cell.padStart(11)).join('');
 }
 
+function reportMonth(series: DailyCount[][]): boolean[] {
+  const alerts = simulateMonth(series, DASHBOARDS);
+  const repeated = alerts.filter(alert => alert.isRepeat).length;
+  console.log(
+    `\nA month of ${DASHBOARDS} healthy dashboards: ${alerts.length} alerts (at most ${MOST_ALERTS}), ${repeated} of them repeated after This is normal`,
+  );
+  alerts.forEach(({ dashboard, sentence }) =>
+    console.log(`  ${dashboard}: ${sentence}`),
+  );
+  return [alerts.length <= MOST_ALERTS, repeated === 0];
+}
+
 /** Prints how each rule does on a folder of `day,count` files, and resolves to whether each target is met. */
 export async function scoreSeries(folder: string): Promise<boolean[]> {
   const files = readdirSync(folder).filter(name => name.endsWith('.csv'));
   if (files.length === 0) {
     throw new Error(`${folder} has no .csv file.`);
   }
-  const scores: Score[] = [];
+  const series: DailyCount[][] = [];
   for (const file of files) {
-    scores.push(score(await readSeries(join(folder, file))));
+    series.push(await readSeries(join(folder, file)));
   }
+  const scores = series.map(score);
 
   const heads = FACTORS.map(each => (each === 1 ? 'Untouched' : `x${each}`));
   console.log(row(`% of days flagged, mean of ${files.length} files`, heads));
@@ -80,5 +96,5 @@ export async function scoreSeries(folder: string): Promise<boolean[]> {
     });
     console.log(row(name, cells));
   }
-  return met;
+  return [...met, ...reportMonth(series)];
 }

@@ -16,6 +16,8 @@ import { sharedAlert, sharedClosing } from './sharedMessages';
 
 /** Past this many openings in a minute on one route, the rest go as one digest. */
 const BURST = 5;
+/** Monitors that fail on one source within this of each other have failed together. */
+const TOGETHER = 15 * MINUTE;
 const FOR_EVER = Number.MAX_SAFE_INTEGER;
 
 /**
@@ -37,6 +39,7 @@ export class Threads {
     route: string,
     draft: Draft,
     outageOf?: string,
+    monitorsOf?: string,
   ): Promise<void> {
     const current = await this.of(incident, route);
     const shares = !this.locked.context.channels.groupsItself(route);
@@ -60,6 +63,11 @@ export class Threads {
       return;
     }
 
+    if (monitorsOf && shares && current.length === 0) {
+      await this.beginWithMonitors(incident, route, draft, monitorsOf);
+      return;
+    }
+
     const single = current.find(thread => thread.topic === 'single');
     await (single
       ? this.send(single, draft)
@@ -74,7 +82,7 @@ export class Threads {
   ): Promise<void> {
     const [over, going] = partition(
       await this.of(incident),
-      ({ source }) => source !== null && !standing.includes(source),
+      ({ topic, source }) => topic === 'outage' && !standing.includes(source!),
     );
     for (const thread of over) {
       if (going.some(({ route }) => route === thread.route)) {
@@ -110,7 +118,10 @@ export class Threads {
       await this.leave(thread, incident, draft.title, incident.recovered);
       if (thread.topic === 'single') {
         await this.send(thread, draft);
-        await this.update(thread, { closedAt: this.locked.now });
+        await this.update(thread, {
+          closedAt: this.locked.now,
+          joinableUntil: null,
+        });
       }
     }
     const told = current.flatMap(thread =>
@@ -156,6 +167,39 @@ export class Threads {
           sharedAlert('reminder', thread, members, context.settings),
         );
       }
+    }
+  }
+
+  /** The first monitor to fail on a source has a thread of its own. Those that fail with it turn that into a shared one. */
+  private async beginWithMonitors(
+    incident: IncidentRecord,
+    route: string,
+    draft: Draft,
+    source: string,
+  ): Promise<void> {
+    const first =
+      (await this.joinable(route, 'monitors', source)) ??
+      (await this.joinable(route, 'single', source));
+    if (first) {
+      await this.update(first, { topic: 'monitors' });
+      await this.join({ ...first, topic: 'monitors' }, incident, draft.title);
+      return;
+    }
+    const lines = [
+      ...draft.lines,
+      `Other monitors that fail on source "${source}" in the next ${TOGETHER / MINUTE} minutes get no message of their own.`,
+    ];
+    const thread = await this.begin(
+      incident,
+      route,
+      { ...draft, lines },
+      'digest',
+    );
+    if (thread.topic === 'single') {
+      await this.update(thread, {
+        source,
+        joinableUntil: this.locked.now + TOGETHER,
+      });
     }
   }
 

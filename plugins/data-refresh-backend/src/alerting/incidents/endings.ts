@@ -1,6 +1,10 @@
 import { pick, unionBy, uniqBy, upperFirst } from 'lodash';
 import { hashOf } from '../../platform/hashOf';
-import { isDeclared, type CheckRecord } from '../../refresh/checks/CheckRecord';
+import {
+  isDeclared,
+  isMonitor,
+  type CheckRecord,
+} from '../../refresh/checks/CheckRecord';
 import { stateOf } from '../../refresh/checks/checkState';
 import { isLapsed } from '../../verdict/status/deadlines';
 import { EXPLAINED } from '../../verdict/status/sentences';
@@ -96,7 +100,12 @@ function fateOfCheck(
   if (!check) {
     return fate('was removed');
   }
-  if (stateOf(check, status, now) === 'passed') {
+  if (check.result?.markedNormal) {
+    return fate('was marked as normal', 'An owner has accepted what it found.');
+  }
+  // A monitor that only warns is back inside its wide band.
+  const onlyWarns = isMonitor(check.definition) && check.severity === 'warn';
+  if (stateOf(check, status, now) === 'passed' || onlyWarns) {
     return rule && rule !== ruleOf(check)
       ? fate('was changed', 'It passes in its new form.')
       : undefined;

@@ -5,6 +5,7 @@ import {
 import type { AlertMessage } from 'backstage-plugin-data-refresh-node';
 import type { Settings } from '../../platform/config/readSettings';
 import { DAY, formatTime, HOUR, MINUTE } from '../../platform/time';
+import type { CheckRecord } from '../../refresh/checks/CheckRecord';
 import type { Draft } from '../outbox/deliveries';
 import type { Ending, IncidentState } from './records';
 import type { Situation, Trouble } from './troubles';
@@ -50,25 +51,41 @@ function about(
   };
 }
 
-/** A check's rows, unless its definition or its source keeps them out of messages. */
-export function evidenceOf(
+/** Whether a check's definition and its sources let its data into messages. */
+function showsData(
   { dashboard }: Subject,
+  { definition, result }: CheckRecord,
+): boolean {
+  const { showRows, alerts } = definition;
+  return (
+    (showRows ?? alerts?.showRows ?? dashboard.alerts.showRows ?? true) &&
+    !result!.origins.some(origin => origin.restricted)
+  );
+}
+
+/** Troubles with the values that their checks measured, where those may be shown. */
+export function withValues(subject: Subject, troubles: Trouble[]): Trouble[] {
+  return troubles.map(trouble => {
+    const { check, text } = trouble;
+    const measured = check?.result?.measured;
+    return measured && showsData(subject, check)
+      ? { ...trouble, text: `${text} ${measured}` }
+      : trouble;
+  });
+}
+
+/** A check's rows, where those may be shown. */
+export function evidenceOf(
+  subject: Subject,
   troubles: Trouble[],
 ): AlertMessage['evidence'] {
   const check = troubles.find(
     trouble => trouble.check?.result?.evidence,
   )?.check;
-  if (!check) {
+  if (!check || !showsData(subject, check)) {
     return undefined;
   }
-  const { showRows, alerts } = check.definition;
-  const { evidence, origins } = check.result!;
-  if (
-    !(showRows ?? alerts?.showRows ?? dashboard.alerts.showRows ?? true) ||
-    origins.some(origin => origin.restricted)
-  ) {
-    return undefined;
-  }
+  const { evidence } = check.result!;
   const columns = evidence!.columns.map(({ name }) => name);
   const text = (value: unknown): string | null =>
     value === null || typeof value === 'string' ? value : JSON.stringify(value);

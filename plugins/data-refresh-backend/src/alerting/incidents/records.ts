@@ -8,10 +8,13 @@ export const threadsTable = new Table('threads', {
   route: column.text,
   key: column.text,
   /**
-   * Incidents that cannot connect to `source` share an `outage`. Those that come
-   * too fast to be told one by one share a `digest`, or `removals`.
+   * Incidents that cannot connect to `source` share an `outage`, and those whose
+   * monitors fail together on it share `monitors`. Those that come too fast
+   * to be told one by one share a `digest`, or `removals`.
    */
-  topic: column.oneOf<'single' | 'outage' | 'digest' | 'removals'>(),
+  topic: column.oneOf<
+    'single' | 'outage' | 'monitors' | 'digest' | 'removals'
+  >(),
   source: column.text.orNull,
   openedAt: column.number,
   joinableUntil: column.number.orNull,

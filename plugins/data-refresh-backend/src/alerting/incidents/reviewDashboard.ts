@@ -28,6 +28,7 @@ import {
   closingDraft,
   evidenceOf,
   passedOn,
+  withValues,
   type Subject,
 } from './messages';
 import { reviewsTable, type IncidentRecord, type LastReview } from './records';
@@ -37,6 +38,7 @@ import { step } from './step';
 import type { Threads } from './Threads';
 import {
   concernsOf,
+  isOfMonitor,
   quietSinceOf,
   type Concern,
   type Situation,
@@ -133,7 +135,7 @@ async function reviewConcern(
       type,
       subject,
       incident,
-      troubles,
+      named.includes(route) ? withValues(subject, troubles) : troubles,
       describeAffected(affected, route, context.settings),
     );
     if (named.includes(route)) {
@@ -150,6 +152,7 @@ async function reviewConcern(
         route,
         draftFor('alert', route, group),
         group[0].outageOf,
+        group.every(isOfMonitor) ? group[0].check!.ownSource : undefined,
       );
     }
   }

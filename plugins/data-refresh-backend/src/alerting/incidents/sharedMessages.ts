@@ -54,12 +54,14 @@ export function sharedAlert(
   }
 
   const since = `Since ${formatTime(thread.openedAt, settings)}.`;
-  const [title, lead] = thread.source
-    ? [
-        `Cannot connect to source "${thread.source}"`,
-        `${since} It affects ${count} so far. Any others that it stops get no message of their own.`,
-      ]
-    : [`Needing attention: ${count} more`, since];
+  let [title, lead] = [`Needing attention: ${count} more`, since];
+  if (thread.topic === 'outage') {
+    title = `Cannot connect to source "${thread.source}"`;
+    lead = `${since} It affects ${count} so far. Any others that it stops get no message of their own.`;
+  } else if (thread.topic === 'monitors') {
+    title = `Unusual data from source "${thread.source}"`;
+    lead = `${since} Monitors have failed on ${count}.`;
+  }
   return {
     ...base,
     type,

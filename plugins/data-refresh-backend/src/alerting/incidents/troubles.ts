@@ -4,6 +4,7 @@ import { hashOf } from '../../platform/hashOf';
 import { DAY, hasCome, HOUR, MINUTE } from '../../platform/time';
 import {
   goesWithRuns,
+  isMonitor,
   type CheckRecord,
 } from '../../refresh/checks/CheckRecord';
 import { isBad, messageOf, stateOf } from '../../refresh/checks/checkState';
@@ -343,6 +344,17 @@ function afterImport(
     : trouble;
 }
 
+export function isOfMonitor({ check }: Trouble): boolean {
+  return !!check && isMonitor(check.definition);
+}
+
+/** Bad data upstream makes monitors fail all the way down, and the upstream's incident names those affected. */
+function afterUpstream({ covered }: Situation, trouble: Trouble): Trouble {
+  return covered.stale && isOfMonitor(trouble)
+    ? { ...trouble, quietUntil: Infinity }
+    : trouble;
+}
+
 export function concernsOf(situation: Situation, now: number): Concern[] {
   const { dashboard, status, quietSince } = situation;
   const watched = status.state === 'archived' ? [] : situation.checks;
@@ -355,7 +367,11 @@ export function concernsOf(situation: Situation, now: number): Concern[] {
     !isLapsed(status, now) &&
     bad.some(check => check.definition.blocking);
   const afterQuiet = (found: Trouble): Trouble => {
-    const trouble = afterImport(situation, found, now);
+    const trouble = afterImport(
+      situation,
+      afterUpstream(situation, found),
+      now,
+    );
     const longest = (quietSince ?? now) + LONGEST_QUIET;
     const quietUntil = Math.min(trouble.quietUntil ?? 0, longest);
     return { ...trouble, alertAt: Math.max(trouble.alertAt, quietUntil) };

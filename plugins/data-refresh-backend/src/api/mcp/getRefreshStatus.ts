@@ -19,7 +19,7 @@ export function registerGetRefreshStatus({
     name: 'get-refresh-status',
     title: 'Get the refresh status of a dashboard',
     description:
-      "Says whether a dashboard's numbers can be trusted now: its verdict and the reason, schedule, next run, failure streak, checks, trouble upstream and recent runs. It starts nothing.",
+      "Says whether a dashboard's numbers can be trusted now: its verdict and the reason, schedule, next run, failure streak, checks, monitors that have found something, trouble upstream and recent runs. It starts nothing.",
     attributes: { readOnly: true, idempotent: true, destructive: false },
     schema: {
       input: () => dashboardInput,
@@ -68,7 +68,9 @@ export function registerGetRefreshStatus({
       return {
         output: {
           ...dashboard,
-          checks: results.items,
+          checks: results.items.filter(
+            ({ automatic, state }) => !automatic || state === 'failed',
+          ),
           recentRuns: recent.items,
         },
       };

@@ -1,13 +1,23 @@
-import { ConflictError } from '@backstage/errors';
+import {
+  ConflictError,
+  NotAllowedError,
+  NotFoundError,
+} from '@backstage/errors';
 import {
   runsOnRequest,
   type CheckList,
   type CheckProposals,
+  type CheckSeries,
 } from 'backstage-plugin-data-refresh-common';
 import { hasCome } from '../../platform/time';
 import { mayInherit } from '../../query/sources/Source';
 import { sourceOver } from '../../query/sources/tables/sourceOver';
-import { getChecks, isDeclared } from '../../refresh/checks/CheckRecord';
+import {
+  getChecks,
+  isDeclared,
+  isMonitor,
+  type CheckRecord,
+} from '../../refresh/checks/CheckRecord';
 import { coverageOf } from '../../refresh/checks/coverage';
 import {
   presentProposals,
@@ -15,7 +25,12 @@ import {
   proposalsFor,
 } from '../../refresh/checks/proposeChecks';
 import { requestChecks } from '../../refresh/checks/updateChecks';
+import { chartMonitor } from '../../refresh/monitors/chartMonitor';
+import { markNormal } from '../../refresh/monitors/markNormal';
+import { getLearned, subjectKey } from '../../refresh/monitors/records';
+import { getLapses } from '../../refresh/plans/planState';
 import type { JobTools } from '../../refresh/runner/Work';
+import { enqueueRuns } from '../../refresh/runs/enqueueRuns';
 import { recentRowCounts } from '../../refresh/runs/recentRowCounts';
 import { getRuns } from '../../refresh/runs/RunRecord';
 import { getSnapshots } from '../../refresh/snapshots/Snapshot';
@@ -71,6 +86,74 @@ export class CheckOperations {
     });
   }
 
+  async series(
+    caller: Caller,
+    entityRef: string,
+    name: string,
+  ): Promise<CheckSeries> {
+    const listed = await caller.require(entityRef);
+    const { dashboard } = listed;
+    const check = (await this.checksOf(listed)).find(
+      each => each.name === name,
+    );
+    if (!check) {
+      throw new NotFoundError(`${entityRef} has no check named "${name}".`);
+    }
+    const { definition, result } = check;
+    const [learned] = isMonitor(definition)
+      ? await getLearned(
+          this.context.db,
+          [dashboard.id],
+          subjectKey(definition),
+        )
+      : [];
+    const [grant] = await caller.grantsOn([dashboard]);
+    if (!grant.mayRead(learned?.origins ?? result?.origins ?? [])) {
+      throw new NotAllowedError(
+        `Measured values are data, and you may not read the data of ${entityRef}.`,
+      );
+    }
+    return {
+      items:
+        learned && isMonitor(definition)
+          ? chartMonitor(learned, definition.rule.monitor)
+          : [],
+    };
+  }
+
+  markNormal(
+    caller: Caller,
+    entityRef: string,
+    name: string,
+  ): Promise<CheckList> {
+    const { context } = this;
+    const meta = { actionType: 'mark-normal', entityRef, check: name };
+    return caller.audited('run-mutate', meta, async () => {
+      const { status } = await caller.require(entityRef, 'manage');
+      const { dashboardId, plan } = status;
+      const isLapsed = (await getLapses(context, context.clock())).has(plan);
+      await reconcileOne(context, dashboardId, async locked => {
+        const { releasesData } = await markNormal(locked, dashboardId, name);
+        const { invalid, removedAt, activeRunId } = locked.get(dashboardId);
+        const mayRun =
+          !isLapsed && !invalid && removedAt === null && activeRunId === null;
+        if (releasesData && mayRun) {
+          const trigger = caller.kind === 'user' ? 'on_demand' : 'api';
+          await enqueueRuns(locked, [
+            { dashboardId, trigger, startedBy: caller.ref },
+          ]);
+        }
+      });
+      await caller.record({
+        kind: 'incident',
+        dashboardId,
+        text: `Marked the failure of "${name}" as normal.`,
+      });
+      const [listed] = await findListed(context.db, { id: dashboardId });
+      return this.present(caller, listed);
+    });
+  }
+
   async propose(caller: Caller, entityRef: string): Promise<CheckProposals> {
     const { db, clock, settings, sources } = this.context;
     const { engine, scratch, snapshots } = this.tools;
@@ -98,16 +181,21 @@ export class CheckOperations {
     });
   }
 
-  private async present(
-    caller: Caller,
-    { dashboard, status }: Listed,
-  ): Promise<CheckList> {
-    const { db, clock, sources } = this.context;
+  private async checksOf({
+    dashboard,
+    status,
+  }: Listed): Promise<CheckRecord[]> {
     // The checks of an earlier definition may be another file's, with its evidence.
-    const stored = status.invalid ? [] : await getChecks(db, [dashboard.id]);
-    const checks = stored.filter(
-      check => check.location === dashboard.location,
-    );
+    const stored = status.invalid
+      ? []
+      : await getChecks(this.context.db, [dashboard.id]);
+    return stored.filter(check => check.location === dashboard.location);
+  }
+
+  private async present(caller: Caller, listed: Listed): Promise<CheckList> {
+    const { db, clock, sources } = this.context;
+    const { dashboard, status } = listed;
+    const checks = await this.checksOf(listed);
     const [grant] = await caller.grantsOn([dashboard]);
     const [served] = await getRuns(db, [status.servedRunId]);
     const readable =

@@ -4,10 +4,28 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
 import type { Grant } from '../access/roles';
-import { isDeclared, type CheckRecord } from '../../refresh/checks/CheckRecord';
+import {
+  isDeclared,
+  isMonitor,
+  type CheckRecord,
+} from '../../refresh/checks/CheckRecord';
 import { messageOf, stateOf } from '../../refresh/checks/checkState';
+import { MEASURED_KINDS } from '../../refresh/monitors/judgeMonitors';
 import type { Status } from '../../verdict/status/Status';
 import { toIso } from '../../platform/time';
+
+function lastCheckedAt(
+  check: CheckRecord,
+  status: Status,
+  now: number,
+): number | null {
+  const { definition, result, checkedAt, maxAge } = check;
+  // A monitor judges every good run, and is stored only when its result changes.
+  if (isMonitor(definition) && definition.dataset && !result?.outdated) {
+    return Math.max(checkedAt ?? 0, status.lastSuccessAt ?? 0);
+  }
+  return maxAge === null ? checkedAt : now;
+}
 
 export function toCheckResult(
   check: CheckRecord,
@@ -24,8 +42,11 @@ export function toCheckResult(
     name: check.name,
     description: definition.description ?? null,
     kind: definition.rule.kind,
-    automatic: false,
-    hasSeries: false,
+    automatic: isMonitor(definition),
+    hasSeries:
+      readable &&
+      isMonitor(definition) &&
+      MEASURED_KINDS.some(kind => kind === definition.rule.monitor),
     severity: definition.severity,
     blocking: definition.blocking,
     dataset: definition.dataset ?? null,
@@ -38,9 +59,11 @@ export function toCheckResult(
     schedule: definition.schedule ?? null,
     sql: result?.sql ?? [],
     state,
-    message: messageOf(check, state, now),
+    message: [messageOf(check, state, now), shown?.measured]
+      .filter(Boolean)
+      .join(' '),
     detail: shown?.detail,
-    checkedAt: toIso(check.maxAge === null ? check.checkedAt : now),
+    checkedAt: toIso(lastCheckedAt(check, status, now)),
     nextCheckAt: toIso(check.dueAt),
     unpublished:
       !!result?.unpublished && result.servedFailure?.state !== 'failed',

@@ -1,7 +1,7 @@
 import { ConflictError } from '@backstage/errors';
 import type { DismissalBody } from 'backstage-plugin-data-refresh-common';
 import { uniq } from 'lodash';
-import { getChecks, isDeclared } from '../../refresh/checks/CheckRecord';
+import { getChecks, isReported } from '../../refresh/checks/CheckRecord';
 import { isBad } from '../../refresh/checks/checkState';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
@@ -37,7 +37,7 @@ export async function dismiss(
 
   const troubled = await findTroubledParts(tx, { dashboard, status }, now);
   const failed = (await getChecks(tx, [dashboard.id])).filter(
-    check => !isDeclared(check.definition) && isBad(check.state),
+    check => isReported(check.definition) && isBad(check.state),
   );
   const parts = pickAll(
     asked.parts ?? [],

@@ -2,7 +2,7 @@ import { map } from 'lodash';
 import {
   getDeclaredChecks,
   REPORTED_POSITION,
-  isDeclared,
+  isReported,
   unjudged,
   type CheckRecord,
 } from '../../refresh/checks/CheckRecord';
@@ -62,7 +62,7 @@ function judgeCount(checks: CheckRecord[], rows: number | null): JudgedCheck[] {
 const BADNESS = ['passed', 'pending', 'error', 'failed'];
 
 function passedAt({ definition }: CheckRecord): number {
-  return (!isDeclared(definition) && definition.passedAt) || 0;
+  return (isReported(definition) && definition.passedAt) || 0;
 }
 
 export function mentionOfCheck({
@@ -70,7 +70,7 @@ export function mentionOfCheck({
   checkedAt,
   definition,
 }: CheckRecord): Mention {
-  const groups = isDeclared(definition) ? [] : definition.groups;
+  const groups = isReported(definition) ? definition.groups : [];
   return { type: 'check', id: name, at: checkedAt!, groups };
 }
 
@@ -82,7 +82,7 @@ function supersedes(
   if (!before) {
     return true;
   }
-  if (isDeclared(before.definition)) {
+  if (!isReported(before.definition)) {
     return false;
   }
   // A test that was skipped says nothing against one that failed, whichever comes first.
@@ -164,7 +164,7 @@ export function recordReportedChecks(
     }
     const withdrawn = new Set(reports.flatMap(each => each.withdrawn ?? []));
     return [...byName.values()].filter(check => {
-      if (isDeclared(check.definition)) {
+      if (!isReported(check.definition)) {
         return true;
       }
       const mention = mentionOfCheck(check);

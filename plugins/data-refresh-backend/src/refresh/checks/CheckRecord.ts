@@ -4,6 +4,7 @@ import {
   type CheckResult,
   type CheckState,
   type Column,
+  type MonitorKind,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
@@ -26,6 +27,8 @@ export type HeldBaselines = Partial<
 export interface Finding {
   state: CheckState;
   message: string;
+  /** The values that the message leaves out, for those who may read the data. */
+  measured?: string;
   detail?: string;
   evidence?: Evidence;
   /** The source that it could not connect to. */
@@ -46,6 +49,8 @@ export interface Judgement extends Finding {
   servedFailure?: Judgement;
   /** A failure that stands although the check or its data has changed since. */
   outdated?: boolean;
+  /** A monitor passes because an owner has accepted its failure. */
+  markedNormal?: boolean;
 }
 
 /** A test that another tool runs and reports, and that no definition declares. */
@@ -57,13 +62,20 @@ type ReportedDefinition = Omit<Check, 'rule'> & {
   passedAt?: number;
 };
 
+/** An automatic check of a dataset or a table. */
+type MonitorDefinition = Omit<Check, 'rule'> & {
+  rule: { kind: 'monitor'; monitor: MonitorKind };
+};
+
+type AnyDefinition = Check | ReportedDefinition | MonitorDefinition;
+
 /** Each check of a dashboard, and its latest result. */
 export const checksTable = new Table('checks', {
   dashboardId: column.number,
   name: column.text,
   position: column.number,
   hash: column.text,
-  definition: column.json<Check | ReportedDefinition>(),
+  definition: column.json<AnyDefinition>(),
   /** The dashboard's source and location, when it declared this check. */
   ownSource: column.text,
   location: column.text,
@@ -100,14 +112,15 @@ export type CheckFacts = Pick<CheckRecord, (typeof FACTS)[number]>;
 function selectChecks(db: Knex, dashboardId: number[]): Knex.QueryBuilder {
   return checksTable
     .where(db, { dashboardId })
-    .orderBy(['dashboard_id', 'position']);
+    .orderBy(['dashboard_id', 'position', 'name']);
 }
 
 export function getChecks(db: Knex, ids: number[]): Promise<CheckRecord[]> {
   return checksTable.read(selectChecks(db, ids));
 }
 
-/** Another tool's tests come after every check that a definition can declare. */
+/** Monitors and another tool's tests come after every check that a definition can declare. */
+export const MONITOR_POSITION = 500;
 export const REPORTED_POSITION = 1000;
 
 export async function getDeclaredChecks(
@@ -117,12 +130,18 @@ export async function getDeclaredChecks(
   return ids.length === 0
     ? []
     : checksTable.read(
-        selectChecks(db, ids).where('position', '<', REPORTED_POSITION),
+        selectChecks(db, ids).where('position', '<', MONITOR_POSITION),
       );
 }
 
+/** Leaves out the monitors that have found nothing. */
 export function getCheckFacts(db: Knex, ids: number[]): Promise<CheckFacts[]> {
-  return checksTable.read(selectChecks(db, ids), ...FACTS);
+  const query = selectChecks(db, ids).where(either =>
+    either
+      .whereNot({ position: MONITOR_POSITION })
+      .orWhere({ state: 'failed' }),
+  );
+  return checksTable.read(query, ...FACTS);
 }
 
 /** The source whose `maxParallel` a check counts against when it runs by itself. */
@@ -146,10 +165,20 @@ export function goesWithRuns({ definition, maxAge }: CheckRecord): boolean {
   return !definition.schedule && maxAge === null;
 }
 
-export function isDeclared(
-  definition: Check | ReportedDefinition,
-): definition is Check {
-  return definition.rule.kind !== 'reported';
+export function isReported(
+  definition: AnyDefinition,
+): definition is ReportedDefinition {
+  return definition.rule.kind === 'reported';
+}
+
+export function isMonitor(
+  definition: AnyDefinition,
+): definition is MonitorDefinition {
+  return definition.rule.kind === 'monitor';
+}
+
+export function isDeclared(definition: AnyDefinition): definition is Check {
+  return !isReported(definition) && !isMonitor(definition);
 }
 
 /** Whether it reads what a run has yielded, as opposed to a source. */

@@ -12,7 +12,9 @@ import {
   getChecks,
   goesWithRuns,
   isDeclared,
+  isMonitor,
   isOnData,
+  isReported,
   queueOf,
   unjudged,
   type CheckRecord,
@@ -48,7 +50,7 @@ export async function updateChecks(
   await checksTable.upsert(tx, changed, 'dashboardId', 'name');
 }
 
-/** Another tool's test keeps its state in another file, but not what the tool wrote about it. */
+/** A monitor or another tool's test keeps its state in another file, but not what it has shown of the data. */
 function movedTo(location: string, check: CheckRecord): CheckRecord {
   const { result } = check;
   return check.location === location
@@ -56,7 +58,7 @@ function movedTo(location: string, check: CheckRecord): CheckRecord {
     : {
         ...check,
         location,
-        result: result && { ...result, detail: undefined },
+        result: result && { ...result, detail: undefined, measured: undefined },
       };
 }
 
@@ -69,14 +71,18 @@ export function declareChecks(
       checks,
       source: ownSource,
       location,
+      monitors,
+      datasets,
     } = dashboards.get(dashboardId)!;
 
     // Another tool's tests stay for as long as the dashboard follows the same thing.
     const hash = String(locked.get(dashboardId).version);
-    const reported = before.filter(
+    const undeclared = before.filter(
       check =>
-        !isDeclared(check.definition) &&
-        check.hash === hash &&
+        (isMonitor(check.definition)
+          ? monitors !== 'off' &&
+            (!check.definition.dataset || datasets.length > 0)
+          : isReported(check.definition) && check.hash === hash) &&
         !checks.some(({ name }) => name === check.name),
     );
     const own = redeclare(
@@ -86,7 +92,7 @@ export function declareChecks(
       locked.get(dashboardId),
       locked.now,
     );
-    return [...own, ...reported.map(check => movedTo(location, check))];
+    return [...own, ...undeclared.map(check => movedTo(location, check))];
   });
 }
 

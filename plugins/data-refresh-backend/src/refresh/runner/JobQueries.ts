@@ -5,8 +5,9 @@ import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
 import { getDatasets } from '../../verdict/dashboards/versions';
 import { getStatuses } from '../../verdict/status/findStatuses';
 import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
-import { getChecks, type CheckRecord } from '../checks/CheckRecord';
-import type { RunRecord } from '../runs/RunRecord';
+import { getDeclaredChecks, type CheckRecord } from '../checks/CheckRecord';
+import { getLearned, type StoredLearning } from '../monitors/records';
+import { getRuns, type RunRecord } from '../runs/RunRecord';
 import { getSnapshots, type Snapshot } from '../snapshots/Snapshot';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
 import type { SourceContext } from '../SourceContext';
@@ -17,6 +18,7 @@ export interface Instructions {
   entityRef: string;
   timeout: number;
   datasets: Dataset[];
+  monitored: boolean;
   upstreamInTrouble: boolean;
 }
 
@@ -24,7 +26,10 @@ export interface Instructions {
 interface CurrentState {
   version: number | null;
   served: Snapshot[];
+  /** The version that gave the served data, if its monitors have yet to see any. */
+  servedVersion?: number | null;
   checks: CheckRecord[];
+  learned: StoredLearning[];
   upstreamInTrouble: boolean;
 }
 
@@ -41,7 +46,14 @@ export class JobQueries {
       const { db, clock, settings } = this.context;
       const ids = map(runs, 'dashboardId');
       const [found, datasets, upstreamOf] = await Promise.all([
-        findDashboards(db, { id: ids }, 'id', 'entityRef', 'timeout'),
+        findDashboards(
+          db,
+          { id: ids },
+          'id',
+          'entityRef',
+          'timeout',
+          'monitors',
+        ),
         getDatasets(db, runs),
         traceStoredTrouble(db, ids, clock()),
       ]);
@@ -55,6 +67,7 @@ export class JobQueries {
               settings.timeout,
             ),
             datasets: datasets[index],
+            monitored: dashboards[id].monitors !== 'off',
             upstreamInTrouble: upstreamOf(id) !== 'healthy',
           },
       );
@@ -65,9 +78,10 @@ export class JobQueries {
     async (runs: RunRecord[]): Promise<CurrentState[]> => {
       const { db, clock } = this.context;
       const ids = map(runs, 'dashboardId');
-      const [statuses, allChecks, upstreamOf] = await Promise.all([
+      const [statuses, allChecks, allLearned, upstreamOf] = await Promise.all([
         getStatuses(db, ids),
-        getChecks(db, ids),
+        getDeclaredChecks(db, ids),
+        getLearned(db, ids),
         traceStoredTrouble(db, ids, clock()),
       ]);
       const checks = groupBy(allChecks, 'dashboardId');
@@ -75,7 +89,17 @@ export class JobQueries {
         await getSnapshots(db, map([...statuses.values()], 'servedRunId')),
         'dashboardId',
       );
+      const learned = groupBy(allLearned, 'dashboardId');
+      const servedRuns = keyBy(
+        await getRuns(
+          db,
+          ids.map(id => (learned[id] ? null : statuses.get(id)!.servedRunId)),
+        ),
+        'dashboardId',
+      );
       return ids.map(id => ({
+        servedVersion: servedRuns[id]?.version,
+        learned: learned[id] ?? [],
         version: statuses.get(id)!.version,
         served: served[id] ?? [],
         checks: checks[id] ?? [],

@@ -6,6 +6,7 @@ import type { Scratch } from '../../platform/Scratch';
 import type { Engine } from '../../query/engine/Engine';
 import type { TimeLimit } from '../checks/Examination';
 import type { JudgedCheck } from '../checks/updateChecks';
+import type { MonitoredSubject } from '../monitors/recordMonitors';
 import { failureOf, type FailureFacts } from '../runs/failures';
 import type { RunRecord } from '../runs/RunRecord';
 import type { StoredDataset } from '../snapshots/Snapshot';
@@ -37,10 +38,16 @@ export type JobResult =
       status: 'succeeded';
       datasets: StoredDataset[];
       checks: JudgedCheck[];
+      monitors: MonitoredSubject[];
       upstreamInTrouble: boolean;
     }
   | { status: 'checked'; checks: JudgedCheck[] }
-  | { status: 'failed'; failure: Failure; checks?: JudgedCheck[] }
+  | {
+      status: 'failed';
+      failure: Failure;
+      checks?: JudgedCheck[];
+      monitors?: MonitoredSubject[];
+    }
   | { status: 'cancelled' }
   | { status: 'queued' };
 

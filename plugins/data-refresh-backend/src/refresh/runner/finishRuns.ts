@@ -11,6 +11,7 @@ import {
   recordFindings,
   type Findings,
 } from '../checks/updateChecks';
+import { recordMonitors, type MonitoredRun } from '../monitors/recordMonitors';
 import { closeRuns, type Closing } from '../runs/closeRun';
 import type { Holding } from '../runs/leases';
 import { requeueRun } from '../runs/redirectRun';
@@ -102,6 +103,7 @@ async function store(
   ended: Ended[],
 ): Promise<Success[]> {
   const findings: Findings[] = [];
+  const monitored: MonitoredRun[] = [];
   const closings: Closing[] = [];
   const successes: Success[] = [];
 
@@ -116,9 +118,16 @@ async function store(
       closings.push({ run, end: { status: 'succeeded' } });
     } else if (result.status === 'succeeded') {
       findings.push({ dashboardId, results: result.checks, fate: 'published' });
+      monitored.push({
+        dashboardId,
+        published: true,
+        subjects: result.monitors,
+        datasets: result.datasets.map(({ dataset }) => dataset),
+      });
       successes.push({ run, result });
     } else {
-      const { checks: results, ...end } = result;
+      const { checks: results, monitors: subjects = [], ...end } = result;
+      monitored.push({ dashboardId, published: false, subjects });
       if (run.purpose === 'check') {
         await failDueChecks(locked, run, result.failure);
       } else if (results) {
@@ -129,6 +138,7 @@ async function store(
   }
 
   await recordFindings(locked, findings);
+  await recordMonitors(locked, monitored);
   closings.push(...(await publish(locked, snapshots, successes)));
   await closeRuns(locked, closings);
   return successes;

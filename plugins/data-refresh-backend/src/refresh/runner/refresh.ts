@@ -1,9 +1,13 @@
 import type { Dataset } from 'backstage-plugin-data-refresh-common';
+import { DAY } from '../../platform/time';
 import type { DatasetFile, RefreshFailure } from '../../query/engine/Engine';
-import { originOf } from '../../query/sources/Source';
+import { originOf, type QueriedSource } from '../../query/sources/Source';
 import { goesWithRuns, queueOf } from '../checks/CheckRecord';
 import { isBad } from '../checks/checkState';
 import { judgeChecks } from '../checks/judgeChecks';
+import { monitorDatasets } from '../monitors/monitorDatasets';
+import { holdersOf } from '../monitors/recordMonitors';
+import { localTime } from '../monitors/series';
 import { keepReadings } from '../readings/keptReadings';
 import { unchangedSince } from '../snapshots/compare';
 import { failed, type JobResult, type Work } from './Work';
@@ -20,6 +24,7 @@ function missingKeys(datasets: Dataset[], files: DatasetFile[]): string[] {
 /** Checks the files that a run has read and stores them, ready to be published. */
 async function checkAndStore(
   work: Work,
+  source: QueriedSource,
   read: DatasetFile[],
 ): Promise<JobResult> {
   const { context, tools, timeLimit, run, instructions, progress } = work;
@@ -31,7 +36,7 @@ async function checkAndStore(
   }
 
   const currentState = await work.queries.currentState(run);
-  const files = read.map(file => ({
+  const files = read.map(({ measurement: _, ...file }) => ({
     ...file,
     changedAt: unchangedSince(
       file,
@@ -76,9 +81,25 @@ async function checkAndStore(
       (isBad(state) ||
         (state === 'pending' && check.definition.rule.kind !== 'volume')),
   );
-  if (blocking.length > 0 && !run.waived) {
-    const names = blocking.map(({ check }) => check.name);
-    return { ...failed(run, 'check_blocked', { checks: names }), checks };
+  const monitors = monitorDatasets(context, {
+    source,
+    location: run.location,
+    datasets: instructions.datasets,
+    files: instructions.monitored ? read : [],
+    learned: currentState.learned,
+    served:
+      currentState.servedVersion === run.version ? currentState.served : [],
+  });
+  const names = [
+    ...blocking.map(({ check }) => check.name),
+    ...holdersOf(monitors),
+  ];
+  if (names.length > 0 && !run.waived) {
+    return {
+      ...failed(run, 'check_blocked', { checks: names }),
+      checks,
+      monitors,
+    };
   }
 
   progress.enter('publishing');
@@ -86,6 +107,7 @@ async function checkAndStore(
     status: 'succeeded',
     datasets: await tools.snapshots.store(files, timeLimit.stopped),
     checks,
+    monitors,
     upstreamInTrouble:
       instructions.upstreamInTrouble || currentState.upstreamInTrouble,
   };
@@ -102,9 +124,10 @@ export async function refresh(work: Work): Promise<JobResult> {
   }
   const { datasets } = work.instructions;
   if (datasets.length === 0) {
-    return checkAndStore(work, []);
+    return checkAndStore(work, source, []);
   }
 
+  const today = Math.floor(localTime(context.clock(), source.timezone) / DAY);
   progress.expect(datasets.map(({ name }) => name));
   return tools.scratch.use(async directory => {
     const result = await tools.engine.refresh({
@@ -112,6 +135,7 @@ export async function refresh(work: Work): Promise<JobResult> {
       datasets: datasets.map(({ name, sql }) => ({ name, sql })),
       directory,
       entityRef: work.instructions.entityRef,
+      measure: work.instructions.monitored ? { today } : undefined,
       timeoutMs: deadline - context.clock(),
       signal: AbortSignal.any([timedOut, stopped]),
       onProgress: report => progress.report(report),
@@ -119,7 +143,7 @@ export async function refresh(work: Work): Promise<JobResult> {
     if (!result.ok) {
       return failed(run, result.failure.class, result.failure);
     }
-    const outcome = await checkAndStore(work, result.datasets);
+    const outcome = await checkAndStore(work, source, result.datasets);
     if (outcome.status === 'succeeded') {
       await keepReadings(context.db, { source, directory });
     }

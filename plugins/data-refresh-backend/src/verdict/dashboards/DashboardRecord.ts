@@ -2,6 +2,7 @@ import type {
   Alerts,
   DashboardState,
   ItemType,
+  MonitorMode,
   Problem,
   Schedule,
   Stretch,
@@ -74,6 +75,8 @@ export const dashboardsTable = new Table('dashboards', {
   defaultFilter: text.orNull,
   provenance: json<Stretch[]>(),
   alerts: json<Alerts>(),
+  /** Null unless the definition says. */
+  monitors: column.oneOf<MonitorMode>().orNull,
   /** The catalog's values for what owners can override. Null while invalid. */
   overridable: json<Overridable>().orNull,
   overrides: json<Overrides>().orNull,

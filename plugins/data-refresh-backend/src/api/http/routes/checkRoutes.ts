@@ -1,6 +1,8 @@
 import {
   checkListSchema,
+  checkNameSchema,
   checkProposalsSchema,
+  checkSeriesSchema,
 } from 'backstage-plugin-data-refresh-common';
 import type { Operations } from '../../operations/Operations';
 import { DASHBOARD, route, type Route } from '../Route';
@@ -24,6 +26,27 @@ export function checkRoutes({ checks }: Operations): Route[] {
       status: 202,
       reply: checkListSchema,
       handle: ({ caller, ref }) => checks.run(caller, ref),
+    }),
+    route({
+      id: 'getCheckSeries',
+      summary: "A check's measured values, and the bands that were expected",
+      method: 'get',
+      path: `${DASHBOARD}/checks/series`,
+      query: checkNameSchema,
+      reply: checkSeriesSchema,
+      handle: ({ caller, ref, query }) =>
+        checks.series(caller, ref, query.check),
+    }),
+    route({
+      id: 'markNormal',
+      summary:
+        "Accept a monitor's failure as normal. If it holds data back, this starts a run",
+      method: 'post',
+      path: `${DASHBOARD}/checks/normal`,
+      body: checkNameSchema,
+      reply: checkListSchema,
+      handle: ({ caller, ref, body }) =>
+        checks.markNormal(caller, ref, body.check),
     }),
     route({
       id: 'proposeChecks',
