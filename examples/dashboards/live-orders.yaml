@@ -18,6 +18,8 @@ spec:
     schedule: { every: 30s }
     # Without this it would be Stale after two periods, a single minute.
     grace: 5m
+    # Monitors learn hours and weekdays, but not a count that starts over every hour.
+    monitors: off
     datasets:
       - name: main
         sql: |

@@ -48,6 +48,8 @@ export function declareDashboards(
             sql: 'select * from main where bad = 1',
           },
         ],
+        // Its data is spoilt on purpose, for the check to find.
+        monitors: 'off',
         alerts: { to: 'channel:peer' },
       }),
     };

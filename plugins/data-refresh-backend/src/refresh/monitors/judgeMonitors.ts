@@ -4,11 +4,11 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import { groupBy, mapValues, partition, pick, pickBy, uniq } from 'lodash';
 import { DAY } from '../../platform/time';
-import { categoryKey, parseKey } from '../../query/measure/Measurement';
+import { categoryKey, parseKey, ROWS } from '../../query/measure/Measurement';
 import { judgeFreshness } from './freshness';
 import { hasDailyRows, judgeDays } from './judgeDays';
 import { judgeRun } from './judgeRun';
-import type { Outcome } from './judgeSample';
+import { climbedYesterday, FIRST_HOURS, type Outcome } from './judgeSample';
 import {
   findingOf,
   type Deviation,
@@ -148,9 +148,12 @@ export function judgeMonitors(
 
   const series = judgeSeries(before, seen);
   const isEmpty = !seen.recentOnly && rowsOf(seen) === 0;
+  const time = localTime(seen.now, seen.zone);
+  const isNewDay =
+    time % DAY <= FIRST_HOURS && climbedYesterday(ROWS, time, before.samples);
   const others = {
     columns: judgeColumns(memory.columns, seen),
-    emptied: judgeEmptied(memory.emptied, seen),
+    emptied: judgeEmptied(memory.emptied, seen, isNewDay),
     keys: judgeKeys(memory.keys, seen),
     freshness: isEmpty
       ? { memory: memory.freshness }

@@ -27,6 +27,11 @@ const SURE_ROWS = 10;
 /** A value with less than this part of its least share has as good as vanished. */
 const TRACE = 0.05;
 
+/** A count from midnight may still be near zero for this long. */
+export const FIRST_HOURS = 3 * HOUR;
+/** While such a count is being learned, it takes this many times the expected value to fail. */
+const BEYOND_DOUBT = 20;
+
 /** What became of one measure of one sample. */
 export interface Outcome extends Omit<Deviation, 'state'> {
   state: JudgedPoint['state'];
@@ -34,30 +39,34 @@ export interface Outcome extends Omit<Deviation, 'state'> {
   was?: number;
 }
 
-function dayOf({ at }: Sample): number {
+function dayOf(at: number): number {
   return Math.floor(at / DAY);
 }
 
-/**
- * Whether a series seems to count up from midnight. Its bands learn that in a
- * few days, but not to the minute, which matters in a day's first hours.
- */
-function countsFromMidnight(
+/** Whether a measure did nothing but climb yesterday, as one does that counts from midnight. */
+export function climbedYesterday(
   key: string,
-  sample: Sample,
-  learned: Sample[],
+  at: number,
+  runs: Sample[],
 ): boolean {
-  const isKnown =
-    sample.at - learned[0].at > 4 * DAY && sample.at % DAY > 3 * HOUR;
-  const yesterday = learned
-    .filter(each => dayOf(each) === dayOf(sample) - 1)
+  const yesterday = runs
+    .filter(run => run.per === 'run' && dayOf(run.at) === dayOf(at) - 1)
     .map(({ values }) => values[key]);
   return (
-    !isKnown &&
     yesterday.length >= 3 &&
-    yesterday.every((value, at) => value >= (yesterday[at - 1] ?? 0)) &&
+    yesterday.every((value, index) => value >= (yesterday[index - 1] ?? 0)) &&
     yesterday.at(-1)! > 1.2 * yesterday[0]
   );
+}
+
+/**
+ * Whether the bands cannot yet follow a count from midnight. They learn the
+ * hours in a few days, a month's end once they have seen one, and the minutes
+ * never, which matters early in a day.
+ */
+function isUnforeseen(at: number, since: number): boolean {
+  const isMonthEnd = new Date(at + DAY).getUTCDate() === 1;
+  return at % DAY <= FIRST_HOURS || at - since <= (isMonthEnd ? 32 : 4) * DAY;
 }
 
 /** Judges a count, a sum or a share against the samples that it has learned from. */
@@ -77,10 +86,11 @@ export function judgeMeasure(
 
   const { expected } = expectation;
   const isShort = Math.abs(value) < Math.abs(expected);
+  const isClimbing =
+    isUnforeseen(sample.at, learned[0].at) &&
+    climbedYesterday(key, sample.at, learned);
   const mayBeShort =
-    sample.partial ||
-    parseKey(key).kind === 'nulls' ||
-    (sample.per === 'run' && countsFromMidnight(key, sample, learned));
+    sample.partial || parseKey(key).kind === 'nulls' || isClimbing;
   if (isShort && mayBeShort) {
     return { state: 'passed', expectation };
   }
@@ -90,7 +100,8 @@ export function judgeMeasure(
     new Date(sample.at).getUTCDay() % 6 === 0;
   const isFirstAmount =
     parseKey(key).kind === 'sums' && points.every(each => each.value === 0);
-  return (isShort && isFirstWeekend) || isFirstAmount
+  const isInDoubt = isClimbing && value < BEYOND_DOUBT * expected;
+  return (isShort && isFirstWeekend) || isFirstAmount || isInDoubt
     ? { state: 'warned', expectation }
     : judged;
 }

@@ -1,5 +1,5 @@
 import { maxBy, uniq } from 'lodash';
-import { DAY } from '../../platform/time';
+import { DAY, HOUR } from '../../platform/time';
 import { categoryKey, parseKey, ROWS } from '../../query/measure/Measurement';
 import { dateOf } from '../../query/measure/measureSql';
 import { median } from './band/statistics';
@@ -30,16 +30,16 @@ function periodOf({ per, at }: Sample): string {
   return per === 'day' ? ` on ${dateOf(at / DAY)}` : '';
 }
 
-/** How many rows a category has lately had: on the same weekday, if there are enough of those. */
+/** How many rows a category has lately had: on the same weekday or at the same hour, if there are enough of those. */
 export function usualRows(
   key: string,
   { per, at }: Sample,
   learned: Sample[],
 ): number {
-  const alike = learned.filter(each => (at - each.at) % (7 * DAY) === 0);
-  const latest = (per === 'day' && alike.length >= 3 ? alike : learned).slice(
-    -5,
-  );
+  const cycle = per === 'day' ? 7 * DAY : DAY;
+  const hourOf = (time: number): number => Math.floor((time % cycle) / HOUR);
+  const alike = learned.filter(each => hourOf(each.at) === hourOf(at));
+  const latest = (alike.length >= 3 ? alike : learned).slice(-5);
   return Math.round(median(latest.map(({ values }) => values[key] ?? 0)));
 }
 

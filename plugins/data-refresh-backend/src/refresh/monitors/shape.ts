@@ -89,16 +89,18 @@ function filledColumns({ columns }: Observation, total: Values): string[] {
   });
 }
 
-/** Fails when there are no rows, or a column has no values, and there always were. */
+/** Fails when there are no rows, or a column has no values, and there always were. `isNewDay`: its rows are counted from a midnight that has just passed. */
 export function judgeEmptied(
   before: Memory['emptied'],
   seen: Observation,
+  isNewDay: boolean,
 ): Judged<Memory['emptied']> {
   const rows = rowsOf(seen);
   if (rows === undefined || seen.recentOnly) {
     return { memory: before };
   }
-  const { now, mayBeEmpty, measurement } = seen;
+  const { now, measurement } = seen;
+  const mayBeEmpty = seen.mayBeEmpty || isNewDay;
   const found = (deviations: Deviation[]): MonitorFinding => ({
     ...findingOf(deviations, !!before),
     holds: deviations.length > 0 && now - before!.since >= HOLD_AFTER,
@@ -131,7 +133,8 @@ export function judgeEmptied(
       since: before?.since ?? now,
       fewest: Math.min(before?.fewest ?? rows, rows),
       last: rows,
-      clears: before?.clears || (rows === 0 && !mayBeEmpty && !!before?.last),
+      clears:
+        before?.clears || (rows === 0 && !seen.mayBeEmpty && !!before?.last),
       filled: filled
         ? [...intersection(before?.filled ?? filled, filled), ...emptied]
         : before?.filled,
