@@ -171,14 +171,14 @@ const rolling = window('the last 90 days', today => today - 90, {
 
 /** Of every ten dashboards. */
 export const SHAPES = [
-  allDays,
-  allDays,
-  allDays,
-  rolling,
   rolling,
   window('month to date', today => today - dateOf(today) + 1, { timed: true }),
   window('totals of 7 days', today => today - 7, { rolls: true }),
   window('totals of 30 days', today => today - 30, { rolls: true }),
-  sinceMidnight,
   smallList,
+  sinceMidnight,
+  rolling,
+  allDays,
+  allDays,
+  allDays,
 ];

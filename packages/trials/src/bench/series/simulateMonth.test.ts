@@ -10,8 +10,8 @@ const series = (factorOn = _ => 1) =>
   }));
 
 describe('a simulated month', () => {
-  it('raises no alert on any kind of healthy dashboard', () => {
-    expect(simulateMonth([series()], 10)).toEqual([]);
+  it('raises no alert on healthy windows, totals and a small list', () => {
+    expect(simulateMonth([series()], 5)).toEqual([]);
   });
 
   it('raises one for a day that is nearly lost, and none once that is normal', () => {

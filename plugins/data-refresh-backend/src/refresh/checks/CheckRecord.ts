@@ -109,6 +109,8 @@ export type CheckRecord = RecordOf<typeof checksTable>;
 /** The fields that a check's state follows from. They leave out evidence, which can be large. */
 export type CheckFacts = Pick<CheckRecord, (typeof FACTS)[number]>;
 
+export const newCheck = checksTable.create.bind(checksTable);
+
 function selectChecks(db: Knex, dashboardId: number[]): Knex.QueryBuilder {
   return checksTable
     .where(db, { dashboardId })

@@ -79,10 +79,10 @@ describe('with runs as the history', () => {
     monitors.repeat(8, valuesOf(113));
     expect(monitors.findings.rows.state).toBe('passed');
 
-    monitors.repeat(300, valuesOf(12), { after: 60_000 });
+    monitors.repeat(60, valuesOf(12), { after: 60_000 });
     expect(monitors.learned.samples.length).toBeLessThan(30);
-    monitors.repeat(420, valuesOf(12), { after: DAY });
-    expect(monitors.learned.samples.length).toBeLessThan(420);
+    monitors.repeat(50, valuesOf(12), { after: 20 * DAY });
+    expect(monitors.learned.samples.length).toBeLessThan(30);
     expect(monitors.findings.rows.deviations).toMatchObject([
       { state: 'failed', sentence: 'Rows: 12, usually 113.' },
     ]);
@@ -95,6 +95,13 @@ describe('with runs as the history', () => {
     monitors.repeat(60, valuesOf(113), { after: 12 * HOUR });
     expect(monitors.see(valuesOf(12))).toEqual([]);
     expect(monitors.see(valuesOf(5000))).toContain('rows');
+  });
+
+  it('follows a count that resets at midnight, from its first night', () => {
+    const failed = range(9, 50).flatMap(hour =>
+      monitors.see(valuesOf(50 * (hour % 24))),
+    );
+    expect(failed).toEqual([]);
   });
 
   it('restarts at an edit, except for what has failed', () => {

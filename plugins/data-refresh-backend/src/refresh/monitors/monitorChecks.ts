@@ -2,8 +2,8 @@ import type { MonitorKind } from 'backstage-plugin-data-refresh-common';
 import { isEqual, uniq } from 'lodash';
 import type { Origin } from '../../query/sources/Source';
 import {
-  checksTable,
   MONITOR_POSITION,
+  newCheck,
   type CheckRecord,
   type Judgement,
 } from '../checks/CheckRecord';
@@ -79,7 +79,7 @@ export function newMonitor(
   const name = others.some(other => other.name === plain)
     ? `${plain} (automatic)`
     : plain;
-  return checksTable.create({
+  return newCheck({
     dashboardId,
     name,
     position: MONITOR_POSITION,
