@@ -1,14 +1,18 @@
 import { RELATION_OWNED_BY, type Entity } from '@backstage/catalog-model';
-import { chunk, isEqual } from 'lodash';
+import { chunk, compact, isEqual } from 'lodash';
 import type { Placement, Placer } from '../catalog/Placement';
 import { BATCH_SIZE } from '../platform/database/inBatches';
 import { setMark } from '../platform/database/marks';
 import { inTransaction } from '../platform/database/transaction';
+import { hasCome, MINUTE } from '../platform/time';
+import { CATALOG_PATIENCE } from '../verdict/dashboards/absence';
 import {
   findDashboards,
   itemKeyOf,
   type ItemKey,
 } from '../verdict/dashboards/DashboardRecord';
+import { findListedOrMissing } from '../verdict/dashboards/findListed';
+import { checkDeadline } from '../verdict/status/deadlines';
 import { claimBy, claimsOf, decideClaims } from './claims';
 import { refOf } from './entities/names';
 import {
@@ -26,6 +30,9 @@ import {
 } from './records';
 
 type Item = Omit<ItemRecord, 'item' | 'itemHash' | 'neverOn'>;
+
+/** Ends before a missing dashboard counts as gone, so that nobody is told of it. */
+const AWAITED_FOR = CATALOG_PATIENCE - 5 * MINUTE;
 
 /** Some items of a project have come back from the catalog, new or changed. */
 export type OnDeclared = (project: string) => Promise<void>;
@@ -127,13 +134,13 @@ export class ItemPlacer implements Placer {
     keepMissing: boolean;
   }): Promise<Placement[][]> {
     const waiting = [...this.waiting.values()];
-    const staysMissing = (claim: Claim): boolean =>
-      keepMissing && !this.waiting.has(claim.entityRef);
+    const isMissing = (claim: Claim): boolean =>
+      !this.waiting.has(claim.entityRef);
     const decided = decideClaims(
       this.context.projects,
       this.items,
       waiting.filter(entity => claimsOf(entity) !== undefined),
-      staysMissing,
+      claim => keepMissing && isMissing(claim),
     );
 
     const claims = new Map<Item, Claim>();
@@ -152,10 +159,14 @@ export class ItemPlacer implements Placer {
       }
     }
 
+    const awaited = await this.findAwaitedHolders();
+    const staysMissing = (item: Item): boolean =>
+      !!item.claim &&
+      isMissing(item.claim) &&
+      (keepMissing || (!claims.has(item) && awaited.has(item.claim.entityRef)));
     const changed = this.items.filter(
       item =>
-        !isEqual(item.claim, claims.get(item) ?? null) &&
-        !(item.claim && staysMissing(item.claim)),
+        !isEqual(item.claim, claims.get(item) ?? null) && !staysMissing(item),
     );
     for (const item of changed) {
       item.claim = claims.get(item) ?? null;
@@ -201,6 +212,26 @@ export class ItemPlacer implements Placer {
       entity,
       item: { project, itemId, projectOwner, dependsOn, claimed },
     };
+  }
+
+  /** A file that the catalog loses for a moment must not take its failed checks with it. */
+  private async findAwaitedHolders(): Promise<Set<string>> {
+    const { db, clock } = this.context;
+    const now = clock();
+    const entityRef = compact([...this.holders]).filter(
+      ref => !this.waiting.has(ref),
+    );
+    const missing =
+      entityRef.length > 0 ? await findListedOrMissing(db, { entityRef }) : [];
+    return new Set(
+      missing
+        .filter(
+          ({ status }) =>
+            hasCome(checkDeadline(status), now) &&
+            now < (status.removedAt ?? now) + AWAITED_FOR,
+        )
+        .map(({ dashboard }) => dashboard.entityRef),
+    );
   }
 
   /** What a claim has given back is monitored without a break until the catalog has its entity again. */

@@ -255,17 +255,19 @@ describePortal('discovery', createPortal => {
     const { portal, replica, get, report, claim } = await setUp();
     await report('shop/orders', 'succeeded');
     await replica.settle();
-    claim('mine', {
-      checks: [
-        {
-          name: 'none',
-          source: 'files',
-          sql: 'select 1 as n',
-          schedule: { every: '1h' },
-        },
-      ],
-      alerts: { to: 'on-call' },
-    });
+    const claimWithCheck = () =>
+      claim('mine', {
+        checks: [
+          {
+            name: 'none',
+            source: 'files',
+            sql: 'select 1 as n',
+            schedule: { every: '1h' },
+          },
+        ],
+        alerts: { to: 'on-call' },
+      });
+    claimWithCheck();
     await replica.discover();
     await replica.live('2m');
     expect((await get('default/mine')).verdict).toBe('check_failed');
@@ -273,7 +275,21 @@ describePortal('discovery', createPortal => {
       { recipient: 'group:default/on-call' },
     ]);
 
+    // The catalog loses the file for a moment.
+    portal.inbox.length = 0;
     portal.entities.delete('mine');
+    await replica.discover();
+    await replica.live('2m');
+    expect(await replica.api.names('verdict=up_to_date')).toEqual([]);
+    claimWithCheck();
+    await replica.discover();
+    expect((await get('default/mine')).verdict).toBe('check_failed');
+    expect(portal.inbox).toEqual([]);
+
+    portal.entities.delete('mine');
+    await replica.discover();
+    portal.pass('10m');
+    await replica.syncCatalog();
     await replica.discover();
     expect((await get('shop/orders')).verdict).toBe('up_to_date');
   });
