@@ -8,6 +8,7 @@ import {
   postgresMajor,
   postgresUrl,
 } from './__testUtils__/postgres';
+import { S3Mock, TestBucket } from './__testUtils__/s3';
 import {
   ALLOWED,
   describePortal,
@@ -29,9 +30,12 @@ describeWithPostgres('a gateway', () => {
   const port = createServer().listen(0, '127.0.0.1');
   afterEach(() => started.splice(0).forEach(child => child.kill('SIGKILL')));
   afterAll(() => port.close());
+  const s3 = new S3Mock();
+  beforeAll(() => s3.start());
+  afterAll(() => s3.close());
 
   /** A process of its own, and the only holder of the source's password. */
-  function startGateway({ db }) {
+  function startGateway({ db }, more = {}) {
     const {
       host,
       port: dbPort,
@@ -41,6 +45,7 @@ describeWithPostgres('a gateway', () => {
     } = db.client.config.connection;
     folder.setContent({
       'gateway.yaml': JSON.stringify({
+        ...more,
         backend: {
           listen: { host: '127.0.0.1', port: port.address().port },
           workingDirectory: folder.path,
@@ -51,6 +56,7 @@ describeWithPostgres('a gateway', () => {
           },
         },
         dataRefresh: {
+          ...more.dataRefresh,
           gateway: { name: 'finance-dc' },
           sources: { vault: { ...VAULT, url: postgresUrl } },
         },
@@ -65,7 +71,10 @@ describeWithPostgres('a gateway', () => {
         '--config',
         folder.resolve('gateway.yaml'),
       ],
-      { cwd: __dirname, env: { PATH: process.env.PATH } },
+      {
+        cwd: __dirname,
+        env: { PATH: process.env.PATH, AWS_EC2_METADATA_DISABLED: 'true' },
+      },
     );
     const gateway = { child, output: '' };
     [child.stdout, child.stderr].forEach(stream =>
@@ -128,6 +137,22 @@ describeWithPostgres('a gateway', () => {
         expect((await api.dashboard('arr')).failure.class).toBe(
           'runner_unavailable',
         );
+      });
+
+      it("stores in the portal's bucket", async () => {
+        const bucket = await TestBucket.create(s3.url);
+        const portal = await createPortal();
+        portal.now = Date.now();
+        portal.blobStore = await bucket.store();
+        portal.declare('arr', { source: 'vault', ...sql('select 7 as n') });
+        const { api } = await portal.start(CONFIG);
+        await api.runNow('arr');
+
+        startGateway(portal, bucket.config());
+        await eventually(async () => (await api.dashboard('arr')).lastRun);
+        expect((await api.data('arr')).rows).toEqual([{ n: 7 }]);
+        expect(await bucket.keys()).toHaveLength(1);
+        expect(await portal.db('blob_chunks')).toEqual([]);
       });
 
       it('refuses to start on another schema version', async () => {

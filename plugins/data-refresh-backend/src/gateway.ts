@@ -11,13 +11,18 @@ import { MINUTE } from './platform/time';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
 import { readSources } from './query/sources/readSources';
 import { createExecutor } from './refresh/runner/createExecutor';
-import { adderTo, collectSourceTypes } from './wiring/extensionPoints';
+import {
+  adderTo,
+  collectBlobStore,
+  collectSourceTypes,
+} from './wiring/extensionPoints';
 
 // The portal's plugin id gives a gateway the portal's database and source modules.
 const runnerOnly = createBackendPlugin({
   pluginId: 'data-refresh',
   register(env) {
     const sourceTypes = collectSourceTypes(env);
+    const getBlobStore = collectBlobStore(env);
 
     env.registerInit({
       deps: {
@@ -51,7 +56,7 @@ const runnerOnly = createBackendPlugin({
 
             changes: new Changes(),
           },
-          { config, gateway },
+          { config, gateway, blobStore: getBlobStore() },
         );
         const tidying = setInterval(
           () =>

@@ -28,7 +28,11 @@ import { readSettings } from './platform/config/readSettings';
 import { openDatabase } from './platform/database/openDatabase';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
 import { createReplica } from './wiring/createReplica';
-import { adderTo, collectSourceTypes } from './wiring/extensionPoints';
+import {
+  adderTo,
+  collectBlobStore,
+  collectSourceTypes,
+} from './wiring/extensionPoints';
 import { scheduleTasks } from './wiring/scheduleTasks';
 
 /** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
@@ -36,6 +40,7 @@ export const dataRefreshPlugin = createBackendPlugin({
   pluginId: 'data-refresh',
   register(env) {
     const sourceTypes = collectSourceTypes(env);
+    const getBlobStore = collectBlobStore(env);
     const channelTypes = new Map<string, AlertChannelType>();
 
     const addChannelType = adderTo(channelTypes);
@@ -89,6 +94,7 @@ export const dataRefreshPlugin = createBackendPlugin({
           settings,
           sourceTypes,
           channelTypes,
+          blobStore: getBlobStore(),
         });
         // Before shutdown, since putting runs back in the queue needs the database.
         rootLifecycle.addBeforeShutdownHook(replica.stop);

@@ -1,5 +1,6 @@
 import { createExtensionPoint } from '@backstage/backend-plugin-api';
 import type { AlertChannelType } from './AlertChannelType';
+import type { BlobStore } from './BlobStore';
 import type { QuerySourceType } from './QuerySourceType';
 import type { WatchedToolType } from './WatchedToolType';
 
@@ -24,4 +25,14 @@ export interface DataRefreshAlertsExtensionPoint {
 export const dataRefreshAlertsExtensionPoint =
   createExtensionPoint<DataRefreshAlertsExtensionPoint>({
     id: 'data-refresh.alerts',
+  });
+
+export interface DataRefreshStorageExtensionPoint {
+  setBlobStore(store: BlobStore): void;
+}
+
+/** Lets one backend module keep new snapshots outside the database. */
+export const dataRefreshStorageExtensionPoint =
+  createExtensionPoint<DataRefreshStorageExtensionPoint>({
+    id: 'data-refresh.storage',
   });

@@ -5,6 +5,7 @@
  */
 
 export * from './AlertChannelType';
+export type * from './BlobStore';
 export * from './Dialect';
 export * from './extensions';
 export * from './Listing';

@@ -60,6 +60,9 @@ export async function eventually(read) {
 
 /** Replicas on one real database, with a catalog and a clock that the test sets. */
 export class TestPortal {
+  /** Source types that every portal of a test file has. */
+  static moduleTypes = [];
+
   now = at('01-04 08:00');
   entities = new Map();
   logs = [];
@@ -72,6 +75,8 @@ export class TestPortal {
   events = [];
   signals = [];
   toolTypes = [];
+  /** For the replicas that start from now on. */
+  blobStore;
 
   catalog = {
     current: () =>
@@ -123,13 +128,17 @@ export class TestPortal {
       settings: readSettings(config),
       clock,
       db: await openDatabase(mockServices.database({ knex: this.db })),
+      blobStore: this.blobStore,
       engine: ownEngine ? undefined : gate,
       sourceTypes: new Map([
         ['files', files],
         ['postgres', postgresSourceType],
         ['mysql', mysqlSourceType],
 
-        ...this.toolTypes.map(each => [each.type, each]),
+        ...[...TestPortal.moduleTypes, ...this.toolTypes].map(each => [
+          each.type,
+          each,
+        ]),
       ]),
       channelTypes: new Map(
         [

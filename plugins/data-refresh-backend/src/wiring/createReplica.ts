@@ -10,7 +10,10 @@ import type {
 } from '@backstage/backend-plugin-api/alpha';
 import type { EventsService } from '@backstage/plugin-events-node';
 import type { SignalsService } from '@backstage/plugin-signals-node';
-import type { AlertChannelType } from 'backstage-plugin-data-refresh-node';
+import type {
+  AlertChannelType,
+  BlobStore,
+} from 'backstage-plugin-data-refresh-node';
 import type { Router } from 'express';
 import { partial } from 'lodash';
 import { announcePlan } from '../alerting/announcePlan';
@@ -75,6 +78,7 @@ interface ReplicaOptions extends Pick<Context, 'db' | 'clock' | 'settings'> {
   channelTypes: ReadonlyMap<string, AlertChannelType>;
   /** By default, the replica starts its own child processes. */
   engine?: Engine;
+  blobStore?: BlobStore;
 }
 
 /** One instance of the backend. It does nothing until it is called on to. */
@@ -101,7 +105,7 @@ export async function createReplica(
   services: Services,
   options: ReplicaOptions,
 ): Promise<Replica> {
-  const { db, clock, settings, engine } = options;
+  const { db, clock, settings, engine, blobStore } = options;
   const { auth, catalog, config, discovery, logger } = services;
   const board = new Board({ db, clock });
   const sourceTypes = new Map(options.sourceTypes);
@@ -122,7 +126,7 @@ export async function createReplica(
   publishIncidents(context, services.events);
   const stopSignals = signalChanges(context, services.signals);
 
-  const executor = await createExecutor(context, { config, engine });
+  const executor = await createExecutor(context, { config, engine, blobStore });
   const catalogSync = new CatalogSync(
     context,
     services,

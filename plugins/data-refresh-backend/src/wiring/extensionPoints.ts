@@ -1,5 +1,9 @@
 import type { BackendPluginRegistrationPoints } from '@backstage/backend-plugin-api';
-import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
+import {
+  dataRefreshSourcesExtensionPoint,
+  dataRefreshStorageExtensionPoint,
+  type BlobStore,
+} from 'backstage-plugin-data-refresh-node';
 import type { SourceType } from '../query/sources/readSources';
 
 /** The method of an extension point that adds a type to `types`. */
@@ -25,4 +29,22 @@ export function collectSourceTypes(
     addWatchedToolType: add,
   });
   return types;
+}
+
+/** Opens the extension point for storage. The result gives the store that a module has set. */
+export function collectBlobStore(
+  env: BackendPluginRegistrationPoints,
+): () => BlobStore | undefined {
+  let blobStore: BlobStore | undefined;
+  env.registerExtensionPoint(dataRefreshStorageExtensionPoint, {
+    setBlobStore(store) {
+      if (blobStore) {
+        throw new Error(
+          `Snapshots cannot go to both ${blobStore.location} and ${store.location}`,
+        );
+      }
+      blobStore = store;
+    },
+  });
+  return () => blobStore;
 }

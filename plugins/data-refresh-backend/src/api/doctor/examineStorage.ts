@@ -4,8 +4,8 @@ import bytes from 'bytes';
 import type { Context } from '../../platform/Context';
 import { isPostgres } from '../../platform/database/clauses';
 import { isDatabaseFull, requireWritable } from '../../platform/database/space';
-import type { Scratch } from '../../platform/Scratch';
-import { sumSnapshotBytes } from '../../refresh/snapshots/Snapshot';
+import type { JobTools } from '../../refresh/runner/Work';
+import { describeBlobs } from '../../refresh/snapshots/blobs';
 import { fault, notExamined, ok, warning, type Examined } from './Examined';
 
 async function examineDisk(
@@ -26,7 +26,7 @@ async function examineDisk(
 async function examineDatabase(context: Context): Promise<Examined> {
   const { db } = context;
 
-  const held = `Snapshots take ${bytes(await sumSnapshotBytes(db))}.`;
+  const held = `Snapshots take ${bytes((await describeBlobs(db, 'database')).bytes)}.`;
   if (isPostgres(db)) {
     return notExamined(
       `${held} The free space on the database server cannot be seen from here.`,
@@ -44,11 +44,44 @@ async function examineDatabase(context: Context): Promise<Examined> {
   return { ...disk, message: `${held} ${disk.message}` };
 }
 
+/** Undefined if object storage is not in use. */
+async function examineObjects(
+  { db }: Context,
+  { scratch, snapshots: { objects } }: JobTools,
+): Promise<Examined | undefined> {
+  const held = await describeBlobs(db, 'objects');
+  if (!objects) {
+    return held.newestKey
+      ? fault(
+          `It is turned off, so the ${bytes(held.bytes)} of snapshots in it cannot be read.`,
+          'Set dataRefresh.storage as it was, and as any gateway has it. Otherwise this clears when those snapshots expire.',
+        )
+      : undefined;
+  }
+  try {
+    await scratch.use(directory => objects.test(directory));
+    return held.newestKey && !(await objects.has(held.newestKey))
+      ? fault(
+          `The newest snapshot is missing from ${objects.location}.`,
+          'Give every replica and gateway the same dataRefresh.storage, and check that no rule of the bucket deletes files.',
+        )
+      : ok(
+          `Snapshots take ${bytes(held.bytes)} in ${objects.location}. A test file was written, read and deleted.`,
+        );
+  } catch (error) {
+    return fault(
+      `${objects.location} cannot be used: ${error}`,
+      'Check dataRefresh.storage, and that its credentials may write, read and delete there.',
+    );
+  }
+}
+
 export async function examineStorage(
   context: Context,
-  scratch: Scratch,
+  tools: JobTools,
 ): Promise<Finding[]> {
-  const temporary = await scratch
+  const objects = await examineObjects(context, tools);
+  const temporary = await tools.scratch
     .use(directory => examineDisk(context, directory))
     .catch(error =>
       fault(
@@ -69,6 +102,9 @@ export async function examineStorage(
           ),
       )),
     },
+    ...(objects
+      ? [{ area: 'storage' as const, subject: 'object storage', ...objects }]
+      : []),
     {
       area: 'storage',
       subject: "this replica's temporary folder",

@@ -52,7 +52,7 @@ export class DoctorOperations {
       ...(await examineChannels(this.context)),
       ...judgeRunners((await this.sources.runners(caller)).items),
       await examineSweep(this.context),
-      ...(await examineStorage(this.context, this.tools.scratch)),
+      ...(await examineStorage(this.context, this.tools)),
     );
     return { findings };
   }

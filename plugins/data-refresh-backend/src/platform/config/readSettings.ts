@@ -72,6 +72,7 @@ const settingsSchema = mapping({
       )
       .prefault('90d'),
   }).prefault({}),
+  storage: z.record(z.string(), z.unknown()).default({}),
   gateway: mapping({ name: z.string().min(1) }).optional(),
   pagePath: z.string().startsWith('/').default('/data-refresh'),
   heartbeat: mapping({ url: httpUrl }).optional(),

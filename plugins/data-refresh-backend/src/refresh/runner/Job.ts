@@ -4,6 +4,7 @@ import { isDatabaseFull } from '../../platform/database/space';
 import { SCRATCH_IS_FULL } from '../../query/engine/toDetail';
 import type { Holding } from '../runs/leases';
 import type { RunRecord } from '../runs/RunRecord';
+import { StorageError } from '../snapshots/ObjectStorage';
 import type { SourceContext } from '../SourceContext';
 import type { JobQueries } from './JobQueries';
 import { ProgressTracker } from './ProgressTracker';
@@ -90,6 +91,9 @@ export class Job {
       return failed(run, 'disk_full', {
         detail: "It is the disk of the plugin's database (backend.database).",
       });
+    }
+    if (error instanceof StorageError) {
+      return failed(run, 'internal_error', { detail: error.message });
     }
     if (this.timeout.signal.aborted) {
       const connecting = progress.current.stages.at(-1)?.stage === 'connecting';

@@ -1,5 +1,6 @@
 import { tmpdir } from 'node:os';
 import type { Config } from '@backstage/config';
+import type { BlobStore } from 'backstage-plugin-data-refresh-node';
 import { Scratch } from '../../platform/Scratch';
 import { ChildProcessEngine } from '../../query/engine/ChildProcessEngine';
 import type { Engine } from '../../query/engine/Engine';
@@ -25,9 +26,17 @@ export async function createExecutor(
     gateway?: string;
     /** By default, child processes of its own. */
     engine?: Engine;
+    /** By default, snapshots go into the database. */
+    blobStore?: BlobStore;
   },
 ): Promise<Executor> {
   const { logger, settings, sources } = context;
+  const [storage] = Object.keys(settings.storage);
+  if (storage && !options.blobStore) {
+    throw new Error(
+      `Invalid config. No module of this backend reads dataRefresh.storage.${storage}. For S3, add backstage-plugin-data-refresh-backend-module-s3 and use the key s3.`,
+    );
+  }
   sources.mistakes.forEach(mistake => logger.error(mistake));
   const scratch = await Scratch.create(
     options.config.getOptionalString('backend.workingDirectory') ?? tmpdir(),
@@ -45,7 +54,7 @@ export async function createExecutor(
   const tools = {
     engine: withKeptReadings(engine, context.db),
     scratch,
-    snapshots: new SnapshotStore(context, scratch),
+    snapshots: new SnapshotStore(context, scratch, options.blobStore),
   };
   const runner = new Runner(
     context,

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import type { Knex } from 'knex';
-import { map, range, uniq } from 'lodash';
+import { range, uniq } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { batched } from '../../platform/database/batched';
 import type { Row } from '../../platform/database/bulk';
@@ -18,8 +18,11 @@ import {
   deleteBlobs,
   insertChunks,
   vacuumChunks,
+  type Blob,
   type Chunk,
 } from './blobs';
+import type { ObjectStorage } from './ObjectStorage';
+import type { LocalFile } from './Snapshot';
 
 // Files move in chunks, since one large value would stall or kill the backend.
 const CHUNK_SIZE = 1024 * 1024;
@@ -33,13 +36,8 @@ type Place = Omit<Chunk, 'data'>;
 const sha256 = (data: Buffer): Buffer =>
   createHash('sha256').update(data).digest();
 
-interface File {
-  path: string;
-  bytes: number;
-}
-
 async function* chunksOf(
-  { path, bytes }: File,
+  { path, bytes }: LocalFile,
   buffer: Buffer,
   signal: AbortSignal,
 ): AsyncIterable<Buffer> {
@@ -61,7 +59,7 @@ async function* chunksOf(
  */
 async function requireRoomFrom(
   db: Knex,
-  { bytes }: File,
+  { bytes }: LocalFile,
   position: number,
 ): Promise<void> {
   const left = bytes - position * CHUNK_SIZE;
@@ -75,10 +73,13 @@ async function requireRoomFrom(
 
 /** Stores files. Those of runs that end together share each step's round trip. */
 export class BlobWriter {
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly objects?: ObjectStorage,
+  ) {}
 
   /** Stores all of a run's files or none, and gives their blobs. */
-  async write(files: File[], signal: AbortSignal): Promise<number[]> {
+  async write(files: LocalFile[], signal: AbortSignal): Promise<number[]> {
     // The new blobs, by hash. No other run can use one until it is labelled.
     const created = new Map<string, number>();
     const ids: number[] = [];
@@ -87,7 +88,10 @@ export class BlobWriter {
         ids.push(await this.store(file, created, signal));
       }
     } catch (error) {
-      await this.discard([...created.values()], error, signal);
+      // Object storage may be down, or still finishing an upload. Its files are collected later.
+      if (!this.objects) {
+        await this.discard([...created.values()], error, signal);
+      }
       throw error;
     }
     await Promise.all(
@@ -98,11 +102,14 @@ export class BlobWriter {
 
   /** Stores a file, unless its content is stored already, and verifies the stored copy. */
   private async store(
-    file: File,
+    file: LocalFile,
     created: Map<string, number>,
     signal: AbortSignal,
   ): Promise<number> {
-    const { db } = this.context;
+    const {
+      context: { db },
+      objects,
+    } = this;
     // One buffer, since many large ones make V8 pause the portal to collect them.
     const buffer = Buffer.allocUnsafe(Math.min(file.bytes, CHUNK_SIZE));
     const whole = createHash('sha256');
@@ -113,16 +120,32 @@ export class BlobWriter {
     }
     const hash = whole.digest('hex');
 
-    const twin = created.get(hash) ?? (await this.useTwin(hash));
-    if (twin !== undefined) {
-      if (await this.holds(twin, parts)) {
-        return twin;
+    if (created.has(hash)) {
+      return created.get(hash)!;
+    }
+    const twin = await this.useTwin(hash);
+    if (objects) {
+      // The key is recorded first, so that no file is ever left without a row.
+      const { id, storeKey } =
+        twin ?? (await this.create(`${randomUUID()}.parquet`));
+      if (!twin) {
+        created.set(hash, id);
+      }
+      // Writing over a lost or damaged twin repairs the earlier snapshots too.
+      if (!twin || !(await objects.holds(storeKey!, file, hash, signal))) {
+        await objects.write(storeKey!, file, hash, signal);
+      }
+      return id;
+    }
+    if (twin) {
+      if (await this.holds(twin.id, parts)) {
+        return twin.id;
       }
       // A damaged copy must not spoil every later run that has the same data.
-      await this.label({ id: twin, hash: null });
+      await this.label({ id: twin.id, hash: null });
     }
 
-    const id = await this.create();
+    const { id } = await this.create(null);
     created.set(hash, id);
     let position = 0;
     for await (const data of chunksOf(file, buffer, signal)) {
@@ -166,27 +189,34 @@ export class BlobWriter {
     return true;
   }
 
+  /** Finds the same content in the place where new files go. */
   private readonly useTwin = batched(async (hashes: string[]) => {
     const { db, clock } = this.context;
     // Locked in order, or two replicas that share twins could deadlock.
     const locked = blobsTable
       .where(db, { hash: uniq(hashes) })
+      .whereRaw(`store_key is ${this.objects ? 'not null' : 'null'}`)
       .orderBy('id')
       .forUpdate()
       .select('id');
-    const twins: { id: string; hash: string }[] = await blobsTable
+    const rows: Row[] = await blobsTable
       .where(db)
       .whereIn('id', locked)
       .update({ used_at: clock() })
-      .returning(['id', 'hash']);
-    const ids = new Map(twins.map(({ id, hash }) => [hash, Number(id)]));
-    return hashes.map(hash => ids.get(hash));
+      .returning('*');
+    const twins = new Map(
+      rows.map(blobsTable.fromRow).map(blob => [blob.hash, blob]),
+    );
+    return hashes.map(hash => twins.get(hash));
   });
 
-  private readonly create = batched<void, number>(async wanted => {
+  private readonly create = batched<
+    string | null,
+    Pick<Blob, 'id' | 'storeKey'>
+  >(keys => {
     const { db, clock } = this.context;
-    const blobs = wanted.map(() => ({ usedAt: clock() }));
-    return map(await blobsTable.insert(db, blobs, 'id'), 'id');
+    const blobs = keys.map(storeKey => ({ storeKey, usedAt: clock() }));
+    return blobsTable.insert(db, blobs, 'id', 'storeKey');
   });
 
   private readonly put = batched<Chunk, void>(chunks =>

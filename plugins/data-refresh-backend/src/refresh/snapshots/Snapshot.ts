@@ -21,7 +21,12 @@ export const snapshotsTable = new Table('snapshots', {
 
 export type Snapshot = RecordOf<typeof snapshotsTable>;
 
-/** A dataset whose Parquet file is in the database, before it is published. */
+export interface LocalFile {
+  path: string;
+  bytes: number;
+}
+
+/** A dataset whose Parquet file is stored, before it is published. */
 export type StoredDataset = Omit<
   Snapshot,
   'dashboardId' | 'runId' | 'createdAt'

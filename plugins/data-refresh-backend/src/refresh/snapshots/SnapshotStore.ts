@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { link, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { BlobStore } from 'backstage-plugin-data-refresh-node';
 import type { Knex } from 'knex';
 import { chunk, groupBy } from 'lodash';
 import { LRUCache } from 'lru-cache';
@@ -13,6 +14,7 @@ import { DAY } from '../../platform/time';
 import type { DatasetFile } from '../../query/engine/Engine';
 import { collectBlobs, readBlob } from './blobs';
 import { BlobWriter } from './BlobWriter';
+import { ObjectStorage } from './ObjectStorage';
 import { expiredRuns } from './retention';
 import {
   getSnapshots,
@@ -22,8 +24,11 @@ import {
   type StoredDataset,
 } from './Snapshot';
 
-/** Keeps snapshots in the plugin's database, so that every replica can serve them. */
+/** Keeps snapshots in the plugin's database or in object storage, so that every replica can serve them. */
 export class SnapshotStore {
+  /** Where new files go, if not into the database. */
+  readonly objects?: ObjectStorage;
+
   /** Paths of local copies, by blob. */
   private readonly cache: LRUCache<number, string>;
 
@@ -32,8 +37,10 @@ export class SnapshotStore {
   constructor(
     private readonly context: Context,
     private readonly scratch: Scratch,
+    blobStore?: BlobStore,
   ) {
-    this.blobs = new BlobWriter(context);
+    this.objects = blobStore && new ObjectStorage(blobStore, context.logger);
+    this.blobs = new BlobWriter(context, this.objects);
     this.cache = new LRUCache({
       max: 1000,
       maxSize: 2 * context.settings.maxSnapshotSize,
@@ -70,7 +77,8 @@ export class SnapshotStore {
   }
 
   /** Puts a snapshot's Parquet file at `path`, which must be in the scratch folder. */
-  async fetch({ blobId, bytes }: Snapshot, path: string): Promise<void> {
+  async fetch(snapshot: Snapshot, path: string): Promise<void> {
+    const { blobId, bytes } = snapshot;
     // Hard links leave a reader its file even if the cache drops it meanwhile.
     const cached = this.cache.get(blobId);
     const linked =
@@ -82,7 +90,10 @@ export class SnapshotStore {
     if (linked) {
       return;
     }
-    await pipeline(readBlob(this.context.db, blobId), createWriteStream(path));
+    await pipeline(
+      readBlob(this.context.db, this.objects, snapshot),
+      createWriteStream(path),
+    );
     const copy = join(this.scratch.root, `${randomUUID()}.parquet`);
     await link(path, copy);
     this.cache.set(blobId, copy, { size: Math.min(bytes, this.cache.maxSize) });
@@ -117,7 +128,7 @@ export class SnapshotStore {
     for (const dashboardIds of chunk(overdue, BATCH_SIZE)) {
       await this.prune(db, dashboardIds);
     }
-    await collectBlobs(this.context);
+    await collectBlobs(this.context, this.objects);
   }
 
   private async prune(db: Knex, dashboardIds: number[]): Promise<void> {

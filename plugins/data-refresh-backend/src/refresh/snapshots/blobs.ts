@@ -2,14 +2,16 @@ import { createHash } from 'node:crypto';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Knex } from 'knex';
-import { map } from 'lodash';
+import { chunk, map, partition } from 'lodash';
 import type { Client } from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
 import type { Context } from '../../platform/Context';
+import type { Row } from '../../platform/database/bulk';
 import { isPostgres } from '../../platform/database/clauses';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import { MINUTE } from '../../platform/time';
-import { selectSnapshots } from './Snapshot';
+import { StorageError, type ObjectStorage } from './ObjectStorage';
+import { selectSnapshots, type Snapshot } from './Snapshot';
 
 const SIGNATURE = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
 const END = Buffer.from([0xff, 0xff]);
@@ -28,6 +30,7 @@ function encode({ blobId: id, position, data }: Chunk): Buffer[] {
 
 /** Far longer than a run goes between using a blob and publishing it. */
 const ORPHANED_AFTER = 60 * MINUTE;
+const DELETED_AT_ONCE = 16;
 
 /** Parquet files, each stored once. */
 export const blobsTable = new Table('blobs', {
@@ -35,7 +38,11 @@ export const blobsTable = new Table('blobs', {
   /** Null while the file is being written or deleted. */
   hash: column.text.orNull,
   usedAt: column.number,
+  /** Its key in object storage. Null if the database holds its chunks. */
+  storeKey: column.text.orNull,
 });
+
+export type Blob = RecordOf<typeof blobsTable>;
 
 export const chunksTable = new Table('blob_chunks', {
   blobId: column.number,
@@ -56,32 +63,91 @@ async function* chunksOf(db: Knex, blobId: number): AsyncGenerator<Buffer> {
   }
 }
 
-/** A blob's content. It ends in an error if that is not what was stored. */
-export async function* readBlob(db: Knex, id: number): AsyncGenerator<Buffer> {
+/** A snapshot's file. It ends in an error if that is not what was stored. */
+export async function* readBlob(
+  db: Knex,
+  objects: ObjectStorage | undefined,
+  { blobId: id, bytes }: Snapshot,
+): AsyncGenerator<Buffer> {
   const [blob] = await blobsTable.find(db, { id });
+  const content = blob?.storeKey
+    ? objects?.read(blob.storeKey, bytes)
+    : chunksOf(db, id);
+  if (!content) {
+    throw new StorageError(
+      'The snapshot is in object storage, which is turned off. Restore dataRefresh.storage, or run the refresh again.',
+    );
+  }
   const hash = createHash('sha256');
-  for await (const chunk of chunksOf(db, id)) {
-    hash.update(chunk);
-    yield chunk;
+  for await (const data of content) {
+    hash.update(data);
+    yield data;
   }
   if (hash.digest('hex') !== blob?.hash) {
     throw new Error('The stored snapshot is damaged. Run the refresh again.');
   }
 }
 
-/** Deletes the blobs that no snapshot has, and no run is about to publish. */
-export async function collectBlobs({ db, clock }: Context): Promise<void> {
+/** The size of the snapshots' files in one place, and the key of the one that was used last. */
+export async function describeBlobs(
+  db: Knex,
+  place: 'database' | 'objects',
+): Promise<{ bytes: number; newestKey?: string }> {
+  const here = (query: Knex.QueryBuilder): Knex.QueryBuilder =>
+    place === 'objects'
+      ? query.whereNotNull('store_key')
+      : query.whereNull('store_key');
+  const files = selectSnapshots(db)
+    .whereIn('blob_id', here(blobsTable.where(db)).select('id'))
+    .distinct('blob_id', 'bytes');
+  const [{ total }] = await db.from(files.as('files')).sum({ total: 'bytes' });
+  const [newestKey] = await here(blobsTable.where(db))
+    .whereIn('id', selectSnapshots(db).select('blob_id'))
+    .orderBy('used_at', 'desc')
+    .limit(1)
+    .pluck('store_key');
+  return { bytes: Number(total), newestKey: newestKey ?? undefined };
+}
+
+/**
+ * Deletes the blobs that no snapshot has, and no run is about to publish. Object
+ * storage is never listed, so what another portal keeps there is never touched.
+ */
+export async function collectBlobs(
+  { db, clock, logger }: Context,
+  objects: ObjectStorage | undefined,
+): Promise<void> {
   // Taking the hash away first means that no run can start to use one.
-  const orphans: { id: number }[] = await blobsTable
+  const rows: Row[] = await blobsTable
     .where(db)
     .where('used_at', '<', clock() - ORPHANED_AFTER)
     .whereNotExists(
       selectSnapshots(db).whereRaw('snapshots.blob_id = blobs.id'),
     )
     .update({ hash: null })
-    .returning('id');
+    .returning('*');
+  const [outside, inside] = partition(rows.map(blobsTable.fromRow), 'storeKey');
 
-  await deleteBlobs(db, map(orphans, 'id'));
+  await deleteBlobs(db, map(inside, 'id'));
+  // A row outlives its file, so whatever cannot be deleted now is tried again.
+  if (objects) {
+    await deleteObjects(db, objects, outside).catch(error =>
+      logger.warn(
+        `Could not delete old files in ${objects.location}: ${error}`,
+      ),
+    );
+  }
+}
+
+async function deleteObjects(
+  db: Knex,
+  objects: ObjectStorage,
+  blobs: Blob[],
+): Promise<void> {
+  for (const some of chunk(blobs, DELETED_AT_ONCE)) {
+    await Promise.all(some.map(({ storeKey }) => objects.delete(storeKey!)));
+    await blobsTable.where(db, { id: map(some, 'id') }).delete();
+  }
 }
 
 /** Deletes blobs that have no hash, a few chunks at a time. */

@@ -1,0 +1,4 @@
+import { describeBucketStorage } from './__testUtils__/storageSuite';
+
+// `npm run test:interop` starts the server.
+describeBucketStorage(() => process.env.S3_URL);
