@@ -30,9 +30,11 @@ nav:
   - Troubleshooting: troubleshooting.md
   - Sources: sources.md
   - Files: files.md
+  - Trino: trino.md
   - Access: access.md
   - Configuration: configuration.md
   - Production: production.md
+  - Snapshots in S3: s3.md
   - Performance and faults: performance.md
   - HTTP API: api.md
   - Command line: cli.md

@@ -3,7 +3,9 @@
 const { airflow } = require('./interop/airflow');
 const { estate } = require('./interop/estate');
 const { findPython, installPart, partEnv } = require('./interop/python');
+const { s3 } = require('./interop/s3');
 const { superset } = require('./interop/superset');
+const { trino } = require('./interop/trino');
 const { installDependencies } = require('./lib/installDependencies');
 const { PlainError, main } = require('./lib/main');
 const { findPostgres, withPostgres } = require('./lib/postgres');
@@ -18,7 +20,9 @@ const { installToolchain } = require('./lib/toolchain');
  * @typedef {object} Part Its packages are pinned in `interop/<name>/requirements.txt`
  * @property {string} name
  * @property {string[]} [uses] It has no packages of its own, and needs those of these parts
- * @property {[number, number]} pythons The oldest and newest Python 3 that it runs on
+ * @property {[number, number]} [pythons] The oldest and newest Python 3 that it runs on
+ * @property {import('./lib/steps').Step} [install] For a tool that is no Python package
+ * @property {() => string | undefined} [needs] What else this machine lacks for it
  * @property {boolean} [needsPostgres] Its tests get a throw-away server
  * @property {(
  *   env: Record<string, string>,
@@ -33,11 +37,17 @@ const PARTS = [
   { name: 'openlineage', pythons: [11, 13], needsPostgres: true },
   superset,
   estate,
+  s3,
+  trino,
 ];
 
 /** @param {Part} part */
-function whyLeftOut({ name, pythons, needsPostgres }) {
-  if (!findPython(pythons)) {
+function whyLeftOut({ name, pythons, needs, needsPostgres }) {
+  const lacking = needs?.();
+  if (lacking) {
+    return `${name}, which needs ${lacking}`;
+  }
+  if (pythons && !findPython(pythons)) {
     return `${name}, which needs Python 3.${pythons[0]} to 3.${pythons[1]} with its venv module. Get it with \`apt-get install python3-venv\` or \`brew install python@3.${pythons[1]}\`.`;
   }
   return needsPostgres && !findPostgres()
@@ -85,7 +95,10 @@ main(async args => {
   await performSteps([
     installToolchain,
     installDependencies,
-    ...PARTS.filter(({ name }) => installed.includes(name)).map(installPart),
+    ...PARTS.filter(({ name }) => installed.includes(name)).flatMap(
+      ({ name, pythons, install }) =>
+        pythons ? installPart({ name, pythons }) : (install ?? []),
+    ),
   ]);
   const outcomes = [];
   for (const part of parts) {

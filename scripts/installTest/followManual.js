@@ -12,8 +12,10 @@ const MODULE_PAGES = [
   'airbyte',
   'airflow',
   'powerbi',
+  's3',
   'superset',
   'tableau',
+  'trino',
 ];
 const EXAMPLE_GIT_URL = 'https://git.example.com/data-refresh.git';
 const EXAMPLE_LOCATION = 'url:https://github.com/acme/analytics/*/main/**';

@@ -22,6 +22,7 @@ const LOG_LINES_SHOWN = 30;
  * @property {string[][]} [setUp] Run one after another
  * @property {string[][]} servers
  * @property {string} readyPath Answers well once it has started
+ * @property {(response: Response) => Promise<boolean>} [isReady] Reads that answer, if its status is not enough
  */
 
 const secret = () => randomBytes(32).toString('hex');
@@ -54,7 +55,14 @@ async function withServer(title, prepare, body) {
   /** @type {Promise<number>[]} */
   let exits = [];
   try {
-    const { env, cwd = home, setUp = [], servers, readyPath } = prepare(place);
+    const {
+      env,
+      cwd = home,
+      setUp = [],
+      servers,
+      readyPath,
+      isReady,
+    } = prepare(place);
     /** @param {string[]} command */
     const start = ([program, ...args]) =>
       run(program, args, {
@@ -75,6 +83,7 @@ async function withServer(title, prepare, body) {
       place.url + readyPath,
       AbortSignal.any([stopping.signal, AbortSignal.timeout(START_LIMIT_MS)]),
       'GET',
+      isReady,
     ).catch(() => Promise.reject(failure()));
     console.log(`Started a throw-away ${title} on port ${port}`);
     return await body(place);

@@ -8,11 +8,12 @@ const POLL_MS = 250;
  * @param {string} url
  * @param {AbortSignal} signal
  * @param {'HEAD' | 'GET'} [method]
+ * @param {(response: Response) => Promise<boolean>} [isReady] For a server that answers well before it is ready
  */
-async function waitForOk(url, signal, method = 'HEAD') {
+async function waitForOk(url, signal, method = 'HEAD', isReady) {
   const isOk = () =>
     fetch(url, { method, signal }).then(
-      response => response.ok,
+      response => response.ok && (isReady?.(response) ?? true),
       () => false,
     );
   while (!(await isOk())) {

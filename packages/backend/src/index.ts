@@ -24,8 +24,10 @@ backend.add(import('backstage-plugin-catalog-backend-module-data-refresh'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-airbyte'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-airflow'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-powerbi'));
+backend.add(import('backstage-plugin-data-refresh-backend-module-s3'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-superset'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-tableau'));
+backend.add(import('backstage-plugin-data-refresh-backend-module-trino'));
 
 // Backstage logs an unhandled rejection and carries on, half started.
 backend.start().catch((error: Error) => {

@@ -24,7 +24,7 @@ const QUERY = 'select * from sales';
 /** Seconds from asking for a run until it was published. */
 export async function refresh(
   portal: Portal,
-  rows: number,
+  rows: number | null,
   index = 0,
 ): Promise<number> {
   const start = Date.now();
@@ -60,9 +60,9 @@ async function copyWithPsql(source: Database): Promise<number> {
 }
 
 /** Peaks of resident memory, in MB. */
-type Memory = Record<'backend and child' | 'the child alone', number>;
+export type Memory = Record<'backend and child' | 'the child alone', number>;
 
-async function peakMemory(
+export async function peakMemory(
   portal: Portal,
   work: Promise<unknown>,
 ): Promise<Memory> {

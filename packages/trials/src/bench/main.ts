@@ -10,6 +10,7 @@ import { emptyHerd, queriedHerd } from './herd';
 import { largeRefresh, monitorCost } from './largeRefresh';
 import { reads } from './reads';
 import { scoreSeries } from './series/scoreSeries';
+import { trino } from './trino';
 
 const BENCHMARKS: Record<string, (scale: number) => AsyncIterable<Figure>> = {
   empty: scale => emptyHerd(10_000 * scale),
@@ -19,6 +20,7 @@ const BENCHMARKS: Record<string, (scale: number) => AsyncIterable<Figure>> = {
   reads: scale => reads(10_000 * scale),
   dbt: dbtBuild,
   viewer: scale => dataViewer(1_000_000 * scale),
+  trino,
 };
 
 function printTotals(met: boolean[]): void {

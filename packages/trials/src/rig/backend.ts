@@ -63,6 +63,7 @@ backend.add(import('@backstage/plugin-auth-backend'));
 backend.add(import('@backstage/plugin-auth-backend-module-guest-provider'));
 backend.add(import('@backstage/plugin-permission-backend'));
 backend.add(import('backstage-plugin-data-refresh-backend'));
+backend.add(import('backstage-plugin-data-refresh-backend-module-trino'));
 backend.add(policy);
 backend.add(bystander);
 if (process.env.TRIAL_REAL_CATALOG) {

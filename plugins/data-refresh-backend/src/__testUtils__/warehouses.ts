@@ -104,8 +104,21 @@ export function filesWarehouse(types = COLUMNS) {
   };
 }
 
+let only;
+
+/** Has the suites that are loaded after this run on a module's warehouse alone. */
+export function useOnlyWarehouse(name, warehouse) {
+  only = { name, warehouse };
+}
+
 /** Runs a suite once for each SQL dialect. */
 export function describeEachWarehouse(suite, fileTypes?) {
+  if (only) {
+    describe(`in ${only.name}`, () => {
+      suite(only.warehouse, '"order"');
+    });
+    return;
+  }
   describe('in DuckDB', () => {
     suite(filesWarehouse(fileTypes), '"order"');
   });

@@ -1,0 +1,9 @@
+/**
+ * Lets the Data Refresh plugin query Trino.
+ *
+ * @packageDocumentation
+ */
+
+export { dataRefreshModuleTrino as default } from './module';
+export type { TrinoSettings } from './settings';
+export { trinoSourceType } from './trinoSourceType';
