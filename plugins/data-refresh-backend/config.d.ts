@@ -112,6 +112,10 @@ export interface Config {
         target?: string;
         /** `dbt`: globs over production's `schema` or `database.schema`. Default: those of the last manifest. */
         schemas?: string | string[];
+        /** `dbt` with a `source`: `on` (default) reads only metadata, `scan` measures the tables in `schemas`, `off` does neither. */
+        monitors?: 'on' | 'off' | 'scan' | boolean;
+        /** With `monitors: scan`: how many scans a day may hold, over all tables. Default 500. */
+        scansPerDay?: number;
         /** Globs over names, or `tag:`, `type:`, `owner:` or `id:` and a glob. */
         include?: string | string[];
         exclude?: string | string[];

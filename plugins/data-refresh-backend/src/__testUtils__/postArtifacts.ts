@@ -3,14 +3,14 @@ import { mockCredentials } from '@backstage/backend-test-utils';
 export const ARTIFACTS = '/projects/shop/artifacts';
 
 /** Starts a portal with the dbt project `shop`. */
-export async function startDbtPortal(portal, config = {}) {
+export async function startDbtPortal(portal, config = {}, others = {}) {
   const shop = {
     type: 'dbt',
     owner: 'group:default/finance',
     schedule: { every: '24h' },
     ...config,
   };
-  const replica = await portal.start({ projects: { shop } });
+  const replica = await portal.start({ projects: { shop }, ...others });
   const service = replica.api.with(mockCredentials.service.header());
   const verdicts = async () => {
     const { items } = await replica.api.ok('get', '/dashboards');

@@ -7,6 +7,8 @@ export interface PlacedItem {
   project: string;
   itemId: string;
   projectOwner: string;
+  /** Its project's budget for scans. Zero while the project's config has a mistake. */
+  scansPerDay: number;
   /** What it reads. The catalog's relations lag behind when a claim begins or ends. */
   dependsOn: string[];
   /** The discovered entity, if a written one has claimed its place. */

@@ -18,6 +18,7 @@ export const DASHBOARD_FILTER: EntityFilterQuery = [
     'spec.refresh.schedule.times',
     'spec.refresh.schedule.cron',
     'spec.refresh.checks.name',
+    'spec.refresh.tables',
     'spec.refresh.datasets.name',
     'spec.refresh.datasets.sql',
   ].map(key => ({ [key]: CATALOG_FILTER_EXISTS })),

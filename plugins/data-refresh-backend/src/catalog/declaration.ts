@@ -7,9 +7,11 @@ import {
   type Entity,
 } from '@backstage/catalog-model';
 import {
+  checkOfTable,
   createDefinitionParser,
   durationToMillis,
   ITEM_TYPES,
+  type Check,
   type DashboardState,
   type Definition,
   type Problem,
@@ -26,7 +28,7 @@ import { parseTarget, problemsWithConfig } from './problemsWithConfig';
 export interface Declaration {
   record: DeclaredRecord;
   state: DashboardState;
-  /** Absent if it is invalid, and `record.problems` then says why. */
+  /** Its checks include those of its `tables`. Absent if it is invalid, and `record.problems` then says why. */
   definition?: Definition;
 }
 
@@ -67,6 +69,25 @@ function label(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ').trim();
 }
 
+/** The project that has set an entity's `tables`, unless a claim has its own. */
+function projectOfTables({ entity, item }: Placement): Check['project'] {
+  const isWritten = item?.claimed && Object(entity.spec?.refresh).tables;
+  return item && !isWritten
+    ? { name: item.project, scansPerDay: item.scansPerDay }
+    : undefined;
+}
+
+/** Nobody chose a project's tables one by one, so one that cannot be read only warns. */
+function checksOfTables(
+  { tables = [], monitors }: Partial<Definition>,
+  project: Check['project'],
+): Check[] {
+  return (monitors === 'off' ? [] : tables).map(table => ({
+    ...checkOfTable(table),
+    ...(project && { project, severity: 'warn' }),
+  }));
+}
+
 /** Makes the function that reads an entity that has a `spec.refresh`. */
 export function createDeclarationReader(
   context: CatalogContext,
@@ -96,17 +117,25 @@ export function createDeclarationReader(
       claimed?.spec?.refresh,
     );
     const keys = parsed.definition;
+    const tableChecks = checksOfTables(keys, projectOfTables({ entity, item }));
     const problems = [
       ...(problem ? [problem] : []),
       ...(parsed.valid ? [] : parsed.problems),
-      ...problemsWithConfig(context, keys, location, { discovered: !!item }),
+      ...problemsWithConfig(context, keys, location, {
+        discovered: !!item,
+        tableChecks,
+      }),
     ];
 
     // As its type reads it, so that two spellings of one target are polled once.
     const target = parseTarget(context.sources, keys).value;
     const definition =
       parsed.valid && problems.length === 0
-        ? { ...parsed.definition, target }
+        ? {
+            ...parsed.definition,
+            target,
+            checks: [...parsed.definition.checks, ...tableChecks],
+          }
         : undefined;
     const record = {
       entityRef: stringifyEntityRef(entity),
@@ -145,7 +174,7 @@ export function createDeclarationReader(
         ...record,
         ...traits,
         monitors: keys.monitors ?? null,
-        hash: hashOf([record, keys, sourcesOpenTo(location)]),
+        hash: hashOf([record, keys, sourcesOpenTo(location), ...tableChecks]),
       },
       state: keys.state ?? 'active',
       definition,

@@ -6,6 +6,7 @@ import {
   readsData,
   sourcesOfCheck,
   unknownName,
+  type Check,
   type Definition,
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
@@ -32,12 +33,16 @@ export function parseTarget(
     : {};
 }
 
+function notQueried(name: string): string {
+  return `Source ${quote(name)} cannot be queried. Name one that can.`;
+}
+
 /** What is wrong with a definition in this portal, though it may be right in another. */
 export function problemsWithConfig(
   { sources, channels, settings }: CatalogContext,
   definition: Partial<Definition>,
   location: string,
-  { discovered = false } = {},
+  { discovered = false, tableChecks = [] as Check[] } = {},
 ): Problem[] {
   const { source: ownSource, checks = [], alerts, timeout } = definition;
   const { problems = [] } = parseTarget(sources, definition);
@@ -82,10 +87,7 @@ export function problemsWithConfig(
     sourcesOfCheck(check, ownSource ?? '')
       .filter(({ name }) => isOutside(name))
       .forEach(({ key, name }) =>
-        report(
-          `checks[${index}].${key}`,
-          `Source ${quote(name)} cannot be queried. Name one that can.`,
-        ),
+        report(`checks[${index}].${key}`, notQueried(name)),
       );
     // What a run waits for, and both sides of a comparison, share one process.
     const withRun = check.blocking || readsData(check);
@@ -98,6 +100,17 @@ export function problemsWithConfig(
         `checks[${index}]`,
         `It needs sources ${names.map(quote).join(' and ')} at once, and no runner can reach them all.`,
       );
+    }
+  });
+
+  tableChecks.forEach(({ source: name, project }, index) => {
+    const key = `tables[${index}].source`;
+    if (name === undefined || project) {
+      return;
+    }
+    requireSource(key, name);
+    if (isOutside(name)) {
+      report(key, notQueried(name));
     }
   });
 

@@ -208,9 +208,10 @@ export class ItemPlacer implements Placer {
     const { project, itemId } = item;
     const projectOwner = this.owners.get(project)!;
     const { dependsOn } = item.entity!.spec;
+    const { scansPerDay = 0 } = this.context.projects.valid.get(project) ?? {};
     return {
       entity,
-      item: { project, itemId, projectOwner, dependsOn, claimed },
+      item: { project, itemId, projectOwner, scansPerDay, dependsOn, claimed },
     };
   }
 

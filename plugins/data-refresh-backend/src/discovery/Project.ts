@@ -3,6 +3,7 @@ import {
   entityRefSchema,
   listOf,
   mapping,
+  monitorsSchema,
   parseWithProblems,
   quote,
   readersSchema,
@@ -40,6 +41,8 @@ const projectSchema = ({ settings }: SourceContext) =>
       .default({}),
     target: text.optional(),
     schemas: listOf(text).optional(),
+    monitors: monitorsSchema.default('on'),
+    scansPerDay: z.coerce.number().int().min(1).default(500),
     include: listOf(text).optional(),
     exclude: listOf(text).default([]),
     allowedLocations: allowedLocationsSchema.default([]),
@@ -118,6 +121,13 @@ function problemsWithConfig(
         : "A project's name is a namespace: up to 63 lower-case letters, digits and hyphens.",
     ),
     ...at('.source', problemWithSource(context, project)),
+    ...at(
+      '.monitors',
+      project.monitors === 'scan' &&
+        !(project.type === DBT && project.source && project.schemas?.length)
+        ? 'Scans need a dbt project with a "source", and the "schemas" that they may read.'
+        : undefined,
+    ),
     ...at(
       '.writeBack',
       project.writeBack && project.type === DBT

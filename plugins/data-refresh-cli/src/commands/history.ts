@@ -5,7 +5,7 @@ import {
 } from 'backstage-plugin-data-refresh-common';
 import type { Command } from 'commander';
 import { table } from '../output/table';
-import { spaced, time } from '../output/words';
+import { describeCost, spaced, time } from '../output/words';
 import { collect } from '../portal/collect';
 import { onDashboard } from '../portal/onDashboard';
 import type { Session } from '../Session';
@@ -31,6 +31,7 @@ export function addHistory(program: Command, session: Session): void {
       const runs = await onDashboard(client, typed, ref =>
         collect(page => client.listDashboardRuns(ref, page), limit),
       );
+      const hasCost = runs.some(describeCost);
       const rows = runs.map(run => [
         run.number,
         run.status,
@@ -38,6 +39,7 @@ export function addHistory(program: Command, session: Session): void {
         time(run.startedAt),
         lengthOf(run),
         run.rows,
+        ...(hasCost ? [describeCost(run) || null] : []),
         run.failure?.reason ?? '',
       ]);
       const header = [
@@ -47,6 +49,7 @@ export function addHistory(program: Command, session: Session): void {
         'STARTED',
         'TOOK',
         'ROWS',
+        ...(hasCost ? ['COST'] : []),
         'FAILURE',
       ];
       session.print(

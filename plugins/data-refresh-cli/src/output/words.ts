@@ -1,4 +1,8 @@
-import type { Run, Schedule } from 'backstage-plugin-data-refresh-common';
+import {
+  formatDuration,
+  type Run,
+  type Schedule,
+} from 'backstage-plugin-data-refresh-common';
 
 /** `up_to_date` as `up to date`. */
 export function spaced(code: string): string {
@@ -18,11 +22,31 @@ export function shortRef(entityRef: string): string {
   return entityRef.replace(/^resource:(default\/)?/, '');
 }
 
-export function describeRun({ number, status, stage, rows }: Run): string {
+function size(bytes: number): string {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
+  const power = Math.floor(Math.log10(Math.max(bytes, 1)) / 3);
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${units[power]}`;
+}
+
+/** What sources reported for a run's queries. Empty if none did. */
+export function describeCost({ cost }: Run): string {
+  const { bytesScanned, bytesBilled, computeMs } = cost ?? {};
+  return [
+    bytesScanned !== undefined && `${size(bytesScanned)} scanned`,
+    bytesBilled !== undefined && `${size(bytesBilled)} billed`,
+    computeMs !== undefined && `${formatDuration(computeMs)} of compute`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function describeRun(run: Run): string {
+  const { number, status, stage, rows } = run;
   return [
     `Run ${number} ${status}`,
     status === 'running' && stage,
     rows !== null && counted(rows, 'row'),
+    describeCost(run),
   ]
     .filter(Boolean)
     .join(', ');

@@ -25,7 +25,7 @@ const checkResultSchema = z
   .object({
     name: z.string(),
     description: z.string().nullable(),
-    kind: z.enum([...CHECK_KINDS, 'reported', 'monitor']),
+    kind: z.enum([...CHECK_KINDS, 'reported', 'monitor', 'table']),
     automatic: z.boolean().describe('It is a monitor, which nobody wrote'),
     hasSeries: z.boolean().describe('The caller can get a chart of its values'),
     severity: z
@@ -149,6 +149,8 @@ export const checkSeriesSchema = z
   .meta({ id: 'CheckSeries' });
 
 export type CheckSeries = z.infer<typeof checkSeriesSchema>;
+
+export type Series = CheckSeries['items'][number];
 
 export const checkProposalsSchema = z
   .object({

@@ -15,6 +15,14 @@ export type CheckRule =
       max: number;
       timezone?: string;
     }
+  | {
+      kind: 'anomaly';
+      column: string;
+      measure: string;
+      per: 'day' | 'hour';
+      by?: string;
+      timezone?: string;
+    }
   | { kind: 'grain'; columns: string[] }
   | {
       kind: 'unknown';
@@ -31,9 +39,11 @@ export type CheckRule =
     }
   | { kind: 'rows'; min?: number; max?: number }
   | { kind: 'changesWithin'; within: string }
-  | { kind: 'maxAge'; within: string };
+  | { kind: 'maxAge'; within: string }
+  | { kind: 'table'; scan: boolean };
 
-export type CheckKind = CheckRule['kind'];
+/** The kinds that people write. A `table` check stands for an entry of `tables`. */
+export type CheckKind = Exclude<CheckRule['kind'], 'table'>;
 
 export const CHECK_KINDS = [
   'sql',
@@ -41,6 +51,7 @@ export const CHECK_KINDS = [
   'threshold',
   'freshness',
   'volume',
+  'anomaly',
   'grain',
   'unknown',
   'reconcile',
@@ -69,6 +80,8 @@ export interface Check {
   /** With `to`, it has incidents of its own, told to those routes alone. */
   alerts?: Pick<Alerts, 'to' | 'showRows'>;
   showRows?: boolean;
+  /** The project whose config asks for it, and so allows its source. */
+  project?: { name: string; scansPerDay: number };
   rule: CheckRule;
 }
 

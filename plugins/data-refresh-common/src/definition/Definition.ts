@@ -12,6 +12,7 @@ import {
   type DashboardState,
   type Deadline,
 } from './states';
+import { tablesSchema, type WatchedTable } from './tablesSchema';
 import { flag, listOf, mapping, namedList, oneOf, text } from './typed';
 
 const MAX_DATASETS = 50;
@@ -55,6 +56,7 @@ export interface Definition {
   /** Watched: we start the runs of its schedule. */
   trigger: boolean;
   checks: Check[];
+  tables?: WatchedTable[];
   /** Absent means `on`. */
   monitors?: MonitorMode;
   alerts: Alerts;
@@ -85,7 +87,7 @@ const datasetSchema = mapping({
 });
 
 // Some YAML parsers read `on` and `off` as booleans.
-const monitorsSchema = z.union([
+export const monitorsSchema = z.union([
   oneOf('setting', MONITOR_MODES),
   z.boolean().transform((on): MonitorMode => (on ? 'on' : 'off')),
 ]);
@@ -114,6 +116,7 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     target: z.record(z.string(), z.unknown()).optional(),
     trigger: flag.default(false),
     checks: checksSchema({ namespace, timezone }).default([]),
+    tables: tablesSchema.optional(),
     monitors: monitorsSchema.optional(),
     alerts: alertsSchema(namespace).default({}),
     state: oneOf('state', DASHBOARD_STATES).default('active'),

@@ -3,7 +3,7 @@ import type { CheckKind, CheckRule } from './Check';
 import { durationSchema } from './durationSchema';
 import { numberSchema, shareSchema } from './numberSchemas';
 import { timezoneSchema } from './timezoneSchema';
-import { arrayOf, listOf, mapping, text } from './typed';
+import { arrayOf, listOf, mapping, oneOf, text } from './typed';
 
 type Fields<Kind> = Omit<Extract<CheckRule, { kind: Kind }>, 'kind'>;
 
@@ -52,6 +52,13 @@ export const checkRuleSchemas: {
     max: shareSchema(100).default(1.6),
     timezone: timezoneSchema.optional(),
   }).superRefine(isRange),
+  anomaly: mapping({
+    column: text,
+    measure: text.default('count(*)'),
+    per: oneOf('period', ['day', 'hour'] as const).default('day'),
+    by: text.optional(),
+    timezone: timezoneSchema.optional(),
+  }),
   grain: columns
     .refine(names => names.length > 0, 'Expected at least one column.')
     .transform(names => ({ columns: [...new Set(names)] })),

@@ -6,7 +6,6 @@ import {
   CHECK_SEVERITIES,
   readsData,
   type Check,
-  type CheckKind,
   type CheckRule,
 } from './Check';
 import { checkRuleSchemas } from './checkRuleSchemas';
@@ -17,9 +16,10 @@ import { flag, listOf, mapping, namedList, oneOf, refuse, text } from './typed';
 export const MAX_CHECKS = 100;
 
 /** The kinds whose SQL is written for the author. */
-export const GENERATED_KINDS: readonly CheckKind[] = [
+export const GENERATED_KINDS: readonly CheckRule['kind'][] = [
   'freshness',
   'volume',
+  'anomaly',
   'grain',
   'unknown',
 ];
@@ -35,7 +35,7 @@ function misplacedKey(check: Check): [keyof Check, string] | undefined {
     [
       generated && !check.dataset && !check.table,
       'dataset',
-      `A ${kind} check needs a dataset or a table to read.`,
+      `${kind === 'anomaly' ? 'An' : 'A'} ${kind} check needs a dataset or a table to read.`,
     ],
     [
       check.table && check.dataset,

@@ -1,16 +1,19 @@
 import type { z } from 'zod';
 import { readsData } from './Check';
 import { PUSH, type Definition } from './Definition';
-import { unknownName } from './suggest';
+import { quote, unknownName } from './suggest';
+import { checkOfTable } from './tablesSchema';
 
 /** Reports what is wrong between keys that are each right by themselves. */
 export function crossCheck(
-  { source, datasets, target, trigger, schedule, deadline, checks }: Definition,
+  definition: Definition,
   context: z.RefinementCtx,
 ): void {
   if (context.issues.length) {
     return;
   }
+  const { source, datasets, target, trigger, schedule, deadline } = definition;
+  const { checks, tables = [], monitors } = definition;
   const names = datasets.map(({ name }) => name);
   const report = (path: PropertyKey[], message: string): void =>
     context.addIssue({ code: 'custom', path, message });
@@ -41,13 +44,31 @@ export function crossCheck(
   }
 
   // A run that neither reads nor checks anything could only ever be green.
-  const checksSource = checks.some(({ rule }) => rule.kind !== 'maxAge');
+  const checksSource =
+    checks.some(({ rule }) => rule.kind !== 'maxAge') ||
+    (tables.length > 0 && monitors !== 'off');
   if (names.length === 0 && !checksSource && !outside) {
     report(
       ['datasets'],
-      'A value is required, unless there is a target or a check on a source.',
+      'A value is required, unless there is a target, a check on a source, or a table with its monitors on.',
     );
   }
+
+  tables.forEach((table, index) => {
+    const { name } = checkOfTable(table);
+    if (checks.some(check => check.name === name)) {
+      report(
+        ['tables', index],
+        `Its check is named ${quote(name)}. Rename the other one.`,
+      );
+    }
+    if (outside && table.source === undefined) {
+      report(
+        ['tables', index],
+        `A dashboard that refreshes elsewhere must say where a table is: { name: ${table.name}, source: <its warehouse> }.`,
+      );
+    }
+  });
 
   checks.forEach((check, index) => {
     const path = ['checks', index];

@@ -1,6 +1,6 @@
 export { OWNER, routesSchema, type Alerts } from './alertsSchema';
 export * from './Check';
-export { PUSH } from './Definition';
+export { monitorsSchema, PUSH } from './Definition';
 export { GENERATED_KINDS, MAX_CHECKS } from './checksSchema';
 export type {
   Dataset,
@@ -21,5 +21,6 @@ export * from './problems';
 export { scheduleInputSchema } from './scheduleInputSchema';
 export * from './states';
 export * from './suggest';
+export { checkOfTable, type WatchedTable } from './tablesSchema';
 export * from './timezoneSchema';
 export { listOf, mapping, oneOf, text } from './typed';

@@ -19,6 +19,23 @@ export function isBad({ state }: Pick<CheckResult, 'state'>): boolean {
   return state === 'failed' || state === 'error';
 }
 
+export function isQuietMonitor(check: CheckResult): boolean {
+  return check.automatic && !isBad(check);
+}
+
+/** A monitor's severity follows from its value, so it is part of its state. */
+export function describeState(
+  { kind, state, severity }: CheckResult,
+  t: Translate,
+): string {
+  if (kind === 'monitor' && state === 'pending') {
+    return t('series.state.pending');
+  }
+  return kind === 'monitor' && state === 'failed' && severity === 'warn'
+    ? t('series.state.warned')
+    : t(`checks.state.${state}`);
+}
+
 function urgencyOf(check: CheckResult): number {
   if (isBad(check)) {
     return check.severity === 'error' ? 3 : 2;
@@ -59,6 +76,7 @@ export function describeSubject(check: CheckResult, t: Translate): string {
   ];
   return (
     subjects.join(', ') ||
+    (table && t('checks.reads.tableAlone', { name: table })) ||
     t(kind === 'maxAge' ? 'checks.reads.clock' : 'checks.reads.run')
   );
 }

@@ -37,6 +37,13 @@ export const runsMessages = {
   run: {
     rate: '{{rows}}/s',
     stopping: 'Stopping',
+    cost: {
+      bytesScanned: '{{amount}} scanned',
+      bytesBilled: '{{amount}} billed',
+      computeMs: '{{amount}} of compute',
+      label: 'Cost',
+      all: 'Cost: {{parts}}',
+    },
     status: {
       queued: 'Queued',
       running: 'Running',

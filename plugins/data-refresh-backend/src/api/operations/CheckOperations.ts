@@ -108,7 +108,7 @@ export class CheckOperations {
         )
       : [];
     const [grant] = await caller.grantsOn([dashboard]);
-    if (!grant.mayRead(learned?.origins ?? result?.origins ?? [])) {
+    if (!grant.mayRead((learned ?? result?.chart ?? result)?.origins ?? [])) {
       throw new NotAllowedError(
         `Measured values are data, and you may not read the data of ${entityRef}.`,
       );
@@ -117,7 +117,7 @@ export class CheckOperations {
       items:
         learned && isMonitor(definition)
           ? chartMonitor(learned, definition.rule.monitor)
-          : [],
+          : (result?.chart?.items ?? []),
     };
   }
 

@@ -24,6 +24,10 @@ function lastCheckedAt(
   if (isMonitor(definition) && definition.dataset && !result?.outdated) {
     return Math.max(checkedAt ?? 0, status.lastSuccessAt ?? 0);
   }
+  // When a table was last read is told by the check that reads it.
+  if (isMonitor(definition) && definition.table && check.state !== 'failed') {
+    return null;
+  }
   return maxAge === null ? checkedAt : now;
 }
 
@@ -42,11 +46,11 @@ export function toCheckResult(
     name: check.name,
     description: definition.description ?? null,
     kind: definition.rule.kind,
-    automatic: isMonitor(definition),
-    hasSeries:
-      readable &&
-      isMonitor(definition) &&
-      MEASURED_KINDS.some(kind => kind === definition.rule.monitor),
+    automatic: isMonitor(definition) || definition.rule.kind === 'table',
+    hasSeries: isMonitor(definition)
+      ? readable &&
+        MEASURED_KINDS.some(kind => kind === definition.rule.monitor)
+      : !!result?.chart && grant.mayRead(result.chart.origins),
     severity: definition.severity,
     blocking: definition.blocking,
     dataset: definition.dataset ?? null,

@@ -20,6 +20,8 @@ export interface OutlineNode {
   hasFreshnessRule?: boolean;
   /** It is an installed package's, or is taken from another build. */
   isBorrowed?: boolean;
+  /** The hash of its file. */
+  checksum?: string;
   /** When dbt last parsed it, which is no earlier than its last edit. */
   parsedAt: number;
 }
@@ -92,6 +94,7 @@ export function outlineOf(all: ManifestNode[], at: number): Outline {
           undefined,
         hasFreshnessRule: hasFreshnessRule(node) || undefined,
         isBorrowed: !node.isOwn || node.deferred || undefined,
+        checksum: node.checksum?.checksum ?? undefined,
         parsedAt: Math.min(
           Math.floor((node.created_at ?? Infinity) * 1000),
           at,

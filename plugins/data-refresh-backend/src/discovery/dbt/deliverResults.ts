@@ -5,6 +5,7 @@ import { changeAllOutside } from '../../external/reports/applyReports';
 import { cleanReport } from '../../external/reports/Report';
 import { inBatches } from '../../platform/database/inBatches';
 import { hashOf } from '../../platform/hashOf';
+import { saveChecksums } from '../../refresh/monitors/tables/modelChecksums';
 import type { SourceContext } from '../../refresh/SourceContext';
 import { getStatuses } from '../../verdict/status/findStatuses';
 import { createChooser } from '../entities/select';
@@ -86,6 +87,13 @@ export async function deliverResults(
     'result',
   );
   const declared = await findDeclaredItems(db, project);
+  await saveChecksums(
+    db,
+    outline.nodes.flatMap(({ id, checksum }) => {
+      const { dashboardId } = declared.get(id) ?? {};
+      return checksum && dashboardId ? { dashboardId, checksum } : [];
+    }),
+  );
   const choose = createChooser(config);
   const unmade = await findItems(db, { project, entityHash: null }, 'item');
   const leftOut = map(unmade, 'item').filter(

@@ -47,6 +47,7 @@ const detailsSchema = nodeSchema.extend({
   identifier: text,
   deferred: z.boolean().nullish(),
   original_file_path: text,
+  checksum: z.object({ checksum: text }).nullish(),
   /** When dbt last parsed the node, in seconds. */
   created_at: z.number().nullish(),
   group: text,

@@ -73,6 +73,12 @@ function ownTables({ nodes }: Outline): (OutlineNode & Placement)[] {
   );
 }
 
+/** Whether any of some globs matches a `database.schema`, or the schema alone. */
+export function schemaMatcher(globs: string[]): (schema: string) => boolean {
+  const matches = picomatch(globs, { nocase: true });
+  return schema => matches(schema) || matches(schema.split('.').at(-1)!);
+}
+
 /** Why a manifest is not production's, by the project's `schemas` or else by the manifest before it. */
 export function whyOtherManifest(
   { schemas }: Pick<Project, 'schemas'>,
@@ -81,13 +87,7 @@ export function whyOtherManifest(
 ): string | undefined {
   const tables = ownTables(outline);
   if (schemas) {
-    const matches = picomatch(schemas, { nocase: true });
-    return inOtherSchema(
-      findOtherSchema(
-        tables,
-        schema => matches(schema) || matches(schema.split('.').at(-1)!),
-      ),
-    );
+    return inOtherSchema(findOtherSchema(tables, schemaMatcher(schemas)));
   }
   const earlier = before ? ownTables(before) : [];
   if (tables.length === 0 || earlier.length === 0) {

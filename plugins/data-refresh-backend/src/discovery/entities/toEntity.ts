@@ -10,6 +10,7 @@ import { compact, truncate, union, uniq } from 'lodash';
 import { hashOf } from '../../platform/hashOf';
 import { locationOf, type Project } from '../Project';
 import { toTag } from './names';
+import { watchedTablesOf } from './watchedTables';
 
 /** The item's id in its tool. */
 export const ID_ANNOTATION = 'data-refresh/id';
@@ -107,6 +108,7 @@ export function toEntity(
   };
   const refresh = {
     ...refreshOf(project, item, scheduleOf(project, item, readSchedule)),
+    tables: watchedTablesOf(project, item),
     state: paused ? 'paused' : undefined,
     readers: union([project.owner], project.readers),
     alerts: project.alerts,

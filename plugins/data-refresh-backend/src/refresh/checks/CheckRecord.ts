@@ -9,6 +9,8 @@ import {
 import type { Knex } from 'knex';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import type { Origin } from '../../query/sources/Source';
+import type { Look } from '../monitors/tables/Look';
+import type { Chart, KeptChart } from './Chart';
 
 /** What a result rests on: the first offending rows, a summary of them, or a measurement. */
 export interface Evidence {
@@ -39,7 +41,12 @@ export interface Finding {
   baselines?: HeldBaselines;
 }
 
+export type ChartedFinding = Finding & { chart?: Chart };
+
 export interface Judgement extends Finding {
+  /** These two are passed on, until a later result has its own. */
+  chart?: KeptChart;
+  look?: Look;
   sql: string[];
   /** The sources that the evidence and detail came from. */
   origins: Origin[];
@@ -96,6 +103,7 @@ export const checksTable = new Table('checks', {
 const FACTS = [
   'dashboardId',
   'name',
+  'position',
   'severity',
   'maxAge',
   'dueAt',
@@ -121,6 +129,8 @@ export function getChecks(db: Knex, ids: number[]): Promise<CheckRecord[]> {
   return checksTable.read(selectChecks(db, ids));
 }
 
+/** Added to the position of a check that reads a table for its monitors. */
+export const TABLE_POSITION = 200;
 /** Monitors and another tool's tests come after every check that a definition can declare. */
 export const MONITOR_POSITION = 500;
 export const REPORTED_POSITION = 1000;
@@ -161,6 +171,11 @@ export function unjudged(
     message: `Check "${name}" could not be judged. ${cause}`,
     detail,
   };
+}
+
+/** Whether it is `pending` while its data has too short a past. */
+export function needsHistory({ definition }: CheckRecord): boolean {
+  return ['volume', 'anomaly'].includes(definition.rule.kind);
 }
 
 export function goesWithRuns({ definition, maxAge }: CheckRecord): boolean {

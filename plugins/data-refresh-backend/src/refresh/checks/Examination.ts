@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { quote } from 'backstage-plugin-data-refresh-common';
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import type { QueryCost } from 'backstage-plugin-data-refresh-node/driver';
-import { sumBy } from 'lodash';
+import { omit, sumBy } from 'lodash';
+import { hashOf } from '../../platform/hashOf';
 import type { Scratch } from '../../platform/Scratch';
 import type { Engine, RefreshFailure } from '../../query/engine/Engine';
 import { dialectOf, tableParts } from '../../query/sources/dialects';
@@ -17,6 +18,7 @@ import { sourceOver } from '../../query/sources/tables/sourceOver';
 import { keepReadings } from '../readings/keptReadings';
 import { failureOf } from '../runs/failures';
 import type { SourceContext } from '../SourceContext';
+import type { Chart } from './Chart';
 import { isOnData, type CheckRecord, type HeldBaselines } from './CheckRecord';
 import { NO_COUNT } from './kinds/ofRun';
 import {
@@ -79,6 +81,18 @@ export class Examination implements Subject {
 
   get baselines(): HeldBaselines | undefined {
     return this.check.result?.baselines;
+  }
+
+  /** Tells one series from another. New bounds do not start a new one. */
+  get chartKey(): string {
+    const { rule, dataset, table, where } = this.check.definition;
+    const measure = omit(rule, 'min', 'max');
+    return hashOf([measure, dataset, table, where, this.origins]);
+  }
+
+  get chart(): Chart | undefined {
+    const { chart } = this.check.result ?? {};
+    return chart?.key === this.chartKey ? chart : undefined;
   }
 
   get timezone(): string {
@@ -191,7 +205,7 @@ export class Examination implements Subject {
     if (
       source?.kind !== 'queried' ||
       !source.local ||
-      !source.allows(this.check.location)
+      !(this.check.definition.project || source.allows(this.check.location))
     ) {
       throw new Unjudgeable(`It may no longer use source ${quote(name)}.`);
     }

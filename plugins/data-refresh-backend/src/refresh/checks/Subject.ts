@@ -2,7 +2,13 @@ import type { CheckRule, Column } from 'backstage-plugin-data-refresh-common';
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import { kindOf } from '../../query/measure/planMeasures';
 import type { LocalDataset } from '../../query/sources/tables/sourceOver';
-import type { Evidence, Finding, HeldBaselines } from './CheckRecord';
+import type { Chart } from './Chart';
+import type {
+  ChartedFinding,
+  Evidence,
+  Finding,
+  HeldBaselines,
+} from './CheckRecord';
 
 /** A query's result: its first rows here, and all of them in a file. */
 export interface Result extends Evidence {
@@ -31,6 +37,8 @@ export interface Subject {
   dialect: Dialect;
   /** What the check's earlier results have passed on. */
   baselines: HeldBaselines | undefined;
+  /** What the check has charted of the same data. It is known once a query has run. */
+  chart: Chart | undefined;
   /** FROM and WHERE of the check's table, with any further condition. */
   from(condition?: string): string;
   /** The type of one of that table's columns. */
@@ -49,7 +57,7 @@ export interface Subject {
 export type Judge<Kind extends CheckRule['kind']> = (
   rule: Extract<CheckRule, { kind: Kind }>,
   subject: Subject,
-) => Promise<Finding>;
+) => Promise<ChartedFinding>;
 
 /** Ends a check as an `error`, or as `pending` if there is nothing to judge yet. */
 export class Unjudgeable extends Error {

@@ -2,11 +2,18 @@ import type {
   CheckState,
   CheckTally,
 } from 'backstage-plugin-data-refresh-common';
+import { inRange } from 'lodash';
 import { earliest, hasCome } from '../../platform/time';
 import { ageDeadline } from '../../verdict/status/deadlines';
 import type { Status } from '../../verdict/status/Status';
 import type { StatusEvent } from '../../verdict/status/StatusEvent';
-import { unjudged, type CheckFacts, type CheckRecord } from './CheckRecord';
+import {
+  REPORTED_POSITION,
+  TABLE_POSITION,
+  unjudged,
+  type CheckFacts,
+  type CheckRecord,
+} from './CheckRecord';
 
 export function isBad(state: CheckState): boolean {
   return state === 'failed' || state === 'error';
@@ -28,10 +35,16 @@ export function stateOf(
 }
 
 export function tallyChecks(
-  checks: CheckFacts[],
+  all: CheckFacts[],
   status: Status,
   now: number,
 ): CheckTally {
+  // An automatic check counts only while it has found something.
+  const checks = all.filter(
+    check =>
+      !inRange(check.position, TABLE_POSITION, REPORTED_POSITION) ||
+      isBad(stateOf(check, status, now)),
+  );
   const inState = (test: (state: CheckState) => boolean): CheckFacts[] =>
     checks.filter(check => test(stateOf(check, status, now)));
   const badOf = (severity: CheckFacts['severity']): string[] =>

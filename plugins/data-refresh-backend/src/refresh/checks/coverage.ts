@@ -6,7 +6,7 @@ function coveredBy({ covers, dataset, rule }: Check): string[] {
   const own = [
     ...('column' in rule ? [rule.column] : []),
     ...('columns' in rule ? rule.columns : []),
-    ...('by' in rule ? rule.by : []),
+    ...('by' in rule ? [rule.by ?? []].flat() : []),
   ];
   return [
     ...covers,

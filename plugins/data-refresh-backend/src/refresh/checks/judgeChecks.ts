@@ -2,8 +2,13 @@ import type {
   CheckKind,
   CheckRule,
 } from 'backstage-plugin-data-refresh-common';
-import { unjudged, type CheckRecord, type Finding } from './CheckRecord';
+import {
+  judgeTableCheck,
+  type TableFinding,
+} from '../monitors/tables/judgeTableCheck';
+import { unjudged, type CheckRecord, type ChartedFinding } from './CheckRecord';
 import { Examination, type Examiner } from './Examination';
+import { anomaly } from './kinds/anomaly';
 import { freshness } from './kinds/freshness';
 import { grain } from './kinds/grain';
 import { exists, sql, threshold } from './kinds/handWritten';
@@ -21,6 +26,7 @@ const JUDGES: { [Kind in Exclude<CheckKind, 'maxAge'>]: Judge<Kind> } = {
   threshold,
   freshness,
   volume,
+  anomaly,
   grain,
   unknown,
   reconcile,
@@ -31,7 +37,7 @@ const JUDGES: { [Kind in Exclude<CheckKind, 'maxAge'>]: Judge<Kind> } = {
 const MAX_EVIDENCE_COLUMNS = 50;
 
 /** Keeps what is worth storing of a query's result. */
-function trimmed({ evidence, ...finding }: Finding): Finding {
+function trimmed({ evidence, ...finding }: ChartedFinding): ChartedFinding {
   const columns = evidence?.columns.slice(0, MAX_EVIDENCE_COLUMNS) ?? [];
   return {
     ...finding,
@@ -46,14 +52,18 @@ function trimmed({ evidence, ...finding }: Finding): Finding {
 }
 
 async function find(
-  { definition, name }: CheckRecord,
+  { context }: Examiner,
+  check: CheckRecord,
   examination: Examination,
-): Promise<Finding> {
-  const judge = JUDGES[
-    definition.rule.kind as keyof typeof JUDGES
-  ] as Judge<CheckKind>;
+): Promise<TableFinding & ChartedFinding> {
+  const { definition, name } = check;
+  const judge = JUDGES[definition.rule.kind as keyof typeof JUDGES] as Judge<
+    CheckRule['kind']
+  >;
   try {
-    return trimmed(await judge(definition.rule as CheckRule, examination));
+    return definition.rule.kind === 'table'
+      ? await judgeTableCheck(context, check, examination)
+      : trimmed(await judge(definition.rule as CheckRule, examination));
   } catch (error) {
     if (!(error instanceof Unjudgeable)) {
       throw error;
@@ -77,17 +87,23 @@ export async function judgeChecks(
   const judged: JudgedCheck[] = [];
   const unreachable = new Map<string, Unjudgeable>();
   for (const check of checks) {
-    const finding = await examiner.tools.scratch.use(async directory => {
+    const one = await examiner.tools.scratch.use(async directory => {
       const examination = new Examination(
         examiner,
         check,
         directory,
         unreachable,
       );
-      const found = await find(check, examination);
-      return { ...found, sql: examination.sql, origins: examination.origins };
+      const { monitored, ...found } = await find(examiner, check, examination);
+      const { sql: statements, origins, chartKey: key } = examination;
+      const chart = found.chart && { ...found.chart, key, origins };
+      return {
+        check,
+        monitored,
+        result: { ...found, sql: statements, origins, chart },
+      };
     });
-    judged.push({ check, result: finding });
+    judged.push(one);
   }
   return judged;
 }

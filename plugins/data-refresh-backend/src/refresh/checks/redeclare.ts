@@ -9,6 +9,7 @@ import {
   checksTable,
   isOnData,
   queueOf,
+  TABLE_POSITION,
   unjudged,
   type CheckRecord,
   type Judgement,
@@ -119,7 +120,7 @@ export function redeclare(
     return checksTable.create({
       ...declarer,
       name,
-      position,
+      position: position + (rule.kind === 'table' ? TABLE_POSITION : 0),
       hash: hashOf([definition, declarer]),
       definition,
       severity,

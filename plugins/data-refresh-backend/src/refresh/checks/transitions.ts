@@ -8,13 +8,20 @@ import {
   toIso,
 } from '../../platform/time';
 import { staleDeadline } from '../../verdict/status/deadlines';
-import { isOnData, type CheckRecord, type Judgement } from './CheckRecord';
+import {
+  isOnData,
+  needsHistory,
+  type CheckRecord,
+  type Judgement,
+} from './CheckRecord';
 import { isBad } from './checkState';
 
 const HISTORY_LENGTH = 30;
 /** How long a check may wait to be judged before it is an error. */
 const MAX_WAIT = HOUR;
 const RETRY_AFTER = 15 * MINUTE;
+/** The manifest that shows a model to have been edited may follow the results of its build. */
+const MANIFEST_WAIT = MINUTE / 2;
 
 /** What became of the data that a check looked at. `served` data was published earlier. */
 export type Fate = 'published' | 'unpublished' | 'served';
@@ -31,6 +38,12 @@ export function awaited(check: CheckRecord, now: number): CheckRecord {
     dueAt: now,
     expiresAt: earliest([check.expiresAt, expiry(check, now), now + MAX_WAIT]),
   };
+}
+
+/** A check after a run that did not judge it. */
+export function afterRun(check: CheckRecord, now: number): CheckRecord {
+  const delay = check.definition.project ? MANIFEST_WAIT : 0;
+  return { ...awaited(check, now), dueAt: now + delay };
 }
 
 export function historyWith(
@@ -85,9 +98,8 @@ function standingFailure(
   if (fate === 'unpublished' && found.state === 'passed') {
     return served;
   }
-  // A `volume` check that finds no history has at least got past its error.
-  const mended =
-    failure?.state === 'error' && check.definition.rule.kind === 'volume';
+  // A check that finds no history has at least got past its error.
+  const mended = failure?.state === 'error' && needsHistory(check);
   if (!failure || found.state !== 'pending' || mended) {
     return undefined;
   }
@@ -113,6 +125,8 @@ function withResult(
     result: {
       ...result,
       baselines: found.baselines ?? check.result?.baselines,
+      chart: found.chart ?? check.result?.chart,
+      look: found.look ?? check.result?.look,
     },
     ...(!standing && {
       checkedAt: now,

@@ -6,6 +6,7 @@ import {
 import { differenceBy, groupBy } from 'lodash';
 import { hasCome } from '../../platform/time';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
+import type { MonitoredSubject } from '../monitors/recordMonitors';
 import type { RunRecord } from '../runs/RunRecord';
 import {
   checksTable,
@@ -22,7 +23,7 @@ import {
 } from './CheckRecord';
 import { checksEvent } from './checkState';
 import { redeclare } from './redeclare';
-import { awaited, judged, outdated, type Fate } from './transitions';
+import { afterRun, judged, outdated, type Fate } from './transitions';
 
 /** The only writer of checks: it changes those of locked dashboards, and tells their statuses. */
 export async function updateChecks(
@@ -77,11 +78,16 @@ export function declareChecks(
 
     // Another tool's tests stay for as long as the dashboard follows the same thing.
     const hash = String(locked.get(dashboardId).version);
+    const isWatched = ({ definition: { table } }: CheckRecord): boolean =>
+      table === undefined
+        ? datasets.length > 0
+        : checks.some(
+            each => each.rule.kind === 'table' && each.table === table,
+          );
     const undeclared = before.filter(
       check =>
         (isMonitor(check.definition)
-          ? monitors !== 'off' &&
-            (!check.definition.dataset || datasets.length > 0)
+          ? monitors !== 'off' && isWatched(check)
           : isReported(check.definition) && check.hash === hash) &&
         !checks.some(({ name }) => name === check.name),
     );
@@ -114,6 +120,8 @@ export function requestChecks(
 export interface JudgedCheck {
   check: CheckRecord;
   result: Judgement;
+  /** What a `table` check has seen for the table's monitors. */
+  monitored?: MonitoredSubject;
 }
 
 /** What one run found, and what became of the data that it looked at. */
@@ -138,7 +146,7 @@ function withFindings(
       return fate === 'published' ? outdated(check, now) : check;
     }
     return fate !== 'served' && goesWithRuns(check)
-      ? awaited(check, now)
+      ? afterRun(check, now)
       : check;
   }
   // A refresh has the newer data, whichever of the two ends first.

@@ -88,6 +88,10 @@ export interface Observation {
   mayBeEmpty?: boolean;
   /** Only the days from `firstDayNeeded` on were read. */
   recentOnly?: boolean;
+  /** No row was read, since the table's metadata shows no change. */
+  unchanged?: boolean;
+  /** No row was read, though some may have changed. */
+  unread?: boolean;
 }
 
 /** Something that is not as it usually is. */

@@ -155,9 +155,10 @@ export function judgeMonitors(
     columns: judgeColumns(memory.columns, seen),
     emptied: judgeEmptied(memory.emptied, seen, isNewDay),
     keys: judgeKeys(memory.keys, seen),
-    freshness: isEmpty
-      ? { memory: memory.freshness }
-      : judgeFreshness(memory.freshness, seen),
+    freshness:
+      isEmpty || seen.unread
+        ? { memory: memory.freshness }
+        : judgeFreshness(memory.freshness, seen),
   };
   const findings: MonitorFindings = {
     ...mapValues(

@@ -139,10 +139,12 @@ export function withFinding(
   check: CheckRecord,
   kind: MonitorKind,
   finding: MonitorFinding | undefined,
-  { origins, location }: MonitorPlace,
+  { subject, origins, location }: MonitorPlace,
   { published, now }: { published: boolean; now: number },
 ): CheckRecord {
-  const { state = 'pending', deviations = [], holds = false } = finding ?? {};
+  const { state = 'pending', deviations = [] } = finding ?? {};
+  // A table is served by its warehouse, whatever is found.
+  const holds = !!finding?.holds && !subject.table;
   if (state === 'pending' && isFailing(check)) {
     return check.result!.outdated
       ? check

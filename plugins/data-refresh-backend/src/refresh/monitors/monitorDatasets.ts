@@ -21,7 +21,7 @@ const productVersion = once((): string => {
 });
 
 /** Changes with whatever decides the types of a source's columns. A new password does not. */
-const readingOf = memoize(({ type, settings }: QueriedSource): string =>
+export const readingOf = memoize(({ type, settings }: QueriedSource): string =>
   hashOf([
     productVersion(),
     type.type,

@@ -160,7 +160,9 @@ function withRun(
     withoutGone(before, run).map(check => [check.name, check]),
   );
   for (const each of run.subjects) {
-    const { subject, location, findings } = each;
+    const { subject, location, findings, seen } = each;
+    // What was not read again stays as it was judged.
+    const isPartial = seen.recentOnly || seen.unchanged;
     const origins = originsOf(each);
     const place: MonitorPlace = { dashboardId, subject, location, origins };
     for (const kind of MONITOR_KINDS) {
@@ -171,7 +173,7 @@ function withRun(
         published ||
         finding?.holds ||
         (stored?.result?.unpublished && finding?.state === 'passed');
-      if (counts && (stored || finding)) {
+      if (counts && (finding || (stored && !isPartial))) {
         const check = stored ?? newMonitor(place, kind, [...checks.values()]);
         checks.set(
           check.name,

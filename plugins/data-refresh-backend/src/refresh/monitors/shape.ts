@@ -145,10 +145,10 @@ export function judgeEmptied(
 /** Fails when the first column that was always unique has a value twice. Any other may have been so by chance. */
 export function judgeKeys(
   before: Memory['keys'],
-  { measurement, recentOnly }: Observation,
+  { measurement }: Observation,
 ): Judged<Memory['keys']> {
   const { repeats = [], total } = measurement ?? {};
-  if (repeats.length === 0 || recentOnly || total![ROWS] === 0) {
+  if (repeats.length === 0 || total![ROWS] === 0) {
     return { memory: before };
   }
   const unique = repeats.flatMap(each => (each.count === 0 ? each.column : []));

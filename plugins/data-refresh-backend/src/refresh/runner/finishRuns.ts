@@ -12,6 +12,7 @@ import {
   type Findings,
 } from '../checks/updateChecks';
 import { recordMonitors, type MonitoredRun } from '../monitors/recordMonitors';
+import { tablesRead } from '../monitors/tables/tablesRead';
 import { closeRuns, type Closing } from '../runs/closeRun';
 import type { Holding } from '../runs/leases';
 import { requeueRun } from '../runs/redirectRun';
@@ -137,6 +138,7 @@ async function store(
     }
   }
 
+  monitored.push(...(await tablesRead(locked.tx, findings)));
   await recordFindings(locked, findings);
   await recordMonitors(locked, monitored);
   closings.push(...(await publish(locked, snapshots, successes)));

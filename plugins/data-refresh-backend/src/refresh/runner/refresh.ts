@@ -2,7 +2,7 @@ import type { Dataset } from 'backstage-plugin-data-refresh-common';
 import { DAY } from '../../platform/time';
 import type { DatasetFile, RefreshFailure } from '../../query/engine/Engine';
 import { originOf, type QueriedSource } from '../../query/sources/Source';
-import { goesWithRuns, queueOf } from '../checks/CheckRecord';
+import { goesWithRuns, needsHistory, queueOf } from '../checks/CheckRecord';
 import { isBad } from '../checks/checkState';
 import { judgeChecks } from '../checks/judgeChecks';
 import { monitorDatasets } from '../monitors/monitorDatasets';
@@ -78,8 +78,7 @@ async function checkAndStore(
   const blocking = checks.filter(
     ({ check, result: { state } }) =>
       check.definition.blocking &&
-      (isBad(state) ||
-        (state === 'pending' && check.definition.rule.kind !== 'volume')),
+      (isBad(state) || (state === 'pending' && !needsHistory(check))),
   );
   const monitors = monitorDatasets(context, {
     source,

@@ -9,6 +9,7 @@ import {
   YAxis,
 } from 'recharts';
 import { useTranslate } from '../../translation';
+import { AXIS, GRID, TOOLTIP } from './chartStyle';
 import styles from './RunCharts.module.css';
 
 export interface Measure {
@@ -19,11 +20,6 @@ export interface Measure {
   empty: string;
 }
 
-const AXIS = {
-  axisLine: false,
-  tickLine: false,
-  tick: { fill: 'var(--bui-fg-secondary)' },
-};
 const BAR = { stackId: 'run', maxBarSize: 28, isAnimationActive: false };
 
 /** A bar for each run, oldest first. A failed run's is hollow as well as red. */
@@ -41,7 +37,7 @@ export function RunBars(props: {
   return (
     <ResponsiveContainer className={styles.bars} height={props.height}>
       <BarChart data={points} aria-label={title}>
-        <CartesianGrid vertical={false} stroke="var(--bui-border-1)" />
+        <CartesianGrid {...GRID} />
         <XAxis {...AXIS} dataKey="name" minTickGap={16} />
         <YAxis
           {...AXIS}
@@ -50,16 +46,9 @@ export function RunBars(props: {
           tickFormatter={format}
         />
         <Tooltip
+          {...TOOLTIP}
           formatter={value => format(Number(value))}
-          separator=": "
-          isAnimationActive={false}
           cursor={{ fill: 'var(--bui-fg-primary)', opacity: 0.06 }}
-          itemStyle={{ color: 'var(--bui-fg-primary)' }}
-          contentStyle={{
-            background: 'var(--bui-bg-app)',
-            borderColor: 'var(--bui-border-2)',
-            borderRadius: 'var(--bui-radius-2)',
-          }}
         />
         <Bar
           {...BAR}

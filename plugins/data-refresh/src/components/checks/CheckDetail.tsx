@@ -11,6 +11,7 @@ import { Note } from '../common/layout/Note';
 import { StatusPill } from '../common/status/StatusPill';
 import styles from './CheckDetail.module.css';
 import { Evidence } from './Evidence';
+import { Measures } from './Measures';
 
 interface Props {
   check: CheckResult;
@@ -37,7 +38,10 @@ function History({ check }: Props): JSX.Element {
 }
 
 /** What a check found, what it ran to find it, and how it has fared. */
-export function CheckDetail({ check }: Props): JSX.Element {
+export function CheckDetail({
+  check,
+  entityRef,
+}: Props & { entityRef: string }): JSX.Element {
   const { description, detail, sql, nextCheckAt } = check;
   const t = useTranslate();
   return (
@@ -48,6 +52,7 @@ export function CheckDetail({ check }: Props): JSX.Element {
         </Text>
       )}
       {detail && <Code>{detail}</Code>}
+      {check.hasSeries && <Measures entityRef={entityRef} check={check.name} />}
       <div className={styles.findings}>
         <Evidence check={check} />
         {sql.length > 0 && (
@@ -66,7 +71,7 @@ export function CheckDetail({ check }: Props): JSX.Element {
           {nextCheckAt && <Age at={nextCheckAt} upcoming />}
         </Fact>
         <Fact label={t('checks.severity.label')}>
-          {t(`checks.severity.${check.severity}`)}
+          {check.kind !== 'monitor' && t(`checks.severity.${check.severity}`)}
         </Fact>
         <Fact label={t('checks.history')}>
           {check.history.length > 0 && <History check={check} />}

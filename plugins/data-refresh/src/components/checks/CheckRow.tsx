@@ -1,9 +1,13 @@
 import { ButtonIcon, Text } from '@backstage/ui';
 import { RiArrowDownSLine, RiArrowUpSLine } from '@remixicon/react';
-import type { CheckResult } from 'backstage-plugin-data-refresh-common';
+import type {
+  CheckResult,
+  Dashboard,
+} from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { isBad } from '../../format/checks';
+import { describeState, isBad } from '../../format/checks';
 import { useTranslate } from '../../translation';
+import { MarkNormalButton } from '../actions/MarkNormalButton';
 import { Age } from '../common/values/Age';
 import { lookOfCheck } from '../common/status/looks';
 import { Note } from '../common/layout/Note';
@@ -12,28 +16,32 @@ import { CheckDetail } from './CheckDetail';
 import styles from './CheckRow.module.css';
 
 /** One check. Until the reader chooses, it is open while it does not hold. */
-export function CheckRow({ check }: { check: CheckResult }): JSX.Element {
-  const { name, checkedAt } = check;
+export function CheckRow(props: {
+  dashboard: Dashboard;
+  check: CheckResult;
+}): JSX.Element {
+  const { dashboard, check } = props;
+  const { name, checkedAt, automatic } = check;
   const t = useTranslate();
   const [chosen, setChosen] = useState<boolean>();
   const isOpen = chosen ?? isBad(check);
   return (
     <li className={styles.row} aria-label={name}>
       <div>
-        <StatusPill
-          look={lookOfCheck(check)}
-          label={t(`checks.state.${check.state}`)}
-        />
+        <StatusPill look={lookOfCheck(check)} label={describeState(check, t)} />
       </div>
       <div className={styles.summary}>
         <div className={styles.name}>
           <Text as="h4" weight="bold">
             {name}
           </Text>
+          {automatic && (
+            <span className={styles.tag}>{t('checks.automatic')}</span>
+          )}
           {check.blocking && (
             <span className={styles.tag}>{t('checks.blocking')}</span>
           )}
-          {check.severity === 'warn' && (
+          {check.severity === 'warn' && !automatic && (
             <span className={styles.tag}>{t('checks.warnOnly')}</span>
           )}
         </div>
@@ -43,6 +51,7 @@ export function CheckRow({ check }: { check: CheckResult }): JSX.Element {
           {checkedAt && t('checks.checked', { age: <Age at={checkedAt} /> })}
           {check.unpublished && t('checks.unpublished')}
         </Note>
+        <MarkNormalButton dashboard={dashboard} check={check} />
       </div>
       <ButtonIcon
         className={styles.toggle}
@@ -54,7 +63,7 @@ export function CheckRow({ check }: { check: CheckResult }): JSX.Element {
       />
       {isOpen && (
         <div className={styles.detail}>
-          <CheckDetail check={check} />
+          <CheckDetail entityRef={dashboard.entityRef} check={check} />
         </div>
       )}
     </li>

@@ -4,7 +4,7 @@ import {
   type CheckList,
   type Dashboard,
 } from 'backstage-plugin-data-refresh-common';
-import { problemsFirst } from '../../format/checks';
+import { isQuietMonitor, problemsFirst } from '../../format/checks';
 import { paceOfChecks } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
@@ -16,6 +16,7 @@ import { DividedList } from '../common/lists/DividedList';
 import { CheckRow } from './CheckRow';
 import { Coverage } from './Coverage';
 import { Proposals } from './Proposals';
+import { QuietMonitors } from './QuietMonitors';
 
 interface Props {
   dashboard: Dashboard;
@@ -27,10 +28,16 @@ function Results({
 }: Props & { list: CheckList }): JSX.Element {
   const { items, inProgress } = list;
   const t = useTranslate();
-  const passed = items.filter(({ state }) => state === 'passed').length;
+  const quiet = items.filter(isQuietMonitor);
+  const shown = items.filter(check => !isQuietMonitor(check));
+  const passed = shown.filter(({ state }) => state === 'passed').length;
   return (
     <Panel
-      title={t('checks.tally.passing', { passed, total: items.length })}
+      title={
+        shown.length > 0
+          ? t('checks.tally.passing', { passed, total: shown.length })
+          : t('checks.monitors.title')
+      }
       note={<span role="status">{inProgress && t('checks.running')}</span>}
       action={
         items.some(({ kind }) => runsOnRequest(kind)) && (
@@ -38,21 +45,27 @@ function Results({
         )
       }
     >
-      <DividedList label={t('page.section.checks')}>
-        {problemsFirst(items).map(check => (
-          <CheckRow key={check.name} check={check} />
-        ))}
-      </DividedList>
+      {shown.length > 0 && (
+        <DividedList label={t('page.section.checks')}>
+          {problemsFirst(shown).map(check => (
+            <CheckRow key={check.name} dashboard={dashboard} check={check} />
+          ))}
+        </DividedList>
+      )}
+      {quiet.length > 0 && (
+        <QuietMonitors dashboard={dashboard} monitors={quiet} />
+      )}
     </Panel>
   );
 }
 
-function NoChecks({ dashboard }: Props): JSX.Element {
-  const { served, can, entityRef } = dashboard;
+function NoChecks(props: Props & { isMonitored: boolean }): JSX.Element | null {
+  const { served, can, entityRef } = props.dashboard;
   const t = useTranslate();
-  return served && can.readData ? (
-    <Proposals entityRef={entityRef} />
-  ) : (
+  if (served && can.readData) {
+    return <Proposals entityRef={entityRef} />;
+  }
+  return props.isMonitored ? null : (
     <Panel>
       <EmptyState
         title={t('checks.none')}
@@ -73,10 +86,14 @@ function DeclaredChecks({ dashboard }: Props): JSX.Element {
     <Await loaded={loaded}>
       {list => (
         <Flex direction="column" gap="3">
-          {list.items.length > 0 ? (
+          {list.items.length > 0 && (
             <Results dashboard={dashboard} list={list} />
-          ) : (
-            <NoChecks dashboard={dashboard} />
+          )}
+          {list.items.every(({ automatic }) => automatic) && (
+            <NoChecks
+              dashboard={dashboard}
+              isMonitored={list.items.length > 0}
+            />
           )}
           {list.coverage.length > 0 && <Coverage list={list} />}
         </Flex>

@@ -33,6 +33,16 @@ describe('the History tab', () => {
     expect(row(1)).not.toHaveTextContent(/No change|attempt|View|\+77/);
   });
 
+  it('opens what a run has cost', async () => {
+    const cost = { bytesScanned: 1_200_000_000, computeMs: 4200 };
+    const runs = [aRun({ number: 2, cost }), aRun({ number: 1 })];
+    const { user } = await renderScreen(<Page />, { search, runs });
+    await user.click(screen.getByRole('button', { name: 'Cost' }));
+    expect(
+      screen.getByText('Cost: 1.2GB scanned, 4.2s of compute'),
+    ).toBeInTheDocument();
+  });
+
   it.each([
     ['Succeeded', ['succeeded']],
     ['Failed', ['failed', 'cancelled']],

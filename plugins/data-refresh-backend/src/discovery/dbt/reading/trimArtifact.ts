@@ -19,7 +19,7 @@ const NODE_FIELDS = [
   ...['name', 'package_name', 'source_name', 'version', 'label', 'tags'],
   ...['database', 'schema', 'alias', 'identifier', 'deferred'],
   ...['group', 'owner', 'url', 'freshness', 'attached_node'],
-  ...['created_at', 'original_file_path'],
+  ...['created_at', 'original_file_path', 'checksum'],
 ];
 const META_FIELDS = ['owner', 'data_refresh'];
 

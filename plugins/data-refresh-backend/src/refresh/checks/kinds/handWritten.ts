@@ -1,4 +1,7 @@
+import { toIso } from '../../../platform/time';
 import { isNumeric, judgeRange, Unjudgeable, type Judge } from '../Subject';
+
+const CHARTED_RUNS = 60;
 
 export const sql: Judge<'sql'> = async (rule, subject) => {
   const evidence = await subject.query(rule.sql);
@@ -30,8 +33,30 @@ export const threshold: Judge<'threshold'> = async (rule, subject) => {
       `Its value is of type ${column.type}, and must be a number.`,
     );
   }
-  return judgeRange('The value', Number(value), rule, {
+  const finding = judgeRange('The value', Number(value), rule, {
     ...evidence,
     totalRows: null,
   });
+  const { min = null, max = null } = rule;
+  const point = {
+    at: toIso(subject.now),
+    value: Number(value),
+    expected: null,
+    narrow: { min, max },
+    wide: null,
+    state: finding.state === 'passed' ? 'passed' : 'failed',
+  } as const;
+  const earlier = subject.chart?.items[0].points ?? [];
+  const points = [...earlier.filter(({ at }) => at < point.at), point];
+  const series = {
+    name: 'Value',
+    unit: 'number',
+    per: 'run',
+    timezone: subject.timezone,
+  } as const;
+  return {
+    ...finding,
+    measured: `It is ${value}.`,
+    chart: { items: [{ ...series, points: points.slice(-CHARTED_RUNS) }] },
+  };
 };

@@ -1,7 +1,9 @@
+import type { Series } from 'backstage-plugin-data-refresh-common';
 import { range } from 'lodash';
 import { DateTime } from 'luxon';
-import { DAY } from '../../../platform/time';
+import { DAY, toIso } from '../../../platform/time';
 import { dateOf } from '../../../query/measure/measureSql';
+import { formatAmount, formatRows } from '../../monitors/sentences';
 import type { Finding, HeldBaselines } from '../CheckRecord';
 import {
   evidenceOf,
@@ -10,13 +12,15 @@ import {
   type Judge,
   type Subject,
 } from '../Subject';
-import { requireTemporal } from './freshness';
+import { instantOf, requireTemporal } from './freshness';
 import { usualVolume, type DailyCounts } from './usualVolume';
 
 type Rule = Parameters<Judge<'volume'>>[0];
 
 /** How much further back than `weeks` it reads, to see past an outage. */
 const EXTRA_WEEKS = 13;
+
+const CHARTED_DAYS = 42;
 
 const NO_HISTORY: Finding = {
   state: 'pending',
@@ -65,6 +69,20 @@ async function hasRowsBefore(
   return totalRows > 0;
 }
 
+/** What a day is compared with. `usual` is zero if its weekday is normally empty. */
+function baselineOf(
+  { weeks }: Rule,
+  counts: DailyCounts,
+  baselines: HeldBaselines,
+  day: number,
+): { usual: number; held: HeldBaselines[number]; tentative?: boolean } {
+  const earlier = baselines[day % 7];
+  const held = earlier && day <= (earlier.until ?? day) ? earlier : undefined;
+  const learned = usualVolume(counts, day, weeks);
+  const usual = Math.max(learned?.usual ?? 0, held?.usual ?? 0);
+  return { usual, held, tentative: learned?.tentative && !held };
+}
+
 /**
  * Judges a day, unless its weekday is normally empty. A weekday that was too
  * thin keeps the usual count that it had, until `weeks` after it has passed.
@@ -77,10 +95,7 @@ function judgeDay(
   today: number,
 ): Finding | undefined {
   const weekday = day % 7;
-  const earlier = baselines[weekday];
-  const held = earlier && day <= (earlier.until ?? day) ? earlier : undefined;
-  const learned = usualVolume(counts, day, rule.weeks);
-  const usual = Math.max(learned?.usual ?? 0, held?.usual ?? 0);
+  const { usual, held, tentative } = baselineOf(rule, counts, baselines, day);
   if (usual === 0) {
     return undefined;
   }
@@ -99,21 +114,54 @@ function judgeDay(
     ),
     bound => `${percent(bound)} of the usual for that weekday`,
   );
-  if (finding.state === 'failed' && rows > 0 && learned?.tentative && !held) {
+  if (finding.state === 'failed' && rows > 0 && tentative) {
     return NO_HISTORY;
   }
   const kept =
     share < rule.min
       ? { usual, until: null }
       : held && { ...held, until: held.until ?? day + 7 * rule.weeks };
-  return { ...finding, baselines: { ...baselines, [weekday]: kept } };
+  return {
+    ...finding,
+    measured: `${formatRows(rows)}, usually ${formatAmount(Math.round(usual))}.`,
+    baselines: { ...baselines, [weekday]: kept },
+  };
 }
 
-export const volume: Judge<'volume'> = async (rule, subject) => {
-  const zone = rule.timezone ?? subject.timezone;
-  const today = dayOf(DateTime.fromMillis(subject.now, { zone }).toISODate());
-  const from = today - 7 * (1 + rule.weeks + EXTRA_WEEKS);
-  const counts = await countDays(rule, subject, from, today);
+function toSeries(
+  rule: Rule,
+  counts: DailyCounts,
+  baselines: HeldBaselines,
+  today: number,
+  zone: string,
+): Series {
+  const first = Math.max(Math.min(...counts.keys()), today - CHARTED_DAYS);
+  const points: Series['points'] = range(first, today).map(day => {
+    const { state = 'pending' } =
+      judgeDay(rule, counts, baselines, day, today) ?? {};
+    const { usual } = baselineOf(rule, counts, baselines, day);
+    const isJudged = state === 'passed' || state === 'failed';
+    return {
+      at: toIso(instantOf(dateOf(day), zone)),
+      value: counts.get(day) ?? 0,
+      expected: isJudged ? usual : null,
+      narrow: isJudged
+        ? { min: usual * rule.min, max: usual * rule.max }
+        : null,
+      wide: null,
+      state: isJudged ? state : 'pending',
+    };
+  });
+  return { name: 'Rows', unit: 'number', per: 'day', timezone: zone, points };
+}
+
+async function judgeCounts(
+  rule: Rule,
+  subject: Subject,
+  counts: DailyCounts,
+  from: number,
+  today: number,
+): Promise<Finding> {
   const { baselines = {} } = subject;
 
   // A quiet weekend says nothing, so the last working day speaks for it.
@@ -141,5 +189,19 @@ export const volume: Judge<'volume'> = async (rule, subject) => {
     state: rule.min > 0 ? 'failed' : 'passed',
     message: 'It used to have rows, and has had none for a week or more.',
     baselines,
+  };
+}
+
+export const volume: Judge<'volume'> = async (rule, subject) => {
+  const zone = rule.timezone ?? subject.timezone;
+  const today = dayOf(DateTime.fromMillis(subject.now, { zone }).toISODate());
+  const from = today - 7 * (1 + rule.weeks + EXTRA_WEEKS);
+  const counts = await countDays(rule, subject, from, today);
+  const { baselines = {} } = subject;
+  return {
+    ...(await judgeCounts(rule, subject, counts, from, today)),
+    ...(counts.size > 0 && {
+      chart: { items: [toSeries(rule, counts, baselines, today, zone)] },
+    }),
   };
 };
