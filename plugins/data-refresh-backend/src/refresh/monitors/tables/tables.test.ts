@@ -28,7 +28,7 @@ async function watch(createPortal, warehouse, refresh = {}) {
   });
   const { api } = replica;
   const read = async () => {
-    const checks = await api.checks('arr');
+    const checks = await api.monitors('arr');
     return {
       verdict: (await api.dashboard('arr')).verdict,
       failed: checks
