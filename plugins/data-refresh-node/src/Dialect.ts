@@ -54,6 +54,11 @@ export interface Dialect {
     unit: 'day' | 'hour',
     of: { type: TemporalType; zone: string },
   ): string;
+  /**
+   * A column that the driver reads as `type`, in a form that `cast` accepts.
+   * Only for an engine with types that it refuses to cast, such as money.
+   */
+  castable?(sql: string, type: string): string;
   /** How the values begin that a date column can hold and that are no dates. */
   oddDates?: RegExp;
   /**

@@ -53,6 +53,7 @@ function onServer(type, client, serverUrl, types) {
         await tx('order').delete();
         await tx.batchInsert('order', rows);
       }),
+    execute: sql => db.raw(sql),
     /** Resolves to a function that brings the column back. */
     async dropColumn(column) {
       await db.schema.alterTable('order', table => table.dropColumn(column));

@@ -15,6 +15,9 @@ const postgres: Dialect = {
     text.includes('\\')
       ? `E${standardDialect.string(text.replaceAll('\\', '\\\\'))}`
       : standardDialect.string(text),
+  // For money and oid.
+  castable: (sql, type) =>
+    ['decimal', 'bigint'].includes(type) ? `cast(${sql} as ${type})` : sql,
 };
 
 const MYSQL_TYPES = {
@@ -50,6 +53,11 @@ const mysql: Dialect = {
   // A TIMESTAMP is read in the session's zone.
   truncate: (sql, unit) =>
     `cast(date_format(${sql}, '%Y-%m-%d ${unit === 'hour' ? '%H' : '00'}:00:00') as datetime)`,
+  // For geometry.
+  castable: (sql, type) =>
+    type === 'text'
+      ? `if(charset(${sql}) = 'binary', hex(${sql}), concat(${sql}))`
+      : sql,
   oddDates: /^0000-00-00/,
 };
 

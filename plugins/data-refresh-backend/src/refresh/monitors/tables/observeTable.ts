@@ -115,14 +115,17 @@ async function fromScan(
   const categories =
     hasSameColumns && (last?.rows ?? 0) >= ENOUGH_FOR_CATEGORIES
       ? last!.categories!
-      : await findCategories(subject, proposed.categories);
+      : await findCategories(
+          subject,
+          columns.filter(({ name }) => proposed.categories.includes(name)),
+        );
   // A new column must not move the rows to other days.
   const time =
     columns.find(each => each.name === last?.time && isTemporal(each))?.name ??
     proposed.time;
 
   const today = todayOf(subject);
-  const plan = { ...proposed, time, categories };
+  const plan = { ...proposed, columns, time, categories };
   const recent =
     time && time === last?.time && isRecentEnough(reading, metadata)
       ? await measureTable(subject, plan, today, firstDayNeeded(learned, today))

@@ -1,4 +1,5 @@
 import type { Column } from 'backstage-plugin-data-refresh-common';
+import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import type { Measurement } from '../../../query/measure/Measurement';
 import {
   dateOf,
@@ -15,6 +16,11 @@ import { Unjudgeable, type Subject } from '../../checks/Subject';
 
 /** The first rows are enough to rule out most columns as categories. */
 const PROBED_ROWS = 2_000;
+
+function valueOf(dialect: Dialect, { name, type }: Column): string {
+  const sql = dialect.identifier(name);
+  return dialect.castable?.(sql, type) ?? sql;
+}
 
 /** What the warehouse knows of a table without reading it, if its dialect can ask. */
 export async function readMetadata(
@@ -38,7 +44,7 @@ export async function readColumns(subject: Subject): Promise<Column[]> {
 /** The candidates that have few values in the table's first rows. */
 export async function findCategories(
   subject: Subject,
-  candidates: string[],
+  candidates: Column[],
 ): Promise<string[]> {
   if (candidates.length === 0) {
     return [];
@@ -46,8 +52,8 @@ export async function findCategories(
   const { dialect } = subject;
   const aliases = candidates.map((_, index) => dialect.alias(`k${index}`));
   const values = candidates.map(
-    (name, index) =>
-      `${dialect.cast(dialect.identifier(name), 'text')} as ${aliases[index]}`,
+    (column, index) =>
+      `${dialect.cast(valueOf(dialect, column), 'text')} as ${aliases[index]}`,
   );
   const { rows } = await subject.query(
     [
@@ -57,22 +63,26 @@ export async function findCategories(
   );
   return candidates
     .filter((_, index) => Number(rows[0][`k${index}`]) <= MOST_VALUES)
+    .map(({ name }) => name)
     .slice(0, MOST_CATEGORIES);
 }
 
 /** Has the warehouse measure a table in one query: all of it, or its days from `since` on. */
 export async function measureTable(
   subject: Subject,
-  plan: MeasurePlan,
+  plan: MeasurePlan & { columns: Column[] },
   today: number,
   since?: number,
 ): Promise<Measurement> {
   const { dialect } = subject;
   // Some types that are read as text cannot be grouped as they are.
-  const identifier = (name: string): string =>
-    plan.categories.includes(name)
-      ? dialect.cast(dialect.identifier(name), 'text')
-      : dialect.identifier(name);
+  const identifier = (name: string): string => {
+    const value = valueOf(
+      dialect,
+      plan.columns.find(each => each.name === name)!,
+    );
+    return plan.categories.includes(name) ? dialect.cast(value, 'text') : value;
+  };
   const from = subject.from(
     since === undefined
       ? undefined
