@@ -2,10 +2,12 @@ import type { JobMetadata } from '@google-cloud/bigquery';
 import {
   limitTo,
   metadataResult,
+  oneStatement,
   readMetadataRequest,
   SourceError,
   type RemoteDriver,
   type RemoteDriverContext,
+  type Syntax,
 } from 'backstage-plugin-data-refresh-node/driver';
 import type { BigQuerySettings } from './settings';
 import { createApi, type Api } from './child/Api';
@@ -15,6 +17,11 @@ import { readMetadata } from './child/readMetadata';
 const CONNECT_MS = 30_000;
 const CLOSE_MS = 5000;
 const MAX_LABEL_LENGTH = 63;
+
+const SYNTAX: Syntax = {
+  comment: /(?:--|#)[^\r\n]*|\/\*[^]*?(?:\*\/|$)/,
+  quoted: /(?<mark>'{3}|"{3}|['"`])(?:\\[^]?|[^\\])*?(?:\k<mark>|$)/,
+};
 
 /** A label holds only lower-case letters, digits, `_` and `-`. */
 function labelsOf(entityRef: string | undefined): Record<string, string> {
@@ -93,16 +100,17 @@ export const driver: RemoteDriver<BigQuerySettings> = {
             await limit(readMetadata(api, settings, table)),
           );
         }
-        const { statistics, jobReference } = await limit(dryRun(api, sql));
+        const { text } = oneStatement(sql, SYNTAX);
+        const { statistics, jobReference } = await limit(dryRun(api, text));
         const kind = statistics?.query?.statementType;
         if (kind !== 'SELECT') {
           throw new SourceError(
             'query_error',
-            `A query must be one SELECT, and BigQuery takes this for ${kind ?? 'something else'}`,
+            `A query must be a SELECT, and BigQuery takes this for ${kind ?? 'something else'}`,
           );
         }
         // The dry run has found where the tables are, and so where the job will be.
-        const job = new Job(api, configurationOf(sql, settings, context), {
+        const job = new Job(api, configurationOf(text, settings, context), {
           projectId,
           location: jobReference?.location ?? location,
         });

@@ -10,5 +10,6 @@ export * from './connectionFailure';
 export * from './epochToIso';
 export * from './limitTo';
 export * from './metadataRequest';
+export * from './oneStatement';
 export type * from './QueryDriver';
 export * from './SourceError';

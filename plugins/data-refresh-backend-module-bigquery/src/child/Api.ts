@@ -1,4 +1,5 @@
 import { BigQuery } from '@google-cloud/bigquery';
+import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
 import type { BigQuerySettings } from '../settings';
 import { explainError } from './explainError';
 
@@ -22,6 +23,11 @@ export async function createApi({
     projectId: project,
     credentials: key,
     apiEndpoint: url,
+    // By itself the client overlooks BigQuery's throttling, which is a 403.
+    retryOptions: {
+      retryableErrorFn: error =>
+        explainError(error).failureClass === 'connection_unreachable',
+    },
   });
   const { transporter } = await client.authClient.getClient().catch(error => {
     throw explainError(error);
@@ -35,8 +41,22 @@ export async function createApi({
   }
   return request =>
     new Promise((resolve, reject) =>
-      client.request(request, (error, body) =>
-        error ? reject(explainError(error)) : resolve(body),
-      ),
+      client.request(request, (error, body, response) => {
+        if (
+          response?.statusCode === 200 &&
+          (error || typeof body !== 'object')
+        ) {
+          // The parser's own message would quote the rows.
+          reject(
+            new SourceError('connection_unreachable', 'A reply is no JSON', {
+              code: 'BAD_REPLY',
+            }),
+          );
+        } else if (error) {
+          reject(explainError(error));
+        } else {
+          resolve(body);
+        }
+      }),
     );
 }

@@ -66,21 +66,22 @@ export function explainFailure(failure: Failure): SourceError {
 }
 
 interface ClientError extends Error {
-  code?: unknown;
-  errors?: Failure[];
-  response?: { status?: number; statusCode?: number };
+  response?: {
+    status?: number;
+    statusCode?: number;
+    body?: { error?: { errors?: Failure[] } };
+  };
 }
 
 /** Classifies an error of Google's client. */
 export function explainError(error: unknown): SourceError {
-  const { message, errors, response } = error as ClientError;
-  const status = response?.status ?? response?.statusCode;
-  if (status === 200) {
-    // The client's message would quote the rows.
-    return new SourceError('connection_unreachable', 'A reply was cut short');
-  }
+  const { message, response } = error as ClientError;
   return (
     connectionFailure(error) ??
-    explainFailure({ message, ...errors?.[0], status })
+    explainFailure({
+      message,
+      ...response?.body?.error?.errors?.[0],
+      status: response?.status ?? response?.statusCode,
+    })
   );
 }

@@ -1,36 +1,28 @@
-import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
+import {
+  oneStatement,
+  SourceError,
+  type Syntax,
+} from 'backstage-plugin-data-refresh-node/driver';
 
-const TOKEN = new RegExp(
-  [
-    String.raw`(?<ignored>\s+|(?:--|//)[^\r\n]*|/\*[^]*?(?:\*/|$))`,
-    String.raw`'(?:[^'\\]|\\[^])*'?`,
-    '"[^"]*"?',
-    String.raw`\$\$[^]*?(?:\$\$|$)`,
-    String.raw`[\w$]+`,
-    '->>',
-    '[^]',
-  ].join('|'),
-  'g',
-);
+const SYNTAX: Syntax = {
+  comment: /(?:--|\/\/)[^\r\n]*|\/\*[^]*?(?:\*\/|$)/,
+  quoted: /'(?:[^'\\]|\\[^])*'?|"[^"]*"?|\$\$[^]*?(?:\$\$|$)/,
+};
 
 function problemWith(tokens: string[]): string | undefined {
+  const has = (...run: string[]): boolean =>
+    tokens.some((_, at) => run.every((token, i) => tokens[at + i] === token));
+
   const first = tokens.find(token => token !== '(');
   if (first !== 'select' && first !== 'with') {
     return 'A query must begin with SELECT or WITH';
   }
-  const end = tokens.indexOf(';');
-  const rest = end < 0 ? [] : tokens.slice(end);
-  if (tokens.includes('->>') || rest.some(token => token !== ';')) {
-    return 'A query must be one statement';
+  if (has('-', '>', '>')) {
+    return 'A query may not chain statements with ->>';
   }
-  // As in `with p as procedure () … call p()`.
-  const definesProcedure = tokens.some(
-    (token, index) =>
-      token === 'procedure' &&
-      tokens[index - 1] === 'as' &&
-      tokens[index + 1] === '(',
-  );
-  return definesProcedure ? 'A query may not define a procedure' : undefined;
+  return has('as', 'procedure', '(')
+    ? 'A query may not define a procedure'
+    : undefined;
 }
 
 /**
@@ -38,11 +30,7 @@ function problemWith(tokens: string[]): string | undefined {
  * before it is sent. That includes PUT and GET, which read and write local files.
  */
 export function checkIsQuery(sql: string): void {
-  const problem = problemWith(
-    [...sql.matchAll(TOKEN)]
-      .filter(({ groups }) => !groups?.ignored)
-      .map(([token]) => token.toLowerCase()),
-  );
+  const problem = problemWith(oneStatement(sql, SYNTAX).tokens);
   if (problem) {
     throw new SourceError('query_error', problem);
   }
