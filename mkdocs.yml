@@ -30,6 +30,8 @@ nav:
   - Troubleshooting: troubleshooting.md
   - Sources: sources.md
   - Files: files.md
+  - Snowflake: snowflake.md
+  - BigQuery: bigquery.md
   - Trino: trino.md
   - Access: access.md
   - Configuration: configuration.md

@@ -1,9 +1,11 @@
 // `npm run test:interop -- [--require-all] [part ...]`: installs real tools,
 // starts them on loopback, and runs each one's `<part>.interop.test.ts`.
 const { airflow } = require('./interop/airflow');
+const { bigquery } = require('./interop/bigquery');
 const { estate } = require('./interop/estate');
 const { findPython, installPart, partEnv } = require('./interop/python');
 const { s3 } = require('./interop/s3');
+const { snowflake } = require('./interop/snowflake');
 const { superset } = require('./interop/superset');
 const { trino } = require('./interop/trino');
 const { installDependencies } = require('./lib/installDependencies');
@@ -36,6 +38,8 @@ const PARTS = [
   { name: 'dbt', pythons: [11, 13], needsPostgres: true },
   { name: 'openlineage', pythons: [11, 13], needsPostgres: true },
   superset,
+  snowflake,
+  bigquery,
   estate,
   s3,
   trino,

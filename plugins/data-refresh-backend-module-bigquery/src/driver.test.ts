@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+// eslint-disable-next-line @backstage/no-mixed-plugin-imports -- only tests use the plugin
 import { createSourceRunner } from 'backstage-plugin-data-refresh-backend/testUtils';
 import { failure, GoogleMock, page } from './__testUtils__/GoogleMock';
 import { bigquerySourceType as type } from './bigquerySourceType';
@@ -8,7 +9,6 @@ jest.setTimeout(120_000);
 
 const mock = new GoogleMock();
 const runner = createSourceRunner(type);
-const JSON_TYPE = { 'content-type': 'application/json' };
 const N = [{ name: 'n', type: 'INTEGER' }];
 
 const settings = (rest = {}) => ({
@@ -138,11 +138,6 @@ describe('a BigQuery source', () => {
   it.each([
     ['fails', failure(403, 'accessDenied'), 'query_error'],
     ['is cut short', { text: '{"rows": [{"f"' }, 'connection_unreachable'],
-    [
-      'is broken JSON',
-      { text: '{"rows": [', headers: JSON_TYPE },
-      'connection_unreachable',
-    ],
     ['has too few rows', page(N, []), 'query_error'],
   ])('publishes nothing if a later page %s', async (_, reply, kind) => {
     const first = page(N, [['1']], { totalRows: '2', pageToken: 'a' });

@@ -1,5 +1,6 @@
 import { createVerify, generateKeyPairSync } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+// eslint-disable-next-line @backstage/no-mixed-plugin-imports -- only tests use the plugin
 import { createSourceRunner } from 'backstage-plugin-data-refresh-backend/testUtils';
 import {
   failure,

@@ -1,3 +1,4 @@
+// eslint-disable-next-line @backstage/no-mixed-plugin-imports -- only tests use the plugin
 import { createSourceRunner } from 'backstage-plugin-data-refresh-backend/testUtils';
 import { describeSourceContract } from 'backstage-plugin-data-refresh-node/testUtils';
 import { snowflakeSourceType } from './snowflakeSourceType';

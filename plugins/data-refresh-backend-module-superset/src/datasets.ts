@@ -40,6 +40,9 @@ function placeOf(uri: string): TablePlace | undefined {
   const port = Number(url.port) || undefined;
   const connection = { kind, host: url.hostname, port };
   const [first, second] = url.pathname.split('/').filter(Boolean).map(unescape);
+  if (kind === 'bigquery') {
+    return { connection, database: url.hostname, schema: first };
+  }
   return kind === 'mysql'
     ? { connection, schema: first }
     : { connection, database: first, schema: second };

@@ -92,6 +92,14 @@ describe('Superset', () => {
       { connection: { kind: 'mysql', host: 'db', port: 3306 }, schema: 'shop' },
     ],
     [
+      'bigquery://acme/mart',
+      {
+        connection: { kind: 'bigquery', host: 'acme' },
+        database: 'acme',
+        schema: 'mart',
+      },
+    ],
+    [
       'trino://u@lake:8080/hive/sales',
       {
         connection: { kind: 'trino', host: 'lake', port: 8080 },

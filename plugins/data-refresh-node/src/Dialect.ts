@@ -64,7 +64,8 @@ export interface Dialect {
   /**
    * A query that reads no data, and gives at most one row about a table:
    * `row_count`, and `changed_at` as a `timestamptz`. Each is NULL unless it is
-   * exact. `changed_at` may also move when no row has changed.
+   * exact. `changed_at` may also move when no row has changed. It is run as it
+   * is, so it may be a `metadataRequest` that the driver answers without SQL.
    */
   tableMetadata?(parts: NamePart[]): string;
 }

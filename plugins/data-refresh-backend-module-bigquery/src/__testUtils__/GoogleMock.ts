@@ -27,6 +27,41 @@ export function page(fields, rows, rest = {}): MockReply {
   };
 }
 
+const headers = { 'metadata-flavor': 'Google' };
+const planned = {
+  json: {
+    jobReference: { projectId: 'acme-data', location: 'europe-west2' },
+    status: { state: 'DONE' },
+    statistics: { query: { statementType: 'SELECT' } },
+  },
+};
+
+const USUAL: Record<string, MockReply> = {
+  token: { json: { access_token: 'of-the-key', expires_in: 3600 } },
+  ambientToken: {
+    headers,
+    json: { access_token: 'of-the-machine', expires_in: 3600 },
+  },
+  metadata: { headers, json: {} },
+  signIn: planned,
+  dryRun: planned,
+  insert: { json: { status: { state: 'RUNNING' } } },
+  results: page([{ name: 'n', type: 'INTEGER' }], [['1']]),
+  get: {
+    json: {
+      status: { state: 'DONE' },
+      statistics: {
+        query: {
+          totalBytesProcessed: '4096',
+          totalBytesBilled: '10485760',
+          totalSlotMs: '37',
+        },
+      },
+    },
+  },
+  cancel: { json: { job: { status: { state: 'RUNNING' } } } },
+};
+
 /** BigQuery's v2 API, with a token endpoint and a metadata service beside it. */
 export class GoogleMock extends MockServer {
   /** The next replies of each method, which come before its usual one. */
@@ -68,38 +103,3 @@ function methodOf({ path, body }: MockRequest): string {
   };
   return Object.keys(methods).find(name => methods[name].test(path)) ?? '';
 }
-
-const headers = { 'metadata-flavor': 'Google' };
-const planned = {
-  json: {
-    jobReference: { projectId: 'acme-data', location: 'europe-west2' },
-    status: { state: 'DONE' },
-    statistics: { query: { statementType: 'SELECT' } },
-  },
-};
-
-const USUAL: Record<string, MockReply> = {
-  token: { json: { access_token: 'of-the-key', expires_in: 3600 } },
-  ambientToken: {
-    headers,
-    json: { access_token: 'of-the-machine', expires_in: 3600 },
-  },
-  metadata: { headers, json: {} },
-  signIn: planned,
-  dryRun: planned,
-  insert: { json: { status: { state: 'RUNNING' } } },
-  results: page([{ name: 'n', type: 'INTEGER' }], [['1']]),
-  get: {
-    json: {
-      status: { state: 'DONE' },
-      statistics: {
-        query: {
-          totalBytesProcessed: '4096',
-          totalBytesBilled: '10485760',
-          totalSlotMs: '37',
-        },
-      },
-    },
-  },
-  cancel: { json: { job: { status: { state: 'RUNNING' } } } },
-};

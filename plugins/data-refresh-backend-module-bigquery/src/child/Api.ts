@@ -41,10 +41,10 @@ export async function createApi({
   }
   return request =>
     new Promise((resolve, reject) =>
-      client.request(request, (error, body, response) => {
+      client.request(request, (error, body) => {
         if (
-          response?.statusCode === 200 &&
-          (error || typeof body !== 'object')
+          error?.name === 'SyntaxError' ||
+          (!error && typeof body !== 'object')
         ) {
           // The parser's own message would quote the rows.
           reject(

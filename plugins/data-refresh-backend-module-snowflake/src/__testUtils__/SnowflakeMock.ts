@@ -27,6 +27,24 @@ export function result(rowtype, rowset, rest = {}): MockReply {
   });
 }
 
+const USUAL: Record<string, MockReply> = {
+  '/oauth': { json: { access_token: 'issued', token_type: 'Bearer' } },
+  '/session/v1/login-request': success({
+    token: 'session',
+    masterToken: 'master',
+    validityInSeconds: 3600,
+    masterValidityInSeconds: 14400,
+    parameters: [],
+  }),
+  alter: result([{ name: 'status', type: 'text' }], [['Done']]),
+  select: result([{ name: 'N', type: 'text' }], [['1']]),
+  '/monitoring/queries/q1': success({
+    queries: [{ totalDuration: 420, stats: { scanBytes: 4096 } }],
+  }),
+  '/queries/q1/abort-request': success(),
+  '/session': success(),
+};
+
 /** The protocol that Snowflake's drivers speak, with an OAuth provider and a store of chunks beside it. */
 export class SnowflakeMock extends MockServer {
   /** The next replies at each path, or to statements that begin with some word. */
@@ -51,21 +69,3 @@ export class SnowflakeMock extends MockServer {
     return this.next[key]?.shift() ?? USUAL[key] ?? { status: 404 };
   }
 }
-
-const USUAL: Record<string, MockReply> = {
-  '/oauth': { json: { access_token: 'issued', token_type: 'Bearer' } },
-  '/session/v1/login-request': success({
-    token: 'session',
-    masterToken: 'master',
-    validityInSeconds: 3600,
-    masterValidityInSeconds: 14400,
-    parameters: [],
-  }),
-  alter: result([{ name: 'status', type: 'text' }], [['Done']]),
-  select: result([{ name: 'N', type: 'text' }], [['1']]),
-  '/monitoring/queries/q1': success({
-    queries: [{ totalDuration: 420, stats: { scanBytes: 4096 } }],
-  }),
-  '/queries/q1/abort-request': success(),
-  '/session': success(),
-};

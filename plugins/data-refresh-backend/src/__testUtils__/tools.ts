@@ -10,3 +10,5 @@ export { tableauToolType } from '../../../data-refresh-backend-module-tableau/sr
 export { SupersetMock } from '../../../data-refresh-backend-module-superset/src/__testUtils__/SupersetMock';
 export { supersetToolType } from '../../../data-refresh-backend-module-superset/src/supersetToolType';
 export { RealSuperset } from '../../../data-refresh-backend-module-superset/src/__testUtils__/RealSuperset';
+export { bigquerySourceType } from '../../../data-refresh-backend-module-bigquery/src/bigquerySourceType';
+export { snowflakeSourceType } from '../../../data-refresh-backend-module-snowflake/src/snowflakeSourceType';

@@ -15,6 +15,18 @@ const PORTS: Record<string, number> = {
   redshift: 5439,
 };
 const LOOPBACK = ['127.0.0.1', '::1'];
+/** For a cloud warehouse, what is the same in all the addresses that tools give one server. */
+const SERVICES = new Map<string, (host: string) => string>([
+  // A table's name holds its project. OpenLineage calls the server this too.
+  ['bigquery', () => 'bigquery'],
+  [
+    'snowflake',
+    host =>
+      host
+        .replace(/(\.privatelink)?(\.snowflakecomputing\.(com|cn))?$/, '')
+        .replaceAll('_', '-'),
+  ],
+]);
 /** Tools spell the names of one table in different case in these warehouses. */
 const CASELESS = [
   'snowflake',
@@ -41,6 +53,10 @@ function kindOf(given?: string): string | undefined {
 
 function addressOf({ kind, host = '', port }: ConnectionHint): string {
   const name = host.toLowerCase().replace(/^\[|]$/g, '');
+  const service = SERVICES.get(kindOf(kind) ?? '');
+  if (service) {
+    return `${service(name)}:`;
+  }
   return `${LOOPBACK.includes(name) ? 'localhost' : name}:${port ?? PORTS[kindOf(kind) ?? ''] ?? ''}`;
 }
 

@@ -4,6 +4,10 @@ import { readSettings } from '../../platform/config/readSettings';
 import { mysqlSourceType } from '../../query/sources/mysql/mysqlSourceType';
 import { postgresSourceType } from '../../query/sources/postgres/postgresSourceType';
 import { readSources } from '../../query/sources/readSources';
+import {
+  bigquerySourceType,
+  snowflakeSourceType,
+} from '../../__testUtils__/tools';
 import { joinTables } from './joinTables';
 
 const source = (url, rest = {}) => ({
@@ -24,12 +28,33 @@ const sources = readSources(
             readonly: source('postgres://b@127.0.0.1:5432/shop'),
             staging: source('postgres://a@localhost:5433/shop'),
             crm: source('mysql://a@localhost/crm'),
+            snow: {
+              type: 'snowflake',
+              account: 'acme-prod_eu',
+              username: 'reader',
+              token: 'token',
+              database: 'shop',
+              allowedLocations: ALLOWED,
+            },
+            google: {
+              type: 'bigquery',
+              project: 'shop',
+              credentials: 'ambient',
+              allowedLocations: ALLOWED,
+            },
           },
         },
       },
     }),
   ),
-  new Map([postgresSourceType, mysqlSourceType].map(each => [each.type, each])),
+  new Map(
+    [
+      postgresSourceType,
+      mysqlSourceType,
+      snowflakeSourceType,
+      bigquerySourceType,
+    ].map(each => [each.type, each]),
+  ),
 );
 
 const ORDERS = {
@@ -84,6 +109,40 @@ describe('joining by tables', () => {
       tables: [expect.stringMatching(/orders$/i)],
     });
   });
+
+  it.each([
+    [
+      'snow',
+      'snowflake',
+      'ACME-PROD-EU.snowflakecomputing.com',
+      443,
+      'ORDERS',
+      true,
+    ],
+    [
+      'snow',
+      'snowflake',
+      'acme-prod_eu.privatelink',
+      undefined,
+      'orders',
+      true,
+    ],
+    ['snow', 'snowflake', 'acme-test', undefined, 'ORDERS', false],
+    ['google', 'bigquery', 'any-project', undefined, 'orders', true],
+    ['google', undefined, 'bigquery', undefined, 'orders', true],
+    ['google', 'bigquery', 'any-project', undefined, 'ORDERS', false],
+  ])(
+    'joins a table of %s to one of %s at %s:%s named %s: %s',
+    async (on, kind, host, port, name, joins) => {
+      const table = via(host, port, { connection: { kind, host, port }, name });
+      const { reader } = await join({
+        model: { table: { ...ORDERS, source: on } },
+        reader: { readsTables: [table] },
+      });
+      expect(reader.upstreams).toEqual(joins ? ['model'] : []);
+      expect(reader.tables).toEqual(joins ? [] : [`mart.${name}`]);
+    },
+  );
 
   it('looks bare names up where the query does', async () => {
     const findSchemas = jest.fn(async () => ({
