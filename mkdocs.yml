@@ -9,6 +9,7 @@ nav:
   - Read a verdict: verdicts.md
   - Checks: checks.md
   - Monitors: monitors.md
+  - Tables watched in place: tables.md
   - Check recipes: check-recipes.md
   - Refreshes that run elsewhere:
       - Overview: outside.md

@@ -2,7 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mockServices, startTestBackend } from '@backstage/backend-test-utils';
 import { createDefinitionParser } from 'backstage-plugin-data-refresh-common';
-import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
+import {
+  dataRefreshSourcesExtensionPoint,
+  dataRefreshStorageExtensionPoint,
+} from 'backstage-plugin-data-refresh-node';
 import { parse } from 'yaml';
 import { sql } from './__testUtils__/entities';
 import {
@@ -27,7 +30,7 @@ const pages = readdirSync(join(ROOT, 'docs')).filter(name =>
 );
 
 /** The top-level keys of examples that are for Backstage or another program. */
-const NOT_OURS = ['backend', 'metadata', 'transport', 'jobs', 'steps'];
+const NOT_OURS = ['aws', 'backend', 'metadata', 'transport', 'jobs', 'steps'];
 
 /** A likely value for an environment variable. */
 function valueOf(name) {
@@ -72,14 +75,16 @@ const examples = ['README.md', ...pages.map(name => `docs/${name}`)].flatMap(
 );
 
 describe('the manual', () => {
-  const toolTypes = [];
+  const moduleTypes = [];
+  const add = type => moduleTypes.push(type);
   beforeAll(async () => {
     const backend = await startTestBackend({
       extensionPoints: [
         [
           dataRefreshSourcesExtensionPoint,
-          { addWatchedToolType: type => toolTypes.push(type) },
+          { addWatchedToolType: add, addQuerySourceType: add },
         ],
+        [dataRefreshStorageExtensionPoint, {}],
       ],
       features: readdirSync(join(ROOT, 'plugins'))
         .filter(name => name.startsWith('data-refresh-backend-module-'))
@@ -109,7 +114,7 @@ describe('the manual', () => {
       byType([
         ...builtInSourceTypes(settings, mockServices.urlReader.mock()),
         createSelfSourceType({}),
-        ...toolTypes,
+        ...moduleTypes,
       ]),
       settings.gateway?.name,
     );

@@ -4,6 +4,7 @@ const { withServer } = require('../withServer');
 const s3 = {
   name: 's3',
   pythons: [11, 13],
+  needsPostgres: true,
   serve: (env, test) =>
     withServer(
       'S3 server',

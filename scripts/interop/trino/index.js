@@ -119,6 +119,7 @@ const trino = {
   name: 'trino',
   install: installTrino,
   needs: whatTrinoNeeds,
+  needsPostgres: true,
   serve: (_, test) => withTrino(test),
 };
 

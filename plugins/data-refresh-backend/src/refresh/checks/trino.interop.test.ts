@@ -28,12 +28,17 @@ const FROM_TEXT = {
     `with_timezone(cast(${cell} as timestamp(6)), 'UTC') at time zone 'Pacific/Honolulu'`,
 };
 
-async function load(rows) {
+let loaded = [];
+
+async function load(rows, without?) {
+  loaded = rows;
   const table = `memory.${schema}."order"`;
-  const columns = Object.entries(COLUMNS).map(([name, type]) => {
-    const cell = `element_at(r, '${name}')`;
-    return `${FROM_TEXT[type]?.(cell) ?? `cast(${cell} as ${type})`} as "${name}"`;
-  });
+  const columns = Object.entries(COLUMNS)
+    .filter(([name]) => name !== without)
+    .map(([name, type]) => {
+      const cell = `element_at(r, '${name}')`;
+      return `${FROM_TEXT[type]?.(cell) ?? `cast(${cell} as ${type})`} as "${name}"`;
+    });
   const json = JSON.stringify(rows).replaceAll("'", "''");
   await execute(`drop table if exists ${table}`);
   await execute(
@@ -42,10 +47,18 @@ async function load(rows) {
   );
 }
 
+async function dropColumn(name) {
+  await load(loaded, name);
+  return () => load(loaded);
+}
+
 beforeAll(() => execute(`create schema memory.${schema}`));
 TestPortal.moduleTypes.push(trinoSourceType);
-useOnlyWarehouse('Trino', { source, load });
+useOnlyWarehouse('Trino', { source, load, dropColumn });
+require('./kinds/anomaly.test');
 require('./kinds/kinds.test');
+require('../monitors/monitors.test');
+require('../monitors/tables/tables.test');
 
 describePortal(
   'a portal on Trino',
