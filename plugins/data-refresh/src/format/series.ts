@@ -68,13 +68,21 @@ export function describeSeries(series: Series, t: Translate): string[] {
   ];
 }
 
-/** From zero or the least value to the greatest. The wide band may reach past it, so that it cannot flatten the line. */
+/** How many times the usual size a chart has room for. */
+const HEADROOM = 3;
+
+/** What a chart's axis spans, with zero. A value far beyond the rest is left out, since it would flatten the band. */
 export function rangeOf({ points }: Series): [number, number] {
-  const values = points.flatMap(({ value, narrow }) => [
+  const spans = points.map(({ value, narrow }) => [
     value,
     narrow?.min ?? value,
     narrow?.max ?? value,
   ]);
-  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
-  return [least * 1.1, least === most ? 1 : most * 1.1];
+  const sizes = spans
+    .map(span => Math.max(...span.map(Math.abs)))
+    .sort((a, b) => a - b);
+  const limit = HEADROOM * sizes[Math.floor(sizes.length * 0.75)] || Infinity;
+  const least = Math.max(-limit, 1.1 * Math.min(0, ...spans.flat()));
+  const most = Math.min(limit, 1.1 * Math.max(0, ...spans.flat()));
+  return [least, least === most ? 1 : most];
 }

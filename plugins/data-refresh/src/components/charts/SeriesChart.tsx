@@ -6,6 +6,7 @@ import {
   describeSeries,
   formatMeasured,
   formatPeriod,
+  rangeOf,
 } from '../../format/series';
 import { useTranslate } from '../../translation';
 import { Note } from '../common/layout/Note';
@@ -37,7 +38,9 @@ function Key(props: { label: string; children: ReactNode }): JSX.Element {
   );
 }
 
-function Legend({ series: { points } }: Props): JSX.Element {
+function Legend({ series }: Props): JSX.Element {
+  const { points } = series;
+  const [bottom, top] = rangeOf(series);
   const t = useTranslate();
   const band = (key: 'narrow' | 'wide', opacity: number): ReactNode =>
     points.some(point => point[key]) && (
@@ -55,6 +58,9 @@ function Legend({ series: { points } }: Props): JSX.Element {
             <PointMark state={state} />
           </Key>
         ),
+      )}
+      {points.some(({ value }) => value < bottom || value > top) && (
+        <span>{t('series.offScale')}</span>
       )}
     </>
   );

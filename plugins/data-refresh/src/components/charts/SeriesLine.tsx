@@ -35,11 +35,10 @@ export function SeriesLine(props: {
   const { series } = props;
   const t = useTranslate();
   const [bottom, top] = rangeOf(series);
+  const clamp = (value: number): number =>
+    Math.min(Math.max(value, bottom), top);
   const spanOf = (band: SeriesPoint['narrow']): number[] | null =>
-    band && [
-      Math.max(band.min ?? bottom, bottom),
-      Math.min(band.max ?? top, top),
-    ];
+    band && [band.min ?? bottom, band.max ?? top].map(clamp);
   return (
     <ResponsiveContainer className={styles.plot} height={props.height}>
       <ComposedChart
@@ -66,7 +65,7 @@ export function SeriesLine(props: {
           formatter={(value, _, { payload }) =>
             Array.isArray(value)
               ? describeBand(payload.narrow, series, t)
-              : formatMeasured(Number(value), series, t)
+              : formatMeasured(payload.value, series, t)
           }
         />
         <Area
@@ -82,7 +81,7 @@ export function SeriesLine(props: {
           fillOpacity={0.22}
         />
         <Line
-          dataKey="value"
+          dataKey={({ value }: SeriesPoint) => clamp(value)}
           name={t('series.value')}
           stroke="var(--bui-fg-primary)"
           strokeWidth={1.5}

@@ -36,6 +36,13 @@ describe('the rule of anomaly', () => {
     expect([71, 72, 73].map(next)).toEqual(['passed', 'passed', 'passed']);
   });
 
+  it('sees an outage that began since it last ran, and takes a weekend for none', () => {
+    expect(judge(days(30, 100), 36).state).toBe('failed');
+    const weekdays = days(63, 100).filter(({ at }) => (at / DAY) % 7 < 5);
+    expect(judge(weekdays, 63).state).toBe('passed');
+    expect(judge(weekdays, 64).state).toBe('failed');
+  });
+
   it('judges the rows where a measure has no value without them', () => {
     const measure = 'sum(a) / count(*)';
     expect(judge(days(30, 7), 30, { measure }).state).toBe('passed');

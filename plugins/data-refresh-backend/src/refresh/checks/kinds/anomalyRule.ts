@@ -1,7 +1,7 @@
 import type { Series, SeriesPoint } from 'backstage-plugin-data-refresh-common';
 import { map, minBy, range, sortBy } from 'lodash';
 import { DateTime } from 'luxon';
-import { toIso } from '../../../platform/time';
+import { DAY, toIso } from '../../../platform/time';
 import {
   COUNT_GRAIN,
   expectedBands,
@@ -41,6 +41,8 @@ interface Line {
   part?: string;
   measure: string;
   points: Point[];
+  /** When its rows stopped, if they have within the last week. */
+  silentSince?: number;
 }
 
 const ROWS = 'count(*)';
@@ -74,15 +76,25 @@ function addsUp(measure: string): boolean {
 function lineOf(own: Period[], times: number[], measure: string): Line {
   const byTime = new Map(own.map(period => [period.at, period]));
   const first = Math.min(...byTime.keys());
+  const newest = Math.max(...byTime.keys());
   const pointsOf = (valueOf: (period?: Period) => number | null): Point[] =>
     times.flatMap(at => {
       const value = at < first ? null : valueOf(byTime.get(at));
       return Number.isFinite(value) ? { at, value: value! } : [];
     });
   const [{ part }] = own;
-  const last = byTime.get(times[times.length - 1]);
+  const judgedAt = times[times.length - 1];
+  const last = byTime.get(judgedAt);
+  const silentSince = times.find(
+    at => at > newest && newest > judgedAt - 7 * DAY,
+  );
   if (!last && !addsUp(measure)) {
-    return { part, measure: ROWS, points: pointsOf(each => each?.rows ?? 0) };
+    return {
+      part,
+      silentSince,
+      measure: ROWS,
+      points: pointsOf(each => each?.rows ?? 0),
+    };
   }
   const absent = addsUp(measure) ? 0 : null;
   if (last && !Number.isFinite(last.value ?? absent)) {
@@ -90,18 +102,23 @@ function lineOf(own: Period[], times: number[], measure: string): Line {
       `Its measure is ${last.value ?? 'NULL'} for the last whole period.`,
     );
   }
-  return { part, measure, points: pointsOf(each => each?.value ?? absent) };
+  return {
+    part,
+    silentSince,
+    measure,
+    points: pointsOf(each => each?.value ?? absent),
+  };
 }
 
 function expectationAt(
-  { part, measure, points }: Line,
+  { part, measure, points, silentSince = Infinity }: Line,
   at: number,
   unlearned: Unlearned[],
 ): Expectation | undefined {
   const own = unlearned.filter(each => each.part === part);
   const history = points.filter(
     point =>
-      point.at < at &&
+      point.at < Math.min(at, silentSince) &&
       !own.some(({ from, to }) => point.at >= from && point.at < (to ?? at)),
   );
   return expectedBands(history, at, /^count/i.test(measure) ? COUNT_GRAIN : 0);
@@ -145,9 +162,9 @@ function unlearnedAfter(
     ...earlier
       .map(each => (parts.includes(each.part) ? each : { to: at, ...each }))
       .filter(({ from, to = Infinity }) => to > Math.max(from, first)),
-    ...parts
-      .filter(part => !open.some(each => each.part === part))
-      .map(part => ({ part, from: at })),
+    ...broken
+      .filter(({ part }) => !open.some(each => each.part === part))
+      .map(({ part, silentSince = at }) => ({ part, from: silentSince })),
   ];
 }
 
