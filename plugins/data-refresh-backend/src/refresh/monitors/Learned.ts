@@ -44,6 +44,8 @@ export interface Memory {
     since: number;
     fewest: number;
     last: number;
+    /** Its row count has not always been the same. */
+    varies?: boolean;
     /** It has been emptied before, and that was normal. */
     clears?: boolean;
     /** The columns that have always had values. Absent until they are measured. */

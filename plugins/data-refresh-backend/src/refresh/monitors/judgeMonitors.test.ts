@@ -219,12 +219,18 @@ describe('an emptied dataset', () => {
     );
   });
 
+  it('does not include a NULL in a short list that comes and goes', () => {
+    [3, 1].forEach(rows => monitors.see(valuesOf(rows)));
+    expect(monitors.see(valuesOf(1, 0, 1))).toEqual([]);
+  });
+
   it('includes a column that is all NULL, for as long as it is', () => {
     monitors.see(valuesOf(1));
     expect(monitors.repeat(2, valuesOf(1, 0, 1))).toEqual([
       'emptied',
       'emptied',
     ]);
+    expect(monitors.see(valuesOf(2, 0, 1))).toEqual(['emptied']);
   });
 });
 

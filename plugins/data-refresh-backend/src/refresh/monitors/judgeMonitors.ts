@@ -44,8 +44,12 @@ function restarted(
     const { kind, column } = parseKey(key);
     return kind === 'categories' ? [key, categoryKey(column)] : key;
   });
-  const only = <T>(values?: Record<string, T>): Record<string, T> =>
-    pickBy(values, (_, key) => kept.includes(key));
+  const only = <T>(
+    values?: Record<string, T>,
+  ): Record<string, T> | undefined => {
+    const found = pickBy(values, (_, key) => kept.includes(key));
+    return Object.keys(found).length > 0 ? found : undefined;
+  };
   return {
     memory: {
       query,
@@ -70,9 +74,9 @@ function restarted(
         ? []
         : samples.map(sample => ({
             ...sample,
-            values: only(sample.values),
-            failed: sample.failed && only(sample.failed),
-            accepted: sample.accepted && only(sample.accepted),
+            values: only(sample.values) ?? {},
+            failed: only(sample.failed),
+            accepted: only(sample.accepted),
           })),
   };
 }
@@ -102,7 +106,7 @@ function judgeSeries(
         runs,
         measurement.total,
         time,
-        memory.daily || isDaily ? (measurement.days[0]?.day ?? 1) : undefined,
+        isDaily ? measurement.days[0].day : undefined,
       );
   return {
     samples: [...ofRun.runs, ...ofDays.days],
@@ -153,7 +157,7 @@ export function judgeMonitors(
     time % DAY <= FIRST_HOURS && climbedYesterday(ROWS, time, before.samples);
   const others = {
     columns: judgeColumns(memory.columns, seen),
-    emptied: judgeEmptied(memory.emptied, seen, isNewDay),
+    emptied: judgeEmptied(memory, seen, isNewDay),
     keys: judgeKeys(memory.keys, seen),
     freshness:
       isEmpty || seen.unread

@@ -91,7 +91,7 @@ function filledColumns({ columns }: Observation, total: Values): string[] {
 
 /** Fails when there are no rows, or a column has no values, and there always were. `isNewDay`: its rows are counted from a midnight that has just passed. */
 export function judgeEmptied(
-  before: Memory['emptied'],
+  { emptied: before, failed }: Memory,
   seen: Observation,
   isNewDay: boolean,
 ): Judged<Memory['emptied']> {
@@ -120,8 +120,9 @@ export function judgeEmptied(
   const blank = (before?.filled ?? []).filter(
     name => total?.[nullsKey(name)] === 1,
   );
-  // A few rows can all lack a value by chance, unless there never were more.
-  const emptied = rows >= Math.min(ENOUGH, before?.last ?? 0) ? blank : [];
+  // A few rows can all lack a value by chance, unless there are always that many, as in a table of totals.
+  const isSure = rows >= ENOUGH || (!before?.varies && rows === before?.last);
+  const emptied = isSure ? blank : intersection(blank, failed.emptied);
   const filled = total && filledColumns(seen, total);
   return {
     finding: found(
@@ -133,6 +134,7 @@ export function judgeEmptied(
       since: before?.since ?? now,
       fewest: Math.min(before?.fewest ?? rows, rows),
       last: rows,
+      varies: before?.varies || (!!before && rows !== before.last),
       clears:
         before?.clears || (rows === 0 && !seen.mayBeEmpty && !!before?.last),
       filled: filled
