@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+// eslint-disable-next-line @backstage/no-mixed-plugin-imports -- only tests use the plugin
 import { createSourceRunner } from 'backstage-plugin-data-refresh-backend/testUtils';
 import { TrinoMock } from './__testUtils__/TrinoMock';
 import { trinoSourceType } from './trinoSourceType';

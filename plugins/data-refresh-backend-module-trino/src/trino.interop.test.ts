@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
+// eslint-disable-next-line @backstage/no-mixed-plugin-imports -- only tests use the plugin
 import { createSourceRunner } from 'backstage-plugin-data-refresh-backend/testUtils';
 import { describeSourceContract } from 'backstage-plugin-data-refresh-node/testUtils';
 import { execute, listQueries } from './__testUtils__/realTrino';

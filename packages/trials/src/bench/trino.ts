@@ -37,11 +37,11 @@ async function drain(
   rows: number,
 ): Promise<number> {
   const start = performance.now();
-  const trino = Trino.create({
+  const client = Trino.create({
     server: url,
     extraHeaders: { 'X-Trino-User': 'bench' },
   });
-  const pages = await trino.query(sql);
+  const pages = await client.query(sql);
   const count = await pages.fold(
     0,
     (page: QueryResult, sum) => sum + (page.data?.length ?? 0),

@@ -6,6 +6,7 @@ import { isPostgres } from '../../platform/database/clauses';
 import { isDatabaseFull, requireWritable } from '../../platform/database/space';
 import type { JobTools } from '../../refresh/runner/Work';
 import { describeBlobs } from '../../refresh/snapshots/blobs';
+import { causeOf } from '../../refresh/snapshots/ObjectStorage';
 import { fault, notExamined, ok, warning, type Examined } from './Examined';
 
 async function examineDisk(
@@ -70,7 +71,7 @@ async function examineObjects(
         );
   } catch (error) {
     return fault(
-      `${objects.location} cannot be used: ${error}`,
+      `${objects.location} cannot be used: ${causeOf(error)}`,
       'Check dataRefresh.storage, and that its credentials may write, read and delete there.',
     );
   }

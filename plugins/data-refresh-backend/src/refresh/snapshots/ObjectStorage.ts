@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import type { LoggerService } from '@backstage/backend-plugin-api';
-import { ServiceUnavailableError } from '@backstage/errors';
+import { isError, ServiceUnavailableError } from '@backstage/errors';
 import type { BlobStore } from 'backstage-plugin-data-refresh-node';
 import { SECOND } from '../../platform/time';
 import type { LocalFile } from './Snapshot';
@@ -17,10 +17,17 @@ export class StorageError extends ServiceUnavailableError {
   readonly name = 'ServiceUnavailableError';
 }
 
+/** Why the store failed, for the log and for admins. */
+export function causeOf(error: unknown): string {
+  return isError(error) && error.name === 'AbortError'
+    ? 'It did not answer in time'
+    : String(error);
+}
+
 function limitFor(bytes: number, signal?: AbortSignal): AbortSignal {
   const limit = new AbortController();
   setTimeout(
-    () => limit.abort(new Error('It did not answer in time')),
+    () => limit.abort(),
     PATIENCE + bytes / SLOWEST_BYTES_PER_MS,
   ).unref();
   return signal ? AbortSignal.any([limit.signal, signal]) : limit.signal;
@@ -135,7 +142,9 @@ export class ObjectStorage {
   }
 
   private explain(verb: 'read' | 'written', error: unknown): StorageError {
-    this.logger.error(`${this.location} could not be ${verb}: ${error}`);
+    this.logger.error(
+      `${this.location} could not be ${verb}: ${causeOf(error)}`,
+    );
     return new StorageError(
       `The object storage for snapshots could not be ${verb}. An admin can find the cause with data-refresh doctor.`,
     );

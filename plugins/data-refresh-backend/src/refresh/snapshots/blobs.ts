@@ -10,7 +10,7 @@ import type { Row } from '../../platform/database/bulk';
 import { isPostgres } from '../../platform/database/clauses';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import { MINUTE } from '../../platform/time';
-import { StorageError, type ObjectStorage } from './ObjectStorage';
+import { causeOf, StorageError, type ObjectStorage } from './ObjectStorage';
 import { selectSnapshots, type Snapshot } from './Snapshot';
 
 const SIGNATURE = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
@@ -133,7 +133,7 @@ export async function collectBlobs(
   if (objects) {
     await deleteObjects(db, objects, outside).catch(error =>
       logger.warn(
-        `Could not delete old files in ${objects.location}: ${error}`,
+        `Could not delete old files in ${objects.location}: ${causeOf(error)}`,
       ),
     );
   }
