@@ -66,7 +66,7 @@ async def query(request):
     reply = json.loads((await server.query_request(request)).body)
     if reply["success"]:
         data = reply["data"]
-        data["rowset"] = json.loads(data.pop("rowsetBase64") or "[]")
+        data.setdefault("rowset", json.loads(data.pop("rowsetBase64", "") or "[]"))
         data["returned"] = data["total"]
     return JSONResponse(reply)
 

@@ -116,7 +116,7 @@ export function useOnlyWarehouse(name, warehouse) {
 export function describeEachWarehouse(suite, fileTypes?) {
   if (only) {
     describe(`in ${only.name}`, () => {
-      suite(only.warehouse, '"order"');
+      suite(only.warehouse, only.warehouse.table ?? '"order"');
     });
     return;
   }

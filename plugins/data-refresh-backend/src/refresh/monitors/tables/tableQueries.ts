@@ -18,7 +18,8 @@ import { Unjudgeable, type Subject } from '../../checks/Subject';
 const PROBED_ROWS = 2_000;
 
 function valueOf(dialect: Dialect, { name, type }: Column): string {
-  const sql = dialect.identifier(name);
+  // The name is as the warehouse stores it, and `identifier` may fold its case.
+  const sql = dialect.table([{ name, quoted: true }]);
   return dialect.castable?.(sql, type) ?? sql;
 }
 
