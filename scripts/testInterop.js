@@ -25,6 +25,7 @@ const { installToolchain } = require('./lib/toolchain');
  * @property {[number, number]} [pythons] The oldest and newest Python 3 that it runs on
  * @property {import('./lib/steps').Step} [install] For a tool that is no Python package
  * @property {() => string | undefined} [needs] What else this machine lacks for it
+ * @property {string[]} [skip] Patterns for the names of shared tests that do not apply to it
  * @property {boolean} [needsPostgres] Its tests get a throw-away server
  * @property {(
  *   env: Record<string, string>,
@@ -60,7 +61,7 @@ function whyLeftOut({ name, pythons, needs, needsPostgres }) {
 }
 
 /** @param {Part} part */
-function runPart({ name, needsPostgres, serve }) {
+function runPart({ name, skip, needsPostgres, serve }) {
   /** @param {Record<string, string>} [databaseEnv] */
   const start = databaseEnv => {
     const env = { ...partEnv(name), ...databaseEnv };
@@ -71,6 +72,7 @@ function runPart({ name, needsPostgres, serve }) {
           `/${name}\\.interop\\.test\\.ts$`,
           // Replaces the pattern in package.json that hides these files.
           '--testPathIgnorePatterns=/node_modules/',
+          ...(skip ? [`--testNamePattern=^(?!.*(${skip.join('|')}))`] : []),
         ],
         { ...env, ...moreEnv },
       );

@@ -5,6 +5,13 @@ const { withServer } = require('../withServer');
 const bigquery = {
   name: 'bigquery',
   pythons: [11, 13],
+  skip: [
+    // These expect two decimals, and the emulator gives nine.
+    'two systems that disagree',
+    'a queue that is too deep',
+    // This expects the SQL of a dialect with no metadata.
+    'only the recent days',
+  ],
   serve: (env, test) =>
     withServer(
       'bqemulator',

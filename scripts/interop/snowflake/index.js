@@ -5,6 +5,18 @@ const { withServer } = require('../withServer');
 const snowflake = {
   name: 'snowflake',
   pythons: [11, 13],
+  skip: [
+    // These expect names in lower case, or integers that are no NUMBER(38, 0).
+    'a join that doubles rows',
+    'two systems that disagree',
+    'a queue that is too deep',
+    'hand-written SQL',
+    'values":.1\\.5',
+    // The emulator has one code for a missing column and for a wrong type.
+    'volume":."column":"id"',
+    // This expects the SQL of a dialect with no metadata.
+    'only the recent days',
+  ],
   serve: (env, test) =>
     withServer(
       'fakesnow',
