@@ -39,6 +39,7 @@ describe('the config', () => {
       maxSnapshotSize: GB,
       keep: { snapshots: 30, days: 35, size: 2 * GB, runs: 90 * DAY },
       sources: {},
+      storage: {},
       channels: {},
       nameAffected: 'all',
       ownerRoutes: {},
