@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mockServices, startTestBackend } from '@backstage/backend-test-utils';
@@ -34,6 +35,13 @@ const NOT_OURS = ['aws', 'backend', 'metadata', 'transport', 'jobs', 'steps'];
 
 /** A likely value for an environment variable. */
 function valueOf(name) {
+  if (name === 'SNOWFLAKE_PRIVATE_KEY') {
+    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+    return JSON.stringify(privateKey.export({ type: 'pkcs8', format: 'pem' }));
+  }
+  if (name === 'BIGQUERY_KEY') {
+    return '{ type: service_account, client_email: a, private_key: a }';
+  }
   if (name === 'SMTP_URL') {
     return 'smtp://mail.example.com';
   }
