@@ -194,17 +194,18 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
     const datasets = new Map<string, DiscoveredItem<PowerBiTarget>>();
     const reports: [Workspace, Report][] = [];
     let complete = true;
+    const read = async <T>(
+      workspace: Workspace,
+      what: string,
+      schema: z.ZodType<T[]>,
+    ): Promise<T[]> => {
+      const path = ['groups', workspace.id, what];
+      const list = await this.list(path, schema).catch(ifRefused(undefined));
+      complete &&= list !== undefined;
+      return list ?? [];
+    };
     for (const workspace of await this.list(['groups'], workspacesSchema)) {
-      const read = async <T>(
-        what: string,
-        schema: z.ZodType<T[]>,
-      ): Promise<T[]> => {
-        const path = ['groups', workspace.id, what];
-        const list = await this.list(path, schema).catch(ifRefused(undefined));
-        complete &&= list !== undefined;
-        return list ?? [];
-      };
-      for (const dataset of await read('datasets', datasetsSchema)) {
+      for (const dataset of await read(workspace, 'datasets', datasetsSchema)) {
         const item = datasetItem(workspace, dataset);
         if (item.refresh.kind === 'watched') {
           item.switchedOff = await this.hasStayedOff(item.refresh.target);
@@ -212,7 +213,7 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
         datasets.set(item.id, item);
       }
       // An app holds copies of its workspace's reports.
-      for (const report of await read('reports', reportsSchema)) {
+      for (const report of await read(workspace, 'reports', reportsSchema)) {
         if (!report.appId) {
           reports.push([workspace, report]);
         }
