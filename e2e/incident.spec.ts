@@ -6,6 +6,7 @@ test("an alert in the guest's inbox leads to Acknowledge", async ({ page }) => {
   const alert = page.getByRole('link', { name: /Supplier prices/ }).first();
   await expect(async () => {
     await page.goto('/notifications');
+    await page.getByPlaceholder('Filter').fill('Supplier prices');
     await expect(alert).toBeVisible({ timeout: 4000 });
   }).toPass();
   await page.goto((await alert.getAttribute('href'))!);
