@@ -16,35 +16,35 @@ const MOST_SENTENCES = 3;
 /** What each monitor watches, and what anyone may be told when it finds something. */
 const WORDS: Record<MonitorKind, { watches: string; found: string }> = {
   columns: {
-    watches: 'Its columns stay, and keep their kind.',
+    watches: 'Watches for a column that goes, or changes kind.',
     found: 'A column is gone, or has changed kind.',
   },
   emptied: {
-    watches: 'It still has rows, and its columns still have values.',
+    watches: 'Watches for data or a column that becomes empty.',
     found: 'It has no rows, or a column has no values.',
   },
   rows: {
-    watches: 'It has about as many rows as usual.',
+    watches: 'Watches the row count.',
     found: 'The row count is unusual.',
   },
   sums: {
-    watches: 'The sum of each numeric column is about as usual.',
+    watches: 'Watches the sum of each numeric column.',
     found: 'A sum is unusual.',
   },
   nulls: {
-    watches: 'No column has far more NULLs than usual.',
+    watches: 'Watches the share of NULLs in each column.',
     found: 'A column has more NULLs than usual.',
   },
   categories: {
-    watches: 'The values that are always there are still there.',
+    watches: 'Watches for a usual value that vanishes.',
     found: 'A value that was always there has vanished.',
   },
   keys: {
-    watches: 'A key that was always unique still is.',
+    watches: 'Watches for a unique key that starts to repeat.',
     found: 'A key that was always unique now repeats.',
   },
   freshness: {
-    watches: 'New data keeps arriving as usual.',
+    watches: 'Watches for new data that stops arriving.',
     found: 'New data is overdue.',
   },
 };
