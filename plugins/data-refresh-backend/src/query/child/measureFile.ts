@@ -1,5 +1,8 @@
 import { DuckDBTypeId, type DuckDBConnection } from '@duckdb/node-api';
-import { standardDialect } from 'backstage-plugin-data-refresh-node/driver';
+import {
+  standardDialect,
+  type Dialect,
+} from 'backstage-plugin-data-refresh-node/driver';
 import type { DatasetFile } from '../engine/Engine';
 import type { Measurement } from '../measure/Measurement';
 import {
@@ -10,6 +13,7 @@ import {
   toMeasurement,
 } from '../measure/measureSql';
 import { kindOf, planMeasures } from '../measure/planMeasures';
+import { localDate } from './localDate';
 import { openStored } from './openParquet';
 
 /** The first rows are enough to rule out most columns as categories. */
@@ -21,6 +25,7 @@ export async function measureFile(
   duckdb: DuckDBConnection,
   file: Pick<DatasetFile, 'path' | 'columns'>,
   today: number,
+  zone: string,
 ): Promise<Measurement> {
   const { from, columns } = await openStored(duckdb, file);
   const cells = new Map(columns.map(({ name, cell }) => [name, cell]));
@@ -52,11 +57,19 @@ export async function measureFile(
       .slice(0, MOST_CATEGORIES);
   }
 
+  const since = today - DAYS_KEPT;
+  const isZoned =
+    columns.find(({ name }) => name === plan.time)?.cellType.typeId ===
+    DuckDBTypeId.TIMESTAMP_TZ;
+  const cast: Dialect['cast'] = (sql, type) =>
+    type === 'date' && isZoned
+      ? localDate(sql, zone, since, today)
+      : standardDialect.cast(sql, type);
   const reader = await duckdb.runAndReadAll(
     measureSql(
       plan,
-      { ...standardDialect, identifier },
-      { from: `from ${from}`, since: today - DAYS_KEPT, today },
+      { ...standardDialect, identifier, cast },
+      { from: `from ${from}`, since, today },
     ),
   );
   return toMeasurement(plan, reader.getRowObjects());

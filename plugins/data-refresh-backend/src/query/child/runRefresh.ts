@@ -60,10 +60,12 @@ export async function runRefresh(
     // Data that cannot be measured is still good data, and its monitors say so.
     const measurement =
       job.measure &&
-      (await measureFile(duckdb, file, job.measure.today).catch(() => {
-        signal.throwIfAborted();
-        return undefined;
-      }));
+      (await measureFile(duckdb, file, job.measure.today, timezone).catch(
+        () => {
+          signal.throwIfAborted();
+          return undefined;
+        },
+      ));
     return { ...file, sample, measurement };
   }
 
