@@ -40,7 +40,6 @@ function withZeros<K extends string>(
 }
 
 function count(assessed: readonly Assessed[]): Tally {
-  const verdicts = new Map<Verdict, number>();
   const ofType = new Map(
     ITEM_TYPES.map(type => [type, new Map<Verdict, number>()]),
   );
@@ -54,7 +53,6 @@ function count(assessed: readonly Assessed[]): Tally {
   let changesAt = Infinity;
 
   for (const each of assessed) {
-    add(verdicts, each.verdict);
     add(ofType.get(each.type)!, each.verdict);
     add(states, each.state);
     if (each.needsAttention) {
@@ -71,6 +69,12 @@ function count(assessed: readonly Assessed[]): Tally {
     inProgress += Number(each.inProgress);
     changesAt = Math.min(changesAt, each.changesAt);
   }
+  const verdicts = new Map(
+    VERDICTS.map(verdict => [
+      verdict,
+      sum([...ofType.values()].map(counts => counts.get(verdict))),
+    ]),
+  );
   return {
     counts: withZeros(VERDICTS, verdicts),
     states: withZeros(DASHBOARD_STATES, states),

@@ -16,18 +16,21 @@ function notNull<T>(type: ColumnType<T>): NotNull<T> {
   return { ...type, orNull: { ...type, initial: null } };
 }
 
+const text = notNull<string>({
+  decode: stored => stored as string,
+  // Half a character would make PostgreSQL refuse the whole batch.
+  encode: value => value.toWellFormed(),
+});
+
+/** Rows share one copy of each value, which makes counting 10,000 of them much faster. */
 const oneOf = <T extends string>(): NotNull<T> =>
-  notNull({
-    decode: stored => stored as T,
-    // Half a character would make PostgreSQL refuse the whole batch.
-    encode: text => text.toWellFormed(),
-  });
+  notNull({ decode: memoize(stored => stored as T) });
 
 /** The types of column. The engines return big integers and booleans differently. */
 export const column = {
   number: notNull({ decode: Number, initial: 0 }),
   flag: notNull<boolean>({ decode: Boolean, initial: false }),
-  text: oneOf<string>(),
+  text,
   bytes: notNull({ decode: stored => stored as Buffer }),
   oneOf,
   json: <T>(): NotNull<T> =>

@@ -1,8 +1,5 @@
 import { DuckDBTypeId, type DuckDBConnection } from '@duckdb/node-api';
-import {
-  standardDialect,
-  type Dialect,
-} from 'backstage-plugin-data-refresh-node/driver';
+import { standardDialect } from 'backstage-plugin-data-refresh-node/driver';
 import type { DatasetFile } from '../engine/Engine';
 import type { Measurement } from '../measure/Measurement';
 import {
@@ -61,7 +58,7 @@ export async function measureFile(
   const isZoned =
     columns.find(({ name }) => name === plan.time)?.cellType.typeId ===
     DuckDBTypeId.TIMESTAMP_TZ;
-  const cast: Dialect['cast'] = (sql, type) =>
+  const cast: typeof standardDialect.cast = (sql, type) =>
     type === 'date' && isZoned
       ? localDate(sql, zone, since, today)
       : standardDialect.cast(sql, type);

@@ -4,7 +4,7 @@ import type {
   TroubleVerdict,
   Verdict,
 } from 'backstage-plugin-data-refresh-common';
-import { minBy, partition, range } from 'lodash';
+import { partition, range } from 'lodash';
 import { earliestAfter } from '../../platform/time';
 import { goneAt } from '../dashboards/absence';
 import type { Listed } from '../dashboards/findListed';
@@ -202,16 +202,19 @@ export class BoardView {
   /** Takes in changed statuses, and moves to `now`. */
   update(statuses: Status[], now: number): void {
     const changed = new Map(
-      statuses.map(each => [this.places.get(each.dashboardId), each]),
+      statuses.map(each => [this.places.get(each.dashboardId) ?? -1, each]),
     );
     let retrace = now < this.now;
     this.now = now;
-    if (!retrace && changed.size === 0 && now < this.changesAt) {
+    const isDue = retrace || this.changesAt <= now;
+    const places = isDue ? range(this.all.length) : [...changed.keys()];
+    if (places.length === 0) {
       return;
     }
     let reread = false;
-    this.all.forEach((before, at) => {
-      if (before.changesAt <= now || (changed.size > 0 && changed.has(at))) {
+    for (const at of places) {
+      const before = this.all[at];
+      if (before && (before.changesAt <= now || changed.has(at))) {
         const { dashboard, upstream, reads } = before;
         const status = changed.get(at) ?? before.status;
         this.all[at] = assess({ dashboard, status }, upstream, now, reads);
@@ -221,7 +224,7 @@ export class BoardView {
           this.graph.dependants.has(dashboard.id) &&
           !isSameDownstream(before, this.all[at]);
       }
-    });
+    }
     if (retrace) {
       this.all = this.assessAll(this.all);
     } else if (reread) {
@@ -231,8 +234,11 @@ export class BoardView {
       });
     }
     this.lists = new WeakMap();
-    this.changesAt =
-      minBy(this.all, each => each.changesAt)?.changesAt ?? Infinity;
+    // A deadline depends only on the dashboard's own status.
+    this.changesAt = places.reduce(
+      (first, at) => Math.min(first, this.all[at]?.changesAt ?? Infinity),
+      isDue ? Infinity : this.changesAt,
+    );
   }
 
   /** Whether the verdict or the age of a direct dependant rests on the dashboard's. */
