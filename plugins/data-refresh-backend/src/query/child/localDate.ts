@@ -1,7 +1,6 @@
 import memoize from 'lodash/memoize';
 import { DateTime } from 'luxon';
-
-const DAY = 86_400_000;
+import { DAY } from '../../platform/time';
 
 /** Days in a row whose midnights have one offset from UTC. */
 interface Stretch {

@@ -1,5 +1,6 @@
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import mapValues from 'lodash/mapValues';
+import { DAY } from '../../platform/time';
 import {
   categoryKey,
   nullsKey,
@@ -9,8 +10,6 @@ import {
   type Values,
 } from './Measurement';
 import type { MeasurePlan } from './planMeasures';
-
-const DAY = 86_400_000;
 
 /** How far back days are measured and kept: a year, and the weeks around it. */
 export const DAYS_KEPT = 400;

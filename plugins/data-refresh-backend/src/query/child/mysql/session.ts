@@ -6,11 +6,11 @@ import memoize from 'lodash/memoize';
 import range from 'lodash/range';
 import { DateTime, IANAZone } from 'luxon';
 import type { Connection, QueryError, RowDataPacket } from 'mysql2/promise';
+import { DAY } from '../../../platform/time';
 
 export const ALL_ROWS = '18446744073709551615';
 
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
-const DAY = 86_400_000;
 const UNKNOWN_TIME_ZONE = 1298;
 
 export interface Session {

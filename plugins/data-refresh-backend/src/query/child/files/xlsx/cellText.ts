@@ -1,6 +1,6 @@
 import type { CellValue } from 'hucre/xlsx';
+import { DAY } from '../../../../platform/time';
 
-const DAY_MS = 86_400_000;
 /** Day zero of a workbook's two date systems. */
 const ZERO_1900 = Date.UTC(1899, 11, 31);
 const ZERO_1904 = Date.UTC(1904, 0, 1);
@@ -25,9 +25,9 @@ export function cellText(
   }
   const elapsed = value.getTime() - (date1904 ? ZERO_1904 : ZERO_1900);
   const showsDay = /[dy]/i.test(format.replace(/"[^"]*"|\[[^\]]*\]|\\./g, ''));
-  if (/\[[hms]+\]/i.test(format) || (!showsDay && elapsed < DAY_MS)) {
+  if (/\[[hms]+\]/i.test(format) || (!showsDay && elapsed < DAY)) {
     // The 1900 system counts a 29 February that never was.
-    const leap = !date1904 && elapsed >= 60 * DAY_MS ? DAY_MS : 0;
+    const leap = !date1904 && elapsed >= 60 * DAY ? DAY : 0;
     return durationText(elapsed + leap);
   }
   return value
