@@ -53,6 +53,13 @@ export interface UnknownReads {
   untold: string[];
 }
 
+/** A stretch of planned maintenance. Windows that overlap or adjoin make one stretch. */
+export interface Maintenance {
+  from: number;
+  until: number;
+  reason: string;
+}
+
 const { number, flag } = column;
 const time = number.orNull;
 
@@ -136,6 +143,9 @@ export const statusTable = new Table('status', {
   /** The first of the dashboard's plans to lapse, and when. */
   plan: column.text.orNull,
   lapsesAt: time,
+
+  /** The maintenance that covers the dashboard now, or else next. */
+  maintenance: column.json<Maintenance>().orNull,
 
   mute: column.json<Mute>().orNull,
   openIncidents: number,

@@ -70,5 +70,6 @@ export type StatusEvent =
   | Sets<'unlinked', 'unlinkedTroubleAt'>
   /** Another tool has said when trouble really ended, which was before its report came. */
   | Sets<'backdated', 'recoveredAt' | 'unlinkedTroubleAt'>
+  | Sets<'maintenance', 'maintenance'>
   | Sets<'muted', 'mute'>
   | Sets<'reviewed', 'openIncidents' | 'reviewAt' | 'reviewOnChange'>;

@@ -103,6 +103,13 @@ export function isMuted({ mute }: Status, now: number): boolean {
   return mute !== null && Date.parse(mute.until) > now;
 }
 
+export function isInMaintenance(
+  { maintenance }: Pick<Status, 'maintenance'>,
+  now: number,
+): boolean {
+  return !!maintenance && maintenance.from <= now && now < maintenance.until;
+}
+
 export function runsBySchedule(status: Status): boolean {
   return status.schedule !== 'manual' && isLive(status);
 }
@@ -212,7 +219,7 @@ export function answerDeadline(status: Status): number | null {
   );
 }
 
-/** The next moment at which time alone can change the dashboard's own verdict. */
+/** The next moment at which time alone can change the dashboard's own verdict, or begin or end its maintenance. */
 export function nextVerdictDeadline(
   status: Status,
   now: number,
@@ -222,6 +229,8 @@ export function nextVerdictDeadline(
     checkDeadline(status),
     answerDeadline(status),
     status.lapsesAt,
+    status.maintenance?.from ?? null,
+    status.maintenance?.until ?? null,
   ]);
 }
 
