@@ -1,7 +1,7 @@
 import { Database } from '../rig/Database';
 import { dashboard, nameOf } from '../rig/entities';
 import { Company } from './Company';
-import { percentile, type Figure } from './Figure';
+import type { Figure } from './Figure';
 import { refresh } from './largeRefresh';
 import { createSales } from './sales';
 import { timeRequest } from './timeRequest';
@@ -41,19 +41,15 @@ export async function* dataViewer(rows: number): AsyncIterable<Figure> {
   // The first read starts a child process and fills the cache.
   await timeRequest(url, portal.token);
   for (const [name, query, target] of pagesOf(rows)) {
-    const plain: number[] = [];
-    const chosen: number[] = [];
     for (let round = 0; round < ROUNDS; round++) {
-      plain.push(await timeRequest(url, portal.token));
-      chosen.push(await timeRequest(`${url}&${query}`, portal.token));
+      yield {
+        name: `A page of ${rows / 1e6}M rows, ${name}`,
+        unit: 'ms',
+        beside: 'a plain page',
+        baseline: await timeRequest(url, portal.token),
+        value: await timeRequest(`${url}&${query}`, portal.token),
+        target,
+      };
     }
-    yield {
-      name: `A page of ${rows / 1e6}M rows, ${name}`,
-      unit: 'ms',
-      value: percentile(chosen, 50),
-      beside: 'a plain page',
-      baseline: percentile(plain, 50),
-      target,
-    };
   }
 }

@@ -1,18 +1,18 @@
-// `yarn bench [--scale 0.1] [name ...]`: runs each benchmark beside its peer or floor.
+// `yarn bench [--scale 0.1] [--runs 3] [name ...]`: runs each benchmark beside its peer or floor.
 // `yarn bench --series <folder>`: scores the monitors' bands on daily counts, and simulates a month.
 import { availableParallelism, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { dataViewer } from './dataViewer';
 import { dbtBuild } from './dbtBuild';
-import { formatFigure, isMissed, type Figure } from './Figure';
+import { formatFigure, measure, meetsTarget, type Benchmark } from './Figure';
 import { emptyHerd, queriedHerd } from './herd';
 import { largeRefresh, monitorCost } from './largeRefresh';
 import { reads } from './reads';
 import { scoreSeries } from './series/scoreSeries';
 import { trino } from './trino';
 
-const BENCHMARKS: Record<string, (scale: number) => AsyncIterable<Figure>> = {
+const BENCHMARKS: Record<string, Benchmark> = {
   empty: scale => emptyHerd(10_000 * scale),
   small: scale => queriedHerd(10_000 * scale),
   large: scale => largeRefresh(1_000_000 * scale),
@@ -32,6 +32,7 @@ async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     options: {
       scale: { type: 'string', default: '1' },
+      runs: { type: 'string', default: '3' },
       series: { type: 'string' },
     },
     allowPositionals: true,
@@ -46,10 +47,11 @@ async function main(): Promise<void> {
   const names = positionals.length > 0 ? positionals : known;
   if (
     !/^(1|0\.[1-9])$/.test(values.scale) ||
+    !/^[1-9]$/.test(values.runs) ||
     names.some(n => !known.includes(n))
   ) {
     throw new Error(
-      `Usage: yarn bench [--scale 0.1 to 1] [${known.join('|')} ...], or yarn bench --series <folder>`,
+      `Usage: yarn bench [--scale 0.1 to 1] [--runs 1 to 9] [${known.join('|')} ...], or yarn bench --series <folder>`,
     );
   }
 
@@ -57,14 +59,20 @@ async function main(): Promise<void> {
   console.log(
     `${availableParallelism()} cores (${process.arch}), ${memory} GB, Node ${process.version}\n`,
   );
-  const figures: Figure[] = [];
+  const met: (boolean | undefined)[] = [];
   for (const name of names) {
-    for await (const figure of BENCHMARKS[name](Number(values.scale))) {
-      figures.push(figure);
-      console.log(formatFigure(figure));
-    }
+    const start = performance.now();
+    const figures = await measure(
+      BENCHMARKS[name],
+      Number(values.scale),
+      Number(values.runs),
+    );
+    const seconds = Math.round((performance.now() - start) / 1000);
+    console.log(`${name}, in ${seconds} s`);
+    figures.forEach(runs => console.log(`  ${formatFigure(runs)}`));
+    met.push(...figures.map(meetsTarget));
   }
-  printTotals(figures.filter(each => each.target).map(each => !isMissed(each)));
+  printTotals(met.filter(each => each !== undefined));
 }
 
 main().catch(error => {
