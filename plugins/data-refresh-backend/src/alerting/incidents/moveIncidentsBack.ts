@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import { moveDeliveriesBack } from '../outbox/moveDeliveriesBack';
+import { eventsTable } from './events';
 import { incidentsTable, reviewsTable, threadsTable } from './records';
 
 /** Corrects incidents and their messages after the clock was `lead` ahead. */
@@ -17,6 +18,9 @@ export async function moveIncidentsBack(
       'closedAt',
       'healthySince',
       'acknowledgedAt',
+      'firstAcknowledgedAt',
+      'waitingSince',
+      'escalatedAt',
       'remindAt',
     ],
     now,
@@ -29,6 +33,7 @@ export async function moveIncidentsBack(
     now,
     lead,
   );
+  await eventsTable.moveBack(db, {}, ['at'], now, lead);
   await reviewsTable.moveBack(db, {}, ['quietSince'], now, lead);
   await moveDeliveriesBack(db, now, lead);
 }

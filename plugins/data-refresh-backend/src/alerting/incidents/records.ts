@@ -131,6 +131,15 @@ export const incidentsTable = new Table('incidents', {
   remindAt: number.orNull,
   acknowledgedAt: number.orNull,
   acknowledgedBy: text.orNull,
+  /** Unlike `acknowledgedAt`, a new cause does not clear it. */
+  firstAcknowledgedAt: number.orNull,
+  /** The ref of the user who has the incident. */
+  assignee: text.orNull,
+  /** Since when the time to escalation has been running, without a break. */
+  waitingSince: number.orNull,
+  /** How long that time had run before its last break, such as a mute. */
+  waited: number,
+  escalatedAt: number.orNull,
 });
 
 export type IncidentRecord = RecordOf<typeof incidentsTable>;

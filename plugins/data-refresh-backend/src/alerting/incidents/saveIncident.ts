@@ -62,7 +62,11 @@ export async function acknowledgeIncidents(
     await incidentsTable.update(
       locked.tx,
       { id: incident.id },
-      { acknowledgedAt: locked.now, acknowledgedBy: by },
+      {
+        acknowledgedAt: locked.now,
+        acknowledgedBy: by,
+        firstAcknowledgedAt: incident.firstAcknowledgedAt ?? locked.now,
+      },
     );
     emitChange(locked, entityRef, 'acknowledged', incident);
   }
