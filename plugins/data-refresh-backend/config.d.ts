@@ -108,6 +108,12 @@ export interface Config {
         schedules?: {
           [tag: string]: string | { [key: string]: string | string[] };
         };
+        /** The tier of what has no other, as in `spec.refresh.tier`. Default 2. */
+        tier?: number;
+        /** Tiers by pattern, as in `include`. Of several that match, the most important counts. */
+        tiers?: { [pattern: string]: number };
+        /** A link to what to do about trouble, for what names no runbook of its own. */
+        runbook?: string;
         /** `dbt`: the profile's target for production. Default: that of the first results. */
         target?: string;
         /** `dbt`: globs over production's `schema` or `database.schema`. Default: those of the last manifest. */

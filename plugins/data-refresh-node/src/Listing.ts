@@ -51,6 +51,9 @@ export interface DiscoveredItem<TTarget = unknown> {
   refresh: DiscoveredRefresh<TTarget>;
   /** As `spec.refresh.schedule` is written. It comes before the project's schedules. */
   schedule?: unknown;
+  /** As in `spec.refresh`. They come before the project's. */
+  tier?: unknown;
+  runbook?: unknown;
   /** The tool is not running it. */
   switchedOff?: boolean;
   /** It is left out unless something that is kept reads it. */

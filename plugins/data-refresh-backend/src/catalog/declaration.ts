@@ -174,6 +174,8 @@ export function createDeclarationReader(
         ...record,
         ...traits,
         monitors: keys.monitors ?? null,
+        tier: keys.tier ?? null,
+        runbook: keys.runbook ?? null,
         hash: hashOf([record, keys, sourcesOpenTo(location), ...tableChecks]),
       },
       state: keys.state ?? 'active',

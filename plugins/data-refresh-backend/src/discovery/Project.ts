@@ -8,8 +8,10 @@ import {
   quote,
   readersSchema,
   routesSchema,
+  runbookSchema,
   scheduleInputSchema,
   text,
+  tierSchema,
   unknownName,
   type Problem,
 } from 'backstage-plugin-data-refresh-common';
@@ -39,6 +41,9 @@ const projectSchema = ({ settings }: SourceContext) =>
     schedules: z
       .record(z.string(), scheduleInputSchema(settings.timezone))
       .default({}),
+    tier: tierSchema.optional(),
+    tiers: z.record(text, tierSchema).default({}),
+    runbook: runbookSchema.optional(),
     target: text.optional(),
     schemas: listOf(text).optional(),
     monitors: monitorsSchema.default('on'),

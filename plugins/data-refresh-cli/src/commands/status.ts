@@ -1,4 +1,5 @@
 import {
+  DEFAULT_TIER,
   ITEM_TYPES,
   type Dashboard,
   type DashboardsQuery,
@@ -39,7 +40,7 @@ function describeAffected({ affects, affected }: Dashboard): string {
 }
 
 function describeOne(dashboard: Dashboard): string {
-  const { schedule, mute, problems, affects } = dashboard;
+  const { schedule, mute, problems, affects, tier, runbook } = dashboard;
   const run = dashboard.activeRun ?? dashboard.lastRun;
   return table([
     [TYPE_NAMES[dashboard.type], `${dashboard.title} (${dashboard.entityRef})`],
@@ -49,6 +50,8 @@ function describeOne(dashboard: Dashboard): string {
     ...dashboard.catalogWarnings.map(warning => ['Warning', warning]),
     ...(affects > 0 ? [['Affects', describeAffected(dashboard)]] : []),
     ['Owner', dashboard.owner],
+    ...(tier === DEFAULT_TIER ? [] : [['Tier', String(tier)]]),
+    ...(runbook ? [['Runbook', runbook]] : []),
     ['Schedule', schedule && describeSchedule(schedule)],
     ['Latest run', run && describeRun(run)],
     ['Last success', time(dashboard.lastSuccessAt)],

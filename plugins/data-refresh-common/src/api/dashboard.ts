@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DASHBOARD_STATES, DEADLINES } from '../definition/states';
+import { TIERS } from '../definition/tier';
 import { scheduleSchema } from '../schedule/Schedule';
 import { totalsSchema } from './activity';
 import { checkTallySchema } from './check';
@@ -25,6 +26,16 @@ export const dashboardSchema = z
     project: z.string().nullable().describe('The project that discovered it'),
     tags: z.array(z.string()),
     owner: z.string().nullable().describe("The owner's entity ref"),
+    tier: z
+      .literal(TIERS)
+      .describe(
+        'Its own tier, or that of anything more important downstream that the caller may see',
+      ),
+    ownTier: z.literal(TIERS).describe('The tier in its definition'),
+    runbook: z
+      .string()
+      .nullable()
+      .describe('A link to what to do when it is in trouble'),
     source: z.string().nullable(),
     kind: z
       .enum(REFRESH_KINDS)
@@ -65,7 +76,9 @@ export const dashboardSchema = z
     ),
     affected: z
       .array(z.object({ entityRef: z.string(), title: z.string() }))
-      .describe('The nearest five of those'),
+      .describe(
+        'The five of those that matter most: by tier, and then the nearest',
+      ),
     openIncidents: count,
     mute: muteSchema.nullable().describe('While alerts are muted'),
     lapse: lapseSchema.nullable().describe('While its plan is lapsed'),

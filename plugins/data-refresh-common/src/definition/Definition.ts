@@ -5,6 +5,7 @@ import { entityRefsSchema, readersSchema } from './audienceSchema';
 import type { Check } from './Check';
 import { checksSchema } from './checksSchema';
 import { durationSchema } from './durationSchema';
+import { runbookSchema } from './runbookSchema';
 import { scheduleInputSchema } from './scheduleInputSchema';
 import {
   DASHBOARD_STATES,
@@ -13,6 +14,7 @@ import {
   type Deadline,
 } from './states';
 import { tablesSchema, type WatchedTable } from './tablesSchema';
+import { tierSchema, type Tier } from './tier';
 import { flag, listOf, mapping, namedList, oneOf, text } from './typed';
 
 const MAX_DATASETS = 50;
@@ -60,6 +62,10 @@ export interface Definition {
   /** Absent means `on`. */
   monitors?: MonitorMode;
   alerts: Alerts;
+  /** Absent means 2. */
+  tier?: Tier;
+  /** A link to what to do when it is in trouble. */
+  runbook?: string;
   state: DashboardState;
   timeout?: string;
   readers: string[];
@@ -119,6 +125,8 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     tables: tablesSchema.optional(),
     monitors: monitorsSchema.optional(),
     alerts: alertsSchema(namespace).default({}),
+    tier: tierSchema.optional(),
+    runbook: runbookSchema.optional(),
     state: oneOf('state', DASHBOARD_STATES).default('active'),
     timeout: durationSchema('1s').optional(),
     readers: readersSchema(namespace).default([]),

@@ -18,9 +18,11 @@ export {
 } from './audienceSchema';
 export * from './parseDefinition';
 export * from './problems';
+export { runbookSchema } from './runbookSchema';
 export { scheduleInputSchema } from './scheduleInputSchema';
 export * from './states';
 export * from './suggest';
 export { checkOfTable, type WatchedTable } from './tablesSchema';
+export * from './tier';
 export * from './timezoneSchema';
 export { listOf, mapping, oneOf, text } from './typed';

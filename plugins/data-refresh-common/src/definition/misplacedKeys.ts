@@ -3,6 +3,9 @@ import { parseWithProblems, type Problem } from './problems';
 
 type Fields = Record<string, unknown>;
 
+/** Other plugins put these under `spec`, with values that look like ours. */
+const COMMON_KEYS = ['deadline', 'tier', 'runbook'];
+
 /** The keys of a mapping, or of each mapping in a list. */
 function keysIn(value: unknown): string[] {
   return [value]
@@ -54,8 +57,7 @@ export function misplacedKeys(
     .filter(
       key =>
         (spec[key] ?? null) !== null &&
-        // Other plugins may mean a date by it.
-        key !== 'deadline' &&
+        !COMMON_KEYS.includes(key) &&
         couldBelong(key) &&
         isMeantFor(schemas[key], spec[key]),
     )

@@ -28,6 +28,9 @@ export const dashboardMessages = {
     },
     facts: {
       tags: 'Tags',
+      tier: 'Tier',
+      passedTier: '{{tier}}, because of what depends on it',
+      runbook: 'Runbook',
       lastRefresh: 'Last refresh',
       moved: 'Moved by all good runs',
       rows_one: '{{count, number}} row, {{size}}',

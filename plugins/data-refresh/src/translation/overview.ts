@@ -40,7 +40,11 @@ export const overviewMessages = {
     renewLabel: 'Renew the plan {{plan}}',
   },
   banner: { dismiss: 'Hide until these numbers change' },
-  marker: { muted: 'Muted', overridden: 'Overridden' },
+  marker: {
+    tier: 'Tier {{tier}}',
+    muted: 'Muted',
+    overridden: 'Overridden',
+  },
   scheduler: {
     lastSweep: 'Scheduler last ran {{age}}',
     delayed: 'Scheduler last ran {{age}}. Refreshes are delayed.',

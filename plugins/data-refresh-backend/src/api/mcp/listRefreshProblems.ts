@@ -11,7 +11,7 @@ export function registerListRefreshProblems({
     name: 'list-refresh-problems',
     title: 'List the dashboards, tables and jobs that need attention',
     description:
-      'Lists the dashboards, tables and jobs whose numbers cannot be trusted now, worst first, each with its verdict and the reason. It starts nothing.',
+      'Lists the dashboards, tables and jobs whose numbers cannot be trusted now, by tier and then worst first, each with its verdict and the reason. It starts nothing.',
     attributes: { readOnly: true, idempotent: true, destructive: false },
     schema: {
       input: z =>

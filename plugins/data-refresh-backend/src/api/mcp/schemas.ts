@@ -55,6 +55,8 @@ export const dashboardOutput = z.object({
   type: z.enum(ITEM_TYPES),
   project: z.string().nullable(),
   owner: z.string().nullable(),
+  tier: z.number().describe('1 matters most, and 3 least'),
+  runbook: z.string().nullable(),
   source: z.string().nullable(),
   verdict: z.enum(VERDICTS),
   state: z.enum(DASHBOARD_STATES),
@@ -70,5 +72,5 @@ export const dashboardOutput = z.object({
     .describe('How many dashboards downstream its trouble reaches'),
   affected: z
     .array(z.object({ entityRef: z.string(), title: z.string() }))
-    .describe('The nearest five of those'),
+    .describe('The five of those that matter most'),
 });

@@ -64,7 +64,7 @@ export class DashboardOperations {
     const assessed = view.in(scope);
     const tally = tallyDashboards(assessed);
     const { all: needy, counts } = tally.attention;
-    const band = firstBy(view, needy, 'problems', BAND_SIZE);
+    const band = firstBy(view, needy, 'problems', BAND_SIZE, caller.visible);
     const [items, heartbeat, lapses, admin] = await Promise.all([
       this.presenter.dashboards(caller, view, band),
       readHeartbeat(this.context),
@@ -109,7 +109,7 @@ export class DashboardOperations {
       owner: ownersOf(caller, query),
     });
     const page = pageAt({ limit: PAGE_SIZE, ...query }, found.length, count =>
-      firstBy(view, found, query.sort ?? 'problems', count),
+      firstBy(view, found, query.sort ?? 'problems', count, caller.visible),
     );
     return {
       ...page,

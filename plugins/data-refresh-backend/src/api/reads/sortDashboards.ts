@@ -3,8 +3,9 @@ import {
   type DashboardSort,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common';
-import type { Assessed, BoardView } from '../../verdict/board/BoardView';
-import type { DependencyGraph } from '../../verdict/upstream/graph';
+import type { Assessed, BoardView, Scope } from '../../verdict/board/BoardView';
+import { readerCountsIn } from '../../verdict/board/readerCounts';
+import { perScope, tiersIn } from '../../verdict/board/tiers';
 
 type Order = (a: Assessed, b: Assessed) => number;
 
@@ -17,47 +18,52 @@ function urgency({ verdict }: Assessed): number {
   return rank < 0 ? MOST_URGENT_FIRST.length : rank;
 }
 
-// A change of type or dependency replaces the graph.
-const reaching = new WeakMap<DependencyGraph, Set<number>>();
-
 /** The ids of the dashboards, and of the tables and jobs that they read at any depth. */
-function reachingDashboards(view: BoardView): Set<number> {
-  let ids = reaching.get(view.graph);
-  if (!ids) {
-    ids = new Set(
-      view
-        .in('all')
-        .filter(({ type }) => type === 'dashboard')
-        .map(({ dashboard }) => dashboard.id),
-    );
-    for (const id of ids) {
-      for (const { upstreamId } of view.graph.upstreams.get(id) ?? []) {
-        ids.add(upstreamId);
-      }
+const reachingDashboards = perScope((view, visible) => {
+  const ids = new Set(
+    view
+      .in(visible)
+      .filter(({ type }) => type === 'dashboard')
+      .map(({ dashboard }) => dashboard.id),
+  );
+  for (const id of ids) {
+    for (const { upstreamId } of view.graph.upstreams.get(id) ?? []) {
+      ids.add(upstreamId);
     }
-    reaching.set(view.graph, ids);
   }
   return ids;
-}
+});
 
 /**
- * What needs attention comes first, led by what readers feel: dashboards, and the
- * tables and jobs behind them. The other dashboards follow, and then the rest.
+ * What needs attention comes first, by tier. Within a tier, what readers feel leads:
+ * dashboards, and the tables and jobs behind them. The other dashboards follow, and
+ * then the rest. There, a tier does not lift what is well above what is not.
  */
-function problemsFirst(view: BoardView): Order {
+function problemsFirst(view: BoardView, visible: Scope): Order {
+  const tierOf = tiersIn(view, visible);
+  const reaching = reachingDashboards(view, visible);
   const leads = ({ type, needsAttention, dashboard }: Assessed): boolean =>
-    type === 'dashboard' ||
-    (needsAttention && reachingDashboards(view).has(dashboard.id));
+    type === 'dashboard' || (needsAttention && reaching.has(dashboard.id));
+  const readersOf = ({ dashboard }: Assessed): number =>
+    view.graph.dependants.has(dashboard.id)
+      ? readerCountsIn(view, visible)(dashboard.id)
+      : 0;
   return (a, b) =>
     Number(b.needsAttention) - Number(a.needsAttention) ||
+    (a.needsAttention ? tierOf(a) - tierOf(b) : 0) ||
     Number(leads(b)) - Number(leads(a)) ||
     (a.verdict === b.verdict ? 0 : urgency(a) - urgency(b)) ||
+    (a.needsAttention ? 0 : tierOf(a) - tierOf(b)) ||
     b.failures - a.failures ||
-    (a.lastSuccessAt ?? 0) - (b.lastSuccessAt ?? 0);
+    (a.lastSuccessAt ?? 0) - (b.lastSuccessAt ?? 0) ||
+    (a.needsAttention ? readersOf(b) - readersOf(a) : 0);
 }
 
 // Ties stay in the board's order, by name.
-const ORDERS: Record<DashboardSort, (view: BoardView) => Order> = {
+const ORDERS: Record<
+  DashboardSort,
+  (view: BoardView, visible: Scope) => Order
+> = {
   problems: problemsFirst,
   nextRun: () => (a, b) => (a.nextRunAt ?? LAST) - (b.nextRunAt ?? LAST),
   lastRun: () => (a, b) => (b.lastRunAt ?? 0) - (a.lastRunAt ?? 0),
@@ -70,8 +76,10 @@ export function firstBy(
   assessed: readonly Assessed[],
   sort: DashboardSort,
   count: number,
+  /** What the caller may see. Nothing else bears on the order. */
+  visible: Scope,
 ): Assessed[] {
-  const order = ORDERS[sort](view);
+  const order = ORDERS[sort](view, visible);
   let kept: Assessed[] = [];
   let worst: Assessed | undefined;
   for (const each of assessed) {

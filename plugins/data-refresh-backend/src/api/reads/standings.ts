@@ -2,6 +2,7 @@ import type { Dashboard, Upstream } from 'backstage-plugin-data-refresh-common';
 import { sortBy } from 'lodash';
 import { toIso } from '../../platform/time';
 import type { Assessed, BoardView } from '../../verdict/board/BoardView';
+import { ownTierOf, tiersIn } from '../../verdict/board/tiers';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { Status } from '../../verdict/status/Status';
 import type { Relative } from '../../verdict/upstream/graph';
@@ -19,7 +20,7 @@ const AFFECTED_SHOWN = 5;
 /** As much of a dashboard's place in the graph as a caller may know. */
 export interface Standing extends Pick<
   Dashboard,
-  'upstream' | 'affects' | 'affected' | 'catalogWarnings'
+  'tier' | 'upstream' | 'affects' | 'affected' | 'catalogWarnings'
 > {
   /** Why what it reads is no evidence that it is up to date. */
   doubt?: string;
@@ -100,11 +101,12 @@ export function standingOf(
     .map(({ id }) => view.require(id).dashboard)
     .filter(({ type }) => type === 'dashboard');
   return {
+    tier: tiersIn(view, caller.visible)({ dashboard }),
     doubt:
       reads?.doubt && describeDoubt(view, caller, dashboardId, reads.doubt),
     catalogWarnings: catalogWarningsOf(caller, dashboard),
     affects: affected.length,
-    affected: affected
+    affected: sortBy(affected, ownTierOf)
       .slice(0, AFFECTED_SHOWN)
       .map(({ entityRef, title }) => ({ entityRef, title })),
     upstream:

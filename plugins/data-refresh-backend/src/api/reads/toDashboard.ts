@@ -10,6 +10,7 @@ import { pick } from 'lodash';
 import type { AlertContext } from '../../alerting/AlertContext';
 import { toIso } from '../../platform/time';
 import type { Assessed } from '../../verdict/board/BoardView';
+import { ownTierOf } from '../../verdict/board/tiers';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { awaitsRetry, isMuted } from '../../verdict/status/deadlines';
 import { whyFailing } from '../../verdict/status/sentences';
@@ -60,6 +61,7 @@ export function toDashboard(
     can,
     lapse,
     now,
+    tier,
     upstream,
     affects,
     affected,
@@ -85,8 +87,11 @@ export function toDashboard(
       'owner',
       'source',
       'links',
+      'runbook',
       'problems',
     ),
+    tier,
+    ownTier: ownTierOf(dashboard),
     kind: status.kind,
     verdict,
     needsAttention,

@@ -60,6 +60,8 @@ function toItem(
     ),
     refresh: { kind: isLive ? 'live' : kind },
     schedule: hasDeadline && !isLive ? schedule : undefined,
+    tier: meta('data_refresh.tier'),
+    runbook: meta('data_refresh.runbook'),
     onlyIfRead: !node.isOwn || undefined,
     reads,
     table: table || undefined,

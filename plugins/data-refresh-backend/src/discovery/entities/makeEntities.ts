@@ -12,7 +12,12 @@ import type { ItemRecord } from '../records';
 import { assignNames } from './assignNames';
 import { findOwners } from './findOwners';
 import { refOf } from './names';
-import { createChooser, selectItems, type Choice } from './select';
+import {
+  createChooser,
+  createTierFinder,
+  selectItems,
+  type Choice,
+} from './select';
 import { toEntity, type ItemEntity } from './toEntity';
 
 /** What each item reads: what its own tool says, and what the names of tables show. */
@@ -82,6 +87,7 @@ export async function makeEntities(
       project,
       map(own, 'item'),
     );
+    const tierOf = createTierFinder(project);
     for (const row of own) {
       const particulars = {
         name: names.get(row)!,
@@ -91,6 +97,7 @@ export async function makeEntities(
           .map(each => refOf(each.project, names.get(each)!))
           .sort(),
         paused: row.neverOn,
+        tier: tierOf(row.item),
       };
       entities.set(
         row,

@@ -1,4 +1,6 @@
+import type { Tier } from 'backstage-plugin-data-refresh-common';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
+import { min } from 'lodash';
 import picomatch from 'picomatch';
 import { toTag } from './names';
 
@@ -27,6 +29,20 @@ export function itemMatcher(
       FIELDS[field](item).some(value => matches(value));
   });
   return item => matchers.some(matches => matches(item));
+}
+
+/** Gives an item the most important of the tiers whose patterns it matches, or else the project's. */
+export function createTierFinder(project: {
+  tier?: Tier;
+  tiers: Record<string, Tier>;
+}): (item: DiscoveredItem) => Tier | undefined {
+  const rules = Object.entries(project.tiers).map(([pattern, tier]) => ({
+    matches: itemMatcher([pattern]),
+    tier,
+  }));
+  return item =>
+    min(rules.flatMap(({ matches, tier }) => (matches(item) ? tier : []))) ??
+    project.tier;
 }
 
 /** `on_demand` is kept only if something that is kept reads it. */

@@ -4,7 +4,11 @@ import {
   type Entity,
 } from '@backstage/catalog-model';
 import type { JsonObject } from '@backstage/types';
-import { PUSH, type Schedule } from 'backstage-plugin-data-refresh-common';
+import {
+  PUSH,
+  type Schedule,
+  type Tier,
+} from 'backstage-plugin-data-refresh-common';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
 import { compact, truncate, union, uniq } from 'lodash';
 import { hashOf } from '../../platform/hashOf';
@@ -30,6 +34,8 @@ export interface Particulars {
   owner: string;
   dependsOn: string[];
   paused: boolean;
+  /** The tier that the project's config gives it. */
+  tier?: Tier;
 }
 
 export type ScheduleReader = (input: unknown) => Schedule | undefined;
@@ -38,6 +44,14 @@ export type ScheduleReader = (input: unknown) => Schedule | undefined;
 function clean(text: string | undefined, length: number): string | undefined {
   const printable = text?.toWellFormed().replace(/[^\P{Cc}\n\t]|\uFFFD/gu, '');
   return truncate(printable?.trim(), { length }) || undefined;
+}
+
+/** A value of the item's own as text, which the catalog cannot take for a placeholder. The definition's parser judges it. */
+function plain(value: unknown): string | undefined {
+  return clean(
+    typeof value === 'string' ? value : JSON.stringify(value ?? undefined),
+    2000,
+  );
 }
 
 /**
@@ -82,7 +96,7 @@ function refreshOf(
 export function toEntity(
   project: Project,
   item: DiscoveredItem,
-  { name, owner, dependsOn, paused }: Particulars,
+  { name, owner, dependsOn, paused, tier }: Particulars,
   readSchedule: ScheduleReader,
 ): ItemEntity {
   const location = locationOf(project.name);
@@ -112,6 +126,8 @@ export function toEntity(
     state: paused ? 'paused' : undefined,
     readers: union([project.owner], project.readers),
     alerts: project.alerts,
+    tier: plain(item.tier) ?? tier,
+    runbook: plain(item.runbook) ?? project.runbook,
   } as JsonObject;
   const spec = { type: item.type, owner, dependsOn, refresh };
   const revision = hashOf([item.id, metadata, spec]);

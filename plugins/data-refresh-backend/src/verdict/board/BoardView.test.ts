@@ -107,6 +107,9 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
       );
       return reached;
     };
+    const readers = countBy(
+      listed.flatMap(each => [...reach(each.dashboardId)]),
+    );
     const upstreamOf = ({ dashboardId: id }, now) => {
       const above = reach(id);
       const causes = statuses.filter(
@@ -136,6 +139,7 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
           filterDashboards(assessed, filter),
           'problems',
           count,
+          'all',
         ).map(({ dashboard }) => dashboard.id);
       const upstreams = listed.map(status => upstreamOf(status, now));
       const verdictOf = status =>
@@ -147,6 +151,8 @@ describeOnEachDatabase('the verdicts of all dashboards', createDatabase => {
         status => RANKS[verdictOf(status)] ?? 6,
         status => -status.failures,
         status => status.lastSuccessAt ?? 0,
+        status =>
+          needsAttention(status) ? -readers[status.dashboardId] || 0 : 0,
       ]);
       const expected = test => ordered.filter(test).map(s => s.dashboardId);
       const attention = expected(status => needsAttention(status));

@@ -6,10 +6,16 @@ import type {
   Problem,
   Schedule,
   Stretch,
+  Tier,
 } from 'backstage-plugin-data-refresh-common';
 import type { Knex } from 'knex';
 import { sortBy } from 'lodash';
-import { column, Table, type RecordOf } from '../../platform/database/Table';
+import {
+  column,
+  Table,
+  type ColumnType,
+  type RecordOf,
+} from '../../platform/database/Table';
 
 export interface Overridable {
   schedule: Schedule;
@@ -77,6 +83,9 @@ export const dashboardsTable = new Table('dashboards', {
   alerts: json<Alerts>(),
   /** Null unless the definition says. */
   monitors: column.oneOf<MonitorMode>().orNull,
+  /** Null unless the definition says. `verdict/board/tiers` gives the tier that counts. */
+  tier: column.number.orNull as ColumnType<Tier | null>,
+  runbook: text.orNull,
   /** The catalog's values for what owners can override. Null while invalid. */
   overridable: json<Overridable>().orNull,
   overrides: json<Overrides>().orNull,

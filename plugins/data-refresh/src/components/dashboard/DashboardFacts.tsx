@@ -1,6 +1,9 @@
 import { useEntityRefLink } from '@backstage/plugin-catalog-react';
 import { Flex, Link } from '@backstage/ui';
-import type { DashboardDetail } from 'backstage-plugin-data-refresh-common';
+import {
+  DEFAULT_TIER,
+  type DashboardDetail,
+} from 'backstage-plugin-data-refresh-common';
 import { knownScheduleOf, rowsOf } from '../../format/dashboards';
 import { safeLinks } from '../../format/links';
 import { formatCount } from '../../format/numbers';
@@ -27,6 +30,7 @@ export function DashboardFacts({
   dashboard: DashboardDetail;
 }): JSX.Element {
   const { owner, staleAt, verdict, lastSuccessAt, type, project } = dashboard;
+  const { tier, ownTier, runbook } = dashboard;
   const schedule = knownScheduleOf(dashboard);
   const rows = rowsOf(dashboard);
   const target = Object.entries(dashboard.target ?? {});
@@ -62,6 +66,18 @@ export function DashboardFacts({
       <Facts>
         <Fact label={t('filters.owner')}>
           {owner && <EntityName entityRef={owner} />}
+        </Fact>
+        <Fact label={t('page.facts.tier')}>
+          {tier === ownTier
+            ? tier !== DEFAULT_TIER && String(tier)
+            : t('page.facts.passedTier', { tier: String(tier) })}
+        </Fact>
+        <Fact label={t('page.facts.runbook')}>
+          {runbook && (
+            <Link href={runbook} target="_blank" rel="noopener noreferrer">
+              {new URL(runbook).host}
+            </Link>
+          )}
         </Fact>
         <Fact label={t('filters.type')}>
           {type !== 'dashboard' && t(`type.${type}`)}
