@@ -30,6 +30,7 @@ import { dashboardEntity } from './entities';
 import { GatedEngine } from './GatedEngine';
 import { provide } from './projects';
 import { recordingMetrics } from './recordingMetrics';
+import { SharedDatabase } from './SharedDatabase';
 import { TestClient } from './TestClient';
 import { at } from './times';
 
@@ -37,6 +38,8 @@ export const ALLOWED = ['url:https://git.example.com/acme/analytics/**'];
 export const FILES = { type: 'files', tables: {}, allowedLocations: ALLOWED };
 
 const GB = 1024 ** 3;
+
+let openApi;
 
 /** The user `finance` is a member of the group `finance`, and so on. */
 export const userInfo = {
@@ -179,9 +182,8 @@ export class TestPortal {
       .use(mockErrorHandler())
       .listen(0, '127.0.0.1');
     await once(server, 'listening');
-    const { body } = await request(server).get(
-      '/api/data-refresh/openapi.json',
-    );
+    openApi ??= (await request(server).get('/api/data-refresh/openapi.json'))
+      .body;
     const owner = mockCredentials.user.header('user:default/finance');
 
     const started = {
@@ -190,7 +192,7 @@ export class TestPortal {
       metrics,
       permissions,
       server,
-      api: new TestClient(server, body, owner),
+      api: new TestClient(server, openApi, owner),
       /** Sweeps, and starts whatever is queued. */
       async begin() {
         await replica.sweep();
@@ -264,7 +266,6 @@ export class TestPortal {
       await replica.stop();
       replica.server.close();
     }
-    await this.db.destroy();
   }
 }
 
@@ -273,6 +274,7 @@ export function describePortal(name, suite, only?) {
   describeOnEachDatabase(
     name,
     createDatabase => {
+      const shared = new SharedDatabase(createDatabase);
       let engine;
       let portal;
       beforeAll(() => {
@@ -287,8 +289,9 @@ export function describePortal(name, suite, only?) {
       afterEach(() => portal?.close());
       afterAll(() => engine.close());
 
-      suite(async () => {
-        portal = new TestPortal(await createDatabase(), engine);
+      suite(async ({ migrated = true } = {}) => {
+        const db = await (migrated ? shared.take() : createDatabase());
+        portal = new TestPortal(db, engine);
         return portal;
       });
     },

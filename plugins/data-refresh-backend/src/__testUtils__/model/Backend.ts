@@ -82,5 +82,6 @@ export class Backend {
   async close() {
     this.agent.destroy();
     await this.portal.close();
+    await this.portal.db.destroy();
   }
 }

@@ -10,6 +10,7 @@ import {
   type Router,
 } from 'express';
 import createPromiseRouter from 'express-promise-router';
+import { once } from 'lodash';
 import { z } from 'zod';
 import { TooManyReportsError } from '../../external/push/ReportQuota';
 import { parseInput } from '../../platform/config/parse';
@@ -82,7 +83,7 @@ export function createRouter(options: {
 }): Router {
   const { access, httpAuth } = options;
   const routes = createRoutes(options.operations);
-  const document = openApiDocument(routes);
+  const document = once(() => openApiDocument(routes));
   const router = createPromiseRouter();
 
   async function callerOf(route: Route, request: Request): Promise<Caller> {
@@ -106,7 +107,7 @@ export function createRouter(options: {
   });
 
   router.get('/openapi.json', (_request, response) => {
-    response.json(document);
+    response.json(document());
   });
 
   router.get('/health', async (_request, response) => {

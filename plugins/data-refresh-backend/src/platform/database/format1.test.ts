@@ -70,7 +70,7 @@ describePortal('a database of storage format 1', createPortal => {
 
   /** Starts today's backend at the moment of the recording, with the same catalog and tool. */
   async function upgrade(options?, alter?) {
-    const portal = await createPortal();
+    const portal = await createPortal({ migrated: false });
     const old = JSON.parse(
       await readFile(`${RECORDINGS}/${portal.db.client.dialect}.json`, 'utf8'),
     );
