@@ -1,5 +1,5 @@
 import { mockServices } from '@backstage/backend-test-utils';
-import { DISCOVERY_TOPIC } from 'backstage-plugin-data-refresh-common';
+import { DISCOVERY_TOPIC } from 'backstage-plugin-data-refresh-common/internal';
 import { DataRefreshEntityProvider } from './DataRefreshEntityProvider';
 
 const entity = { kind: 'Resource', metadata: { name: 'orders' } };

@@ -13,7 +13,7 @@ import type { EventsService } from '@backstage/plugin-events-node';
 import {
   DISCOVERY_TOPIC,
   type DiscoveredEntities,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 
 const NAME = 'data-refresh';
 const TIMEOUT_MS = 60_000;

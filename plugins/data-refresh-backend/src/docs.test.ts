@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mockServices, startTestBackend } from '@backstage/backend-test-utils';
-import { createDefinitionParser } from 'backstage-plugin-data-refresh-common';
+import { createDefinitionParser } from 'backstage-plugin-data-refresh-common/internal';
 import {
   dataRefreshSourcesExtensionPoint,
   dataRefreshStorageExtensionPoint,

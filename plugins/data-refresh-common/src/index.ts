@@ -1,15 +1,95 @@
 /**
- * What the Data Refresh frontend, backend and other clients share.
+ * The permissions of the Data Refresh plugin, and the client and types of its
+ * HTTP API.
  *
  * @packageDocumentation
  */
 
-export * from './annotations';
-export * from './api';
-export * from './client';
-export * from './definition';
-export * from './permissions';
-export * from './retryAfterMs';
-export * from './runs';
-export * from './schedule';
-export * from './signals';
+export { DASHBOARDS_ANNOTATION } from './annotations';
+export { FAILURE_CLASSES, RUN_STAGES, VERDICTS } from './api';
+export type {
+  Abilities,
+  Activity,
+  ActivityPage,
+  ActivityQuery,
+  ArtifactQuery,
+  ArtifactReceipt,
+  CheckList,
+  CheckProposals,
+  CheckResult,
+  CheckSeries,
+  CheckTally,
+  Column,
+  CompareQuery,
+  CompareRunsQuery,
+  Comparison,
+  ConnectionTest,
+  Dashboard,
+  DashboardDetail,
+  DashboardRunsQuery,
+  DashboardSettings,
+  DashboardsQuery,
+  DataQuery,
+  DatasetRows,
+  Delivery,
+  Diagnosis,
+  DismissalBody,
+  DoctorReport,
+  Facets,
+  Failure,
+  FailureClass,
+  Finding,
+  Incident,
+  Key,
+  KeyBody,
+  Lane,
+  Lapse,
+  Lineage,
+  LineageNode,
+  Mute,
+  MuteBody,
+  NewKey,
+  NewProjectKey,
+  Page,
+  PageQuery,
+  Plan,
+  Project,
+  ProjectKey,
+  Receipt,
+  ReportBody,
+  Run,
+  RunComparison,
+  RunStage,
+  RunnerSummary,
+  RunsQuery,
+  SchedulePreview,
+  SchedulePreviewBody,
+  ScopeQuery,
+  SettingsBody,
+  SourceSummary,
+  StartRunBody,
+  StatusCheck,
+  Stream,
+  Summary,
+  SuspensionBody,
+  Target,
+  Timeline,
+  TimelineQuery,
+  TroubledPart,
+  Upstream,
+  UpstreamTrouble,
+  Verdict,
+} from './api';
+export {
+  DataRefreshClient,
+  type DataRefreshApi,
+  type DataRefreshClientOptions,
+} from './client';
+export {
+  dataRefreshAdminPermission,
+  dataRefreshDataReadPermission,
+  dataRefreshManagePermission,
+  dataRefreshPermissions,
+  dataRefreshRunPermission,
+} from './permissions';
+export type { Schedule } from './schedule';

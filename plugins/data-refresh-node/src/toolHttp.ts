@@ -1,4 +1,4 @@
-import { retryAfterMs } from 'backstage-plugin-data-refresh-common';
+import { retryAfterMs } from 'backstage-plugin-data-refresh-common/internal';
 import type { z } from 'zod';
 import { ToolError } from './ToolError';
 

@@ -2,7 +2,7 @@ import type { Entity } from '@backstage/catalog-model';
 import {
   DASHBOARDS_ANNOTATION,
   DASHBOARD_RELATIONS,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 
 /**
  * Whether an entity may have dashboards: it is one, links to some, or has a

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DASHBOARD_SORTS } from 'backstage-plugin-data-refresh-common';
+import { DASHBOARD_SORTS } from 'backstage-plugin-data-refresh-common/internal';
 import { mapValues } from 'lodash';
 import { nameOf } from '../rig/entities';
 import { SCHEMA, type Portal } from '../rig/Portal';

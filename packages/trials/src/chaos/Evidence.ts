@@ -3,7 +3,7 @@ import type {
   RunStatus,
   RunTrigger,
   Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { FaultKind } from './rounds';
 
 // Times are the fast clock's, and a `dashboard` is an entity ref.

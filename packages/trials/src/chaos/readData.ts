@@ -1,7 +1,7 @@
 import {
   VERDICT_HEADER,
   type Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Portal } from '../rig/Portal';
 import type { Read } from './Evidence';
 

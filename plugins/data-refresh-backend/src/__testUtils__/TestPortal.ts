@@ -7,7 +7,7 @@ import {
   mockServices,
 } from '@backstage/backend-test-utils';
 import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
-import { durationToMillis } from 'backstage-plugin-data-refresh-common';
+import { durationToMillis } from 'backstage-plugin-data-refresh-common/internal';
 import { DeliveryError } from 'backstage-plugin-data-refresh-node';
 import express from 'express';
 import request from 'supertest';

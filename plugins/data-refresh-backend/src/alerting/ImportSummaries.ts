@@ -1,4 +1,4 @@
-import { OWNER } from 'backstage-plugin-data-refresh-common';
+import { OWNER } from 'backstage-plugin-data-refresh-common/internal';
 import { min } from 'lodash';
 import type { DiscoveryContext, Project } from '../discovery/Project';
 import {

@@ -8,7 +8,7 @@ import {
   type Entity,
 } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
-import { followsUpstream } from 'backstage-plugin-data-refresh-common';
+import { followsUpstream } from 'backstage-plugin-data-refresh-common/internal';
 import { isEqual, partition, remove, union } from 'lodash';
 import { inBatches } from '../platform/database/inBatches';
 import {

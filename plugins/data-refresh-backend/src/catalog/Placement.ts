@@ -1,5 +1,5 @@
 import type { Entity } from '@backstage/catalog-model';
-import type { Problem } from 'backstage-plugin-data-refresh-common';
+import type { Problem } from 'backstage-plugin-data-refresh-common/internal';
 import type { ItemKey } from '../verdict/dashboards/DashboardRecord';
 
 /** The discovered item that an entity stands for. */

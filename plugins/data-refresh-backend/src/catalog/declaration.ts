@@ -15,7 +15,7 @@ import {
   type DashboardState,
   type Definition,
   type Problem,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { memoize, union } from 'lodash';
 import { hashOf } from '../platform/hashOf';
 import type { DeclaredRecord } from '../verdict/dashboards/DashboardRecord';

@@ -1,4 +1,7 @@
-import { OWNER, type Definition } from 'backstage-plugin-data-refresh-common';
+import {
+  OWNER,
+  type Definition,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { isEqual, pickBy } from 'lodash';
 import type {
   DashboardRecord,

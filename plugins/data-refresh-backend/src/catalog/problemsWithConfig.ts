@@ -9,7 +9,7 @@ import {
   type Check,
   type Definition,
   type Problem,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Sources } from '../query/sources/Source';
 import type { CatalogContext } from './CatalogContext';
 

@@ -1,7 +1,7 @@
 import {
   durationToMillis,
   type Definition,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { difference, map, pick } from 'lodash';
 import { recordActivity, type Entry } from '../platform/activity';

@@ -1,7 +1,7 @@
 import type { AuthService } from '@backstage/backend-plugin-api';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { EventsService } from '@backstage/plugin-events-node';
-import { DISCOVERY_TOPIC } from 'backstage-plugin-data-refresh-common';
+import { DISCOVERY_TOPIC } from 'backstage-plugin-data-refresh-common/internal';
 import { map } from 'lodash';
 import type { Placer } from '../catalog/Placement';
 import { clearMark, getMark } from '../platform/database/marks';

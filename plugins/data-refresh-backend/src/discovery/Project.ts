@@ -14,7 +14,7 @@ import {
   tierSchema,
   unknownName,
   type Problem,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { z } from 'zod';
 import { millis } from '../platform/config/readSettings';
 import {

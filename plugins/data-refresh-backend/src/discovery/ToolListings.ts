@@ -1,7 +1,7 @@
 import {
   ITEM_TYPES,
   parseWithProblems,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import {
   ToolError,
   type Listing,

@@ -3,7 +3,10 @@ import {
   stringifyEntityRef,
   type Entity,
 } from '@backstage/catalog-model';
-import { quote, unknownName } from 'backstage-plugin-data-refresh-common';
+import {
+  quote,
+  unknownName,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { isEqual, sortBy } from 'lodash';
 import { itemKeyOf } from '../verdict/dashboards/DashboardRecord';
 import { refOf, withoutSuffix } from './entities/names';

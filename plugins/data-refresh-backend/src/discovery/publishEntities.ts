@@ -2,7 +2,7 @@ import type {
   CatalogService,
   CatalogServiceRequestOptions,
 } from '@backstage/plugin-catalog-node';
-import type { DiscoveredEntities } from 'backstage-plugin-data-refresh-common';
+import type { DiscoveredEntities } from 'backstage-plugin-data-refresh-common/internal';
 import { chunk, sortBy, uniq } from 'lodash';
 import { BATCH_SIZE } from '../platform/database/inBatches';
 import { inTransaction } from '../platform/database/transaction';

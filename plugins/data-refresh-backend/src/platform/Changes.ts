@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { RunStatus } from 'backstage-plugin-data-refresh-common';
+import type { RunStatus } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 
 export interface IncidentChange {

@@ -3,7 +3,7 @@ import type {
   Key,
   KeyPurpose,
   ProjectKey,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { pick } from 'lodash';
 import type { Context } from './Context';

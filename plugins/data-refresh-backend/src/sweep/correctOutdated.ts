@@ -1,4 +1,4 @@
-import { formatDuration } from 'backstage-plugin-data-refresh-common';
+import { formatDuration } from 'backstage-plugin-data-refresh-common/internal';
 import { moveIncidentsBack } from '../alerting/incidents/moveIncidentsBack';
 import type { Context } from '../platform/Context';
 import { SECOND } from '../platform/time';

@@ -1,7 +1,7 @@
 import {
   followsUpstream,
   latestSlot,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import {
   isDriven,
   isLapsed,

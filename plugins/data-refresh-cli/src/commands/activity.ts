@@ -2,7 +2,7 @@ import {
   ACTIVITY_KINDS,
   ACTIVITY_STATUSES,
   type ActivityQuery,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Command } from 'commander';
 import { table } from '../output/table';
 import { shortRef, time } from '../output/words';

@@ -1,7 +1,7 @@
 import {
   durationToMillis,
   unknownName,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { InvalidArgumentError } from 'commander';
 
 export const DASHBOARD = 'a name, or an entity ref';

@@ -2,7 +2,7 @@ import {
   hasUnknownEnd,
   formatDuration,
   type Run,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Command } from 'commander';
 import { table } from '../output/table';
 import { describeCost, spaced, time } from '../output/words';

@@ -1,7 +1,7 @@
 import {
   KEY_PURPOSES,
   type KeyBody,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { Option, type Command } from 'commander';
 import { table } from '../output/table';
 import { time } from '../output/words';

@@ -4,7 +4,7 @@ import {
   isInFlight,
   type DataRefreshClient,
   type Run,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { Option, type Command } from 'commander';
 import { CliError } from '../CliError';
 import { describeRun } from '../output/words';

@@ -3,7 +3,7 @@ import {
   ITEM_TYPES,
   type Dashboard,
   type DashboardsQuery,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Command } from 'commander';
 import { CliError } from '../CliError';
 import { table } from '../output/table';

@@ -2,7 +2,7 @@ import {
   formatDuration,
   type Run,
   type Schedule,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 
 /** `up_to_date` as `up to date`. */
 export function spaced(code: string): string {

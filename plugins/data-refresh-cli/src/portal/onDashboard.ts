@@ -4,7 +4,7 @@ import {
   quote,
   unknownName,
   type DataRefreshClient,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { CliError } from '../CliError';
 import { shortRef } from '../output/words';
 import { collect } from './collect';

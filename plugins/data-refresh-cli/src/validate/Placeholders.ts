@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Problem } from 'backstage-plugin-data-refresh-common';
+import type { Problem } from 'backstage-plugin-data-refresh-common/internal';
 import { parse } from 'yaml';
 import { explain } from '../portal/explain';
 

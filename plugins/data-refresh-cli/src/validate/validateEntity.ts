@@ -3,7 +3,7 @@ import {
   createDefinitionParser,
   unknownName,
   type Problem,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { Placeholders } from './Placeholders';
 
 export interface EntityResult {

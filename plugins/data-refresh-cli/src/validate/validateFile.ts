@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Problem } from 'backstage-plugin-data-refresh-common';
+import type { Problem } from 'backstage-plugin-data-refresh-common/internal';
 import { LineCounter, parseAllDocuments, type Document } from 'yaml';
 import { CliError } from '../CliError';
 import { explain } from '../portal/explain';

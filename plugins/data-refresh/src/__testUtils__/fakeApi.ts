@@ -14,7 +14,7 @@ import {
   type Page,
   type Run,
   type Summary,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { HOUR } from '../format/time';
 import { anActiveRun, at } from './fixtures';
 

@@ -2,7 +2,7 @@ import {
   TROUBLE_VERDICTS,
   type Dashboard,
   type Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../translation';
 import { describeFailure } from './failures';
 import { MINUTE } from './time';

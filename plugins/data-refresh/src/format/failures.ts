@@ -3,7 +3,7 @@ import {
   type Failure,
   type FailureClass,
   type RefreshKind,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../translation';
 
 const OF_THE_SOURCE: string[] = [

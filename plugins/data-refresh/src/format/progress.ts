@@ -1,4 +1,7 @@
-import { isInFlight, type Run } from 'backstage-plugin-data-refresh-common';
+import {
+  isInFlight,
+  type Run,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../translation';
 import { describeWait, durationOf } from './runs';
 import { formatElapsed } from './time';

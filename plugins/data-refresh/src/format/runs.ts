@@ -2,7 +2,7 @@ import {
   hasUnknownEnd,
   isInFlight,
   type Run,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../translation';
 import { SECOND } from './time';
 

@@ -5,7 +5,7 @@ import {
   followsUpstream,
   type Schedule,
   type Weekday,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import cronstrue from 'cronstrue/i18n';
 import type { Translate } from '../translation';
 import { DAY, HOUR, MINUTE, lengthParts } from './time';

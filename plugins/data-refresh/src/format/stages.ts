@@ -3,7 +3,7 @@ import {
   RUN_STAGES,
   type Run,
   type RunStage,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 
 export interface Step {
   stage: RunStage;

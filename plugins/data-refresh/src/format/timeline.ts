@@ -2,7 +2,7 @@ import {
   RUN_STATUSES,
   type Lane,
   type Timeline,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../translation';
 import type { Zoom } from '../view/view';
 import { HOUR, MINUTE, formatTimestamp } from './time';

@@ -1,4 +1,7 @@
-import { ITEM_TYPES, type Summary } from 'backstage-plugin-data-refresh-common';
+import {
+  ITEM_TYPES,
+  type Summary,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../translation';
 
 /** Such as "A, B and C". */

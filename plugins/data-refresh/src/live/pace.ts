@@ -5,7 +5,7 @@ import {
   type Incident,
   type Run,
   type Summary,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { SECOND } from '../format/time';
 
 const QUEUED = 2 * SECOND;

@@ -13,7 +13,7 @@ import {
   type ItemType,
   type RowSelection,
   type Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { SECTIONS, type Section } from './sections';
 
 export const TABS = [

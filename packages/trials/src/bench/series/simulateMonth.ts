@@ -1,5 +1,5 @@
 /* eslint-disable @backstage/no-relative-monorepo-imports */
-import { MONITOR_KINDS } from 'backstage-plugin-data-refresh-common';
+import { MONITOR_KINDS } from 'backstage-plugin-data-refresh-common/internal';
 import { meanBy, range } from 'lodash';
 import { unsafeUniformIntDistribution, xoroshiro128plus } from 'pure-rand';
 import {

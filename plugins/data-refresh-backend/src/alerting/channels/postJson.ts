@@ -1,4 +1,4 @@
-import { retryAfterMs } from 'backstage-plugin-data-refresh-common';
+import { retryAfterMs } from 'backstage-plugin-data-refresh-common/internal';
 import { DeliveryError } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
 import { connectionFailed, unanswered } from './errors';

@@ -1,4 +1,4 @@
-import { EVERYONE } from 'backstage-plugin-data-refresh-common';
+import { EVERYONE } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { map, sortBy } from 'lodash';
 import type { Settings } from '../../platform/config/readSettings';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { OWNER } from 'backstage-plugin-data-refresh-common';
+import { OWNER } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { map, union, uniq } from 'lodash';
 import type { Handover } from '../../catalog/SyncListeners';

@@ -1,7 +1,7 @@
 import {
   ITEM_TYPES,
   type ItemType,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { countBy } from 'lodash';
 
 /** Such as `2 dashboards, 40 tables and 1 job`. */

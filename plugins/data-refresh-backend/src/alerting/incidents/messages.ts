@@ -1,7 +1,7 @@
 import {
   formatDuration,
   type Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { AlertMessage } from 'backstage-plugin-data-refresh-node';
 import type { Settings } from '../../platform/config/readSettings';
 import { DAY, formatTime, HOUR, MINUTE } from '../../platform/time';

@@ -1,4 +1,4 @@
-import type { ItemType } from 'backstage-plugin-data-refresh-common';
+import type { ItemType } from 'backstage-plugin-data-refresh-common/internal';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import type { WorstParts } from '../../verdict/status/Status';
 

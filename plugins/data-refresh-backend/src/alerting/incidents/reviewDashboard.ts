@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { durationToMillis, OWNER } from 'backstage-plugin-data-refresh-common';
+import {
+  durationToMillis,
+  OWNER,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { groupBy, map, max, unionBy } from 'lodash';
 import { DAY, earliest, earliestAfter } from '../../platform/time';
 import { trustedOwnerOf } from '../../verdict/dashboards/DashboardRecord';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { OWNER } from 'backstage-plugin-data-refresh-common';
+import { OWNER } from 'backstage-plugin-data-refresh-common/internal';
 import { findItems } from '../../discovery/records';
 import { goneAt, isGone } from '../../verdict/dashboards/absence';
 import { findDashboards } from '../../verdict/dashboards/DashboardRecord';

@@ -1,4 +1,4 @@
-import { OWNER } from 'backstage-plugin-data-refresh-common';
+import { OWNER } from 'backstage-plugin-data-refresh-common/internal';
 import type { ProjectRecord } from '../../discovery/records';
 import { hashOf } from '../../platform/hashOf';
 import { DAY, hasCome, HOUR, MINUTE } from '../../platform/time';

@@ -3,7 +3,7 @@ import {
   OWNER,
   quote,
   unknownName,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import {
   DeliveryError,
   type AlertChannelType,

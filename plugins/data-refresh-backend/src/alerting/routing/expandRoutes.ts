@@ -1,4 +1,7 @@
-import { entityRefsSchema, OWNER } from 'backstage-plugin-data-refresh-common';
+import {
+  entityRefsSchema,
+  OWNER,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { memoize, uniq } from 'lodash';
 import { parseConfig } from '../../platform/config/parse';
 import type { Settings } from '../../platform/config/readSettings';

@@ -8,7 +8,7 @@ import type {
 } from '@backstage/backend-plugin-api';
 import { assertError, AuthenticationError } from '@backstage/errors';
 import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
-import type { KeyPurpose } from 'backstage-plugin-data-refresh-common';
+import type { KeyPurpose } from 'backstage-plugin-data-refresh-common/internal';
 import type { Request } from 'express';
 import { LRUCache } from 'lru-cache';
 import { recordActivity } from '../../platform/activity';

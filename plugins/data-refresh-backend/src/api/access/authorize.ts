@@ -3,7 +3,7 @@ import {
   NotAllowedError,
   NotFoundError,
 } from '@backstage/errors';
-import { quote } from 'backstage-plugin-data-refresh-common';
+import { quote } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import type { Project, Projects } from '../../discovery/Project';
 import { mayInherit, type Origin } from '../../query/sources/Source';

@@ -1,4 +1,7 @@
-import { EVERYONE, type Abilities } from 'backstage-plugin-data-refresh-common';
+import {
+  EVERYONE,
+  type Abilities,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Origin } from '../../query/sources/Source';
 import type { SourceContext } from '../../refresh/SourceContext';
 import {

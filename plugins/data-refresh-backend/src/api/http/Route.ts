@@ -1,4 +1,4 @@
-import type { KeyPurpose } from 'backstage-plugin-data-refresh-common';
+import type { KeyPurpose } from 'backstage-plugin-data-refresh-common/internal';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { Caller } from '../access/Caller';

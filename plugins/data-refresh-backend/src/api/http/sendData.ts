@@ -8,7 +8,7 @@ import {
   type DataFormat,
   type DataQuery,
   type DatasetRows,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Response } from 'express';
 import { sum } from 'lodash';
 import { toIso } from '../../platform/time';

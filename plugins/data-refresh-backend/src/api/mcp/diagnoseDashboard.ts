@@ -1,4 +1,4 @@
-import { DIAGNOSIS_CAUSES } from 'backstage-plugin-data-refresh-common';
+import { DIAGNOSIS_CAUSES } from 'backstage-plugin-data-refresh-common/internal';
 import type { ActionContext } from './ActionContext';
 import { resolveDashboard } from './resolveDashboard';
 import { dashboardInput, upstreamOutput } from './schemas';

@@ -1,4 +1,4 @@
-import { CHECK_STATES } from 'backstage-plugin-data-refresh-common';
+import { CHECK_STATES } from 'backstage-plugin-data-refresh-common/internal';
 import type { ActionContext } from './ActionContext';
 import { resolveDashboard } from './resolveDashboard';
 import {

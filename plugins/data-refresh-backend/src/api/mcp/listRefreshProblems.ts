@@ -1,4 +1,4 @@
-import { ITEM_TYPES } from 'backstage-plugin-data-refresh-common';
+import { ITEM_TYPES } from 'backstage-plugin-data-refresh-common/internal';
 import type { ActionContext } from './ActionContext';
 import { dashboardOutput } from './schemas';
 

@@ -1,5 +1,8 @@
 import { InputError, NotFoundError } from '@backstage/errors';
-import { quote, type Dashboard } from 'backstage-plugin-data-refresh-common';
+import {
+  quote,
+  type Dashboard,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Caller } from '../access/Caller';
 import type { DashboardOperations } from '../operations/DashboardOperations';
 import { completeRef } from '../operations/scope';

@@ -3,7 +3,7 @@ import {
   ITEM_TYPES,
   RUN_STATUSES,
   VERDICTS,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { z } from 'zod/v3';
 
 // The registry takes zod 3 alone, so the HTTP API's schemas cannot be reused.

@@ -1,6 +1,6 @@
 import type { EventsService } from '@backstage/plugin-events-node';
 import type { SignalsService } from '@backstage/plugin-signals-node';
-import { SIGNAL_CHANNEL } from 'backstage-plugin-data-refresh-common';
+import { SIGNAL_CHANNEL } from 'backstage-plugin-data-refresh-common/internal';
 import { throttle } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { SECOND } from '../../platform/time';

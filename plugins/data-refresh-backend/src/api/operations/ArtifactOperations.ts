@@ -4,7 +4,7 @@ import {
   quote,
   type ArtifactQuery,
   type ArtifactReceipt,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { readBody } from '../../discovery/dbt/readBody';
 import { receiveArtifact } from '../../discovery/dbt/receiveArtifact';
 import { DBT, type DiscoveryContext } from '../../discovery/Project';

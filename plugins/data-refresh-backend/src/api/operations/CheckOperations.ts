@@ -8,7 +8,7 @@ import {
   type CheckList,
   type CheckProposals,
   type CheckSeries,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { hasCome } from '../../platform/time';
 import { mayInherit } from '../../query/sources/Source';
 import { sourceOver } from '../../query/sources/tables/sourceOver';

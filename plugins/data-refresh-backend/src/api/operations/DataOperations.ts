@@ -4,7 +4,7 @@ import type {
   DataFormat,
   DataQuery,
   Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { ExportRequest, ExportResult } from '../../query/engine/Engine';
 import type { JobTools } from '../../refresh/runner/Work';
 import type { Snapshot } from '../../refresh/snapshots/Snapshot';

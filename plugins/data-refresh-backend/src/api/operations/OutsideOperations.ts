@@ -3,7 +3,7 @@ import {
   PUSH,
   type Receipt,
   type StatusCheck,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
 import { noteReportedTables } from '../../catalog/tables/reportedTables';
 import { parseArtifact } from '../../external/formats/dbt/parseArtifact';

@@ -4,7 +4,7 @@ import {
   type Page,
   type Plan,
   type SuspensionBody,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Context } from '../../platform/Context';
 import { toIso } from '../../platform/time';
 import type { Plans } from '../../refresh/plans/Plans';

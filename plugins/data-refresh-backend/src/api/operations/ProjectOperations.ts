@@ -11,7 +11,7 @@ import {
   type Page,
   type Project,
   type ProjectKey,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { countBy } from 'lodash';
 import { DBT, type DiscoveryContext } from '../../discovery/Project';
 import { readPublished } from '../../discovery/publishEntities';

@@ -11,7 +11,7 @@ import {
   type SchedulePreview,
   type SchedulePreviewBody,
   type SettingsBody,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { isEqual } from 'lodash';
 import { z } from 'zod';
 import type { AlertContext } from '../../alerting/AlertContext';

@@ -11,7 +11,7 @@ import {
   type ScopeQuery,
   type SourceSummary,
   type Target,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { groupBy, map, mapValues, max } from 'lodash';
 import { keepFault, ToolFault } from '../../external/watch/ToolConnection';
 import type { Watchers } from '../../external/watch/Watchers';

@@ -1,5 +1,5 @@
 import { NotFoundError } from '@backstage/errors';
-import { unknownName } from 'backstage-plugin-data-refresh-common';
+import { unknownName } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
 import { getSnapshots, type Snapshot } from '../../refresh/snapshots/Snapshot';

@@ -11,7 +11,7 @@ import {
   DASHBOARD_RELATIONS,
   DASHBOARDS_ANNOTATION,
   quote,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { uniq } from 'lodash';
 import { canSee, type Caller } from '../access/Caller';
 import type { Scope } from '../../verdict/board/BoardView';

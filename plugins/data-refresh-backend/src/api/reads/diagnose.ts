@@ -2,7 +2,7 @@ import type {
   Dashboard,
   Diagnosis,
   Stretch,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { compact } from 'lodash';
 import { hasCome } from '../../platform/time';
 import type { RunRecord } from '../../refresh/runs/RunRecord';

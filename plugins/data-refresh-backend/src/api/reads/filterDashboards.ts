@@ -3,7 +3,7 @@ import {
   type DashboardsQuery,
   type Facets,
   type ItemType,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { intersection, uniq } from 'lodash';
 import type { Assessed } from '../../verdict/board/BoardView';
 import type { Listed } from '../../verdict/dashboards/findListed';

@@ -5,7 +5,7 @@ import type {
   Upstream,
   UpstreamTrouble,
   Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import {
   scheduleProblem,
   describeParts,

@@ -2,7 +2,7 @@ import {
   TROUBLE_VERDICTS,
   type DashboardSort,
   type Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Assessed, BoardView, Scope } from '../../verdict/board/BoardView';
 import { readerCountsIn } from '../../verdict/board/readerCounts';
 import { perScope, tiersIn } from '../../verdict/board/tiers';

@@ -6,7 +6,7 @@ import {
   type ItemType,
   type Summary,
   type Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { sum } from 'lodash';
 import { finite } from '../../platform/time';
 import type { Assessed } from '../../verdict/board/BoardView';

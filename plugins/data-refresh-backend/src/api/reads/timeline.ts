@@ -1,4 +1,7 @@
-import { nextSlot, type Lane } from 'backstage-plugin-data-refresh-common';
+import {
+  nextSlot,
+  type Lane,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { groupBy, map, sortBy, union } from 'lodash';
 import { MINUTE, toIso } from '../../platform/time';

@@ -1,7 +1,7 @@
 import {
   sourcesOfCheck,
   type CheckResult,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { uniq } from 'lodash';
 import type { Grant } from '../access/roles';
 import {

@@ -5,7 +5,7 @@ import {
   unknownName,
   type Column,
   type RowSelection,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Selection } from '../../query/engine/Engine';
 
 /** Reads the parameters that choose rows, and spells each column as the dataset does. */

@@ -1,7 +1,10 @@
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { mapping, readersSchema } from 'backstage-plugin-data-refresh-common';
+import {
+  mapping,
+  readersSchema,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { QuerySourceType } from 'backstage-plugin-data-refresh-node';
 import { mayRead } from '../../query/sources/mayRead';
 import {

@@ -1,4 +1,4 @@
-import type { Dataset } from 'backstage-plugin-data-refresh-common';
+import type { Dataset } from 'backstage-plugin-data-refresh-common/internal';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
 import { compact, map, pull, uniq } from 'lodash';
 import type { SourceContext } from '../../refresh/SourceContext';

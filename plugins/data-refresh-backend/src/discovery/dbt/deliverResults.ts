@@ -1,4 +1,4 @@
-import { PUSH } from 'backstage-plugin-data-refresh-common';
+import { PUSH } from 'backstage-plugin-data-refresh-common/internal';
 import { map } from 'lodash';
 import { applyDeliveries } from '../../external/reports/applyDeliveries';
 import { changeAllOutside } from '../../external/reports/applyReports';

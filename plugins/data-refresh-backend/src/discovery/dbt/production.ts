@@ -1,5 +1,5 @@
 // Tells a project's production artifacts from those of a pull request or a developer.
-import { quote } from 'backstage-plugin-data-refresh-common';
+import { quote } from 'backstage-plugin-data-refresh-common/internal';
 import picomatch from 'picomatch';
 import type { Project } from '../Project';
 import type { Build } from './Build';

@@ -1,5 +1,5 @@
 import { makeValidator } from '@backstage/catalog-model';
-import { scheduleInputSchema } from 'backstage-plugin-data-refresh-common';
+import { scheduleInputSchema } from 'backstage-plugin-data-refresh-common/internal';
 import { range } from 'lodash';
 import { Dice } from '../../__testUtils__/model/Dice';
 import { item } from '../../__testUtils__/projects';

@@ -3,7 +3,7 @@ import type {
   CatalogService,
   CatalogServiceRequestOptions,
 } from '@backstage/plugin-catalog-node';
-import { entityRefSchema } from 'backstage-plugin-data-refresh-common';
+import { entityRefSchema } from 'backstage-plugin-data-refresh-common/internal';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
 import { chunk, partition, uniq } from 'lodash';
 import { REF_FIELDS } from '../../catalog/catalogQuery';

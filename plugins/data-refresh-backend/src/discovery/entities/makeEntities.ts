@@ -2,7 +2,7 @@ import type {
   CatalogService,
   CatalogServiceRequestOptions,
 } from '@backstage/plugin-catalog-node';
-import { scheduleInputSchema } from 'backstage-plugin-data-refresh-common';
+import { scheduleInputSchema } from 'backstage-plugin-data-refresh-common/internal';
 import { map } from 'lodash';
 import type { GetEntities } from '../../catalog/intermediates';
 import { joinTables } from '../../catalog/tables/joinTables';

@@ -1,4 +1,4 @@
-import type { Tier } from 'backstage-plugin-data-refresh-common';
+import type { Tier } from 'backstage-plugin-data-refresh-common/internal';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
 import { min } from 'lodash';
 import picomatch from 'picomatch';

@@ -8,7 +8,7 @@ import {
   PUSH,
   type Schedule,
   type Tier,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
 import { compact, truncate, union, uniq } from 'lodash';
 import { hashOf } from '../../platform/hashOf';

@@ -1,4 +1,4 @@
-import type { WatchedTable } from 'backstage-plugin-data-refresh-common';
+import type { WatchedTable } from 'backstage-plugin-data-refresh-common/internal';
 import type { DiscoveredItem } from 'backstage-plugin-data-refresh-node';
 import { compact } from 'lodash';
 import { schemaMatcher } from '../dbt/production';

@@ -1,4 +1,4 @@
-import type { CheckState } from 'backstage-plugin-data-refresh-common';
+import type { CheckState } from 'backstage-plugin-data-refresh-common/internal';
 import type {
   RunReport,
   StreamReport,

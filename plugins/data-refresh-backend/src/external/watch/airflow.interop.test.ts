@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import {
   durationToMillis,
   nextSlot,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { createToolHttp } from 'backstage-plugin-data-refresh-node';
 import { airflow, LOGIN, until } from '../../__testUtils__/realAirflow';
 import { pathOf } from '../../__testUtils__/TestClient';

@@ -3,7 +3,7 @@ import {
   parseWithProblems,
   scheduleInputSchema,
   type Schedule,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type {
   RunReport,
   ToolSchedule,

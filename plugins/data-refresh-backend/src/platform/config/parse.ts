@@ -1,5 +1,5 @@
 import { InputError } from '@backstage/errors';
-import { parseWithProblems } from 'backstage-plugin-data-refresh-common';
+import { parseWithProblems } from 'backstage-plugin-data-refresh-common/internal';
 import type { z } from 'zod';
 
 /** Validates what a request holds. Throws an `InputError` that names the first field at fault, under `path`. */

@@ -7,7 +7,7 @@ import {
   mapping,
   routesSchema,
   timezoneSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import bytes from 'bytes';
 import { z } from 'zod';
 import { parseConfig } from './parse';

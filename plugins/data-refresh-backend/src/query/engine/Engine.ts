@@ -4,7 +4,7 @@ import type {
   FailureClass,
   RowFilter,
   RowSort,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { DatasetQuery } from 'backstage-plugin-data-refresh-node';
 import type { QueryCost } from 'backstage-plugin-data-refresh-node/driver';
 import type { Measurement } from '../measure/Measurement';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import {
   parseRowFilter,
   parseRowSort,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { filesType } from './__testUtils__/filesSource';
 import { TestEngine, testSource } from './__testUtils__/testEngine';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
-import { listOf } from 'backstage-plugin-data-refresh-common';
+import { listOf } from 'backstage-plugin-data-refresh-common/internal';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 

@@ -6,7 +6,7 @@ import {
   PUSH,
   text,
   timezoneSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import {
   SourceError,
   type QuerySourceType,

@@ -1,4 +1,4 @@
-import type { Series } from 'backstage-plugin-data-refresh-common';
+import type { Series } from 'backstage-plugin-data-refresh-common/internal';
 import type { Origin } from '../../query/sources/Source';
 
 /** Local times at which a part was broken. Without `to`, it still is. */

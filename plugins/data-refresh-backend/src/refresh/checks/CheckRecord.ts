@@ -5,7 +5,7 @@ import {
   type CheckState,
   type Column,
   type MonitorKind,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import type { Origin } from '../../query/sources/Source';

@@ -1,6 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { quote } from 'backstage-plugin-data-refresh-common';
+import { quote } from 'backstage-plugin-data-refresh-common/internal';
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import type { QueryCost } from 'backstage-plugin-data-refresh-node/driver';
 import { omit, sumBy } from 'lodash';

@@ -1,4 +1,7 @@
-import type { CheckRule, Column } from 'backstage-plugin-data-refresh-common';
+import type {
+  CheckRule,
+  Column,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import { kindOf } from '../../query/measure/planMeasures';
 import type { LocalDataset } from '../../query/sources/tables/sourceOver';

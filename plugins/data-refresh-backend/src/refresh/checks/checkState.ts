@@ -1,7 +1,7 @@
 import type {
   CheckState,
   CheckTally,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { inRange } from 'lodash';
 import { earliest, hasCome } from '../../platform/time';
 import { ageDeadline } from '../../verdict/status/deadlines';

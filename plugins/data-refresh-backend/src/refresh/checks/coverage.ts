@@ -1,4 +1,7 @@
-import type { Check, CheckList } from 'backstage-plugin-data-refresh-common';
+import type {
+  Check,
+  CheckList,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Snapshot } from '../snapshots/Snapshot';
 
 /** The columns that a check vouches for, as `dataset.column` in lower case. */

@@ -1,7 +1,7 @@
 import type {
   CheckKind,
   CheckRule,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import {
   judgeTableCheck,
   type TableFinding,

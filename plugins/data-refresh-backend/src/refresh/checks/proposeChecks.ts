@@ -4,7 +4,7 @@ import {
   type CheckKind,
   type CheckProposals,
   type Column,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { sortBy, words } from 'lodash';
 import { Document, visit } from 'yaml';
 import { DAY, HOUR } from '../../platform/time';

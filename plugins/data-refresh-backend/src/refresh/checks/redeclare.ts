@@ -1,7 +1,7 @@
 import {
   durationToMillis,
   type Check,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { isEqual, pick } from 'lodash';
 import { hashOf } from '../../platform/hashOf';
 import type { Status } from '../../verdict/status/Status';

@@ -1,4 +1,4 @@
-import { nextSlot } from 'backstage-plugin-data-refresh-common';
+import { nextSlot } from 'backstage-plugin-data-refresh-common/internal';
 import {
   earliest,
   finite,

@@ -2,7 +2,7 @@ import {
   runsOnRequest,
   type Definition,
   type Failure,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { differenceBy, groupBy } from 'lodash';
 import { hasCome } from '../../platform/time';
 import type { LockedStatuses } from '../../verdict/status/reconcile';

@@ -1,4 +1,7 @@
-import type { Column, MonitorKind } from 'backstage-plugin-data-refresh-common';
+import type {
+  Column,
+  MonitorKind,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Measurement, Values } from '../../query/measure/Measurement';
 
 /** What was measured in one run, or in one of the data's own days. */

@@ -1,4 +1,4 @@
-import type { MonitorKind } from 'backstage-plugin-data-refresh-common';
+import type { MonitorKind } from 'backstage-plugin-data-refresh-common/internal';
 import { difference, isEmpty, mapValues, omit, pickBy, union } from 'lodash';
 import type { Learned, Memory, Sample } from './Learned';
 import { hasFailed } from './series';

@@ -2,7 +2,7 @@ import type {
   CheckSeries,
   MonitorKind,
   SeriesPoint,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { sortBy, uniq } from 'lodash';
 import { DateTime } from 'luxon';
 import { toIso } from '../../platform/time';

@@ -1,4 +1,4 @@
-import type { Definition } from 'backstage-plugin-data-refresh-common';
+import type { Definition } from 'backstage-plugin-data-refresh-common/internal';
 import { mayInherit } from '../../query/sources/Source';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { SourceContext } from '../SourceContext';

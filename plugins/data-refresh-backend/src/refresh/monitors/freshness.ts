@@ -1,4 +1,4 @@
-import { formatDuration } from 'backstage-plugin-data-refresh-common';
+import { formatDuration } from 'backstage-plugin-data-refresh-common/internal';
 import { DAY, HOUR, MINUTE } from '../../platform/time';
 import { median } from './band/statistics';
 import {

@@ -1,7 +1,7 @@
 import {
   MONITOR_KINDS,
   type MonitorKind,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { groupBy, mapValues, partition, pick, pickBy, uniq } from 'lodash';
 import { DAY } from '../../platform/time';
 import { categoryKey, parseKey, ROWS } from '../../query/measure/Measurement';

@@ -1,4 +1,4 @@
-import type { MonitorKind } from 'backstage-plugin-data-refresh-common';
+import type { MonitorKind } from 'backstage-plugin-data-refresh-common/internal';
 import { isEqual, uniq } from 'lodash';
 import type { Origin } from '../../query/sources/Source';
 import {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolvePackagePath } from '@backstage/backend-plugin-api';
-import type { Dataset } from 'backstage-plugin-data-refresh-common';
+import type { Dataset } from 'backstage-plugin-data-refresh-common/internal';
 import { memoize, once } from 'lodash';
 import { hashOf } from '../../platform/hashOf';
 import type { DatasetFile } from '../../query/engine/Engine';

@@ -1,7 +1,7 @@
 import {
   MONITOR_KINDS,
   type MonitorKind,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { isEmpty, isEqual, keyBy, map, pick, uniqWith } from 'lodash';
 import type { Origin } from '../../query/sources/Source';
 import { findDashboards } from '../../verdict/dashboards/DashboardRecord';

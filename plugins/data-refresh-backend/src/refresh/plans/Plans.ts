@@ -1,4 +1,7 @@
-import { unknownName, type Plan } from 'backstage-plugin-data-refresh-common';
+import {
+  unknownName,
+  type Plan,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { isEqual } from 'lodash';
 import { inTransaction } from '../../platform/database/transaction';

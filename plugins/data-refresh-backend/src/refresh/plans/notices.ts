@@ -1,4 +1,4 @@
-import { formatDuration } from 'backstage-plugin-data-refresh-common';
+import { formatDuration } from 'backstage-plugin-data-refresh-common/internal';
 import bytes from 'bytes';
 import { pickBy } from 'lodash';
 import { lapseOf, type PlanState } from './planState';

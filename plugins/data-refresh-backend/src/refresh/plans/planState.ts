@@ -2,7 +2,7 @@ import type {
   Lapse,
   LapseCause,
   Plan,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { DateTime } from 'luxon';
 import type { Settings } from '../../platform/config/readSettings';

@@ -1,4 +1,4 @@
-import type { Dataset } from 'backstage-plugin-data-refresh-common';
+import type { Dataset } from 'backstage-plugin-data-refresh-common/internal';
 import { groupBy, keyBy, map } from 'lodash';
 import { batched } from '../../platform/database/batched';
 import { findDashboards } from '../../verdict/dashboards/DashboardRecord';

@@ -1,4 +1,4 @@
-import type { Dataset } from 'backstage-plugin-data-refresh-common';
+import type { Dataset } from 'backstage-plugin-data-refresh-common/internal';
 import { DAY } from '../../platform/time';
 import type { DatasetFile, RefreshFailure } from '../../query/engine/Engine';
 import { originOf, type QueriedSource } from '../../query/sources/Source';

@@ -5,7 +5,7 @@ import type {
   RunStatus,
   RunTrigger,
   Stream,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import type { LockedStatuses } from '../../verdict/status/reconcile';

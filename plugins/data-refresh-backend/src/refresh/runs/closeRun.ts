@@ -2,7 +2,7 @@ import type {
   Failure,
   RunStatus,
   Stream,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { partition } from 'lodash';
 import { recordActivity, type Entry } from '../../platform/activity';
 import { toIso } from '../../platform/time';

@@ -1,4 +1,4 @@
-import type { RunTrigger } from 'backstage-plugin-data-refresh-common';
+import type { RunTrigger } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { keyBy } from 'lodash';
 import { toIso } from '../../platform/time';

@@ -1,7 +1,7 @@
 import type {
   RefreshKind,
   RunStatus,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import type { Row } from '../../platform/database/bulk';
 import {

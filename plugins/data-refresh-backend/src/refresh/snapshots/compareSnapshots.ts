@@ -2,7 +2,7 @@ import type {
   Column,
   Comparison,
   DatasetChange,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { differenceBy } from 'lodash';
 import { isSame } from './compare';
 import type { Snapshot } from './Snapshot';

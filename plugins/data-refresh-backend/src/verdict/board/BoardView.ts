@@ -3,7 +3,7 @@ import type {
   ItemType,
   TroubleVerdict,
   Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { partition, range } from 'lodash';
 import { earliestAfter } from '../../platform/time';
 import { goneAt } from '../dashboards/absence';

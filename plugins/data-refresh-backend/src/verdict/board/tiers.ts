@@ -2,7 +2,7 @@ import {
   DEFAULT_TIER,
   TIERS,
   type Tier,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { DashboardRecord } from '../dashboards/DashboardRecord';
 import type { Assessed, BoardView, Scope } from './BoardView';
 

@@ -7,7 +7,7 @@ import type {
   Schedule,
   Stretch,
   Tier,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { sortBy } from 'lodash';
 import {

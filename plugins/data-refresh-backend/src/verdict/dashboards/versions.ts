@@ -2,7 +2,7 @@ import {
   PUSH,
   type Dataset,
   type Definition,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { groupBy, map, omit, uniq } from 'lodash';
 import { column, Table, type RecordOf } from '../../platform/database/Table';

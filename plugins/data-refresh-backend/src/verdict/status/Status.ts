@@ -5,7 +5,7 @@ import type {
   RefreshKind,
   Schedule,
   TroubledPart,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 
 /** Where things stand with the tool in which a dashboard is watched. */

@@ -2,7 +2,7 @@ import type {
   DashboardState,
   RunStatus,
   RunTrigger,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Status, Watch } from './Status';
 
 /** What a valid definition says about when and what to run. */

@@ -2,7 +2,7 @@ import {
   followsUpstream,
   nextSlot,
   type Schedule,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import {
   DAY,
   earliest,

@@ -2,7 +2,7 @@ import {
   durationToMillis,
   type DashboardState,
   type Schedule,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { isEqual } from 'lodash';
 import { hasCome, HOUR } from '../../platform/time';
 import { isBehindUpstream, isDriven, retryLimit, slotAfter } from './deadlines';

@@ -1,7 +1,7 @@
 import {
   followsUpstream,
   type Failure,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { activeWatch } from './deadlines';
 import type { CatalogError } from '../dashboards/DashboardRecord';
 import type { Status, WorstParts } from './Status';

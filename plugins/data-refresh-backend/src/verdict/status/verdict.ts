@@ -1,7 +1,7 @@
 import type {
   TroubleVerdict,
   Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { hasCome } from '../../platform/time';
 import type { Reads } from '../upstream/traceReads';
 import {

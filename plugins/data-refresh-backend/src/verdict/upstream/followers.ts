@@ -1,4 +1,4 @@
-import { followsUpstream } from 'backstage-plugin-data-refresh-common';
+import { followsUpstream } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { isMatch, map, max, min, partition } from 'lodash';
 import { getStatuses, selectFollowers } from '../status/findStatuses';

@@ -1,4 +1,4 @@
-import { followsUpstream } from 'backstage-plugin-data-refresh-common';
+import { followsUpstream } from 'backstage-plugin-data-refresh-common/internal';
 import { isMatch } from 'lodash';
 import { earliest } from '../../platform/time';
 import type { LockedStatuses } from '../status/reconcile';

@@ -1,6 +1,9 @@
 import type { ButtonProps } from '@backstage/ui';
 import { RiStopLine } from '@remixicon/react';
-import { isInFlight, type Run } from 'backstage-plugin-data-refresh-common';
+import {
+  isInFlight,
+  type Run,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useTranslate } from '../../translation';
 import { ActionButton } from './ActionButton';
 

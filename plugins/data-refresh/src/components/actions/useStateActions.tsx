@@ -2,7 +2,7 @@ import { Text } from '@backstage/ui';
 import type {
   Dashboard,
   DashboardState,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useState, type ReactNode } from 'react';
 import { useTranslate } from '../../translation';
 import { ConfirmDialog } from './ConfirmDialog';

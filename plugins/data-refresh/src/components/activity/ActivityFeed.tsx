@@ -14,7 +14,7 @@ import {
 import type {
   Activity,
   ActivityKind,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { titleOf } from '../../format/titles';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';

@@ -2,7 +2,7 @@ import { Button, Select } from '@backstage/ui';
 import {
   ACTIVITY_KINDS,
   ACTIVITY_STATUSES,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { PERIODS, type Period, type View } from '../../view/view';

@@ -4,7 +4,7 @@ import {
   VERDICTS,
   type Summary,
   type Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../../translation';
 import type { Filters } from '../../view/view';
 import { lookOfVerdict, type Look } from '../common/status/looks';

@@ -1,4 +1,4 @@
-import type { SeriesPoint } from 'backstage-plugin-data-refresh-common';
+import type { SeriesPoint } from 'backstage-plugin-data-refresh-common/internal';
 import styles from './SeriesChart.module.css';
 
 const SHAPES: Partial<Record<SeriesPoint['state'], string>> = {

@@ -1,5 +1,5 @@
 import { Button, Skeleton, Text } from '@backstage/ui';
-import type { Series } from 'backstage-plugin-data-refresh-common';
+import type { Series } from 'backstage-plugin-data-refresh-common/internal';
 import { useState, type ReactNode } from 'react';
 import {
   describeBand,

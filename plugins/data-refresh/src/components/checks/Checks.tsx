@@ -3,7 +3,7 @@ import {
   runsOnRequest,
   type CheckList,
   type Dashboard,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { isQuietMonitor, problemsFirst } from '../../format/checks';
 import { paceOfChecks } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';

@@ -3,7 +3,7 @@ import { Flex, Link } from '@backstage/ui';
 import {
   DEFAULT_TIER,
   type DashboardDetail,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { knownScheduleOf, rowsOf } from '../../format/dashboards';
 import { safeLinks } from '../../format/links';
 import { formatCount } from '../../format/numbers';

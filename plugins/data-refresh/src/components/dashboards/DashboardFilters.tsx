@@ -10,7 +10,7 @@ import {
   DASHBOARD_STATES,
   VERDICTS,
   type DashboardSort,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useScopeNoun } from '../../live/scopeNoun';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';

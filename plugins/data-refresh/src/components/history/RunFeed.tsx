@@ -1,4 +1,4 @@
-import type { RunStatus } from 'backstage-plugin-data-refresh-common';
+import type { RunStatus } from 'backstage-plugin-data-refresh-common/internal';
 import { paceOfRuns } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';

@@ -4,7 +4,7 @@ import {
   isInFlight,
   type Dashboard,
   type Run,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { describeProgress } from '../../format/progress';
 import { HOUR } from '../../format/time';
 import { useTranslate } from '../../translation';

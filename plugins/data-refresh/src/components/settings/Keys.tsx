@@ -4,7 +4,7 @@ import type {
   DashboardDetail,
   KeyPurpose,
   NewKey,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useState } from 'react';
 import { onlyChecks } from '../../format/checks';
 import { usePolled } from '../../live/usePolled';

@@ -3,7 +3,7 @@ import {
   OWNER,
   type DashboardSettings,
   type Parsed,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useTranslate } from '../../translation';
 import { EntityName } from '../common/values/EntityName';
 import { Field } from '../common/inputs/Field';

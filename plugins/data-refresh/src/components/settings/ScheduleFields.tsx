@@ -1,5 +1,8 @@
 import { Select, Switch, TextField } from '@backstage/ui';
-import { WEEKDAYS, type Problem } from 'backstage-plugin-data-refresh-common';
+import {
+  WEEKDAYS,
+  type Problem,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useMemo } from 'react';
 import { formatWeekday } from '../../format/schedule';
 import { useTranslate } from '../../translation';

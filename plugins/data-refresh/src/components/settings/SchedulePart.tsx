@@ -4,7 +4,7 @@ import {
   type Dashboard,
   type DashboardSettings,
   type Schedule,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { describeScheduleInline } from '../../format/schedule';
 import { useTranslate } from '../../translation';
 import { Override } from './Override';

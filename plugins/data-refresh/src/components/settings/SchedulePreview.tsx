@@ -3,7 +3,7 @@ import {
   followsUpstream,
   type Dashboard,
   type Schedule,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { Age } from '../common/values/Age';

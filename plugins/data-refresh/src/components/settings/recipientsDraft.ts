@@ -3,7 +3,7 @@ import {
   parseWithProblems,
   routesSchema,
   type Parsed,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 
 /** Who is told, being edited. */
 export interface RecipientsDraft {

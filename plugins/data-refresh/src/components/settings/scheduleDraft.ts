@@ -6,7 +6,7 @@ import {
   type Parsed,
   type Schedule,
   type Weekday,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 
 export type ScheduleKind =
   'interval' | 'daily' | 'weekly' | 'cron' | 'upstream';

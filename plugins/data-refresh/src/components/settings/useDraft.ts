@@ -1,4 +1,4 @@
-import type { Parsed } from 'backstage-plugin-data-refresh-common';
+import type { Parsed } from 'backstage-plugin-data-refresh-common/internal';
 import type { Dispatch, SetStateAction } from 'react';
 
 /** An edited draft, and what was saved when it was last edited. */

@@ -13,7 +13,7 @@ import {
   type Column,
   type FilterOperator,
   type RowFilter,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useState } from 'react';
 import { useTranslate } from '../../translation';
 import styles from './Snapshot.module.css';

@@ -4,7 +4,7 @@ import {
   parseRowSort,
   type Column,
   type Run,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useState } from 'react';
 import { SNAPSHOT_TIMEOUT, useLoaded } from '../../live/useLoaded';
 import { useTranslate } from '../../translation';

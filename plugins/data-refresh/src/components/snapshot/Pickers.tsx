@@ -3,7 +3,7 @@ import type {
   Dashboard,
   DatasetChange,
   Run,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useTranslate, type Translate } from '../../translation';
 import { useView } from '../../view/useView';
 import { ALL_ROWS, type View } from '../../view/view';

@@ -5,7 +5,7 @@ import {
   parseRowFilter,
   takesValue,
   type Column,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useTranslate, type Translate } from '../../translation';
 import { ALL_ROWS, type RowView } from '../../view/view';
 import { SearchBox } from '../common/inputs/SearchBox';

@@ -1,4 +1,4 @@
-import type { DataFormat } from 'backstage-plugin-data-refresh-common';
+import type { DataFormat } from 'backstage-plugin-data-refresh-common/internal';
 
 export type FileKind = DataFormat | 'exactCsv';
 

@@ -1,5 +1,8 @@
 import { Flex, Link, Text, ToggleButton } from '@backstage/ui';
-import { ITEM_TYPES, type Project } from 'backstage-plugin-data-refresh-common';
+import {
+  ITEM_TYPES,
+  type Project,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { useState } from 'react';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';

@@ -4,7 +4,7 @@ import {
   muteBodySchema,
   pageQuerySchema,
   pageSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Operations } from '../../operations/Operations';
 import { DASHBOARD, route, type Route } from '../Route';
 

@@ -3,7 +3,7 @@ import {
   checkNameSchema,
   checkProposalsSchema,
   checkSeriesSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Operations } from '../../operations/Operations';
 import { DASHBOARD, route, type Route } from '../Route';
 

@@ -15,7 +15,7 @@ import {
   summarySchema,
   timelineQuerySchema,
   timelineSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Operations } from '../../operations/Operations';
 import { DASHBOARD, route, type Route } from '../Route';
 

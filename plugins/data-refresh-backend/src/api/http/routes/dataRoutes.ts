@@ -6,7 +6,7 @@ import {
   datasetRowsSchema,
   runComparisonSchema,
   type DataQuery,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Operations } from '../../operations/Operations';
 import { DASHBOARD, route, type Call, type Route } from '../Route';
 import { MEDIA_TYPES, sendComparison, sendData } from '../sendData';

@@ -3,7 +3,7 @@ import {
   keySchema,
   newKeySchema,
   pageSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { z } from 'zod';
 import type { Operations } from '../../operations/Operations';
 import { badgeOf } from '../badge';

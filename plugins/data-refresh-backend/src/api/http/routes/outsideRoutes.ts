@@ -8,7 +8,7 @@ import {
   reportBodySchema,
   statusCheckSchema,
   troubledPartSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Request } from 'express';
 import { z } from 'zod';
 import { MAX_DETAIL } from '../../../external/reports/Report';

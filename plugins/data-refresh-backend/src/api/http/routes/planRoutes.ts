@@ -2,7 +2,7 @@ import {
   pageSchema,
   planSchema,
   suspensionBodySchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Operations } from '../../operations/Operations';
 import { route, type Route } from '../Route';
 

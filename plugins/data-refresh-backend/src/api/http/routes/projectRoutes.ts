@@ -5,7 +5,7 @@ import {
   pageSchema,
   projectKeySchema,
   projectSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Operations } from '../../operations/Operations';
 import { route, type Route } from '../Route';
 

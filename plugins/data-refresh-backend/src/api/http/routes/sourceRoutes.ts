@@ -6,7 +6,7 @@ import {
   scopeQuerySchema,
   sourceSchema,
   targetSchema,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Operations } from '../../operations/Operations';
 import { route, type Route } from '../Route';
 

@@ -1,5 +1,5 @@
 import { DuckDBTypeId, type DuckDBConnection } from '@duckdb/node-api';
-import type { RowFilter } from 'backstage-plugin-data-refresh-common';
+import type { RowFilter } from 'backstage-plugin-data-refresh-common/internal';
 import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
 import { textValue } from '../formatValue';
 import type { StoredColumn } from '../openParquet';

@@ -1,4 +1,4 @@
-import { quote } from 'backstage-plugin-data-refresh-common';
+import { quote } from 'backstage-plugin-data-refresh-common/internal';
 import type { TemporalType } from 'backstage-plugin-data-refresh-node';
 import { DAY, HOUR, toIso } from '../../../platform/time';
 import { localTime } from '../../monitors/series';

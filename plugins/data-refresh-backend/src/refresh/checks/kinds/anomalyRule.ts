@@ -1,4 +1,7 @@
-import type { Series, SeriesPoint } from 'backstage-plugin-data-refresh-common';
+import type {
+  Series,
+  SeriesPoint,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { map, minBy, range, sortBy } from 'lodash';
 import { DateTime } from 'luxon';
 import { DAY, toIso } from '../../../platform/time';

@@ -3,7 +3,7 @@ import {
   formatDuration,
   quote,
   type Column,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { DateTime } from 'luxon';
 import { MINUTE, SECOND } from '../../../platform/time';
 import { evidenceOf, isTemporal, Unjudgeable, type Judge } from '../Subject';

@@ -1,4 +1,4 @@
-import { durationToMillis } from 'backstage-plugin-data-refresh-common';
+import { durationToMillis } from 'backstage-plugin-data-refresh-common/internal';
 import { toIso } from '../../../platform/time';
 import type { Finding } from '../CheckRecord';
 import { evidenceOf, judgeRange, type Judge } from '../Subject';

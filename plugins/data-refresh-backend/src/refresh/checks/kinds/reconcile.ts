@@ -1,4 +1,7 @@
-import { quote, type Column } from 'backstage-plugin-data-refresh-common';
+import {
+  quote,
+  type Column,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { DIALECTS } from '../../../query/sources/dialects';
 import {
   isNumeric,

@@ -1,4 +1,4 @@
-import { quote } from 'backstage-plugin-data-refresh-common';
+import { quote } from 'backstage-plugin-data-refresh-common/internal';
 import {
   evidenceOf,
   judgeRange,

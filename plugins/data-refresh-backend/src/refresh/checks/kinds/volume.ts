@@ -1,4 +1,4 @@
-import type { Series } from 'backstage-plugin-data-refresh-common';
+import type { Series } from 'backstage-plugin-data-refresh-common/internal';
 import { range } from 'lodash';
 import { DateTime } from 'luxon';
 import { DAY, toIso } from '../../../platform/time';

@@ -1,4 +1,7 @@
-import { quote, type Check } from 'backstage-plugin-data-refresh-common';
+import {
+  quote,
+  type Check,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { hashOf } from '../../../platform/hashOf';
 import { DAY } from '../../../platform/time';
 import { originOf, type QueriedSource } from '../../../query/sources/Source';

@@ -1,4 +1,4 @@
-import type { Check } from 'backstage-plugin-data-refresh-common';
+import type { Check } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
 import { column, Table } from '../../../platform/database/Table';
 

@@ -3,7 +3,7 @@ import type {
   Column,
   DatasetRows,
   RowSort,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { ReactNode } from 'react';
 import { useTranslate, type Translate } from '../../../translation';
 import styles from './DataGrid.module.css';

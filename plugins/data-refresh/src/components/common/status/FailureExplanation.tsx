@@ -2,7 +2,7 @@ import { Flex, Link, Text } from '@backstage/ui';
 import type {
   Failure,
   RefreshKind,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { describeFailure, isConnectionFailure } from '../../../format/failures';
 import { useTranslate } from '../../../translation';
 import { usePageLink } from '../../../view/useView';

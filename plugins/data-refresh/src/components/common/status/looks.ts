@@ -23,7 +23,7 @@ import type {
   Run,
   RunStatus,
   Verdict,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import { isLapseSkip } from '../../../format/runs';
 
 /** A colour, and an icon for those who cannot tell colours apart. */

@@ -2,7 +2,7 @@ import { RiEqualizerLine, RiNotificationOffLine } from '@remixicon/react';
 import {
   DEFAULT_TIER,
   type Dashboard,
-} from 'backstage-plugin-data-refresh-common';
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../../../translation';
 import styles from './markers.module.css';
 

@@ -1,4 +1,4 @@
-import { OWNER } from 'backstage-plugin-data-refresh-common';
+import { OWNER } from 'backstage-plugin-data-refresh-common/internal';
 import { useTranslate } from '../../../translation';
 import { EntityName } from './EntityName';
 
