@@ -17,6 +17,7 @@ import {
 } from '../verdict/dashboards/DashboardRecord';
 import { reconcile } from '../verdict/status/reconcile';
 import type { CatalogContext } from './CatalogContext';
+import { CatalogDigest } from './CatalogDigest';
 import { CatalogErrors, ERROR_FIELDS, type FoundError } from './CatalogErrors';
 import { DASHBOARD_FILTER, REF_FIELDS } from './catalogQuery';
 import {
@@ -42,6 +43,7 @@ import { judgeFollowers, readLinks, saveLinks } from './upstreams';
 const FIELDS = [
   ...REF_FIELDS,
   ...ERROR_FIELDS,
+  'metadata.etag',
   'metadata.title',
   'metadata.links',
   'metadata.tags',
@@ -137,9 +139,12 @@ export class CatalogSync {
 
     const fields = [...FIELDS, ...placer.fields];
     const query = { filter: DASHBOARD_FILTER, fields };
+    const digest = new CatalogDigest();
     for await (const page of catalog.streamEntities(query, options)) {
+      digest.add(page);
       await this.take(page, reading);
     }
+    await digest.save(context.db);
     // A listing can skip an entity that moves while it is paged through.
     const entityRefs = rows.filter(isUnseen).map(row => row.entityRef);
     if (entityRefs.length > 0) {

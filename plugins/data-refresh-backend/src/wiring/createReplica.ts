@@ -96,6 +96,8 @@ export interface Replica {
   publishEntities(): Promise<boolean>;
   sweep(): Promise<void>;
   pingHeartbeat(): Promise<void>;
+  /** Asks the policy about users whose page is about to poll. Never rejects. */
+  renewDecisions(): Promise<void>;
   /** Deletes what is no longer kept. */
   collect(): Promise<void>;
   stop(): Promise<void>;
@@ -196,6 +198,7 @@ export async function createReplica(
       await summaries.sendDue();
     },
     pingHeartbeat: () => pingHeartbeat(context),
+    renewDecisions: () => access.decisions.renew(),
     async collect() {
       await purgeRemovedDashboards(context);
       await executor.tools.snapshots.collect();

@@ -91,6 +91,14 @@ export async function scheduleTasks(
     );
   }
   await schedule(
+    'renew-decisions',
+    { scope: 'local', frequency: { seconds: 2 }, timeout: { minutes: 1 } },
+    async () => {
+      // Not awaited, so that one user's slow listing delays no other's.
+      replica.renewDecisions();
+    },
+  );
+  await schedule(
     'retention',
     {
       frequency: { minutes: 15 },

@@ -1,44 +1,30 @@
 import type {
   AuditorService,
   AuthService,
-  BackstageCredentials,
-  BackstageServicePrincipal,
-  BackstageUserPrincipal,
-  UserInfoService,
 } from '@backstage/backend-plugin-api';
 import { assertError, AuthenticationError } from '@backstage/errors';
-import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
 import type { KeyPurpose } from 'backstage-plugin-data-refresh-common/internal';
 import type { Request } from 'express';
-import { LRUCache } from 'lru-cache';
 import { recordActivity } from '../../platform/activity';
 import { useKey, useProjectKey } from '../../platform/keys';
-import { SECOND, steady } from '../../platform/time';
 import type { Origin } from '../../query/sources/Source';
 import type { SourceContext } from '../../refresh/SourceContext';
 import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
 import { requireDashboard } from './authorize';
 import type { Caller, Rights } from './Caller';
-import { Decisions, type PolicyServices } from './Decisions';
+import type { Credentials, Decisions, PolicyServices } from './Decisions';
+import { RecentDecisions } from './RecentDecisions';
 import { grantOfRoles, type Grant } from './roles';
 
 export interface AccessServices extends PolicyServices {
   auditor: AuditorService;
   auth: AuthService;
-  userInfo: UserInfoService;
 }
-
-/** How long what a user is shown may rest on the policy's earlier answers. */
-const REMEMBERED_FOR = 10 * SECOND;
 
 const ROUTINE_EVENTS = ['data-fetch', 'run-report'];
 
 const EVERY_ROLE: Grant = { run: true, manage: true, mayRead: () => true };
 const NO_ROLE: Grant = { run: false, manage: false, mayRead: () => false };
-
-type Credentials = BackstageCredentials<
-  BackstageUserPrincipal | BackstageServicePrincipal
->;
 
 /**
  * Works out what callers may do. Backstage's permissions are off in a default
@@ -46,65 +32,41 @@ type Credentials = BackstageCredentials<
  * what its token's access restrictions allow.
  */
 export class Access {
-  private readonly recent: LRUCache<string, Decisions, Decisions>;
+  readonly decisions: RecentDecisions;
 
   constructor(
     private readonly context: SourceContext,
     private readonly services: AccessServices,
   ) {
-    this.recent = new LRUCache({
-      max: 200,
-      ttl: REMEMBERED_FOR,
-      ttlResolution: 0,
-      perf: { now: steady(context.clock) },
-      ignoreFetchAbort: true,
-      // A policy or catalog that fails to answer leaves nothing to remember.
-      fetchMethod: (_key, _stale, { context: decisions }) =>
-        decisions.visible().then(() => decisions),
-    });
+    this.decisions = new RecentDecisions(context, services);
   }
 
   async callerOf(credentials: Credentials, request?: Request): Promise<Caller> {
-    const { auth, catalog, userInfo } = this.services;
+    const { auth, catalog } = this.services;
     const { principal } = credentials;
     const isUser = principal.type === 'user';
-    const ref = isUser ? principal.userEntityRef : principal.subject;
-    const ownershipRefs = isUser
-      ? [
-          ref,
-          ...(await userInfo.getUserInfo(credentials)).ownershipEntityRefs,
-        ].map(each => each.toLowerCase())
-      : [];
+    const fresh = this.decisions.fresh(credentials);
+    const recent = isUser ? await this.decisions.recent(credentials) : fresh;
 
-    const fresh = new Decisions(this.services, credentials);
-    const recent = isUser
-      ? await this.recent.forceFetch(
-          JSON.stringify([principal, credentials.expiresAt, ownershipRefs]),
-          {
-            context: fresh,
-          },
-        )
-      : fresh;
-
-    const hasAdminRole =
+    const hasAdminRole = async (decisions: Decisions): Promise<boolean> =>
       !isUser ||
-      ownershipRefs.some(each => this.context.settings.admins.includes(each));
+      (await decisions.ownershipRefs()).some(each =>
+        this.context.settings.admins.includes(each),
+      );
     const rightsBy = (decisions: Decisions): Rights => ({
-      isAdmin: async () => hasAdminRole && decisions.isAdmin(),
+      isAdmin: async () =>
+        (await hasAdminRole(decisions)) && decisions.isAdmin(),
       grantsOn: async dashboards => {
-        const refs = dashboards.map(({ entityRef }) => entityRef);
-        const [consents, seen] = await Promise.all([
-          decisions.consentsOn(refs),
-          // Having seen a dashboard a moment ago does not allow acting on it now.
-          decisions === recent
-            ? undefined
-            : decisions.allows(catalogEntityReadPermission, refs),
+        const [consents, ownershipRefs] = await Promise.all([
+          decisions.consentsOn(dashboards.map(({ entityRef }) => entityRef)),
+          decisions.ownershipRefs(),
         ]);
-        return consents.map(({ read, run, manage }, index) => {
+        return consents.map(({ see, read, run, manage }, index) => {
           const roles = isUser
             ? grantOfRoles(this.context, ownershipRefs, dashboards[index])
             : EVERY_ROLE;
-          return seen?.[index] === false
+          // Having seen a dashboard a moment ago does not allow acting on it now.
+          return isUser && !see
             ? NO_ROLE
             : {
                 run: run && roles.run,
@@ -118,9 +80,10 @@ export class Access {
     return this.complete(
       {
         kind: principal.type,
-        ref,
-        ownershipRefs,
+        ref: isUser ? principal.userEntityRef : principal.subject,
+        ownershipRefs: await recent.ownershipRefs(),
         visible: await recent.visible(),
+        stillSees: async ref => (await recent.consentsOn([ref]))[0].see,
         ...rightsBy(fresh),
         shown: rightsBy(recent),
         mayPostTo: () =>
@@ -197,6 +160,7 @@ export class Access {
       key: { entityRef },
       ownershipRefs: [],
       visible: new Set([entityRef]),
+      stillSees: async () => true,
       ...rights,
       shown: rights,
       mayPostTo: async () => false,
@@ -221,6 +185,7 @@ export class Access {
       ref: `key:${key.hint}`,
       ownershipRefs: [],
       visible: new Set(),
+      stillSees: async () => false,
       ...rights,
       shown: rights,
       mayPostTo: async project => project === key.project,

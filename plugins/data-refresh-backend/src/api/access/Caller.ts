@@ -25,6 +25,8 @@ export interface Caller extends Rights {
   ownershipRefs: string[];
   /** The refs of the dashboards they may see. */
   visible: Scope;
+  /** Confirms one of those, since a change to its entity takes longer to reach the list. */
+  stillSees(entityRef: string): Promise<boolean>;
   /** The caller's rights a few seconds ago: good enough to describe a dashboard, but not to act on it. */
   shown: Rights;
   /** Some entities, without those that are missing from the catalog or hidden from them. */

@@ -1,6 +1,9 @@
 import type {
   BackstageCredentials,
+  BackstageServicePrincipal,
+  BackstageUserPrincipal,
   PermissionsService,
+  UserInfoService,
 } from '@backstage/backend-plugin-api';
 import { stringifyEntityRef } from '@backstage/catalog-model';
 import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
@@ -18,19 +21,27 @@ import {
 import { chunk, max, once } from 'lodash';
 import { DASHBOARD_FILTER, REF_FIELDS } from '../../catalog/catalogQuery';
 import type { Scope } from '../../verdict/board/BoardView';
+import type { VisibleLists } from './VisibleLists';
+
+export type Credentials = BackstageCredentials<
+  BackstageUserPrincipal | BackstageServicePrincipal
+>;
 
 export interface PolicyServices {
   catalog: CatalogService;
   permissions: PermissionsService;
+  userInfo: UserInfoService;
 }
 
 /** What the permission policy allows on one dashboard. */
 interface Consent {
+  see: boolean;
   read: boolean;
   run: boolean;
   manage: boolean;
 }
 
+/** In the order of a `Consent`. */
 const PERMISSIONS = [
   catalogEntityReadPermission,
   dataRefreshDataReadPermission,
@@ -41,20 +52,59 @@ const PERMISSIONS = [
 /** The permission backend and the catalog refuse a request of over 100 kB. */
 const REQUEST_BYTES = 90_000;
 
+/** The catalog asks the policy, and plans its query, again for each page. */
+const LISTED_AT_ONCE = 2000;
+/** A page of dashboards and a page of runs. */
+const REPEATED_REFS = 150;
+
 const sizeOf = (value: object): number =>
   Buffer.byteLength(JSON.stringify(value));
 
-/** What the permission policy says of one caller. It asks each question once. */
+/** A caller's groups, and what the permission policy says of them. It asks each question once. */
 export class Decisions {
   private readonly consents = new Map<string, Consent>();
   private admin?: AuthorizeResult;
+  /** What requests have asked about, as opposed to `askAhead`. */
+  private readonly wanted = { admin: false, refs: new Set<string>() };
 
   constructor(
     private readonly services: PolicyServices,
-    private readonly credentials: BackstageCredentials,
+    private readonly lists: VisibleLists,
+    readonly credentials: Credentials,
   ) {}
 
-  async isAdmin(): Promise<boolean> {
+  /** A user's own ref and those of their groups. */
+  readonly ownershipRefs = once(async (): Promise<string[]> => {
+    const { credentials } = this;
+    if (credentials.principal.type !== 'user') {
+      return [];
+    }
+    const info = await this.services.userInfo.getUserInfo(credentials);
+    return [
+      credentials.principal.userEntityRef,
+      ...info.ownershipEntityRefs,
+    ].map(each => each.toLowerCase());
+  });
+
+  /** Asks anew what requests asked of some earlier decisions. */
+  async askAhead({ wanted }: Decisions): Promise<void> {
+    await Promise.all([
+      wanted.admin && this.askIfAdmin(),
+      this.askForConsents([...wanted.refs].slice(-REPEATED_REFS)),
+    ]);
+  }
+
+  isAdmin(): Promise<boolean> {
+    this.wanted.admin = true;
+    return this.askIfAdmin();
+  }
+
+  consentsOn(entityRefs: string[]): Promise<Consent[]> {
+    entityRefs.forEach(ref => this.wanted.refs.add(ref));
+    return this.askForConsents(entityRefs);
+  }
+
+  private async askIfAdmin(): Promise<boolean> {
     this.admin ??= (
       await this.services.permissions.authorize(
         [{ permission: dataRefreshAdminPermission }],
@@ -78,35 +128,44 @@ export class Decisions {
 
   /** The dashboards on which they have `catalog.entity.read`. */
   readonly visible = once(async (): Promise<Scope> => {
-    const [{ result }] = await this.decide();
-    if (result === AuthorizeResult.ALLOW) {
-      return 'all';
+    const [decision] = await this.decide();
+    const user = JSON.stringify(this.credentials.principal);
+    if (decision.result === AuthorizeResult.CONDITIONAL) {
+      return this.lists.get(user, decision, () => this.listVisible());
     }
-    const refs = new Set<string>();
-    if (result === AuthorizeResult.CONDITIONAL) {
-      // Only the catalog can evaluate its conditions, so it is asked as the user.
-      const pages = this.services.catalog.streamEntities(
-        { filter: DASHBOARD_FILTER, fields: REF_FIELDS },
-        { credentials: this.credentials },
-      );
-      for await (const page of pages) {
-        page.forEach(entity => refs.add(stringifyEntityRef(entity)));
-      }
-    }
-    return refs;
+    this.lists.forget(user);
+    return decision.result === AuthorizeResult.ALLOW ? 'all' : new Set();
   });
 
-  async consentsOn(entityRefs: string[]): Promise<Consent[]> {
+  /** Only the catalog can evaluate its conditions, so it is asked as the user. */
+  private async listVisible(): Promise<Set<string>> {
+    const refs = new Set<string>();
+    const pages = this.services.catalog.streamEntities(
+      {
+        filter: DASHBOARD_FILTER,
+        fields: REF_FIELDS,
+        pageSize: LISTED_AT_ONCE,
+      },
+      { credentials: this.credentials },
+    );
+    for await (const page of pages) {
+      page.forEach(entity => refs.add(stringifyEntityRef(entity)));
+    }
+    return refs;
+  }
+
+  private async askForConsents(entityRefs: string[]): Promise<Consent[]> {
     const unasked = entityRefs.filter(ref => !this.consents.has(ref));
-    const [read, run, manage] = await Promise.all(
-      [
-        dataRefreshDataReadPermission,
-        dataRefreshRunPermission,
-        dataRefreshManagePermission,
-      ].map(each => this.allows(each, unasked)),
+    const [see, read, run, manage] = await Promise.all(
+      PERMISSIONS.map(each => this.allows(each, unasked)),
     );
     unasked.forEach((ref, i) =>
-      this.consents.set(ref, { read: read[i], run: run[i], manage: manage[i] }),
+      this.consents.set(ref, {
+        see: see[i],
+        read: read[i],
+        run: run[i],
+        manage: manage[i],
+      }),
     );
     return entityRefs.map(ref => this.consents.get(ref)!);
   }
@@ -121,7 +180,7 @@ export class Decisions {
   );
 
   /** For each of some entities, whether they have one of `PERMISSIONS` on it. */
-  async allows(
+  private async allows(
     permission: ResourcePermission<'catalog-entity'>,
     entityRefs: string[],
   ): Promise<boolean[]> {

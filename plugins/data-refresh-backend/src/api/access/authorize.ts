@@ -43,7 +43,10 @@ async function authorize(
   need: Need,
   notFound: string,
 ): Promise<Listed> {
-  const visible = listed && canSee(caller, listed.dashboard.entityRef);
+  const visible =
+    listed &&
+    canSee(caller, listed.dashboard.entityRef) &&
+    (await caller.stillSees(listed.dashboard.entityRef));
   if (listed && need !== 'see') {
     const [grant] = await caller.grantsOn([listed.dashboard]);
     const allowed =

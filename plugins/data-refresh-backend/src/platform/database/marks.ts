@@ -1,8 +1,9 @@
 import type { Knex } from 'knex';
 import { column, Table } from './Table';
 
-/** A moment or a count that all replicas share, or on SQLite the last stamp. */
+/** A moment, a count or a digest that all replicas share, or on SQLite the last stamp. */
 type Mark =
+  | 'catalog_digest'
   | 'entities_outdated'
   | 'last_sweep'
   | 'last_review'
