@@ -93,9 +93,9 @@ export class DbtProject {
     return reached;
   }
 
-  /** A build that ends now, in which the model `broken` fails. */
-  build(broken?: string): BuildFiles {
-    const now = new Date().toISOString();
+  /** A build that ends `at` some time, in which the model `broken` fails. */
+  build(broken?: string, at = Date.now()): BuildFiles {
+    const now = new Date(at).toISOString();
     const invocation = randomUUID();
     const metadata = (schema: string): object => ({
       dbt_schema_version: `https://schemas.getdbt.com/dbt/${schema}.json`,

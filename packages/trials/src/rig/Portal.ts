@@ -24,6 +24,8 @@ export interface PortalOptions {
   env?: Record<string, string>;
   /** A module that the process loads first. */
   preload?: string;
+  /** The module that starts the backend, if not the usual one. */
+  entry?: string;
 }
 
 /** One real backend process. Any number may share a database. */
@@ -67,7 +69,7 @@ export class Portal implements AsyncDisposable {
     const { catalog, env, preload } = this.options;
     await using log = await open(join(this.directory, 'log'), 'a');
     const child = fork(
-      require.resolve('./backend'),
+      this.options.entry ?? require.resolve('./backend'),
       ['--config', join(this.directory, 'config.json')],
       {
         env: {
