@@ -16,8 +16,8 @@ export interface Config {
     /** How late a slot may be and still run. Default 1h. */
     missedAfter?: Duration;
     /**
-     * Which affected dashboards an alert names: `all`, or those in which its recipient
-     * has a role (`own`). The default is `own` if `permission.enabled`, and otherwise `all`.
+     * Which affected dashboards an alert names: `all`, or those whose own alerts
+     * go to its recipient (`own`). The default is `own` if `permission.enabled`, and otherwise `all`.
      */
     nameAffected?: 'all' | 'own';
     /** Runs at a time on each replica. Default 2. */
@@ -61,7 +61,7 @@ export interface Config {
     };
     channels?: {
       [name: string]: {
-        /** `slack`, `pagerduty`, `webhook`, or a type that a backend module adds. */
+        /** `slack`, `teams`, `pagerduty`, `webhook`, or a type that a backend module adds. */
         type: string;
         /** Globs over the catalog locations that may use this channel. Default: any. */
         allowedLocations?: string | string[];

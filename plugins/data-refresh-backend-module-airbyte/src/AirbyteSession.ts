@@ -146,6 +146,25 @@ export class AirbyteSession implements ToolSession<AirbyteTarget> {
     return detail ? withDetail(toRunReport(job), detail) : toRunReport(job);
   }
 
+  async getRunUrl(
+    { connection }: AirbyteTarget,
+    id: string,
+  ): Promise<string | undefined> {
+    const { app, publicApi } = this.addresses;
+    if (!app) {
+      return undefined;
+    }
+    const reply = await this.send(
+      toolUrl(publicApi, ['connections', connection]),
+    );
+    const { workspaceId } = reply.json(listedConnectionSchema);
+    return toolUrl(
+      app,
+      ['workspaces', workspaceId, 'connections', connection, 'timeline'],
+      { jobId: id },
+    ).href;
+  }
+
   async trigger({ connection }: AirbyteTarget): Promise<string> {
     const reply = await this.send(toolUrl(this.addresses.publicApi, ['jobs']), {
       method: 'POST',

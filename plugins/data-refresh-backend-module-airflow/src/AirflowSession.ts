@@ -81,6 +81,10 @@ export class AirflowSession implements ToolSession<AirflowTarget> {
     return withTasks(run, tasks, handlers);
   }
 
+  async getRunUrl({ dag }: AirflowTarget, id: string): Promise<string> {
+    return this.api.pageOfRun(dag, id);
+  }
+
   async trigger({ dag }: AirflowTarget): Promise<string> {
     const reply = await this.api.send(['dags', dag, 'dagRuns'], {
       method: 'POST',

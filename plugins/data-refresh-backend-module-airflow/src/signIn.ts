@@ -13,6 +13,7 @@ export interface AirflowApi {
   version: 2 | 3;
   /** The address of a DAG's page. */
   pageOf(dag: string): string;
+  pageOfRun(dag: string, id: string): string;
   send(
     path: string[],
     request?: ToolRequest & { query?: Record<string, string | number> },
@@ -40,6 +41,11 @@ function createApi(
   return {
     version,
     pageOf: dag => toolUrl(url, ['dags', dag]).href,
+    pageOfRun: (dag, id) =>
+      (version === 2
+        ? toolUrl(url, ['dags', dag, 'grid'], { dag_run_id: id })
+        : toolUrl(url, ['dags', dag, 'runs', id])
+      ).href,
     send: (path, { query, ...request } = {}) =>
       http.send(toolUrl(base, path, query), {
         ...request,

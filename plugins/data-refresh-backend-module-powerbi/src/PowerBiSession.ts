@@ -139,6 +139,18 @@ export class PowerBiSession implements ToolSession<PowerBiTarget> {
     return toRunReports(await this.history(target)).find(run => run.id === id);
   }
 
+  /** A refresh with no request id has no page of its own. */
+  async getRunUrl(
+    target: PowerBiTarget,
+    id: string,
+  ): Promise<string | undefined> {
+    // api.powerbi.com serves app.powerbi.com, and api.powerbigov.us serves app.powerbigov.us.
+    const app = this.base.origin.replace('//api.', '//app.');
+    return z.guid().safeParse(id).success
+      ? toolUrl(app, pathOf(target, 'refreshdetails', id)).href
+      : undefined;
+  }
+
   async trigger(target: PowerBiTarget): Promise<string> {
     // Any other field would ask for an enhanced refresh, which shared capacity refuses.
     const { headers } = await this.send(pathOf(target, 'refreshes'), {

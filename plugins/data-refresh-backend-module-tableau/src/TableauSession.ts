@@ -111,6 +111,11 @@ export class TableauSession implements ToolSession<TableauTarget> {
       : fromJob(job);
   }
 
+  /** Tableau has no page for one job, so this is the site's list of them. */
+  async getRunUrl(): Promise<string> {
+    return this.site.pageOf(['jobs']);
+  }
+
   async trigger(target: TableauTarget): Promise<string> {
     const { kind, id } = partsOf(target);
     const reply = await this.site.send([`${kind}s`, id, 'refresh'], {

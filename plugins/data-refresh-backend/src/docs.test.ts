@@ -14,6 +14,7 @@ import {
   emailChannelType,
   pagerDutyChannelType,
   slackChannelType,
+  teamsChannelType,
   webhookChannelType,
 } from './alerting/channels';
 import { readSettings } from './platform/config/readSettings';
@@ -114,6 +115,7 @@ describe('the manual', () => {
         emailChannelType,
         pagerDutyChannelType,
         slackChannelType,
+        teamsChannelType,
         webhookChannelType,
       ]),
     );

@@ -20,6 +20,7 @@ import {
   emailChannelType,
   pagerDutyChannelType,
   slackChannelType,
+  teamsChannelType,
   webhookChannelType,
 } from './alerting/channels';
 import { requireMembers } from './alerting/routing/requireMembers';
@@ -84,6 +85,7 @@ export const dataRefreshPlugin = createBackendPlugin({
           ),
           emailChannelType,
           slackChannelType,
+          teamsChannelType,
           pagerDutyChannelType,
           webhookChannelType,
         ].forEach(addChannelType);

@@ -23,6 +23,8 @@ export interface AlertMessage {
   lines: string[];
   /** An absolute URL in the portal. */
   link: string;
+  /** Further `http(s)` links, such as the runbook and the failed run in its own tool. */
+  links?: { title: string; url: string }[];
   /** The dashboard, unless it is about several or none. */
   dashboard?: { entityRef: string; title: string; verdict: Verdict };
   /** Up to ten rows of a failed check. */

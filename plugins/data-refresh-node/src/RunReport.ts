@@ -31,6 +31,8 @@ export interface RunReport {
   /** For a partial run: it brings all of the data up to date, but makes up for no failure of a whole run. */
   incremental?: boolean;
   warnings?: string[];
+  /** The run's page in the tool. Alerts carry it, so it must hold no secret. */
+  url?: string;
   /** Why it failed. Only those who may read the data see it, with secrets removed. */
   message?: string;
 }

@@ -27,6 +27,8 @@ export interface ToolSession<TTarget> {
   listRuns(target: TTarget, limit: number): Promise<RunReport[]>;
   /** All that the tool knows of a run, or undefined if it does not list it yet. */
   getRun(target: TTarget, id: string): Promise<RunReport | undefined>;
+  /** The address of a run's page in the tool, for alerts. It is asked for only if the run has failed. */
+  getRunUrl?(target: TTarget, id: string): Promise<string | undefined>;
   /** Resolves to the id under which the tool will list the new run. */
   trigger(target: TTarget): Promise<string>;
   cancel(target: TTarget, id: string): Promise<void>;

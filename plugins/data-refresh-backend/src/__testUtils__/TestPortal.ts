@@ -16,6 +16,7 @@ import {
   emailChannelType,
   pagerDutyChannelType,
   slackChannelType,
+  teamsChannelType,
   webhookChannelType,
 } from '../alerting/channels';
 import { readSettings } from '../platform/config/readSettings';
@@ -148,6 +149,7 @@ export class TestPortal {
           this.notifications(),
           emailChannelType,
           slackChannelType,
+          teamsChannelType,
           pagerDutyChannelType,
           webhookChannelType,
         ].map(each => [each.type, each]),

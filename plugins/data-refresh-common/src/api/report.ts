@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { linkSchema } from '../definition/linkSchema';
 import { arrayOf } from '../definition/typed';
 import { reasonSchema } from './incident';
 import { count } from './parts';
@@ -42,6 +43,9 @@ export const reportBodySchema = z.strictObject({
   ),
   warnings: known(arrayOf(z.string())),
   message: known(z.string()),
+  url: known(linkSchema).describe(
+    "The run's page in its tool, which alerts link to",
+  ),
 });
 
 export type ReportBody = z.input<typeof reportBodySchema>;

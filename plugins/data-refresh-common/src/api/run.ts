@@ -114,6 +114,7 @@ export const runSchema = z
     noChange: z.boolean().nullable(),
     warnings: z.array(z.string()).describe('Empty unless `can.run`'),
     failure: failureSchema.nullable(),
+    url: z.string().optional().describe('Its page in the tool that ran it'),
     streams: z.array(streamSchema),
     hasSnapshot: z
       .boolean()

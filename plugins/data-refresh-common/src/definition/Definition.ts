@@ -5,7 +5,7 @@ import { entityRefsSchema, readersSchema } from './audienceSchema';
 import type { Check } from './Check';
 import { checksSchema } from './checksSchema';
 import { durationSchema } from './durationSchema';
-import { runbookSchema } from './runbookSchema';
+import { linkSchema } from './linkSchema';
 import { scheduleInputSchema } from './scheduleInputSchema';
 import {
   DASHBOARD_STATES,
@@ -126,7 +126,7 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     monitors: monitorsSchema.optional(),
     alerts: alertsSchema(namespace).default({}),
     tier: tierSchema.optional(),
-    runbook: runbookSchema.optional(),
+    runbook: linkSchema.optional(),
     state: oneOf('state', DASHBOARD_STATES).default('active'),
     timeout: durationSchema('1s').optional(),
     readers: readersSchema(namespace).default([]),

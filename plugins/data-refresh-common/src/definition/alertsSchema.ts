@@ -19,6 +19,8 @@ export interface Alerts {
   remindEvery?: string;
   /** Whether a failed check's rows go to the routes in `to`. By default they do. */
   showRows?: boolean;
+  /** Whether the words of the engine or tool that failed go to the routes in `to`. By default they do not. */
+  showErrors?: boolean;
 }
 
 function readRoute(
@@ -70,6 +72,7 @@ export function alertsSchema(namespace: string): z.ZodType<Alerts> {
       .optional(),
     remindEvery: durationSchema('1m').optional(),
     showRows: flag.optional(),
+    showErrors: flag.optional(),
   });
 }
 

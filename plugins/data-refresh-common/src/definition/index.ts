@@ -18,7 +18,7 @@ export {
 } from './audienceSchema';
 export * from './parseDefinition';
 export * from './problems';
-export { runbookSchema } from './runbookSchema';
+export { linkSchema } from './linkSchema';
 export { scheduleInputSchema } from './scheduleInputSchema';
 export * from './states';
 export * from './suggest';

@@ -44,9 +44,21 @@ export function formatEvidence(
   return `${total}, not shown`;
 }
 
-/** The lines and the evidence as plain text. Evidence gets at most half of `limit`. */
+/** The lines, the links and the evidence as plain text. A link is whole or left out, and evidence gets at most half of the rest. */
 export function formatBody(message: AlertMessage, limit: number): string {
-  const evidence = formatEvidence(message, limit / 2);
-  const tail = evidence && `\n\n${evidence}`;
+  const all = (message.links ?? [])
+    .map(({ title, url }) => `\n${oneLine(`${title}: ${url}`)}`)
+    .join('');
+  const links = all.length < limit * 0.75 ? all : '';
+  const evidence = formatEvidence(message, (limit - links.length) / 2);
+  const tail = links + (evidence && `\n\n${evidence}`);
   return formatLines(message, limit - tail.length) + tail;
+}
+
+/** The link to the portal, and then the others. */
+export function allLinks({
+  link,
+  links = [],
+}: AlertMessage): { title: string; url: string }[] {
+  return [{ title: 'Open in Backstage', url: link }, ...links];
 }

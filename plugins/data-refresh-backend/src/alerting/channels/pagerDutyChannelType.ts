@@ -4,7 +4,7 @@ import type {
   AlertMessage,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
-import { formatBody } from './formatMessage';
+import { allLinks, formatBody } from './formatMessage';
 import { httpUrlSchema, postJson } from './postJson';
 import { cut, fitKey, oneLine } from './text';
 
@@ -19,7 +19,10 @@ function toEvent(message: AlertMessage): JsonObject {
     return { event_action: 'resolve', dedup_key: key };
   }
 
-  const links = [{ href: message.link, text: 'Open in Backstage' }];
+  const links = allLinks(message).map(({ title, url }) => ({
+    href: url,
+    text: title,
+  }));
   const payload = {
     summary: cut(oneLine(message.title), MAX_SUMMARY),
     source: message.dashboard?.entityRef ?? 'data-refresh',

@@ -4,7 +4,7 @@ import type {
   AlertMessage,
 } from 'backstage-plugin-data-refresh-node';
 import { z } from 'zod';
-import { formatEvidence, formatLines } from './formatMessage';
+import { allLinks, formatEvidence, formatLines } from './formatMessage';
 import { httpUrlSchema, postJson } from './postJson';
 import { cut, oneLine, type Escape } from './text';
 
@@ -32,7 +32,10 @@ function toSlackMessage(message: AlertMessage): JsonObject {
     MAX_SECTION - 2 * FENCE.length,
     escapeCode,
   );
-  const link = cut(message.link.replaceAll('|', '%7C'), Infinity, escape);
+  const links = allLinks(message).map(
+    link =>
+      `<${cut(link.url.replaceAll('|', '%7C'), Infinity, escape)}|${cut(link.title, Infinity, escape)}>`,
+  );
   return {
     // What a phone's notification shows.
     text: cut(title, MAX_SECTION, escape),
@@ -41,7 +44,9 @@ function toSlackMessage(message: AlertMessage): JsonObject {
       { type: 'header', text: plain(cut(title, MAX_HEADER, escape)) },
       ...(lines ? [section(plain(lines))] : []),
       ...(evidence ? [section(markup(FENCE + evidence + FENCE))] : []),
-      section(markup(`<${link}|Open in Backstage>`)),
+      ...links
+        .filter(link => link.length <= MAX_SECTION)
+        .map(link => section(markup(link))),
     ],
   };
 }

@@ -22,6 +22,7 @@ function toWebhookBody(message: AlertMessage): string {
     title: cut(oneLine(title), MAX_VALUE),
     lines: formatLines(message, MAX_LINES).split('\n').filter(Boolean),
     link,
+    links: message.links,
     dashboard: dashboard && {
       ...dashboard,
       title: cut(dashboard.title, MAX_VALUE),

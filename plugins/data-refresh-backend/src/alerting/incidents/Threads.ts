@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { partition, sortBy } from 'lodash';
+import { DEFAULT_TIER } from 'backstage-plugin-data-refresh-common/internal';
+import { omit, partition, sortBy } from 'lodash';
 import { DAY, MINUTE } from '../../platform/time';
 import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { AlertContext } from '../AlertContext';
-import { post, rewriteUnsent, type Draft } from '../outbox/deliveries';
+import { post, rewriteUnsent } from '../outbox/deliveries';
+import type { Alert } from './Alert';
 
 import {
   membersTable,
@@ -37,7 +39,7 @@ export class Threads {
   async alert(
     incident: IncidentRecord,
     route: string,
-    draft: Draft,
+    draft: Alert,
     outageOf?: string,
     monitorsOf?: string,
   ): Promise<void> {
@@ -55,6 +57,7 @@ export class Threads {
         outage,
         incident,
         `${draft.dashboard?.title}: ${draft.lines[0]}`,
+        draft,
       );
       if (current.some(({ id }) => id === outage.id)) {
         // The outage has returned, and the thread's first message is long sent.
@@ -94,7 +97,7 @@ export class Threads {
   async remind(
     incident: IncidentRecord,
     route: string,
-    draft: Draft,
+    draft: Alert,
     every: number,
   ): Promise<void> {
     const current = await this.of(incident, route);
@@ -109,7 +112,7 @@ export class Threads {
   /** Tells exactly those who were told, and `also` those routes if they were not. */
   async close(
     incident: IncidentRecord,
-    draft: Draft,
+    draft: Alert,
     also: string[] = [],
   ): Promise<void> {
     const current = await this.of(incident);
@@ -139,6 +142,7 @@ export class Threads {
     for (const { thread, isNew, remind } of this.touched.values()) {
       const members = sortBy(
         await membersTable.find(tx, { threadId: thread.id }),
+        'tier',
         'incidentId',
       );
       const first = sharedAlert('alert', thread, members, context.settings);
@@ -174,7 +178,7 @@ export class Threads {
   private async beginWithMonitors(
     incident: IncidentRecord,
     route: string,
-    draft: Draft,
+    draft: Alert,
     source: string,
   ): Promise<void> {
     const first =
@@ -182,7 +186,12 @@ export class Threads {
       (await this.joinable(route, 'single', source));
     if (first) {
       await this.update(first, { topic: 'monitors' });
-      await this.join({ ...first, topic: 'monitors' }, incident, draft.title);
+      await this.join(
+        { ...first, topic: 'monitors' },
+        incident,
+        draft.title,
+        draft,
+      );
       return;
     }
     const lines = [
@@ -207,7 +216,7 @@ export class Threads {
   private async begin(
     incident: IncidentRecord,
     route: string,
-    draft: Draft,
+    draft: Alert,
     overflow: 'digest' | 'removals',
   ): Promise<ThreadRecord> {
     const { context, tx, now } = this.locked;
@@ -229,7 +238,7 @@ export class Threads {
             topic: overflow,
             joinableUntil: (isRemoval ? now : Number(recent[0])) + MINUTE,
           })));
-    await this.join(thread, incident, draft.title);
+    await this.join(thread, incident, draft.title, draft);
     if (thread.topic === 'single') {
       await this.send(thread, draft);
     }
@@ -286,6 +295,7 @@ export class Threads {
     thread: ThreadRecord,
     { id, dashboardId }: IncidentRecord,
     line: string,
+    { gist }: Alert,
   ): Promise<void> {
     const [{ type }] = await findDashboards(
       this.locked.tx,
@@ -296,7 +306,8 @@ export class Threads {
       threadId: thread.id,
       incidentId: id,
       type,
-      line,
+      line: gist?.text ? `${line.replace(/\.?$/, '.')} ${gist.text}` : line,
+      tier: gist?.tier ?? DEFAULT_TIER,
     });
     await membersTable.upsert(
       this.locked.tx,
@@ -340,14 +351,14 @@ export class Threads {
 
   private async send(
     thread: ThreadRecord,
-    draft: Draft,
+    draft: Alert,
     sendAt?: number,
   ): Promise<void> {
     const { tx, now } = this.locked;
     await post(
       tx,
       { route: thread.route, threadId: thread.id, sendAt },
-      draft,
+      omit(draft, 'gist'),
       now,
     );
     await this.update(thread, { toldAt: now });

@@ -10,6 +10,7 @@ import { isLapsed } from '../../verdict/status/deadlines';
 import { EXPLAINED } from '../../verdict/status/sentences';
 import type { Status } from '../../verdict/status/Status';
 import { isHalted, troubleOf, verdictOf } from '../../verdict/status/verdict';
+import { nameCheck } from './checkWords';
 import type { Baseline, Ending, IncidentState } from './records';
 import type { Concern, Situation } from './troubles';
 
@@ -90,11 +91,12 @@ function fateOfCheck(
   status: Status,
   now: number,
 ): Ending | undefined {
+  const named = check ? nameCheck(check) : `check "${name}"`;
   const fate = (
     what: string,
     rest = 'It has not passed since it failed.',
   ): Ending => ({
-    headline: `check "${name}" ${what}`,
+    headline: `${named} ${what}`,
     text: `Check "${name}" ${what}. ${rest}`,
   });
   if (!check) {

@@ -44,7 +44,7 @@ describePortal('an incident', createPortal => {
       },
       { type: 'recovery', title: 'arr: recovered', key: portal.inbox[0].key },
     ]);
-    expect(JSON.stringify(portal.inbox)).not.toContain('no_such_column');
+    expect(JSON.stringify(portal.inbox)).not.toMatch(/Binder|Referenced/);
     expect(await api.incidents('arr')).toMatchObject([
       {
         openedAt: iso('01-04 09:30'),

@@ -2,15 +2,13 @@ import {
   formatDuration,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common/internal';
-import type { AlertMessage } from 'backstage-plugin-data-refresh-node';
+
 import type { Settings } from '../../platform/config/readSettings';
 import { DAY, formatTime, HOUR, MINUTE } from '../../platform/time';
-import type { CheckRecord } from '../../refresh/checks/CheckRecord';
+
 import type { Draft } from '../outbox/deliveries';
 import type { Ending, IncidentState } from './records';
 import type { Situation, Trouble } from './troubles';
-
-const EVIDENCE_ROWS = 10;
 
 /** The dashboard that a message is about, as it stands. */
 export interface Subject extends Pick<Situation, 'dashboard' | 'status'> {
@@ -48,53 +46,6 @@ function about(
     key,
     link: `${settings.pageUrl}?${new URLSearchParams({ dashboard: entityRef })}`,
     dashboard: { entityRef, title, verdict },
-  };
-}
-
-/** Whether a check's definition and its sources let its data into messages. */
-function showsData(
-  { dashboard }: Subject,
-  { definition, result }: CheckRecord,
-): boolean {
-  const { showRows, alerts } = definition;
-  return (
-    (showRows ?? alerts?.showRows ?? dashboard.alerts.showRows ?? true) &&
-    !result!.origins.some(origin => origin.restricted)
-  );
-}
-
-/** Troubles with the values that their checks measured, where those may be shown. */
-export function withValues(subject: Subject, troubles: Trouble[]): Trouble[] {
-  return troubles.map(trouble => {
-    const { check, text } = trouble;
-    const measured = check?.result?.measured;
-    return measured && showsData(subject, check)
-      ? { ...trouble, text: `${text} ${measured}` }
-      : trouble;
-  });
-}
-
-/** A check's rows, where those may be shown. */
-export function evidenceOf(
-  subject: Subject,
-  troubles: Trouble[],
-): AlertMessage['evidence'] {
-  const check = troubles.find(
-    trouble => trouble.check?.result?.evidence,
-  )?.check;
-  if (!check || !showsData(subject, check)) {
-    return undefined;
-  }
-  const { evidence } = check.result!;
-  const columns = evidence!.columns.map(({ name }) => name);
-  const text = (value: unknown): string | null =>
-    value === null || typeof value === 'string' ? value : JSON.stringify(value);
-  return {
-    columns,
-    rows: evidence!.rows
-      .slice(0, EVIDENCE_ROWS)
-      .map(row => columns.map(name => text(row[name]))),
-    totalRows: evidence!.totalRows ?? evidence!.rows.length,
   };
 }
 

@@ -30,6 +30,8 @@ export const membersTable = new Table('thread_members', {
   type: column.oneOf<ItemType>(),
   /** What a digest says of the incident. */
   line: column.text,
+  /** A digest lists the most important first. */
+  tier: column.number,
   /** How the incident left the thread, as a line of the closing message. */
   ending: column.text.orNull,
   recovered: column.flag,

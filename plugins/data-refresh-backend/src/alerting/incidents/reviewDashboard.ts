@@ -22,18 +22,12 @@ import { refreshedAt, type Reads } from '../../verdict/upstream/traceReads';
 import { stateGivenBy } from '../../verdict/upstream/traceTrouble';
 import type { AlertContext } from '../AlertContext';
 import { announceUnheard } from '../announceUnheard';
-import type { Draft } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
 import { describeAffected, type Affected } from './affected';
+import { composeAlert, type Alert } from './Alert';
+import { findDetails } from './details';
 import { endingOf, updateBaselines } from './endings';
-import {
-  alertDraft,
-  closingDraft,
-  evidenceOf,
-  passedOn,
-  withValues,
-  type Subject,
-} from './messages';
+import { closingDraft, passedOn, type Subject } from './messages';
 import { reviewsTable, type IncidentRecord, type LastReview } from './records';
 import { reviewRemoval } from './reviewRemoval';
 import { saveIncident } from './saveIncident';
@@ -125,26 +119,20 @@ async function reviewConcern(
     concern.to?.map(route =>
       route === OWNER ? trustedOwnerOf(dashboard) : route,
     ) ?? [];
-  const affected =
-    result.alerts.length + result.reminders.length > 0
-      ? await review.findAffected()
-      : [];
+  const isTold = result.alerts.length + result.reminders.length > 0;
+  const affected = isTold ? await review.findAffected() : [];
+  const details = isTold ? await findDetails(locked.tx, review) : { dashboard };
   const draftFor = (
     type: 'alert' | 'reminder',
     route: string,
     troubles = standing,
-  ): Draft => {
-    const draft = alertDraft(
-      type,
-      subject,
-      incident,
-      named.includes(route) ? withValues(subject, troubles) : troubles,
-      describeAffected(affected, route, context.settings),
-    );
-    if (named.includes(route)) {
-      return { ...draft, evidence: evidenceOf(subject, troubles) };
-    }
-    return routes.includes(route) ? draft : passedOn(draft);
+  ): Alert => {
+    const isNamed = named.includes(route);
+    const alert = composeAlert(type, { subject, incident, details }, troubles, {
+      impact: describeAffected(context, affected, route),
+      isNamed,
+    });
+    return isNamed || routes.includes(route) ? alert : passedOn(alert);
   };
   for (const { route, troubles } of result.alerts) {
     for (const group of Object.values(

@@ -31,6 +31,7 @@ import {
   type UpstreamState,
 } from '../../verdict/status/verdict';
 
+import { describeFailed, nameCheck } from './checkWords';
 import type { FailedParts, TroubleKind } from './records';
 
 const BLOCKED = 'failing:check_blocked';
@@ -113,7 +114,10 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
       kind: 'check',
       key: outageOf ? `outage:${outageOf}` : key,
       cause: outageOf ?? state,
-      headline: `check "${name}" ${state === 'failed' ? 'failed' : 'could not be judged'}`,
+      headline:
+        state === 'failed'
+          ? describeFailed(check)
+          : `${nameCheck(check)} could not be judged`,
       text: state === 'failed' ? `Check "${name}" failed. ${message}` : message,
       since:
         maxAge === null
@@ -165,23 +169,26 @@ function ofFailure(
   const outageOf = isOutage(run) ? run.source : undefined;
   const blocked = run.failure!.class === 'check_blocked';
   const text = whyFailing(status, run.failure!);
+  const check = checks.find(
+    each => blocked && each.definition.blocking && isBad(each.state),
+  );
+  const heldBy =
+    check && isMonitor(check.definition)
+      ? `new data is held back: ${describeFailed(check)}`
+      : 'a check is holding back new data';
   return {
     kind: 'failing',
     key: outageOf ? `outage:${outageOf}` : `failing:${run.failure!.class}`,
     cause: outageOf ?? causeOf(text, run.failure!.detail),
     parts:
       status.worstParts?.state === 'failed' ? status.worstParts : undefined,
-    headline: blocked
-      ? 'a check is holding back new data'
-      : 'the refresh is failing',
+    headline: blocked ? heldBy : 'the refresh is failing',
     text,
     since: status.failingSince ?? now,
     alertAt: enough ? 0 : overdueAt,
     quietUntil: status.quietUntil,
     outageOf,
-    check: checks.find(
-      each => blocked && each.definition.blocking && isBad(each.state),
-    ),
+    check,
   };
 }
 

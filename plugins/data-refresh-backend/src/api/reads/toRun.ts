@@ -1,7 +1,7 @@
 import type { Abilities, Run } from 'backstage-plugin-data-refresh-common';
 import { pick } from 'lodash';
 import { toIso } from '../../platform/time';
-import type { RunRecord } from '../../refresh/runs/RunRecord';
+import { urlOf, type RunRecord } from '../../refresh/runs/RunRecord';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 
 interface RunCircumstances {
@@ -57,6 +57,7 @@ export function toRun(run: RunRecord, circumstances: RunCircumstances): Run {
       reason: failure.reason,
       detail: can.readData && !withheld ? failure.detail : undefined,
     },
+    url: withheld ? undefined : urlOf(run),
     streams: run.streams,
     hasSnapshot: snapshotKept && !withheld,
     can,

@@ -1,4 +1,7 @@
-import type { CheckState } from 'backstage-plugin-data-refresh-common/internal';
+import {
+  linkSchema,
+  type CheckState,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type {
   RunReport,
   StreamReport,
@@ -142,6 +145,7 @@ export function cleanReport(
     ...numbers(report),
     id: report.id.replace(/\p{Cc}/gu, ' '),
     message: report.message && prose(report.message, MAX_DETAIL),
+    url: report.url && linkSchema.safeParse(report.url).data,
     warnings: report.warnings
       ?.slice(0, 100)
       .map(warning => prose(warning, MAX_SENTENCE)),

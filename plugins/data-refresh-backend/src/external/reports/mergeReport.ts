@@ -100,6 +100,7 @@ function factsOf(report: ReportedRun, at: number, now: number): Reported {
   say('incremental', report.incremental || undefined);
   latest('stage', report.stage, RUN_STAGES.indexOf(report.stage!));
   latest('message', report.message, ORDER.indexOf(status));
+  latest('url', report.url);
   for (const key of ['rowsRead', 'rowsLanded', 'bytes'] as const) {
     latest(key, report[key], report[key] ?? 0);
   }

@@ -34,6 +34,22 @@ function isWhollyGood({ status, partial, streams = [] }: RunReport): boolean {
   );
 }
 
+/** A failure is recorded even if its tool does not say where the run's page is. */
+async function findUrl(
+  connection: ToolConnection,
+  target: unknown,
+  run: RunReport,
+): Promise<string | undefined> {
+  const hasFailed =
+    run.status === 'failed' ||
+    run.streams?.some(({ state }) => state === 'failed');
+  return hasFailed
+    ? connection
+        .call(async session => session.getRunUrl?.(target, run.id))
+        .catch(() => undefined)
+    : undefined;
+}
+
 /**
  * What is new about a target's runs. A list shows no streams, and a success can
  * hide a failed one, so a run is read in full whenever it may matter.
@@ -79,7 +95,12 @@ export async function askAboutRuns(
       // The list's end is kept, since that is what the next list is compared with.
       const finishedAt =
         run.finishedAt && (entry?.finishedAt ?? run.finishedAt);
-      news.set(id, { ...entry, ...run, finishedAt });
+      news.set(id, {
+        ...entry,
+        ...run,
+        finishedAt,
+        url: run.url ?? (await findUrl(connection, target, run)),
+      });
     }
   };
   const ended = [...news.values()].filter(run => isFinal(run.status));

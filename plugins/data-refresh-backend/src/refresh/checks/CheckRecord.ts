@@ -56,6 +56,8 @@ export interface Judgement extends Finding {
   servedFailure?: Judgement;
   /** A failure that stands although the check or its data has changed since. */
   outdated?: boolean;
+  /** The columns in which a monitor found something. */
+  columns?: string[];
   /** A monitor passes because an owner has accepted its failure. */
   markedNormal?: boolean;
 }

@@ -1,5 +1,6 @@
 import type { MonitorKind } from 'backstage-plugin-data-refresh-common/internal';
-import { isEqual, uniq } from 'lodash';
+import { compact, isEqual, map, uniq } from 'lodash';
+import { parseKey } from '../../query/measure/Measurement';
 import type { Origin } from '../../query/sources/Source';
 import {
   MONITOR_POSITION,
@@ -134,6 +135,14 @@ function messageFor(kind: MonitorKind, finding?: MonitorFinding): string {
   }
 }
 
+/** The column that a deviation's key is about, if any. */
+function columnOf(kind: MonitorKind, key: string): string {
+  if (kind === 'columns' || kind === 'emptied' || kind === 'keys') {
+    return key;
+  }
+  return kind === 'freshness' ? '' : parseKey(key).column;
+}
+
 /** A monitor after a finding, or after a look that gave it none. It is the same object if nothing has changed. */
 export function withFinding(
   check: CheckRecord,
@@ -154,9 +163,9 @@ export function withFinding(
     return check;
   }
 
-  const sentences = uniq(
-    deviations.flatMap(each => (each.state === state ? each.sentence : [])),
-  );
+  const found = deviations.filter(each => each.state === state);
+  const sentences = uniq(map(found, 'sentence'));
+  const columns = uniq(compact(found.map(({ key }) => columnOf(kind, key))));
   const more = sentences.length - MOST_SENTENCES;
   const result: Judgement = {
     state: state === 'warned' ? 'failed' : state,
@@ -170,6 +179,7 @@ export function withFinding(
       ].join(' '),
       unpublished: !published,
     }),
+    ...(columns.length > 0 && { columns }),
   };
   const warns = state === 'warned';
   const isSame =

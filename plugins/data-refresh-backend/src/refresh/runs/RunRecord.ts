@@ -77,6 +77,11 @@ export function isWaiting({ status, outsideId }: RunRecord): boolean {
   return status === 'queued' && outsideId === null;
 }
 
+/** The run's page in the tool that ran it. */
+export function urlOf({ reported }: RunRecord): string | undefined {
+  return reported?.url?.value as string | undefined;
+}
+
 export function getRuns(
   db: Knex,
   ids: (number | null)[],

@@ -29,13 +29,13 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
   ssl_failed: ({ source }) =>
     `A secure connection to ${source} could not be set up.`,
   connection_removed: ({ source }) =>
-    `The run was waiting for ${source}, which is no longer configured for this dashboard.`,
+    `The run was waiting for ${source}, which is no longer configured for it.`,
   schema_drift: ({ source, query }) =>
     `A table, column or file that ${query} names is missing from ${source}.`,
   query_error: ({ source, query }) =>
     `Running ${query} on ${source} ended in an error.`,
   keys_missing: ({ keys }) =>
-    `The data arrived without columns that the dashboard reads: ${keys}.`,
+    `The data arrived without columns that its definition lists under keys: ${keys}.`,
   check_blocked: ({ checks }) =>
     `The new data was not published, because it did not pass ${checks}.`,
   guard_refused: ({ source, query }) =>

@@ -4,7 +4,7 @@ import { refuse, text } from './typed';
 const MAX_LENGTH = 1000;
 
 /** A link that goes into messages and onto a page, in canonical spelling. */
-export const runbookSchema: z.ZodType<string> = text.transform(
+export const linkSchema: z.ZodType<string> = text.transform(
   (given, context) => {
     if (!/^https?:\/\//i.test(given) || !URL.canParse(given)) {
       return refuse(
