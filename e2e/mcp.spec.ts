@@ -38,6 +38,10 @@ test('an MCP client asks after a dashboard and refreshes it', async () => {
     'data-refresh.list-refresh-problems': true,
     'data-refresh.diagnose-dashboard': true,
     'data-refresh.run-refresh': false,
+    'data-refresh.list-incidents': true,
+    'data-refresh.get-incident': true,
+    'data-refresh.acknowledge-incident': false,
+    'data-refresh.add-incident-note': false,
   });
 
   await expect

@@ -101,7 +101,10 @@ export interface Config {
         owners?: { [name: string]: string };
         /** Who else may read the data. */
         readers?: string | string[];
-        alerts?: { to?: string | string[] };
+        alerts?: {
+          to?: string | string[];
+          escalate?: { after: string; to: string | string[] };
+        };
         /** When posted results are due, as in `spec.refresh.schedule`. */
         schedule?: string | { [key: string]: string | string[] };
         /** The same, for whatever has a tag. */

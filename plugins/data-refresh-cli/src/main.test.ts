@@ -204,6 +204,30 @@ describePortal(
       expect(await json('keys list export')).toEqual([]);
     });
 
+    it('lists, notes and acknowledges incidents', async () => {
+      const { replica, cli, json } = await setUp();
+      await replica.api.report('export', { id: 1, status: 'failed' });
+      await replica.settle();
+      const [{ id }] = await json('incidents --search export --tier 2');
+      expect((await cli('incidents list')).out).toMatch(
+        /export .* not acknowledged/,
+      );
+
+      await cli(`incidents note ${id} Investigating --for-readers`);
+      await cli(`incidents ack ${id}`);
+      expect((await cli(`incidents show ${id}`)).out).toMatch(
+        /Note for readers: Investigating\n.*Acknowledged/,
+      );
+      expect(await json(`incidents assign ${id} nobody`)).toMatchObject({
+        id,
+        assignee: null,
+      });
+      expect(await json('incidents --search export --unacknowledged')).toEqual(
+        [],
+      );
+      expect(await json('incidents --closed')).toEqual([]);
+    });
+
     it('says what to do about a mistake', async () => {
       const { cli } = await setUp();
       for (const [words, advice, env] of [

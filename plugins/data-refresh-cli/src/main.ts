@@ -4,6 +4,7 @@ import { addAlerts } from './commands/alerts';
 import { addDiscover } from './commands/discover';
 import { addDoctor } from './commands/doctor';
 import { addHistory } from './commands/history';
+import { addIncidents } from './commands/incidents';
 import { addKeys } from './commands/keys';
 import { addRefresh } from './commands/refresh';
 import { addReport } from './commands/report';
@@ -21,6 +22,7 @@ const COMMANDS = [
   addActivity,
   addSchedule,
   addValidate,
+  addIncidents,
   addAlerts,
   addKeys,
   addDiscover,

@@ -119,6 +119,7 @@ export function problemsWithConfig(
       .flatMap(route => channels.refusalOf(route, location) ?? [])
       .forEach(message => report(key, message));
   requireRoutes('alerts.to', alerts?.to);
+  requireRoutes('alerts.escalate.to', alerts?.escalate?.to);
   checks.forEach((check, index) =>
     requireRoutes(`checks[${index}].alerts.to`, check.alerts?.to),
   );

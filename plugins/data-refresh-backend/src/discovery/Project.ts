@@ -1,6 +1,7 @@
 import { makeValidator } from '@backstage/catalog-model';
 import {
   entityRefSchema,
+  escalationSchema,
   listOf,
   mapping,
   monitorsSchema,
@@ -36,7 +37,10 @@ const projectSchema = ({ settings }: SourceContext) =>
     owner: entityRefSchema('default'),
     owners: z.record(z.string(), entityRefSchema('default')).default({}),
     readers: readersSchema('default').default([]),
-    alerts: mapping({ to: routesSchema('default') }).optional(),
+    alerts: mapping({
+      to: routesSchema('default').optional(),
+      escalate: escalationSchema('default').optional(),
+    }).optional(),
     schedule: scheduleInputSchema(settings.timezone).optional(),
     schedules: z
       .record(z.string(), scheduleInputSchema(settings.timezone))
@@ -139,8 +143,13 @@ function problemsWithConfig(
         ? 'dbt has nowhere to show a warning.'
         : undefined,
     ),
-    ...(alerts?.to ?? []).flatMap(route =>
-      at('.alerts.to', context.channels.refusalOf(route, locationOf(name))),
+    ...Object.entries({
+      '.alerts.to': alerts?.to,
+      '.alerts.escalate.to': alerts?.escalate?.to,
+    }).flatMap(([key, routes = []]) =>
+      routes.flatMap(route =>
+        at(key, context.channels.refusalOf(route, locationOf(name))),
+      ),
     ),
   ];
 }

@@ -13,7 +13,7 @@ const MESSAGE_TYPES = [
 /** `skipped` is a closing message whose alert never arrived. */
 const DELIVERY_STATES = ['pending', 'delivered', 'failed', 'skipped'] as const;
 
-const deliverySchema = z
+export const deliverySchema = z
   .object({
     id: z.string(),
     route: z
@@ -53,6 +53,10 @@ export const incidentSchema = z
       ),
     acknowledgedAt: instant.nullable(),
     acknowledgedBy: z.string().nullable(),
+    assignee: z.string().nullable().describe('The user who has the incident'),
+    escalatedAt: instant
+      .nullable()
+      .describe('When the routes of `alerts.escalate` were told'),
     reachedNobody: z
       .boolean()
       .describe(

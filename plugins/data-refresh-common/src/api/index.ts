@@ -6,6 +6,7 @@ export * from './data';
 export * from './doctor';
 export * from './failure';
 export * from './incident';
+export * from './incidentQueue';
 export * from './key';
 export * from './lineage';
 export * from './plan';

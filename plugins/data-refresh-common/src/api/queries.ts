@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DASHBOARD_STATES } from '../definition/states';
+import { TIERS } from '../definition/tier';
 import { ACTIVITY_KINDS, ACTIVITY_STATUSES } from './activity';
 import { ITEM_TYPES } from './dashboard';
 import { DATA_FORMATS } from './data';
@@ -113,6 +114,17 @@ export const timelineQuerySchema = scopeQuerySchema.extend({
   ...paging,
 });
 export type TimelineQuery = z.infer<typeof timelineQuerySchema>;
+
+export const incidentsQuerySchema = scopeQuerySchema.extend({
+  state: z.enum(['open', 'closed']).optional().describe('By default, `open`'),
+  owner: several(z.string()),
+  assignee: several(z.string()).describe('Users, `me` or `nobody`'),
+  tier: several(z.coerce.number().pipe(z.literal(TIERS))),
+  acknowledged: flag,
+  search: dashboardsQuerySchema.shape.search,
+  ...paging,
+});
+export type IncidentsQuery = z.infer<typeof incidentsQuerySchema>;
 
 export const activityQuerySchema = scopeQuerySchema.extend({
   kind: several(z.enum(ACTIVITY_KINDS)),

@@ -1,6 +1,9 @@
 import type {
   ActivityPage,
   ActivityQuery,
+  AssigneeBody,
+  BulkBody,
+  BulkResult,
   CheckList,
   CheckProposals,
   CheckSeries,
@@ -18,17 +21,22 @@ import type {
   DismissalBody,
   Facets,
   Incident,
+  IncidentDetail,
+  IncidentEvent,
+  IncidentsQuery,
   Key,
   KeyBody,
   Lineage,
   MuteBody,
   NewKey,
   NewProjectKey,
+  NoteBody,
   Page,
   PageQuery,
   Plan,
   Project,
   ProjectKey,
+  QueuedIncident,
   Run,
   RunComparison,
   RunnerSummary,
@@ -82,6 +90,15 @@ export interface DataRefreshApi {
   acknowledge(entityRef: string): Promise<Dashboard>;
   mute(entityRef: string, body: MuteBody): Promise<Dashboard>;
   unmute(entityRef: string): Promise<Dashboard>;
+  /** The incidents of all dashboards: open ones by tier, or closed ones with the latest first. */
+  queryIncidents(query?: IncidentsQuery): Promise<Page<QueuedIncident>>;
+  getIncident(id: string): Promise<IncidentDetail>;
+  acknowledgeIncident(id: string): Promise<IncidentDetail>;
+  assignIncident(id: string, body: AssigneeBody): Promise<IncidentDetail>;
+  addNote(id: string, body: NoteBody): Promise<IncidentEvent>;
+  removeNote(id: string, noteId: string): Promise<IncidentDetail>;
+  /** Resolves even if some incidents are refused, and says which. */
+  actOnIncidents(body: BulkBody): Promise<BulkResult>;
   listProjects(): Promise<Page<Project>>;
   listProjectKeys(project: string): Promise<Page<ProjectKey>>;
   createProjectKey(project: string): Promise<NewProjectKey>;

@@ -3,6 +3,9 @@ import { NotFoundError } from '@backstage/errors';
 import type {
   ActivityPage,
   ActivityQuery,
+  AssigneeBody,
+  BulkBody,
+  BulkResult,
   CheckList,
   CheckProposals,
   CheckSeries,
@@ -23,17 +26,22 @@ import type {
   DoctorReport,
   Facets,
   Incident,
+  IncidentDetail,
+  IncidentEvent,
+  IncidentsQuery,
   Key,
   KeyBody,
   Lineage,
   MuteBody,
   NewKey,
   NewProjectKey,
+  NoteBody,
   Page,
   PageQuery,
   Plan,
   Project,
   ProjectKey,
+  QueuedIncident,
   Receipt,
   ReportBody,
   Run,
@@ -63,7 +71,10 @@ export interface DataRefreshClientOptions {
   fetchApi: { fetch: typeof fetch };
 }
 
-type Query = Record<string, string | number | boolean | string[] | undefined>;
+type Query = Record<
+  string,
+  string | number | boolean | (string | number)[] | undefined
+>;
 
 function dashboardPath(entityRef: string, ...rest: string[]): string[] {
   try {
@@ -171,6 +182,34 @@ export class DataRefreshClient implements DataRefreshApi {
 
   unmute(entityRef: string): Promise<Dashboard> {
     return this.send('DELETE', dashboardPath(entityRef, 'mute'));
+  }
+
+  queryIncidents(query?: IncidentsQuery): Promise<Page<QueuedIncident>> {
+    return this.get(['incidents'], query);
+  }
+
+  getIncident(id: string): Promise<IncidentDetail> {
+    return this.get(['incidents', id]);
+  }
+
+  acknowledgeIncident(id: string): Promise<IncidentDetail> {
+    return this.send('POST', ['incidents', id, 'acknowledge']);
+  }
+
+  assignIncident(id: string, body: AssigneeBody): Promise<IncidentDetail> {
+    return this.send('PUT', ['incidents', id, 'assignee'], body);
+  }
+
+  addNote(id: string, body: NoteBody): Promise<IncidentEvent> {
+    return this.send('POST', ['incidents', id, 'notes'], body);
+  }
+
+  removeNote(id: string, noteId: string): Promise<IncidentDetail> {
+    return this.send('DELETE', ['incidents', id, 'notes', noteId]);
+  }
+
+  actOnIncidents(body: BulkBody): Promise<BulkResult> {
+    return this.send('POST', ['incidents', 'bulk'], body);
   }
 
   listProjects(): Promise<Page<Project>> {

@@ -11,12 +11,20 @@ export const OWNER = 'owner';
 const KINDS = ['group', 'user', 'channel', 'email'];
 const MAX_ROUTES = 20;
 
+/** Who else is told when nobody acknowledges an incident. */
+export interface Escalation {
+  /** How long it may go unacknowledged. */
+  after: string;
+  to: string[];
+}
+
 export interface Alerts {
   /** `owner`, entity refs, `channel:<name>` and `email:<address>`. By default the owner. */
   to?: string[];
   /** How many failures in a row open an incident. */
   after?: number;
   remindEvery?: string;
+  escalate?: Escalation;
   /** Whether a failed check's rows go to the routes in `to`. By default they do. */
   showRows?: boolean;
   /** Whether the words of the engine or tool that failed go to the routes in `to`. By default they do not. */
@@ -61,6 +69,10 @@ export function routesSchema(namespace: string): z.ZodType<string[]> {
   );
 }
 
+export function escalationSchema(namespace: string): z.ZodType<Escalation> {
+  return mapping({ after: durationSchema('1m'), to: routesSchema(namespace) });
+}
+
 export function alertsSchema(namespace: string): z.ZodType<Alerts> {
   return mapping({
     to: routesSchema(namespace).optional(),
@@ -71,6 +83,7 @@ export function alertsSchema(namespace: string): z.ZodType<Alerts> {
       )
       .optional(),
     remindEvery: durationSchema('1m').optional(),
+    escalate: escalationSchema(namespace).optional(),
     showRows: flag.optional(),
     showErrors: flag.optional(),
   });

@@ -1,4 +1,10 @@
-export { OWNER, routesSchema, type Alerts } from './alertsSchema';
+export {
+  escalationSchema,
+  OWNER,
+  routesSchema,
+  type Alerts,
+  type Escalation,
+} from './alertsSchema';
 export * from './Check';
 export { monitorsSchema, PUSH } from './Definition';
 export { GENERATED_KINDS, MAX_CHECKS } from './checksSchema';

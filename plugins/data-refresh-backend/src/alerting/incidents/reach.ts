@@ -51,13 +51,28 @@ const NOUNS: Record<DeliveryRecord['type'], string> = {
   notice: 'A notice',
 };
 
+const OUTCOMES: Record<DeliveryRecord['state'], string> = {
+  pending: 'is being sent',
+  delivered: 'was sent',
+  failed: 'could not be sent',
+  skipped: 'was not sent',
+};
+
+export function describeDelivery({
+  type,
+  state,
+  route,
+}: Pick<DeliveryRecord, 'type' | 'state' | 'route'>): string {
+  return `${NOUNS[type]} ${OUTCOMES[state]} to ${route}.`;
+}
+
 /** Records how a message ended, and has incidents reviewed if that changes whom they reach. */
 export async function noteAttempt(
   tx: Knex.Transaction,
   delivery: DeliveryRecord,
   now: number,
 ): Promise<void> {
-  const { threadId, state, attempts, type, route } = delivery;
+  const { threadId, state, attempts, type } = delivery;
   const dashboardIds: number[] = await incidentsTable
     .where(tx)
     .whereIn(
@@ -69,7 +84,7 @@ export async function noteAttempt(
 
   if (state === 'delivered' || state === 'failed') {
     const status = state === 'failed' ? state : 'succeeded';
-    const text = `${NOUNS[type]} ${state === 'failed' ? 'could not be sent' : 'was sent'} to ${route}.`;
+    const text = describeDelivery(delivery);
     await recordActivity(
       tx,
       now,

@@ -10,10 +10,11 @@ export const threadsTable = new Table('threads', {
   /**
    * Incidents that cannot connect to `source` share an `outage`, and those whose
    * monitors fail together on it share `monitors`. Those that come too fast
-   * to be told one by one share a `digest`, or `removals`.
+   * to be told one by one share a `digest`, or `removals`. An `assignment`
+   * is one message to a new assignee.
    */
   topic: column.oneOf<
-    'single' | 'outage' | 'monitors' | 'digest' | 'removals'
+    'single' | 'outage' | 'monitors' | 'digest' | 'removals' | 'assignment'
   >(),
   source: column.text.orNull,
   openedAt: column.number,

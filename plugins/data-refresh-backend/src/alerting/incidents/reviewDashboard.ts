@@ -27,6 +27,7 @@ import { describeAffected, type Affected } from './affected';
 import { composeAlert, type Alert } from './Alert';
 import { findDetails } from './details';
 import { endingOf, updateBaselines } from './endings';
+import { awaitAnswer, escalate } from './escalation';
 import { closingDraft, passedOn, type Subject } from './messages';
 import { reviewsTable, type IncidentRecord, type LastReview } from './records';
 import { reviewRemoval } from './reviewRemoval';
@@ -73,6 +74,8 @@ async function reviewConcern(
 
   const reached = review.reached.filter(each => each.incidentId === open?.id);
 
+  const muted = isMuted(status, now);
+
   const result = step(
     open,
     {
@@ -83,7 +86,7 @@ async function reviewConcern(
         ...expandRoutes(context, context.settings.admins),
       ],
       reaching: reached.some(each => routes.includes(each.route)),
-      muted: isMuted(status, now),
+      muted,
       halted: isHalted(status, now),
       remindEvery,
       lastClosedAt: max(own.map(incident => incident.closedAt)) ?? null,
@@ -101,12 +104,24 @@ async function reviewConcern(
     result.incident.closedAt === null
       ? undefined
       : endingOf(result.incident, review, now);
+  const escalation = dashboard.alerts.escalate;
+  const {
+    wait,
+    escalates,
+    nextAt: escalatesAt,
+  } = awaitAnswer(
+    open,
+    result.incident,
+    { escalation, troubles: standing, muted, status },
+    now,
+  );
   const incident = await saveIncident(
     locked,
     dashboard,
     open,
     {
       ...result.incident,
+      ...wait,
       ...(ending && { ending: ending.text, recovered: !!ending.recovered }),
       ...(standing.length > 0 && {
         baselines: updateBaselines(result.incident.baselines, concern, review),
@@ -119,9 +134,13 @@ async function reviewConcern(
     concern.to?.map(route =>
       route === OWNER ? trustedOwnerOf(dashboard) : route,
     ) ?? [];
-  const isTold = result.alerts.length + result.reminders.length > 0;
+  const isTold =
+    result.alerts.length + result.reminders.length > 0 || escalates;
   const affected = isTold ? await review.findAffected() : [];
   const details = isTold ? await findDetails(locked.tx, review) : { dashboard };
+  const further = escalates
+    ? expandRoutes(context, escalation!.to, dashboard)
+    : [];
   const draftFor = (
     type: 'alert' | 'reminder',
     route: string,
@@ -132,7 +151,9 @@ async function reviewConcern(
       impact: describeAffected(context, affected, route),
       isNamed,
     });
-    return isNamed || routes.includes(route) ? alert : passedOn(alert);
+    return isNamed || [...routes, ...further].includes(route)
+      ? alert
+      : passedOn(alert);
   };
   for (const { route, troubles } of result.alerts) {
     for (const group of Object.values(
@@ -165,13 +186,21 @@ async function reviewConcern(
       remindEvery,
     );
   }
+  if (escalates) {
+    await escalate(review, incident, standing, further, route =>
+      draftFor('alert', route),
+    );
+  }
   if (result.remind && reached.length + result.alerts.length === 0) {
     await announceUnheard(locked, dashboard, incident.openedAt);
   }
   if (ending) {
     await threads.close(incident, closingDraft(subject, incident, ending));
   }
-  return { open: ending ? undefined : incident, nextAt: result.nextAt };
+  return {
+    open: ending ? undefined : incident,
+    nextAt: earliest([result.nextAt, escalatesAt]),
+  };
 }
 
 /** Brings a dashboard's incidents in line with its situation, and schedules the next review. */

@@ -1,13 +1,16 @@
-import { isEqual } from 'lodash';
+import { difference, isEqual, map } from 'lodash';
 import type { IncidentChange } from '../../platform/Changes';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
+import { recordEvent } from './events';
 import {
   incidentsTable,
   type Ending,
   type IncidentRecord,
   type IncidentState,
 } from './records';
+
+export const ACKNOWLEDGED = 'Acknowledged the incident.';
 
 function emitChange(
   { context, tx }: LockedStatuses,
@@ -26,6 +29,20 @@ function emitChange(
   });
 }
 
+/** What a timeline says of the causes that an incident has gained. */
+function describeNews(
+  { causes }: IncidentState,
+  before?: IncidentRecord,
+): string {
+  const added = difference(causes, before?.causes ?? []);
+  return [
+    ...(added.length > 0 ? added : causes),
+    ...(before?.acknowledgedAt
+      ? ['The incident has to be acknowledged again.']
+      : []),
+  ].join(' ');
+}
+
 /** Stores an incident that has opened or may have changed. */
 export async function saveIncident(
   locked: LockedStatuses,
@@ -40,6 +57,13 @@ export async function saveIncident(
   if (before && !isEqual(incident, before)) {
     await incidentsTable.update(locked.tx, { id }, incident);
   }
+  // An incident that opened during a mute has no new cause when it is first told.
+  if (!before || (hasNews && before.announced.length > 0)) {
+    await recordEvent(locked.tx, [id], locked.now, {
+      type: 'cause',
+      text: describeNews(state, before),
+    });
+  }
   if (state.closedAt) {
     emitChange(locked, entityRef, 'closed', state);
   } else if (!before || hasNews) {
@@ -48,29 +72,53 @@ export async function saveIncident(
   return { ...incident, id };
 }
 
+/** For an open incident that is not yet acknowledged. */
+export async function acknowledgeIncident(
+  locked: LockedStatuses,
+  { entityRef }: DashboardRecord,
+  incident: IncidentRecord,
+  by: string,
+): Promise<void> {
+  const { tx, now } = locked;
+  await incidentsTable.update(
+    tx,
+    { id: incident.id },
+    {
+      acknowledgedAt: now,
+      acknowledgedBy: by,
+      firstAcknowledgedAt: incident.firstAcknowledgedAt ?? now,
+    },
+  );
+  await recordEvent(tx, [incident.id], now, {
+    type: 'acknowledged',
+    actor: by,
+    text: ACKNOWLEDGED,
+  });
+  emitChange(locked, entityRef, 'acknowledged', incident);
+}
+
 /** Resolves to whether the dashboard has any open incident. */
 export async function acknowledgeIncidents(
   locked: LockedStatuses,
-  { id: dashboardId, entityRef }: DashboardRecord,
+  dashboard: DashboardRecord,
   by: string,
 ): Promise<boolean> {
   const open = await incidentsTable.find(locked.tx, {
-    dashboardId,
+    dashboardId: dashboard.id,
     closedAt: null,
   });
   for (const incident of open.filter(each => each.acknowledgedAt === null)) {
-    await incidentsTable.update(
-      locked.tx,
-      { id: incident.id },
-      {
-        acknowledgedAt: locked.now,
-        acknowledgedBy: by,
-        firstAcknowledgedAt: incident.firstAcknowledgedAt ?? locked.now,
-      },
-    );
-    emitChange(locked, entityRef, 'acknowledged', incident);
+    await acknowledgeIncident(locked, dashboard, incident, by);
   }
   return open.length > 0;
+}
+
+export async function assignIncidents(
+  { tx }: LockedStatuses,
+  incidents: IncidentRecord[],
+  assignee: string | null,
+): Promise<void> {
+  await incidentsTable.update(tx, { id: map(incidents, 'id') }, { assignee });
 }
 
 /**

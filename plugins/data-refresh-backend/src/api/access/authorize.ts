@@ -37,7 +37,7 @@ function refusalOf(need: Exclude<Need, 'see'>): string {
 }
 
 /** A hidden dashboard gets the very answer that a missing one does. */
-async function authorize(
+export async function authorize(
   caller: Caller,
   listed: Listed | undefined,
   need: Need,

@@ -6,6 +6,7 @@ import type { Operations } from '../operations/Operations';
 import type { ActionContext } from './ActionContext';
 import { registerDiagnoseDashboard } from './diagnoseDashboard';
 import { registerGetRefreshStatus } from './getRefreshStatus';
+import { registerIncidentActions } from './incidentActions';
 import { registerListRefreshProblems } from './listRefreshProblems';
 import { registerRunRefresh } from './runRefresh';
 
@@ -33,4 +34,5 @@ export function registerActions(
   registerListRefreshProblems(context);
   registerDiagnoseDashboard(context);
   registerRunRefresh(context);
+  registerIncidentActions(context);
 }

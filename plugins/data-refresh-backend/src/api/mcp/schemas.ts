@@ -20,7 +20,7 @@ export const dashboardInput = z.object({
     ),
 });
 
-const instant = z.string().nullable().describe('ISO 8601, in UTC');
+export const instant = z.string().nullable().describe('ISO 8601, in UTC');
 
 const failure = z
   .object({

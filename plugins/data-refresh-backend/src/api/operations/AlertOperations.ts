@@ -6,8 +6,12 @@ import type {
   Page,
   PageQuery,
 } from 'backstage-plugin-data-refresh-common';
+import { recordOnOpenIncidents } from '../../alerting/incidents/events';
 import { findIncidents } from '../../alerting/incidents/findIncidents';
-import { acknowledgeIncidents } from '../../alerting/incidents/saveIncident';
+import {
+  ACKNOWLEDGED,
+  acknowledgeIncidents,
+} from '../../alerting/incidents/saveIncident';
 import { recordActivity } from '../../platform/activity';
 import type { Context } from '../../platform/Context';
 import { DAY, formatTime, toIso } from '../../platform/time';
@@ -23,7 +27,16 @@ import type { Presenter } from './Presenter';
 const PAGE_SIZE = 20;
 const LONGEST_MUTE = 90 * DAY;
 
-/** Reads, acknowledges and mutes incidents. */
+/** The end of a mute that begins now, if it may last so long. */
+export function requireMuteEnd(given: string, now: number): number {
+  const until = Date.parse(given);
+  if (until <= now || until > now + LONGEST_MUTE) {
+    throw new InputError('until: Expected a time within the next 90 days.');
+  }
+  return until;
+}
+
+/** Reads, acknowledges and mutes the incidents of one dashboard. */
 export class AlertOperations {
   constructor(
     private readonly context: Context,
@@ -51,7 +64,7 @@ export class AlertOperations {
         if (!(await acknowledgeIncidents(locked, dashboard, caller.ref))) {
           throw new ConflictError(`${entityRef} has no open incident.`);
         }
-        return 'Acknowledged the incident.';
+        return ACKNOWLEDGED;
       },
     );
   }
@@ -62,19 +75,20 @@ export class AlertOperations {
       entityRef,
       { actionType: 'mute', ...body },
       async (locked, { id }) => {
-        const until = Date.parse(body.until);
-        if (until <= locked.now || until > locked.now + LONGEST_MUTE) {
-          throw new InputError(
-            'until: Expected a time within the next 90 days.',
-          );
-        }
+        const until = requireMuteEnd(body.until, locked.now);
         const mute = {
           until: toIso(until),
           reason: body.reason,
           by: caller.ref,
         };
         locked.record(id, { type: 'muted', facts: { mute } });
-        return `Muted alerts until ${formatTime(until, locked.context.settings)}: ${body.reason}`;
+        const text = `Muted alerts until ${formatTime(until, locked.context.settings)}: ${body.reason}`;
+        await recordOnOpenIncidents(locked.tx, id, locked.now, {
+          type: 'muted',
+          actor: caller.ref,
+          text,
+        });
+        return text;
       },
     );
   }
@@ -86,7 +100,13 @@ export class AlertOperations {
       { actionType: 'unmute' },
       async (locked, { id }) => {
         locked.record(id, { type: 'muted', facts: { mute: null } });
-        return 'Ended the mute.';
+        const text = 'Ended the mute.';
+        await recordOnOpenIncidents(locked.tx, id, locked.now, {
+          type: 'unmuted',
+          actor: caller.ref,
+          text,
+        });
+        return text;
       },
     );
   }

@@ -12,6 +12,7 @@ import { ComparisonOperations } from './ComparisonOperations';
 import { DashboardOperations } from './DashboardOperations';
 import { DataOperations } from './DataOperations';
 import { DoctorOperations } from './DoctorOperations';
+import { IncidentOperations } from './IncidentOperations';
 import { KeyOperations } from './KeyOperations';
 import { OutsideOperations } from './OutsideOperations';
 import { OverviewOperations } from './OverviewOperations';
@@ -19,6 +20,7 @@ import { PartOperations } from './PartOperations';
 import { PlanOperations } from './PlanOperations';
 import { Presenter } from './Presenter';
 import { ProjectOperations } from './ProjectOperations';
+import { ResponseOperations } from './ResponseOperations';
 import { RunOperations } from './RunOperations';
 import { SettingsOperations } from './SettingsOperations';
 import { SourceOperations } from './SourceOperations';
@@ -32,12 +34,14 @@ export interface Operations {
   data: DataOperations;
   comparisons: ComparisonOperations;
   doctor: DoctorOperations;
+  incidents: IncidentOperations;
   keys: KeyOperations;
   outside: OutsideOperations;
   overview: OverviewOperations;
   parts: PartOperations;
   plans: PlanOperations;
   projects: ProjectOperations;
+  responses: ResponseOperations;
   runs: RunOperations;
   settings: SettingsOperations;
   sources: SourceOperations;
@@ -52,6 +56,11 @@ export function createOperations(
   discovery: DiscoveryService,
 ): Operations {
   const presenter = new Presenter(context, board);
+  const alerts = new AlertOperations(context, presenter);
+  const incidents = new IncidentOperations(context, board);
+  const runs = new RunOperations(context, board, presenter, () =>
+    runner.wake(),
+  );
   const dashboards = new DashboardOperations(context, board, presenter);
   const sources = new SourceOperations(
     context,
@@ -61,20 +70,22 @@ export function createOperations(
     watchers,
   );
   return {
-    alerts: new AlertOperations(context, presenter),
+    alerts,
     artifacts: new ArtifactOperations(context),
     checks: new CheckOperations(context, tools),
     dashboards,
     data: new DataOperations(context, board, tools),
     comparisons: new ComparisonOperations(context, tools),
     doctor: new DoctorOperations(context, sources, tools),
+    incidents,
     keys: new KeyOperations(context, discovery),
     outside: new OutsideOperations(context, board, presenter),
     overview: new OverviewOperations(context, board),
     parts: new PartOperations(context, presenter),
     plans: new PlanOperations(context, plans),
     projects: new ProjectOperations(context, board, discovery),
-    runs: new RunOperations(context, board, presenter, () => runner.wake()),
+    responses: new ResponseOperations(context, incidents, alerts, runs),
+    runs,
     settings: new SettingsOperations(context, dashboards),
     sources,
   };

@@ -6,6 +6,7 @@ import type {
   RunsQuery,
   StartRunBody,
 } from 'backstage-plugin-data-refresh-common';
+import { recordOnOpenIncidents } from '../../alerting/incidents/events';
 import type { Context } from '../../platform/Context';
 import { getLapses } from '../../refresh/plans/planState';
 import { cancelRun } from '../../refresh/runs/closeRun';
@@ -102,6 +103,11 @@ export class RunOperations {
               `Run ${runCount} of ${entityRef} (id ${activeRunId}) is still in progress.`,
             );
           }
+          await recordOnOpenIncidents(locked.tx, dashboardId, locked.now, {
+            type: 'run',
+            actor: caller.ref,
+            text: `Started run ${runCount + 1}.`,
+          });
           const trigger = caller.kind === 'user' ? 'on_demand' : 'api';
           return enqueueRuns(locked, [
             { dashboardId, trigger, startedBy: caller.ref, waived },

@@ -42,7 +42,7 @@ function linksOf({ metadata }: Entity): string[] {
   );
 }
 
-function targetsOf(
+export function targetsOf(
   { relations = [] }: Entity,
   types: readonly string[],
 ): string[] {

@@ -4,6 +4,7 @@ import { alertRoutes } from './alertRoutes';
 import { checkRoutes } from './checkRoutes';
 import { dashboardRoutes } from './dashboardRoutes';
 import { dataRoutes } from './dataRoutes';
+import { incidentRoutes } from './incidentRoutes';
 import { keyRoutes } from './keyRoutes';
 import { outsideRoutes } from './outsideRoutes';
 import { planRoutes } from './planRoutes';
@@ -19,6 +20,7 @@ export function createRoutes(operations: Operations): Route[] {
     dataRoutes,
     checkRoutes,
     alertRoutes,
+    incidentRoutes,
     planRoutes,
     projectRoutes,
     sourceRoutes,
