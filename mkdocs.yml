@@ -24,6 +24,7 @@ nav:
   - Lineage: lineage.md
   - Alerts: alerts.md
   - Channels: channels.md
+  - Maintenance: maintenance.md
   - Plans: plans.md
   - Operate a dashboard: operate.md
   - Read the data: data.md

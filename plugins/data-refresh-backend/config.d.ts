@@ -75,6 +75,26 @@ export interface Config {
     };
     /** For a group, further routes that get whatever it is told. */
     ownerRoutes?: { [group: string]: string | string[] };
+    /** Windows that recur, in which alerts wait. */
+    maintenance?: {
+      [name: string]: {
+        /** When it begins: `times` with any `days`, or `cron`, as in a dashboard's schedule. */
+        schedule: {
+          times?: string | string[];
+          days?: string | string[];
+          cron?: string;
+          timezone?: string;
+          except?: string | string[];
+        };
+        /** At most 30 days. */
+        duration: Duration;
+        /** Shown on each dashboard that it covers. */
+        reason: string;
+        entities?: string | string[];
+        sources?: string | string[];
+        owners?: string | string[];
+      };
+    };
     plans?: {
       [name: string]: {
         /** It covers the dashboards of these owners, and those on these sources. */

@@ -10,6 +10,7 @@ import { joinDatabase } from './platform/database/openDatabase';
 import { MINUTE } from './platform/time';
 import { builtInSourceTypes } from './query/sources/builtInSourceTypes';
 import { readSources } from './query/sources/readSources';
+import { LOOK_EVERY } from './refresh/outages/SourceProber';
 import { createExecutor } from './refresh/runner/createExecutor';
 import {
   adderTo,
@@ -67,8 +68,10 @@ const runnerOnly = createBackendPlugin({
               ),
           5 * MINUTE,
         );
+        const probing = setInterval(() => executor.prober.wake(), LOOK_EVERY);
         rootLifecycle.addBeforeShutdownHook(() => {
           clearInterval(tidying);
+          clearInterval(probing);
           return executor.close();
         });
         executor.runner.start();

@@ -228,6 +228,20 @@ describePortal(
       expect(await json('incidents --closed')).toEqual([]);
     });
 
+    it('plans, lists and ends maintenance', async () => {
+      const { cli, json } = await setUp();
+      const { id, dashboards } = await json(
+        'maintenance plan export --source files --until 2h --reason Moving',
+      );
+      expect(dashboards).toBe(3);
+      expect((await cli('maintenance list')).out).toMatch(
+        /export, files +3 +Moving/,
+      );
+      expect((await cli('status export')).out).toContain('under maintenance');
+      await cli(`maintenance end ${id}`);
+      expect(await json('maintenance list')).toEqual([]);
+    });
+
     it('says what to do about a mistake', async () => {
       const { cli } = await setUp();
       for (const [words, advice, env] of [

@@ -6,6 +6,7 @@ import { addDoctor } from './commands/doctor';
 import { addHistory } from './commands/history';
 import { addIncidents } from './commands/incidents';
 import { addKeys } from './commands/keys';
+import { addMaintenance } from './commands/maintenance';
 import { addRefresh } from './commands/refresh';
 import { addReport } from './commands/report';
 import { addRun } from './commands/run';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addValidate,
   addIncidents,
   addAlerts,
+  addMaintenance,
   addKeys,
   addDiscover,
   addRun,

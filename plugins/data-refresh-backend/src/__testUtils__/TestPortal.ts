@@ -205,6 +205,11 @@ export class TestPortal {
         replica.watchers.wake();
         await replica.watchers.idle();
       },
+      /** Probes the sources that something is waiting for. */
+      async probe() {
+        replica.prober.wake();
+        await replica.prober.idle();
+      },
       /** Lists the tools that are due, and takes all projects through the catalog. */
       async discover() {
         replica.listings.wake();

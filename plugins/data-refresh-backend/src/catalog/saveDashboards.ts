@@ -8,6 +8,7 @@ import { recordActivity, type Entry } from '../platform/activity';
 import { revokeDataKeys } from '../platform/keys';
 import { mayInherit } from '../query/sources/Source';
 import { declareChecks } from '../refresh/checks/updateChecks';
+import { assignMaintenance } from '../refresh/maintenance/assignMaintenance';
 import { forgetMonitors } from '../refresh/monitors/forgetMonitors';
 import { assignPlans } from '../refresh/plans/assignPlans';
 import { redirectQueued } from '../refresh/runs/redirectRun';
@@ -150,6 +151,7 @@ export async function saveDashboards(
     await declareChecks(locked, definitions);
     await forgetMonitors(locked, definitions);
     await assignPlans(locked, ids);
+    await assignMaintenance(locked, ids);
     await redirectQueued(locked, ids);
     await listeners.onNewVersions(locked, renewed);
     await listeners.onEdits(locked, difference([...versions.keys()], renewed));

@@ -2,12 +2,7 @@ import {
   followsUpstream,
   latestSlot,
 } from 'backstage-plugin-data-refresh-common/internal';
-import {
-  isDriven,
-  isLapsed,
-  isLive,
-  isRetrying,
-} from '../verdict/status/deadlines';
+import { isDriven, isRetrying } from '../verdict/status/deadlines';
 import type { Status } from '../verdict/status/Status';
 
 type DueWork =
@@ -35,15 +30,4 @@ export function dueWork(
     return { action: 'pass_over', slotAt };
   }
   return { action: now - slotAt > missedAfter ? 'miss' : 'run', slotAt };
-}
-
-/** Whether an extra run is due, provided that all is well upstream. */
-export function isOwed(status: Status, now: number): boolean {
-  return (
-    status.runOwed &&
-    status.kind === 'queried' &&
-    status.activeRunId === null &&
-    isLive(status) &&
-    !isLapsed(status, now)
-  );
 }

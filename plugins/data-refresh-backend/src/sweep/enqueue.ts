@@ -8,10 +8,10 @@ import { enqueueRuns, type RunRequest } from '../refresh/runs/enqueueRuns';
 import { failureOf } from '../refresh/runs/failures';
 import type { Board } from '../verdict/board/Board';
 import { askNow } from '../verdict/status/askNow';
-import { isLapsed } from '../verdict/status/deadlines';
+import { isLapsed, isOwed } from '../verdict/status/deadlines';
 import { findDue, findOwed } from '../verdict/status/findStatuses';
 import { reconcileAll, type LockedStatuses } from '../verdict/status/reconcile';
-import { dueWork, isOwed } from './dueWork';
+import { dueWork } from './dueWork';
 
 /** Gives dashboards the one run that they are owed, once all is well upstream. */
 export async function enqueueOwed(

@@ -1,8 +1,8 @@
 import { advance } from '../verdict/status/advance';
-import { isDriven } from '../verdict/status/deadlines';
+import { isDriven, isOwed } from '../verdict/status/deadlines';
 import type { Status } from '../verdict/status/Status';
 import type { UpstreamState } from '../verdict/status/verdict';
-import { dueWork, isOwed } from './dueWork';
+import { dueWork } from './dueWork';
 
 /** A status after a run that succeeds as soon as it starts. */
 function afterGoodRun(status: Status, at: number): Status {

@@ -2,6 +2,7 @@ import type { AlertContext } from '../alerting/AlertContext';
 import { reviewIncidents } from '../alerting/incidents/reviewIncidents';
 import { expireOutsideRuns } from '../external/reports/applyReports';
 import { setMark } from '../platform/database/marks';
+import { endMaintenance } from '../refresh/maintenance/assignMaintenance';
 import type { Plans } from '../refresh/plans/Plans';
 import type { SourceContext } from '../refresh/SourceContext';
 import type { Board } from '../verdict/board/Board';
@@ -20,6 +21,7 @@ export async function sweep(
   await expireOutsideRuns(context);
   await failUnattended(context);
   await plans.reviewIfDue();
+  await endMaintenance(context);
   await enqueueDue(context);
   await enqueueOwed(context, board);
   await enqueueChecks(context);

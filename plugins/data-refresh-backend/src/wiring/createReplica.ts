@@ -51,6 +51,12 @@ import type { Context } from '../platform/Context';
 import type { Scratch } from '../platform/Scratch';
 import type { Engine } from '../query/engine/Engine';
 import { readSources, type SourceType } from '../query/sources/readSources';
+import { reassignMaintenance } from '../refresh/maintenance/assignMaintenance';
+import {
+  checkConfiguredWindows,
+  pruneWindows,
+} from '../refresh/maintenance/windows';
+import type { SourceProber } from '../refresh/outages/SourceProber';
 import { reassignPlans } from '../refresh/plans/assignPlans';
 import { Plans } from '../refresh/plans/Plans';
 import { createExecutor } from '../refresh/runner/createExecutor';
@@ -84,6 +90,7 @@ interface ReplicaOptions extends Pick<Context, 'db' | 'clock' | 'settings'> {
 /** One instance of the backend. It does nothing until it is called on to. */
 export interface Replica {
   runner: Runner;
+  prober: SourceProber;
   scratch: Scratch;
   router: Router;
   sender: OutboxSender;
@@ -123,6 +130,7 @@ export async function createReplica(
   };
   const context = { ...configured, projects: readProjects(configured) };
   checkConfiguredRoutes(context);
+  checkConfiguredWindows(context);
 
   registerMetrics(context, board, services.metrics);
   publishIncidents(context, services.events);
@@ -173,6 +181,7 @@ export async function createReplica(
 
   return {
     runner: executor.runner,
+    prober: executor.prober,
     scratch: executor.tools.scratch,
     sender,
     watchers,
@@ -189,6 +198,7 @@ export async function createReplica(
     async syncCatalog() {
       // Completes a change of plan that a replica left half done when it died.
       await reassignPlans(context);
+      await reassignMaintenance(context);
       await catalogSync.sync(await discoverer.createPlacer());
       await deliverNews(context);
     },
@@ -207,6 +217,7 @@ export async function createReplica(
       await pruneIncidents(db, cutoff);
       await pruneActivity(db, cutoff);
       await pruneRunners(context);
+      await pruneWindows(db, clock());
       await discoverer.prune();
     },
     async stop() {

@@ -5,6 +5,7 @@ import type {
   SchedulerServiceTaskScheduleDefinition,
 } from '@backstage/backend-plugin-api';
 import type { Settings } from '../platform/config/readSettings';
+import { LOOK_EVERY } from '../refresh/outages/SourceProber';
 import type { Replica } from './createReplica';
 import { SECOND } from '../platform/time';
 
@@ -56,6 +57,15 @@ export async function scheduleTasks(
       replica.watchers.wake();
       await replica.sender.wake();
     },
+  );
+  await schedule(
+    'source-probes',
+    {
+      scope: 'local',
+      frequency: { milliseconds: LOOK_EVERY },
+      timeout: { minutes: 1 },
+    },
+    async () => replica.prober.wake(),
   );
   await schedule(
     'catalog-sync',

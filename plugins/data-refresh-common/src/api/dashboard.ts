@@ -6,6 +6,7 @@ import { totalsSchema } from './activity';
 import { checkTallySchema } from './check';
 import { failureSchema } from './failure';
 import { muteSchema } from './incident';
+import { maintenanceSchema } from './maintenance';
 import { lapseSchema } from './plan';
 import { abilitiesSchema, count, instant } from './parts';
 import { REFRESH_KINDS, runSchema } from './run';
@@ -81,6 +82,9 @@ export const dashboardSchema = z
       ),
     openIncidents: count,
     mute: muteSchema.nullable().describe('While alerts are muted'),
+    maintenance: maintenanceSchema
+      .nullable()
+      .describe('While it is under maintenance'),
     lapse: lapseSchema.nullable().describe('While its plan is lapsed'),
     lastRun: runSchema.nullable().describe('The latest finished run'),
     activeRun: runSchema.nullable().describe('The queued or running one'),

@@ -9,6 +9,7 @@ export * from './incident';
 export * from './incidentQueue';
 export * from './key';
 export * from './lineage';
+export * from './maintenance';
 export * from './plan';
 export { pageSchema, type Abilities, type Page } from './parts';
 export * from './project';

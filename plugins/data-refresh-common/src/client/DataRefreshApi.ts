@@ -27,6 +27,8 @@ import type {
   Key,
   KeyBody,
   Lineage,
+  MaintenanceBody,
+  MaintenanceWindow,
   MuteBody,
   NewKey,
   NewProjectKey,
@@ -99,6 +101,11 @@ export interface DataRefreshApi {
   removeNote(id: string, noteId: string): Promise<IncidentDetail>;
   /** Resolves even if some incidents are refused, and says which. */
   actOnIncidents(body: BulkBody): Promise<BulkResult>;
+  /** The windows that are in force or still to come. */
+  listMaintenance(query?: ScopeQuery): Promise<Page<MaintenanceWindow>>;
+  planMaintenance(body: MaintenanceBody): Promise<MaintenanceWindow>;
+  /** Ends a window now, or calls it off. */
+  endMaintenance(id: string): Promise<MaintenanceWindow>;
   listProjects(): Promise<Page<Project>>;
   listProjectKeys(project: string): Promise<Page<ProjectKey>>;
   createProjectKey(project: string): Promise<NewProjectKey>;

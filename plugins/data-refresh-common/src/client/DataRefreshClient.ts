@@ -32,6 +32,8 @@ import type {
   Key,
   KeyBody,
   Lineage,
+  MaintenanceBody,
+  MaintenanceWindow,
   MuteBody,
   NewKey,
   NewProjectKey,
@@ -210,6 +212,18 @@ export class DataRefreshClient implements DataRefreshApi {
 
   actOnIncidents(body: BulkBody): Promise<BulkResult> {
     return this.send('POST', ['incidents', 'bulk'], body);
+  }
+
+  listMaintenance(query?: ScopeQuery): Promise<Page<MaintenanceWindow>> {
+    return this.get(['maintenance'], query);
+  }
+
+  planMaintenance(body: MaintenanceBody): Promise<MaintenanceWindow> {
+    return this.send('POST', ['maintenance'], body);
+  }
+
+  endMaintenance(id: string): Promise<MaintenanceWindow> {
+    return this.send('DELETE', ['maintenance', id]);
   }
 
   listProjects(): Promise<Page<Project>> {

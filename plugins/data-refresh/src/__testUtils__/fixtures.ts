@@ -133,6 +133,7 @@ export function aDashboard(overrides: Partial<Dashboard> = {}): Dashboard {
     deadline: 'schedule',
     openIncidents: 0,
     mute: null,
+    maintenance: null,
     lapse: null,
     lastRun: null,
     activeRun: null,

@@ -51,6 +51,10 @@ export const reviewsTable = new Table('reviews', {
   holdsBack: column.flag,
   /** The dashboard is in trouble but not flagged, so its dependants are. */
   unflagged: column.flag,
+  /** Maintenance upstream accounts for its lack of new data. */
+  excused: column.flag,
+  /** It is in trouble under maintenance, here or upstream, so its dependants are excused. */
+  excusing: column.flag,
   removalAnnounced: column.flag,
   /** Since when some trouble has been kept quiet, without a break. */
   quietSince: column.number.orNull,

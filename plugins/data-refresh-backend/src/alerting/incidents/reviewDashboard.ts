@@ -11,6 +11,7 @@ import {
   isMuted,
   nextVerdictDeadline,
 } from '../../verdict/status/deadlines';
+import { patienceEndsAt } from '../../verdict/status/maintenance';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import {
   isHalted,
@@ -28,6 +29,7 @@ import { composeAlert, type Alert } from './Alert';
 import { findDetails } from './details';
 import { endingOf, updateBaselines } from './endings';
 import { awaitAnswer, escalate } from './escalation';
+import { excusesOf, waitsForMaintenance } from './maintenance';
 import { closingDraft, passedOn, type Subject } from './messages';
 import { reviewsTable, type IncidentRecord, type LastReview } from './records';
 import { reviewRemoval } from './reviewRemoval';
@@ -74,12 +76,15 @@ async function reviewConcern(
 
   const reached = review.reached.filter(each => each.incidentId === open?.id);
 
-  const muted = isMuted(status, now);
-
+  const waits = waitsForMaintenance(review, concern.troubles, now);
+  const muted = waits || isMuted(status, now);
   const result = step(
     open,
     {
       ...concern,
+      troubles: concern.troubles.map(each =>
+        waits ? { ...each, alertAt: Infinity } : each,
+      ),
       routes,
       fallback: [
         ...expandRoutes(context, [OWNER], dashboard),
@@ -238,7 +243,9 @@ export async function reviewDashboard(review: Review): Promise<LastReview> {
 
   const openIncidents = lines.filter(line => line.open).length;
   const gives = stateGivenBy(status, now);
+  const excuses = excusesOf(review, now);
   const deadlines = [
+    patienceEndsAt(status),
     nextVerdictDeadline(status, now),
     status.mute && Date.parse(status.mute.until),
     ...checks.map(check =>
@@ -254,6 +261,7 @@ export async function reviewDashboard(review: Review): Promise<LastReview> {
       reviewOnChange:
         openIncidents > 0 ||
         gives !== 'healthy' ||
+        excuses.excused ||
         standsInFor(status, upstream, now) ||
         checks.some(check => check.definition.alerts?.to),
       reviewAt: earliest([
@@ -270,6 +278,7 @@ export async function reviewDashboard(review: Review): Promise<LastReview> {
     covering: hasIncident && !isMuted(status, now),
     holdsBack: hasIncident && dashboard.project !== null,
     unflagged: gives === 'unflagged',
+    ...excuses,
     quietSince: quietSinceOf(concerns, review.quietSince, now),
   });
 }

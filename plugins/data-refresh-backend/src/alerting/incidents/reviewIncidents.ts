@@ -62,6 +62,11 @@ function coverOf(
     upstream:
       covering.length > 0 &&
       above.every(each => !reviews[each.id]?.unflagged || isCovered(each.id)),
+    maintenance:
+      above.some(each => !each.cyclic && reviews[each.id]?.excusing) &&
+      above.every(
+        each => !reviews[each.id]?.unflagged || reviews[each.id].excusing,
+      ),
   };
 }
 

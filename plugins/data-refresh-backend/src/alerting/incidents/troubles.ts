@@ -8,6 +8,7 @@ import {
   type CheckRecord,
 } from '../../refresh/checks/CheckRecord';
 import { isBad, messageOf, stateOf } from '../../refresh/checks/checkState';
+import { isOutage } from '../../refresh/runs/failures';
 import type { RunRecord } from '../../refresh/runs/RunRecord';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import {
@@ -85,7 +86,13 @@ export interface Situation {
   failedRun?: RunRecord;
   upstream: UpstreamState;
   /** Which of its troubles the open incident of an upstream accounts for. */
-  covered: { stale: boolean; staleForGood: boolean; upstream: boolean };
+  covered: {
+    stale: boolean;
+    staleForGood: boolean;
+    upstream: boolean;
+    /** An upstream is in trouble under maintenance, and no unflagged one is in trouble otherwise. */
+    maintenance: boolean;
+  };
   /** Since when some trouble has been kept quiet. */
   quietSince: number | null;
   /** Its project, if it was discovered. */
@@ -131,17 +138,6 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
       check: expired ? undefined : check,
     },
   ];
-}
-
-/** A query that runs out of time says nothing about its source. */
-function isOutage({ failure, stages }: RunRecord): boolean {
-  const connected = stages.some(({ stage }) => stage === 'reading');
-  return (
-    /^(connection_auth|connection_unreachable|ssl_failed|runner_unavailable)$/.test(
-      failure!.class,
-    ) ||
-    (failure!.class === 'connection_timeout' && !connected)
-  );
 }
 
 /** Words with many digits are left out, as times and ids differ from run to run. */

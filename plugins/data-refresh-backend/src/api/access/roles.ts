@@ -5,6 +5,7 @@ import {
 import type { Origin } from '../../query/sources/Source';
 import type { SourceContext } from '../../refresh/SourceContext';
 import {
+  operatorsOf,
   trustedOwnerOf,
   type DashboardRecord,
 } from '../../verdict/dashboards/DashboardRecord';
@@ -35,9 +36,9 @@ export function grantOfRoles(
     [EVERYONE, ...ownershipRefs].some(ref => refs.includes(ref));
 
   const admin = isAmong(settings.admins);
-  const { owner, operators, readers, projectOwner } = dashboard;
+  const { operators, readers, projectOwner } = dashboard;
   const manage = admin || isAmong([projectOwner, trustedOwnerOf(dashboard)]);
-  const run = manage || isAmong([owner, ...operators]);
+  const run = admin || isAmong(operatorsOf(dashboard));
   const reader = manage || isAmong([...operators, ...readers]);
   return {
     manage,

@@ -74,7 +74,7 @@ export class CheckOperations {
         );
       }
       await reconcileOne(context, dashboardId, locked =>
-        requestChecks(locked, dashboardId),
+        requestChecks(locked, [dashboardId]),
       );
       await caller.record({
         kind: 'run',

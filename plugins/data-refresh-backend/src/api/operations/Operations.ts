@@ -14,6 +14,7 @@ import { DataOperations } from './DataOperations';
 import { DoctorOperations } from './DoctorOperations';
 import { IncidentOperations } from './IncidentOperations';
 import { KeyOperations } from './KeyOperations';
+import { MaintenanceOperations } from './MaintenanceOperations';
 import { OutsideOperations } from './OutsideOperations';
 import { OverviewOperations } from './OverviewOperations';
 import { PartOperations } from './PartOperations';
@@ -36,6 +37,7 @@ export interface Operations {
   doctor: DoctorOperations;
   incidents: IncidentOperations;
   keys: KeyOperations;
+  maintenance: MaintenanceOperations;
   outside: OutsideOperations;
   overview: OverviewOperations;
   parts: PartOperations;
@@ -79,6 +81,7 @@ export function createOperations(
     doctor: new DoctorOperations(context, sources, tools),
     incidents,
     keys: new KeyOperations(context, discovery),
+    maintenance: new MaintenanceOperations(context, board),
     outside: new OutsideOperations(context, board, presenter),
     overview: new OverviewOperations(context, board),
     parts: new PartOperations(context, presenter),

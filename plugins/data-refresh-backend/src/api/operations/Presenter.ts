@@ -67,6 +67,7 @@ export class Presenter {
       return toDashboard(each, {
         ...standings[index],
         now,
+        timezone: this.context.settings.timezone,
         lapse: lapses.get(each.status.plan) ?? null,
         runs: runsById,
         checks: tallyChecks(

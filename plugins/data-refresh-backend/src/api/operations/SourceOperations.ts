@@ -15,7 +15,11 @@ import {
 import { groupBy, map, mapValues, max } from 'lodash';
 import { keepFault, ToolFault } from '../../external/watch/ToolConnection';
 import type { Watchers } from '../../external/watch/Watchers';
-import type { QueriedSource, Source } from '../../query/sources/Source';
+import {
+  probesOf,
+  type QueriedSource,
+  type Source,
+} from '../../query/sources/Source';
 import type { JobTools } from '../../refresh/runner/Work';
 import { failureOf } from '../../refresh/runs/failures';
 import {
@@ -178,9 +182,7 @@ export class SourceOperations {
 
   private async probe(source: QueriedSource): Promise<ConnectionTest> {
     const { engine, scratch } = this.tools;
-    const datasets = source.type.probes?.(source.settings) ?? [
-      { name: 'test', sql: 'select 1 as ok' },
-    ];
+    const datasets = probesOf(source);
     const result = await scratch.use(directory =>
       ask(engine, directory, { source, datasets }),
     );

@@ -8,14 +8,19 @@ import type {
 } from 'backstage-plugin-data-refresh-common';
 import { pick } from 'lodash';
 import type { AlertContext } from '../../alerting/AlertContext';
-import { toIso } from '../../platform/time';
+import { formatTime, toIso } from '../../platform/time';
 import type { Assessed } from '../../verdict/board/BoardView';
 import { ownTierOf } from '../../verdict/board/tiers';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
-import { awaitsRetry, isMuted } from '../../verdict/status/deadlines';
+import {
+  awaitsRetry,
+  isInMaintenance,
+  isMuted,
+} from '../../verdict/status/deadlines';
 import { whyFailing } from '../../verdict/status/sentences';
 import { reasonFor } from './reason';
 import type { Standing } from './standings';
+import { withMaintenance } from 'backstage-plugin-data-refresh-common/internal';
 
 export function toSettings(
   { channels, settings }: AlertContext,
@@ -51,6 +56,7 @@ interface DashboardCircumstances extends Standing {
   lapse: Lapse | null;
   can: Abilities;
   now: number;
+  timezone: string;
 }
 
 export function toDashboard(
@@ -61,6 +67,7 @@ export function toDashboard(
     can,
     lapse,
     now,
+    timezone,
     tier,
     upstream,
     affects,
@@ -74,6 +81,7 @@ export function toDashboard(
     ? { ...ofRun, reason: whyFailing(status, ofRun) }
     : null;
   const served = runs.get(status.servedRunId);
+  const maintenance = isInMaintenance(status, now) ? status.maintenance : null;
 
   const facts = {
     ...pick(
@@ -114,6 +122,11 @@ export function toDashboard(
     catalogWarnings,
     openIncidents: status.openIncidents,
     mute: isMuted(status, now) ? status.mute : null,
+    maintenance: maintenance && {
+      from: toIso(maintenance.from),
+      until: toIso(maintenance.until),
+      reason: maintenance.reason,
+    },
     lapse,
     lastRun: runs.get(status.lastRunId) ?? null,
     activeRun: runs.get(status.activeRunId) ?? null,
@@ -129,5 +142,15 @@ export function toDashboard(
       : null,
     can,
   };
-  return { ...facts, reason: reasonFor(facts, status, doubt) };
+  const reason = reasonFor(facts, status, doubt);
+  return {
+    ...facts,
+    reason: maintenance
+      ? withMaintenance(
+          reason,
+          formatTime(maintenance.until, { timezone }),
+          maintenance.reason,
+        )
+      : reason,
+  };
 }

@@ -105,7 +105,9 @@ export class ToolConnection {
   }
 
   private pauseFor(error: ToolError): ToolFault {
-    this.pause.start(Math.min(error.options.retryAfterMs ?? MINUTE, 6 * HOUR));
+    // Asking a tool that is down can lock no account and spend no quota.
+    const usual = error.kind === 'unreachable' ? MINUTE / 4 : MINUTE;
+    this.pause.start(Math.min(error.options.retryAfterMs ?? usual, 6 * HOUR));
     this.pausedBy = new ToolFault(error, true);
     return this.pausedBy;
   }

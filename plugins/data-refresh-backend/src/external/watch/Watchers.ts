@@ -13,6 +13,7 @@ import { sendCommands } from './command';
 import { pollTarget } from './pollTarget';
 import { ToolConnection, ToolFault } from './ToolConnection';
 import { ToolLease } from './ToolLease';
+import { ToolOutage } from './ToolOutage';
 import { waitFor } from './waitFor';
 
 /** How many targets are polled at once, so that a hanging target holds up no other. */
@@ -25,6 +26,7 @@ type SessionUse<T> = (session: ToolSession<unknown>) => Promise<T>;
 class Watcher {
   private readonly lease: ToolLease;
   private readonly connection: ToolConnection;
+  private readonly outage: ToolOutage;
   private readonly busy = new Map<string, Promise<void>>();
   private listings = 0;
   private looking?: Promise<void>;
@@ -36,6 +38,7 @@ class Watcher {
     private readonly signal: AbortSignal,
   ) {
     this.connection = new ToolConnection(context, source, signal);
+    this.outage = new ToolOutage(context, source.name);
     this.lease = new ToolLease(context, source.name, () =>
       this.connection.forgetSession(),
     );
@@ -116,7 +119,13 @@ class Watcher {
     const statuses = map(listed, 'status').filter(each => each.pollAt !== null);
     if (statuses.some(status => status.pollAt! <= this.context.clock())) {
       await sendCommands(this.context, this.connection, target, statuses);
-      await pollTarget(this.context, this.connection, target, statuses);
+      await pollTarget(
+        this.context,
+        this.connection,
+        this.outage,
+        target,
+        statuses,
+      );
     }
   }
 

@@ -9,6 +9,7 @@ import { applyReports, changeOutside } from '../reports/applyReports';
 import { askAboutRuns } from './askAboutRuns';
 import { pauseAfterAnswer, pauseAfterSilence } from './pollPace';
 import { keepFault, ToolFault, type ToolConnection } from './ToolConnection';
+import type { ToolOutage } from './ToolOutage';
 import { isScheduleDue, scheduleFacts } from './toolSchedule';
 
 interface Answer {
@@ -39,6 +40,7 @@ async function store(
   context: SourceContext,
   asked: Status,
   answer: Answer | ToolFault,
+  longestPause: number,
 ): Promise<void> {
   const id = asked.dashboardId;
   await changeOutside(context, id, async (locked, dashboard) => {
@@ -55,9 +57,10 @@ async function store(
         reason: answer.message.replace(/\.?$/, '.'),
         shared: answer.shared,
       };
+      const pause = Math.min(pauseAfterSilence(since, now), longestPause);
       locked.record(id, {
         type: 'watched',
-        facts: { silence, askAt: now + pauseAfterSilence(since, now) },
+        facts: { silence, askAt: now + pause },
       });
       return;
     }
@@ -94,13 +97,19 @@ async function store(
 export async function pollTarget(
   context: SourceContext,
   connection: ToolConnection,
+  outage: ToolOutage,
   target: unknown,
   statuses: Status[],
 ): Promise<void> {
   const answer = await ask(context, connection, target, statuses).catch(
     keepFault,
   );
+  const isFault = answer instanceof ToolFault;
+  const longestPause = isFault ? outage.pauseAfter(answer, target) : Infinity;
   for (const status of statuses) {
-    await store(context, status, answer);
+    await store(context, status, answer, longestPause);
+  }
+  if (!isFault) {
+    await outage.answered(statuses);
   }
 }

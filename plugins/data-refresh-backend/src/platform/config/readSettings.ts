@@ -10,6 +10,7 @@ import {
 } from 'backstage-plugin-data-refresh-common/internal';
 import bytes from 'bytes';
 import { z } from 'zod';
+import { maintenanceSchema, type RecurringWindow } from './maintenanceSchema';
 import { parseConfig } from './parse';
 
 const COUNT_HINT = 'Expected a whole number, 1 or more.';
@@ -83,6 +84,7 @@ const settingsSchema = mapping({
   nameAffected: z.enum(['all', 'own']).optional(),
   ownerRoutes: z.record(z.string(), routesSchema('default')).default({}),
   plans: z.record(z.string(), planSchema).default({}),
+  maintenance: z.unknown().optional(),
   projects: z.record(z.string(), z.unknown()).default({}),
   sources: z.record(z.string(), z.unknown()).default({}),
 });
@@ -91,6 +93,7 @@ const settingsSchema = mapping({
 export type Settings = z.output<typeof settingsSchema> & {
   /** The address of the plugin's page, for messages to link to. */
   pageUrl: string;
+  maintenance: Record<string, RecurringWindow>;
 };
 
 export function readSettings(config: Config): Settings {
@@ -105,6 +108,11 @@ export function readSettings(config: Config): Settings {
       ? 'own'
       : 'all',
     ...settings,
+    maintenance: parseConfig(
+      maintenanceSchema(settings.timezone),
+      settings.maintenance ?? {},
+      ['dataRefresh', 'maintenance'],
+    ),
     pageUrl: baseUrl.replace(/\/$/, '') + settings.pagePath,
   };
 }

@@ -13,8 +13,12 @@ export async function ask(
     Parameters<Engine['refresh']>[0],
     'source' | 'datasets' | 'sampleRows'
   >,
+  {
+    timeoutMs = TIMEOUT,
+    stopped,
+  }: { timeoutMs?: number; stopped?: AbortSignal } = {},
 ): Promise<RefreshResult> {
-  const signal = AbortSignal.timeout(TIMEOUT);
+  const timedOut = AbortSignal.timeout(timeoutMs);
   let connected = false;
   const directory = await mkdtemp(join(parent, 'ask-'));
   return engine
@@ -22,14 +26,14 @@ export async function ask(
       ...request,
       directory,
       interactive: true,
-      timeoutMs: TIMEOUT,
-      signal,
+      timeoutMs,
+      signal: stopped ? AbortSignal.any([timedOut, stopped]) : timedOut,
       onProgress(progress) {
         connected ||= progress.type === 'stream';
       },
     })
     .catch(error =>
-      signal.aborted
+      timedOut.aborted
         ? {
             ok: false,
             failure: {

@@ -1,4 +1,5 @@
 import type {
+  DatasetQuery,
   QuerySourceType,
   WatchedToolType,
 } from 'backstage-plugin-data-refresh-node';
@@ -59,6 +60,11 @@ export interface Origin {
 
 export function originOf(sources: Sources, source: string): Origin {
   return { source, restricted: sources.get(source)?.readers !== undefined };
+}
+
+/** The queries that show that a source works. */
+export function probesOf({ type, settings }: QueriedSource): DatasetQuery[] {
+  return type.probes?.(settings) ?? [{ name: 'test', sql: 'select 1 as ok' }];
 }
 
 // A shorter value is a switch such as "1" or "true", and would match ordinary words.

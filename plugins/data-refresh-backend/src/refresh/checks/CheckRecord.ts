@@ -1,5 +1,6 @@
 import {
   readsData,
+  sourcesOfCheck,
   type Check,
   type CheckResult,
   type CheckState,
@@ -156,6 +157,36 @@ export function getCheckFacts(db: Knex, ids: number[]): Promise<CheckFacts[]> {
       .orWhere({ state: 'failed' }),
   );
   return checksTable.read(query, ...FACTS);
+}
+
+export function findUnjudgedChecks(db: Knex): Promise<CheckRecord[]> {
+  // Word for word as the index has it.
+  return checksTable.read(checksTable.where(db).whereRaw("state = 'error'"));
+}
+
+/** The sources that the checks of some dashboards name. Without `ids`, of all. */
+export async function findSourcesOfChecks(
+  db: Knex,
+  ids?: number[],
+): Promise<Map<number, string[]>> {
+  const checks = await checksTable.read(
+    checksTable
+      .where(db, ids && { dashboardId: ids })
+      .where('position', '<', MONITOR_POSITION)
+      .where('definition', 'like', '%"source":%'),
+    'dashboardId',
+    'definition',
+    'ownSource',
+  );
+  const sources = new Map<number, string[]>();
+  for (const { dashboardId, definition, ownSource } of checks) {
+    const read = sourcesOfCheck(definition as Check, ownSource);
+    sources.set(dashboardId, [
+      ...(sources.get(dashboardId) ?? []),
+      ...read.map(({ name }) => name),
+    ]);
+  }
+  return sources;
 }
 
 /** The source whose `maxParallel` a check counts against when it runs by itself. */

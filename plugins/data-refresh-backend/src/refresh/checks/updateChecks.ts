@@ -102,14 +102,15 @@ export function declareChecks(
   });
 }
 
-/** Run checks now. */
+/** Has the checks of some dashboards run now: all of them, or those that `isWanted` picks. */
 export function requestChecks(
   locked: LockedStatuses,
-  dashboardId: number,
+  dashboardIds: number[],
+  isWanted: (check: CheckRecord) => boolean = () => true,
 ): Promise<void> {
-  return updateChecks(locked, [dashboardId], checks =>
+  return updateChecks(locked, dashboardIds, checks =>
     checks.map(check =>
-      runsOnRequest(check.definition.rule.kind)
+      runsOnRequest(check.definition.rule.kind) && isWanted(check)
         ? { ...check, dueAt: locked.now }
         : check,
     ),

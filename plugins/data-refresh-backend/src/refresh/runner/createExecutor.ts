@@ -5,6 +5,7 @@ import { Scratch } from '../../platform/Scratch';
 import { ChildProcessEngine } from '../../query/engine/ChildProcessEngine';
 import type { Engine } from '../../query/engine/Engine';
 import { secretsOf } from '../../query/sources/Source';
+import { SourceProber } from '../outages/SourceProber';
 import { withKeptReadings } from '../readings/keptReadings';
 import { identityOf } from '../runs/runners';
 import { SnapshotStore } from '../snapshots/SnapshotStore';
@@ -16,6 +17,7 @@ import type { JobTools } from './Work';
 export interface Executor {
   tools: JobTools;
   runner: Runner;
+  prober: SourceProber;
   close(): Promise<void>;
 }
 
@@ -61,11 +63,13 @@ export async function createExecutor(
     tools,
     identityOf(options.gateway ?? null),
   );
+  const prober = new SourceProber(context, tools);
   return {
     tools,
     runner,
+    prober,
     async close() {
-      await runner.stop();
+      await Promise.all([runner.stop(), prober.stop()]);
       await engine.close();
       await scratch.close();
     },

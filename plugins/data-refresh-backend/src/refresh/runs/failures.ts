@@ -2,6 +2,7 @@ import type {
   Failure,
   FailureClass,
 } from 'backstage-plugin-data-refresh-common';
+import type { RunRecord } from './RunRecord';
 
 /** Only names that the definition declares: anyone who sees the entity sees these. */
 export interface FailureFacts {
@@ -64,4 +65,18 @@ export function failureOf(kind: FailureClass, facts: FailureFacts): Failure {
     keys: facts.missingKeys?.join(', ') ?? '',
   });
   return { class: kind, reason, detail: facts.detail };
+}
+
+/** Whether a run failed for want of its source. A query that runs out of time says nothing about that. */
+export function isOutage({
+  failure,
+  stages,
+}: Pick<RunRecord, 'failure' | 'stages'>): boolean {
+  const connected = stages.some(({ stage }) => stage === 'reading');
+  return (
+    /^(connection_auth|connection_unreachable|ssl_failed|runner_unavailable)$/.test(
+      failure!.class,
+    ) ||
+    (failure!.class === 'connection_timeout' && !connected)
+  );
 }

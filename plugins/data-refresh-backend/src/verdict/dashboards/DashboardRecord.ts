@@ -131,6 +131,17 @@ export function trustedOwnerOf({
   return projectOwner === null || claimed ? owner : projectOwner;
 }
 
+/** The users and groups whose role lets them run and mute a dashboard, besides the admins. */
+export function operatorsOf({
+  owner,
+  projectOwner,
+  operators,
+}: Pick<DashboardRecord, 'owner' | 'projectOwner' | 'operators'>): (
+  string | null
+)[] {
+  return [owner, projectOwner, ...operators];
+}
+
 export async function getDashboards(
   db: Knex,
   ids: number[],

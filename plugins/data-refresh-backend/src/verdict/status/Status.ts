@@ -146,6 +146,8 @@ export const statusTable = new Table('status', {
 
   /** The maintenance that covers the dashboard now, or else next. */
   maintenance: column.json<Maintenance>().orNull,
+  /** When maintenance last ended, until what failed has run again. */
+  maintenanceEndedAt: time,
 
   mute: column.json<Mute>().orNull,
   openIncidents: number,
@@ -163,6 +165,7 @@ export const statusTable = new Table('status', {
   nextRunAt: time,
   nextCheckAt: time,
   pollAt: time,
+  maintenanceEndsAt: time,
 });
 
 export type Status = RecordOf<typeof statusTable>;

@@ -56,6 +56,8 @@ export type StatusEvent =
   | { type: 'runsDropped' }
   /** A scheduled run was withdrawn, and is to be made up. */
   | { type: 'owed' }
+  /** What made it fail is over. With `afresh`, back-off starts again from its first step. */
+  | { type: 'retryNow'; afresh: boolean }
   /** The sweep has dealt with every slot up to this one. */
   | { type: 'swept'; slotAt: number }
   | { type: 'queued'; runId: number }
@@ -70,6 +72,6 @@ export type StatusEvent =
   | Sets<'unlinked', 'unlinkedTroubleAt'>
   /** Another tool has said when trouble really ended, which was before its report came. */
   | Sets<'backdated', 'recoveredAt' | 'unlinkedTroubleAt'>
-  | Sets<'maintenance', 'maintenance'>
+  | Sets<'maintenance', 'maintenance' | 'maintenanceEndedAt'>
   | Sets<'muted', 'mute'>
   | Sets<'reviewed', 'openIncidents' | 'reviewAt' | 'reviewOnChange'>;

@@ -3,15 +3,15 @@ import { hasCome, HOUR } from '../../platform/time';
 import { isCause } from '../upstream/traceTrouble';
 import {
   isBehindUpstream,
-  isLapsed,
-  isLive,
+  mayRun,
   nextVerdictDeadline,
   slotAfter,
   withDeadlines,
 } from './deadlines';
 import { declare, withSchedule } from './declare';
-import { finish, recount } from './endRuns';
+import { finish, recount, retryNow } from './endRuns';
 import { withoutFutureTimes } from './futureTimes';
+import { isAboutToLearn } from './maintenance';
 import type { Status, Watch } from './Status';
 import type { StatusEvent } from './StatusEvent';
 import { troubleOf } from './verdict';
@@ -19,7 +19,14 @@ import { troubleOf } from './verdict';
 /** How long the first run after a pause or a repair gets before Stale is announced. */
 const CATCH_UP = HOUR;
 
-const ALWAYS_REVIEWED = ['declared', 'removed', 'planned', 'muted', 'outdated'];
+const ALWAYS_REVIEWED = [
+  'declared',
+  'removed',
+  'planned',
+  'maintenance',
+  'muted',
+  'outdated',
+];
 
 function follow(status: Status, now: number): Status {
   if (!isBehindUpstream(status)) {
@@ -68,6 +75,8 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
       };
     case 'owed':
       return { ...status, runOwed: true };
+    case 'retryNow':
+      return retryNow(status, event.afresh, now);
     case 'swept':
       return {
         ...status,
@@ -92,6 +101,12 @@ function apply(status: Status, event: StatusEvent, now: number): Status {
       return follow({ ...status, ...event.facts }, now);
     case 'outdated':
       return withoutFutureTimes(status, now);
+    case 'reviewed':
+      return {
+        ...status,
+        ...event.facts,
+        ...(!isAboutToLearn(status, now) && { maintenanceEndedAt: null }),
+      };
     default:
       return { ...status, ...event.facts };
   }
@@ -124,11 +139,10 @@ export function advance(
   const status = withDeadlines(apply(before, event, now));
   // What holds no data of its own cannot keep bad data.
   status.readWhileBroken &&= status.deadline !== 'upstream';
-  const canRun = (of: Status): boolean => isLive(of) && !isLapsed(of, now);
   const restarts =
-    canRun(status) &&
+    mayRun(status, now) &&
     before.version !== null &&
-    (!canRun(before) || !isEqual(before.schedule, status.schedule));
+    (!mayRun(before, now) || !isEqual(before.schedule, status.schedule));
   const recovers =
     before.version !== null &&
     isCause(before, false, now) &&

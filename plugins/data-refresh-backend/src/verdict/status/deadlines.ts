@@ -99,6 +99,21 @@ export function isLapsed({ lapsesAt }: Status, now: number): boolean {
   return hasCome(lapsesAt, now);
 }
 
+/** Whether a run that is due would start. */
+export function mayRun(status: Status, now: number): boolean {
+  return isLive(status) && !isLapsed(status, now);
+}
+
+/** Whether an extra run is due, provided that all is well upstream. */
+export function isOwed(status: Status, now: number): boolean {
+  return (
+    status.runOwed &&
+    status.kind === 'queried' &&
+    status.activeRunId === null &&
+    mayRun(status, now)
+  );
+}
+
 export function isMuted({ mute }: Status, now: number): boolean {
   return mute !== null && Date.parse(mute.until) > now;
 }
@@ -194,7 +209,7 @@ function staleAt(status: Status): number {
 }
 
 /** Checks and polls go on while paused: the data is still being read. */
-function isObserved(status: Status): boolean {
+export function isObserved(status: Status): boolean {
   return isDeclared(status) && status.state !== 'archived';
 }
 
@@ -257,5 +272,6 @@ export function withDeadlines(status: Status): Status {
 
     nextCheckAt: nextCheckAt(status),
     pollAt: activeWatch(status)?.askAt ?? null,
+    maintenanceEndsAt: status.maintenance?.until ?? null,
   };
 }

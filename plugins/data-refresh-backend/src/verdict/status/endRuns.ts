@@ -1,7 +1,9 @@
 import { DAY, earliest, hasCome, HOUR } from '../../platform/time';
 import {
   awaitsRetry,
+  isInMaintenance,
   isLapsed,
+  isRetrying,
   retryDeadline,
   slotAfter,
   withDeadlines,
@@ -12,6 +14,9 @@ import type { EndedRun, ReportedHistory } from './StatusEvent';
 
 /** An imported failure that is older than this is not news. */
 const LONG_OVER = HOUR;
+
+/** During maintenance, retries are no closer together than at this step of the back-off. */
+const MAINTENANCE_BACKOFF = 3;
 
 const NO_FAILURES = {
   failures: 0,
@@ -116,15 +121,38 @@ function conclude(
   };
 }
 
+/** A status whose retry is due at once. A manual dashboard gets one too. */
+export function retryNow(status: Status, afresh: boolean, now: number): Status {
+  const backoff = afresh || status.schedule === 'manual' ? 0 : status.backoff;
+  return isRetrying(status) ? { ...status, backoff, retryAt: now } : status;
+}
+
+/** The retry that follows one of the portal's own failed runs. */
+function retryAfter(
+  run: EndedRun,
+  status: Status,
+  now: number,
+): Partial<Status> {
+  // The failure says nothing of a new version, or of the time since maintenance ended.
+  if (
+    run.version !== status.version ||
+    run.startedAt < (status.maintenanceEndedAt ?? 0)
+  ) {
+    return { backoff: 0, retryAt: now };
+  }
+  // Maintenance uses up no step, apart from the single retry of a manual dashboard.
+  if (isInMaintenance(status, now) && status.schedule !== 'manual') {
+    const step = Math.max(status.backoff, MAINTENANCE_BACKOFF);
+    return { retryAt: retryDeadline(status, step, now) };
+  }
+  const backoff = status.backoff + 1;
+  return { backoff, retryAt: retryDeadline(status, backoff, now) };
+}
+
 /** The retry or the missed slot that one of the portal's own runs leaves behind. */
 function leftBy(run: EndedRun, status: Status, now: number): Partial<Status> {
   if (run.status === 'failed') {
-    // The failure of a version already replaced says nothing of the new version.
-    const backoff = run.version === status.version ? status.backoff + 1 : 0;
-    return {
-      backoff,
-      retryAt: backoff ? retryDeadline(status, backoff, now) : now,
-    };
+    return retryAfter(run, status, now);
   }
   if (hasCome(status.retryAt, now)) {
     // A retry that was cancelled or skipped must not come straight back.

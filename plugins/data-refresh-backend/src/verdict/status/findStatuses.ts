@@ -2,7 +2,12 @@ import type { Knex } from 'knex';
 import { snakeCase } from 'lodash';
 import { isBeyond, type Horizon } from '../../platform/database/stamps';
 import { CLOCK_TOLERANCE } from './futureTimes';
-import { statusTable, type Status, type UnknownReads } from './Status';
+import {
+  statusTable,
+  type Maintenance,
+  type Status,
+  type UnknownReads,
+} from './Status';
 
 export async function getStatuses(
   db: Knex,
@@ -25,7 +30,13 @@ export function findUnseenStatuses(
 /** The dashboards whose deadline has come, the longest overdue first. */
 export function findDue(
   db: Knex,
-  deadline: 'nextRunAt' | 'nextCheckAt' | 'reviewAt' | 'pollAt' | 'removedAt',
+  deadline:
+    | 'nextRunAt'
+    | 'nextCheckAt'
+    | 'reviewAt'
+    | 'pollAt'
+    | 'removedAt'
+    | 'maintenanceEndsAt',
   now: number,
 ): Promise<number[]> {
   const name = snakeCase(deadline);
@@ -82,4 +93,22 @@ export async function findUnknownReads(
     'unknownReads',
   );
   return new Map(rows.map(row => [row.dashboardId, row.unknownReads!]));
+}
+
+export function findFailing(db: Knex): Promise<Status[]> {
+  // Word for word as the index has it.
+  return statusTable.read(
+    statusTable.where(db, { kind: 'queried' }).whereRaw('failures > 0'),
+  );
+}
+
+export async function findMaintenanceAssignments(
+  db: Knex,
+): Promise<Map<number, Maintenance>> {
+  const rows = await statusTable.read(
+    statusTable.where(db).whereNotNull('maintenance_ends_at'),
+    'dashboardId',
+    'maintenance',
+  );
+  return new Map(rows.map(row => [row.dashboardId, row.maintenance!]));
 }

@@ -40,6 +40,7 @@ export function withoutFutureTimes(before: Status, now: number): Status {
         'unlinkedTroubleAt',
         'upstreamAt',
         'dueSince',
+        'maintenanceEndedAt',
         'quietUntil',
         'catchingUpUntil',
       ),

@@ -6,6 +6,7 @@ import { dashboardRoutes } from './dashboardRoutes';
 import { dataRoutes } from './dataRoutes';
 import { incidentRoutes } from './incidentRoutes';
 import { keyRoutes } from './keyRoutes';
+import { maintenanceRoutes } from './maintenanceRoutes';
 import { outsideRoutes } from './outsideRoutes';
 import { planRoutes } from './planRoutes';
 import { projectRoutes } from './projectRoutes';
@@ -21,6 +22,7 @@ export function createRoutes(operations: Operations): Route[] {
     checkRoutes,
     alertRoutes,
     incidentRoutes,
+    maintenanceRoutes,
     planRoutes,
     projectRoutes,
     sourceRoutes,
