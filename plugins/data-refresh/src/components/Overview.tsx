@@ -13,6 +13,7 @@ import { UnresolvedLinks } from './common/status/UnresolvedLinks';
 import { DashboardPage } from './dashboard/DashboardPage';
 import { DashboardsTab } from './dashboards/DashboardsTab';
 import { HistoryTab } from './history/HistoryTab';
+import { IncidentsTab } from './incident/IncidentsTab';
 import { LiveSummary } from './LiveSummary';
 import styles from './Overview.module.css';
 import { Projects } from './sources/Projects';
@@ -39,6 +40,7 @@ function BandAndTabs(props: {
   const panels: Record<View['tab'], JSX.Element> = {
     dashboards: <DashboardsTab entity={entity} />,
     history: <HistoryTab entity={entity} />,
+    incidents: <IncidentsTab entity={entity} />,
     timeline: <TimelineTab entity={entity} />,
     activity: <ActivityTab entity={entity} />,
     sources: <SourcesTab entity={entity} admin={summary.admin} />,
@@ -54,7 +56,7 @@ function BandAndTabs(props: {
         selectedKey={view.tab}
         onSelectionChange={tab => {
           if (tab !== view.tab) {
-            setView({ tab: tab as View['tab'], cursor: [] });
+            setView({ tab: tab as View['tab'], cursor: [], incident: '' });
           }
         }}
       >

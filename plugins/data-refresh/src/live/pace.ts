@@ -71,7 +71,10 @@ export function paceOfChecks(
 }
 
 /** Looks again soon while a message is about to be tried. */
-export function paceOfIncidents(incidents: Incident[], now: number): number {
+export function paceOfIncidents(
+  incidents: Pick<Incident, 'deliveries'>[],
+  now: number,
+): number {
   const isSending = incidents
     .flatMap(({ deliveries }) => deliveries)
     .some(

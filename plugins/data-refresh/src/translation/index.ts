@@ -12,6 +12,7 @@ import { dataMessages } from './data';
 import { incidentMessages } from './incident';
 import { lineageMessages } from './lineage';
 import { overviewMessages } from './overview';
+import { queueMessages } from './queue';
 import { runPanelMessages } from './runPanel';
 import { runsMessages } from './runs';
 import { settingsMessages } from './settings';
@@ -38,6 +39,7 @@ export const dataRefreshTranslationRef = createTranslationRef({
     ...incidentMessages,
     ...lineageMessages,
     ...overviewMessages,
+    ...queueMessages,
     ...runPanelMessages,
     ...runsMessages,
     ...settingsMessages,

@@ -5,6 +5,7 @@ import {
   DASHBOARD_STATES,
   ITEM_TYPES,
   parseRowFilter,
+  TIERS,
   VERDICTS,
   type Activity,
   type ActivityKind,
@@ -12,6 +13,7 @@ import {
   type DashboardState,
   type ItemType,
   type RowSelection,
+  type Tier,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common/internal';
 import { SECTIONS, type Section } from './sections';
@@ -19,6 +21,7 @@ import { SECTIONS, type Section } from './sections';
 export const TABS = [
   'dashboards',
   'history',
+  'incidents',
   'timeline',
   'activity',
   'sources',
@@ -29,6 +32,8 @@ export const PERIODS = ['all', 'hour', 'day', 'week', 'month'] as const;
 export type Period = (typeof PERIODS)[number];
 export const RUN_FILTERS = ['all', 'succeeded', 'failed', 'running'] as const;
 export type RunFilter = (typeof RUN_FILTERS)[number];
+
+export const ANSWERS = ['any', 'no', 'yes'] as const;
 
 export interface Filters {
   search: string;
@@ -46,6 +51,14 @@ export interface Filters {
   inProgress: boolean;
 }
 
+/** The filters of Incidents, two of which it shares with the table. */
+export interface QueueFilters extends Pick<Filters, 'search' | 'owner'> {
+  tier: Tier[];
+  /** A user's ref, `me` or `nobody`. */
+  assignee: string;
+  acknowledged: (typeof ANSWERS)[number];
+}
+
 /** Which rows of a dataset are on screen, spelt as the data route takes them. */
 export interface RowView {
   rowSort: string;
@@ -56,7 +69,7 @@ export interface RowView {
 }
 
 /** Everything about the screen that lives in the URL. */
-export interface View extends Filters, RowView {
+export interface View extends Filters, QueueFilters, RowView {
   tab: (typeof TABS)[number];
   sort: DashboardSort;
   /** The cursor of the page on screen, after those that are needed to go back. */
@@ -66,6 +79,10 @@ export interface View extends Filters, RowView {
   of: string;
   /** The run that is opened in History. */
   expanded: string;
+  /** Incidents lists the closed ones. */
+  closed: boolean;
+  /** The incident that is opened there. */
+  incident: string;
   /** How far back Timeline reaches. */
   zoom: Zoom;
   /** The filters of Activity. */
@@ -99,6 +116,14 @@ export const NO_FILTERS: Filters = {
   mine: false,
   needsAttention: false,
   inProgress: false,
+};
+
+export const NO_QUEUE_FILTERS: QueueFilters = {
+  search: '',
+  owner: [],
+  tier: [],
+  assignee: '',
+  acknowledged: 'any',
 };
 
 export const ALL_ROWS: RowView = {
@@ -141,6 +166,11 @@ export function parseView(params: URLSearchParams): View {
     status: oneOf('status', RUN_FILTERS) ?? 'all',
     of: text('of'),
     expanded: text('expanded'),
+    tier: TIERS.filter(tier => list('tier').includes(String(tier))),
+    assignee: text('assignee'),
+    acknowledged: oneOf('acknowledged', ANSWERS) ?? 'any',
+    closed: flag('closed'),
+    incident: text('incident'),
     zoom: oneOf('zoom', ZOOMS) ?? 'day',
     kind: someOf('kind', ACTIVITY_KINDS),
     outcome: someOf('outcome', ACTIVITY_STATUSES),
@@ -187,9 +217,12 @@ export function changeView(
   return params;
 }
 
-export function hasFilters(view: View): boolean {
-  const names = Object.keys(NO_FILTERS) as (keyof Filters)[];
-  return names.some(name => String(view[name]) !== String(NO_FILTERS[name]));
+export function hasFilters(
+  view: View,
+  none: Partial<View> = NO_FILTERS,
+): boolean {
+  const names = Object.keys(none) as (keyof View)[];
+  return names.some(name => String(view[name]) !== String(none[name]));
 }
 
 /** The parameters that ask the data route for the rows on screen. */

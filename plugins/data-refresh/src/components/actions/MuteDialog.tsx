@@ -1,5 +1,8 @@
 import { DatePicker, Text } from '@backstage/ui';
-import type { Dashboard } from 'backstage-plugin-data-refresh-common';
+import type {
+  DataRefreshApi,
+  MuteBody,
+} from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
 import { DAY, HOUR, lengthParts } from '../../format/time';
 import { useNow } from '../../live/clock';
@@ -15,10 +18,10 @@ const LONGEST = 90 * DAY;
 
 /** Asks until when, and why. */
 export function MuteDialog(props: {
-  dashboard: Dashboard;
+  question: string;
+  onMute: (api: DataRefreshApi, mute: MuteBody) => Promise<unknown>;
   onClose: () => void;
 }): JSX.Element {
-  const { entityRef, title } = props.dashboard;
   const t = useTranslate();
   const now = useNow();
   const [length, setLength] = useState(String(HOUR));
@@ -33,7 +36,7 @@ export function MuteDialog(props: {
 
   return (
     <ConfirmDialog
-      question={t('mute.question', { title })}
+      question={props.question}
       confirmLabel={t('mute.button')}
       failureTitle={t('mute.failed')}
       validate={() => {
@@ -41,7 +44,7 @@ export function MuteDialog(props: {
         return hasTime && hasReason;
       }}
       onConfirm={api =>
-        api.mute(entityRef, { until: new Date(until).toISOString(), reason })
+        props.onMute(api, { until: new Date(until).toISOString(), reason })
       }
       onClose={props.onClose}
     >

@@ -11,7 +11,7 @@ export function useMute(dashboard: Dashboard): {
   button: ReactNode;
   dialog: ReactNode;
 } {
-  const { entityRef, mute, can } = dashboard;
+  const { entityRef, title, mute, can } = dashboard;
   const t = useTranslate();
   const { isPending, perform } = useAction(t('mute.unmuteFailed'));
   const [isAsking, setAsking] = useState(false);
@@ -29,7 +29,11 @@ export function useMute(dashboard: Dashboard): {
       </Button>
     ),
     dialog: isAsking && (
-      <MuteDialog dashboard={dashboard} onClose={() => setAsking(false)} />
+      <MuteDialog
+        question={t('mute.question', { title })}
+        onMute={(api, body) => api.mute(entityRef, body)}
+        onClose={() => setAsking(false)}
+      />
     ),
   };
 }

@@ -1,8 +1,3 @@
-import { useApiHolder } from '@backstage/core-plugin-api';
-import {
-  entityPresentationApiRef,
-  entityPresentationSnapshot,
-} from '@backstage/plugin-catalog-react';
 import { Button, Select, ToggleButton } from '@backstage/ui';
 import { RiCloseLine, RiSortDesc, RiUserLine } from '@remixicon/react';
 import {
@@ -12,7 +7,7 @@ import {
   type DashboardSort,
 } from 'backstage-plugin-data-refresh-common/internal';
 import { useScopeNoun } from '../../live/scopeNoun';
-import { usePolled } from '../../live/usePolled';
+import { useFacets } from '../../live/useFacets';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { NO_FILTERS, hasFilters } from '../../view/view';
@@ -29,22 +24,12 @@ const OFFERED_VERDICTS = VERDICTS.filter(
   verdict => !DASHBOARD_STATES.some(state => state === verdict),
 );
 
-const AS_OWNER = { defaultKind: 'group' };
-
 export function DashboardFilters(props: { entity?: string }): JSX.Element {
   const { entity } = props;
   const t = useTranslate();
   const { view, narrow } = useView();
   const isMixed = useScopeNoun() === 'item';
-  const names = useApiHolder().get(entityPresentationApiRef);
-  const facets = usePolled(['facets', entity], async api => {
-    const found = await api.getFacets({ entity });
-    // Fetches the owners' titles, which the options then read from its cache.
-    await Promise.allSettled(
-      found.owners.map(ref => names?.forEntity(ref, AS_OWNER).promise),
-    );
-    return found;
-  }).answer?.value;
+  const { facets, titleOfOwner } = useFacets(entity);
 
   return (
     <Toolbar>
@@ -76,9 +61,7 @@ export function DashboardFilters(props: { entity?: string }): JSX.Element {
         label={t('filters.owner')}
         values={facets?.owners}
         chosen={view.owner}
-        labelOf={ref =>
-          entityPresentationSnapshot(ref, AS_OWNER, names).primaryTitle
-        }
+        labelOf={titleOfOwner}
         onChange={owner => narrow({ owner })}
       />
       <MultiSelect
