@@ -95,6 +95,8 @@ export interface Config {
         owners?: string | string[];
       };
     };
+    /** For a group, the routes that get its reliability report each month. `owner` is the group itself. */
+    monthlyReports?: { [group: string]: string | string[] };
     plans?: {
       [name: string]: {
         /** It covers the dashboards of these owners, and those on these sources. */
@@ -137,6 +139,8 @@ export interface Config {
         tiers?: { [pattern: string]: number };
         /** A link to what to do about trouble, for what names no runbook of its own. */
         runbook?: string;
+        /** As in `spec.refresh.objective`, for what names none of its own. */
+        objective?: string | number;
         /** `dbt`: the profile's target for production. Default: that of the first results. */
         target?: string;
         /** `dbt`: globs over production's `schema` or `database.schema`. Default: those of the last manifest. */

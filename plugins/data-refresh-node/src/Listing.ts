@@ -54,6 +54,8 @@ export interface DiscoveredItem<TTarget = unknown> {
   /** As in `spec.refresh`. They come before the project's. */
   tier?: unknown;
   runbook?: unknown;
+  /** As in `spec.refresh`. It comes before the project's. */
+  objective?: unknown;
   /** The tool is not running it. */
   switchedOff?: boolean;
   /** It is left out unless something that is kept reads it. */

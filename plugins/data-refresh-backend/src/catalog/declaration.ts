@@ -176,6 +176,7 @@ export function createDeclarationReader(
         monitors: keys.monitors ?? null,
         tier: keys.tier ?? null,
         runbook: keys.runbook ?? null,
+        objective: keys.objective ?? null,
         hash: hashOf([record, keys, sourcesOpenTo(location), ...tableChecks]),
       },
       state: keys.state ?? 'active',

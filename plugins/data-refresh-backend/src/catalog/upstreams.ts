@@ -320,7 +320,8 @@ export async function saveLinks(
       }
       for (const id of batch) {
         const { unknownReads } = changed.get(id)!;
-        record(id, { type: 'linked', facts: { unknownReads } });
+        const linksBefore = stored[id] ?? [];
+        record(id, { type: 'linked', facts: { unknownReads }, linksBefore });
       }
       await setDependencies(
         tx,

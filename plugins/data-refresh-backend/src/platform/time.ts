@@ -3,6 +3,12 @@ import { DateTime } from 'luxon';
 /** Gives the time, in epoch milliseconds like every time in the backend. */
 export type Clock = () => number;
 
+/** A stretch of time that includes `from` and not `to`. */
+export interface Period {
+  from: number;
+  to: number;
+}
+
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;

@@ -33,6 +33,7 @@ import { registerActions } from '../api/mcp/registerActions';
 import { publishIncidents, signalChanges } from '../api/metrics/publishChanges';
 import { registerMetrics } from '../api/metrics/registerMetrics';
 import { createOperations } from '../api/operations/Operations';
+import { MonthlyReports } from '../api/reliability/MonthlyReports';
 import { createSelfSourceType } from '../api/self/createSelfSourceType';
 import { CatalogSync } from '../catalog/CatalogSync';
 import { purgeRemovedDashboards } from '../catalog/removeDashboards';
@@ -66,6 +67,8 @@ import { pruneRunners } from '../refresh/runs/runners';
 import { healthCheck, pingHeartbeat } from '../sweep/heartbeat';
 import { sweep } from '../sweep/sweep';
 import { Board } from '../verdict/board/Board';
+import { pruneIntervals } from '../verdict/history/intervals';
+import { recordHistory } from '../verdict/history/recordHistory';
 import { adderTo } from './extensionPoints';
 
 /** The Backstage services that a replica uses. */
@@ -102,6 +105,8 @@ export interface Replica {
   /** Resolves to whether discovered entities are on their way through the catalog. */
   publishEntities(): Promise<boolean>;
   sweep(): Promise<void>;
+  /** Brings the history of verdicts up to date, and sends the monthly reports that are due. */
+  recordHistory(): Promise<void>;
   pingHeartbeat(): Promise<void>;
   /** Asks the policy about users whose page is about to poll. Never rejects. */
   renewDecisions(): Promise<void>;
@@ -118,15 +123,12 @@ export async function createReplica(
   const { auth, catalog, config, discovery, logger } = services;
   const board = new Board({ db, clock });
   const sourceTypes = new Map(options.sourceTypes);
-  adderTo(sourceTypes)(createSelfSourceType({ db, board, auth, catalog }));
+  const base = { db, clock, logger, settings, changes: new Changes() };
+  adderTo(sourceTypes)(createSelfSourceType({ ...base, board, auth, catalog }));
   const configured = {
-    db,
-    clock,
-    logger,
-    settings,
+    ...base,
     sources: readSources(settings, sourceTypes),
     channels: Channels.fromSettings(settings, options.channelTypes),
-    changes: new Changes(),
   };
   const context = { ...configured, projects: readProjects(configured) };
   checkConfiguredRoutes(context);
@@ -169,6 +171,7 @@ export async function createReplica(
   const sender = new OutboxSender(context, noteAttempt);
   const plans = new Plans(context, partial(announcePlan, context));
   const summaries = new ImportSummaries(context, board);
+  const monthlyReports = new MonthlyReports(context, board);
   const access = new Access(context, services);
   const operations = createOperations(
     context,
@@ -207,14 +210,21 @@ export async function createReplica(
       await sweep(context, plans, board);
       await summaries.sendDue();
     },
+    async recordHistory() {
+      await recordHistory(context);
+      await monthlyReports.sendDue();
+    },
     pingHeartbeat: () => pingHeartbeat(context),
     renewDecisions: () => access.decisions.renew(),
     async collect() {
+      // What is purged may have been the cause of trouble that is not yet recorded.
+      await recordHistory(context);
       await purgeRemovedDashboards(context);
       await executor.tools.snapshots.collect();
       const cutoff = clock() - settings.keep.runs;
       await pruneRuns(context, cutoff);
-      await pruneIncidents(db, cutoff);
+      await pruneIncidents(db, cutoff, clock());
+      await pruneIntervals(db, clock());
       await pruneActivity(db, cutoff);
       await pruneRunners(context);
       await pruneWindows(db, clock());

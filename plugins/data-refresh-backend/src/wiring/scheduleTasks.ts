@@ -109,6 +109,15 @@ export async function scheduleTasks(
     },
   );
   await schedule(
+    'verdict-history',
+    {
+      frequency: { seconds: 30 },
+      timeout: { minutes: 10 },
+      initialDelay: { seconds: 30 },
+    },
+    replica.recordHistory,
+  );
+  await schedule(
     'retention',
     {
       frequency: { minutes: 15 },

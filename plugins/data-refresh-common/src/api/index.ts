@@ -14,6 +14,7 @@ export * from './plan';
 export { pageSchema, type Abilities, type Page } from './parts';
 export * from './project';
 export * from './queries';
+export * from './reliability';
 export * from './report';
 export * from './run';
 export * from './selection';

@@ -39,6 +39,8 @@ import type {
   Project,
   ProjectKey,
   QueuedIncident,
+  Reliability,
+  ReliabilityQuery,
   Run,
   RunComparison,
   RunnerSummary,
@@ -55,6 +57,7 @@ import type {
   Timeline,
   TimelineQuery,
   TroubledPart,
+  VerdictHistory,
 } from '../api';
 
 /** The operations of the backend's HTTP API. */
@@ -126,6 +129,12 @@ export interface DataRefreshApi {
   createKey(entityRef: string, body: KeyBody): Promise<NewKey>;
   revokeKey(entityRef: string, id: string): Promise<Key>;
   getTimeline(query?: TimelineQuery): Promise<Timeline>;
+  /** How reliable each team, tier and dashboard was in a period. */
+  getReliability(query?: ReliabilityQuery): Promise<Reliability>;
+  /** The same report as CSV, with a line for each dashboard. */
+  downloadReliability(query?: ReliabilityQuery): Promise<Blob>;
+  /** A dashboard's verdicts over the last 90 days. */
+  getVerdictHistory(entityRef: string): Promise<VerdictHistory>;
   listActivity(query?: ActivityQuery): Promise<ActivityPage>;
   listSources(query?: ScopeQuery): Promise<Page<SourceSummary>>;
   testSource(name: string): Promise<ConnectionTest>;

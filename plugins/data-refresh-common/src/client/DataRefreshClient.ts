@@ -45,6 +45,8 @@ import type {
   ProjectKey,
   QueuedIncident,
   Receipt,
+  Reliability,
+  ReliabilityQuery,
   ReportBody,
   Run,
   RunComparison,
@@ -63,6 +65,7 @@ import type {
   Timeline,
   TimelineQuery,
   TroubledPart,
+  VerdictHistory,
 } from '../api';
 import { quote } from '../definition/suggest';
 import type { DataRefreshApi } from './DataRefreshApi';
@@ -290,6 +293,18 @@ export class DataRefreshClient implements DataRefreshApi {
 
   getTimeline(query?: TimelineQuery): Promise<Timeline> {
     return this.get(['timeline'], query);
+  }
+
+  getReliability(query?: ReliabilityQuery): Promise<Reliability> {
+    return this.get(['reliability'], query);
+  }
+
+  downloadReliability(query?: ReliabilityQuery): Promise<Blob> {
+    return this.download(['reliability'], { ...query, format: 'csv' });
+  }
+
+  getVerdictHistory(entityRef: string): Promise<VerdictHistory> {
+    return this.get(dashboardPath(entityRef, 'verdicts'));
   }
 
   listActivity(query?: ActivityQuery): Promise<ActivityPage> {

@@ -6,6 +6,7 @@ import type { Check } from './Check';
 import { checksSchema } from './checksSchema';
 import { durationSchema } from './durationSchema';
 import { linkSchema } from './linkSchema';
+import { objectiveSchema } from './objectiveSchema';
 import { scheduleInputSchema } from './scheduleInputSchema';
 import {
   DASHBOARD_STATES,
@@ -66,6 +67,8 @@ export interface Definition {
   tier?: Tier;
   /** A link to what to do when it is in trouble. */
   runbook?: string;
+  /** The share of each month's counted time for which it is meant to be Up to date. */
+  objective?: number;
   state: DashboardState;
   timeout?: string;
   readers: string[];
@@ -127,6 +130,7 @@ export function definitionKeys({ namespace, timezone }: DefinitionContext): {
     alerts: alertsSchema(namespace).default({}),
     tier: tierSchema.optional(),
     runbook: linkSchema.optional(),
+    objective: objectiveSchema.optional(),
     state: oneOf('state', DASHBOARD_STATES).default('active'),
     timeout: durationSchema('1s').optional(),
     readers: readersSchema(namespace).default([]),

@@ -22,6 +22,7 @@ export {
   EVERYONE,
   readersSchema,
 } from './audienceSchema';
+export { objectiveSchema } from './objectiveSchema';
 export * from './parseDefinition';
 export * from './problems';
 export { linkSchema } from './linkSchema';

@@ -4,7 +4,7 @@ import { parseWithProblems, type Problem } from './problems';
 type Fields = Record<string, unknown>;
 
 /** Other plugins put these under `spec`, with values that look like ours. */
-const COMMON_KEYS = ['deadline', 'tier', 'runbook'];
+const COMMON_KEYS = ['deadline', 'tier', 'runbook', 'objective'];
 
 /** The keys of a mapping, or of each mapping in a list. */
 function keysIn(value: unknown): string[] {

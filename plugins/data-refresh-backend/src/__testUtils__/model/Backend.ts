@@ -79,6 +79,18 @@ export class Backend {
     return new Map(items.map(row => [row.name, row]));
   }
 
+  /** The lines of the reliability report, by name. */
+  async reliability(period) {
+    const [from, to] = [period.from, period.to].map(time =>
+      new Date(time).toISOString(),
+    );
+    const { items } = await this.ok(
+      'GET',
+      `/reliability?from=${from}&to=${to}`,
+    );
+    return new Map(items.map(item => [item.entityRef.split('/')[1], item]));
+  }
+
   async close() {
     this.agent.destroy();
     await this.portal.close();

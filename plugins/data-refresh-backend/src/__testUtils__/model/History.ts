@@ -81,6 +81,9 @@ export class History {
       mutedUntil: undefined,
       alarmingSince: undefined,
       verdict: undefined,
+      outlasts: undefined,
+      /** How its time is to count in each wait between two rounds, by the wait's start. */
+      spans: new Map(),
     };
     this.named.set(dashboard.name, dashboard);
     const terms = {

@@ -5,6 +5,7 @@ import { History } from './History';
 import { behindSince, truthOf } from './oracle';
 import * as properties from './properties';
 import { mend, rerun, takeStep } from './steps';
+import { noteTrouble, spansOf } from './timeSpent';
 import { markChecked, Warehouse } from './Warehouse';
 
 /** The seeds 0 to 99 share a clock, as do 100 to 199, and so on. */
@@ -19,6 +20,8 @@ class Batch {
   private readonly clock;
   private readonly histories;
   private readonly warehouse;
+  /** The times between rounds, in which the backend is down. */
+  private readonly waits = [];
   private backend;
 
   constructor(seeds, tally) {
@@ -42,13 +45,19 @@ class Batch {
     try {
       await sync();
       for (const round of this.rounds) {
+        await this.waitFor(round);
         await this.act(round);
         await sync();
         await this.runUnscheduled(round);
         await this.judgeBeforeSweep();
         await this.settle();
         await this.judge();
+        // The history must come out the same however seldom it is recorded.
+        if (this.rounds.indexOf(round) % 3 === 0 || round.ahead) {
+          await this.backend.replica.recordHistory();
+        }
       }
+      await this.judgeReports();
       const rows = await this.backend.list();
       await this.each(history => properties.holdRecovered(history, rows));
     } finally {
@@ -78,6 +87,26 @@ class Batch {
   /** Lets a second pass, so that what happens next is later than what has happened. */
   private tick() {
     this.setTime(this.clock.now + SECOND);
+  }
+
+  private async waitFor(round) {
+    const [from, to] = [this.clock.now, round.at];
+    this.waits.push({ from, to });
+    await this.each(history =>
+      history.dashboards.forEach(each => {
+        noteTrouble(history, each);
+        each.spans.set(from, spansOf(history, each, from, to));
+        noteTrouble({ ...history, clock: { ...this.clock, now: to } }, each);
+      }),
+    );
+  }
+
+  private async judgeReports() {
+    const isKept = ({ from }) => this.clock.now - from < 365 * DAY;
+    for (const wait of this.waits.filter(isKept)) {
+      const items = await this.backend.reliability(wait);
+      await this.each(history => properties.holdReport(history, items, wait));
+    }
   }
 
   private async act({ at, ahead = 0, phase }) {

@@ -1,7 +1,7 @@
 // What must hold between the truth and what the backend shows and says.
-import { countBy, isEqual, pickBy, takeRightWhile } from 'lodash';
+import { countBy, isEqual, mapValues, pickBy, takeRightWhile } from 'lodash';
 import { pathOf } from '../TestClient';
-import { DAY, HOUR, MINUTE, SCHEDULES } from './calendar';
+import { DAY, formatTime, HOUR, MINUTE, SCHEDULES } from './calendar';
 import {
   behindSince,
   dataOf,
@@ -11,6 +11,7 @@ import {
   ownFaults,
   truthOf,
 } from './oracle';
+import { boundsOf, KINDS_OF_TIME } from './timeSpent';
 
 export const PROPERTIES = [
   'nothing bad or late is green',
@@ -24,6 +25,8 @@ export const PROPERTIES = [
   'no report is lost',
   'list, page and badge agree',
   'the counts agree',
+  "the report equals the oracle's",
+  "the report is within the oracle's bounds",
 ];
 
 /** How long trouble may go untold. */
@@ -241,4 +244,35 @@ export async function holdCountsAgree(history, rows, backend) {
     { name: 'The batch' },
     text,
   );
+}
+
+/** The report on a wait must be exact, but for the time in which the manual allows two verdicts. */
+export function holdReport(history, items, { from, to }) {
+  for (const dashboard of history.listed()) {
+    const { time, trusted } = items.get(dashboard.name);
+    const spans = dashboard.spans.get(from) ?? [
+      { length: to - from, kinds: ['unknown'] },
+    ];
+    const bounds = Object.fromEntries(
+      KINDS_OF_TIME.map(kind => [kind, boundsOf(spans, kind)]),
+    );
+    const text = `from ${formatTime(from)} it has ${JSON.stringify({ trusted, ...pickBy(time) })}, for ${JSON.stringify(pickBy(bounds, ([, most]) => most))}`;
+
+    if (spans.every(({ kinds }) => kinds.length === 1)) {
+      const wanted = mapValues(bounds, ([least]) => least);
+      const counted = wanted.upToDate + wanted.trouble;
+      const share = counted > 0 ? wanted.upToDate / counted : null;
+      const holds = isEqual([time, trusted], [wanted, share]);
+      history.hold("the report equals the oracle's", holds, dashboard, text);
+    } else {
+      history.hold(
+        "the report is within the oracle's bounds",
+        Object.entries(bounds).every(
+          ([kind, [least, most]]) => least <= time[kind] && time[kind] <= most,
+        ),
+        dashboard,
+        text,
+      );
+    }
+  }
 }

@@ -7,6 +7,7 @@ import { setMark } from '../../platform/database/marks';
 import { getChecks } from '../../refresh/checks/CheckRecord';
 import { getRuns } from '../../refresh/runs/RunRecord';
 import { getDashboards } from '../../verdict/dashboards/DashboardRecord';
+import { keptSince } from '../../verdict/history/intervals';
 import { findDue } from '../../verdict/status/findStatuses';
 import { reconcile, type LockedStatuses } from '../../verdict/status/reconcile';
 import {
@@ -188,8 +189,16 @@ export async function reviewIncidents(context: AlertContext): Promise<void> {
 }
 
 /** Deletes the incidents and messages that ended before `cutoff`. */
-export async function pruneIncidents(db: Knex, cutoff: number): Promise<void> {
+/** Messages go at `cutoff`. Incidents stay at least as long as the history of verdicts, for the reliability report. */
+export async function pruneIncidents(
+  db: Knex,
+  cutoff: number,
+  now: number,
+): Promise<void> {
   await threadsTable.where(db).where('closed_at', '<', cutoff).delete();
-  await incidentsTable.where(db).where('closed_at', '<', cutoff).delete();
+  await incidentsTable
+    .where(db)
+    .where('closed_at', '<', Math.min(cutoff, keptSince(now)))
+    .delete();
   await pruneNotices(db, cutoff);
 }

@@ -30,6 +30,9 @@ export function checkConfiguredRoutes({
     ...[...ownerRoutesOf(settings)].map(
       ([ref, routes]) => [`ownerRoutes.${ref}`, routes] as const,
     ),
+    ...Object.entries(settings.monthlyReports).map(
+      ([team, routes]) => [`monthlyReports.${team}`, routes] as const,
+    ),
     ...Object.entries(settings.plans).map(
       ([name, plan]) => [`plans.${name}.notify`, plan.notify] as const,
     ),

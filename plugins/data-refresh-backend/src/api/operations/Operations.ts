@@ -22,6 +22,7 @@ import { PlanOperations } from './PlanOperations';
 import { Presenter } from './Presenter';
 import { ProjectOperations } from './ProjectOperations';
 import { ResponseOperations } from './ResponseOperations';
+import { ReliabilityOperations } from './ReliabilityOperations';
 import { RunOperations } from './RunOperations';
 import { SettingsOperations } from './SettingsOperations';
 import { SourceOperations } from './SourceOperations';
@@ -44,6 +45,7 @@ export interface Operations {
   plans: PlanOperations;
   projects: ProjectOperations;
   responses: ResponseOperations;
+  reliability: ReliabilityOperations;
   runs: RunOperations;
   settings: SettingsOperations;
   sources: SourceOperations;
@@ -89,6 +91,7 @@ export function createOperations(
     projects: new ProjectOperations(context, board, discovery),
     responses: new ResponseOperations(context, incidents, alerts, runs),
     runs,
+    reliability: new ReliabilityOperations(context, board),
     settings: new SettingsOperations(context, dashboards),
     sources,
   };

@@ -40,6 +40,27 @@ describePortal('the self source', createPortal => {
     ]);
   });
 
+  it('has the history of verdicts, and the incidents', async () => {
+    const { api, portal, run, sweep } = await start({
+      source: 'portal',
+      ...sql(`select v.verdict, v.counts_as, v.started_at, v.ended_at, i.closed_at, i.began_at
+        from verdicts v join incidents i using (entity_ref)`),
+    });
+    portal.pass('2d');
+    await sweep();
+    await run('arr');
+    expect((await api.as('audit').data('arr')).rows).toEqual([
+      {
+        verdict: 'failing',
+        counts_as: 'trouble',
+        started_at: '2027-01-04T08:00:00Z',
+        ended_at: null,
+        closed_at: null,
+        began_at: '2027-01-04T08:00:00Z',
+      },
+    ]);
+  });
+
   it('is read by admins and its own readers alone, even once it has left the config', async () => {
     const { api, portal } = await start({
       source: 'portal',

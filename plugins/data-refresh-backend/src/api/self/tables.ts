@@ -6,19 +6,22 @@ import {
 } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { Knex } from 'knex';
-import { keyBy, map, mapValues, sortBy } from 'lodash';
+import { keyBy, map, mapValues, snakeCase, sortBy } from 'lodash';
+import { findIncidentPage } from '../../alerting/incidents/sumIncidents';
 import { ownerOf } from '../../catalog/declaration';
+import type { Context } from '../../platform/Context';
+import type { Range } from '../../platform/database/clauses';
 import { toIso } from '../../platform/time';
 import { findHistory } from '../../refresh/runs/findRuns';
-import type { RunRecord } from '../../refresh/runs/RunRecord';
 import type { Board } from '../../verdict/board/Board';
 import type { Assessed } from '../../verdict/board/BoardView';
 import { findDashboards } from '../../verdict/dashboards/DashboardRecord';
+import { findIntervalPage } from '../../verdict/history/intervals';
+import { recordHistory } from '../../verdict/history/recordHistory';
 
 const PAGE_SIZE = 2000;
 
-export interface Portal {
-  db: Knex;
+export interface Portal extends Context {
   board: Board;
   auth: AuthService;
   catalog: CatalogService;
@@ -91,19 +94,34 @@ const dashboards = tableOf(readDashboards, {
   next_run_at: ['timestamptz', each => toIso(each.nextRunAt)],
 });
 
-async function* readRuns({
-  db,
-}: Portal): AsyncIterable<(RunRecord & { ref?: string })[]> {
-  const known = keyBy(await findDashboards(db, {}, 'id', 'entityRef'), 'id');
+/** Goes through a table, newest first. A dashboard whose ref another team has taken is left out. */
+async function* readPages<T extends { id: number; dashboardId: number }>(
+  { db }: Portal,
+  findPage: (db: Knex, range: Range) => Promise<T[]>,
+): AsyncIterable<
+  (T & { ref: string; refOf(id: number | null): string | undefined })[]
+> {
+  const known = keyBy(
+    await findDashboards(db, { setAside: false }, 'id', 'entityRef'),
+    'id',
+  );
+  const refOf = (id: number | null): string | undefined =>
+    known[id ?? '']?.entityRef;
   for (let before: number | undefined; ;) {
-    const page = await findHistory(db, 'all', { limit: PAGE_SIZE, before });
+    const page = await findPage(db, { limit: PAGE_SIZE, before });
     if (page.length === 0) {
       return;
     }
-    yield page.map(run => ({ ...run, ref: known[run.dashboardId]?.entityRef }));
+    yield page.flatMap(row => {
+      const ref = refOf(row.dashboardId);
+      return ref ? { ...row, ref, refOf } : [];
+    });
     before = page.at(-1)!.id;
   }
 }
+
+const readRuns = (portal: Portal) =>
+  readPages(portal, (db, range) => findHistory(db, 'all', range));
 
 const runs = tableOf(readRuns, {
   id: ['bigint', run => run.id],
@@ -121,4 +139,32 @@ const runs = tableOf(readRuns, {
   failure_class: ['text', run => run.failure?.class],
 });
 
-export const SELF_TABLES = { entities, dashboards, runs };
+async function* readVerdicts(portal: Portal) {
+  await recordHistory(portal);
+  for await (const page of readPages(portal, findIntervalPage)) {
+    yield page.filter(interval => interval.verdict !== null);
+  }
+}
+
+const verdicts = tableOf(readVerdicts, {
+  entity_ref: ['text', each => each.ref],
+  verdict: ['text', each => each.verdict],
+  started_at: ['timestamptz', each => toIso(each.since)],
+  ended_at: ['timestamptz', each => toIso(each.until)],
+  counts_as: ['text', each => snakeCase(each.countsAs)],
+  cause_ref: ['text', each => each.refOf(each.causeId)],
+});
+
+const incidents = tableOf(portal => readPages(portal, findIncidentPage), {
+  id: ['bigint', each => each.id],
+  entity_ref: ['text', each => each.ref],
+  check_name: ['text', each => each.check],
+  began_at: ['timestamptz', each => toIso(each.since)],
+  opened_at: ['timestamptz', each => toIso(each.openedAt)],
+  acknowledged_at: ['timestamptz', each => toIso(each.firstAcknowledgedAt)],
+  closed_at: ['timestamptz', each => toIso(each.closedAt)],
+  recovered: ['boolean', each => each.recovered],
+  assignee: ['text', each => each.assignee],
+});
+
+export const SELF_TABLES = { entities, dashboards, runs, verdicts, incidents };

@@ -62,6 +62,7 @@ function toItem(
     schedule: hasDeadline && !isLive ? schedule : undefined,
     tier: meta('data_refresh.tier'),
     runbook: meta('data_refresh.runbook'),
+    objective: meta('data_refresh.objective'),
     onlyIfRead: !node.isOwn || undefined,
     reads,
     table: table || undefined,

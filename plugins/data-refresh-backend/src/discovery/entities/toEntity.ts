@@ -128,6 +128,7 @@ export function toEntity(
     alerts: project.alerts,
     tier: plain(item.tier) ?? tier,
     runbook: plain(item.runbook) ?? project.runbook,
+    objective: plain(item.objective) ?? project.objective,
   } as JsonObject;
   const spec = { type: item.type, owner, dependsOn, refresh };
   const revision = hashOf([item.id, metadata, spec]);

@@ -83,6 +83,7 @@ const settingsSchema = mapping({
   channels: z.record(z.string(), z.unknown()).default({}),
   nameAffected: z.enum(['all', 'own']).optional(),
   ownerRoutes: z.record(z.string(), routesSchema('default')).default({}),
+  monthlyReports: z.record(z.string(), routesSchema('default')).default({}),
   plans: z.record(z.string(), planSchema).default({}),
   maintenance: z.unknown().optional(),
   projects: z.record(z.string(), z.unknown()).default({}),

@@ -5,6 +5,7 @@ import { column, Table } from './Table';
 type Mark =
   | 'catalog_digest'
   | 'entities_outdated'
+  | 'history_until'
   | 'last_sweep'
   | 'last_review'
   | 'last_stamp'
@@ -18,6 +19,16 @@ const marksTable = new Table('marks', {
 
 export async function getMark(db: Knex, name: Mark): Promise<number | null> {
   return (await marksTable.find(db, { name }))[0]?.at ?? null;
+}
+
+/** Holds a mark until the transaction ends. It is zero if it has never been set. */
+export async function lockMark(
+  tx: Knex.Transaction,
+  name: Mark,
+): Promise<number> {
+  await marksTable.where(tx).insert({ name, at: 0 }).onConflict().ignore();
+  const query = marksTable.where(tx, { name }).forUpdate();
+  return (await marksTable.read(query))[0].at;
 }
 
 export function setMark(db: Knex, name: Mark, at: number): Promise<void> {

@@ -86,6 +86,7 @@ export const dashboardsTable = new Table('dashboards', {
   /** Null unless the definition says. `verdict/board/tiers` gives the tier that counts. */
   tier: column.number.orNull as ColumnType<Tier | null>,
   runbook: text.orNull,
+  objective: column.number.orNull,
   /** The catalog's values for what owners can override. Null while invalid. */
   overridable: json<Overridable>().orNull,
   overrides: json<Overrides>().orNull,

@@ -70,6 +70,8 @@ export const statusTable = new Table('status', {
   stamp: number,
   /** The latest time that any writer's clock has shown. A migration clears it to have the deadlines worked out again. */
   writtenAt: time,
+  /** The first deadline after that write. Once it has come, the history is told. */
+  changesAt: time,
   firstSeenAt: number,
   /** When the dashboard left the catalog. */
   removedAt: time,

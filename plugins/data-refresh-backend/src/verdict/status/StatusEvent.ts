@@ -3,6 +3,7 @@ import type {
   RunStatus,
   RunTrigger,
 } from 'backstage-plugin-data-refresh-common/internal';
+import type { Dependency } from '../upstream/graph';
 import type { Status, Watch } from './Status';
 
 /** What a valid definition says about when and what to run. */
@@ -51,7 +52,11 @@ export type StatusEvent =
   | { type: 'declared'; state: DashboardState; terms?: Terms }
   | { type: 'removed'; since?: number }
   /** The direct upstreams, or what the catalog lacks or cannot read, have changed. */
-  | { type: 'linked'; facts?: Pick<Status, 'unknownReads'> }
+  | {
+      type: 'linked';
+      facts?: Pick<Status, 'unknownReads'>;
+      linksBefore?: Dependency[];
+    }
   /** The earlier runs no longer count: they were another file's, or another target's. */
   | { type: 'runsDropped' }
   /** A scheduled run was withdrawn, and is to be made up. */

@@ -234,19 +234,23 @@ export function answerDeadline(status: Status): number | null {
   );
 }
 
-/** The next moment at which time alone can change the dashboard's own verdict, or begin or end its maintenance. */
-export function nextVerdictDeadline(
-  status: Status,
-  now: number,
-): number | null {
-  return earliestAfter(now, [
+export function verdictDeadlines(status: Status): (number | null)[] {
+  return [
     status.staleAt,
     checkDeadline(status),
     answerDeadline(status),
     status.lapsesAt,
     status.maintenance?.from ?? null,
     status.maintenance?.until ?? null,
-  ]);
+  ];
+}
+
+/** The next moment at which time alone can change the dashboard's own verdict, or begin or end its maintenance. */
+export function nextVerdictDeadline(
+  status: Status,
+  now: number,
+): number | null {
+  return earliestAfter(now, verdictDeadlines(status));
 }
 
 function nextCheckAt(status: Status): number | null {

@@ -36,7 +36,8 @@ export function findDue(
     | 'reviewAt'
     | 'pollAt'
     | 'removedAt'
-    | 'maintenanceEndsAt',
+    | 'maintenanceEndsAt'
+    | 'changesAt',
   now: number,
 ): Promise<number[]> {
   const name = snakeCase(deadline);

@@ -4,6 +4,9 @@ import type { Context } from '../../platform/Context';
 import { inBatches } from '../../platform/database/inBatches';
 import { takeStamp } from '../../platform/database/stamps';
 import { inTransaction } from '../../platform/database/transaction';
+import { earliestAfter, hasCome } from '../../platform/time';
+import { addChanges, deadlinesOf, mattersToHistory } from '../history/changes';
+import type { Dependency } from '../upstream/graph';
 import { advance } from './advance';
 import { newStatus, statusTable, type Status } from './Status';
 import type { StatusEvent } from './StatusEvent';
@@ -24,8 +27,8 @@ async function save(
   tx: Knex.Transaction,
   stored: Map<number, Status>,
   statuses: Status[],
+  stamp: number,
 ): Promise<void> {
-  const stamp = await takeStamp(tx);
   const [known, added] = partition(statuses, each =>
     stored.has(each.dashboardId),
   );
@@ -44,6 +47,20 @@ async function save(
     tx,
     added.map(each => ({ ...each, stamp })),
   );
+}
+
+/** A clock that is a little behind must not put a change before the last one. */
+function timeOf({ writtenAt }: Status, now: number): number {
+  return Math.max(writtenAt ?? now, now);
+}
+
+function withNextChange(status: Status, now: number): Status {
+  const at = timeOf(status, now);
+  return {
+    ...status,
+    writtenAt: status.writtenAt && at,
+    changesAt: earliestAfter(at, deadlinesOf(status)),
+  };
 }
 
 /**
@@ -71,7 +88,10 @@ export async function reconcile<C extends Context, T>(
     dashboardIds.map(id => [id, stored.get(id) ?? newStatus(id, now)]),
   );
 
-  const changed = new Set<number>();
+  const changed = new Set(
+    rows.filter(row => hasCome(row.changesAt, now)).map(row => row.dashboardId),
+  );
+  const replacedLinks = new Map<number, Dependency[] | undefined>();
   const get = (id: number): Status => {
     const status = statuses.get(id);
     if (!status) {
@@ -88,11 +108,28 @@ export async function reconcile<C extends Context, T>(
     record(id, event) {
       statuses.set(id, advance(get(id), event, now));
       changed.add(id);
+      if (event.type === 'linked') {
+        replacedLinks.set(id, replacedLinks.get(id) ?? event.linksBefore);
+      }
     },
   });
 
   if (changed.size > 0) {
-    await save(tx, stored, [...changed].map(get));
+    const stamp = await takeStamp(tx);
+    const results = [...changed].map(id => withNextChange(get(id), now));
+    await save(tx, stored, results, stamp);
+    await addChanges(
+      tx,
+      results.flatMap(after => {
+        const { dashboardId } = after;
+        const before = stored.get(dashboardId) ?? null;
+        const at = timeOf(after, now);
+        const linksBefore = replacedLinks.get(dashboardId) ?? null;
+        return mattersToHistory(before, after, at)
+          ? { dashboardId, at, stamp, before, linksBefore }
+          : [];
+      }),
+    );
     context.changes.emitOnCommit(tx, 'changed');
   }
   return result;

@@ -23,7 +23,7 @@ export function isSameToRead(a: Status, b: Status): boolean {
   return a.lastSuccessAt === b.lastSuccessAt && doubtOf(a) === doubtOf(b);
 }
 
-function doubtOf(table: Status): (typeof DOUBTS)[number] | undefined {
+export function doubtOf(table: Status): (typeof DOUBTS)[number] | undefined {
   if (table.lastSuccessAt === null) {
     return 'never_ran';
   }

@@ -81,11 +81,12 @@ export function stateGivenBy(upstream: Status, now: number): UpstreamState {
     : 'flagged';
 }
 
-function reachedBy(
+/** What the trouble of some causes reaches, each with the nearest of them first. */
+export function reachedBy(
   causes: Status[],
   graph: DependencyGraph,
   now: number,
-): Iterable<number> {
+): Map<number, Status[]> {
   const reached = new Map<number, Status[]>();
   const passedThrough = new Map<number, Status[]>();
   const front = causes.map(cause => ({
@@ -110,7 +111,7 @@ function reachedBy(
       }
     }
   }
-  return reached.keys();
+  return reached;
 }
 
 /** Follows the trouble of `upstreams` down a graph, and gives each dashboard's state. */
@@ -122,7 +123,7 @@ export function traceTrouble(
   const causes = Map.groupBy(upstreams, status => stateGivenBy(status, now));
   const states = new Map<number, UpstreamState>();
   for (const state of ['flagged', 'unflagged'] as const) {
-    for (const id of reachedBy(causes.get(state) ?? [], graph, now)) {
+    for (const id of reachedBy(causes.get(state) ?? [], graph, now).keys()) {
       states.set(id, state);
     }
   }

@@ -10,6 +10,7 @@ import { maintenanceRoutes } from './maintenanceRoutes';
 import { outsideRoutes } from './outsideRoutes';
 import { planRoutes } from './planRoutes';
 import { projectRoutes } from './projectRoutes';
+import { reliabilityRoutes } from './reliabilityRoutes';
 import { runRoutes } from './runRoutes';
 import { sourceRoutes } from './sourceRoutes';
 
@@ -23,6 +24,7 @@ export function createRoutes(operations: Operations): Route[] {
     alertRoutes,
     incidentRoutes,
     maintenanceRoutes,
+    reliabilityRoutes,
     planRoutes,
     projectRoutes,
     sourceRoutes,

@@ -5,14 +5,7 @@ import {
 } from '@duckdb/node-api';
 import { jsonValue, textValue } from '../formatValue';
 import type { StoredColumn, StoredTable } from '../openParquet';
-
-// The start of a cell that a spreadsheet would run, unless it is a number.
-const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
-const NEGATIVE_NUMBER = /^-\d+(\.\d+)?$/;
-
-function inertHeader(name: string): string {
-  return FORMULA.test(name) && !NEGATIVE_NUMBER.test(name) ? `'${name}` : name;
-}
+import { FORMULA, inertText, NEGATIVE_NUMBER } from './inertText';
 
 function inertCell(text: string): string {
   const test = ({ source }: RegExp): string =>
@@ -62,7 +55,7 @@ export function writeCsv(
     const text = textValue(cell, cellType);
     return type === 'text' && !exact ? inertCell(text) : text;
   });
-  const names = columns.map(({ name }) => (exact ? name : inertHeader(name)));
+  const names = columns.map(({ name }) => (exact ? name : inertText(name)));
   const options = 'FORMAT csv, HEADER true';
   return copyTo(duckdb, { from, values, names }, path, options);
 }
