@@ -1,11 +1,12 @@
 import {
   TROUBLE_VERDICTS,
+  withoutMaintenance,
   type Dashboard,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../translation';
 import { describeFailure } from './failures';
-import { MINUTE } from './time';
+import { formatTimestamp, MINUTE } from './time';
 import { formatList } from './types';
 
 const AFFECTED_NAMED = 2;
@@ -93,7 +94,20 @@ export function describeCause(dashboard: Dashboard, t: Translate): string {
   const { verdict, failure, problems, reason } = dashboard;
   return verdict === 'failing' && failure
     ? describeFailure(failure, t).reason
-    : (problems[0]?.message ?? reason);
+    : (problems[0]?.message ?? withoutMaintenance(reason));
+}
+
+export function describeMaintenance(
+  { maintenance }: Dashboard,
+  t: Translate,
+): string | null {
+  return (
+    maintenance &&
+    t('maintenance.noticeWithReason', {
+      time: formatTimestamp(maintenance.until),
+      reason: maintenance.reason,
+    })
+  );
 }
 
 /** Names the first dashboards that its trouble reaches, and counts the others. */

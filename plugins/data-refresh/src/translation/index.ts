@@ -11,6 +11,7 @@ import { dashboardMessages } from './dashboard';
 import { dataMessages } from './data';
 import { incidentMessages } from './incident';
 import { lineageMessages } from './lineage';
+import { maintenanceMessages } from './maintenance';
 import { overviewMessages } from './overview';
 import { queueMessages } from './queue';
 import { runPanelMessages } from './runPanel';
@@ -38,6 +39,7 @@ export const dataRefreshTranslationRef = createTranslationRef({
     ...dataMessages,
     ...incidentMessages,
     ...lineageMessages,
+    ...maintenanceMessages,
     ...overviewMessages,
     ...queueMessages,
     ...runPanelMessages,

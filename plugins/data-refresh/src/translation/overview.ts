@@ -42,6 +42,7 @@ export const overviewMessages = {
   banner: { dismiss: 'Hide until these numbers change' },
   marker: {
     tier: 'Tier {{tier}}',
+    maintenance: 'Maintenance',
     muted: 'Muted',
     overridden: 'Overridden',
   },

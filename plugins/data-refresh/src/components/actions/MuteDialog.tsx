@@ -1,19 +1,16 @@
-import { DatePicker, Text } from '@backstage/ui';
+import { Text } from '@backstage/ui';
 import type {
   DataRefreshApi,
   MuteBody,
 } from 'backstage-plugin-data-refresh-common';
 import { useState } from 'react';
-import { DAY, HOUR, lengthParts } from '../../format/time';
+import { DAY } from '../../format/time';
 import { useNow } from '../../live/clock';
 import { useTranslate } from '../../translation';
-import { ToggleField } from '../common/inputs/ToggleField';
-import { Field } from '../common/inputs/Field';
 import { ConfirmDialog } from './ConfirmDialog';
 import { ReasonField } from './ReasonField';
+import { useLength } from './useLength';
 
-const PRESETS = [HOUR, 4 * HOUR, DAY, 7 * DAY];
-const CHOSEN = 'chosen';
 const LONGEST = 90 * DAY;
 
 /** Asks until when, and why. */
@@ -24,15 +21,15 @@ export function MuteDialog(props: {
 }): JSX.Element {
   const t = useTranslate();
   const now = useNow();
-  const [length, setLength] = useState(String(HOUR));
-  const [chosen, setChosen] = useState<Date>();
   const [reason, setReason] = useState('');
   const [wasTried, setTried] = useState(false);
 
-  const until = length === CHOSEN ? Number(chosen) : now + Number(length);
-  const hasTime = until > now && until <= now + LONGEST;
+  const { until, isValid, fields } = useLength(
+    now,
+    LONGEST,
+    wasTried && t('mute.needsTime'),
+  );
   const hasReason = reason.trim() !== '';
-  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
 
   return (
     <ConfirmDialog
@@ -41,7 +38,7 @@ export function MuteDialog(props: {
       failureTitle={t('mute.failed')}
       validate={() => {
         setTried(true);
-        return hasTime && hasReason;
+        return isValid && hasReason;
       }}
       onConfirm={api =>
         props.onMute(api, { until: new Date(until).toISOString(), reason })
@@ -49,32 +46,7 @@ export function MuteDialog(props: {
       onClose={props.onClose}
     >
       <Text as="p">{t('mute.explanation')}</Text>
-      <ToggleField
-        label={t('mute.length')}
-        options={[
-          ...PRESETS.map(millis => ({
-            id: String(millis),
-            label: lengthParts(millis, 'long', t)[0],
-          })),
-          { id: CHOSEN, label: t('mute.chosen') },
-        ]}
-        chosen={[length]}
-        onChange={([id]) => {
-          setLength(id);
-          setChosen(undefined);
-        }}
-      />
-      {length === CHOSEN && (
-        <Field problem={wasTried && !hasTime && t('mute.needsTime')}>
-          <DatePicker
-            label={t('mute.until')}
-            secondaryLabel={timeZone}
-            granularity="minute"
-            isInvalid={wasTried && !hasTime}
-            onChange={value => setChosen(value?.toDate(timeZone))}
-          />
-        </Field>
-      )}
+      {fields}
       <ReasonField
         label={t('mute.reason')}
         description={t('mute.reasonHint')}

@@ -5,6 +5,7 @@ import {
   describeAffected,
   describeCause,
   describeHaltedUpstream,
+  describeMaintenance,
   describeTrouble,
   troubleOf,
 } from '../../format/dashboards';
@@ -53,6 +54,9 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
             describeHaltedUpstream(dashboard, t)}
           {affects > 0 && describeAffected(dashboard, t)}
         </Note>
+        {dashboard.maintenance && (
+          <Note>{describeMaintenance(dashboard, t)}</Note>
+        )}
       </div>
       <Text className={styles.cause} variant="body-small" color="secondary">
         {describeCause(dashboard, t)}

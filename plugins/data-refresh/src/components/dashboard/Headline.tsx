@@ -12,6 +12,8 @@ import { Toolbar } from '../common/layout/Toolbar';
 import { StatePill } from '../common/status/StatePill';
 import { VerdictPill } from '../common/status/VerdictPill';
 import { MuteNotice } from '../incident/MuteNotice';
+import { MaintenanceNotice } from '../maintenance/MaintenanceNotice';
+import { PlanMaintenance } from '../maintenance/PlanMaintenance';
 import { DashboardFacts } from './DashboardFacts';
 import styles from './DashboardPage.module.css';
 import { FirstReportNotice } from './FirstReportNotice';
@@ -53,6 +55,7 @@ export function Headline(props: {
           </Toolbar>
         </Flex>
         <Toolbar>
+          {dashboard.can.run && <PlanMaintenance dashboard={dashboard} />}
           {props.action}
           <DismissButton dashboard={dashboard} />
           <CheckStatusButton dashboard={dashboard} />
@@ -63,6 +66,9 @@ export function Headline(props: {
         </Toolbar>
       </div>
       <Reason dashboard={dashboard} />
+      {dashboard.maintenance && (
+        <MaintenanceNotice maintenance={dashboard.maintenance} />
+      )}
       {dashboard.mute && <MuteNotice mute={dashboard.mute} />}
       <FirstReportNotice dashboard={dashboard} />
       <OutdatedNotice dashboard={dashboard} />

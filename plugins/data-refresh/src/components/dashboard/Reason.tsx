@@ -1,8 +1,9 @@
 import { Alert, Flex, Link, Text } from '@backstage/ui';
-import type {
-  Dashboard,
-  UpstreamTrouble,
-} from 'backstage-plugin-data-refresh-common';
+import {
+  withoutMaintenance,
+  type Dashboard,
+  type UpstreamTrouble,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { Fragment } from 'react';
 import { titleOf } from '../../format/titles';
 import { useTranslate } from '../../translation';
@@ -39,7 +40,7 @@ function Explanation({ dashboard }: Props): JSX.Element {
   return verdict === 'failing' && failure ? (
     <FailureExplanation failure={failure} kind={dashboard.kind} />
   ) : (
-    <Text as="p">{reason}</Text>
+    <Text as="p">{withoutMaintenance(reason)}</Text>
   );
 }
 

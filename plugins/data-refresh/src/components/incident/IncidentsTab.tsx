@@ -7,6 +7,7 @@ import { useView } from '../../view/useView';
 import { hasFilters, NO_QUEUE_FILTERS } from '../../view/view';
 import { EmptyState } from '../common/layout/EmptyState';
 import { PagedList } from '../common/lists/PagedList';
+import { MaintenancePanel } from '../maintenance/MaintenancePanel';
 import { IncidentPage } from './IncidentPage';
 import { QueueFilters } from './QueueFilters';
 import { QueueList } from './QueueList';
@@ -79,6 +80,9 @@ export function IncidentsTab(props: { entity?: string }): JSX.Element {
   return incident ? (
     <IncidentPage key={incident} id={incident} />
   ) : (
-    <Queue {...props} />
+    <Flex direction="column" gap="6">
+      <Queue {...props} />
+      <MaintenancePanel {...props} />
+    </Flex>
   );
 }

@@ -1,10 +1,11 @@
 import { Flex, Text } from '@backstage/ui';
 import { RiEyeLine } from '@remixicon/react';
-import type {
-  Dashboard,
-  DataRefreshApi,
-  Incident,
-} from 'backstage-plugin-data-refresh-common';
+import {
+  withoutMaintenance,
+  type Dashboard,
+  type DataRefreshApi,
+  type Incident,
+} from 'backstage-plugin-data-refresh-common/internal';
 import type { ReactNode } from 'react';
 import { paceOfIncidents } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
@@ -35,7 +36,9 @@ async function findOpen(
 function withoutReason(incident: Incident, { reason }: Dashboard): Incident {
   return {
     ...incident,
-    causes: incident.causes.filter(cause => cause !== reason),
+    causes: incident.causes.filter(
+      cause => cause !== withoutMaintenance(reason),
+    ),
   };
 }
 

@@ -1,4 +1,8 @@
-import { RiEqualizerLine, RiNotificationOffLine } from '@remixicon/react';
+import {
+  RiEqualizerLine,
+  RiNotificationOffLine,
+  RiToolsLine,
+} from '@remixicon/react';
 import {
   DEFAULT_TIER,
   type Dashboard,
@@ -6,9 +10,10 @@ import {
 import type { Translate } from '../../../translation';
 import styles from './markers.module.css';
 
-/** Labels for a `Note` that say a dashboard has another tier than most, is muted, or differs from its catalog file. */
+/** Labels for a `Note` that say a dashboard has another tier than most, is under maintenance or muted, or differs from its catalog file. */
 export function markersOf(dashboard: Dashboard, t: Translate): JSX.Element[] {
   const markers = [
+    { id: 'maintenance', on: dashboard.maintenance, Icon: RiToolsLine },
     { id: 'muted', on: dashboard.mute, Icon: RiNotificationOffLine },
     { id: 'overridden', on: dashboard.overridden, Icon: RiEqualizerLine },
   ] as const;
