@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { quote } from 'backstage-plugin-data-refresh-common/internal';
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import type { QueryCost } from 'backstage-plugin-data-refresh-node/driver';
-import { omit, sumBy } from 'lodash';
+import { mapValues, omit, sumBy, uniq } from 'lodash';
 import { hashOf } from '../../platform/hashOf';
 import type { Scratch } from '../../platform/Scratch';
 import type { Engine, RefreshFailure } from '../../query/engine/Engine';
@@ -23,6 +23,8 @@ import { isOnData, type CheckRecord, type HeldBaselines } from './CheckRecord';
 import { NO_COUNT } from './kinds/ofRun';
 import {
   Unjudgeable,
+  type Aggregated,
+  type Aggregates,
   type CheckedDataset,
   type QueryOptions,
   type Result,
@@ -62,6 +64,16 @@ export interface Examiner {
   onUnreachable?(source: string, failure: RefreshFailure): void;
 }
 
+/** What earlier queries have found out, which a check need not ask again. */
+export interface Knowledge {
+  /** Sources that could not be connected to. */
+  unreachable: Map<string, Unjudgeable>;
+  /** Of the check's table, by column. */
+  types: Map<string, string>;
+  /** Of the check's table, by their SQL. */
+  aggregates: Map<string, Aggregated>;
+}
+
 /** One check's access to what it reads, and the record of what it did read. */
 export class Examination implements Subject {
   readonly now: number;
@@ -72,8 +84,7 @@ export class Examination implements Subject {
     private readonly examiner: Examiner,
     private readonly check: CheckRecord,
     private readonly directory: string,
-    /** Sources that earlier checks could not connect to, and are not tried again. */
-    private readonly unreachable: Map<string, Unjudgeable>,
+    private readonly known: Knowledge,
   ) {
     const { data, context } = examiner;
     this.now = (isOnData(check) ? data?.finishedAt : null) ?? context.clock();
@@ -114,6 +125,10 @@ export class Examination implements Subject {
     return dialect;
   }
 
+  get sourceType(): string {
+    return this.target().type.type;
+  }
+
   from(condition?: string): string {
     const { dataset, table, where } = this.check.definition;
     const { dialect } = this;
@@ -128,13 +143,51 @@ export class Examination implements Subject {
   }
 
   async typeOf(column: string): Promise<string> {
+    const { types } = this.known;
     const sql = `select ${this.dialect.identifier(column)}\n${this.from('1 = 0')}`;
-    const { columns } = await this.run(
-      this.target(),
-      sql,
-      isOnData(this.check),
+    if (!types.has(column)) {
+      const { columns } = await this.run(
+        this.target(),
+        sql,
+        isOnData(this.check),
+      );
+      types.set(column, columns[0].type);
+    }
+    return types.get(column)!;
+  }
+
+  hasScanned(aggregates: Aggregates): boolean {
+    return Object.values(aggregates).every(sql =>
+      this.known.aggregates.has(sql),
     );
-    return columns[0].type;
+  }
+
+  async aggregate(
+    aggregates: Aggregates,
+    options?: QueryOptions,
+  ): Promise<Record<string, Aggregated>> {
+    const { dialect } = this;
+    const list = Object.entries(aggregates).map(
+      ([name, sql]) => `${sql} as ${dialect.alias(name)}`,
+    );
+    const gap = list.length > 1 ? '\n  ' : ' ';
+    const query = `select${gap}${list.join(`,${gap}`)}\n${this.from()}`;
+    if (this.hasScanned(aggregates)) {
+      // The check shows the query that gives its own numbers.
+      this.sql.push(query);
+      return mapValues(aggregates, sql => this.known.aggregates.get(sql)!);
+    }
+    const { columns, rows } = await this.query(query, options);
+    return Object.fromEntries(
+      columns.map(({ name, type }) => [name, { type, value: rows[0][name] }]),
+    );
+  }
+
+  /** Works out aggregates for all the checks that share this one's knowledge. */
+  async scan(all: string[], options: QueryOptions): Promise<void> {
+    const named = uniq(all).map((sql, index) => [`aggregate_${index}`, sql]);
+    const found = await this.aggregate(Object.fromEntries(named), options);
+    named.forEach(([name, sql]) => this.known.aggregates.set(sql, found[name]));
   }
 
   async query(
@@ -240,8 +293,8 @@ export class Examination implements Subject {
   ): Promise<Result> {
     const { context, tools, timeLimit, entityRef, onCost } = this.examiner;
     const { deadline, timedOut, stopped } = timeLimit;
-    if (!local && this.unreachable.has(source.name)) {
-      throw this.unreachable.get(source.name);
+    if (!local && this.known.unreachable.has(source.name)) {
+      throw this.known.unreachable.get(source.name);
     }
     const directory = await mkdtemp(join(this.directory, 'query-'));
     let connected = false;
@@ -278,7 +331,7 @@ export class Examination implements Subject {
       /^(connection|ssl)_/.test(result.failure.class)
     ) {
       error.options.outageOf = source.name;
-      this.unreachable.set(source.name, error);
+      this.known.unreachable.set(source.name, error);
       this.examiner.onUnreachable?.(source.name, result.failure);
     }
     throw error;

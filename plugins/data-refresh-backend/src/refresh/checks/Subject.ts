@@ -31,6 +31,15 @@ export interface QueryOptions {
   rows?: number;
 }
 
+/** SQL aggregates, by the name to give each. */
+export type Aggregates = Record<string, string>;
+
+/** An aggregate's value, and the type that the source gave it. */
+export interface Aggregated {
+  type: string;
+  value: unknown;
+}
+
 /** What one check reads. A query that fails rejects with {@link Unjudgeable}. */
 export interface Subject {
   /** The moment that it is judged at. Data is judged as of the run that read it. */
@@ -38,6 +47,8 @@ export interface Subject {
   /** The zone of the source's sessions. */
   timezone: string;
   dialect: Dialect;
+  /** The type of the source that its queries run on. */
+  sourceType: string;
   /** What the check's earlier results have passed on. */
   baselines: HeldBaselines | undefined;
   /** What the check has charted of the same data. It is known once a query has run. */
@@ -47,6 +58,13 @@ export interface Subject {
   /** The type of one of that table's columns. */
   typeOf(column: string): Promise<string>;
   query(sql: string, options?: QueryOptions): Promise<Result>;
+  /** Aggregates of that table. They take no query if a scan shared with other checks has given them. */
+  aggregate(
+    aggregates: Aggregates,
+    options?: QueryOptions,
+  ): Promise<Record<string, Aggregated>>;
+  /** Whether such a scan has. */
+  hasScanned(aggregates: Aggregates): boolean;
   /** Queries another source, by default the dashboard's own. */
   querySource(sql: string, source: string | undefined): Promise<Result>;
   /** Queries earlier results in DuckDB, as tables of the given names. */
@@ -57,8 +75,13 @@ export interface Subject {
   rowCount(): number;
 }
 
+export type RuleOf<Kind extends CheckRule['kind']> = Extract<
+  CheckRule,
+  { kind: Kind }
+>;
+
 export type Judge<Kind extends CheckRule['kind']> = (
-  rule: Extract<CheckRule, { kind: Kind }>,
+  rule: RuleOf<Kind>,
   subject: Subject,
 ) => Promise<ChartedFinding>;
 

@@ -7,7 +7,7 @@ import {
   type TableFinding,
 } from '../monitors/tables/judgeTableCheck';
 import { unjudged, type CheckRecord, type ChartedFinding } from './CheckRecord';
-import { Examination, type Examiner } from './Examination';
+import { Examination, type Examiner, type Knowledge } from './Examination';
 import { anomaly } from './kinds/anomaly';
 import { freshness } from './kinds/freshness';
 import { grain } from './kinds/grain';
@@ -16,6 +16,7 @@ import { changesWithin, rows } from './kinds/ofRun';
 import { reconcile } from './kinds/reconcile';
 import { unknown } from './kinds/unknown';
 import { volume } from './kinds/volume';
+import { groupByScan, scanTogether } from './sharedScan';
 import { Unjudgeable, type Judge } from './Subject';
 import type { JudgedCheck } from './updateChecks';
 
@@ -79,31 +80,43 @@ async function find(
   }
 }
 
-/** Runs checks one by one. Whatever stops one from being judged makes that one an `error`. */
+function judgeCheck(
+  examiner: Examiner,
+  check: CheckRecord,
+  known: Knowledge,
+): Promise<JudgedCheck> {
+  return examiner.tools.scratch.use(async directory => {
+    const examination = new Examination(examiner, check, directory, known);
+    const { monitored, ...found } = await find(examiner, check, examination);
+    const { sql: statements, origins, chartKey: key } = examination;
+    const chart = found.chart && { ...found.chart, key, origins };
+    return {
+      check,
+      monitored,
+      result: { ...found, sql: statements, origins, chart },
+    };
+  });
+}
+
+/** Runs checks, one query at a time. Whatever stops one from being judged makes that one an `error`. */
 export async function judgeChecks(
   examiner: Examiner,
   checks: CheckRecord[],
 ): Promise<JudgedCheck[]> {
-  const judged: JudgedCheck[] = [];
+  const judged = new Map<CheckRecord, JudgedCheck>();
   const unreachable = new Map<string, Unjudgeable>();
-  for (const check of checks) {
-    const one = await examiner.tools.scratch.use(async directory => {
-      const examination = new Examination(
-        examiner,
-        check,
-        directory,
-        unreachable,
-      );
-      const { monitored, ...found } = await find(examiner, check, examination);
-      const { sql: statements, origins, chartKey: key } = examination;
-      const chart = found.chart && { ...found.chart, key, origins };
-      return {
-        check,
-        monitored,
-        result: { ...found, sql: statements, origins, chart },
-      };
-    });
-    judged.push(one);
+  for (const group of groupByScan(checks)) {
+    const known: Knowledge = {
+      unreachable,
+      types: new Map(),
+      aggregates: new Map(),
+    };
+    if (group.length > 1) {
+      await scanTogether(examiner, group, known);
+    }
+    for (const check of group) {
+      judged.set(check, await judgeCheck(examiner, check, known));
+    }
   }
-  return judged;
+  return checks.map(check => judged.get(check)!);
 }

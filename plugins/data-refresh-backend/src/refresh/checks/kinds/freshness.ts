@@ -6,7 +6,15 @@ import {
 } from 'backstage-plugin-data-refresh-common/internal';
 import { DateTime } from 'luxon';
 import { MINUTE, SECOND } from '../../../platform/time';
-import { evidenceOf, isTemporal, Unjudgeable, type Judge } from '../Subject';
+import {
+  evidenceOf,
+  isTemporal,
+  Unjudgeable,
+  type Aggregates,
+  type Judge,
+  type RuleOf,
+  type Subject,
+} from '../Subject';
 
 /** How far two machines' clocks may differ. */
 const CLOCK_SKEW = 5 * MINUTE;
@@ -24,14 +32,20 @@ export function instantOf(value: unknown, zone: string): number {
   return DateTime.fromISO(String(value), { zone }).toMillis();
 }
 
+export function freshnessAggregates(
+  { column }: RuleOf<'freshness'>,
+  { dialect }: Subject,
+): Aggregates {
+  return { newest: `max(${dialect.identifier(column)})` };
+}
+
 export const freshness: Judge<'freshness'> = async (rule, subject) => {
   const { column, within, timezone = subject.timezone } = rule;
-  const { columns, rows } = await subject.query(
-    `select max(${subject.dialect.identifier(column)}) as ${subject.dialect.alias('newest')}\n${subject.from()}`,
-    { timezone },
-  );
-  const [{ newest }] = rows;
-  const types = { newest: columns[0].type, age: 'text' };
+  const found = await subject.aggregate(freshnessAggregates(rule, subject), {
+    timezone,
+  });
+  const { type, value: newest } = found.newest;
+  const types = { newest: type, age: 'text' };
   if (newest === null) {
     return {
       state: 'failed',
@@ -40,7 +54,7 @@ export const freshness: Judge<'freshness'> = async (rule, subject) => {
     };
   }
 
-  requireTemporal(column, columns[0]);
+  requireTemporal(column, { name: column, type });
   const age = subject.now - instantOf(newest, timezone);
   const detail = `The newest value is ${newest}`;
   if (Number.isNaN(age)) {

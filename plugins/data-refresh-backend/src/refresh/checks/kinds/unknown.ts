@@ -4,14 +4,19 @@ import {
   judgeRange,
   percent,
   Unjudgeable,
+  type Aggregates,
   type Judge,
+  type RuleOf,
+  type Subject,
 } from '../Subject';
 import { equalsSql } from './equalsSql';
 
-export const unknown: Judge<'unknown'> = async (rule, subject) => {
+export async function unknownAggregates(
+  rule: RuleOf<'unknown'>,
+  subject: Subject,
+): Promise<Aggregates> {
   const { dialect } = subject;
   const column = dialect.identifier(rule.column);
-  const values = [null, ...rule.values];
   const tests = [`${column} is null`];
   if (rule.values.length > 0) {
     const type = await subject.typeOf(rule.column);
@@ -26,18 +31,17 @@ export const unknown: Judge<'unknown'> = async (rule, subject) => {
     }
   }
 
-  const counts = [
-    `count(*) as ${dialect.alias('total')}`,
-    `count(case when ${tests.join(' or ')} then 1 end) as ${dialect.alias('unknown_rows')}`,
-    ...tests.map(
-      (test, i) =>
-        `count(case when ${test} then 1 end) as ${dialect.alias(`value_${i}`)}`,
-    ),
-  ];
-  const { rows } = await subject.query(
-    `select\n  ${counts.join(',\n  ')}\n${subject.from()}`,
-  );
-  const countOf = (name: string): number => Number(rows[0][name]);
+  const count = (test: string): string => `count(case when ${test} then 1 end)`;
+  return {
+    total: 'count(*)',
+    unknown_rows: count(tests.join(' or ')),
+    ...Object.fromEntries(tests.map((test, i) => [`value_${i}`, count(test)])),
+  };
+}
+
+export const unknown: Judge<'unknown'> = async (rule, subject) => {
+  const found = await subject.aggregate(await unknownAggregates(rule, subject));
+  const countOf = (name: string): number => Number(found[name].value);
   const total = countOf('total');
   if (total === 0) {
     return {
@@ -48,7 +52,7 @@ export const unknown: Judge<'unknown'> = async (rule, subject) => {
 
   const summary = evidenceOf(
     { value: 'text', rows: 'bigint', share: 'text' },
-    ...values
+    ...[null, ...rule.values]
       .map((value, i) => ({
         value: value === null ? null : String(value),
         rows: countOf(`value_${i}`),
