@@ -41,13 +41,21 @@ export function findOverdueRuns(
   );
 }
 
+/** With more dashboards than this, planning a query that lists them takes longer than running it. */
+const MANY_DASHBOARDS = 500;
+/** How many pages of everyone's runs are then searched first. */
+const PAGES_SEARCHED = 6;
+
 /** The refreshes of some dashboards, newest first. */
-export function findHistory(
+export async function findHistory(
   db: Knex,
   dashboardIds: 'all' | number[],
   { status, ...range }: Range & { status?: RunStatus[] },
 ): Promise<RunRecord[]> {
-  const query = runsTable.where(db, { purpose: 'refresh' });
+  const query = runsTable.where(db, {
+    purpose: 'refresh',
+    ...(status && { status }),
+  });
   if (dashboardIds === 'all') {
     query.whereNotExists(
       selectStatuses(db)
@@ -58,11 +66,32 @@ export function findHistory(
     // An equality lets the dashboard's index give the order too.
     query.where('dashboard_id', dashboardIds[0]);
   } else {
-    query.where(anyOf(db, 'dashboard_id', dashboardIds));
+    const ids =
+      dashboardIds.length > MANY_DASHBOARDS &&
+      (await findAmongNewest(query.clone(), dashboardIds, range));
+    query.where(
+      ids ? anyOf(db, 'id', ids) : anyOf(db, 'dashboard_id', dashboardIds),
+    );
   }
-  return runsTable.read(
-    newestFirst(status ? query.whereIn('status', status) : query, range),
+  return runsTable.read(newestFirst(query, range));
+}
+
+/** The ids of a whole page of some dashboards' runs, if the newest of all runs hold as many. */
+async function findAmongNewest(
+  query: Knex.QueryBuilder,
+  dashboardIds: number[],
+  { before, limit }: Range,
+): Promise<number[] | undefined> {
+  const newest = await runsTable.read(
+    newestFirst(query, { before, limit: PAGES_SEARCHED * limit }),
+    'id',
+    'dashboardId',
   );
+  const wanted = new Set(dashboardIds);
+  const ids = newest
+    .filter(run => wanted.has(run.dashboardId))
+    .map(run => run.id);
+  return ids.length >= limit ? ids.slice(0, limit) : undefined;
 }
 
 const barsTable = new Table('runs', {
