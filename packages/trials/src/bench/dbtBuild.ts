@@ -8,7 +8,7 @@ import { OWN_GROUPS } from '../rig/entities';
 import { Portal, SCHEMA } from '../rig/Portal';
 import { waitFor } from '../rig/waitFor';
 import { percentile, type Figure } from './Figure';
-import { readFigures, timeSteadyReads } from './timeReads';
+import { timeReads } from './timeReads';
 
 const ROUNDS = 5;
 const BROKEN = 'm0';
@@ -135,12 +135,9 @@ export async function* dbtBuild(scale: number): AsyncIterable<Figure> {
       target: 20,
     };
   }
-  yield* readFigures(
-    await timeSteadyReads(
-      portal,
-      { database, size },
-      `resource/shop/${BROKEN}`,
-    ),
-    'a dbt project',
+  yield* timeReads(
+    portal,
+    { database, size },
+    { setting: 'a dbt project', runs: 1, dashboard: `resource/shop/${BROKEN}` },
   );
 }

@@ -4,10 +4,13 @@ import pidusage from 'pidusage';
 import { SCHEMA } from '../rig/Portal';
 import type { Company } from './Company';
 
-const SWEEPS = 200;
+const SWEEPS = 100;
 
-/** The processor time that a backend and PostgreSQL spend on a sweep with nothing due, in ms. */
-export async function idleSweep(company: Company): Promise<number> {
+/** The processor time that a backend and PostgreSQL spend on a sweep with nothing due, in ms for each run. */
+export async function idleSweep(
+  company: Company,
+  runs: number,
+): Promise<number[]> {
   const { database } = company;
   await using portal = await company.startPortal({ sweepEvery: '100ms' });
 
@@ -26,7 +29,7 @@ export async function idleSweep(company: Company): Promise<number> {
     }
   }
 
-  await sweeps(SWEEPS / 2);
+  await sweeps(SWEEPS);
   const sessions = await database.query(
     `select pid from pg_stat_activity
      where application_name = 'backstage_plugin_data-refresh' and datname = current_database()`,
@@ -35,8 +38,14 @@ export async function idleSweep(company: Company): Promise<number> {
     throw new Error("The plugin's sessions were not found");
   }
   const pids = [portal.pid, ...sessions.map(({ pid }) => pid)];
-  const before = await pidusage(pids);
-  await sweeps(SWEEPS);
-  const after = Object.values(await pidusage(pids));
-  return sumBy(after, ({ pid, ctime }) => ctime - before[pid].ctime) / SWEEPS;
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    const before = await pidusage(pids);
+    await sweeps(SWEEPS);
+    const after = Object.values(await pidusage(pids));
+    times.push(
+      sumBy(after, ({ pid, ctime }) => ctime - before[pid].ctime) / SWEEPS,
+    );
+  }
+  return times;
 }

@@ -3,13 +3,15 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { checks } from './checks/checks';
 import { dataViewer } from './dataViewer';
 import { dbtBuild } from './dbtBuild';
 import { formatFigure, measure, meetsTarget, type Benchmark } from './Figure';
 import { emptyHerd, queriedHerd } from './herd';
 import { largeRefresh, monitorCost } from './largeRefresh';
-import { reads } from './reads';
+import { reads, sweep } from './reads';
 import { scoreSeries } from './series/scoreSeries';
+import { summary } from './summary';
 import { trino } from './trino';
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -17,7 +19,10 @@ const BENCHMARKS: Record<string, Benchmark> = {
   small: scale => queriedHerd(10_000 * scale),
   large: scale => largeRefresh(1_000_000 * scale),
   monitors: scale => monitorCost(1_000_000 * scale),
-  reads: scale => reads(10_000 * scale),
+  summary: (scale, runs) => summary(10_000 * scale, runs),
+  reads: (scale, runs) => reads(10_000 * scale, runs),
+  sweep: (scale, runs) => sweep(10_000 * scale, runs),
+  checks: (scale, runs) => checks(100_000 * scale, runs),
   dbt: dbtBuild,
   viewer: scale => dataViewer(1_000_000 * scale),
   trino,

@@ -1,31 +1,13 @@
 import { createServer } from 'node:http';
-import {
-  stringifyEntityRef,
-  RELATION_OWNED_BY,
-  type Entity,
-} from '@backstage/catalog-model';
-import express, { type Request } from 'express';
-import { OWN_GROUPS } from './entities';
+import { stringifyEntityRef, type Entity } from '@backstage/catalog-model';
+import express from 'express';
 import { listen } from './listen';
 
 const PAGE_SIZE = 500;
 
-function isOwn(entity: Entity | undefined): boolean {
-  return !!entity?.relations?.some(
-    ({ type, targetRef }) =>
-      type === RELATION_OWNED_BY && OWN_GROUPS.includes(targetRef),
-  );
-}
-
-function isForUser(request: Request): boolean {
-  const [, claims = ''] = request.get('Authorization')?.split('.') ?? [];
-  return Buffer.from(claims, 'base64url').includes('"obo"');
-}
-
 /**
  * Stands in for Backstage's catalog, behind the real client, so that a trial
  * measures this plugin and not the catalog's processing. It has no Locations, and knows no other filter.
- * A user sees what their groups own, as the conditional policy says.
  */
 export class Catalog implements AsyncDisposable {
   static async start(entities: Entity[]): Promise<Catalog> {
@@ -64,12 +46,11 @@ export class Catalog implements AsyncDisposable {
       .get('/entities/by-query', (request, response) => {
         const ofLocations = request.query.filter === 'kind=Location';
         const all = ofLocations ? [] : [...this.byRef.values()];
-        const seen = isForUser(request) ? all.filter(isOwn) : all;
         const start = Number(request.query.cursor ?? 0);
         const end = start + PAGE_SIZE;
         response.json({
-          items: seen.slice(start, end),
-          pageInfo: { nextCursor: end < seen.length ? `${end}` : undefined },
+          items: all.slice(start, end),
+          pageInfo: { nextCursor: end < all.length ? `${end}` : undefined },
         });
       })
       .post('/entities/by-refs', ({ body }, response) => {
@@ -79,21 +60,6 @@ export class Catalog implements AsyncDisposable {
       .get('/entities/by-name/:kind/:namespace/:name', (request, response) => {
         const entity = this.byRef.get(stringifyEntityRef(request.params));
         response.status(entity ? 200 : 404).json(entity ?? {});
-      })
-      .post(
-        '/.well-known/backstage/permissions/apply-conditions',
-        ({ body }, response) => {
-          const decide = (ref: string): string =>
-            isOwn(this.byRef.get(ref)) ? 'ALLOW' : 'DENY';
-          const asked: { id: string; resourceRef: string | string[] }[] =
-            body.items;
-          response.json({
-            items: asked.map(({ id, resourceRef: refs }) => ({
-              id,
-              result: Array.isArray(refs) ? refs.map(decide) : decide(refs),
-            })),
-          });
-        },
-      );
+      });
   }
 }

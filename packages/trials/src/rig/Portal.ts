@@ -8,8 +8,8 @@ import type { JsonObject } from '@backstage/types';
 import { merge } from 'lodash';
 import type { Catalog } from './Catalog';
 import type { Database } from './Database';
-import { OWN_GROUPS } from './entities';
 import { findFreePort } from './listen';
+import { userUnder } from './users';
 
 /** The schema of the database in which the plugin keeps its tables. */
 export const SCHEMA = '"data-refresh"';
@@ -105,8 +105,10 @@ export class Portal implements AsyncDisposable {
   }
 
   /** The token of a user, who is in `OWN_GROUPS`. */
-  async signIn(): Promise<string> {
-    const response = await fetch(`${this.url}/api/auth/guest/refresh`);
+  async signIn(user: string = userUnder('allow-all')): Promise<string> {
+    const response = await fetch(
+      `${this.url}/api/auth/trial/refresh?user=${user}`,
+    );
     return (await response.json()).backstageIdentity.token;
   }
 
@@ -165,14 +167,7 @@ export class Portal implements AsyncDisposable {
       discovery: catalog && {
         endpoints: [{ target: catalog.url, plugins: ['catalog'] }],
       },
-      auth: {
-        providers: {
-          guest: {
-            dangerouslyAllowOutsideDevelopment: true,
-            ownershipEntityRefs: OWN_GROUPS,
-          },
-        },
-      },
+      auth: { providers: { trial: {} } },
       events: { useEventBus: 'never' },
       permission: { enabled: true },
     };

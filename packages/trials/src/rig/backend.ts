@@ -6,32 +6,64 @@ import {
   createBackendPlugin,
 } from '@backstage/backend-plugin-api';
 import {
+  authProvidersExtensionPoint,
+  createProxyAuthenticator,
+  createProxyAuthProviderFactory,
+} from '@backstage/plugin-auth-node';
+import {
   AuthorizeResult,
   isResourcePermission,
 } from '@backstage/plugin-permission-common';
 import { policyExtensionPoint } from '@backstage/plugin-permission-node/alpha';
 import createPromiseRouter from 'express-promise-router';
 import { OWN_GROUPS } from './entities';
+import { isUnder } from './users';
 
-/** Allows everything or, with `trial.conditional`, only what a user's groups own. */
+/** Signs in whoever the request names, as a member of `OWN_GROUPS`. */
+const signIn = createBackendModule({
+  pluginId: 'auth',
+  moduleId: 'trial',
+  register(env) {
+    env.registerInit({
+      deps: { providers: authProvidersExtensionPoint },
+      async init({ providers }) {
+        const factory = createProxyAuthProviderFactory({
+          authenticator: createProxyAuthenticator({
+            defaultProfileTransform: async () => ({ profile: {} }),
+            initialize() {},
+            authenticate: async ({ req }) => ({ result: `${req.query.user}` }),
+          }),
+          signInResolver: ({ result: sub }, context) =>
+            context.issueToken({ claims: { sub, ent: [sub, ...OWN_GROUPS] } }),
+        });
+        providers.registerProvider({ providerId: 'trial', factory });
+      },
+    });
+  },
+});
+
 const policy = createBackendModule({
   pluginId: 'permission',
   moduleId: 'trial',
   register(env) {
     env.registerInit({
-      deps: { config: coreServices.rootConfig, point: policyExtensionPoint },
-      async init({ config, point }) {
-        const conditional = config.getOptionalBoolean('trial.conditional');
+      deps: { point: policyExtensionPoint },
+      async init({ point }) {
         const resourceType = 'catalog-entity';
-        const params = { claims: OWN_GROUPS };
         point.setPolicy({
-          handle: async ({ permission }) =>
-            conditional && isResourcePermission(permission, resourceType)
+          handle: async ({ permission }, user) =>
+            user &&
+            isUnder('conditional', user.info.userEntityRef) &&
+            isResourcePermission(permission, resourceType)
               ? {
                   result: AuthorizeResult.CONDITIONAL,
                   pluginId: 'catalog',
                   resourceType,
-                  conditions: { rule: 'IS_ENTITY_OWNER', resourceType, params },
+                  conditions: {
+                    rule: 'IS_ENTITY_OWNER',
+                    resourceType,
+                    params: { claims: user.info.ownershipEntityRefs },
+                  },
                 }
               : { result: AuthorizeResult.ALLOW },
         });
@@ -60,10 +92,10 @@ const bystander = createBackendPlugin({
 
 const backend = createBackend();
 backend.add(import('@backstage/plugin-auth-backend'));
-backend.add(import('@backstage/plugin-auth-backend-module-guest-provider'));
 backend.add(import('@backstage/plugin-permission-backend'));
 backend.add(import('backstage-plugin-data-refresh-backend'));
 backend.add(import('backstage-plugin-data-refresh-backend-module-trino'));
+backend.add(signIn);
 backend.add(policy);
 backend.add(bystander);
 if (process.env.TRIAL_REAL_CATALOG) {
