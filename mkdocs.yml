@@ -24,6 +24,7 @@ nav:
   - Lineage: lineage.md
   - Alerts: alerts.md
   - Channels: channels.md
+  - Reliability: reliability.md
   - Maintenance: maintenance.md
   - Plans: plans.md
   - Operate a dashboard: operate.md

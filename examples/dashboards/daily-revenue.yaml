@@ -17,6 +17,7 @@ spec:
   refresh:
     source: shop
     schedule: { every: 5m }
+    objective: 99.5%
     datasets:
       - name: main
         sql: |

@@ -16,6 +16,7 @@ import { HistoryTab } from './history/HistoryTab';
 import { IncidentsTab } from './incident/IncidentsTab';
 import { LiveSummary } from './LiveSummary';
 import styles from './Overview.module.css';
+import { ReliabilityTab } from './reliability/ReliabilityTab';
 import { Projects } from './sources/Projects';
 import { SourcesTab } from './sources/SourcesTab';
 import { TimelineTab } from './timeline/TimelineTab';
@@ -41,6 +42,7 @@ function BandAndTabs(props: {
     dashboards: <DashboardsTab entity={entity} />,
     history: <HistoryTab entity={entity} />,
     incidents: <IncidentsTab entity={entity} />,
+    reliability: <ReliabilityTab entity={entity} />,
     timeline: <TimelineTab entity={entity} />,
     activity: <ActivityTab entity={entity} />,
     sources: <SourcesTab entity={entity} admin={summary.admin} />,

@@ -14,6 +14,7 @@ import { lineageMessages } from './lineage';
 import { maintenanceMessages } from './maintenance';
 import { overviewMessages } from './overview';
 import { queueMessages } from './queue';
+import { reliabilityMessages } from './reliability';
 import { runPanelMessages } from './runPanel';
 import { runsMessages } from './runs';
 import { settingsMessages } from './settings';
@@ -42,6 +43,7 @@ export const dataRefreshTranslationRef = createTranslationRef({
     ...maintenanceMessages,
     ...overviewMessages,
     ...queueMessages,
+    ...reliabilityMessages,
     ...runPanelMessages,
     ...runsMessages,
     ...settingsMessages,

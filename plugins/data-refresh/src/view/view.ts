@@ -22,6 +22,7 @@ export const TABS = [
   'dashboards',
   'history',
   'incidents',
+  'reliability',
   'timeline',
   'activity',
   'sources',
@@ -83,6 +84,8 @@ export interface View extends Filters, QueueFilters, RowView {
   closed: boolean;
   /** The incident that is opened there. */
   incident: string;
+  /** The month of the Reliability tab, such as `2027-01`. Empty for the present one. */
+  month: string;
   /** How far back Timeline reaches. */
   zoom: Zoom;
   /** The filters of Activity. */
@@ -171,6 +174,7 @@ export function parseView(params: URLSearchParams): View {
     acknowledged: oneOf('acknowledged', ANSWERS) ?? 'any',
     closed: flag('closed'),
     incident: text('incident'),
+    month: /^2\d{3}-(0[1-9]|1[0-2])$/.test(text('month')) ? text('month') : '',
     zoom: oneOf('zoom', ZOOMS) ?? 'day',
     kind: someOf('kind', ACTIVITY_KINDS),
     outcome: someOf('outcome', ACTIVITY_STATUSES),

@@ -14,6 +14,7 @@ import { VerdictPill } from '../common/status/VerdictPill';
 import { MuteNotice } from '../incident/MuteNotice';
 import { MaintenanceNotice } from '../maintenance/MaintenanceNotice';
 import { PlanMaintenance } from '../maintenance/PlanMaintenance';
+import { VerdictStrip } from '../reliability/VerdictStrip';
 import { DashboardFacts } from './DashboardFacts';
 import styles from './DashboardPage.module.css';
 import { FirstReportNotice } from './FirstReportNotice';
@@ -73,6 +74,7 @@ export function Headline(props: {
       <FirstReportNotice dashboard={dashboard} />
       <OutdatedNotice dashboard={dashboard} />
       <DashboardFacts dashboard={dashboard} />
+      <VerdictStrip dashboard={dashboard} />
     </Panel>
   );
 }

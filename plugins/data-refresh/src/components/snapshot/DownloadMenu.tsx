@@ -1,20 +1,11 @@
 import { Button, Menu, MenuItem, MenuTrigger, Text } from '@backstage/ui';
 import { RiDownloadLine } from '@remixicon/react';
 import type { DataRefreshApi } from 'backstage-plugin-data-refresh-common';
-import { MINUTE } from '../../format/time';
 import { useTranslate } from '../../translation';
+import { saveFile } from '../actions/saveFile';
 import { useAction } from '../actions/useAction';
 import { FILE_KINDS, type FileKind, type FileQuery } from './fileKinds';
 import styles from './Snapshot.module.css';
-
-function save(file: Blob, name: string): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(file);
-  link.download = name;
-  link.click();
-  // Some browsers have not begun to read it when click() returns.
-  setTimeout(() => URL.revokeObjectURL(link.href), MINUTE);
-}
 
 /** Downloads go through the API, because a plain link carries no credentials. */
 export function DownloadMenu(props: {
@@ -30,7 +21,7 @@ export function DownloadMenu(props: {
 
   const download = (query: FileQuery): Promise<void> =>
     perform(async api =>
-      save(await load(api, query), `${name}.${query.format}`),
+      saveFile(await load(api, query), `${name}.${query.format}`),
     );
 
   return (
