@@ -26,6 +26,7 @@ nav:
   - Channels: channels.md
   - Reliability: reliability.md
   - Maintenance: maintenance.md
+  - Owners and followers: following.md
   - Plans: plans.md
   - Operate a dashboard: operate.md
   - Read the data: data.md

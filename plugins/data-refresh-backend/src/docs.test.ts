@@ -46,7 +46,7 @@ function valueOf(name) {
   if (name === 'SMTP_URL') {
     return 'smtp://mail.example.com';
   }
-  if (/^(SLACK|HOOK|AIRFLOW|SUPERSET)_URL$/.test(name)) {
+  if (/^(SLACK|TEAMS|HOOK|AIRFLOW|SUPERSET)_URL$/.test(name)) {
     return 'https://hooks.example.com/1';
   }
   return name.endsWith('_URL')

@@ -39,6 +39,7 @@ export type {
   Failure,
   FailureClass,
   Finding,
+  Following,
   Incident,
   Key,
   KeyBody,

@@ -11,7 +11,8 @@ export interface AlertMessage {
    * - `recovery`: it has closed, because the data is good again.
    * - `closed`: it has closed for another reason, such as a pause.
    * - `unmonitored`: the dashboard has left the catalog, which ends its incident.
-   * - `notice`: news that belongs to no incident, such as a plan at its limit.
+   * - `notice`: news that its recipient need not act on, such as a plan near its limit. One
+   *   about someone else's incident upstream is followed by a `recovery` or `closed`.
    */
   type: 'alert' | 'reminder' | 'recovery' | 'closed' | 'unmonitored' | 'notice';
   /** The same for every message about one incident. */

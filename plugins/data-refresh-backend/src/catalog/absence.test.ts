@@ -125,6 +125,7 @@ describePortal('while something is missing from the catalog', createPortal => {
       ]);
       expect(told()).toEqual([
         'finance: Still open: b: an upstream is in trouble',
+        'sales: c: affected by an incident',
       ]);
       expect(await portal.db('runs')).toHaveLength(2);
 

@@ -85,6 +85,40 @@ describePortal('discovery', createPortal => {
     });
   });
 
+  it('takes a tier and a runbook from a claim, the tool or the project, in that order', async () => {
+    const [ours, own] = [
+      'https://wiki.example.com/shop',
+      'https://wiki.example.com/own',
+    ];
+    const { replica, api, claim } = await setUp(
+      [
+        item('orders', { tier: 3 }),
+        item('own', { tier: 2, runbook: own, tags: ['board'] }),
+        item('pack', { tags: ['board'] }),
+        item('rest'),
+        item('typo', { tier: { $text: 'file' } }),
+      ],
+      { tier: 3, tiers: { 'p*': 2, 'tag:board': 1 }, runbook: ours },
+    );
+    claim('mine', { tier: 1 });
+    await replica.discover();
+    const { items } = await api.ok('get', '/dashboards');
+    expect(
+      Object.fromEntries(
+        items.map(each => [
+          each.name,
+          each.problems[0]?.path ?? [each.tier, each.runbook],
+        ]),
+      ),
+    ).toEqual({
+      mine: [1, ours],
+      own: [2, own],
+      pack: [1, ours],
+      rest: [3, ours],
+      typo: 'spec.refresh.tier',
+    });
+  });
+
   it('removes only on a whole listing, and gives a name but no history to the next thing that has it', async () => {
     const { portal, replica, report, verdicts } = await setUp();
     await report('shop/orders', 'succeeded');

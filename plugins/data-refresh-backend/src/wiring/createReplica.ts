@@ -17,6 +17,7 @@ import type {
 import type { Router } from 'express';
 import { partial } from 'lodash';
 import { announcePlan } from '../alerting/announcePlan';
+import { DownstreamWriter } from '../alerting/downstream/DownstreamWriter';
 import {
   announceCatalogErrors,
   announceHandovers,
@@ -168,11 +169,16 @@ export async function createReplica(
   const discoverer = new Discovery(context, services, {
     onDeclared: project => deliverResults(context, project),
   });
-  const sender = new OutboxSender(context, noteAttempt);
   const plans = new Plans(context, partial(announcePlan, context));
   const summaries = new ImportSummaries(context, board);
   const monthlyReports = new MonthlyReports(context, board);
   const access = new Access(context, services);
+  const writer = new DownstreamWriter(context, board, (user, refs) =>
+    access.decisions.seenNowBy(user, refs),
+  );
+  const sender = new OutboxSender(context, noteAttempt, delivery =>
+    writer.write(delivery),
+  );
   const operations = createOperations(
     context,
     board,

@@ -5,6 +5,7 @@ export * from './dashboard';
 export * from './data';
 export * from './doctor';
 export * from './failure';
+export * from './follow';
 export * from './incident';
 export * from './incidentQueue';
 export * from './key';

@@ -64,6 +64,7 @@ export const dashboardsQuerySchema = scopeQuerySchema.extend({
   tag: several(z.string()).describe('Only what has any of these tags'),
   search: z.string().max(200).optional().describe('Part of a title or name'),
   mine: flag.describe("`true`: only those of the caller and caller's groups"),
+  following: flag.describe('`true`: only those that the caller follows'),
   needsAttention: flag,
   inProgress: flag,
   sort: z.enum(DASHBOARD_SORTS).optional(),

@@ -20,6 +20,7 @@ import type {
   Diagnosis,
   DismissalBody,
   Facets,
+  Following,
   Incident,
   IncidentDetail,
   IncidentEvent,
@@ -95,6 +96,9 @@ export interface DataRefreshApi {
   acknowledge(entityRef: string): Promise<Dashboard>;
   mute(entityRef: string, body: MuteBody): Promise<Dashboard>;
   unmute(entityRef: string): Promise<Dashboard>;
+  getFollowing(entityRef: string): Promise<Following>;
+  follow(entityRef: string): Promise<Following>;
+  unfollow(entityRef: string): Promise<Following>;
   /** The incidents of all dashboards: open ones by tier, or closed ones with the latest first. */
   queryIncidents(query?: IncidentsQuery): Promise<Page<QueuedIncident>>;
   getIncident(id: string): Promise<IncidentDetail>;

@@ -25,6 +25,7 @@ import type {
   DismissalBody,
   DoctorReport,
   Facets,
+  Following,
   Incident,
   IncidentDetail,
   IncidentEvent,
@@ -227,6 +228,18 @@ export class DataRefreshClient implements DataRefreshApi {
 
   endMaintenance(id: string): Promise<MaintenanceWindow> {
     return this.send('DELETE', ['maintenance', id]);
+  }
+
+  getFollowing(entityRef: string): Promise<Following> {
+    return this.get(dashboardPath(entityRef, 'follow'));
+  }
+
+  follow(entityRef: string): Promise<Following> {
+    return this.send('PUT', dashboardPath(entityRef, 'follow'));
+  }
+
+  unfollow(entityRef: string): Promise<Following> {
+    return this.send('DELETE', dashboardPath(entityRef, 'follow'));
   }
 
   listProjects(): Promise<Page<Project>> {

@@ -266,3 +266,33 @@ describe('a definition', () => {
     );
   });
 });
+
+describe('a tier and a runbook', () => {
+  it('are read in canonical spelling', () => {
+    expect(
+      withKeys({ tier: '1', runbook: ' HTTPS://Wiki.example.com/a b ' })
+        .definition,
+    ).toMatchObject({ tier: 1, runbook: 'https://wiki.example.com/a%20b' });
+  });
+
+  it.each([
+    ['tier', 0],
+    ['tier', 1.5],
+    ['tier', 'gold'],
+    ['runbook', 'data:text/html,x'],
+    ['runbook', 'wiki.example.com/a'],
+    ['runbook', 'https://me:secret@example.com'],
+    ['runbook', 'https://example.com/'.padEnd(1001, 'x')],
+  ])('refuse a bad %s (%#)', (key, value) => {
+    expect(withKeys({ [key]: value }).problems).toMatchObject([
+      { path: `spec.refresh.${key}` },
+    ]);
+  });
+
+  it('beside spec.refresh are left to other plugins', () => {
+    expect(
+      parse({ source: 'push' }, { tier: 1, runbook: 'https://example.com' })
+        .valid,
+    ).toBe(true);
+  });
+});

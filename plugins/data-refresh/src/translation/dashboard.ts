@@ -49,6 +49,7 @@ export const dashboardMessages = {
     fixDefinition:
       "Correct the definition in the entity's catalog file. Until then, nothing refreshes.",
     showDetails: 'Show details',
+    openRun: 'Open this run in its tool',
     catalog: 'Catalog entity',
     upstream: 'Trouble upstream',
     otherCauses: '{{count, number}} more upstream',

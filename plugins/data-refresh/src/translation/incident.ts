@@ -75,4 +75,10 @@ export const incidentMessages = {
     unmute: 'Unmute',
     unmuteFailed: 'Alerts are still muted',
   },
+  follow: {
+    start: 'Follow',
+    stop: 'Unfollow',
+    hint: 'Get a notification when an incident has affected this for 30 minutes, and another when it is over.',
+    failed: 'That could not be saved',
+  },
 } as const;

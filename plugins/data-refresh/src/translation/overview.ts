@@ -73,6 +73,7 @@ export const overviewMessages = {
     project: 'Project',
     tag: 'Tag',
     mine: 'Mine',
+    following: 'Followed by me',
     needsAttention: 'Needs attention',
     inProgress: 'In progress',
     clear: 'Clear filters',

@@ -48,6 +48,7 @@ export interface Filters {
   project: string[];
   tag: string[];
   mine: boolean;
+  following: boolean;
   needsAttention: boolean;
   inProgress: boolean;
 }
@@ -117,6 +118,7 @@ export const NO_FILTERS: Filters = {
   project: [],
   tag: [],
   mine: false,
+  following: false,
   needsAttention: false,
   inProgress: false,
 };
@@ -162,6 +164,7 @@ export function parseView(params: URLSearchParams): View {
     project: list('project'),
     tag: list('tag'),
     mine: flag('mine'),
+    following: flag('following'),
     needsAttention: flag('needsAttention'),
     inProgress: flag('inProgress'),
     sort: oneOf('sort', DASHBOARD_SORTS) ?? 'problems',

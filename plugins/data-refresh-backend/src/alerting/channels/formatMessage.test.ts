@@ -1,5 +1,5 @@
-import { alert, manyRows } from './__testUtils__/messages';
-import { formatEvidence } from './formatMessage';
+import { alert, manyRows, oversized } from './__testUtils__/messages';
+import { formatBody, formatEvidence } from './formatMessage';
 
 describe('formatEvidence', () => {
   it('writes a table', () => {
@@ -21,4 +21,15 @@ describe('formatEvidence', () => {
       expect(rows).toEqual(Array(count).fill('x'.repeat(80)));
     },
   );
+});
+
+describe('formatBody', () => {
+  it('cuts the lines and the rows, and keeps the links whole', () => {
+    const links = [
+      { title: 'Runbook', url: 'https://example.com/'.padEnd(1000, 'x') },
+    ];
+    const body = formatBody({ ...oversized, links }, 3000);
+    expect(body).toContain(`\nRunbook: ${links[0].url}\n`);
+    expect(body.length).toBeLessThanOrEqual(3000);
+  });
 });

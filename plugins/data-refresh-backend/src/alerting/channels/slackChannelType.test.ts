@@ -26,6 +26,14 @@ describe('the slack channel', () => {
   });
   afterEach(() => peer.close());
 
+  it('links to the runbook, whose address cannot end the link', async () => {
+    await send({
+      ...alert,
+      links: [{ title: 'Runbook', url: 'https://example.com/?a=|>' }],
+    });
+    expect(texts().at(-1)).toBe('<https://example.com/?a=%7C&gt;|Runbook>');
+  });
+
   it('says what is wrong, with the rows and a link', async () => {
     await send(alert);
 

@@ -127,14 +127,14 @@ describePortal('in a random history', createPortal => {
       expect((await replica.api.summary()).counts.up_to_date).toBe(3);
       expect(await portal.db('incidents').whereNull('closed_at')).toEqual([]);
 
-      // Every conversation begins with an alert and has one end, or is only news of a removal.
+      // Every conversation begins with an alert, or a notice to those downstream, and has one end, or is only news of a removal.
       const threads = Object.values(
         groupBy(portal.inbox, each => each.recipient + each.key),
       );
       expect(threads.length).toBeGreaterThan(0);
       for (const messages of threads) {
         expect(messages.map(each => each.type).join(' ')).toMatch(
-          /^(unmonitored|alert( alert| reminder)* (recovery|closed|unmonitored))$/,
+          /^(unmonitored|notice (recovery|closed)|alert( alert| reminder)* (recovery|closed|unmonitored))$/,
         );
       }
       expect(portal.logs).toEqual([]);

@@ -242,7 +242,10 @@ describePortal('trouble', createPortal => {
     await live('2h', '1h');
     await api.ok('post', `${pathOf('above')}/acknowledge`);
     await live('24h', '12h');
-    expect(told()).toEqual(['alert, above: the refresh is failing']);
+    expect(told()).toEqual([
+      'alert, above: the refresh is failing',
+      'notice, arr: affected by an incident',
+    ]);
     await live('1h', '1h');
     expect(told()).toEqual(['alert, arr: the data is stale']);
   });

@@ -22,6 +22,7 @@ export async function moveIncidentsBack(
       'waitingSince',
       'escalatedAt',
       'remindAt',
+      'downstreamAt',
     ],
     now,
     lead,

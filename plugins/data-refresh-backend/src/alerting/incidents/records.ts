@@ -11,10 +11,17 @@ export const threadsTable = new Table('threads', {
    * Incidents that cannot connect to `source` share an `outage`, and those whose
    * monitors fail together on it share `monitors`. Those that come too fast
    * to be told one by one share a `digest`, or `removals`. An `assignment`
-   * is one message to a new assignee.
+   * is one message to a new assignee. Owners and followers of what incidents
+   * affect hear of them in `downstream`.
    */
   topic: column.oneOf<
-    'single' | 'outage' | 'monitors' | 'digest' | 'removals' | 'assignment'
+    | 'single'
+    | 'outage'
+    | 'monitors'
+    | 'digest'
+    | 'removals'
+    | 'downstream'
+    | 'assignment'
   >(),
   source: column.text.orNull,
   openedAt: column.number,
@@ -136,6 +143,8 @@ export const incidentsTable = new Table('incidents', {
   told: json<string[]>(),
   reachedNobody: flag,
   remindAt: number.orNull,
+  /** When to look again for owners and followers to tell. Null until the first look. */
+  downstreamAt: number.orNull,
   acknowledgedAt: number.orNull,
   acknowledgedBy: text.orNull,
   /** Unlike `acknowledgedAt`, a new cause does not clear it. */

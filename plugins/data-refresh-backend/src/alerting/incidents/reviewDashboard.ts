@@ -23,6 +23,7 @@ import { refreshedAt, type Reads } from '../../verdict/upstream/traceReads';
 import { stateGivenBy } from '../../verdict/upstream/traceTrouble';
 import type { AlertContext } from '../AlertContext';
 import { announceUnheard } from '../announceUnheard';
+import type { DownstreamThreads } from '../downstream/DownstreamThreads';
 import { expandRoutes } from '../routing/expandRoutes';
 import { describeAffected, type Affected } from './affected';
 import { composeAlert, type Alert } from './Alert';
@@ -49,6 +50,7 @@ export interface Review extends Situation {
   locked: LockedStatuses<AlertContext>;
   last: LastReview;
   threads: Threads;
+  downstream: DownstreamThreads;
   /** The open and the lately closed incidents. */
   incidents: IncidentRecord[];
   reached: { incidentId: number; route: string }[];
@@ -198,6 +200,9 @@ async function reviewConcern(
   }
   if (result.remind && reached.length + result.alerts.length === 0) {
     await announceUnheard(locked, dashboard, incident.openedAt);
+  }
+  if (!muted) {
+    review.downstream.consider(incident, standing, review.checks);
   }
   if (ending) {
     await threads.close(incident, closingDraft(subject, incident, ending));

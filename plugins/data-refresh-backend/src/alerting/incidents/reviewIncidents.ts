@@ -23,6 +23,7 @@ import {
   traceStoredTrouble,
 } from '../../verdict/upstream/traceTrouble';
 import type { AlertContext } from '../AlertContext';
+import { DownstreamThreads } from '../downstream/DownstreamThreads';
 import { pruneNotices } from '../outbox/deliveries';
 import { findAffected } from './affected';
 import { routesReached } from './reach';
@@ -117,6 +118,7 @@ async function reviewBatch(
   });
 
   const threads = new Threads(locked);
+  const downstream = new DownstreamThreads(locked, downward);
   const changed: LastReview[] = [];
   const mattering: number[] = [];
   // A request can outlive its dashboard.
@@ -125,6 +127,7 @@ async function reviewBatch(
     reviews[id] = await reviewDashboard({
       locked,
       threads,
+      downstream,
       last,
       status: locked.get(id),
       reached,
@@ -148,6 +151,7 @@ async function reviewBatch(
     }
   }
   await threads.flush();
+  await downstream.flush(all.filter(({ closedAt }) => closedAt === null));
   await reviewsTable.upsert(tx, changed, 'dashboardId');
   // Ordinary trouble starts no downstream review; otherwise each recovery would review the whole chain again.
   await requestReviews(tx, await dependantsOf(tx, mattering));

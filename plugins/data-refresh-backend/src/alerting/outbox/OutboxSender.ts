@@ -1,9 +1,13 @@
-import type { DeliveryError } from 'backstage-plugin-data-refresh-node';
+import type {
+  AlertMessage,
+  DeliveryError,
+} from 'backstage-plugin-data-refresh-node';
 import type { Knex } from 'knex';
 import type { Row } from '../../platform/database/bulk';
 import { inTransaction } from '../../platform/database/transaction';
 import { MINUTE, SECOND } from '../../platform/time';
 import type { AlertContext } from '../AlertContext';
+import { unlessAborted } from '../channels/errors';
 import { AWAITING_CATALOG, nextAttempt } from './backoff';
 import { deliveriesTable, type DeliveryRecord } from './deliveries';
 
@@ -29,6 +33,10 @@ export class OutboxSender {
       delivery: DeliveryRecord,
       now: number,
     ) => Promise<void>,
+    /** Gives a message as it should be sent now, or undefined if it should not be. */
+    private readonly write: (
+      delivery: DeliveryRecord,
+    ) => Promise<AlertMessage | undefined>,
   ) {}
 
   /** Starts on whatever is due, without waiting for any of it to be sent. */
@@ -99,7 +107,7 @@ export class OutboxSender {
     delivery: DeliveryRecord,
   ): Promise<Partial<DeliveryRecord>> {
     const { db, clock, channels, logger } = this.context;
-    const { threadId, route, lane, type, message } = delivery;
+    const { threadId, route, lane, type } = delivery;
     if (
       (type === 'recovery' || type === 'closed') &&
       !(await deliveriesTable
@@ -111,12 +119,15 @@ export class OutboxSender {
 
     try {
       const timeout = AbortSignal.timeout(ATTEMPT_TIMEOUT);
-      await channels.send(
-        route,
-        message,
-        AbortSignal.any([timeout, this.stopping.signal]),
-      );
+      const signal = AbortSignal.any([timeout, this.stopping.signal]);
+      const message = await unlessAborted(signal, () => this.write(delivery));
+      if (!message) {
+        return { state: 'skipped', nextAttemptAt: null };
+      }
+      await channels.send(route, message, signal);
       return {
+        type: message.type,
+        message,
         state: 'delivered',
         deliveredAt: clock(),
         nextAttemptAt: null,

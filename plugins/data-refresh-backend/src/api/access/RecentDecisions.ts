@@ -29,6 +29,8 @@ export class RecentDecisions {
   private readonly clock: Clock;
   private readonly lists: VisibleLists;
   private readonly remembered: LRUCache<string, Remembered>;
+  /** Each user's latest credentials, by their ref. They are never stored. */
+  private readonly signIns = new LRUCache<string, Credentials>({ max: 10_000 });
   private readonly renewals: { dueAt: number; earlier: Decisions }[] = [];
 
   constructor(
@@ -55,10 +57,41 @@ export class RecentDecisions {
     await found.ready;
     if (!found.used) {
       found.used = true;
+      if (credentials.principal.type === 'user') {
+        this.signIns.set(
+          credentials.principal.userEntityRef.toLowerCase(),
+          credentials,
+        );
+      }
       const dueAt = this.clock() + RENEWED_AFTER;
       this.renewals.push({ dueAt, earlier: found.decisions });
     }
     return found.decisions;
+  }
+
+  /**
+   * Asks the policy anew which of some entities a user may see. Backstage allows that
+   * only with the user's own token, so there is no answer once their last has expired.
+   */
+  async seenNowBy(
+    userRef: string,
+    entityRefs: string[],
+  ): Promise<ReadonlySet<string> | undefined> {
+    const credentials = this.signIns.get(userRef);
+    if (
+      !credentials ||
+      (credentials.expiresAt?.getTime() ?? Infinity) <= Date.now()
+    ) {
+      this.signIns.delete(userRef);
+      return undefined;
+    }
+    return this.fresh(credentials)
+      .consentsOn(entityRefs)
+      .then(
+        consents =>
+          new Set(entityRefs.filter((_, index) => consents[index].see)),
+        () => undefined,
+      );
   }
 
   /** Makes the decisions that are due. If that fails, the next request asks for itself. */

@@ -31,6 +31,7 @@ import { lineageOf } from '../reads/lineage';
 import { chainOf } from '../reads/standings';
 import { tallyDashboards } from '../reads/tallyDashboards';
 import { toSettings } from '../reads/toDashboard';
+import type { FollowOperations } from './FollowOperations';
 import type { Presenter } from './Presenter';
 import { completeRef, resolveScope } from './scope';
 
@@ -55,6 +56,7 @@ export class DashboardOperations {
     private readonly context: SourceContext & AlertContext,
     private readonly board: Board,
     private readonly presenter: Presenter,
+    private readonly follows: FollowOperations,
   ) {}
 
   async summary(caller: Caller, query: ScopeQuery): Promise<Summary> {
@@ -103,8 +105,12 @@ export class DashboardOperations {
 
   async list(caller: Caller, query: DashboardsQuery): Promise<Page<Dashboard>> {
     const { scope } = await resolveScope(caller, query.entity);
+    const followed = query.following && (await this.follows.followedBy(caller));
     const view = await this.board.read();
-    const found = filterDashboards(view.in(scope), {
+    const listed = followed
+      ? view.in(scope).filter(({ dashboard }) => followed.has(dashboard.id))
+      : view.in(scope);
+    const found = filterDashboards(listed, {
       ...query,
       owner: ownersOf(caller, query),
     });

@@ -13,6 +13,7 @@ import { DashboardOperations } from './DashboardOperations';
 import { DataOperations } from './DataOperations';
 import { DoctorOperations } from './DoctorOperations';
 import { IncidentOperations } from './IncidentOperations';
+import { FollowOperations } from './FollowOperations';
 import { KeyOperations } from './KeyOperations';
 import { MaintenanceOperations } from './MaintenanceOperations';
 import { OutsideOperations } from './OutsideOperations';
@@ -37,6 +38,7 @@ export interface Operations {
   comparisons: ComparisonOperations;
   doctor: DoctorOperations;
   incidents: IncidentOperations;
+  follows: FollowOperations;
   keys: KeyOperations;
   maintenance: MaintenanceOperations;
   outside: OutsideOperations;
@@ -65,7 +67,13 @@ export function createOperations(
   const runs = new RunOperations(context, board, presenter, () =>
     runner.wake(),
   );
-  const dashboards = new DashboardOperations(context, board, presenter);
+  const follows = new FollowOperations(context, board);
+  const dashboards = new DashboardOperations(
+    context,
+    board,
+    presenter,
+    follows,
+  );
   const sources = new SourceOperations(
     context,
     board,
@@ -82,6 +90,7 @@ export function createOperations(
     comparisons: new ComparisonOperations(context, tools),
     doctor: new DoctorOperations(context, sources, tools),
     incidents,
+    follows,
     keys: new KeyOperations(context, discovery),
     maintenance: new MaintenanceOperations(context, board),
     outside: new OutsideOperations(context, board, presenter),

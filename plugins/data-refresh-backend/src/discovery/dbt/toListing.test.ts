@@ -52,7 +52,11 @@ describe('the listing of a manifest', () => {
   it('takes owners and schedules from meta, and names from versions and aliases', async () => {
     const meta = {
       owner: [{ email: 'a@example.com' }, 7],
-      data_refresh: { schedule: { every: '1h' } },
+      data_refresh: {
+        schedule: { every: '1h' },
+        tier: 1,
+        runbook: 'https://example.com',
+      },
     };
     const { orders_v2: orders } = await listed(
       {
@@ -70,6 +74,8 @@ describe('the listing of a manifest', () => {
     expect(orders).toMatchObject({
       owners: ['a@example.com', 'sales', 'b@example.com'],
       schedule: { every: '1h' },
+      tier: 1,
+      runbook: 'https://example.com',
       table: { name: 'fct' },
     });
   });

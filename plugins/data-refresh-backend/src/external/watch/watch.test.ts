@@ -23,6 +23,12 @@ const TOOLS = {
   airbyte: [airbyteToolType, () => new AirbyteMock()],
   airflow: [airflowToolType, () => new AirflowMock(3)],
 };
+const RUN_PAGES = {
+  powerbi: /\/groups\/[\w-]+\/datasets\/[\w-]+\/refreshdetails\/[\w-]+$/,
+  tableau: /#\/(site\/[^/]+\/)?jobs$/,
+  airbyte: /\/workspaces\/[\w-]+\/connections\/[\w-]+\/timeline\?jobId=\d+$/,
+  airflow: /\/dags\/[^/]+\/runs\/[^/]+$/,
+};
 const DAILY = { schedule: { cron: '0 6 * * *' } };
 
 describePortal('watched dashboards', createPortal => {
@@ -90,7 +96,7 @@ describePortal('watched dashboards', createPortal => {
   it.each(Object.keys(TOOLS))(
     'imports history from %s, and goes by its schedule',
     async type => {
-      const { portal, replica, verdicts, statuses } = await setUp(type, {
+      const { api, portal, replica, verdicts, statuses } = await setUp(type, {
         prepare(target) {
           mock.setSchedule(target, '06:00');
           mock.addRun(target, {
@@ -102,6 +108,7 @@ describePortal('watched dashboards', createPortal => {
         },
       });
       expect(await statuses()).toEqual(['failed', 'succeeded']);
+      expect((await api.runs('d0'))[0].url).toMatch(RUN_PAGES[type]);
       expect([await verdicts(), portal.inbox]).toEqual([['up_to_date'], []]);
       portal.setTime('01-06 07:00');
       await replica.watch();

@@ -156,6 +156,9 @@ describe('monitors', () => {
         message: expect.stringContaining(values),
       });
       expect(portal.inbox).toHaveLength(1);
+      expect(portal.inbox[0].title).toBe(
+        'sales: a usual value has vanished from "main"',
+      );
       expect(portal.inbox[0].lines[0]).toContain(values);
       const [chart] = (await api.ok('get', series)).items;
       expect(chart.name).toBe('Rows where group is web');
@@ -205,9 +208,20 @@ describe('monitors', () => {
     });
 
     it('publish a held run once its change is marked as normal', async () => {
-      const { api, next, work } = await start({ sales: [] });
+      const { api, next, portal, work } = await start({
+        sales: [{ alerts: { after: 1 } }],
+      });
       await warehouse.dropColumn('amount');
       await next();
+      expect(portal.inbox).toMatchObject([
+        {
+          title:
+            'sales: new data is held back: a column of "main" is gone, or has changed kind',
+          lines: expect.arrayContaining([
+            expect.stringContaining('See the column "amount".'),
+          ]),
+        },
+      ]);
       expect((await api.data('sales')).rows[0]).toHaveProperty('amount');
 
       await normal(api, 'sales', 'main: columns');

@@ -5,6 +5,7 @@ import { titleOf } from '../../format/titles';
 import { useView } from '../../view/useView';
 import { CheckStatusButton } from '../actions/CheckStatusButton';
 import { DismissButton } from '../actions/DismissButton';
+import { FollowButton } from '../actions/FollowButton';
 import { PublishAnywayButton, RunButton } from '../actions/RunNow';
 import { Freshness } from '../common/status/Freshness';
 import { Panel } from '../common/layout/Panel';
@@ -56,6 +57,7 @@ export function Headline(props: {
           </Toolbar>
         </Flex>
         <Toolbar>
+          <FollowButton entityRef={dashboard.entityRef} />
           {dashboard.can.run && <PlanMaintenance dashboard={dashboard} />}
           {props.action}
           <DismissButton dashboard={dashboard} />

@@ -17,7 +17,12 @@ import { Toolbar } from '../common/layout/Toolbar';
 import styles from './DashboardFilters.module.css';
 
 /** Filters that only links set. They show while they are on. */
-const LINKED_FILTERS = ['needsAttention', 'inProgress', 'stoppedBy'] as const;
+const LINKED_FILTERS = [
+  'following',
+  'needsAttention',
+  'inProgress',
+  'stoppedBy',
+] as const;
 
 /** Paused and Archived are offered as states, since their verdicts leave out a dashboard that is also failing. */
 const OFFERED_VERDICTS = VERDICTS.filter(

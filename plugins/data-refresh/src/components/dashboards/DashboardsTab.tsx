@@ -26,6 +26,7 @@ export function DashboardsTab(props: { entity?: string }): JSX.Element {
     project: view.project,
     tag: view.tag,
     mine: view.mine || undefined,
+    following: view.following || undefined,
     needsAttention: view.needsAttention || undefined,
     inProgress: view.inProgress || undefined,
     sort: view.sort,

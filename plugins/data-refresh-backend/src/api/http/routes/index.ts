@@ -5,6 +5,7 @@ import { checkRoutes } from './checkRoutes';
 import { dashboardRoutes } from './dashboardRoutes';
 import { dataRoutes } from './dataRoutes';
 import { incidentRoutes } from './incidentRoutes';
+import { followRoutes } from './followRoutes';
 import { keyRoutes } from './keyRoutes';
 import { maintenanceRoutes } from './maintenanceRoutes';
 import { outsideRoutes } from './outsideRoutes';
@@ -22,6 +23,8 @@ export function createRoutes(operations: Operations): Route[] {
     dataRoutes,
     checkRoutes,
     alertRoutes,
+    followRoutes,
+
     incidentRoutes,
     maintenanceRoutes,
     reliabilityRoutes,

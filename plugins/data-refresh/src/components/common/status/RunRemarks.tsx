@@ -1,4 +1,4 @@
-import { Alert } from '@backstage/ui';
+import { Alert, Link } from '@backstage/ui';
 import type { Run } from 'backstage-plugin-data-refresh-common';
 import { describeCost } from '../../../format/cost';
 import { useTranslate } from '../../../translation';
@@ -13,6 +13,11 @@ export function RunRemarks({ run }: { run: Run }): JSX.Element {
     <>
       {run.failure && (
         <FailureExplanation failure={run.failure} kind={run.kind} />
+      )}
+      {run.url && (
+        <Link href={run.url} target="_blank" rel="noopener noreferrer">
+          {t('reason.openRun')}
+        </Link>
       )}
       {run.warnings.map((warning, index) => (
         <Alert key={index} status="warning" icon title={warning} />
