@@ -79,6 +79,8 @@ export class History {
       mistake: undefined,
       goneAt: undefined,
       mutedUntil: undefined,
+      /** The maintenance windows that were planned for it, and not ended early. */
+      windows: [],
       alarmingSince: undefined,
       verdict: undefined,
       outlasts: undefined,

@@ -159,3 +159,6 @@ export function upstreamOf(history, dashboard) {
     .map(each => (isLost(history, each) ? 'bad' : truthOf(history, each)));
   return ['bad', 'unsure'].find(truth => truths.includes(truth)) ?? 'good';
 }
+
+export const isMaintained = ({ clock }, { windows }) =>
+  windows.some(({ until }) => until > clock.now);

@@ -7,6 +7,7 @@ import {
   dataOf,
   faultsOf,
   isLost,
+  isMaintained,
   lateFrom,
   ownFaults,
   truthOf,
@@ -20,6 +21,7 @@ export const PROPERTIES = [
   'everything recovers in the end',
   'each recovery was one',
   'no alert is false',
+  'no alert comes during maintenance',
   'a short gap is not announced',
   'lasting trouble reaches someone',
   'no report is lost',
@@ -130,6 +132,12 @@ export function holdMessage(history, message) {
   } else if (type === 'alert' && message.dashboard) {
     const holds = truthOf(history, dashboard) !== 'good';
     history.hold('no alert is false', holds, dashboard, title);
+    history.hold(
+      'no alert comes during maintenance',
+      !isMaintained(history, dashboard),
+      dashboard,
+      title,
+    );
   } else if (type === 'recovery' && message.dashboard) {
     const data = dataOf(dashboard).at(-1);
     const [fault] = [
@@ -141,8 +149,11 @@ export function holdMessage(history, message) {
   }
 }
 
-const isQuiet = ({ clock }, { state, goneAt, mutedUntil }) =>
-  goneAt || state !== 'active' || mutedUntil > clock.now;
+const isQuiet = (history, dashboard) =>
+  dashboard.goneAt ||
+  dashboard.state !== 'active' ||
+  dashboard.mutedUntil > history.clock.now ||
+  isMaintained(history, dashboard);
 
 function ancestorsOf(history, dashboard) {
   return history
@@ -163,6 +174,12 @@ function alarmOf(history, dashboard) {
   const seen = byHand && now < Math.max(slot, at + DAY) + HOUR;
   const failures = takeRightWhile(results, ({ ok }) => !ok).length;
   if (fault && (seen || (kind === 'executed' && failures === 1))) {
+    return undefined;
+  }
+  const isExcused = withUpstreams.some(
+    each => isMaintained(history, each) && truthOf(history, each) !== 'good',
+  );
+  if (isExcused && (!fault || fault === 'it is late')) {
     return undefined;
   }
   if (fault === 'it is late') {

@@ -2,9 +2,10 @@
 // taken, and may return details for the log.
 import { union, xor } from 'lodash';
 import { pathOf } from '../TestClient';
-import { DAY, MINUTE } from './calendar';
+import { DAY, HOUR, MINUTE } from './calendar';
 import { MODELS } from './History';
 import { isReporting, partsOf, report, runJob } from './jobs';
+import { isMaintained } from './oracle';
 
 const REPAIRED = { broken: [], dirty: false, stopped: false };
 
@@ -216,6 +217,28 @@ export const STEPS = {
         until,
         reason: 'Known',
       });
+    },
+  },
+  'goes into maintenance': {
+    weight: 3,
+    when: (d, h) => listed(d) && !h.clock.ahead,
+    async take(d, h, backend) {
+      const until = h.clock.now + h.dice.pick([5 * HOUR, 3 * DAY]);
+      const window = await backend.ok('POST', '/maintenance', {
+        entities: [d.name],
+        until: new Date(until).toISOString(),
+        reason: 'Planned',
+      });
+      d.windows.push({ id: window.id, until });
+      return `until ${window.until}`;
+    },
+  },
+  'has a window ended early': {
+    weight: 6,
+    when: (d, h) => isMaintained(h, d) && !h.clock.ahead,
+    async take(d, h, backend) {
+      d.windows = d.windows.filter(({ until }) => until > h.clock.now);
+      await backend.ok('DELETE', `/maintenance/${d.windows.shift().id}`);
     },
   },
 

@@ -1,7 +1,7 @@
 // How a dashboard's time is to count in the reliability report. Like the oracle,
 // this follows from the simulated world and the manual, and uses nothing of the backend's.
 import { isEqual, sumBy } from 'lodash';
-import { dataOf, ownFaults, truthOf } from './oracle';
+import { dataOf, isMaintained, ownFaults, truthOf } from './oracle';
 
 export const KINDS_OF_TIME = [
   'upToDate',
@@ -13,13 +13,17 @@ export const KINDS_OF_TIME = [
   'unknown',
 ];
 
-/** Keeps track of whether trouble would outlast a pause: `yes`, `no` or `unsure`. */
+/** Keeps track of whether trouble would outlast a pause or maintenance: `yes`, `no` or `unsure`. */
 export function noteTrouble(history, dashboard) {
   const isFaulty = ownFaults(history, dashboard).length > 0;
   const { state, goneAt, outlasts = 'unsure' } = dashboard;
   if (history.clock.ahead) {
     dashboard.outlasts = 'unsure';
-  } else if (state === 'active' && !goneAt) {
+  } else if (
+    state === 'active' &&
+    !goneAt &&
+    !isMaintained(history, dashboard)
+  ) {
     const isGood = truthOf(history, dashboard) === 'good';
     dashboard.outlasts = (isFaulty && 'yes') || (isGood ? 'no' : 'unsure');
   } else {
@@ -39,9 +43,10 @@ function kindsOf(history, dashboard) {
   if (state === 'archived') {
     return ['archived'];
   }
-  if (state === 'paused') {
-    const definite = { yes: ['trouble'], no: ['paused'] };
-    return definite[outlasts] ?? ['trouble', 'paused'];
+  if (state === 'paused' || isMaintained(history, dashboard)) {
+    const excuse = state === 'paused' ? 'paused' : 'maintenance';
+    const definite = { yes: ['trouble'], no: [excuse] };
+    return definite[outlasts] ?? ['trouble', excuse];
   }
   const healthy = schedule === 'manual' ? 'unscheduled' : 'upToDate';
   if (dataOf(dashboard).length === 0) {
