@@ -8,8 +8,9 @@ import {
   type Page,
   type ScopeQuery,
 } from 'backstage-plugin-data-refresh-common/internal';
-import { compact, map, sortBy, uniq } from 'lodash';
+import { chunk, compact, map, sortBy, uniq } from 'lodash';
 import { recordActivity } from '../../platform/activity';
+import { BATCH_SIZE } from '../../platform/database/inBatches';
 import { inTransaction } from '../../platform/database/transaction';
 import { DAY, formatTime, toIso } from '../../platform/time';
 import { reassignMaintenance } from '../../refresh/maintenance/assignMaintenance';
@@ -27,6 +28,7 @@ import {
 } from '../../refresh/maintenance/windows';
 import type { SourceContext } from '../../refresh/SourceContext';
 import type { Board } from '../../verdict/board/Board';
+import type { BoardView } from '../../verdict/board/BoardView';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { Maintenance } from '../../verdict/status/Status';
 import { canSee, type Caller, type Rights } from '../access/Caller';
@@ -69,10 +71,16 @@ async function mayMuteAll(
   rights: Rights,
   covered: Covered[],
 ): Promise<boolean> {
-  return (
-    covered.every(({ entityRef }) => canSee(caller, entityRef)) &&
-    (await rights.grantsOn(map(covered, 'dashboard'))).every(({ run }) => run)
-  );
+  // In batches, so that the first refusal spares the policy the rest.
+  for (const some of chunk(map(covered, 'dashboard'), BATCH_SIZE)) {
+    const isAllowed =
+      some.every(({ entityRef }) => canSee(caller, entityRef)) &&
+      (await rights.grantsOn(some)).every(({ run }) => run);
+    if (!isAllowed) {
+      return false;
+    }
+  }
+  return true;
 }
 
 async function mayEnd(
@@ -89,6 +97,9 @@ async function mayEnd(
 
 /** Plans, lists and ends maintenance windows. */
 export class MaintenanceOperations {
+  /** The board makes a new view whenever a declaration changes. */
+  private readonly listed = new WeakMap<BoardView, Covered[]>();
+
   constructor(
     private readonly context: SourceContext,
     private readonly board: Board,
@@ -223,12 +234,15 @@ export class MaintenanceOperations {
   }
 
   private async findListed(): Promise<Covered[]> {
-    const candidates = await findCandidates(this.context.db);
     const view = await this.board.read();
-    return candidates.flatMap(each => {
-      const { dashboard } = view.get(each.id) ?? {};
-      return dashboard ? { ...each, dashboard } : [];
-    });
+    const listed =
+      this.listed.get(view) ??
+      (await findCandidates(this.context.db)).flatMap(each => {
+        const { dashboard } = view.get(each.id) ?? {};
+        return dashboard ? { ...each, dashboard } : [];
+      });
+    this.listed.set(view, listed);
+    return listed;
   }
 
   private async findTurns(): Promise<Turn[]> {

@@ -1,5 +1,9 @@
 import { range } from 'lodash';
-import { ALLOWED, describePortal } from '../../__testUtils__/TestPortal';
+import {
+  ALLOWED,
+  describePortal,
+  eventually,
+} from '../../__testUtils__/TestPortal';
 import { at } from '../../__testUtils__/times';
 import { AirflowMock, airflowToolType } from '../../__testUtils__/tools';
 import { ON_WAREHOUSE, withWarehouse } from '../../__testUtils__/withWarehouse';
@@ -64,6 +68,24 @@ describePortal('a source that is down', createPortal => {
     warehouse.queries = [];
     await wait(20, replicas);
     expect(warehouse.queries).toEqual([]);
+  });
+
+  it('has a run that hung across its return tried again at once', async () => {
+    const world = await setUp(DOWN);
+    const { api, gate, portal, warehouse } = world;
+    const refresh = gate.refresh;
+    const giveUp = Promise.withResolvers();
+    gate.refresh = jest.fn(() => giveUp.promise);
+    await api.runNow('a');
+    await eventually(() => gate.refresh.mock.calls.length);
+    gate.refresh = refresh;
+    warehouse.fault = undefined;
+    portal.pass('5s');
+    await world.probe();
+    giveUp.resolve({ ok: false, failure: { class: DOWN } });
+    await world.runner.idle();
+    await world.settle();
+    expect(await world.verdicts()).toEqual(['up_to_date', 'up_to_date']);
   });
 
   it('is not probed for a fault of the query', async () => {

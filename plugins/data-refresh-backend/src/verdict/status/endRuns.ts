@@ -133,11 +133,13 @@ function retryAfter(
   status: Status,
   now: number,
 ): Partial<Status> {
-  // The failure says nothing of a new version, or of the time since maintenance ended.
-  if (
-    run.version !== status.version ||
-    run.startedAt < (status.maintenanceEndedAt ?? 0)
-  ) {
+  // The failure says nothing of what came while it ran: a new version, the end of maintenance, or its source's return.
+  const { version, maintenanceEndedAt, retryAt } = status;
+  const startsAfreshAt =
+    status.backoff === 0 && hasCome(retryAt, now)
+      ? retryAt
+      : maintenanceEndedAt;
+  if (run.version !== version || run.startedAt < (startsAfreshAt ?? 0)) {
     return { backoff: 0, retryAt: now };
   }
   // Maintenance uses up no step, apart from the single retry of a manual dashboard.
