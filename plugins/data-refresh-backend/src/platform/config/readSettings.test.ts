@@ -43,6 +43,8 @@ describe('the config', () => {
       channels: {},
       nameAffected: 'all',
       ownerRoutes: {},
+      maintenance: {},
+      monthlyReports: {},
       plans: {},
       projects: {},
       pagePath: '/data-refresh',
