@@ -12,6 +12,10 @@ exports.up = async function up(knex) {
   await knex.schema.alterTable('incidents', table => {
     table.bigInteger('downstream_at');
   });
+  // An upgrade sends no news of incidents that are already open.
+  await knex('incidents')
+    .whereNull('closed_at')
+    .update({ downstream_at: Number.MAX_SAFE_INTEGER });
 
   await knex.schema.createTable('follows', table => {
     table.comment('Who has asked to hear of incidents that affect a dashboard');
