@@ -80,51 +80,62 @@ export async function peakMemory(
   return { 'backend and child': both / MB, 'the child alone': alone / MB };
 }
 
-/** Refreshes one table with default settings: first in a new backend, then for its speed. */
-async function* refreshes(
-  rows: number,
-  rounds: number,
-): AsyncGenerator<Figure, Memory> {
-  await using source = await Database.create('source');
+/** A new backend with default settings, and one dashboard that reads a whole table. */
+async function startWithSales(rows: number): Promise<
+  AsyncDisposable & {
+    source: Database;
+    portal: Portal;
+    refreshAnew(): Promise<number>;
+  }
+> {
+  await using stack = new AsyncDisposableStack();
+  const source = stack.use(await Database.create('source'));
   await createSales(source, 'sales', rows);
-  await using company = await Company.found(source, [
-    dashboard(0, {
-      source: 'warehouse',
-      datasets: [{ name: 'main', sql: QUERY }],
-    }),
-  ]);
-  await using portal = await company.startPortal();
+  const company = stack.use(
+    await Company.found(source, [
+      dashboard(0, {
+        source: 'warehouse',
+        datasets: [{ name: 'main', sql: QUERY }],
+      }),
+    ]),
+  );
+  const portal = stack.use(await company.startPortal());
+  return Object.assign(stack.move(), {
+    source,
+    portal,
+    async refreshAnew() {
+      // Identical data would not be stored again.
+      await source.query('update sales set amount = amount + 1 where id = 0');
+      return refresh(portal, rows);
+    },
+  });
+}
+
+/** Refreshes one table in turns with `psql`, and then beside a bystander. */
+export async function* largeRefresh(
+  rows: number,
+  runs: number,
+): AsyncIterable<Figure> {
+  await using sales = await startWithSales(rows);
+  const { source, portal, refreshAnew } = sales;
   const name = `${rows / 1e6}M rows`;
-  const refreshAnew = async (): Promise<number> => {
-    // Identical data would not be stored again.
-    await source.query('update sales set amount = amount + 1 where id = 0');
-    return refresh(portal, rows);
-  };
-
   const watch = await bystanderOf(portal);
-  const memory = await peakMemory(portal, refreshAnew());
-  const ours: number[] = [];
-  const theirs: number[] = [];
-  for (let round = 0; round < rounds; round++) {
-    theirs.push(await copyWithPsql(source));
-    ours.push(await refreshAnew());
+  // This starts the child process.
+  await refreshAnew();
+  for (let round = 0; round < Math.max(runs, ROUNDS); round++) {
+    const baseline = await copyWithPsql(source);
+    yield {
+      name: `${name}, from Run now to published`,
+      unit: 's',
+      value: await refreshAnew(),
+      beside: 'psql \\copy',
+      baseline,
+      target: 2,
+    };
   }
-  yield {
-    name: `${name}, from Run now to published`,
-    unit: 's',
-    value: percentile(ours, 50),
-    beside: 'psql \\copy',
-    baseline: percentile(theirs, 50),
-    target: rounds > 1 ? 3 : undefined,
-  };
-
-  async function again(): Promise<void> {
-    for (let round = 0; round < rounds; round++) {
-      await refreshAnew();
-    }
+  for (let run = 0; run < runs; run++) {
+    yield await watch(name, refreshAnew().then(refreshAnew));
   }
-  yield await watch(name, again());
-  return memory;
 }
 
 /** Refreshes one table with monitors and without, in turns. */
@@ -162,9 +173,15 @@ export async function* monitorCost(rows: number): AsyncIterable<Figure> {
   };
 }
 
-export async function* largeRefresh(rows: number): AsyncIterable<Figure> {
-  const small = yield* refreshes(rows, ROUNDS);
-  const large = yield* refreshes(10 * rows, 1);
+async function memoryFor(rows: number): Promise<Memory> {
+  await using sales = await startWithSales(rows);
+  return await peakMemory(sales.portal, sales.refreshAnew());
+}
+
+/** Refreshes a table, and one ten times as long, each in a new backend. */
+export async function* largeMemory(rows: number): AsyncIterable<Figure> {
+  const small = await memoryFor(rows);
+  const large = await memoryFor(10 * rows);
   for (const whose of ['backend and child', 'the child alone'] as const) {
     yield {
       name: `Peak memory of ${whose}, ${(10 * rows) / 1e6}M rows`,

@@ -7,17 +7,17 @@ import { checks } from './checks/checks';
 import { dataViewer } from './dataViewer';
 import { dbtBuild } from './dbtBuild';
 import { formatFigure, measure, meetsTarget, type Benchmark } from './Figure';
-import { emptyHerd, queriedHerd } from './herd';
-import { largeRefresh, monitorCost } from './largeRefresh';
+import { queriedHerd } from './herd';
+import { largeMemory, largeRefresh, monitorCost } from './largeRefresh';
 import { reads, sweep } from './reads';
 import { scoreSeries } from './series/scoreSeries';
 import { summary } from './summary';
 import { trino } from './trino';
 
 const BENCHMARKS: Record<string, Benchmark> = {
-  empty: scale => emptyHerd(10_000 * scale),
-  small: scale => queriedHerd(10_000 * scale),
-  large: scale => largeRefresh(1_000_000 * scale),
+  small: (scale, runs) => queriedHerd(10_000 * scale, runs),
+  large: (scale, runs) => largeRefresh(1_000_000 * scale, runs),
+  memory: scale => largeMemory(1_000_000 * scale),
   monitors: scale => monitorCost(1_000_000 * scale),
   summary: (scale, runs) => summary(10_000 * scale, runs),
   reads: (scale, runs) => reads(10_000 * scale, runs),

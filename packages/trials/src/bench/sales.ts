@@ -1,8 +1,6 @@
 import type { Database } from '../rig/Database';
 
 export const ROWS_A_DASHBOARD = 50;
-/** How many of their queries run at once. */
-export const CONCURRENCY = 4;
 
 /** Makes a table of eight mixed columns. */
 export async function createSales(

@@ -18,6 +18,27 @@ describe('Scratch', () => {
     expect(await readdir(scratch.root)).toEqual([]);
   });
 
+  it('passes on only a folder that is empty and settled, and keeps none when idle', async () => {
+    const scratch = await Scratch.create(parent.path);
+    const use = (settled, file?) =>
+      scratch.use(
+        async directory => {
+          expect(await readdir(directory)).toEqual([]);
+          await (file && writeFile(join(directory, file), ''));
+          return directory;
+        },
+        () => settled,
+      );
+
+    await scratch.use(async () => {
+      const first = await use(true);
+      expect(await use(false)).toBe(first);
+      const second = await use(true, 'left.csv');
+      expect(new Set([first, second, await use(true)]).size).toBe(3);
+    });
+    expect(await readdir(scratch.root)).toEqual([]);
+  });
+
   it("deletes a killed replica's folder, and no other", async () => {
     parent.setContent({ 'unrelated/a.txt': '' });
     const [own, alive, killed] = await Promise.all(

@@ -1,5 +1,6 @@
 import { mkdir, mkdtemp, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { noop } from 'lodash';
 import { MINUTE } from './time';
 
 const PREFIX = 'data-refresh-scratch-';
@@ -22,17 +23,39 @@ export class Scratch {
   }
 
   private jobs = 0;
+  private inUse = 0;
+  private readonly emptied: string[] = [];
 
   private constructor(readonly root: string) {}
 
-  /** Gives `work` an empty folder, and deletes it afterwards. */
-  async use<T>(work: (directory: string) => Promise<T>): Promise<T> {
-    const directory = join(this.root, `job-${++this.jobs}`);
-    await ensure(directory);
+  /**
+   * Gives `work` an empty folder, and deletes it afterwards. Making and deleting one is a good
+   * part of a small run, so while others are in use, an empty folder passes to the next job.
+   * For that, `isSettled` must tell from the result that nothing is still writing there.
+   */
+  async use<T>(
+    work: (directory: string) => Promise<T>,
+    isSettled?: (result: T) => boolean,
+  ): Promise<T> {
+    const reused = this.emptied.pop();
+    const directory = reused ?? join(this.root, `job-${++this.jobs}`);
+    let isEmpty = false;
+    this.inUse++;
     try {
-      return await work(directory);
+      if (!reused) {
+        await ensure(directory);
+      }
+      const result = await work(directory);
+      if (isSettled?.(result)) {
+        isEmpty = (await readdir(directory).catch(noop))?.length === 0;
+      }
+      return result;
     } finally {
-      await remove(directory);
+      if (isEmpty) {
+        this.emptied.push(directory);
+      }
+      const idle = --this.inUse === 0 ? this.emptied.splice(0) : [];
+      await Promise.all((isEmpty ? idle : [directory, ...idle]).map(remove));
     }
   }
 

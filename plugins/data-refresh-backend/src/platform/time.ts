@@ -1,4 +1,4 @@
-import { DateTime } from 'luxon';
+import { DateTime, IANAZone } from 'luxon';
 
 /** Gives the time, in epoch milliseconds like every time in the backend. */
 export type Clock = () => number;
@@ -33,6 +33,25 @@ export function hasCome(deadline: number | null, now: number): boolean {
 /** Such as `2027-01`. */
 export function monthOf(time: number, zone: string): string {
   return DateTime.fromMillis(time, { zone }).toFormat('yyyy-MM');
+}
+
+/** A time as the clocks of a zone show it, counted as if that were UTC. */
+export function localTime(time: number, zone: string): number {
+  return time + IANAZone.create(zone).offset(time) * MINUTE;
+}
+
+/** The day of a time, counted from 1970, in UTC or in a zone. */
+export function dayOf(time: number, zone?: string): number {
+  return Math.floor((zone ? localTime(time, zone) : time) / DAY);
+}
+
+/** The day of a date such as `2027-01-31`, or NaN if it is none. */
+export function dayOfDate(date: string): number {
+  return Date.parse(date) / DAY;
+}
+
+export function dateOfDay(day: number): string {
+  return toIso(day * DAY).slice(0, 10);
 }
 
 /** The earliest of some deadlines, or null if none ever comes. */

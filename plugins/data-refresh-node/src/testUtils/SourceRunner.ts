@@ -9,6 +9,8 @@ export interface SourceRunOptions {
   timezone?: string;
   timeoutMs?: number;
   entityRef?: string;
+  /** Takes even a small result through the disk, as a large one goes. */
+  streamed?: boolean;
   signal?: AbortSignal;
 }
 

@@ -126,19 +126,28 @@ export function describeSourceContract<TSettings>(
       expect(failure).toBeUndefined();
     });
 
-    it('gives exact values, and the same types for no rows', async () => {
-      const columns = options.values.map(
-        ([sql], index) => `${sql} as v${index}`,
-      );
-      const select = `select ${columns.join(', ')} from ${table} where id =`;
-      const { types, rows } = await read(`${select} 1`);
+    it.each([
+      ['in memory', false],
+      ['on disk', true],
+    ])(
+      'gives exact values %s, and the same types for no rows',
+      async (_, streamed) => {
+        const columns = options.values.map(
+          ([sql], index) => `${sql} as v${index}`,
+        );
+        const select = `select ${columns.join(', ')} from ${table} where id =`;
+        const { types, rows } = await read(`${select} 1`, { streamed });
 
-      expect(types).toEqual(options.values.map(([, each]) => each));
-      expect(rows.map(Object.values)).toEqual([
-        options.values.map(([, , json]) => json),
-      ]);
-      expect(await read(`${select} 0`)).toEqual({ types, rows: [] });
-    });
+        expect(types).toEqual(options.values.map(([, each]) => each));
+        expect(rows.map(Object.values)).toEqual([
+          options.values.map(([, , json]) => json),
+        ]);
+        expect(await read(`${select} 0`, { streamed })).toEqual({
+          types,
+          rows: [],
+        });
+      },
+    );
 
     it('reads several datasets in order, which may end in a semicolon or a comment', async () => {
       const { datasets, failure } = await run([

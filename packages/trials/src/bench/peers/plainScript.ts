@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { DuckDBInstance, quotedString } from '@duckdb/node-api';
 import { range } from 'lodash';
 import { Client } from 'pg';
-import { CONCURRENCY, queryOf } from '../sales';
+import { queryOf } from '../sales';
 import { peer } from './Peer';
 
+/** Twice the portal's default `maxParallel`. */
+const CONCURRENCY = 4;
 const COLUMNS = `id bigint, customer integer, region text, reference text,
   amount decimal(12, 2), discount double, returned boolean, sold_at timestamptz`;
 

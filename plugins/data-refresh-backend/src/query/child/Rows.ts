@@ -1,5 +1,7 @@
+import type { DuckDBType } from '@duckdb/node-api';
 import type { Column } from 'backstage-plugin-data-refresh-common';
 import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
+import type { Cells } from './small/splitCells';
 
 const MAX_ROW_MB = 16;
 
@@ -8,6 +10,8 @@ export interface Rows {
   /** The SQL that follows FROM. */
   from: string;
   columns: RowsColumn[];
+  /** The same rows, if they are few enough to be in memory. */
+  cells?: Cells[];
   /** As the source reported. */
   count: number;
   /** The rough size of a row as text. */
@@ -18,6 +22,8 @@ export interface Rows {
 export interface RowsColumn extends Column {
   /** SQL for the value, in a type that Parquet holds exactly. */
   stored: string;
+  /** That type, if every value came in its usual form. */
+  plain?: DuckDBType;
   /**
    * A narrower type. The aggregate `sql` gives the argument for `stored`, or
    * NULL if any value does not fit.
@@ -41,6 +47,12 @@ export function narrowIfAll(
 export function checkColumnNames(names: string[]): void {
   if (names.length === 0) {
     throw new SourceError('query_error', 'The query returns no columns');
+  }
+  if (names.includes('')) {
+    throw new SourceError(
+      'query_error',
+      'A column has no name. Give it one with AS',
+    );
   }
   const seen = new Map<string, string>();
   for (const name of names) {

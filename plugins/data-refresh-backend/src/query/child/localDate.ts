@@ -1,6 +1,6 @@
 import memoize from 'lodash/memoize';
 import { DateTime } from 'luxon';
-import { DAY } from '../../platform/time';
+import { DAY, dayOf } from '../../platform/time';
 
 /** Days in a row whose midnights have one offset from UTC. */
 interface Stretch {
@@ -28,6 +28,21 @@ const stretchesOf = memoize(
   },
   (...key) => key.join(),
 );
+
+/** The day of an instant in a zone. It is exact only between `since` and `until`. */
+export function localDay(
+  time: number,
+  zone: string,
+  since: number,
+  until: number,
+): number {
+  const stretch = stretchesOf(zone, since, until).find(
+    ({ endsAt }) => time < endsAt,
+  );
+  return stretch
+    ? Math.min(dayOf(time + stretch.offset), stretch.lastDay)
+    : until + 1;
+}
 
 /**
  * SQL for the date of an instant in a zone, between two days since 1970. DuckDB's

@@ -1,6 +1,5 @@
 import { DuckDBTypeId, type DuckDBConnection } from '@duckdb/node-api';
 import { standardDialect } from 'backstage-plugin-data-refresh-node/driver';
-import type { DatasetFile } from '../engine/Engine';
 import type { Measurement } from '../measure/Measurement';
 import {
   DAYS_KEPT,
@@ -11,20 +10,19 @@ import {
 } from '../measure/measureSql';
 import { kindOf, planMeasures } from '../measure/planMeasures';
 import { localDate } from './localDate';
-import { openStored } from './openParquet';
+import type { StoredTable } from './openParquet';
 
 /** The first rows are enough to rule out most columns as categories. */
-const PROBED_ROWS = 2_000;
-const LONGEST_VALUE = 100;
+export const PROBED_ROWS = 2_000;
+export const LONGEST_VALUE = 100;
 
 /** Measures a dataset that has just been stored, for its monitors. */
 export async function measureFile(
   duckdb: DuckDBConnection,
-  file: Pick<DatasetFile, 'path' | 'columns'>,
+  { from, columns }: StoredTable,
   today: number,
   zone: string,
 ): Promise<Measurement> {
-  const { from, columns } = await openStored(duckdb, file);
   const cells = new Map(columns.map(({ name, cell }) => [name, cell]));
   const identifier = (name: string): string => cells.get(name)!;
   const plan = planMeasures(

@@ -9,13 +9,21 @@ import type { StoredFile } from '../engine/Engine';
 // These types are stored as decimals or text, and must come out as integers.
 const WIDE_INTEGER = /hugeint|bignum/;
 
-/** Opens a stored dataset with its columns named by position: c0, c1 and so on. */
+/** A stored dataset with its columns named by position: c0, c1 and so on. */
+export interface ParquetTable {
+  from: string;
+  types: DuckDBType[];
+}
+
+/** Asks the file for its types, unless they are `known`. */
 export async function openParquet(
   duckdb: DuckDBConnection,
   path: string,
-): Promise<{ from: string; types: DuckDBType[] }> {
+  known?: DuckDBType[],
+): Promise<ParquetTable> {
   const file = `read_parquet(${quotedString(path)}, hive_partitioning = false)`;
-  const types = (await duckdb.run(`FROM ${file} LIMIT 0`)).columnTypes();
+  const types =
+    known ?? (await duckdb.run(`FROM ${file} LIMIT 0`)).columnTypes();
   const cells = types.map((_, index) => `c${index}`);
   return { from: `${file} AS dataset(${cells.join()})`, types };
 }
@@ -37,14 +45,17 @@ export interface StoredTable {
 export async function openStored(
   duckdb: DuckDBConnection,
   { path, columns }: StoredFile,
+  known?: DuckDBType[],
 ): Promise<StoredTable> {
-  const { from } = await openParquet(duckdb, path);
+  const { from, types: stored } = await openParquet(duckdb, path, known);
   const cells = columns.map(({ type }, index) =>
     WIDE_INTEGER.test(type) ? `(c${index}::${type})` : `c${index}`,
   );
-  const types = (
-    await duckdb.run(`SELECT ${cells.join()} FROM ${from} LIMIT 0`)
-  ).columnTypes();
+  const types = columns.some(({ type }) => WIDE_INTEGER.test(type))
+    ? (
+        await duckdb.run(`SELECT ${cells.join()} FROM ${from} LIMIT 0`)
+      ).columnTypes()
+    : stored;
   return {
     from,
     columns: columns.map((column, index) => ({

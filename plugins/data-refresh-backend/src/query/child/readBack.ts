@@ -5,7 +5,7 @@ import {
   type DuckDBType,
 } from '@duckdb/node-api';
 import { jsonValue } from './formatValue';
-import { openParquet } from './openParquet';
+import type { ParquetTable } from './openParquet';
 
 const FITS_64_BITS = [
   DuckDBTypeId.BOOLEAN,
@@ -24,15 +24,14 @@ const FITS_64_BITS = [
 /** Reads every value of a stored dataset, to count and fingerprint its rows. */
 export async function readBack(
   duckdb: DuckDBConnection,
-  path: string,
+  { from, types }: ParquetTable,
 ): Promise<{ count: number; fingerprint: string }> {
-  const { from, types } = await openParquet(duckdb, path);
   const values = types.map((type, index) => hashable(`c${index}`, type));
   // A sum ignores order and, unlike an XOR, does not cancel out equal rows.
-  const reader = await duckdb.runAndReadAll(
+  const result = await duckdb.run(
     `SELECT count(*), sum(hash(hash(${values.join()}))) FROM ${from}`,
   );
-  const [[count, sum]] = reader.getRows();
+  const [[count, sum]] = result.getChunk(0).getRows();
   return {
     count: Number(count),
     // Types are hashed too: 1.50 and 15.0 are both stored as 150.

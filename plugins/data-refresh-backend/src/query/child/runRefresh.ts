@@ -1,3 +1,4 @@
+import { readFileSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import {
@@ -12,8 +13,11 @@ import bytes from 'bytes';
 import throttle from 'lodash/throttle';
 import type { DatasetFile, Progress } from '../engine/Engine';
 import type { RefreshJob } from '../engine/protocol';
+import type { Measurement } from '../measure/Measurement';
 import { loadDriver, needsDuckDb } from './loadDriver';
+import { measureCells } from './small/measureCells';
 import { measureFile } from './measureFile';
+import { openStored, type StoredTable } from './openParquet';
 import { receiveCsv, type Reception } from './receiveCsv';
 import type { Rows } from './Rows';
 import { rowsToCsv } from './rowsToCsv';
@@ -26,6 +30,12 @@ import { writeParquet } from './writeParquet';
 const PROGRESS_EVERY_MS = 300;
 
 type File = Omit<DatasetFile, 'name'>;
+
+function takeContent(path: string): string {
+  const content = readFileSync(path, 'base64');
+  unlinkSync(path);
+  return content;
+}
 
 /** Reads each dataset from the source into a Parquet file. */
 export async function runRefresh(
@@ -52,20 +62,35 @@ export async function runRefresh(
     rows: Rows,
     stem: string,
   ): Promise<File> {
-    const file = await writeParquet(duckdb, rows, `${stem}.parquet`);
+    const { types, ...file } = await writeParquet(
+      duckdb,
+      rows,
+      `${stem}.parquet`,
+    );
     await rows.discard();
-    const sample = job.sampleRows
-      ? await sampleRows(duckdb, file, job.sampleRows)
-      : undefined;
+    const open = (): Promise<StoredTable> => openStored(duckdb, file, types);
+
+    async function measure(today: number): Promise<Measurement> {
+      return (
+        (rows.cells &&
+          measureCells(rows.columns, rows.cells, today, timezone)) ??
+        measureFile(duckdb, await open(), today, timezone)
+      );
+    }
+    let sample: File['sample'];
+    if (job.sampleRows) {
+      sample =
+        file.rows > 0
+          ? await sampleRows(duckdb, await open(), job.sampleRows)
+          : [];
+    }
     // Data that cannot be measured is still good data, and its monitors say so.
     const measurement =
       job.measure &&
-      (await measureFile(duckdb, file, job.measure.today, timezone).catch(
-        () => {
-          signal.throwIfAborted();
-          return undefined;
-        },
-      ));
+      (await measure(job.measure.today).catch(() => {
+        signal.throwIfAborted();
+        return undefined;
+      }));
     return { ...file, sample, measurement };
   }
 
@@ -89,6 +114,7 @@ export async function runRefresh(
         const stem = join(directory, `dataset-${index}`);
         const file = await toFile(await connection.query(sql), {
           stem,
+          streamed: job.streamed,
           signal,
           onRows,
         });
@@ -99,7 +125,9 @@ export async function runRefresh(
             `The snapshot is over ${bytes(limits.snapshot)} (dataRefresh.maxSnapshotSize)`,
           );
         }
-        files.push({ name, ...file });
+        const content =
+          size <= (job.inlineBytes ?? 0) ? takeContent(file.path) : undefined;
+        files.push({ name, ...file, content });
         report({ type: 'stream', dataset: name, rows: file.rows, done: true });
       }
       return files;

@@ -1,20 +1,15 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
-import type { DatasetFile } from '../engine/Engine';
 import { jsonValue, textValue } from './formatValue';
-import { openStored } from './openParquet';
+import type { StoredTable } from './openParquet';
 
 const MAX_VALUE_LENGTH = 500;
 
 /** The first rows of a stored dataset, small enough to send and to keep. */
 export async function sampleRows(
   duckdb: DuckDBConnection,
-  file: Pick<DatasetFile, 'path' | 'columns' | 'rows'>,
+  { from, columns }: StoredTable,
   limit: number,
 ): Promise<Record<string, unknown>[]> {
-  if (file.rows === 0) {
-    return [];
-  }
-  const { from, columns } = await openStored(duckdb, file);
   const values = columns.map(({ cell, cellType: type }) => {
     const text = textValue(cell, type);
     return `if(length(${text}) > ${MAX_VALUE_LENGTH},
@@ -27,7 +22,7 @@ export async function sampleRows(
     .getRows()
     .map(row =>
       Object.fromEntries(
-        file.columns.map(({ name }, i) => [name, JSON.parse(String(row[i]))]),
+        columns.map(({ name }, i) => [name, JSON.parse(String(row[i]))]),
       ),
     );
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Progress } from '../engine/Engine';
 import {
   STOP_GRACE_MS,
   type ChildMessage,
@@ -12,6 +13,8 @@ import { explainDuckDbError } from './explainDuckDbError';
 import { runComparison } from './export/runComparison';
 import { runExport } from './export/runExport';
 import { runRefresh } from './runRefresh';
+
+const SHARE_MESSAGE_MS = 20;
 
 /** The child's main loop: it does the jobs it is sent until its parent goes. */
 export function serveJobs(): void {
@@ -41,7 +44,27 @@ export function serveJobs(): void {
 }
 
 async function serve(job: Job, signal: AbortSignal): Promise<void> {
-  const outcome = await attempt(job, signal);
+  const unsent: Progress[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  function takeUnsent(): Progress[] {
+    clearTimeout(timer);
+    timer = undefined;
+    return unsent.splice(0);
+  }
+  const flush = (): void => send({ type: 'progress', progress: takeUnsent() });
+
+  const outcome = await attempt(job, signal, progress => {
+    unsent.push(progress);
+    // More news usually follows a stage or the end of a dataset, and shares its message.
+    if (
+      progress.type === 'stage' ||
+      (progress.type === 'stream' && progress.done)
+    ) {
+      timer ??= setTimeout(flush, SHARE_MESSAGE_MS);
+    } else {
+      flush();
+    }
+  });
   // Memory that this job leaves behind must not count against the next one.
   const light = process.memoryUsage.rss() < job.limits.memory / 2;
   // An internal error or a failed write may have damaged what the child keeps between jobs.
@@ -49,12 +72,13 @@ async function serve(job: Job, signal: AbortSignal): Promise<void> {
     light &&
     (outcome.ok ||
       !['internal_error', 'disk_full'].includes(outcome.failure.class));
-  send({ type: 'outcome', outcome, reusable });
+  send({ type: 'outcome', progress: takeUnsent(), outcome, reusable });
 }
 
 function perform(
   job: Job,
   signal: AbortSignal,
+  report: (progress: Progress) => void,
 ): Promise<JobResults[Job['type']]> {
   switch (job.type) {
     case 'export':
@@ -62,15 +86,17 @@ function perform(
     case 'compare':
       return runComparison(job, signal);
     default:
-      return runRefresh(job, signal, progress =>
-        send({ type: 'progress', progress }),
-      );
+      return runRefresh(job, signal, report);
   }
 }
 
-async function attempt(job: Job, signal: AbortSignal): Promise<JobOutcome> {
+async function attempt(
+  job: Job,
+  signal: AbortSignal,
+  report: (progress: Progress) => void,
+): Promise<JobOutcome> {
   try {
-    return { ok: true, value: await perform(job, signal) };
+    return { ok: true, value: await perform(job, signal, report) };
   } catch (error) {
     return { ok: false, failure: toJobFailure(explainDuckDbError(error)) };
   }

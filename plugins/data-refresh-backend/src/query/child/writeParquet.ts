@@ -1,13 +1,16 @@
-import { stat } from 'node:fs/promises';
+import { statSync, writeFileSync } from 'node:fs';
 import {
   quotedIdentifier,
   quotedString,
   type DuckDBConnection,
+  type DuckDBType,
 } from '@duckdb/node-api';
 import clamp from 'lodash/clamp';
 import type { DatasetFile } from '../engine/Engine';
+import { openParquet } from './openParquet';
 import { readBack } from './readBack';
 import type { Rows } from './Rows';
+import { encodeParquet } from './small/encodeParquet';
 
 // A row group is built in memory, so wide rows go in smaller ones.
 const ROW_GROUP_BYTES = 16 * 1024 ** 2;
@@ -18,7 +21,38 @@ export async function writeParquet(
   duckdb: DuckDBConnection,
   rows: Rows,
   path: string,
-): Promise<Omit<DatasetFile, 'name'>> {
+): Promise<Omit<DatasetFile, 'name'> & { types: DuckDBType[] }> {
+  const encoded = rows.cells && encodeParquet(rows.columns, rows.cells);
+  if (encoded) {
+    writeFileSync(path, encoded);
+  } else {
+    await copyRows(duckdb, rows, path);
+  }
+
+  const plain = rows.columns.map(column => column.plain);
+  const known = plain.every(type => type !== undefined) ? plain : undefined;
+  const stored = await openParquet(duckdb, path, known);
+  const { count, fingerprint } = await readBack(duckdb, stored);
+  if (count !== rows.count) {
+    throw new Error(
+      `The source gave ${rows.count} rows, but the stored copy holds ${count}`,
+    );
+  }
+  return {
+    path,
+    bytes: encoded?.length ?? statSync(path).size,
+    columns: rows.columns.map(({ name, type }) => ({ name, type })),
+    rows: count,
+    fingerprint,
+    types: stored.types,
+  };
+}
+
+async function copyRows(
+  duckdb: DuckDBConnection,
+  rows: Rows,
+  path: string,
+): Promise<void> {
   const values = await chooseStorage(duckdb, rows);
   const select = rows.columns.map(
     ({ name }, index) => `${values[index]} AS ${quotedIdentifier(name)}`,
@@ -32,20 +66,6 @@ export async function writeParquet(
     `COPY (SELECT ${select.join()} FROM ${rows.from})
      TO ${quotedString(path)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE ${groupSize})`,
   );
-
-  const { count, fingerprint } = await readBack(duckdb, path);
-  if (count !== rows.count) {
-    throw new Error(
-      `The source gave ${rows.count} rows, but the stored copy holds ${count}`,
-    );
-  }
-  return {
-    path,
-    bytes: (await stat(path)).size,
-    columns: rows.columns.map(({ name, type }) => ({ name, type })),
-    rows: count,
-    fingerprint,
-  };
 }
 
 async function chooseStorage(

@@ -62,6 +62,9 @@ export class Child {
   /** Resolves to an account of how the process ended. */
   private readonly ended: Promise<string>;
   private spent = false;
+  /** The outcome of any job, once the process has ended. */
+  private loss?: JobOutcome;
+  private settle?: (outcome: JobOutcome) => void;
 
   /** `variables` names what it inherits beyond what every child does. */
   constructor(variables: readonly string[] = []) {
@@ -76,6 +79,11 @@ export class Child {
         resolve(`It ended with ${signal ?? `code ${code}`}\n${stderr}`.trim()),
       );
     });
+    // Once, since a race with `ended` would keep every job's outcome in memory.
+    this.ended.then(message => {
+      this.loss = { ok: false, failure: { class: 'lost', message } };
+      this.settle?.(this.loss);
+    });
   }
 
   get reusable(): boolean {
@@ -85,25 +93,39 @@ export class Child {
   /** Once this settles, the child no longer writes to the job's folder. */
   async run(job: Job, options: JobOptions): Promise<JobOutcome> {
     options.signal.throwIfAborted();
-    const finished = new AbortController();
+    const { promise, resolve } = Promise.withResolvers<JobOutcome>();
+    this.settle = resolve;
     const stop = (): void => void this.stop();
     options.signal.addEventListener('abort', stop);
+    // The TypeScript transform sends messages of its own on this channel.
+    this.process.on('message', (message: ChildMessage) => {
+      if (message.type === 'progress' || message.type === 'outcome') {
+        message.progress.forEach(each => options.onProgress?.(each));
+      }
+      if (message.type === 'outcome') {
+        this.spent ||= !message.reusable;
+        resolve(message.outcome);
+      }
+    });
+    const stopWatching = watchLimits(this.process.pid!, job, message => {
+      // Kill at once, or the child could take all of the machine's memory.
+      this.spent = true;
+      this.process.kill('SIGKILL');
+      resolve({ ok: false, failure: { class: 'too_large', message } });
+    });
     try {
-      const outcome = await Promise.race([
-        this.ask(job, options),
-        this.ended.then((message): JobOutcome => ({
-          ok: false,
-          failure: { class: 'lost', message },
-        })),
-        this.enforceLimits(job, finished.signal),
-      ]);
+      if (this.loss) {
+        resolve(this.loss);
+      }
+      this.send(job);
+      const outcome = await promise;
       if (this.spent) {
         await this.stop();
       }
       options.signal.throwIfAborted();
       return outcome;
     } finally {
-      finished.abort();
+      stopWatching();
       options.signal.removeEventListener('abort', stop);
       this.process.removeAllListeners('message');
     }
@@ -116,35 +138,6 @@ export class Child {
     const kill = setTimeout(() => this.process.kill('SIGKILL'), STOP_GRACE_MS);
     await this.ended;
     clearTimeout(kill);
-  }
-
-  private ask(job: Job, options: JobOptions): Promise<JobOutcome> {
-    return new Promise(resolve => {
-      // The TypeScript transform sends messages of its own on this channel.
-      this.process.on('message', (message: ChildMessage) => {
-        if (message.type === 'progress') {
-          options.onProgress?.(message.progress);
-        } else if (message.type === 'outcome') {
-          this.spent ||= !message.reusable;
-          resolve(message.outcome);
-        }
-      });
-      this.send(job);
-    });
-  }
-
-  private async enforceLimits(
-    job: Job,
-    signal: AbortSignal,
-  ): Promise<JobOutcome> {
-    const { directory, limits } = job;
-    const pid = this.process.pid!;
-    const message = await watchLimits({ pid, directory, limits, signal });
-    signal.throwIfAborted();
-    // Kill at once, or the child could take all of the machine's memory.
-    this.spent = true;
-    this.process.kill('SIGKILL');
-    return { ok: false, failure: { class: 'too_large', message } };
   }
 
   private send(message: ParentMessage): void {

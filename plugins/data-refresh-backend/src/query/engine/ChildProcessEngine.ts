@@ -16,9 +16,9 @@ import type {
 import type {
   CompareJob,
   ExportJob,
-  Limits,
   JobOutcome,
   JobResults,
+  Limits,
 } from './protocol';
 import { toDetail } from './toDetail';
 import { toJobFailure } from './toJobFailure';
@@ -152,6 +152,8 @@ export class ChildProcessEngine implements Engine {
         mayKeepConnection: source.maxParallel === undefined,
         sampleRows: request.sampleRows,
         measure: request.measure,
+        inlineBytes: request.inlineBytes,
+        streamed: request.streamed,
         directory,
         limits: this.limits,
       },

@@ -29,6 +29,10 @@ export interface RefreshRequest {
   sampleRows?: number;
   /** Measures each dataset too. `today` is counted from 1970, in the source's zone. */
   measure?: { today: number };
+  /** Files are returned as `content` for as long as they come to no more than this. */
+  inlineBytes?: number;
+  /** Takes even a small result through the disk, so that tests can compare both ways. */
+  streamed?: boolean;
   /** Someone is waiting, so the job skips the queue of refreshes. */
   interactive?: boolean;
   signal: AbortSignal;
@@ -39,6 +43,8 @@ export interface RefreshRequest {
 export interface DatasetFile {
   name: string;
   path: string;
+  /** The file in base64, if it is not at `path`. */
+  content?: string;
   bytes: number;
   columns: Column[];
   rows: number;

@@ -59,6 +59,7 @@ export function createSourceRunner<TSettings>(
           directory: await folder(),
           entityRef,
           timeoutMs,
+          streamed: options.streamed,
           signal,
           onProgress: each => each.type === 'cost' && costs.push(each.cost),
         });

@@ -28,6 +28,8 @@ export interface RefreshJob {
   mayKeepConnection: boolean;
   sampleRows?: number;
   measure?: { today: number };
+  inlineBytes?: number;
+  streamed?: boolean;
   directory: string;
   limits: Limits;
 }
@@ -63,8 +65,13 @@ export type JobOutcome<T = JobResults[Job['type']]> =
 export type ParentMessage = Job | { type: 'stop' };
 
 export type ChildMessage =
-  | { type: 'progress'; progress: Progress }
-  | { type: 'outcome'; outcome: JobOutcome; reusable: boolean };
+  | { type: 'progress'; progress: Progress[] }
+  | {
+      type: 'outcome';
+      progress: Progress[];
+      outcome: JobOutcome;
+      reusable: boolean;
+    };
 
 /** How long a stopping child gets to cancel its statement on the server. */
 export const STOP_GRACE_MS = 2_000;

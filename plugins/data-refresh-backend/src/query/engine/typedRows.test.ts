@@ -76,7 +76,7 @@ describe('typed rows', () => {
     ];
     const types = cases.map(([each]) => each);
     const rows = [cases.map(([, value]) => value), cases.map(() => null)];
-    const read = await test.read(source, answer({ types, rows }));
+    const read = await test.readBothWays(source, answer({ types, rows }));
 
     expect(read.rows.map(Object.values)).toEqual([
       cases.map(([, , json]) => json),
@@ -86,7 +86,7 @@ describe('typed rows', () => {
       'struct("a ""b""" bigint, "at" timestamptz[])[]',
       'map(integer, map(text, json))',
     ]);
-    expect(await test.read(source, answer({ types }))).toEqual({
+    expect(await test.readBothWays(source, answer({ types }))).toEqual({
       types: read.types,
       rows: [],
     });

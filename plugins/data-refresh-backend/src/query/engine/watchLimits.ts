@@ -1,32 +1,47 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import bytes from 'bytes';
 import glob from 'fast-glob';
 import { sumBy } from 'lodash';
 import pidusage from 'pidusage';
-import type { Limits } from './protocol';
+import type { Job } from './protocol';
 
 const WATCH_EVERY_MS = 100;
 
+type Watched = Pick<Job, 'directory' | 'limits'>;
+
 /**
- * Resolves with a message once a job is over a limit, and rejects when `signal`
- * aborts. DuckDB's own memory limit covers only its buffers.
+ * Calls `onExcess` once a job is over a limit, unless the function that it
+ * returns has been called. DuckDB's own memory limit covers only its buffers.
  */
-export async function watchLimits(options: {
-  pid: number;
-  directory: string;
-  limits: Limits;
-  signal: AbortSignal;
-}): Promise<string> {
-  const { pid, directory, limits, signal } = options;
-  for (;;) {
-    await sleep(WATCH_EVERY_MS, undefined, { signal });
-    if ((await residentMemory(pid)) > limits.memory) {
-      return `It needed more than ${bytes(limits.memory)} of memory (dataRefresh.memoryLimit)`;
+export function watchLimits(
+  pid: number,
+  job: Watched,
+  onExcess: (message: string) => void,
+): () => void {
+  let watching = true;
+  const timer = setTimeout(async () => {
+    const message = await findExcess(pid, job);
+    if (watching && message) {
+      onExcess(message);
+    } else if (watching) {
+      timer.refresh();
     }
-    if ((await sizeOf(directory)) > limits.scratch) {
-      return `It needed more than ${bytes(limits.scratch)} of scratch disk, a limit that grows with dataRefresh.maxSnapshotSize`;
-    }
+  }, WATCH_EVERY_MS);
+  return () => {
+    watching = false;
+    clearTimeout(timer);
+  };
+}
+
+async function findExcess(
+  pid: number,
+  { directory, limits }: Watched,
+): Promise<string | undefined> {
+  if ((await residentMemory(pid)) > limits.memory) {
+    return `It needed more than ${bytes(limits.memory)} of memory (dataRefresh.memoryLimit)`;
   }
+  return (await sizeOf(directory)) > limits.scratch
+    ? `It needed more than ${bytes(limits.scratch)} of scratch disk, a limit that grows with dataRefresh.maxSnapshotSize`
+    : undefined;
 }
 
 async function residentMemory(pid: number): Promise<number> {

@@ -1,6 +1,6 @@
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
 import mapValues from 'lodash/mapValues';
-import { DAY } from '../../platform/time';
+import { dateOfDay, dayOfDate } from '../../platform/time';
 import {
   categoryKey,
   nullsKey,
@@ -21,8 +21,8 @@ export const MAX_MEASURE_ROWS =
   (DAYS_KEPT + 3) * (1 + MOST_CATEGORIES * MOST_VALUES);
 
 // The `part` of a result row. Categories count up from zero, and keys down.
-const WHOLE_DAY = -1;
-const FIRST_KEY = -2;
+export const WHOLE_DAY = -1;
+export const FIRST_KEY = -2;
 
 export interface MeasureScope {
   /** The FROM clause, with any WHERE. */
@@ -30,10 +30,6 @@ export interface MeasureScope {
   /** The first and last day to tell apart. Other rows count only towards the total. */
   since: number;
   today: number;
-}
-
-export function dateOf(day: number): string {
-  return new Date(day * DAY).toISOString().slice(0, 10);
 }
 
 /** The one query that measures everything in a plan. Its session must be in the zone of the days. */
@@ -61,7 +57,7 @@ export function measureSql(
   const at = time && identifier(time);
   const groups = {
     ...(at && {
-      on_day: `case when ${at} >= ${literal('date', dateOf(since))} and ${at} < ${literal('date', dateOf(today + 1))} then ${cast(at, 'date')} end`,
+      on_day: `case when ${at} >= ${literal('date', dateOfDay(since))} and ${at} < ${literal('date', dateOfDay(today + 1))} then ${cast(at, 'date')} end`,
     }),
     ...numbered('k', categories, column => column),
   };
@@ -153,13 +149,14 @@ export function toMeasurement(
       repeats[FIRST_KEY - part] = { column, count: Number(row.total) };
       continue;
     }
-    const day = Date.parse(String(row.on_day)) / DAY;
+    const day = dayOfDate(String(row.on_day));
     const ofDay = days.get(day) ?? {};
     const add = (key: string, amount: unknown): void => {
       total[key] = (total[key] ?? 0) + Number(amount);
       ofDay[key] = (ofDay[key] ?? 0) + Number(amount);
     };
-    const label = String(row.label);
+    // DuckDB's client drops a U+FEFF that starts a text, and others keep it.
+    const label = String(row.label).replace(/^\ufeff+/, '');
     if (part === WHOLE_DAY) {
       add(ROWS, row.total);
       plan.sums.forEach((name, at) => add(sumKey(name), row[`s${at}`]));

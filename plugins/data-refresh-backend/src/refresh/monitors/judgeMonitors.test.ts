@@ -257,3 +257,21 @@ describe('a column', () => {
     expect(monitors.findings.columns.holds).toBe(false);
   });
 });
+
+describe('the monitor of keys', () => {
+  it('watches the next unique column once the first has left the data', () => {
+    const keyed = new Monitors();
+    const see = counts => {
+      const repeats = Object.entries(counts).map(([column, count]) => ({
+        column,
+        count,
+      }));
+      const total = valuesOf(100);
+      return keyed.see(total, { measurement: { total, days: [], repeats } });
+    };
+
+    expect(see({ id: 0, order_no: 0 })).toEqual([]);
+    expect(see({ order_no: 0 })).toEqual([]);
+    expect(see({ order_no: 5 })).toEqual(['keys']);
+  });
+});

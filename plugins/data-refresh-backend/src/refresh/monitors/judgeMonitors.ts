@@ -3,7 +3,7 @@ import {
   type MonitorKind,
 } from 'backstage-plugin-data-refresh-common/internal';
 import { groupBy, mapValues, partition, pick, pickBy, uniq } from 'lodash';
-import { DAY } from '../../platform/time';
+import { DAY, dayOf, localTime } from '../../platform/time';
 import { categoryKey, parseKey, ROWS } from '../../query/measure/Measurement';
 import { judgeFreshness } from './freshness';
 import { hasDailyRows, judgeDays } from './judgeDays';
@@ -18,7 +18,6 @@ import {
   type Observation,
   type Sample,
 } from './Learned';
-import { localTime } from './series';
 import { judgeColumns, judgeEmptied, judgeKeys, rowsOf } from './shape';
 
 /** A monitor that had nothing to judge is absent. */
@@ -90,7 +89,7 @@ function judgeSeries(
     return { samples, outcomes: [], daily: memory.daily };
   }
   const time = localTime(now, zone);
-  const today = Math.floor(time / DAY);
+  const today = dayOf(time);
   const [runs, days] = partition(samples, { per: 'run' });
   // Once days are the history they stay so, also through the first days of a month-to-date window.
   const isDaily = memory.daily

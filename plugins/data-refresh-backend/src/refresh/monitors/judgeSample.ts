@@ -1,5 +1,5 @@
 import { mapValues, pickBy, uniq } from 'lodash';
-import { DAY, HOUR } from '../../platform/time';
+import { DAY, dayOf, HOUR } from '../../platform/time';
 import {
   categoryKey,
   parseKey,
@@ -37,10 +37,6 @@ export interface Outcome extends Omit<Deviation, 'state'> {
   state: JudgedPoint['state'];
   /** The value that a failed one has replaced. */
   was?: number;
-}
-
-function dayOf(at: number): number {
-  return Math.floor(at / DAY);
 }
 
 /** Whether a measure did nothing but climb yesterday, as one does that counts from midnight. */

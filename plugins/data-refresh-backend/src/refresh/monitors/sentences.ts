@@ -1,7 +1,6 @@
 import { maxBy, uniq } from 'lodash';
-import { DAY, HOUR } from '../../platform/time';
+import { dateOfDay, DAY, HOUR } from '../../platform/time';
 import { categoryKey, parseKey, ROWS } from '../../query/measure/Measurement';
-import { dateOf } from '../../query/measure/measureSql';
 import { median } from './band/statistics';
 import type { Sample } from './Learned';
 
@@ -27,7 +26,7 @@ export function nameOf(key: string): string {
 }
 
 function periodOf({ per, at }: Sample): string {
-  return per === 'day' ? ` on ${dateOf(at / DAY)}` : '';
+  return per === 'day' ? ` on ${dateOfDay(at / DAY)}` : '';
 }
 
 /** How many rows a category has lately had: on the same weekday or at the same hour, if there are enough of those. */

@@ -1,6 +1,4 @@
 import { range, uniq } from 'lodash';
-import { IANAZone } from 'luxon';
-import { MINUTE } from '../../platform/time';
 import { parseKey, ROWS } from '../../query/measure/Measurement';
 import {
   COUNT_GRAIN,
@@ -20,11 +18,6 @@ const SHARE_GRAIN = 0.1;
 export interface JudgedPoint {
   state: 'passed' | 'warned' | 'failed' | 'pending';
   expectation?: Expectation;
-}
-
-/** A time as the clocks of a zone show it, counted as if that were UTC. */
-export function localTime(time: number, zone: string): number {
-  return time + IANAZone.create(zone).offset(time) * MINUTE;
 }
 
 export function judgeAgainst(

@@ -1,4 +1,4 @@
-import { difference, intersection } from 'lodash';
+import { intersection } from 'lodash';
 import { DAY } from '../../platform/time';
 import { nullsKey, ROWS, type Values } from '../../query/measure/Measurement';
 import { kindOf } from '../../query/measure/planMeasures';
@@ -158,19 +158,23 @@ export function judgeKeys(
     const memory = total![ROWS] >= ENOUGH ? unique : undefined;
     return { finding: findingOf([], false), memory };
   }
-  const [key, ...others] = before;
+  // A key that has left the data must not keep the next from being watched.
+  const key = before.find(name => repeats.some(each => each.column === name));
   const repeated = repeats.filter(
     ({ column, count }) => column === key && count > 0,
   );
   return {
     finding: findingOf(
-      repeated.map(({ count }) =>
-        failure(key, `${key}: ${formatRows(count)} repeated, usually none.`),
+      repeated.map(({ column, count }) =>
+        failure(
+          column,
+          `${column}: ${formatRows(count)} repeated, usually none.`,
+        ),
       ),
     ),
     memory:
       repeated.length > 0
         ? before
-        : difference(before, difference(others, unique)),
+        : before.filter((name, index) => index === 0 || unique.includes(name)),
   };
 }

@@ -1,6 +1,7 @@
 import { assertError } from '@backstage/errors';
 import { keepTrying } from '../../platform/database/keepTrying';
 import { isDatabaseFull } from '../../platform/database/space';
+import { SECOND, Wait } from '../../platform/time';
 import { SCRATCH_IS_FULL } from '../../query/engine/toDetail';
 import type { Holding } from '../runs/leases';
 import type { RunRecord } from '../runs/RunRecord';
@@ -10,32 +11,47 @@ import type { JobQueries } from './JobQueries';
 import { ProgressTracker } from './ProgressTracker';
 import { recheck } from './recheck';
 import { refresh } from './refresh';
+import type { Turn } from './Slots';
 import { failed, type JobResult, type JobTools } from './Work';
 
-/** One claimed run, from its launch until its outcome is stored. */
+/** How long a run that was claimed ahead may wait for a slot, and rely on what was read then. */
+const LONGEST_WAIT = 2 * SECOND;
+
+/** One run, from its claim until its outcome is stored. */
 export class Job {
   private readonly stop = new AbortController();
   private readonly timeout = new AbortController();
   private readonly progress: ProgressTracker;
   private deadline = Infinity;
   private interruption?: JobResult;
+  private startedAt: number;
+  private readonly patience: Wait;
 
   constructor(
     private readonly context: SourceContext,
     private readonly tools: JobTools,
     private readonly queries: JobQueries,
     readonly run: RunRecord,
+    private readonly turn: Turn,
   ) {
     this.progress = new ProgressTracker(context.clock, run.stages, run.cost);
+    this.startedAt = run.startedAt!;
+    this.patience = new Wait(context.clock);
+    this.patience.start(LONGEST_WAIT);
   }
 
   get holding(): Holding {
-    return { run: this.run, progress: this.progress.current };
+    const { run, startedAt } = this;
+    return { run, progress: { ...this.progress.current, startedAt } };
   }
 
   /** Never rejects: if the outcome cannot be stored, the lease lapses. */
-  async execute(): Promise<void> {
+  async execute(onWorked: () => void): Promise<void> {
     const result = await this.work().catch(error => this.resultOf(error));
+    if (result.status !== 'queued') {
+      onWorked();
+    }
+    await this.turn.leave();
     // A restart of the database must not turn finished work into a failure.
     await keepTrying(
       this.context,
@@ -45,9 +61,12 @@ export class Job {
     );
   }
 
+  /** Stops work that has taken too long, and hands back a run that has found no slot in time. */
   enforceTimeout(): void {
     if (this.context.clock() >= this.deadline) {
       this.timeout.abort();
+    } else if (this.turn.waiting && this.patience.isOver) {
+      this.interrupt({ status: 'queued' });
     }
   }
 
@@ -55,23 +74,41 @@ export class Job {
   interrupt(result: JobResult): void {
     this.interruption ??= result;
     this.stop.abort();
+    this.turn.stopWaiting();
   }
 
   private async work(): Promise<JobResult> {
-    const { context, tools, queries, run, progress } = this;
-    progress.enter('launching');
-    const instructions = await queries.instructions(run);
+    const { context, tools, queries, run, progress, turn, patience } = this;
+    const isAhead = turn.waiting;
+    if (!isAhead) {
+      progress.enter('launching');
+    }
+    // Runs that are claimed together can share this query only now.
+    const [instructions, early] = await Promise.all([
+      queries.instructions(run),
+      isAhead && run.purpose === 'refresh' && queries.currentState(run),
+      turn.started,
+    ]);
     if (!instructions) {
       return { status: 'cancelled' };
     }
-    this.deadline = run.startedAt! + instructions.timeout;
+    if (isAhead) {
+      // After a longer wait, such as a freeze of this replica, the lease may be gone.
+      if (this.interruption || patience.isOver) {
+        return this.interruption ?? { status: 'queued' };
+      }
+      this.startedAt = context.clock();
+      progress.enter('launching');
+    }
+    this.deadline = this.startedAt + instructions.timeout;
 
     return (run.purpose === 'check' ? recheck : refresh)({
       context,
       tools,
-      queries,
       run,
       instructions,
+      currentState: async () =>
+        early && !patience.isOver ? early : queries.currentState(run),
       progress,
       timeLimit: {
         deadline: this.deadline,
@@ -85,6 +122,10 @@ export class Job {
     const { run, progress } = this;
     if (this.interruption) {
       return this.interruption;
+    }
+    // Many runs are claimed ahead together, and one failed query must not fail them all.
+    if (progress.current.stages.length === run.stages.length) {
+      return { status: 'queued' };
     }
     if (isDatabaseFull(error)) {
       this.context.logger.error(`The database has no room for run ${run.id}`);

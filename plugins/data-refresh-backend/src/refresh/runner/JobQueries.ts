@@ -23,14 +23,13 @@ export interface Instructions {
 }
 
 /** How a run's dashboard stands once the data has been read. */
-interface CurrentState {
+export interface CurrentState {
   version: number | null;
   served: Snapshot[];
   /** The version that gave the served data, if its monitors have yet to see any. */
   servedVersion?: number | null;
   checks: CheckRecord[];
   learned: StoredLearning[];
-  upstreamInTrouble: boolean;
 }
 
 /** The database queries of a runner's jobs. Jobs that ask together share each query. */
@@ -76,13 +75,12 @@ export class JobQueries {
 
   readonly currentState = batched(
     async (runs: RunRecord[]): Promise<CurrentState[]> => {
-      const { db, clock } = this.context;
+      const { db } = this.context;
       const ids = map(runs, 'dashboardId');
-      const [statuses, allChecks, allLearned, upstreamOf] = await Promise.all([
+      const [statuses, allChecks, allLearned] = await Promise.all([
         getStatuses(db, ids),
         getDeclaredChecks(db, ids),
         getLearned(db, ids),
-        traceStoredTrouble(db, ids, clock()),
       ]);
       const checks = groupBy(allChecks, 'dashboardId');
       const served = groupBy(
@@ -103,7 +101,6 @@ export class JobQueries {
         version: statuses.get(id)!.version,
         served: served[id] ?? [],
         checks: checks[id] ?? [],
-        upstreamInTrouble: upstreamOf(id) !== 'healthy',
       }));
     },
   );

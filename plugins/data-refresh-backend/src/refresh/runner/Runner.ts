@@ -10,6 +10,8 @@ import type { RunRecord } from '../runs/RunRecord';
 import type { SourceContext } from '../SourceContext';
 import { Job } from './Job';
 import { JobQueries } from './JobQueries';
+import { Pace } from './Pace';
+import { Slots } from './Slots';
 import type { JobTools } from './Work';
 
 const TICK = SECOND;
@@ -19,10 +21,15 @@ export const SPARE_SLOTS = 2;
 /** How long a run waits for a regular slot before it may take a spare one. */
 const SPARE_AFTER = 5 * SECOND;
 
-/** Takes runs from the shared queue and executes them, `maxParallel` at a time. */
+/**
+ * Takes runs from the shared queue and executes them, `maxParallel` at a time. While
+ * many quick runs are queued it claims some ahead, so that they share their queries.
+ */
 export class Runner {
   private readonly jobs = new Map<Job, Promise<void>>();
   private readonly queries: JobQueries;
+  private readonly slots: Slots;
+  private readonly pace: Pace;
   private timer?: NodeJS.Timeout;
   private claiming?: Promise<void>;
   private readonly nextAnnouncement: Wait;
@@ -36,6 +43,8 @@ export class Runner {
     private readonly identity: RunnerIdentity,
   ) {
     this.queries = new JobQueries(context, tools.snapshots);
+    this.slots = new Slots(context.settings.maxParallel);
+    this.pace = new Pace(context.clock);
     this.nextAnnouncement = new Wait(context.clock);
   }
 
@@ -92,19 +101,25 @@ export class Runner {
     await Promise.resolve();
     while (this.wanted && !this.stopped) {
       this.wanted = false;
+      const { ahead } = this.pace;
       const room = Math.min(
-        context.settings.maxParallel - this.jobs.size,
+        context.settings.maxParallel + ahead - this.jobs.size,
         BATCH_SIZE,
       );
       try {
-        const runs =
-          room > 0
-            ? await claimRuns(context, this.identity, room)
-            : await this.claimSpare();
-        runs.forEach(run =>
-          this.launch(new Job(context, this.tools, this.queries, run)),
-        );
-        this.wanted ||= runs.length === (room > 0 ? BATCH_SIZE : 1);
+        // With runs in line, a claim can wait until it is worth its queries.
+        if (room > ahead / 4) {
+          const runs = await claimRuns(context, this.identity, room);
+          runs.forEach(run => this.launch(run));
+          this.wanted ||= runs.length === BATCH_SIZE;
+          if (runs.length < room) {
+            this.pace.reset();
+          }
+        } else {
+          const runs = await this.claimSpare(room);
+          runs.forEach(run => this.launch(run, true));
+          this.wanted ||= runs.length > 0;
+        }
       } catch (error) {
         context.logger.warn(`Could not take runs from the queue: ${error}`);
       }
@@ -113,9 +128,12 @@ export class Runner {
   }
 
   /** Takes one run that has been kept waiting, of a source that has no job here. */
-  private async claimSpare(): Promise<RunRecord[]> {
+  private async claimSpare(room: number): Promise<RunRecord[]> {
     const { context, jobs } = this;
-    if (jobs.size >= context.settings.maxParallel + SPARE_SLOTS) {
+    if (
+      room + SPARE_SLOTS <= 0 ||
+      this.slots.inUse >= context.settings.maxParallel + SPARE_SLOTS
+    ) {
       return [];
     }
     const busy = new Set([...jobs.keys()].map(job => job.run.source));
@@ -131,11 +149,16 @@ export class Runner {
       : [];
   }
 
-  private launch(job: Job): void {
-    const done = job.execute().then(() => {
-      this.jobs.delete(job);
-      this.wake();
-    });
+  private launch(run: RunRecord, spare = false): void {
+    const { context, tools, queries, slots, pace } = this;
+    const turn = slots.take(run.priority, spare);
+    const job = new Job(context, tools, queries, run, turn);
+    const done = job
+      .execute(() => pace.countRun())
+      .then(() => {
+        this.jobs.delete(job);
+        this.wake();
+      });
     this.jobs.set(job, done);
   }
 

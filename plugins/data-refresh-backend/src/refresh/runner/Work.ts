@@ -9,10 +9,10 @@ import type { JudgedCheck } from '../checks/updateChecks';
 import type { MonitoredSubject } from '../monitors/recordMonitors';
 import { failureOf, type FailureFacts } from '../runs/failures';
 import type { RunRecord } from '../runs/RunRecord';
-import type { StoredDataset } from '../snapshots/Snapshot';
+import type { ReadyDataset } from '../snapshots/Snapshot';
 import type { SnapshotStore } from '../snapshots/SnapshotStore';
 import type { SourceContext } from '../SourceContext';
-import type { Instructions, JobQueries } from './JobQueries';
+import type { CurrentState, Instructions } from './JobQueries';
 import type { ProgressTracker } from './ProgressTracker';
 
 export interface JobTools {
@@ -25,9 +25,9 @@ export interface JobTools {
 export interface Work {
   context: SourceContext;
   tools: JobTools;
-  queries: JobQueries;
   run: RunRecord;
   instructions: Instructions;
+  currentState(): Promise<CurrentState>;
   progress: ProgressTracker;
   timeLimit: TimeLimit;
 }
@@ -36,9 +36,10 @@ export interface Work {
 export type JobResult =
   | {
       status: 'succeeded';
-      datasets: StoredDataset[];
+      datasets: ReadyDataset[];
       checks: JudgedCheck[];
       monitors: MonitoredSubject[];
+      /** When the run was claimed. */
       upstreamInTrouble: boolean;
     }
   | { status: 'checked'; checks: JudgedCheck[] }

@@ -6,6 +6,7 @@ import {
   findFollowers,
   updateFollowers,
 } from '../../verdict/upstream/followers';
+import { traceStoredTrouble } from '../../verdict/upstream/traceTrouble';
 import {
   failDueChecks,
   recordFindings,
@@ -84,11 +85,17 @@ async function publish(
       })),
     ),
   );
+  const upstreamOf = await traceStoredTrouble(
+    tx,
+    successes.map(({ run }) => run.dashboardId),
+    now,
+  );
   return successes.map(({ run, result: { datasets, upstreamInTrouble } }) => ({
     run,
     end: {
       status: 'succeeded',
-      upstreamInTrouble,
+      upstreamInTrouble:
+        upstreamInTrouble || upstreamOf(run.dashboardId) !== 'healthy',
       ...(datasets.length > 0 && {
         rows: sumBy(datasets, 'rows'),
         bytes: sumBy(datasets, 'bytes'),

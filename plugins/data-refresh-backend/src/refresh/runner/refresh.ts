@@ -1,5 +1,6 @@
+import { writeFile } from 'node:fs/promises';
 import type { Dataset } from 'backstage-plugin-data-refresh-common/internal';
-import { DAY } from '../../platform/time';
+import { dayOf } from '../../platform/time';
 import type { DatasetFile, RefreshFailure } from '../../query/engine/Engine';
 import { originOf, type QueriedSource } from '../../query/sources/Source';
 import { goesWithRuns, needsHistory, queueOf } from '../checks/CheckRecord';
@@ -7,7 +8,6 @@ import { isBad } from '../checks/checkState';
 import { judgeChecks } from '../checks/judgeChecks';
 import { monitorDatasets } from '../monitors/monitorDatasets';
 import { holdersOf } from '../monitors/recordMonitors';
-import { localTime } from '../monitors/series';
 import { keepReadings } from '../readings/keptReadings';
 import { unchangedSince } from '../snapshots/compare';
 import { failed, type JobResult, type Work } from './Work';
@@ -35,7 +35,7 @@ async function checkAndStore(
     return failed(run, 'keys_missing', { missingKeys: missing });
   }
 
-  const currentState = await work.queries.currentState(run);
+  const currentState = await work.currentState();
   const files = read.map(({ measurement: _, ...file }) => ({
     ...file,
     changedAt: unchangedSince(
@@ -45,6 +45,12 @@ async function checkAndStore(
     ),
   }));
 
+  // Checks read the data from disk.
+  for (const { path, content } of currentState.checks.length > 0 ? files : []) {
+    if (content) {
+      await writeFile(path, content, 'base64');
+    }
+  }
   const unreachable = new Map<string, RefreshFailure>();
   const checks = await judgeChecks(
     {
@@ -107,8 +113,7 @@ async function checkAndStore(
     datasets: await tools.snapshots.store(files, timeLimit.stopped),
     checks,
     monitors,
-    upstreamInTrouble:
-      instructions.upstreamInTrouble || currentState.upstreamInTrouble,
+    upstreamInTrouble: instructions.upstreamInTrouble,
   };
 }
 
@@ -126,26 +131,30 @@ export async function refresh(work: Work): Promise<JobResult> {
     return checkAndStore(work, source, []);
   }
 
-  const today = Math.floor(localTime(context.clock(), source.timezone) / DAY);
+  const today = dayOf(context.clock(), source.timezone);
   progress.expect(datasets.map(({ name }) => name));
-  return tools.scratch.use(async directory => {
-    const result = await tools.engine.refresh({
-      source,
-      datasets: datasets.map(({ name, sql }) => ({ name, sql })),
-      directory,
-      entityRef: work.instructions.entityRef,
-      measure: work.instructions.monitored ? { today } : undefined,
-      timeoutMs: deadline - context.clock(),
-      signal: AbortSignal.any([timedOut, stopped]),
-      onProgress: report => progress.report(report),
-    });
-    if (!result.ok) {
-      return failed(run, result.failure.class, result.failure);
-    }
-    const outcome = await checkAndStore(work, source, result.datasets);
-    if (outcome.status === 'succeeded') {
-      await keepReadings(context.db, { source, directory });
-    }
-    return outcome;
-  });
+  return tools.scratch.use(
+    async directory => {
+      const result = await tools.engine.refresh({
+        source,
+        datasets: datasets.map(({ name, sql }) => ({ name, sql })),
+        directory,
+        entityRef: work.instructions.entityRef,
+        measure: work.instructions.monitored ? { today } : undefined,
+        inlineBytes: tools.snapshots.inlineBytes,
+        timeoutMs: deadline - context.clock(),
+        signal: AbortSignal.any([timedOut, stopped]),
+        onProgress: report => progress.report(report),
+      });
+      if (!result.ok) {
+        return failed(run, result.failure.class, result.failure);
+      }
+      const outcome = await checkAndStore(work, source, result.datasets);
+      if (outcome.status === 'succeeded') {
+        await keepReadings(context.db, { source, directory });
+      }
+      return outcome;
+    },
+    ({ status }) => status === 'succeeded',
+  );
 }

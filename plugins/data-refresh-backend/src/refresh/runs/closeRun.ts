@@ -42,6 +42,7 @@ function closed({ run, end }: Closing, now: number): Partial<RunRecord> {
   return {
     id: run.id,
     restricted: run.restricted,
+    startedAt: run.startedAt,
     stages: run.stages,
     cost: run.cost,
     streams: run.streams.map(stream => settle(stream, end.status, now)),

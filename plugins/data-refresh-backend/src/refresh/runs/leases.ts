@@ -22,7 +22,7 @@ export const LEASE_DURATION = 30 * SECOND;
 
 export interface Holding {
   run: RunRecord;
-  progress: RunProgress;
+  progress: RunProgress & Pick<RunRecord, 'startedAt'>;
 }
 
 /**

@@ -62,17 +62,20 @@ export async function redirectQueued(
   }
 }
 
-/** Puts a locked, running run back in the queue, for another attempt. */
+/** Puts a locked, running run back in the queue. It has used an attempt only if it was launched. */
 export async function requeueRun(
   locked: LockedStatuses<SourceContext>,
   run: RunRecord,
 ): Promise<void> {
-  await addUsage(locked, [
-    { dashboardId: run.dashboardId, runTime: runTimeOf(run, locked.now) },
-  ]);
+  const launched = run.stages.length > 1;
+  if (launched) {
+    await addUsage(locked, [
+      { dashboardId: run.dashboardId, runTime: runTimeOf(run, locked.now) },
+    ]);
+  }
   await updateRun(locked.tx, run.id, {
     status: 'queued',
-    attempt: run.attempt + 1,
+    attempt: run.attempt + Number(launched),
     startedAt: null,
     runner: null,
     lease: null,

@@ -1,10 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import type { Knex } from 'knex';
-import { range, uniq } from 'lodash';
+import { range } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { batched } from '../../platform/database/batched';
-import type { Row } from '../../platform/database/bulk';
 import { isPostgres } from '../../platform/database/clauses';
 import { keepTrying } from '../../platform/database/keepTrying';
 import {
@@ -14,12 +13,16 @@ import {
 } from '../../platform/database/space';
 import {
   blobsTable,
-  chunksTable,
   deleteBlobs,
+  hashChunks,
   insertChunks,
+  sha256,
+  STORED_COPY_DIFFERS,
+  useTwins,
   vacuumChunks,
   type Blob,
   type Chunk,
+  type ChunkPlace,
 } from './blobs';
 import type { ObjectStorage } from './ObjectStorage';
 import type { LocalFile } from './Snapshot';
@@ -30,11 +33,6 @@ const CHUNK_SIZE = 1024 * 1024;
 const LOG_SEGMENT = 16 * CHUNK_SIZE;
 /** Testing PostgreSQL's disk costs as much as writing to it, so it is tested for this many chunks at a time. */
 const CHUNKS_A_TEST = 32;
-
-type Place = Omit<Chunk, 'data'>;
-
-const sha256 = (data: Buffer): Buffer =>
-  createHash('sha256').update(data).digest();
 
 async function* chunksOf(
   { path, bytes }: LocalFile,
@@ -113,7 +111,7 @@ export class BlobWriter {
     // One buffer, since many large ones make V8 pause the portal to collect them.
     const buffer = Buffer.allocUnsafe(Math.min(file.bytes, CHUNK_SIZE));
     const whole = createHash('sha256');
-    const parts: Buffer[] = [];
+    const parts: string[] = [];
     for await (const data of chunksOf(file, buffer, signal)) {
       whole.update(data);
       parts.push(sha256(data));
@@ -153,7 +151,7 @@ export class BlobWriter {
       await this.put({ blobId: id, position: position++, data });
     }
     if (!(await this.holds(id, parts))) {
-      throw new Error('The stored copy differs from the data that was read');
+      throw new Error(STORED_COPY_DIFFERS);
     }
     return id;
   }
@@ -180,9 +178,9 @@ export class BlobWriter {
     );
   }
 
-  private async holds(id: number, parts: Buffer[]): Promise<boolean> {
+  private async holds(id: number, parts: string[]): Promise<boolean> {
     for (const [position, part] of parts.entries()) {
-      if (!(await this.hashStored({ blobId: id, position }))?.equals(part)) {
+      if ((await this.hashStored({ blobId: id, position })) !== part) {
         return false;
       }
     }
@@ -192,21 +190,9 @@ export class BlobWriter {
   /** Finds the same content in the place where new files go. */
   private readonly useTwin = batched(async (hashes: string[]) => {
     const { db, clock } = this.context;
-    // Locked in order, or two replicas that share twins could deadlock.
-    const locked = blobsTable
-      .where(db, { hash: uniq(hashes) })
-      .whereRaw(`store_key is ${this.objects ? 'not null' : 'null'}`)
-      .orderBy('id')
-      .forUpdate()
-      .select('id');
-    const rows: Row[] = await blobsTable
-      .where(db)
-      .whereIn('id', locked)
-      .update({ used_at: clock() })
-      .returning('*');
-    const twins = new Map(
-      rows.map(blobsTable.fromRow).map(blob => [blob.hash, blob]),
-    );
+    const place = this.objects ? 'objects' : 'database';
+    const found = await useTwins(db, hashes, place, clock());
+    const twins = new Map(found.map(blob => [blob.hash, blob]));
     return hashes.map(hash => twins.get(hash));
   });
 
@@ -223,31 +209,9 @@ export class BlobWriter {
     insertChunks(this.context.db, chunks),
   );
 
-  /** PostgreSQL reads and hashes a chunk itself, which spares sending it back. */
-  private readonly hashStored = batched(async (places: Place[]) => {
-    const { db } = this.context;
-    const onServer = isPostgres(db);
-    const rows: Row[] = await chunksTable
-      .where(db)
-      .whereIn(
-        ['blob_id', 'position'],
-        places.map(place => [place.blobId, place.position]),
-      )
-      .select(
-        'blob_id',
-        'position',
-        db.raw(onServer ? 'sha256(data) as data' : 'data'),
-      );
-    const hashes = new Map(
-      rows
-        .map(chunksTable.fromRow)
-        .map(({ blobId: id, position, data }) => [
-          `${id} ${position}`,
-          onServer ? data : sha256(data),
-        ]),
-    );
-    return places.map(place => hashes.get(`${place.blobId} ${place.position}`));
-  });
+  private readonly hashStored = batched((places: ChunkPlace[]) =>
+    hashChunks(this.context.db, places),
+  );
 
   private readonly label = batched<{ id: number; hash: string | null }, void>(
     blobs => {

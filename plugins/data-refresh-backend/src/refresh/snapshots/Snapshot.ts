@@ -26,11 +26,14 @@ export interface LocalFile {
   bytes: number;
 }
 
-/** A dataset whose Parquet file is stored, before it is published. */
+/** What a snapshot says of its dataset. */
 export type StoredDataset = Omit<
   Snapshot,
-  'dashboardId' | 'runId' | 'createdAt'
+  'dashboardId' | 'runId' | 'createdAt' | 'blobId'
 >;
+
+/** A dataset before it is published, with its blob, or with a small file that has yet to be stored. */
+export type ReadyDataset = StoredDataset & { blob: number | Buffer };
 
 /** Every dataset of some runs, as far as their snapshots are still kept. */
 export function getSnapshots(

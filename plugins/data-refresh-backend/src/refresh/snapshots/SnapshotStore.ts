@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { BlobStore } from 'backstage-plugin-data-refresh-node';
 import type { Knex } from 'knex';
-import { chunk, groupBy } from 'lodash';
+import { chunk, groupBy, map } from 'lodash';
 import { LRUCache } from 'lru-cache';
 import type { Context } from '../../platform/Context';
 import { BATCH_SIZE } from '../../platform/database/inBatches';
@@ -20,9 +20,14 @@ import {
   getSnapshots,
   selectSnapshots,
   snapshotsTable,
+  type ReadyDataset,
   type Snapshot,
   type StoredDataset,
 } from './Snapshot';
+import { storeContents } from './storeContents';
+
+/** Well within the room that `requireWritable` makes sure of. */
+const INLINE_BYTES = 64 * 1024;
 
 /** Keeps snapshots in the plugin's database or in object storage, so that every replica can serve them. */
 export class SnapshotStore {
@@ -52,23 +57,40 @@ export class SnapshotStore {
     });
   }
 
-  /** Stores a run's files. No reader sees them until they are published. */
+  /** How much of a run's data may wait in memory, to be stored when it is published. */
+  get inlineBytes(): number {
+    return this.objects ? 0 : INLINE_BYTES;
+  }
+
+  /** Stores those of a run's files that are on disk. No reader sees them until they are published. */
   async store(
     files: (DatasetFile & Pick<StoredDataset, 'changedAt'>)[],
     signal: AbortSignal,
-  ): Promise<StoredDataset[]> {
-    const blobIds = await this.blobs.write(files, signal);
-    return files.map(({ name, path: _, ...facts }, index) => ({
+  ): Promise<ReadyDataset[]> {
+    const onDisk = files.filter(file => !file.content);
+    const blobIds = await this.blobs.write(onDisk, signal);
+    return files.map(({ name, path: _, content, ...facts }) => ({
       dataset: name,
-      blobId: blobIds[index],
+      blob: content ? Buffer.from(content, 'base64') : blobIds.shift()!,
       ...facts,
     }));
   }
 
-  /** Attaches stored files to their runs, in the transaction that finishes them. */
-  async publish(tx: Knex.Transaction, snapshots: Snapshot[]): Promise<void> {
+  /** Attaches files to their runs, in the transaction that finishes them. */
+  async publish(
+    tx: Knex.Transaction,
+    snapshots: (ReadyDataset & Omit<Snapshot, 'blobId'>)[],
+  ): Promise<void> {
     if (snapshots.length > 0) {
-      await snapshotsTable.insert(tx, snapshots);
+      const contents = map(snapshots, 'blob').filter(Buffer.isBuffer);
+      const blobIds = await storeContents(tx, contents, this.context.clock());
+      await snapshotsTable.insert(
+        tx,
+        snapshots.map(({ blob, ...snapshot }) => ({
+          ...snapshot,
+          blobId: Buffer.isBuffer(blob) ? blobIds.get(blob) : blob,
+        })),
+      );
       await this.prune(
         tx,
         snapshots.map(({ dashboardId }) => dashboardId),

@@ -2,18 +2,19 @@ import { createHash } from 'node:crypto';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Knex } from 'knex';
-import { chunk, map, partition } from 'lodash';
+import { chunk, map, partition, sumBy } from 'lodash';
 import type { Client } from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
 import type { Context } from '../../platform/Context';
 import type { Row } from '../../platform/database/bulk';
-import { isPostgres } from '../../platform/database/clauses';
+import { anyOf, isPostgres } from '../../platform/database/clauses';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import { MINUTE } from '../../platform/time';
 import { causeOf, StorageError, type ObjectStorage } from './ObjectStorage';
 import { selectSnapshots, type Snapshot } from './Snapshot';
 
 const SIGNATURE = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
+const JOINED_UP_TO = 512 * 1024;
 const END = Buffer.from([0xff, 0xff]);
 
 /** A row in PostgreSQL's binary format: the number of fields, then each one's length and value. */
@@ -26,6 +27,13 @@ function encode({ blobId: id, position, data }: Chunk): Buffer[] {
   head.writeInt32BE(position, 18);
   head.writeInt32BE(data.length, 22);
   return [head, data];
+}
+
+export const STORED_COPY_DIFFERS =
+  'The stored copy differs from the data that was read';
+
+export function sha256(data: Buffer): string {
+  return createHash('sha256').update(data).digest('hex');
 }
 
 /** Far longer than a run goes between using a blob and publishing it. */
@@ -51,6 +59,66 @@ export const chunksTable = new Table('blob_chunks', {
 });
 
 export type Chunk = RecordOf<typeof chunksTable>;
+
+export type ChunkPlace = Omit<Chunk, 'data'>;
+
+/** Finds the blobs with some hashes in one place, and keeps them from being collected. */
+export async function useTwins(
+  db: Knex,
+  hashes: string[],
+  place: 'database' | 'objects',
+  now: number,
+): Promise<Blob[]> {
+  if (hashes.length === 0) {
+    return [];
+  }
+  // Locked in order, or two replicas that share twins could deadlock.
+  const locked = blobsTable
+    .where(db, { hash: hashes })
+    .whereRaw(`store_key is ${place === 'objects' ? 'not null' : 'null'}`)
+    .orderBy('id')
+    .forUpdate()
+    .select('id');
+  const rows: Row[] = await blobsTable
+    .where(db)
+    .whereIn('id', locked)
+    .update({ used_at: now })
+    .returning('*');
+  return rows.map(blobsTable.fromRow);
+}
+
+/** PostgreSQL reads and hashes a chunk itself, which spares sending it back. */
+export async function hashChunks(
+  db: Knex,
+  places: ChunkPlace[],
+): Promise<(string | undefined)[]> {
+  if (places.length === 0) {
+    return [];
+  }
+  const onServer = isPostgres(db);
+  const query = chunksTable
+    .where(db)
+    .select(
+      'blob_id',
+      'position',
+      db.raw(onServer ? 'sha256(data) as data' : 'data'),
+    );
+  for (const [position, own] of Map.groupBy(places, each => each.position)) {
+    query.orWhere(both =>
+      both.where({ position }).where(anyOf(db, 'blob_id', map(own, 'blobId'))),
+    );
+  }
+  const rows: Row[] = await query;
+  const hashes = new Map(
+    rows
+      .map(chunksTable.fromRow)
+      .map(({ blobId: id, position, data }) => [
+        `${id} ${position}`,
+        onServer ? data.toString('hex') : sha256(data),
+      ]),
+  );
+  return places.map(place => hashes.get(`${place.blobId} ${place.position}`));
+}
 
 async function* chunksOf(db: Knex, blobId: number): AsyncGenerator<Buffer> {
   for (let position = 0; ; position++) {
@@ -165,14 +233,16 @@ export async function deleteBlobs(db: Knex, ids: number[]): Promise<void> {
 
 /** As a parameter `pg` would copy a chunk twice, and V8 pause the portal to collect the copies. */
 export async function insertChunks(db: Knex, chunks: Chunk[]): Promise<void> {
-  if (!isPostgres(db)) {
+  if (!isPostgres(db) || chunks.length === 0) {
     await chunksTable.insert(db, chunks);
     return;
   }
   const connection: Client = await db.client.acquireConnection();
+  const parts = [SIGNATURE, ...chunks.flatMap(encode), END];
   try {
     await pipeline(
-      [SIGNATURE, ...chunks.flatMap(encode), END],
+      // Each part is a write to the socket, which costs more than copying a small one.
+      sumBy(parts, 'length') < JOINED_UP_TO ? [Buffer.concat(parts)] : parts,
       connection.query(
         copyFrom(
           'copy blob_chunks (blob_id, position, data) from stdin (format binary)',

@@ -1,6 +1,6 @@
 import { groupBy, orderBy } from 'lodash';
 import type { Settings } from '../../platform/config/readSettings';
-import { DAY } from '../../platform/time';
+import { DAY, dayOf } from '../../platform/time';
 import type { Snapshot } from './Snapshot';
 
 type RetainedFacts = Pick<Snapshot, 'runId' | 'createdAt' | 'blobId' | 'bytes'>;
@@ -25,7 +25,7 @@ export function expiredRuns(
 
   return newestFirst.flatMap((datasets, index) => {
     const [{ runId, createdAt }] = datasets;
-    const day = Math.floor(createdAt / DAY);
+    const day = dayOf(createdAt);
     const lastOfDay = !days.has(day) && now - createdAt < keep.days * DAY;
     days.add(day);
     if (index >= keep.snapshots && !lastOfDay) {

@@ -206,8 +206,11 @@ describeWithMysql('the mysql source', () => {
         insert into samples values (1, ${all.map(([, sql]) => sql)});
         insert into samples (id) values (2)`);
       const select = `select ${all.map((__, i) => `v${i}`)} from samples`;
-      const { types, rows } = await test.read(source, `${select} order by id`);
-      const empty = await test.read(
+      const { types, rows } = await test.readBothWays(
+        source,
+        `${select} order by id`,
+      );
+      const empty = await test.readBothWays(
         source,
         `${select} where false order by id`,
       );
@@ -228,7 +231,10 @@ describeWithMysql('the mysql source', () => {
       expect((await test.failure(source, select('b'))).detail).toContain(
         'CAST(',
       );
-      const { rows } = await test.read(source, select('cast(b as unsigned)'));
+      const { rows } = await test.readBothWays(
+        source,
+        select('cast(b as unsigned)'),
+      );
       expect(Number(rows[0].v)).toBe(5);
     });
 
@@ -240,7 +246,7 @@ describeWithMysql('the mysql source', () => {
         fc.asyncProperty(
           fc.array(fc.option(text), { minLength: 1 }),
           async values => {
-            const { rows } = await test.read(
+            const { rows } = await test.readBothWays(
               source,
               values
                 .map(value => `select ${escape(value)} as v`)
@@ -286,7 +292,7 @@ describeWithMysql('the mysql source', () => {
           'cut or coerced',
         );
       }
-      const { rows } = await test.read(
+      const { rows } = await test.readBothWays(
         source,
         `select count(t0.id / 0) as n, binary 'a' = 'a' as same from ${many}`,
       );
@@ -294,7 +300,7 @@ describeWithMysql('the mysql source', () => {
     });
 
     it('are not cut by GROUP_CONCAT', async () => {
-      const { rows } = await test.read(
+      const { rows } = await test.readBothWays(
         source,
         `select length(group_concat(repeat('x', ${MB}) separator '')) as v from orders`,
       );
@@ -313,7 +319,7 @@ describeWithMysql('the mysql source', () => {
     });
 
     it('are not changed by the settings of an earlier dataset', async () => {
-      const { rows } = await test.read(source, [
+      const { rows } = await test.readBothWays(source, [
         'select meddle() as v',
         'select hour(from_unixtime(3600)) as v from orders',
       ]);

@@ -1,6 +1,6 @@
-import type { Client } from 'pg';
-import { openClient } from './openClient';
+import type { Client, Connection } from 'pg';
 import type { DatabaseSettings } from '../../sources/databaseSettings';
+import { openClient } from './openClient';
 
 const IDLE_MS = 1000;
 const RESET_TIMEOUT_MS = 2000;
@@ -42,9 +42,7 @@ export class Session {
   /** Resets the connection and keeps it for the next run. */
   async release(): Promise<void> {
     const fit =
-      performance.now() - this.openedAt < REUSED_FOR_MS &&
-      (await this.ran('ROLLBACK')) &&
-      (await this.ran('DISCARD ALL'));
+      performance.now() - this.openedAt < REUSED_FOR_MS && (await this.reset());
     if (fit) {
       Session.spare = this;
       this.idle = setTimeout(() => this.end(), IDLE_MS).unref();
@@ -65,11 +63,25 @@ export class Session {
     }
   }
 
-  private ran(text: string): Promise<boolean> {
-    const query = { text, query_timeout: RESET_TIMEOUT_MS };
-    return this.client.query(query).then(
-      () => true,
-      () => false,
-    );
+  /** In one round trip, so that a pooler gives both statements to the same server. */
+  private reset(): Promise<boolean> {
+    const { promise, resolve } = Promise.withResolvers<boolean>();
+    const timer = setTimeout(resolve, RESET_TIMEOUT_MS, false);
+    this.client.query({
+      submit(connection: Connection): void {
+        connection.stream.cork();
+        for (const text of ['ROLLBACK', 'DISCARD ALL']) {
+          connection.parse({ name: '', text, types: [] }, true);
+          connection.bind({}, true);
+          connection.execute({}, true);
+        }
+        connection.sync();
+        connection.stream.uncork();
+      },
+      handleCommandComplete(): void {},
+      handleError: (): void => resolve(false),
+      handleReadyForQuery: (): void => resolve(true),
+    });
+    return promise.finally(() => clearTimeout(timer));
   }
 }

@@ -12,9 +12,11 @@ export function describeStatement(
     let fields: FieldDef[] = [];
     client.query({
       submit(connection: Connection): void {
+        connection.stream.cork();
         connection.parse({ name: '', text, types: [] }, true);
         connection.describe({ type: 'S', name: '' }, true);
         connection.sync();
+        connection.stream.uncork();
       },
       handleRowDescription(message: { fields: FieldDef[] }): void {
         fields = message.fields;

@@ -145,7 +145,7 @@ describeWithPostgres('the postgres source', () => {
 
   describe('values', () => {
     it('are read from a query as psql would read them', async () => {
-      const { rows } = await test.read(source, [
+      const { rows } = await test.readBothWays(source, [
         "select set_config('DateStyle', 'ISO, MDY', false) a, set_config('IntervalStyle', 'postgres', false)",
         String.raw`select '03/04/2026'::date as day, 'it\'s' as text,
           ${DIALECTS.postgres.string("a\\b'")} as ours,
@@ -170,7 +170,7 @@ describeWithPostgres('the postgres source', () => {
       ['infinity', 'infinity'],
       ['294276-01-01 12:00+00', '294276-01-01 07:00:00-05'],
     ])('keep one form beside the timestamp %s', async (odd, json) => {
-      const { rows } = await test.read(
+      const { rows } = await test.readBothWays(
         { ...source, timezone: 'America/New_York' },
         `select t, array[t, null] as list, t at time zone 'UTC' as local
          from unnest(array['2027-03-04 10:00:00.5+00', '${odd}']::timestamptz[]) t`,
@@ -199,7 +199,7 @@ describeWithPostgres('the postgres source', () => {
           const list = values.map(v =>
             v === null ? 'null' : escapeLiteral(v),
           );
-          const { rows } = await test.read(
+          const { rows } = await test.readBothWays(
             source,
             `select unnest(array[${list}]::${type}[]) as v`,
           );

@@ -1,13 +1,13 @@
 import type {
-  RemoteDriver,
   CsvResult,
+  RemoteDriver,
 } from 'backstage-plugin-data-refresh-node/driver';
 import type { Client } from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
+import type { DatabaseSettings } from '../../sources/databaseSettings';
 import { describeStatement } from './describeStatement';
 import { explainPostgresError } from './explainPostgresError';
 import { cancelStatement } from './openClient';
-import type { DatabaseSettings } from '../../sources/databaseSettings';
 import { readColumn } from './readColumn';
 import { Session } from './Session';
 import {
@@ -15,6 +15,7 @@ import {
   checkNoTableWasReplaced,
   inUsualIntervalStyle,
   pinSettings,
+  type Pinned,
 } from './transaction';
 import { trimStatement } from './trimStatement';
 
@@ -33,8 +34,9 @@ export const postgresDriver: RemoteDriver<DatabaseSettings> = {
     context.signal.addEventListener('abort', cancel);
 
     // A pooler may accept a sign-in and have no server, which only a statement shows.
+    let untouched: Pinned | undefined;
     try {
-      await begin(client, context);
+      untouched = await begin(client, context);
     } catch (error) {
       context.signal.removeEventListener('abort', cancel);
       await session.end();
@@ -46,7 +48,8 @@ export const postgresDriver: RemoteDriver<DatabaseSettings> = {
       async query(sql) {
         midQuery = true;
         try {
-          const pinned = await pinSettings(client, context);
+          const pinned = untouched ?? (await pinSettings(client, context));
+          untouched = undefined;
           return await copyOut(client, trimStatement(sql), pinned, () => {
             midQuery = false;
           });
@@ -67,7 +70,7 @@ export const postgresDriver: RemoteDriver<DatabaseSettings> = {
 async function copyOut(
   client: Client,
   statement: string,
-  { standardIntervals }: { standardIntervals: boolean },
+  { standardIntervals }: Pinned,
   onEnd: () => void,
 ): Promise<CsvResult> {
   const fields = await describeStatement(client, statement);

@@ -6,14 +6,21 @@ import { escapeLiteral, type Client, type QueryResult } from 'pg';
 
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-/** Starts the one transaction in which all of a run's datasets are read. */
-export async function begin(
+/** How a session reads and writes values, once its settings are pinned. */
+export interface Pinned {
+  standardIntervals: boolean;
+}
+
+/** Starts the one transaction in which all of a run's datasets are read, and pins its settings. */
+export function begin(
   client: Client,
-  { timeoutMs }: RemoteDriverContext,
-): Promise<void> {
-  const timeout = Math.min(Math.ceil(timeoutMs), MAX_TIMEOUT_MS);
-  await client.query(`
-    BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+  context: RemoteDriverContext,
+): Promise<Pinned> {
+  const timeout = Math.min(Math.ceil(context.timeoutMs), MAX_TIMEOUT_MS);
+  return pinSettings(
+    client,
+    context,
+    `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
     SET LOCAL idle_in_transaction_session_timeout = 0;
 
     -- A shorter limit that the server's administrator has set stays in force.
@@ -25,8 +32,8 @@ export async function begin(
     -- before version 14, and those on Windows, do not have it.
     SELECT set_config('client_connection_check_interval', '1s', true)
     WHERE current_setting('client_connection_check_interval', true) IS NOT NULL
-      AND version() !~ 'Visual C|msvc|mingw'
-  `);
+      AND version() !~ 'Visual C|msvc|mingw';`,
+  );
 }
 
 /**
@@ -36,8 +43,9 @@ export async function begin(
 export async function pinSettings(
   client: Client,
   { timezone }: RemoteDriverContext,
-): Promise<{ standardIntervals: boolean }> {
-  const results = (await client.query(`
+  before = '',
+): Promise<Pinned> {
+  const results = (await client.query(`${before}
     SET LOCAL TimeZone = ${escapeLiteral(timezone)};
     SET LOCAL DateStyle TO DEFAULT;
     -- This keeps the order in which day and month are read.

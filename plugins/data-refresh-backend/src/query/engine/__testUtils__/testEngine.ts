@@ -1,3 +1,4 @@
+import { deepStrictEqual } from 'node:assert';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -141,5 +142,15 @@ export class TestEngine {
       types: dataset.columns.map(column => column.type),
       rows: JSON.parse(await this.export(dataset)),
     };
+  }
+
+  /** Like `read`, and expects the same of a result that goes through the disk. */
+  async readBothWays(
+    source: QueriedSource,
+    queries: string | string[],
+  ): ReturnType<TestEngine['read']> {
+    const read = await this.read(source, queries);
+    deepStrictEqual(await this.read(source, queries, { streamed: true }), read);
+    return read;
   }
 }

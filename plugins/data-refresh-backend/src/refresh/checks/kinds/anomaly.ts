@@ -1,7 +1,6 @@
 import { quote } from 'backstage-plugin-data-refresh-common/internal';
 import type { TemporalType } from 'backstage-plugin-data-refresh-node';
-import { DAY, HOUR, toIso } from '../../../platform/time';
-import { localTime } from '../../monitors/series';
+import { DAY, HOUR, localTime, toIso } from '../../../platform/time';
 import { isNumeric, Unjudgeable, type Judge, type Subject } from '../Subject';
 import { judgePeriods, type Period } from './anomalyRule';
 import { requireTemporal } from './freshness';

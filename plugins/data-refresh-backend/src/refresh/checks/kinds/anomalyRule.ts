@@ -4,7 +4,7 @@ import type {
 } from 'backstage-plugin-data-refresh-common/internal';
 import { map, minBy, range, sortBy } from 'lodash';
 import { DateTime } from 'luxon';
-import { DAY, toIso } from '../../../platform/time';
+import { DAY, localTime, toIso } from '../../../platform/time';
 import {
   COUNT_GRAIN,
   expectedBands,
@@ -13,7 +13,6 @@ import {
   type Point,
 } from '../../monitors/band/expectedBands';
 import { formatAmount, formatRows } from '../../monitors/sentences';
-import { localTime } from '../../monitors/series';
 import type { Unlearned } from '../Chart';
 import type { ChartedFinding } from '../CheckRecord';
 import { Unjudgeable } from '../Subject';

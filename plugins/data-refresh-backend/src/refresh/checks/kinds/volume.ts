@@ -1,8 +1,6 @@
 import type { Series } from 'backstage-plugin-data-refresh-common/internal';
 import { range } from 'lodash';
-import { DateTime } from 'luxon';
-import { DAY, toIso } from '../../../platform/time';
-import { dateOf } from '../../../query/measure/measureSql';
+import { dateOfDay, dayOf, dayOfDate, toIso } from '../../../platform/time';
 import { formatAmount, formatRows } from '../../monitors/sentences';
 import type { Finding, HeldBaselines } from '../CheckRecord';
 import {
@@ -27,10 +25,6 @@ const NO_HISTORY: Finding = {
   message: 'No earlier week has rows on that weekday to compare with.',
 };
 
-function dayOf(date: unknown): number {
-  return Date.parse(String(date)) / DAY;
-}
-
 async function countDays(
   { column: name, timezone }: Rule,
   subject: Subject,
@@ -45,14 +39,16 @@ async function countDays(
     [
       `select max(${column}) as ${dialect.alias('newest')}, ${dialect.cast(column, 'date')} as ${dialect.alias('on_day')}, count(*) as ${dialect.alias('total')}`,
       subject.from(
-        `${column} >= ${dialect.literal('date', dateOf(from))} and ${column} < ${dialect.literal('date', dateOf(today))}`,
+        `${column} >= ${dialect.literal('date', dateOfDay(from))} and ${column} < ${dialect.literal('date', dateOfDay(today))}`,
       ),
       'group by 2',
     ].join('\n'),
     { timezone, rows: today - from },
   );
   requireTemporal(name, columns[0]);
-  return new Map(rows.map(row => [dayOf(row.on_day), Number(row.total)]));
+  return new Map(
+    rows.map(row => [dayOfDate(String(row.on_day)), Number(row.total)]),
+  );
 }
 
 async function hasRowsBefore(
@@ -61,7 +57,7 @@ async function hasRowsBefore(
   day: number,
 ): Promise<boolean> {
   const { dialect } = subject;
-  const older = `${dialect.identifier(column)} < ${dialect.literal('date', dateOf(day))}`;
+  const older = `${dialect.identifier(column)} < ${dialect.literal('date', dateOfDay(day))}`;
   const { totalRows } = await subject.query(
     `select 1 as found\n${subject.from(older)}\nlimit 1`,
     { timezone },
@@ -110,7 +106,7 @@ function judgeDay(
     rule,
     evidenceOf(
       { day: 'date', rows: 'bigint', usual_rows: 'double', share: 'text' },
-      { day: dateOf(day), rows, usual_rows: usual, share: percent(share) },
+      { day: dateOfDay(day), rows, usual_rows: usual, share: percent(share) },
     ),
     bound => `${percent(bound)} of the usual for that weekday`,
   );
@@ -142,7 +138,7 @@ function toSeries(
     const { usual } = baselineOf(rule, counts, baselines, day);
     const isJudged = state === 'passed' || state === 'failed';
     return {
-      at: toIso(instantOf(dateOf(day), zone)),
+      at: toIso(instantOf(dateOfDay(day), zone)),
       value: counts.get(day) ?? 0,
       expected: isJudged ? usual : null,
       narrow: isJudged
@@ -194,7 +190,7 @@ async function judgeCounts(
 
 export const volume: Judge<'volume'> = async (rule, subject) => {
   const zone = rule.timezone ?? subject.timezone;
-  const today = dayOf(DateTime.fromMillis(subject.now, { zone }).toISODate());
+  const today = dayOf(subject.now, zone);
   const from = today - 7 * (1 + rule.weeks + EXTRA_WEEKS);
   const counts = await countDays(rule, subject, from, today);
   const { baselines = {} } = subject;

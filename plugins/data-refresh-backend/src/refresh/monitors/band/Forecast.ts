@@ -1,5 +1,5 @@
 import { clamp, minBy, sortedIndex } from 'lodash';
-import { DAY, HOUR } from '../../../platform/time';
+import { DAY, dayOf, HOUR } from '../../../platform/time';
 import { median } from './statistics';
 
 /** A rhythm counts once it has come round this often. */
@@ -80,9 +80,7 @@ export class Forecast {
     const time = day * DAY + timeOfDay;
     const next = sortedIndex(times, time);
     const index = minBy(
-      [next - 1, next].filter(
-        at => at > 0 && Math.floor(times[at] / DAY) === day,
-      ),
+      [next - 1, next].filter(at => at > 0 && dayOf(times[at]) === day),
       at => Math.abs(times[at] - time),
     );
     return index && this.errorOf(index);

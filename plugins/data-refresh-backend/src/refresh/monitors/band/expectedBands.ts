@@ -1,5 +1,5 @@
 import { map, range } from 'lodash';
-import { DAY } from '../../../platform/time';
+import { DAY, dayOf } from '../../../platform/time';
 import { likeDays } from './calendar';
 import { CYCLES_NEEDED, Forecast, LEVEL_VALUES } from './Forecast';
 import { median, quantile } from './statistics';
@@ -61,7 +61,7 @@ function errorsOfLikeDays(
   since: number,
   at: number,
 ): number[] {
-  const day = Math.floor(at / DAY);
+  const day = dayOf(at);
   const unlearned = [1, 7].filter(
     days => at - since <= (CYCLES_NEEDED * days + 1) * DAY,
   );

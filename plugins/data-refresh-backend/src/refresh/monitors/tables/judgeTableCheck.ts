@@ -3,7 +3,7 @@ import {
   type Check,
 } from 'backstage-plugin-data-refresh-common/internal';
 import { hashOf } from '../../../platform/hashOf';
-import { DAY } from '../../../platform/time';
+import { dayOf } from '../../../platform/time';
 import { originOf, type QueriedSource } from '../../../query/sources/Source';
 import { getStatuses } from '../../../verdict/status/findStatuses';
 import {
@@ -18,7 +18,6 @@ import type { Observation } from '../Learned';
 import { readingOf } from '../monitorDatasets';
 import type { MonitoredSubject } from '../recordMonitors';
 import { getLearned, subjectKey } from '../records';
-import { localTime } from '../series';
 import type { Look } from './Look';
 import { getChecksum } from './modelChecksums';
 import { observeTable } from './observeTable';
@@ -48,7 +47,7 @@ async function readTable(
     subjectKey({ table }),
   );
   const { now, timezone: zone } = subject;
-  const day = Math.floor(localTime(now, settings.timezone) / DAY);
+  const day = dayOf(now, settings.timezone);
 
   const observed = await observeTable({
     subject,

@@ -1,13 +1,12 @@
 import type { Column } from 'backstage-plugin-data-refresh-common';
 import { isEqual } from 'lodash';
 import { hashOf } from '../../../platform/hashOf';
-import { DAY } from '../../../platform/time';
+import { DAY, dayOf } from '../../../platform/time';
 import { ROWS } from '../../../query/measure/Measurement';
 import { planMeasures } from '../../../query/measure/planMeasures';
 import { isTemporal, type Subject } from '../../checks/Subject';
 import { firstDayNeeded } from '../judgeDays';
 import type { Learned, Observation } from '../Learned';
-import { localTime } from '../series';
 import type { Look } from './Look';
 import {
   findCategories,
@@ -50,7 +49,7 @@ export interface Observed {
 type Metadata = Awaited<ReturnType<typeof readMetadata>>;
 
 function todayOf({ now, timezone }: Subject): number {
-  return Math.floor(localTime(now, timezone) / DAY);
+  return dayOf(now, timezone);
 }
 
 function hasDailyHistory({ learned, subject, last }: TableReading): boolean {

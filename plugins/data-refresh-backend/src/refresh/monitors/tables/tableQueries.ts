@@ -1,8 +1,8 @@
 import type { Column } from 'backstage-plugin-data-refresh-common';
 import type { Dialect } from 'backstage-plugin-data-refresh-node';
+import { dateOfDay } from '../../../platform/time';
 import type { Measurement } from '../../../query/measure/Measurement';
 import {
-  dateOf,
   DAYS_KEPT,
   MAX_MEASURE_ROWS,
   measureSql,
@@ -87,7 +87,7 @@ export async function measureTable(
   const from = subject.from(
     since === undefined
       ? undefined
-      : `${identifier(plan.time!)} >= ${dialect.literal('date', dateOf(since))}`,
+      : `${identifier(plan.time!)} >= ${dialect.literal('date', dateOfDay(since))}`,
   );
   const { rows, totalRows } = await subject.query(
     measureSql(
