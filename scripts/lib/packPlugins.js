@@ -3,16 +3,13 @@ const path = require('node:path');
 const { fromRoot, rootDir } = require('./paths');
 const { stamped } = require('./stamped');
 const { node, toolchainEnv, yarn } = require('./toolchain');
-const { readManifest, sourceFiles, workspaceDirs } = require('./workspaces');
+const { pluginDirs, readManifest, sourceFiles } = require('./workspaces');
 
 /** Holds a tarball of each package. */
 const packagesDir = fromRoot('dist-packages');
 
 /** The same packages as a Yarn project, for installing from a git URL. */
 const repositoryDir = path.join(packagesDir, 'repository');
-
-const pluginDirs = () =>
-  workspaceDirs().filter(dir => path.dirname(dir) === fromRoot('plugins'));
 
 /**
  * @param {string} dir

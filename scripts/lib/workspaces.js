@@ -18,6 +18,13 @@ function workspaceDirs() {
     .filter(dir => fs.existsSync(path.join(dir, 'package.json')));
 }
 
+/** The folders of the packages that are published. */
+function pluginDirs() {
+  return workspaceDirs().filter(
+    dir => path.dirname(dir) === fromRoot('plugins'),
+  );
+}
+
 /**
  * The files that a package's build depends on.
  *
@@ -34,4 +41,4 @@ function sourceFiles(dir) {
     });
 }
 
-module.exports = { readManifest, sourceFiles, workspaceDirs };
+module.exports = { pluginDirs, readManifest, sourceFiles, workspaceDirs };

@@ -6,7 +6,11 @@ import { catalogProcessingExtensionPoint } from '@backstage/plugin-catalog-node'
 import { eventsServiceRef } from '@backstage/plugin-events-node';
 import { DataRefreshEntityProvider } from './DataRefreshEntityProvider';
 
-/** Provides the entities of `dataRefresh.projects`. */
+/**
+ * Provides the entities of `dataRefresh.projects`.
+ *
+ * @public
+ */
 export const catalogModuleDataRefresh = createBackendModule({
   pluginId: 'catalog',
   moduleId: 'data-refresh',

@@ -1,10 +1,11 @@
-import airbyteModule, { airbyteToolType } from '.';
+import airbyteModule from '.';
 import {
   describeToolContract,
   setUpTool,
   type MockRun,
 } from 'backstage-plugin-data-refresh-node/testUtils';
 import { AirbyteMock } from './__testUtils__/AirbyteMock';
+import { airbyteToolType } from './airbyteToolType';
 
 describeToolContract({
   name: 'Airbyte',

@@ -1,6 +1,6 @@
-import { airbyteToolType } from '.';
 import { setUpTool } from 'backstage-plugin-data-refresh-node/testUtils';
 import { AirbyteMock } from './__testUtils__/AirbyteMock';
+import { airbyteToolType } from './airbyteToolType';
 
 describe('what Airbyte has', () => {
   const tool = setUpTool(airbyteToolType, () => new AirbyteMock());

@@ -5,4 +5,3 @@
  */
 
 export { dataRefreshModuleAirbyte as default } from './module';
-export { airbyteToolType } from './airbyteToolType';

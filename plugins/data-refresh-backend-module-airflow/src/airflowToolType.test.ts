@@ -1,9 +1,10 @@
-import airflowModule, { airflowToolType } from '.';
+import airflowModule from '.';
 import {
   describeToolContract,
   setUpTool,
 } from 'backstage-plugin-data-refresh-node/testUtils';
 import { AirflowMock } from './__testUtils__/AirflowMock';
+import { airflowToolType } from './airflowToolType';
 
 const T0 = Date.parse('2026-03-02T06:00:00Z');
 

@@ -1,6 +1,6 @@
-import { airflowToolType } from '.';
 import { setUpTool } from 'backstage-plugin-data-refresh-node/testUtils';
 import { AirflowMock } from './__testUtils__/AirflowMock';
+import { airflowToolType } from './airflowToolType';
 
 describe.each([2, 3] as const)('what Airflow %d has', version => {
   const tool = setUpTool(airflowToolType, () => new AirflowMock(version));

@@ -5,4 +5,3 @@
  */
 
 export { dataRefreshModuleAirflow as default } from './module';
-export { airflowToolType } from './airflowToolType';

@@ -2,7 +2,11 @@ import { createBackendModule } from '@backstage/backend-plugin-api';
 import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
 import { airflowToolType } from './airflowToolType';
 
-/** Adds the `airflow` source type. */
+/**
+ * Adds the `airflow` source type.
+ *
+ * @public
+ */
 export const dataRefreshModuleAirflow = createBackendModule({
   pluginId: 'data-refresh',
   moduleId: 'airflow',

@@ -5,4 +5,3 @@
  */
 
 export { dataRefreshModuleBigQuery as default } from './module';
-export { bigquerySourceType } from './bigquerySourceType';

@@ -2,7 +2,11 @@ import { createBackendModule } from '@backstage/backend-plugin-api';
 import { dataRefreshSourcesExtensionPoint } from 'backstage-plugin-data-refresh-node';
 import { bigquerySourceType } from './bigquerySourceType';
 
-/** Adds the `bigquery` source type. */
+/**
+ * Adds the `bigquery` source type.
+ *
+ * @public
+ */
 export const dataRefreshModuleBigQuery = createBackendModule({
   pluginId: 'data-refresh',
   moduleId: 'bigquery',

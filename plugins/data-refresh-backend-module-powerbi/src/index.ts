@@ -5,4 +5,3 @@
  */
 
 export { dataRefreshModulePowerBi as default } from './module';
-export { powerBiToolType } from './powerBiToolType';

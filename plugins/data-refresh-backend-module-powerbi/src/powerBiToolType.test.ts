@@ -1,11 +1,12 @@
 import { createToolHttp } from 'backstage-plugin-data-refresh-node';
-import powerBiModule, { powerBiToolType } from '.';
+import powerBiModule from '.';
 import {
   describeToolContract,
   setUpTool,
   type MockRun,
 } from 'backstage-plugin-data-refresh-node/testUtils';
 import { PowerBiMock } from './__testUtils__/PowerBiMock';
+import { powerBiToolType } from './powerBiToolType';
 
 const DAYS = [
   'Sunday',

@@ -1,6 +1,6 @@
-import { powerBiToolType } from '.';
 import { setUpTool } from 'backstage-plugin-data-refresh-node/testUtils';
 import { PowerBiMock } from './__testUtils__/PowerBiMock';
+import { powerBiToolType } from './powerBiToolType';
 
 describe('what Power BI has', () => {
   const tool = setUpTool(powerBiToolType, () => new PowerBiMock());

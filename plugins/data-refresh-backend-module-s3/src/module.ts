@@ -5,7 +5,12 @@ import {
 import { dataRefreshStorageExtensionPoint } from 'backstage-plugin-data-refresh-node';
 import { S3BlobStore } from './S3BlobStore';
 
-/** Keeps new snapshots in the bucket of `dataRefresh.storage.s3`, if that is set. */
+/**
+ * Keeps new snapshots in the bucket of `dataRefresh.storage.s3`, if that is
+ * set.
+ *
+ * @public
+ */
 export const dataRefreshModuleS3 = createBackendModule({
   pluginId: 'data-refresh',
   moduleId: 's3',

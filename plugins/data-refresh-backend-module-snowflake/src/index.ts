@@ -5,4 +5,3 @@
  */
 
 export { dataRefreshModuleSnowflake as default } from './module';
-export { snowflakeSourceType } from './snowflakeSourceType';

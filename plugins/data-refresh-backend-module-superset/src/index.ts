@@ -5,4 +5,3 @@
  */
 
 export { dataRefreshModuleSuperset as default } from './module';
-export { supersetToolType } from './supersetToolType';

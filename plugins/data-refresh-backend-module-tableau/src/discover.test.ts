@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { tableauToolType } from '.';
 import { setUpTool } from 'backstage-plugin-data-refresh-node/testUtils';
 import { dataNode, TableauMock } from './__testUtils__/TableauMock';
+import { tableauToolType } from './tableauToolType';
 
 describe('what Tableau has', () => {
   const tool = setUpTool(tableauToolType, () => new TableauMock());

@@ -5,4 +5,3 @@
  */
 
 export { dataRefreshModuleTableau as default } from './module';
-export { tableauToolType } from './tableauToolType';

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import tableauModule, { tableauToolType } from '.';
+import tableauModule from '.';
 import {
   describeToolContract,
   setUpTool,
   type MockRun,
 } from 'backstage-plugin-data-refresh-node/testUtils';
 import { TableauMock } from './__testUtils__/TableauMock';
+import { tableauToolType } from './tableauToolType';
 
 const T0 = Date.parse('2026-03-02T06:00:00Z');
 

@@ -5,5 +5,3 @@
  */
 
 export { dataRefreshModuleTrino as default } from './module';
-export type { TrinoSettings } from './settings';
-export { trinoSourceType } from './trinoSourceType';

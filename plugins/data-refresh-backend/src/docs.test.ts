@@ -32,7 +32,15 @@ const pages = readdirSync(join(ROOT, 'docs')).filter(name =>
 );
 
 /** The top-level keys of examples that are for Backstage or another program. */
-const NOT_OURS = ['aws', 'backend', 'metadata', 'transport', 'jobs', 'steps'];
+const NOT_OURS = [
+  'app',
+  'aws',
+  'backend',
+  'metadata',
+  'transport',
+  'jobs',
+  'steps',
+];
 
 /** A likely value for an environment variable. */
 function valueOf(name) {

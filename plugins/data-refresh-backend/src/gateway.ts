@@ -1,3 +1,9 @@
+/**
+ * The gateway of the Data Refresh plugin.
+ *
+ * @packageDocumentation
+ */
+
 import {
   coreServices,
   createBackendFeatureLoader,
@@ -100,6 +106,8 @@ const noHttp = [
 /**
  * Makes a backend a gateway, which executes the runs of sources that only its
  * network can reach. It never sweeps, reads the catalog, migrates or listens.
+ *
+ * @public
  */
 export default createBackendFeatureLoader({
   loader: () => [...noHttp, runnerOnly],

@@ -36,7 +36,12 @@ import {
 } from './wiring/extensionPoints';
 import { scheduleTasks } from './wiring/scheduleTasks';
 
-/** Refreshes the dashboards that the catalog declares, and gives each a verdict. */
+/**
+ * Refreshes the dashboards that the catalog declares, and gives each a
+ * verdict.
+ *
+ * @public
+ */
 export const dataRefreshPlugin = createBackendPlugin({
   pluginId: 'data-refresh',
   register(env) {

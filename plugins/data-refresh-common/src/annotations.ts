@@ -1,6 +1,8 @@
 /**
  * Links an entity to dashboards: entity refs separated by commas, by default
  * of kind `resource` in the entity's own namespace.
+ *
+ * @public
  */
 export const DASHBOARDS_ANNOTATION = 'data-refresh/dashboards';
 

@@ -1,7 +1,12 @@
 import type { Verdict } from 'backstage-plugin-data-refresh-common';
 import type { z } from 'zod';
 
-/** A message, as plain text. A channel escapes it and cuts it to its own limits. */
+/**
+ * A message, as plain text. A channel escapes it and cuts it to its own
+ * limits.
+ *
+ * @public
+ */
 export interface AlertMessage {
   /** The same on every attempt, so that a receiver can drop a repeat. */
   id: string;
@@ -36,6 +41,11 @@ export interface AlertMessage {
   };
 }
 
+/**
+ * What a channel is given with each message.
+ *
+ * @public
+ */
 export interface DeliveryContext {
   /** The address or entity ref, for the channels that have several recipients. */
   recipient?: string;
@@ -43,7 +53,11 @@ export interface DeliveryContext {
   signal: AbortSignal;
 }
 
-/** A way to reach people or systems, such as `slack`. */
+/**
+ * A way to reach people or systems, such as `slack`.
+ *
+ * @public
+ */
 export interface AlertChannelType<TSettings = unknown> {
   /** The `type` that selects it under `dataRefresh.channels`. */
   type: string;
@@ -62,6 +76,8 @@ export interface AlertChannelType<TSettings = unknown> {
 /**
  * A failed attempt. Its message is stored and shown, so it must hold no secret
  * and nothing that the peer said. Of any other error, nothing is kept.
+ *
+ * @public
  */
 export class DeliveryError extends Error {
   readonly name = 'DeliveryError';

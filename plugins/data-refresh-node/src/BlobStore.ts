@@ -4,6 +4,8 @@ import type { Readable } from 'node:stream';
  * Keeps the files of snapshots outside the database, which remembers their
  * keys. Every method must stop when its `signal` aborts. Errors are logged and
  * shown by `doctor`, so they must not quote a secret.
+ *
+ * @public
  */
 export interface BlobStore {
   /** Where the files go, such as `s3://acme-portal/data-refresh/`. */

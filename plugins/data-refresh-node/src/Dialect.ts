@@ -1,6 +1,15 @@
+/**
+ * The column types that hold a date or a time.
+ *
+ * @public
+ */
 export type TemporalType = 'date' | 'timestamp' | 'timestamptz';
 
-/** One part of `catalog.schema.table`, and whether its author put it in quotes. */
+/**
+ * One part of `catalog.schema.table`, and whether its author put it in quotes.
+ *
+ * @public
+ */
 export interface NamePart {
   name: string;
   quoted: boolean;
@@ -9,6 +18,8 @@ export interface NamePart {
 /**
  * How to write the SQL of built-in checks for one engine. Every member gives
  * SQL. A parameter named `sql` is an expression; other text must be escaped.
+ *
+ * @public
  */
 export interface Dialect {
   /** A column's name, as the author of a check wrote it. */
@@ -84,6 +95,8 @@ const TYPE_NAMES = {
 /**
  * The SQL that PostgreSQL and DuckDB share, to spread into another dialect. Its
  * members do not call each other: replace `table` along with `identifier`.
+ *
+ * @public
  */
 export const standardDialect: Dialect = {
   identifier,

@@ -1,4 +1,8 @@
-/** How a tool reaches a database, by which its tables are matched to a source. */
+/**
+ * How a tool reaches a database, by which its tables are matched to a source.
+ *
+ * @public
+ */
 export interface ConnectionHint {
   /** Such as `postgres`, `mysql` or `snowflake`. */
   kind?: string;
@@ -6,7 +10,11 @@ export interface ConnectionHint {
   port?: number;
 }
 
-/** Where a table is, or where the names in a query are looked up. */
+/**
+ * Where a table is, or where the names in a query are looked up.
+ *
+ * @public
+ */
 export interface TablePlace {
   /** A name under `dataRefresh.sources`. Give this or `connection`. */
   source?: string;
@@ -15,12 +23,20 @@ export interface TablePlace {
   schema?: string;
 }
 
-/** A table or view, spelt as its warehouse stores the name, without quotes. */
+/**
+ * A table or view, spelt as its warehouse stores the name, without quotes.
+ *
+ * @public
+ */
 export interface TableName extends TablePlace {
   name: string;
 }
 
-/** A query whose tables are still to be found. It is never run. */
+/**
+ * A query whose tables are still to be found. It is never run.
+ *
+ * @public
+ */
 export interface DiscoveredQuery extends TablePlace {
   sql: string;
 }
@@ -30,12 +46,18 @@ export interface DiscoveredQuery extends TablePlace {
  * - `watched`: it is this target of the project's source.
  * - `live`: it has no runs, and is judged by what it reads.
  * - `static`: it has no deadline.
+ *
+ * @public
  */
 export type DiscoveredRefresh<TTarget = unknown> =
   | { kind: 'reported' | 'live' | 'static' }
   | { kind: 'watched'; target: TTarget };
 
-/** One thing that a tool knows of. It becomes an entity in the catalog. */
+/**
+ * One thing that a tool knows of. It becomes an entity in the catalog.
+ *
+ * @public
+ */
 export interface DiscoveredItem<TTarget = unknown> {
   /** The tool's own id, which lasts through a rename. */
   id: string;
@@ -73,13 +95,21 @@ export interface DiscoveredItem<TTarget = unknown> {
   parts?: DiscoveredPart[];
 }
 
-/** Some of what an item reads. Several items may share a part. */
+/**
+ * Some of what an item reads. Several items may share a part.
+ *
+ * @public
+ */
 export type DiscoveredPart = Pick<
   DiscoveredItem,
   'id' | 'readsTables' | 'queries'
 >;
 
-/** What a tool has. Drafts and unpublished dashboards are not part of it. */
+/**
+ * What a tool has. Drafts and unpublished dashboards are not part of it.
+ *
+ * @public
+ */
 export interface Listing<TTarget = unknown> {
   items: DiscoveredItem<TTarget>[];
   /** False if anything may be missing. Nothing is then removed. */

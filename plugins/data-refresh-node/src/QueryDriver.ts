@@ -1,6 +1,11 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 
-/** What a driver module exports under the name `driver`, for a source that runs SQL itself. */
+/**
+ * What a driver module exports under the name `driver`, for a source that runs
+ * SQL itself.
+ *
+ * @public
+ */
 export interface RemoteDriver<TSettings> {
   remote: true;
   /** Called in a child process: once for a run's datasets, and once for each query of a check. */
@@ -10,7 +15,11 @@ export interface RemoteDriver<TSettings> {
   ): Promise<SourceConnection<RowsResult | CsvResult>>;
 }
 
-/** The same for a source that needs a DuckDB. Its runs wait for one to start. */
+/**
+ * The same for a source that needs a DuckDB. Its runs wait for one to start.
+ *
+ * @public
+ */
 export interface QueryDriver<TSettings> {
   onlyCsv?: false;
   connect(
@@ -19,7 +28,11 @@ export interface QueryDriver<TSettings> {
   ): Promise<SourceConnection>;
 }
 
-/** A {@link RemoteDriver} that returns only CSV. */
+/**
+ * A {@link RemoteDriver} that returns only CSV.
+ *
+ * @public
+ */
 export interface CsvDriver<TSettings> {
   onlyCsv: true;
   connect(
@@ -28,7 +41,11 @@ export interface CsvDriver<TSettings> {
   ): Promise<SourceConnection<CsvResult>>;
 }
 
-/** What a source says that a query cost. Leave out what it does not say. */
+/**
+ * What a source says that a query cost. Leave out what it does not say.
+ *
+ * @public
+ */
 export interface QueryCost {
   bytesScanned?: number;
   bytesBilled?: number;
@@ -36,6 +53,11 @@ export interface QueryCost {
   computeMs?: number;
 }
 
+/**
+ * What a driver is given to open a connection for one run.
+ *
+ * @public
+ */
 export interface RemoteDriverContext {
   /** The queries that `query` will be called with, in order. */
   queries: string[];
@@ -55,14 +77,28 @@ export interface RemoteDriverContext {
   reportCost(cost: QueryCost): void;
 }
 
+/**
+ * What a {@link CsvDriver} is given.
+ *
+ * @public
+ */
 export type CsvDriverContext = RemoteDriverContext;
 
+/**
+ * What a {@link QueryDriver} is given.
+ *
+ * @public
+ */
 export interface DriverContext extends RemoteDriverContext {
   /** The run's own DuckDB, which can reach no file outside `directory`. */
   duckdb: DuckDBConnection;
 }
 
-/** One run's view of a source: read-only, and at one point in time. */
+/**
+ * One run's view of a source: read-only, and at one point in time.
+ *
+ * @public
+ */
 export interface SourceConnection<TResult extends QueryResult = QueryResult> {
   /** Called for each dataset, after the previous result has been consumed. */
   query(sql: string): Promise<TResult>;
@@ -70,9 +106,18 @@ export interface SourceConnection<TResult extends QueryResult = QueryResult> {
   close(): Promise<void>;
 }
 
+/**
+ * The forms in which a driver can answer a query.
+ *
+ * @public
+ */
 export type QueryResult = RowsResult | CsvResult | DuckDbResult;
 
-/** Rows that the source computed, a batch at a time. */
+/**
+ * Rows that the source computed, a batch at a time.
+ *
+ * @public
+ */
 export interface RowsResult {
   type: 'rows';
   columns: TypedColumn[];
@@ -85,11 +130,21 @@ export interface RowsResult {
   rowCount(): number | undefined;
 }
 
+/**
+ * A column of a result, or a field of a struct.
+ *
+ * @public
+ */
 export interface TypedColumn {
   name: string;
   type: ColumnType;
 }
 
+/**
+ * The type of a column in a {@link RowsResult}.
+ *
+ * @public
+ */
 export type ColumnType =
   | CsvColumnType
   | { list: ColumnType }
@@ -100,11 +155,17 @@ export type ColumnType =
  * A value as text in the form that {@link ValueType} gives, or as a JavaScript
  * value that holds it exactly. A list is an array, a struct an array of its
  * fields in order, and a map an array of `[key, value]` pairs.
+ *
+ * @public
  */
 export type RowValue =
   null | string | boolean | number | bigint | Uint8Array | RowValue[];
 
-/** Rows that the source computed and wrote as CSV. */
+/**
+ * Rows that the source computed and wrote as CSV.
+ *
+ * @public
+ */
 export interface CsvResult {
   type: 'csv';
   columns: { name: string; type: CsvColumnType }[];
@@ -117,7 +178,11 @@ export interface CsvResult {
   rowCount(): number;
 }
 
-/** A query for the run's DuckDB to compute, behind the file and web guard. */
+/**
+ * A query for the run's DuckDB to compute, behind the file and web guard.
+ *
+ * @public
+ */
 export interface DuckDbResult {
   type: 'duckdb';
   sql: string;
@@ -128,14 +193,25 @@ export interface DuckDbResult {
   loadTable(name: string): Promise<void>;
 }
 
-/** A list is written as a JSON array of strings and nulls. */
+/**
+ * A list is written as a JSON array of strings and nulls.
+ *
+ * @public
+ */
 export type CsvColumnType = ValueType | `${ValueType}[]`;
 
+/**
+ * The type of a single value in a {@link CsvResult}.
+ *
+ * @public
+ */
 export type CsvValueType = ValueType;
 
 /**
  * Dates and times are written in ISO 8601, with a fraction of any length; a
  * decimal as plain digits, of any length; a blob as `\x` and hex digits.
+ *
+ * @public
  */
 export type ValueType =
   | 'boolean'

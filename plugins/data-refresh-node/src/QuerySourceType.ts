@@ -1,13 +1,21 @@
 import type { z } from 'zod';
 import type { Dialect } from './Dialect';
 
-/** One named query of a dashboard. */
+/**
+ * One named query of a dashboard.
+ *
+ * @public
+ */
 export interface DatasetQuery {
   name: string;
   sql: string;
 }
 
-/** What a source type is given to get a run's input ready. */
+/**
+ * What a source type is given to get a run's input ready.
+ *
+ * @public
+ */
 export interface StagingContext {
   datasets: DatasetQuery[];
   /** An empty folder that is deleted after the run. */
@@ -15,10 +23,18 @@ export interface StagingContext {
   signal: AbortSignal;
 }
 
-/** The names of the dialects that the plugin brings. */
+/**
+ * The names of the dialects that the plugin brings.
+ *
+ * @public
+ */
 export type SqlDialect = 'postgres' | 'mysql' | 'duckdb';
 
-/** What HTTP clients read to find a proxy, for a type's `environment`. */
+/**
+ * What HTTP clients read to find a proxy, for a type's `environment`.
+ *
+ * @public
+ */
 export const PROXY_VARIABLES: readonly string[] = [
   'HTTP_PROXY',
   'HTTPS_PROXY',
@@ -29,7 +45,11 @@ export const PROXY_VARIABLES: readonly string[] = [
   'NODE_USE_ENV_PROXY',
 ];
 
-/** A kind of source that dashboards query, such as `postgres`. */
+/**
+ * A kind of source that dashboards query, such as `postgres`.
+ *
+ * @public
+ */
 export interface QuerySourceType<TSettings = unknown> {
   /** The `type` that selects it under `dataRefresh.sources`. */
   type: string;

@@ -1,6 +1,11 @@
 import type { RunStage, Stream } from 'backstage-plugin-data-refresh-common';
 
-/** Times are epoch milliseconds. What the tool does not say is left out, never zero. */
+/**
+ * Times are epoch milliseconds. What the tool does not say is left out, never
+ * zero.
+ *
+ * @public
+ */
 export interface StreamReport {
   name: string;
   state: Stream['state'];
@@ -9,7 +14,11 @@ export interface StreamReport {
   finishedAt?: number;
 }
 
-/** What another tool says of one of its runs. */
+/**
+ * What another tool says of one of its runs.
+ *
+ * @public
+ */
 export interface RunReport {
   /** The tool's own id for it. */
   id: string;

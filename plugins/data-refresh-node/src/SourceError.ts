@@ -1,6 +1,10 @@
 import type { FailureClass } from 'backstage-plugin-data-refresh-common';
 
-/** The failure classes that reading a source can end in. */
+/**
+ * The failure classes that reading a source can end in.
+ *
+ * @public
+ */
 export type SourceFailureClass = Extract<
   FailureClass,
   | 'connection_auth'
@@ -18,6 +22,8 @@ export type SourceFailureClass = Extract<
  *
  * The message is shown, with secrets removed, to those who may read the data.
  * Of a connection, sign-in or TLS failure only the code is kept.
+ *
+ * @public
  */
 export class SourceError extends Error {
   readonly name = 'SourceError';

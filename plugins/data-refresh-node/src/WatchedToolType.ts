@@ -3,7 +3,11 @@ import type { Listing } from './Listing';
 import type { RunReport } from './RunReport';
 import type { ToolHttp } from './toolHttp';
 
-/** A tool's own schedule for a target. */
+/**
+ * A tool's own schedule for a target.
+ *
+ * @public
+ */
 export interface ToolSchedule {
   /** As `spec.refresh.schedule` is written. Absent if it has none, or is `unreadable`. */
   schedule?: unknown;
@@ -21,6 +25,8 @@ export interface ToolSchedule {
 /**
  * One sign-in to a tool. Its methods only translate, and reject with a
  * `ToolError`. After one of kind `unauthorized`, the backend signs in again.
+ *
+ * @public
  */
 export interface ToolSession<TTarget> {
   /** Its newest refreshes, up to `limit`, in any order. It should take one request. */
@@ -43,7 +49,11 @@ export interface ToolSession<TTarget> {
   showWarnings?(warnings: ReadonlyMap<string, string>): Promise<void>;
 }
 
-/** A kind of tool in which dashboards refresh, such as `airflow`. */
+/**
+ * A kind of tool in which dashboards refresh, such as `airflow`.
+ *
+ * @public
+ */
 export interface WatchedToolType<TSettings = unknown, TTarget = unknown> {
   /** The `type` that selects it under `dataRefresh.sources`. */
   type: string;

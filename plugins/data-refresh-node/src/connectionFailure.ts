@@ -9,7 +9,12 @@ const CLASSES: [SourceFailureClass, RegExp][] = [
   ],
 ];
 
-/** The failure that an error or its cause stands for, if it has a code of Node's for the network or TLS. */
+/**
+ * The failure that an error or its cause stands for, if it has a code of
+ * Node's for the network or TLS.
+ *
+ * @public
+ */
 export function connectionFailure(error: unknown): SourceError | undefined {
   const { code, message = '', cause } = Object(error) as NodeJS.ErrnoException;
   const known = CLASSES.find(([, pattern]) => pattern.test(String(code)));

@@ -1,9 +1,17 @@
 import { SourceError } from './SourceError';
 
-/** Waits for some work, but no longer than a run may. The work itself goes on. */
+/**
+ * Waits for some work, but no longer than a run may. The work itself goes on.
+ *
+ * @public
+ */
 export type Limit = <T>(work: Promise<T>) => Promise<T>;
 
-/** A limit that rejects once `signal` aborts, or `timeoutMs` from now. */
+/**
+ * A limit that rejects once `signal` aborts, or `timeoutMs` from now.
+ *
+ * @public
+ */
 export function limitTo(timeoutMs: number, signal?: AbortSignal): Limit {
   const endsAt = performance.now() + timeoutMs;
   return work =>

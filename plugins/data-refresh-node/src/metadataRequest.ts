@@ -2,7 +2,11 @@ import type { RowsResult } from './QueryDriver';
 
 const REQUEST = /^show metadata of table (\[.*])$/s;
 
-/** What a source's catalog says of a table. Leave out what is not exact. */
+/**
+ * What a source's catalog says of a table. Leave out what is not exact.
+ *
+ * @public
+ */
 export interface TableMetadata {
   rowCount?: string;
   /** In epoch milliseconds. */
@@ -12,18 +16,29 @@ export interface TableMetadata {
 /**
  * A dialect's `tableMetadata`, for a source where SQL about a table costs money
  * or is not exact. It is not SQL: the source's own driver answers it.
+ *
+ * @public
  */
 export function metadataRequest(names: string[]): string {
   return `show metadata of table ${JSON.stringify(names)}`;
 }
 
-/** The parts of the table's name, if the statement is a {@link metadataRequest}. */
+/**
+ * The parts of the table's name, if the statement is a {@link
+ * metadataRequest}.
+ *
+ * @public
+ */
 export function readMetadataRequest(sql: string): string[] | undefined {
   const [, names] = REQUEST.exec(sql) ?? [];
   return names ? (JSON.parse(names) as string[]) : undefined;
 }
 
-/** The answer to a {@link metadataRequest}. A missing table has no metadata. */
+/**
+ * The answer to a {@link metadataRequest}. A missing table has no metadata.
+ *
+ * @public
+ */
 export function metadataResult(table: TableMetadata | undefined): RowsResult {
   const { rowCount = null, changedAt } = table ?? {};
   const row = [rowCount, changedAt ? new Date(changedAt).toISOString() : null];

@@ -1,6 +1,10 @@
 import { SourceError } from './SourceError';
 
-/** The parts of a dialect in which a semicolon ends nothing. */
+/**
+ * The parts of a dialect in which a semicolon ends nothing.
+ *
+ * @public
+ */
 export interface Syntax {
   comment: RegExp;
   /** Text and names. It should take an unclosed one to the end, or the time is quadratic. */
@@ -10,6 +14,8 @@ export interface Syntax {
 /**
  * Refuses all but one statement. Gives it without the semicolons and comments at
  * its end, and its words, signs and quoted parts in lower case.
+ *
+ * @public
  */
 export function oneStatement(
   sql: string,

@@ -5,6 +5,11 @@ import { ToolError } from './ToolError';
 const DEFAULT_TIMEOUT_MS = 20_000;
 const MAX_REPLY_MB = 8;
 
+/**
+ * A request that {@link ToolHttp} sends.
+ *
+ * @public
+ */
 export interface ToolRequest {
   /** By default, `GET`. */
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -19,6 +24,11 @@ export interface ToolRequest {
   explain?(reply: ToolReply): ToolError | undefined;
 }
 
+/**
+ * A reply whose status was 2xx, or one that the request accepts.
+ *
+ * @public
+ */
 export interface ToolReply {
   status: number;
   headers: Headers;
@@ -28,7 +38,11 @@ export interface ToolReply {
   tryJson<T>(schema: z.ZodType<T>): T | undefined;
 }
 
-/** Sends requests to a watched tool. Every failure is a `ToolError`. */
+/**
+ * Sends requests to a watched tool. Every failure is a `ToolError`.
+ *
+ * @public
+ */
 export interface ToolHttp {
   send(url: URL, request?: ToolRequest): Promise<ToolReply>;
 }
@@ -133,6 +147,11 @@ function toInit({ method, headers, json, form }: ToolRequest): RequestInit {
   };
 }
 
+/**
+ * Makes the HTTP client of one session with a tool.
+ *
+ * @public
+ */
 export function createToolHttp(options: {
   /** Ends the requests in flight, and refuses later ones. */
   signal: AbortSignal;

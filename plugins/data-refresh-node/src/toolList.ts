@@ -1,10 +1,19 @@
-/** One page of a list, with the length of the whole list if the tool gives it. */
+/**
+ * One page of a list, with the length of the whole list if the tool gives it.
+ *
+ * @public
+ */
 export interface ToolPage<T> {
   page: T[];
   total: number | undefined;
 }
 
-/** Joins pages. The list is not `whole` if it changed between two of them, which shifts the rest. */
+/**
+ * Joins pages. The list is not `whole` if it changed between two of them,
+ * which shifts the rest.
+ *
+ * @public
+ */
 export async function toolList<T>(
   pages: AsyncIterable<ToolPage<T>>,
   idOf: (entry: T) => unknown,

@@ -3,6 +3,8 @@ import type { RunReport } from './RunReport';
 /**
  * Translates a tool's status, given in `known` in lower case. Any other is
  * `running` while the run has no end, and `failed` once it has.
+ *
+ * @public
  */
 export function toolOutcome(
   known: Record<string, RunReport['status']>,

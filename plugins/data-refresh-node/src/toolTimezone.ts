@@ -13,6 +13,8 @@ const CITIES = new Map([
 /**
  * A zone that a tool calls by an old name, such as `CET` or `Japan`, under the
  * name that a schedule takes. It is undefined for an offset or an unknown name.
+ *
+ * @public
  */
 export function toolTimezone(name: string): string | undefined {
   try {

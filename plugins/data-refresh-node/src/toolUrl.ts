@@ -1,7 +1,12 @@
 import { z } from 'zod';
 import { ToolError } from './ToolError';
 
-/** Appends segments to a base URL. Whatever a segment holds, it stays one segment below the base. */
+/**
+ * Appends segments to a base URL. Whatever a segment holds, it stays one
+ * segment below the base.
+ *
+ * @public
+ */
 export function toolUrl(
   base: string | URL,
   segments: string[],
@@ -22,7 +27,11 @@ export function toolUrl(
   return url;
 }
 
-/** Validates a setting that `toolUrl` will take as its base. */
+/**
+ * Validates a setting that `toolUrl` will take as its base.
+ *
+ * @public
+ */
 export const toolUrlSchema = z
   .url({ protocol: /^https?$/, error: 'Expected an http or https URL' })
   .regex(

@@ -72,9 +72,10 @@ export const HomePageDataRefreshCard = dataRefreshPlugin.provide(
  *
  * @public
  */
-export const DataRefreshBanner = dataRefreshPlugin.provide(
-  createComponentExtension({
-    name: 'DataRefreshBanner',
-    component: { sync: DeferredBanner },
-  }),
-);
+export const DataRefreshBanner: () => JSX.Element | null =
+  dataRefreshPlugin.provide(
+    createComponentExtension({
+      name: 'DataRefreshBanner',
+      component: { sync: DeferredBanner },
+    }),
+  );

@@ -32,6 +32,7 @@ const activitySchema = z
   })
   .meta({ id: 'Activity' });
 
+/** @public */
 export type Activity = z.infer<typeof activitySchema>;
 
 export const totalsSchema = z
@@ -44,4 +45,5 @@ export const activityPageSchema = z.object({
   totals: totalsSchema,
 });
 
+/** @public */
 export type ActivityPage = z.infer<typeof activityPageSchema>;

@@ -82,6 +82,11 @@ const checkResultSchema = z
   })
   .meta({ id: 'CheckResult' });
 
+/**
+ * A check, with its latest result.
+ *
+ * @public
+ */
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
 /** Whether Run checks now runs a check. `maxAge` is always current, another tool runs its own tests, and monitors go with runs. */
@@ -107,6 +112,7 @@ export const checkListSchema = z
   })
   .meta({ id: 'CheckList' });
 
+/** @public */
 export type CheckList = z.infer<typeof checkListSchema>;
 
 export const checkNameSchema = z.strictObject({
@@ -148,6 +154,7 @@ export const checkSeriesSchema = z
   })
   .meta({ id: 'CheckSeries' });
 
+/** @public */
 export type CheckSeries = z.infer<typeof checkSeriesSchema>;
 
 export type Series = CheckSeries['items'][number];
@@ -165,6 +172,7 @@ export const checkProposalsSchema = z
   })
   .meta({ id: 'CheckProposals' });
 
+/** @public */
 export type CheckProposals = z.infer<typeof checkProposalsSchema>;
 
 export const checkTallySchema = z
@@ -179,4 +187,9 @@ export const checkTallySchema = z
   })
   .meta({ id: 'CheckTally' });
 
+/**
+ * The counts of a dashboard's checks.
+ *
+ * @public
+ */
 export type CheckTally = z.infer<typeof checkTallySchema>;

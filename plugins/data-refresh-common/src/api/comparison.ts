@@ -35,6 +35,11 @@ export const comparisonSchema = z
   })
   .meta({ id: 'Comparison' });
 
+/**
+ * How one dataset differs between two runs.
+ *
+ * @public
+ */
 export type Comparison = z.infer<typeof comparisonSchema>;
 
 const datasetChangeSchema = z.enum(['same', 'changed', 'added', 'removed']);
@@ -51,4 +56,9 @@ export const runComparisonSchema = z
   })
   .meta({ id: 'RunComparison' });
 
+/**
+ * Which datasets differ between two runs.
+ *
+ * @public
+ */
 export type RunComparison = z.infer<typeof runComparisonSchema>;

@@ -105,6 +105,11 @@ export const dashboardSchema = z
   })
   .meta({ id: 'Dashboard' });
 
+/**
+ * A dashboard, table or job, with its verdict.
+ *
+ * @public
+ */
 export type Dashboard = z.infer<typeof dashboardSchema>;
 
 export const dashboardDetailSchema = dashboardSchema
@@ -127,6 +132,11 @@ export const dashboardDetailSchema = dashboardSchema
   })
   .meta({ id: 'DashboardDetail' });
 
+/**
+ * A {@link Dashboard} with its queries and settings.
+ *
+ * @public
+ */
 export type DashboardDetail = z.infer<typeof dashboardDetailSchema>;
 
 export const facetsSchema = z
@@ -139,4 +149,9 @@ export const facetsSchema = z
   })
   .meta({ id: 'Facets', description: 'The values that filters can take' });
 
+/**
+ * The values that filters can take.
+ *
+ * @public
+ */
 export type Facets = z.infer<typeof facetsSchema>;

@@ -9,6 +9,7 @@ export type DataFormat = (typeof DATA_FORMATS)[number];
 
 export const columnSchema = z.object({ name: z.string(), type: z.string() });
 
+/** @public */
 export type Column = z.infer<typeof columnSchema>;
 
 export const datasetRowsSchema = z
@@ -27,4 +28,5 @@ export const datasetRowsSchema = z
   })
   .meta({ id: 'DatasetRows' });
 
+/** @public */
 export type DatasetRows = z.infer<typeof datasetRowsSchema>;

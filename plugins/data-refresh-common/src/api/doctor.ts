@@ -20,10 +20,16 @@ export const findingSchema = z
   })
   .meta({ id: 'Finding' });
 
+/**
+ * One line of a {@link DoctorReport}.
+ *
+ * @public
+ */
 export type Finding = z.infer<typeof findingSchema>;
 
 export const doctorReportSchema = z
   .object({ findings: z.array(findingSchema) })
   .meta({ id: 'DoctorReport' });
 
+/** @public */
 export type DoctorReport = z.infer<typeof doctorReportSchema>;

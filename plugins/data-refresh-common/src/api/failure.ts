@@ -1,6 +1,10 @@
 import { z } from 'zod';
 
-/** The causes for which a run fails or is skipped. */
+/**
+ * The causes for which a run fails or is skipped.
+ *
+ * @public
+ */
 export const FAILURE_CLASSES = [
   'connection_auth',
   'connection_unreachable',
@@ -23,6 +27,11 @@ export const FAILURE_CLASSES = [
   'missed',
 ] as const;
 
+/**
+ * One of {@link FAILURE_CLASSES}.
+ *
+ * @public
+ */
 export type FailureClass = (typeof FAILURE_CLASSES)[number];
 
 export const failureSchema = z
@@ -40,4 +49,9 @@ export const failureSchema = z
   })
   .meta({ id: 'Failure' });
 
+/**
+ * Why a run failed or was skipped.
+ *
+ * @public
+ */
 export type Failure = z.infer<typeof failureSchema>;

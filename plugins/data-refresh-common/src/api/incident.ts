@@ -32,6 +32,11 @@ export const deliverySchema = z
   })
   .meta({ id: 'Delivery' });
 
+/**
+ * One message about an incident, on one route.
+ *
+ * @public
+ */
 export type Delivery = z.infer<typeof deliverySchema>;
 
 export const incidentSchema = z
@@ -68,12 +73,18 @@ export const incidentSchema = z
   })
   .meta({ id: 'Incident' });
 
+/**
+ * A stretch of trouble that people are alerted to.
+ *
+ * @public
+ */
 export type Incident = z.infer<typeof incidentSchema>;
 
 export const muteSchema = z
   .object({ until: instant, reason: z.string(), by: z.string() })
   .meta({ id: 'Mute' });
 
+/** @public */
 export type Mute = z.infer<typeof muteSchema>;
 
 export const reasonSchema = z
@@ -88,4 +99,5 @@ export const muteBodySchema = z.strictObject({
   reason: reasonSchema,
 });
 
+/** @public */
 export type MuteBody = z.infer<typeof muteBodySchema>;

@@ -39,7 +39,11 @@ export const queuedIncidentSchema = incidentSchema
   })
   .meta({ id: 'QueuedIncident' });
 
-/** An incident, with its dashboard as that stands now. */
+/**
+ * An incident, with its dashboard as that stands now.
+ *
+ * @public
+ */
 export type QueuedIncident = z.infer<typeof queuedIncidentSchema>;
 
 export const INCIDENT_EVENT_TYPES = [
@@ -78,7 +82,11 @@ export const incidentEventSchema = z
   })
   .meta({ id: 'IncidentEvent' });
 
-/** One line of an incident's timeline. */
+/**
+ * One line of an incident's timeline.
+ *
+ * @public
+ */
 export type IncidentEvent = z.infer<typeof incidentEventSchema>;
 
 export const incidentDetailSchema = queuedIncidentSchema
@@ -91,6 +99,7 @@ export const incidentDetailSchema = queuedIncidentSchema
   })
   .meta({ id: 'IncidentDetail' });
 
+/** @public */
 export type IncidentDetail = z.infer<typeof incidentDetailSchema>;
 
 export const noteBodySchema = z.strictObject({
@@ -113,6 +122,7 @@ export const noteBodySchema = z.strictObject({
     ),
 });
 
+/** @public */
 export type NoteBody = z.infer<typeof noteBodySchema>;
 
 export const assigneeBodySchema = z.strictObject({
@@ -125,6 +135,7 @@ export const assigneeBodySchema = z.strictObject({
     .describe("A user's name or ref, `me`, or null for nobody"),
 });
 
+/** @public */
 export type AssigneeBody = z.infer<typeof assigneeBodySchema>;
 
 const ids = z.array(z.string().max(20)).min(1).max(MAX_INCIDENTS_AT_ONCE);
@@ -136,7 +147,11 @@ export const bulkBodySchema = z.discriminatedUnion('action', [
   z.strictObject({ action: z.literal('run'), ids }),
 ]);
 
-/** One action on several incidents. */
+/**
+ * One action on several incidents.
+ *
+ * @public
+ */
 export type BulkBody = z.infer<typeof bulkBodySchema>;
 
 export const bulkResultSchema = z
@@ -146,4 +161,5 @@ export const bulkResultSchema = z
   })
   .meta({ id: 'BulkResult' });
 
+/** @public */
 export type BulkResult = z.infer<typeof bulkResultSchema>;

@@ -15,6 +15,7 @@ export const keySchema = z
   })
   .meta({ id: 'Key' });
 
+/** @public */
 export type Key = z.infer<typeof keySchema>;
 
 export const newKeySchema = keySchema
@@ -28,12 +29,14 @@ export const newKeySchema = keySchema
   })
   .meta({ id: 'NewKey' });
 
+/** @public */
 export type NewKey = z.infer<typeof newKeySchema>;
 
 export const projectKeySchema = keySchema
   .omit({ purpose: true })
   .meta({ id: 'ProjectKey' });
 
+/** @public */
 export type ProjectKey = z.infer<typeof projectKeySchema>;
 
 export const newProjectKeySchema = projectKeySchema
@@ -43,8 +46,10 @@ export const newProjectKeySchema = projectKeySchema
   })
   .meta({ id: 'NewProjectKey' });
 
+/** @public */
 export type NewProjectKey = z.infer<typeof newProjectKeySchema>;
 
 export const keyBodySchema = z.strictObject({ purpose: z.enum(KEY_PURPOSES) });
 
+/** @public */
 export type KeyBody = z.infer<typeof keyBodySchema>;

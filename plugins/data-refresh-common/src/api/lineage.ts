@@ -30,6 +30,7 @@ const lineageNodeSchema = z
   })
   .meta({ id: 'LineageNode' });
 
+/** @public */
 export type LineageNode = z.infer<typeof lineageNodeSchema>;
 
 export const lineageSchema = z
@@ -43,4 +44,5 @@ export const lineageSchema = z
   })
   .meta({ id: 'Lineage' });
 
+/** @public */
 export type Lineage = z.infer<typeof lineageSchema>;

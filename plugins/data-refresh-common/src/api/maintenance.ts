@@ -31,7 +31,11 @@ export const maintenanceWindowSchema = maintenanceSchema
   })
   .meta({ id: 'MaintenanceWindow' });
 
-/** A window that is in force or still to come, as far as the caller may see it. */
+/**
+ * A window that is in force or still to come, as far as the caller may see it.
+ *
+ * @public
+ */
 export type MaintenanceWindow = z.infer<typeof maintenanceWindowSchema>;
 
 const MOST_NAMES = 1000;
@@ -64,7 +68,11 @@ export const maintenanceBodySchema = z
     'Name what it covers, in entities, sources or owners.',
   );
 
-/** What it takes to plan a window. */
+/**
+ * What it takes to plan a window.
+ *
+ * @public
+ */
 export type MaintenanceBody = z.infer<typeof maintenanceBodySchema>;
 
 const UNDER_MAINTENANCE = ' It is under maintenance until ';

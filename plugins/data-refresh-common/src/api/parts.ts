@@ -20,10 +20,18 @@ export const abilitiesSchema = z
   })
   .meta({ id: 'Abilities', description: 'What the caller may do' });
 
-/** What the caller may do with a dashboard, beyond seeing it. */
+/**
+ * What the caller may do with a dashboard, beyond seeing it.
+ *
+ * @public
+ */
 export type Abilities = z.infer<typeof abilitiesSchema>;
 
-/** One page of a list. */
+/**
+ * One page of a list.
+ *
+ * @public
+ */
 export interface Page<T> {
   items: T[];
   totalItems?: number;

@@ -14,6 +14,11 @@ export const lapseSchema = z
   })
   .meta({ id: 'Lapse', description: 'Why a plan has stopped refreshes' });
 
+/**
+ * Why a plan has stopped refreshes.
+ *
+ * @public
+ */
 export type Lapse = z.infer<typeof lapseSchema>;
 
 const usageSchema = z.object({ used: count, limit: count.nullable() });
@@ -34,8 +39,10 @@ export const planSchema = z
   })
   .meta({ id: 'Plan' });
 
+/** @public */
 export type Plan = z.infer<typeof planSchema>;
 
 export const suspensionBodySchema = z.strictObject({ reason: reasonSchema });
 
+/** @public */
 export type SuspensionBody = z.infer<typeof suspensionBodySchema>;

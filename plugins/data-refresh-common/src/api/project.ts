@@ -25,6 +25,7 @@ export const projectSchema = z
   })
   .meta({ id: 'Project' });
 
+/** @public */
 export type Project = z.infer<typeof projectSchema>;
 
 export const discoveredQuerySchema = z.strictObject({

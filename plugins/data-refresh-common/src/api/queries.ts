@@ -38,6 +38,8 @@ const paging = {
 };
 
 export const pageQuerySchema = z.strictObject(paging);
+
+/** @public */
 export type PageQuery = z.infer<typeof pageQuerySchema>;
 
 export const scopeQuerySchema = z.strictObject({
@@ -48,6 +50,8 @@ export const scopeQuerySchema = z.strictObject({
       'An entity ref: only the dashboards that it is, links, owns, contains or depends on',
     ),
 });
+
+/** @public */
 export type ScopeQuery = z.infer<typeof scopeQuerySchema>;
 
 export const dashboardsQuerySchema = scopeQuerySchema.extend({
@@ -70,17 +74,23 @@ export const dashboardsQuerySchema = scopeQuerySchema.extend({
   sort: z.enum(DASHBOARD_SORTS).optional(),
   ...paging,
 });
+
+/** @public */
 export type DashboardsQuery = z.infer<typeof dashboardsQuerySchema>;
 
 export const dashboardRunsQuerySchema = z.strictObject({
   status: several(z.enum(RUN_STATUSES)),
   ...paging,
 });
+
+/** @public */
 export type DashboardRunsQuery = z.infer<typeof dashboardRunsQuerySchema>;
 
 export const runsQuerySchema = dashboardRunsQuerySchema.extend(
   scopeQuerySchema.shape,
 );
+
+/** @public */
 export type RunsQuery = z.infer<typeof runsQuerySchema>;
 
 const exact = flag.describe(
@@ -94,12 +104,16 @@ export const dataQuerySchema = rowSelectionSchema.extend({
   limit: z.coerce.number().int().min(0).optional(),
   offset: z.coerce.number().int().min(0).optional(),
 });
+
+/** @public */
 export type DataQuery = z.infer<typeof dataQuerySchema>;
 
 export const compareRunsQuerySchema = z.strictObject({
   from: z.string().describe('A run id'),
   to: z.string().optional().describe('By default the last good run'),
 });
+
+/** @public */
 export type CompareRunsQuery = z.infer<typeof compareRunsQuerySchema>;
 
 export const compareQuerySchema = compareRunsQuerySchema.extend({
@@ -108,12 +122,16 @@ export const compareQuerySchema = compareRunsQuerySchema.extend({
   limit: dataQuerySchema.shape.limit.describe('Of each list; 100 by default'),
   offset: dataQuerySchema.shape.offset,
 });
+
+/** @public */
 export type CompareQuery = z.infer<typeof compareQuerySchema>;
 
 export const timelineQuerySchema = scopeQuerySchema.extend({
   search: dashboardsQuerySchema.shape.search,
   ...paging,
 });
+
+/** @public */
 export type TimelineQuery = z.infer<typeof timelineQuerySchema>;
 
 export const incidentsQuerySchema = scopeQuerySchema.extend({
@@ -125,6 +143,8 @@ export const incidentsQuerySchema = scopeQuerySchema.extend({
   search: dashboardsQuerySchema.shape.search,
   ...paging,
 });
+
+/** @public */
 export type IncidentsQuery = z.infer<typeof incidentsQuerySchema>;
 
 export const activityQuerySchema = scopeQuerySchema.extend({
@@ -134,4 +154,6 @@ export const activityQuerySchema = scopeQuerySchema.extend({
   until: givenInstant.optional(),
   ...paging,
 });
+
+/** @public */
 export type ActivityQuery = z.infer<typeof activityQuerySchema>;

@@ -106,7 +106,11 @@ export const reliabilitySchema = z
   })
   .meta({ id: 'Reliability' });
 
-/** The reliability report. */
+/**
+ * The reliability report.
+ *
+ * @public
+ */
 export type Reliability = z.infer<typeof reliabilitySchema>;
 
 const dateOrInstant = z
@@ -135,7 +139,11 @@ export const reliabilityQuerySchema = dashboardsQuerySchema
     format: z.enum(['json', 'csv']).optional(),
   });
 
-/** The parameters of the reliability report. */
+/**
+ * The parameters of the reliability report.
+ *
+ * @public
+ */
 export type ReliabilityQuery = z.infer<typeof reliabilityQuerySchema>;
 
 export const verdictHistorySchema = z
@@ -157,5 +165,9 @@ export const verdictHistorySchema = z
   })
   .meta({ id: 'VerdictHistory' });
 
-/** A dashboard's verdicts over the last 90 days. */
+/**
+ * A dashboard's verdicts over the last 90 days.
+ *
+ * @public
+ */
 export type VerdictHistory = z.infer<typeof verdictHistorySchema>;

@@ -48,6 +48,7 @@ export const reportBodySchema = z.strictObject({
   ),
 });
 
+/** @public */
 export type ReportBody = z.input<typeof reportBodySchema>;
 
 export const receiptSchema = z
@@ -58,6 +59,7 @@ export const receiptSchema = z
   })
   .meta({ id: 'Receipt' });
 
+/** @public */
 export type Receipt = z.infer<typeof receiptSchema>;
 
 const airflowId = z.string().max(250).optional();
@@ -70,6 +72,7 @@ export const artifactQuerySchema = z.strictObject({
   attempt: z.coerce.number<string | number>().int().positive().optional(),
 });
 
+/** @public */
 export type ArtifactQuery = z.infer<typeof artifactQuerySchema>;
 
 export const artifactReceiptSchema = z
@@ -85,6 +88,7 @@ export const artifactReceiptSchema = z
   })
   .meta({ id: 'ArtifactReceipt' });
 
+/** @public */
 export type ArtifactReceipt = z.infer<typeof artifactReceiptSchema>;
 
 export const statusCheckSchema = z
@@ -95,6 +99,7 @@ export const statusCheckSchema = z
   })
   .meta({ id: 'StatusCheck' });
 
+/** @public */
 export type StatusCheck = z.infer<typeof statusCheckSchema>;
 
 export const targetSchema = z.object({
@@ -103,6 +108,7 @@ export const targetSchema = z.object({
   declared: z.boolean().describe('Some dashboard follows it already'),
 });
 
+/** @public */
 export type Target = z.infer<typeof targetSchema>;
 
 export const troubledPartSchema = z
@@ -119,7 +125,12 @@ export const troubledPartSchema = z
   })
   .meta({ id: 'TroubledPart' });
 
-/** A model, task, stream or child job that keeps a dashboard from being up to date. */
+/**
+ * A model, task, stream or child job that keeps a dashboard from being up to
+ * date.
+ *
+ * @public
+ */
 export type TroubledPart = z.infer<typeof troubledPartSchema>;
 
 export const dismissalBodySchema = z
@@ -135,4 +146,5 @@ export const dismissalBodySchema = z
     'Name at least one of parts or checks.',
   );
 
+/** @public */
 export type DismissalBody = z.infer<typeof dismissalBodySchema>;

@@ -25,7 +25,11 @@ export type RunTrigger = (typeof RUN_TRIGGERS)[number];
 export const REFRESH_KINDS = ['queried', 'pushed', 'watched'] as const;
 export type RefreshKind = (typeof REFRESH_KINDS)[number];
 
-/** The stages of a run, in the order it passes through them. */
+/**
+ * The stages of a run, in the order it passes through them.
+ *
+ * @public
+ */
 export const RUN_STAGES = [
   'queued',
   'launching',
@@ -34,6 +38,12 @@ export const RUN_STAGES = [
   'checking',
   'publishing',
 ] as const;
+
+/**
+ * One of {@link RUN_STAGES}.
+ *
+ * @public
+ */
 export type RunStage = (typeof RUN_STAGES)[number];
 
 export const streamSchema = z
@@ -53,6 +63,11 @@ export const streamSchema = z
   })
   .meta({ id: 'Stream', description: 'The progress of one dataset in a run' });
 
+/**
+ * The progress of one dataset in a run.
+ *
+ * @public
+ */
 export type Stream = z.infer<typeof streamSchema>;
 
 export const runSchema = z
@@ -123,6 +138,11 @@ export const runSchema = z
   })
   .meta({ id: 'Run' });
 
+/**
+ * One refresh of a dashboard, in the portal or in another tool.
+ *
+ * @public
+ */
 export type Run = z.infer<typeof runSchema>;
 
 export const startRunBodySchema = z.strictObject({
@@ -132,4 +152,5 @@ export const startRunBodySchema = z.strictObject({
     .describe('Publish even if a blocking check fails. Takes `can.manage`'),
 });
 
+/** @public */
 export type StartRunBody = z.infer<typeof startRunBodySchema>;

@@ -24,6 +24,11 @@ export const settingsSchema = z
   })
   .meta({ id: 'Settings', description: 'What owners can override' });
 
+/**
+ * What owners can override.
+ *
+ * @public
+ */
 export type DashboardSettings = z.infer<typeof settingsSchema>;
 
 /** Values are written as in `spec.refresh`. A key left out stays, and null reverts it. */
@@ -33,12 +38,14 @@ export const settingsBodySchema = z.strictObject({
   alerts: z.strictObject({ to: z.unknown() }).nullable().optional(),
 });
 
+/** @public */
 export type SettingsBody = z.infer<typeof settingsBodySchema>;
 
 export const schedulePreviewBodySchema = settingsBodySchema.pick({
   schedule: true,
 });
 
+/** @public */
 export type SchedulePreviewBody = z.infer<typeof schedulePreviewBodySchema>;
 
 export const schedulePreviewSchema = z
@@ -53,4 +60,5 @@ export const schedulePreviewSchema = z
       'The next runs, if each succeeds and the dashboard is not paused, archived or stopped by its plan',
   });
 
+/** @public */
 export type SchedulePreview = z.infer<typeof schedulePreviewSchema>;

@@ -36,6 +36,7 @@ export const sourceSchema = z
   })
   .meta({ id: 'Source' });
 
+/** @public */
 export type SourceSummary = z.infer<typeof sourceSchema>;
 
 export const connectionTestSchema = z
@@ -46,6 +47,7 @@ export const connectionTestSchema = z
   })
   .meta({ id: 'ConnectionTest' });
 
+/** @public */
 export type ConnectionTest = z.infer<typeof connectionTestSchema>;
 
 export const runnerSchema = z
@@ -61,4 +63,5 @@ export const runnerSchema = z
   })
   .meta({ id: 'Runner' });
 
+/** @public */
 export type RunnerSummary = z.infer<typeof runnerSchema>;

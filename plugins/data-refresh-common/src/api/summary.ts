@@ -51,4 +51,9 @@ export const summarySchema = z
   })
   .meta({ id: 'Summary' });
 
+/**
+ * The counts of all dashboards that the caller can see.
+ *
+ * @public
+ */
 export type Summary = z.infer<typeof summarySchema>;

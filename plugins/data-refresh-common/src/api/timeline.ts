@@ -29,6 +29,11 @@ const laneSchema = z
   })
   .meta({ id: 'Lane' });
 
+/**
+ * One dashboard's row in the {@link Timeline}.
+ *
+ * @public
+ */
 export type Lane = z.infer<typeof laneSchema>;
 
 export const timelineSchema = z
@@ -42,4 +47,5 @@ export const timelineSchema = z
   })
   .meta({ id: 'Timeline' });
 
+/** @public */
 export type Timeline = z.infer<typeof timelineSchema>;

@@ -19,6 +19,11 @@ const upstreamSchema = z
   })
   .meta({ id: 'Upstream', description: 'A dashboard that another depends on' });
 
+/**
+ * A dashboard that another depends on.
+ *
+ * @public
+ */
 export type Upstream = z.infer<typeof upstreamSchema>;
 
 export const upstreamTroubleSchema = z
@@ -38,6 +43,7 @@ export const upstreamTroubleSchema = z
   })
   .meta({ id: 'UpstreamTrouble' });
 
+/** @public */
 export type UpstreamTrouble = z.infer<typeof upstreamTroubleSchema>;
 
 /** The usual causes of a number that looks wrong, the quickest to rule out first. */
@@ -75,4 +81,9 @@ export const diagnosisSchema = z
   })
   .meta({ id: 'Diagnosis' });
 
+/**
+ * What may explain a number that looks wrong.
+ *
+ * @public
+ */
 export type Diagnosis = z.infer<typeof diagnosisSchema>;

@@ -1,4 +1,9 @@
-/** Every verdict, in order of precedence: a dashboard gets the first that applies. */
+/**
+ * Every verdict, in order of precedence: a dashboard gets the first that
+ * applies.
+ *
+ * @public
+ */
 export const VERDICTS = [
   'invalid',
   'failing',
@@ -14,7 +19,11 @@ export const VERDICTS = [
   'up_to_date',
 ] as const;
 
-/** Whether a dashboard's numbers can be trusted now. */
+/**
+ * Whether a dashboard's numbers can be trusted now.
+ *
+ * @public
+ */
 export type Verdict = (typeof VERDICTS)[number];
 
 /** The verdicts that call for someone to act, the most urgent first. */

@@ -61,7 +61,11 @@ import type {
   VerdictHistory,
 } from '../api';
 
-/** The operations of the backend's HTTP API. */
+/**
+ * The operations of the backend's HTTP API.
+ *
+ * @public
+ */
 export interface DataRefreshApi {
   getSummary(query?: ScopeQuery): Promise<Summary>;
   getFacets(query?: ScopeQuery): Promise<Facets>;

@@ -72,6 +72,11 @@ import { quote } from '../definition/suggest';
 import type { DataRefreshApi } from './DataRefreshApi';
 import { readError, readJson } from './readReply';
 
+/**
+ * Backstage's discovery and fetch APIs, or anything of the same shape.
+ *
+ * @public
+ */
 export interface DataRefreshClientOptions {
   discoveryApi: { getBaseUrl(pluginId: string): Promise<string> };
   fetchApi: { fetch: typeof fetch };
@@ -93,7 +98,11 @@ function dashboardPath(entityRef: string, ...rest: string[]): string[] {
   }
 }
 
-/** Calls the backend's HTTP API. */
+/**
+ * Calls the backend's HTTP API.
+ *
+ * @public
+ */
 export class DataRefreshClient implements DataRefreshApi {
   constructor(private readonly options: DataRefreshClientOptions) {}
 

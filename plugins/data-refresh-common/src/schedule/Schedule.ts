@@ -36,7 +36,11 @@ export const scheduleSchema = z
   ])
   .meta({ id: 'Schedule' });
 
-/** A schedule in its one canonical spelling, which a definition also accepts. */
+/**
+ * A schedule in its one canonical spelling, which a definition also accepts.
+ *
+ * @public
+ */
 export type Schedule = z.infer<typeof scheduleSchema>;
 
 /** Whether it runs when its upstreams have, and not by the clock. */

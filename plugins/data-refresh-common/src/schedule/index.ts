@@ -1,4 +1,4 @@
 export * from './duration';
-export * from './fitTimezone';
 export * from './Schedule';
 export * from './slots';
+export * from './windowsZones';

@@ -3,6 +3,11 @@ import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
+/**
+ * A request that a {@link MockServer} has received.
+ *
+ * @public
+ */
 export interface MockRequest {
   method: string;
   /** As it was sent, still percent-encoded. */
@@ -12,6 +17,11 @@ export interface MockRequest {
   body: string;
 }
 
+/**
+ * What a {@link MockServer} answers.
+ *
+ * @public
+ */
 export interface MockReply {
   status?: number;
   headers?: Record<string, string>;
@@ -21,7 +31,12 @@ export interface MockReply {
   hang?: 'headers' | 'body';
 }
 
-/** An HTTP server on loopback that records requests, and whose next replies can be scripted. */
+/**
+ * An HTTP server on loopback that records requests, and whose next replies can
+ * be scripted.
+ *
+ * @public
+ */
 export class MockServer {
   url = '';
   readonly requests: MockRequest[] = [];

@@ -2,6 +2,11 @@ import type { Dialect } from '../Dialect';
 import type { QueryCost } from '../QueryDriver';
 import type { QuerySourceType } from '../QuerySourceType';
 
+/**
+ * The settings and limits of one run by a {@link SourceRunner}.
+ *
+ * @public
+ */
 export interface SourceRunOptions {
   /** As they are written in the config. */
   settings: unknown;
@@ -14,6 +19,11 @@ export interface SourceRunOptions {
   signal?: AbortSignal;
 }
 
+/**
+ * The outcome of one run by a {@link SourceRunner}.
+ *
+ * @public
+ */
 export interface SourceRun {
   /** The dataset is named by its position: `d0`, `d1` and so on. */
   failure?: { class: string; dataset?: string; detail?: string };
@@ -24,7 +34,12 @@ export interface SourceRun {
   datasets: { types: string[]; rows: Record<string, unknown>[] }[];
 }
 
-/** Runs one source type's driver as the portal does: in a child process, through Parquet. */
+/**
+ * Runs one source type's driver as the portal does: in a child process,
+ * through Parquet.
+ *
+ * @public
+ */
 export interface SourceRunner {
   dialect?: Dialect;
   /** Rejects with the reason of an abort. */
@@ -32,7 +47,11 @@ export interface SourceRunner {
   close(): Promise<void>;
 }
 
-/** The backend package's `testUtils` exports this as `createSourceRunner`. */
+/**
+ * The backend package's `testUtils` exports this as `createSourceRunner`.
+ *
+ * @public
+ */
 export type CreateSourceRunner = <TSettings>(
   type: QuerySourceType<TSettings>,
 ) => SourceRunner;

@@ -3,6 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { RunReport } from '../RunReport';
 import { MockServer } from './MockServer';
 
+/**
+ * A run in a {@link ToolMock}.
+ *
+ * @public
+ */
 export interface MockRun {
   id: string;
   status: RunReport['status'];
@@ -22,6 +27,11 @@ export interface MockRun {
   fields?: object;
 }
 
+/**
+ * Something that a {@link ToolMock} refreshes, with its runs.
+ *
+ * @public
+ */
 export interface MockTarget<TTarget> {
   target: TTarget;
   title: string;
@@ -34,13 +44,28 @@ export interface MockTarget<TTarget> {
   fields?: object;
 }
 
+/**
+ * Whether a run of a mock has yet to end.
+ *
+ * @public
+ */
 export const isOpen = (run: MockRun): boolean =>
   run.status === 'queued' || run.status === 'running';
 
+/**
+ * A time in epoch milliseconds as ISO 8601, for a mock's replies.
+ *
+ * @public
+ */
 export const iso = (time?: number): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();
 
-/** The state that every tool's mock keeps, and the controls that tests have over it. */
+/**
+ * The state that every tool's mock keeps, and the controls that tests have
+ * over it.
+ *
+ * @public
+ */
 export abstract class ToolMock<
   TSettings = unknown,
   TTarget = unknown,

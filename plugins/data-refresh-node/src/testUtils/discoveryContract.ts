@@ -2,7 +2,12 @@
 import type { Listing } from '../Listing';
 import type { MockServer } from './MockServer';
 
-/** What the backend relies on in every `discover`. The tool has at least one item. */
+/**
+ * What the backend relies on in every `discover`. The tool has at least one
+ * item.
+ *
+ * @public
+ */
 export function describeDiscoveryContract<TThing>(options: {
   mock(): MockServer;
   /** In a new session, so that each listing makes the same requests. */

@@ -11,10 +11,19 @@ import type {
   SourceRunOptions,
 } from './SourceRunner';
 
-/** The parts of the contract that a test server may be unable to show. */
+/**
+ * The parts of the contract that a test server may be unable to show.
+ *
+ * @public
+ */
 export type SourceContractPart =
   'signIn' | 'network' | 'stopping' | 'midResult' | 'timezone' | 'metadata';
 
+/**
+ * The source type and the test server for {@link describeSourceContract}.
+ *
+ * @public
+ */
 export interface SourceContractOptions<TSettings> {
   type: QuerySourceType<TSettings>;
   createRunner: CreateSourceRunner;
@@ -59,7 +68,11 @@ async function until(condition: () => Promise<boolean>): Promise<void> {
   }
 }
 
-/** What the backend relies on in every source that runs SQL. */
+/**
+ * What the backend relies on in every source that runs SQL.
+ *
+ * @public
+ */
 export function describeSourceContract<TSettings>(
   options: SourceContractOptions<TSettings>,
 ): void {

@@ -7,6 +7,11 @@ import type { ToolSession, WatchedToolType } from '../WatchedToolType';
 import { describeDiscoveryContract } from './discoveryContract';
 import type { ToolMock } from './ToolMock';
 
+/**
+ * What {@link setUpTool} gives each test.
+ *
+ * @public
+ */
 export interface ToolFixture<TMock, TTarget> {
   mock: TMock;
   target: TTarget;
@@ -14,7 +19,11 @@ export interface ToolFixture<TMock, TTarget> {
   signIn(settings?: object, timeoutMs?: number): Promise<ToolSession<TTarget>>;
 }
 
-/** Gives each test a fresh mock with one target, and a session with it. */
+/**
+ * Gives each test a fresh mock with one target, and a session with it.
+ *
+ * @public
+ */
 export function setUpTool<
   TSettings,
   TTarget,
@@ -45,7 +54,11 @@ export function setUpTool<
 const HOUR = 3_600_000;
 const T0 = Date.parse('2026-03-02T06:00:00Z');
 
-/** What the backend relies on in every tool's module. */
+/**
+ * What the backend relies on in every tool's module.
+ *
+ * @public
+ */
 export function describeToolContract<TSettings, TTarget>(options: {
   name: string;
   module: BackendFeature;

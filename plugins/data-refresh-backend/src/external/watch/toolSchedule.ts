@@ -1,5 +1,4 @@
 import {
-  fitTimezone,
   parseWithProblems,
   scheduleInputSchema,
   type Schedule,
@@ -12,6 +11,7 @@ import { HOUR } from '../../platform/time';
 import { EARLY } from '../../verdict/status/deadlines';
 import type { Status, Watch } from '../../verdict/status/Status';
 import { awaitedSlot } from './pollPace';
+import { fitTimezone } from './fitTimezone';
 
 const DEFAULT_INTERVAL = 2 * HOUR;
 

@@ -13,7 +13,12 @@ import { ChildProcessEngine } from './ChildProcessEngine';
 
 const GB = 1024 ** 3;
 
-/** The real engine around one source type, for its tests. It removes no secrets from messages. */
+/**
+ * The real engine around one source type, for its tests. It removes no secrets
+ * from messages.
+ *
+ * @public
+ */
 export function createSourceRunner<TSettings>(
   type: QuerySourceType<TSettings>,
 ): SourceRunner {

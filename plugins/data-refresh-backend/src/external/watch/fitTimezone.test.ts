@@ -1,6 +1,6 @@
+import { nextSlot } from 'backstage-plugin-data-refresh-common/internal';
 import fc from 'fast-check';
 import { fitTimezone } from './fitTimezone';
-import { nextSlot } from './slots';
 
 const DAY = 86_400_000;
 const at = text => Date.parse(`2027-${text.replace(' ', 'T')}Z`);

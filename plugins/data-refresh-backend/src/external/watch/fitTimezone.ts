@@ -1,6 +1,8 @@
-import type { Schedule } from './Schedule';
-import { nextSlot } from './slots';
-import { windowsZones } from './windowsZones';
+import {
+  nextSlot,
+  windowsZones,
+  type Schedule,
+} from 'backstage-plugin-data-refresh-common/internal';
 
 /** The whole-hour offsets, the smallest first. In these names, plus is west. */
 const OFFSETS = Array.from({ length: 12 }, (_, index) => [
