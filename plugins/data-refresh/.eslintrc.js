@@ -4,6 +4,11 @@ const SHARED = ['layout', 'inputs', 'values', 'loading', 'lists', 'status'];
 module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
   overrides: [
     {
+      // These are apps, so they bring the style sheet as any app does.
+      files: ['dev/**'],
+      rules: { '@backstage/no-ui-css-imports-in-non-frontend': 'off' },
+    },
+    {
       files: ['src/components/common/**/*.{ts,tsx}'],
       excludedFiles: ['*.test.*'],
       settings: {
