@@ -23,6 +23,7 @@ nav:
   - Upstream and diagnosis: upstream.md
   - Lineage: lineage.md
   - Alerts: alerts.md
+  - Incidents: incidents.md
   - Channels: channels.md
   - Reliability: reliability.md
   - Maintenance: maintenance.md

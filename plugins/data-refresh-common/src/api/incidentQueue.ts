@@ -24,9 +24,11 @@ export const queuedIncidentSchema = incidentSchema
       kind: true,
       verdict: true,
       mute: true,
+      runbook: true,
     }).shape,
   )
   .extend({
+    inMaintenance: z.boolean().describe('Its dashboard is under maintenance'),
     notes: count,
     lastNote: z
       .object({ at: instant, actor: z.string().nullable(), text: z.string() })

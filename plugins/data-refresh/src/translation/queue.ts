@@ -5,8 +5,8 @@ export const queueMessages = {
     state: { label: 'State', open: 'Open', closed: 'Closed' },
     tier: 'Tier',
     answer: {
-      label: 'Acknowledgement',
-      any: 'Acknowledged or not',
+      label: 'Response',
+      any: 'Any response',
       no: 'Not acknowledged',
       yes: 'Acknowledged',
     },

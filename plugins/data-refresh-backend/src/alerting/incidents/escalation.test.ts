@@ -128,14 +128,21 @@ describePortal('escalation', createPortal => {
     ]);
   });
 
-  it('does not count muted time', async () => {
+  it.each([
+    ['put', `${pathOf('job')}/mute`, {}],
+    ['post', '/maintenance', { entities: ['resource:default/job'] }],
+  ])('does not count the quiet time of %s %s', async (method, url, covers) => {
     const { portal, replica } = await failing();
     portal.pass('10m');
-    await replica.api.ok('put', `${pathOf('job')}/mute`, {
+    await replica.api.ok(method, url, {
+      ...covers,
       until: toIso(portal.now + 120 * MINUTE),
       reason: 'Moving',
     });
     await replica.settle();
+    expect((await replica.api.ok('get', '/incidents')).items).toMatchObject([
+      { inMaintenance: url === '/maintenance' },
+    ]);
     await replica.live('2h', '1h');
     await replica.live('19m', '19m');
     expect(heard(portal)).toEqual([]);

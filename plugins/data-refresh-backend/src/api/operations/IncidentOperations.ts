@@ -14,7 +14,7 @@ import { toIso } from '../../platform/time';
 import type { Board } from '../../verdict/board/Board';
 import type { BoardView } from '../../verdict/board/BoardView';
 import { tiersIn } from '../../verdict/board/tiers';
-import { isMuted } from '../../verdict/status/deadlines';
+import { isInMaintenance, isMuted } from '../../verdict/status/deadlines';
 import type { Caller } from '../access/Caller';
 import { requireIncident } from '../access/requireIncident';
 import { filterDashboards } from '../reads/filterDashboards';
@@ -94,11 +94,12 @@ export class IncidentOperations {
       const { count = 0, last } = notes.get(incident.id) ?? {};
       return {
         ...toIncident(incident),
-        ...pick(dashboard, 'entityRef', 'title', 'owner'),
+        ...pick(dashboard, 'entityRef', 'title', 'owner', 'runbook'),
         tier: tierOf({ dashboard }),
         kind: status.kind,
         verdict,
         mute: isMuted(status, view.now) ? status.mute : null,
+        inMaintenance: isInMaintenance(status, view.now),
         notes: count,
         lastNote: last
           ? { at: toIso(last.at), actor: last.actor, text: last.text }

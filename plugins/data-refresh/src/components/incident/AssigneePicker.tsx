@@ -55,7 +55,8 @@ export function AssigneePicker(props: {
   const fixed = ([ANY, ME, NOBODY] as const)
     .filter(id => (isFilter || id !== ANY) && (!term || id === chosen))
     .map(id => ({ id, label: t(`incidents.assignee.${id}`) }));
-  const options: Option[] = [...fixed, ...users];
+  // During a search its results come first, so that Enter takes the best of them.
+  const options: Option[] = term ? [...users, ...fixed] : [...fixed, ...users];
   if (!options.some(({ id }) => id === chosen)) {
     options.push(
       last?.id === chosen

@@ -1,11 +1,12 @@
 import { Flex, Link, Text } from '@backstage/ui';
-import { RiArrowLeftLine } from '@remixicon/react';
+import { RiArrowLeftLine, RiNotificationLine } from '@remixicon/react';
 import type { IncidentDetail } from 'backstage-plugin-data-refresh-common/internal';
 import { paceOfIncidents } from '../../live/pace';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
 import { pageOf } from '../../view/view';
+import { ActionButton } from '../actions/ActionButton';
 import { Note } from '../common/layout/Note';
 import { Panel } from '../common/layout/Panel';
 import { Toolbar } from '../common/layout/Toolbar';
@@ -22,7 +23,7 @@ const deliveriesOf = ({ timeline }: IncidentDetail) =>
   timeline.flatMap(({ delivery }) => delivery ?? []);
 
 function Content({ incident }: { incident: IncidentDetail }): JSX.Element {
-  const { title, entityRef, closedAt, canAct, mute } = incident;
+  const { title, entityRef, closedAt, canAct, mute, runbook } = incident;
   const t = useTranslate();
   const { linkTo } = useView();
   const responses = useResponses([incident]);
@@ -43,9 +44,31 @@ function Content({ incident }: { incident: IncidentDetail }): JSX.Element {
             </Text>
             <Markers incident={incident} />
           </Flex>
-          {canAct && !closedAt && <Toolbar>{responses.buttons}</Toolbar>}
+          {canAct && !closedAt && (
+            <Toolbar>
+              {responses.buttons}
+              {mute && (
+                <ActionButton
+                  variant="secondary"
+                  iconStart={<RiNotificationLine />}
+                  action={api => api.unmute(entityRef)}
+                  failureTitle={t('mute.unmuteFailed')}
+                >
+                  {t('mute.unmute')}
+                </ActionButton>
+              )}
+            </Toolbar>
+          )}
         </Toolbar>
-        <Story incident={{ ...incident, deliveries: deliveriesOf(incident) }} />
+        <Story incident={{ ...incident, deliveries: deliveriesOf(incident) }}>
+          {runbook && (
+            <div>
+              <Link href={runbook} target="_blank" rel="noopener noreferrer">
+                {t('page.facts.runbook')}
+              </Link>
+            </div>
+          )}
+        </Story>
         {mute && !closedAt && <MuteNotice mute={mute} />}
       </Panel>
       <Panel title={t('note.timeline')}>

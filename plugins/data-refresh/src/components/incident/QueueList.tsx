@@ -19,12 +19,14 @@ export function Markers({
 }: {
   incident: QueuedIncident;
 }): JSX.Element {
-  const { tier, owner, mute, escalatedAt, closedAt, notes } = incident;
+  const { tier, owner, mute, escalatedAt, closedAt, notes, inMaintenance } =
+    incident;
   const t = useTranslate();
   return (
     <Note>
       {tier !== DEFAULT_TIER && t('marker.tier', { tier: String(tier) })}
       {owner && <EntityName entityRef={owner} />}
+      {inMaintenance && !closedAt && t('marker.maintenance')}
       {mute && !closedAt && t('marker.muted')}
       {escalatedAt && t('incidents.escalated')}
       {notes > 0 && t('incidents.notes', { count: notes })}
