@@ -1,4 +1,6 @@
 import { BROKEN } from '../__testUtils__/entities';
+import { FakeDbt } from '../__testUtils__/FakeDbt';
+import { startDbtPortal } from '../__testUtils__/postArtifacts';
 import { describePortal } from '../__testUtils__/TestPortal';
 import { iso } from '../__testUtils__/times';
 
@@ -63,6 +65,53 @@ describePortal(
         expect((await api.dashboard('arr')).verdict).toBe(verdict);
         await live('2m');
         expect((await api.dashboard('arr')).verdict).toBe(verdict);
+      },
+    );
+
+    it('lets no run that began meanwhile outrank a later failure', async () => {
+      const { api, live } = await jump(
+        { ...PUSHED, schedule: { every: '1d' } },
+        fast =>
+          fast.api.report('arr', {
+            id: 'a',
+            status: 'running',
+            startedAt: iso('01-04 10:00'),
+          }),
+      );
+      await api.report('arr', { id: 'a', status: 'succeeded' });
+      await live('1m');
+      await api.report('arr', { id: 'b', status: 'failed' });
+      expect((await api.dashboard('arr')).verdict).toBe('failing');
+    });
+
+    it.each([
+      [
+        {},
+        { orders: 'error' },
+        { orders: 'failing', board: 'upstream_problem' },
+      ],
+      [
+        {},
+        { 'test.adds_up': 'fail' },
+        { orders: 'check_failed', board: 'upstream_problem' },
+      ],
+      [{ orders: 'error' }, {}, {}],
+    ])(
+      "lets no dbt project's build with %j outrank a later one with %j",
+      async (first, second, expected) => {
+        const portal = await createPortal();
+        const dbt = new FakeDbt(portal, {
+          orders: {},
+          'test.adds_up': { reads: ['orders'] },
+          'exposure.board': { reads: ['orders'] },
+        });
+        const { post, troubles, replica } = await startDbtPortal(portal);
+        portal.setTime('01-04 10:00');
+        await post(...Object.values(dbt.run(first)));
+        portal.setTime('01-04 08:00');
+        await replica.settle();
+        await post(...Object.values(dbt.run(second)));
+        expect(await troubles()).toEqual(expected);
       },
     );
 

@@ -12,6 +12,7 @@ import type { Project } from '../Project';
 import { lockProject } from '../records';
 import { saveListing } from '../saveListing';
 import { freshnessOf, type Build, type NodeResult } from './Build';
+import { moveResultsBack } from './moveResultsBack';
 import { subjectsOf, type Outline } from './Outline';
 import { whyOtherManifest, whyOtherTables, whyOtherTarget } from './production';
 import {
@@ -102,6 +103,7 @@ async function storeResults(
     subject,
   }: Pick<NodeResult, 'outcome' | 'subject'>): string =>
     `${outcome} ${subject}`;
+  await moveResultsBack(tx, project, results, now);
   const rows = await resultsTable.find(
     tx,
     { project },
@@ -114,9 +116,7 @@ async function storeResults(
     tx,
     uniqBy(results, keyOf)
       // A repeat changes nothing, or a task could claim the results that an earlier one left behind.
-      .filter(
-        each => !isBefore(each.at, (stored.get(keyOf(each)) ?? 0) + 1, now),
-      )
+      .filter(each => each.at > (stored.get(keyOf(each)) ?? 0))
       .map(result => {
         const { subject, outcome, at } = result;
         return { project, subject, outcome, at, result };

@@ -18,7 +18,12 @@ import type {
 } from '../../verdict/status/StatusEvent';
 import type { Endings } from './Endings';
 import { isExplained } from './isExplained';
-import { isFinal, mergeReport, readMerged } from './mergeReport';
+import {
+  isFinal,
+  mergeReport,
+  readMerged,
+  withoutFutureTimes,
+} from './mergeReport';
 import type { BuildFacts, ReportedRun } from './Report';
 import { standingOf, worstPartsOf } from './standing';
 import { beganAt, toRunFields } from './toRunFields';
@@ -96,7 +101,10 @@ export class ReportedRuns {
         }),
       );
     const rank = kind === 'watched' ? 'current' : (at ?? 0);
-    this.store(run, mergeReport(run.reported ?? {}, report, rank, now));
+    this.store(
+      run,
+      mergeReport(withoutFutureTimes(run, now), report, rank, now),
+    );
     return run;
   }
 
@@ -110,7 +118,7 @@ export class ReportedRuns {
           this.status.kind === 'pushed' && lastEnded > run.queuedAt;
         this.store(
           run,
-          run.reported!,
+          withoutFutureTimes(run, this.locked.now),
           isOvertaken ? this.locked.now : Infinity,
         );
       }

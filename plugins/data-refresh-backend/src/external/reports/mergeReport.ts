@@ -1,8 +1,9 @@
 import { InputError } from '@backstage/errors';
 import { RUN_STAGES } from 'backstage-plugin-data-refresh-common';
 import type { RunReport } from 'backstage-plugin-data-refresh-node';
-import { groupBy, sortBy } from 'lodash';
+import { groupBy, mapValues, sortBy } from 'lodash';
 import type { Reported, RunRecord } from '../../refresh/runs/RunRecord';
+import { CLOCK_TOLERANCE } from '../../verdict/status/futureTimes';
 import type { PartReport, ReportedRun } from './Report';
 
 const MAX_WARNINGS = 20;
@@ -194,6 +195,29 @@ export function mergeReport(
     );
   }
   return merged;
+}
+
+/**
+ * What is known of a stored run. If the clock was ahead when that was heard,
+ * the run's own times have been moved back since, and they take its place.
+ */
+export function withoutFutureTimes(
+  { reported, queuedAt, finishedAt }: RunRecord,
+  now: number,
+): Reported {
+  return mapValues(reported, (fact, key) => {
+    if (
+      !/^event:|^\w+At$/.test(key) ||
+      Number(fact.value) <= now + CLOCK_TOLERANCE
+    ) {
+      return fact;
+    }
+    const isEnding =
+      /^(finishedAt|heardEndAt)$/.test(key) || isFinal(key.split(':')[2]);
+    const value = isEnding ? (finishedAt ?? queuedAt) : queuedAt;
+    // The earliest time ranks highest.
+    return { value, rank: [...fact.rank.slice(0, -1), -value] };
+  });
 }
 
 /** Follows starts and endings in order of time. A start after an ending begins a new attempt. */
