@@ -2,6 +2,12 @@ import { parse } from 'yaml';
 import { sql } from '../../__testUtils__/entities';
 import { pathOf } from '../../__testUtils__/TestClient';
 import { describePortal } from '../../__testUtils__/TestPortal';
+import { requireData } from '../access/authorize';
+
+jest.mock('../access/authorize', () => {
+  const actual = jest.requireActual('../access/authorize');
+  return { ...actual, requireData: jest.fn(actual.requireData) };
+});
 
 const PHONES = `from (values (1, '+351 912 345 678', 7::hugeint), (2, 'none', 9), (3, '+44 20, ext 1', 8)) as t(id, "+phone", calls)`;
 
@@ -25,6 +31,28 @@ describePortal('a dataset', createPortal => {
       name,
       sql: text,
     })),
+  });
+
+  it('is served with its own verdict while the next run is published', async () => {
+    const { api, portal, run } = await start({
+      ...sql('select 1 as n'),
+      schedule: { every: '1h' },
+    });
+    portal.pass('3h');
+    let published;
+    jest.mocked(requireData).mockImplementationOnce(async (...args) => {
+      const found = await requireData(...args);
+      published = await run('arr');
+      return found;
+    });
+    const { headers, body } = await api.send(
+      'get',
+      `${pathOf('arr')}/data/main`,
+    );
+    expect([body.runId, headers['x-data-refresh-verdict']]).toEqual([
+      published.id,
+      'up_to_date',
+    ]);
   });
 
   it('is sorted, filtered and searched in every format, by key too', async () => {

@@ -7,9 +7,11 @@ import type {
 } from 'backstage-plugin-data-refresh-common/internal';
 import type { ExportRequest, ExportResult } from '../../query/engine/Engine';
 import type { JobTools } from '../../refresh/runner/Work';
+import type { RunRecord } from '../../refresh/runs/RunRecord';
 import type { Snapshot } from '../../refresh/snapshots/Snapshot';
 import type { SourceContext } from '../../refresh/SourceContext';
 import type { Board } from '../../verdict/board/Board';
+import type { Listed } from '../../verdict/dashboards/findListed';
 import { requireData } from '../access/authorize';
 import type { Caller } from '../access/Caller';
 import { toSelection } from '../reads/toSelection';
@@ -46,12 +48,7 @@ export class DataOperations {
     const meta = { entityRef, dataset, format, runId: query.run };
 
     return caller.audited('data-fetch', meta, async () => {
-      const listed = await requireData(
-        this.context,
-        caller,
-        entityRef,
-        query.run,
-      );
+      const listed = await this.find(caller, entityRef, query.run);
       if (format === 'parquet' && (limit ?? offset) !== undefined) {
         throw new InputError('limit and offset apply to json and csv only.');
       }
@@ -60,9 +57,6 @@ export class DataOperations {
         dataset,
       );
       const selection = toSelection(query, snapshot.columns);
-      const { verdict } = (await this.board.read()).require(
-        listed.dashboard.id,
-      );
       // A page on screen is not an export, and a key's polling would fill the feed.
       if (limit === undefined && !caller.key) {
         const text = `Exported "${dataset}" of run ${listed.run.number} as ${format}.`;
@@ -75,7 +69,7 @@ export class DataOperations {
       return {
         snapshot,
         dashboardName: listed.dashboard.name,
-        verdict,
+        verdict: listed.verdict,
         format,
         withFile: (signal, use) =>
           this.tools.scratch.use(async directory =>
@@ -93,6 +87,20 @@ export class DataOperations {
           ),
       };
     });
+  }
+
+  /** A run that is published between the two look-ups must not lend its verdict to the data before it. */
+  private async find(
+    caller: Caller,
+    entityRef: string,
+    runId?: string,
+  ): Promise<Listed & { run: RunRecord; verdict: Verdict }> {
+    const listed = await requireData(this.context, caller, entityRef, runId);
+    const view = await this.board.read();
+    const { status, verdict } = view.require(listed.dashboard.id);
+    return runId !== undefined || status.servedRunId === listed.run.id
+      ? { ...listed, verdict }
+      : this.find(caller, entityRef);
   }
 
   private async write(
