@@ -314,6 +314,12 @@ describePortal("a dbt project's artifacts", createPortal => {
       400,
       expect.stringContaining('.database: '),
     ]);
+    expect(
+      await send(text.replace('"dw"', '['.repeat(9999) + ']'.repeat(9999))),
+    ).toEqual([400, expect.stringContaining('nested over 200 levels')]);
+    expect(
+      await send(text.replace('{"nodes":["model.shop.orders"]}', '"orders"')),
+    ).toEqual([400, expect.stringContaining('.depends_on: ')]);
     expect(await send(text, { 'Content-Length': `${2 ** 30}` })).toEqual([
       413,
       'The body may take 512 MB, once decompressed.',

@@ -7,12 +7,20 @@ const MAX_DESCRIPTION = 2000;
 
 type Fields = Record<string, unknown>;
 
-function only(value: unknown, keys: string[]): Fields {
+function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** What is no object stays as it is, to be refused by whoever reads it. */
+function only(value: unknown, keys: string[], more: Fields = {}): unknown {
+  if (!isObject(value)) {
+    return value;
+  }
   const kept: Fields = {};
   for (const key of keys) {
-    kept[key] = Object(value)[key];
+    kept[key] = value[key];
   }
-  return kept;
+  return Object.assign(kept, more);
 }
 
 const NODE_FIELDS = [
@@ -21,23 +29,26 @@ const NODE_FIELDS = [
   ...['group', 'owner', 'url', 'freshness', 'attached_node'],
   ...['created_at', 'original_file_path', 'checksum'],
 ];
-const META_FIELDS = ['owner', 'data_refresh'];
+
+/** People write what they like under `meta`, so none of it is refused. */
+function trimMeta(meta: unknown): unknown {
+  return only(isObject(meta) ? meta : {}, ['owner', 'data_refresh']);
+}
 
 function trimNode(json: string): string {
   const node: Fields = JSON.parse(json);
   const { config, meta, description, depends_on: reads } = node;
   return JSON.stringify(
-    Object.assign(only(node, NODE_FIELDS), {
+    only(node, NODE_FIELDS, {
       description:
         typeof description === 'string'
           ? description.slice(0, MAX_DESCRIPTION)
           : undefined,
       depends_on: only(reads, ['nodes']),
-      meta: only(meta, META_FIELDS),
-      config: {
-        ...only(config, ['materialized', 'freshness', 'group']),
-        meta: only(Object(config).meta, META_FIELDS),
-      },
+      meta: trimMeta(meta),
+      config: only(config ?? {}, ['materialized', 'freshness', 'group'], {
+        meta: trimMeta(Object(config).meta),
+      }),
     }),
   );
 }

@@ -68,12 +68,30 @@ describe('trimJson', () => {
     }
   });
 
+  it('limits how many objects and lists it keeps', async () => {
+    const trim = count =>
+      trimJson(
+        inPieces(`{"kept":[[${'[],'.repeat(count)}0]]}`, 9),
+        TRIMMERS,
+        3200,
+      );
+    expect(JSON.parse(await trim(96)).kept[0].was).toHaveLength(97);
+    await expect(trim(100)).rejects.toThrow('100 objects and lists');
+  });
+
+  it('finds a section behind any amount of white space', async () => {
+    const text = `{"kept"${' '.repeat(300)}:${' '.repeat(300)}[[]]}`;
+    expect(
+      JSON.parse(await trimJson(inPieces(text, 9), TRIMMERS, 1e6)),
+    ).toEqual({ kept: [{ was: [] }] });
+  });
+
   it('limits what it keeps, and not what it drops', async () => {
     const trim = name =>
       trimJson(
-        inPieces(JSON.stringify({ [name]: [['x'.repeat(200)]] }), 9),
+        inPieces(JSON.stringify({ [name]: [['x'.repeat(2000)]] }), 9),
         TRIMMERS,
-        100,
+        1000,
       );
     expect(await trim('dropped')).toBe('{"dropped":null}');
     await expect(trim('kept')).rejects.toThrow('may take');

@@ -3,7 +3,13 @@
 const [QUOTE, BACKSLASH, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] =
   Buffer.from('"\\{}[]');
 
-const LAST_KEY = /"(\w+)"\s*:\s*$/;
+const LAST_KEY = /"(\w+)"$/;
+
+/** Far more than dbt writes, and far less than overflows a stack. */
+const MAX_DEPTH = 200;
+
+/** Parsed, even an empty object takes about this much memory. */
+const BYTES_A_BRACKET = 32;
 
 /** What to keep of each object or list in a top-level section. A section with none is dropped. */
 export type Trimmers = Partial<Record<string, (json: string) => string>>;
@@ -26,6 +32,7 @@ export async function trimJson(
 ): Promise<string> {
   const kept: string[] = [];
   let keptBytes = 0;
+  let keptBrackets = 0;
   let held: Buffer[] = [];
   let heldBytes = 0;
   let trim: Trimmers[string];
@@ -48,6 +55,12 @@ export async function trimJson(
   const keep = (text: string): void => {
     kept.push(text);
     keptBytes += text.length;
+    keptBrackets += text.replace(/[^[{]+/g, '').length;
+    if (keptBrackets > maxBytes / BYTES_A_BRACKET) {
+      throw new TooLargeError(
+        `The parts of the file that are read may hold ${maxBytes / BYTES_A_BRACKET} objects and lists.`,
+      );
+    }
   };
 
   for await (const chunk of chunks) {
@@ -71,7 +84,8 @@ export async function trimJson(
         keep(text);
       }
       if (opens && depth === 2) {
-        const [, section] = LAST_KEY.exec(text.slice(-200)) ?? [];
+        const beforeColon = text.trimEnd().slice(0, -1).trimEnd();
+        const [, section] = LAST_KEY.exec(beforeColon.slice(-200)) ?? [];
         trim = Object.hasOwn(trimmers, section) ? trimmers[section] : undefined;
       }
     }
@@ -97,7 +111,9 @@ function bracketsIn(
     } else if (byte === QUOTE) {
       inText = true;
     } else if (byte === OPEN_OBJECT || byte === OPEN_LIST) {
-      depth++;
+      if (++depth > MAX_DEPTH) {
+        throw new SyntaxError(`It is nested over ${MAX_DEPTH} levels deep`);
+      }
       if (depth === 2 || depth === 3) {
         found.push({ at, depth, opens: true });
       }

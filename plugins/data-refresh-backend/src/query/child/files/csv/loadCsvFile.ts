@@ -8,7 +8,7 @@ import { badFile, type Copy } from '../problems';
 import type { Workspace } from '../Workspace';
 import { findLayout, type Layout } from './findLayout';
 import { findLine, lastLines } from './lines';
-import { NO_QUOTES, parseRows } from './parseRows';
+import { findRaggedRow, NO_QUOTES, parseRows } from './parseRows';
 
 const HEAD_BYTES = 256 * 1024;
 const MAX_ROWS_TO_DOUBT = 100;
@@ -36,6 +36,14 @@ export async function loadCsvFile(
     );
     const headerLines = hasHeader ? names.join('"').split(/\n+/).length : 0;
     return findLine(file.path, skip, headerLines + n + continued);
+  }
+
+  const ragged = await findRaggedRow(workspace, file, layout);
+  if (ragged) {
+    throw badFile(
+      file,
+      `line ${await lineOf(ragged.n)} has ${ragged.isLonger ? 'more' : 'fewer'} cells than the other rows, so its values may be in the wrong columns. Mend the line`,
+    );
   }
 
   const grid = {

@@ -13,6 +13,31 @@ export const NO_QUOTES: Fix = {
   options: { quote: 'none' },
 };
 
+function quoteOf({ table }: Copy): string {
+  return table.quote === 'none' ? '' : '"';
+}
+
+function readCsv(
+  file: Copy,
+  { delimiter, skip, hasHeader }: Layout,
+  cells: string[],
+  options: string,
+): string {
+  const quote = quoteOf(file);
+  const maxLineSize = MAX_LINE_MB * 1024 ** 2;
+  return `read_csv(${quotedString(file.path)},
+    columns = {${cells.map(cell => `${cell}: 'VARCHAR'`).join()}},
+    auto_detect = false, strict_mode = true, parallel = false,
+    header = ${hasHeader}, skip = ${skip},
+    delim = ${quotedString(delimiter)}, quote = '${quote}', escape = '${quote}',
+    new_line = '\\n', hive_partitioning = false,
+    max_line_size = ${maxLineSize}, buffer_size = ${maxLineSize * 2}, ${options})`;
+}
+
+function isFilled(cells: string[]): string {
+  return `regexp_matches(concat(${cells.join()}), '[^ ]')`;
+}
+
 /** Has DuckDB parse our copy of a file strictly, as text. Resolves to the `rows` of a `Grid`. */
 export async function parseRows(
   workspace: Workspace,
@@ -20,8 +45,8 @@ export async function parseRows(
   head: string,
   layout: Layout,
 ): Promise<string> {
-  const { names, delimiter, skip, hasHeader, quotesAll } = layout;
-  const quote = file.table.quote === 'none' ? '' : '"';
+  const { names, delimiter, skip, quotesAll } = layout;
+  const quote = quoteOf(file);
   // DuckDB parses quotes even in skipped lines, so those lines are wiped.
   const wiped = head
     .split('\n', skip)
@@ -35,19 +60,13 @@ export async function parseRows(
   );
 
   const cells = names.map((_, index) => `c${index}`);
-  const maxLineSize = MAX_LINE_MB * 1024 ** 2;
+  const all = readCsv(file, layout, cells, `allow_quoted_nulls = ${quotesAll}`);
   const rows = await workspace
     .keep(
       // DuckDB skips blank lines, except in a file of one column.
-      `FROM (SELECT row_number() OVER () AS n, * FROM read_csv(${quotedString(file.path)},
-          columns = {${cells.map(cell => `${cell}: 'VARCHAR'`).join()}},
-          auto_detect = false, strict_mode = true, parallel = false,
-          header = ${hasHeader}, skip = ${skip},
-          delim = ${quotedString(delimiter)}, quote = '${quote}', escape = '${quote}',
-          new_line = '\\n', allow_quoted_nulls = ${quotesAll}, hive_partitioning = false,
-          max_line_size = ${maxLineSize}, buffer_size = ${maxLineSize * 2})
+      `FROM (SELECT row_number() OVER () AS n, * FROM ${all}
         WHERE ${cells.length > 1} OR c0 IS NOT NULL)
-      WHERE regexp_matches(concat(${cells.join()}), '[^ ]')`,
+      WHERE ${isFilled(cells)}`,
     )
     .catch(async error => Promise.reject(await explain(file, layout, error)));
 
@@ -60,6 +79,33 @@ export async function parseRows(
     ]);
   }
   return rows;
+}
+
+/**
+ * DuckDB overlooks one empty cell too many. That is right where every row ends
+ * in a delimiter. Where only some do, a stray delimiter may have moved their
+ * values to the next column. Finds the first row of the rarer kind, once `parseRows` has succeeded.
+ */
+export async function findRaggedRow(
+  workspace: Workspace,
+  file: Copy,
+  layout: Layout,
+): Promise<{ n: number; isLonger: boolean } | undefined> {
+  const cells = layout.names.map((_, index) => `c${index}`);
+  // No cell holds a \r, so only a cell that is missing is NULL.
+  const options = `null_padding = true, nullstr = '\r'`;
+  const kinds = await workspace.rows<[boolean, number, number]>(`
+    SELECT extra IS NOT NULL, min(n)::INTEGER, count(*)::INTEGER AS size
+    FROM (SELECT row_number() OVER () AS n, *
+      FROM ${readCsv(file, layout, [...cells, 'extra'], options)})
+    WHERE ${isFilled(cells)} GROUP BY ALL ORDER BY 1`);
+  // The row that `parseRows` appended is among the shorter ones.
+  const [[, firstShort, short], [, firstLong, long] = [true, 0, 0]] = kinds;
+  if (long === 0 || short === 1) {
+    return undefined;
+  }
+  const isLonger = long < short;
+  return { n: isLonger ? firstLong : firstShort, isLonger };
 }
 
 /** DuckDB's messages name options that users cannot set. */

@@ -35,6 +35,10 @@ describe('a CSV table', () => {
     ['blank lines', `\n${clean.replaceAll('\n', '\n\n')}`],
     ['lines of spaces', `  \n${clean.replaceAll('\n', '\n  \n')}  `],
     ['empty rows and columns', `${clean.replaceAll('\n', ',,\n')},,,,\n`],
+    [
+      'a comma after each row but the header',
+      clean.replace(/(\d)\n/g, '$1,\n'),
+    ],
     ['every cell quoted', clean.replace(/[^,\n]+/g, '"$&"')],
     ['a title', `Sales report\n${clean}`],
     ['a padded title', `Sales report,,\n,,\n${clean}`],
@@ -76,6 +80,16 @@ describe('a CSV table', () => {
       'a long row',
       `${clean}${'a,1,\n'.repeat(1000)}a,1,,x\n`,
       /line 1004 has more cells/,
+    ],
+    [
+      'a stray comma in a row whose last cell is empty',
+      `${clean}\n"a\nb",1,\nOslo,1,5,\n`,
+      /line 7 has more cells than the other rows/,
+    ],
+    [
+      'a row that lacks the last comma of the others',
+      'city,n\nOslo,1,\nRiga,2,\nRome,\n',
+      /line 4 has fewer cells than the other rows/,
     ],
     ['a short row', `${clean}Oslo,1\nRiga,1,\n`, /line 4 has fewer cells/],
     ['an open quote', `${clean}"Oslo,1,\nRiga,1,\n`, /line 4 has a quote/],

@@ -1,3 +1,6 @@
+/** No line may be this long, so there is no need to wait for its end. */
+const MOST_HELD = 8 * 1024 ** 2;
+
 /**
  * Makes every line end \n and empties lines that hold only spaces, as DuckDB
  * refuses mixed line ends and takes such a line for a ragged row.
@@ -6,20 +9,26 @@ export async function* tidyLines(
   chunks: AsyncIterable<string>,
 ): AsyncIterable<string> {
   let quoted = false;
-  function tidy(text: string): string {
-    return text.replace(/\r\n?/g, '\n').replace(/"|\n[ \t]+(?=\n)/g, match => {
-      quoted = match === '"' ? !quoted : quoted;
-      return match === '"' || quoted ? match : '\n';
-    });
+  function tidy(lines: string): string {
+    return lines
+      .replace(/\r\n?/g, '\n')
+      .replace(/"|(?<![^\n])[ \t]+(?=\n)/g, match => {
+        quoted = match === '"' ? !quoted : quoted;
+        return match === '"' || quoted ? match : '';
+      });
   }
 
-  // White space at the end of a chunk may go on in the next.
+  // The last line of a chunk may go on in the next, and so may a \r at its end.
   let held = '';
   for await (const chunk of chunks) {
-    const text = held + chunk;
-    const settled = text.trimEnd();
-    held = text.slice(settled.length);
-    yield tidy(settled);
+    const end =
+      Math.max(chunk.lastIndexOf('\n'), chunk.slice(0, -1).lastIndexOf('\r')) +
+      1;
+    if (end > 0 || held.length > MOST_HELD) {
+      yield tidy(held + chunk.slice(0, end));
+      held = '';
+    }
+    held += chunk.slice(end);
   }
-  yield tidy(/[\r\n]$/.test(held) ? held : `${held}\n`);
+  yield tidy(held && `${held}\n`);
 }

@@ -1,6 +1,6 @@
 import { quotedIdentifier, quotedString } from '@duckdb/node-api';
-import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
 import type { StagedTable } from '../../../sources/files/StagedTable';
+import { badFile, quoted } from '../problems';
 import type { TextColumn } from '../values/Column';
 import { inferType } from '../values/inferType';
 import type { TextSql } from '../values/sql';
@@ -29,19 +29,20 @@ interface JsonValues {
 }
 
 /** The keys of JSON objects, in the order in which they first appear. */
-export async function keysOf(
-  workspace: Workspace,
-  values: string,
-): Promise<string[]> {
-  const [repeated] = await workspace.rows(
-    `FROM (SELECT json_keys(json) AS keys FROM (${values}))
+export async function keysOf({
+  workspace,
+  values,
+  locate,
+}: Pick<JsonValues, 'workspace' | 'values' | 'locate'>): Promise<string[]> {
+  const [repeated] = await workspace.rows<[string[], bigint]>(
+    `FROM (SELECT json_keys(json) AS keys, place FROM (${values}))
      WHERE len(keys) <> list_unique(keys) LIMIT 1`,
   );
   if (repeated) {
-    throw new SourceError(
-      'query_error',
-      `A JSON object repeats one of its keys: ${repeated[0]}`,
-    );
+    const [names, place] = repeated;
+    const { file, line } = await locate(place);
+    const name = names.sort().find((each, index) => each === names[index + 1])!;
+    throw badFile(file, `an object in ${line} repeats the key ${quoted(name)}`);
   }
   const keys = await workspace.rows<[string]>(`
     SELECT key FROM (
@@ -118,7 +119,7 @@ async function inferJsonType(column: JsonValues): Promise<TextSql> {
       `list_transform(${items(json)}, lambda ${item}: ${convert(item)})`;
   }
   if (only === 'OBJECT' && depth < MAX_DEPTH) {
-    const keys = await keysOf(workspace, values);
+    const keys = await keysOf(column);
     if (keys.length <= MAX_NESTED_KEYS && areUsableNames(keys)) {
       return inferStruct(column, keys);
     }

@@ -74,7 +74,7 @@ describe('a JSON table', () => {
     ['{"a": {"on": ["03-04-2027"]}}', /column "a.on"[^]*dateFormat/],
     ['{"a": 1}\n{"a"', /sales\.json/],
     ['[{"a": 1}, 2]', /row 2 is not a JSON object/],
-    ['{"a": 1, "a": 2}', /repeats one of its keys/],
+    ['{"a": 1, "a": 2}', /an object in row 1 repeats the key "a"/],
     ['{"a": 1, "A": 2}', /differing only in case/],
     ['[]', /no objects/],
   ])('refuses %s', async (content, cause) => {

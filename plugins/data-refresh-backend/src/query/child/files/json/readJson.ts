@@ -16,13 +16,18 @@ export async function readJson(
   workspace: Workspace,
   files: Copy[],
 ): Promise<string> {
+  async function locate(place: bigint): Promise<Place> {
+    const { index, n } = splitPlace(place);
+    return { file: files[index], line: `row ${n}`, fixes: [] };
+  }
+
   const parts = [];
   for (const [index, file] of files.entries()) {
     const objects = await loadObjects(workspace, file);
-    const columns = await keysOf(workspace, `FROM ${objects}`);
+    const select = `SELECT json, ${placesIn(index, 'rowid + 1')} AS place FROM ${objects}`;
+    const columns = await keysOf({ workspace, values: select, locate });
     const [anyRow] = await workspace.rows(`FROM ${objects} LIMIT 1`);
     if (anyRow) {
-      const select = `SELECT json, ${placesIn(index, 'rowid + 1')} AS place FROM ${objects}`;
       parts.push({ file, select, columns });
     }
   }
@@ -38,10 +43,6 @@ export async function readJson(
     );
   }
 
-  async function locate(place: bigint): Promise<Place> {
-    const { index, n } = splitPlace(place);
-    return { file: files[index], line: `row ${n}`, fixes: [] };
-  }
   const values = parts.map(part => part.select).join(' UNION ALL ');
   const { table } = file;
   const names: string[] = [];
