@@ -1,12 +1,12 @@
 import { parse } from 'csv-parse/sync';
 import { keyBy, mapValues, pickBy } from 'lodash';
+import { FakeDbt } from '../../__testUtils__/FakeDbt';
+import { startDbtPortal } from '../../__testUtils__/postArtifacts';
 import { startPushed } from '../../__testUtils__/pushedPortal';
 import { pathOf } from '../../__testUtils__/TestClient';
 import { describePortal } from '../../__testUtils__/TestPortal';
 import { at, iso } from '../../__testUtils__/times';
-import { Changes } from '../../platform/Changes';
 import { HOUR, MINUTE } from '../../platform/time';
-import { reconcileOne } from '../../verdict/status/reconcile';
 import { periodBefore, periodOf } from './periods';
 
 const WEEKLY = { schedule: { every: '7d' } };
@@ -54,7 +54,7 @@ describePortal('the reliability report', createPortal => {
   }
 
   it('counts trouble through a pause or a window only if it began before', async () => {
-    const { portal, succeed, fail, edit, report } = await start({
+    const { portal, api, succeed, fail, edit, report } = await start({
       rested: {},
       hushed: {},
       retired: {},
@@ -63,20 +63,12 @@ describePortal('the reliability report', createPortal => {
       manual: { schedule: 'manual' },
     });
     await succeed('rested', 'hushed', 'retired', 'serviced', 'broken');
-    const context = {
-      db: portal.db,
-      clock: () => portal.now,
-      changes: new Changes(),
-    };
-    const maintenance = { from: at('01-04 09:30'), until: at('01-04 11:00') };
-    const planned = portal
-      .db('dashboards')
-      .whereIn('name', ['serviced', 'broken']);
-    for (const { id } of await planned) {
-      await reconcileOne(context, id, async ({ record }) =>
-        record(id, { type: 'maintenance', facts: { maintenance } }),
-      );
-    }
+    await api.ok('post', '/maintenance', {
+      from: iso('01-04 09:30'),
+      until: iso('01-04 11:00'),
+      reason: 'An upgrade',
+      entities: ['resource:default/serviced', 'resource:default/broken'],
+    });
     portal.pass('1h');
     await fail('hushed', 'retired', 'broken');
     await edit('rested', { state: 'paused' });
@@ -211,6 +203,24 @@ describePortal('the reliability report', createPortal => {
     expect(JSON.stringify(body)).not.toContain('orders');
     const history = await api.send('get', `${pathOf('orders')}/verdicts`);
     expect(history.status).toBeGreaterThanOrEqual(403);
+  });
+
+  it("takes a discovered thing's objective from its tool, or else its project", async () => {
+    const portal = await createPortal();
+    const { post, replica } = await startDbtPortal(portal, {
+      objective: '99%',
+    });
+    const dbt = new FakeDbt(portal, {
+      orders: { meta: { data_refresh: { objective: 0.999 } } },
+      users: {},
+    });
+    await post(dbt.run().manifest);
+    await replica.discover();
+    const { items } = await replica.api.ok('get', '/reliability?type=table');
+    expect(items.map(item => [item.title, item.objective.target])).toEqual([
+      ['orders', 0.999],
+      ['users', 0.99],
+    ]);
   });
 
   it('downloads as CSV in which a title stays text', async () => {

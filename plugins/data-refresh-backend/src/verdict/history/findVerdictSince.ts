@@ -6,7 +6,7 @@ import { recordHistory } from './recordHistory';
 
 /**
  * Since when a dashboard has had `verdict`, which is its present one. Null if it
- * has had no other since its history began. This needs no board.
+ * has had no other since its history began, or if that cannot be told. This needs no board.
  */
 export async function findVerdictSince(
   context: Context,
@@ -17,7 +17,13 @@ export async function findVerdictSince(
   const isRecorded = async (): Promise<boolean> =>
     (await findOpenIntervals(db, [dashboardId]))[0]?.verdict === verdict;
   if (!(await isRecorded()) || (await hasChanges(db))) {
-    await recordHistory(context);
+    try {
+      await recordHistory(context);
+    } catch (error) {
+      // The verdict can still be shown from a database that is full or read-only.
+      context.logger.warn(`Could not record the history of verdicts: ${error}`);
+      return null;
+    }
   }
   // The verdict may have changed again since the caller read it.
   return (await isRecorded())

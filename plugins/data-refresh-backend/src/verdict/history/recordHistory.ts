@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Knex } from 'knex';
 import { map, min, uniq } from 'lodash';
 import type { Context } from '../../platform/Context';
+import { batched } from '../../platform/database/batched';
 import { getMark, lockMark, setMark } from '../../platform/database/marks';
 import { inTransaction } from '../../platform/database/transaction';
 import { findDue, getStatuses } from '../status/findStatuses';
@@ -71,11 +72,7 @@ async function carryOn(
   return reached === to;
 }
 
-/**
- * Brings the history up to the present. What it records does not depend on how
- * often that is done, or by which replica. If nothing has changed it only reads.
- */
-export async function recordHistory(context: Context): Promise<void> {
+async function catchUp(context: Context): Promise<void> {
   const { db, clock } = context;
   const now = clock();
   const [due, recorded, changed] = await Promise.all([
@@ -92,4 +89,18 @@ export async function recordHistory(context: Context): Promise<void> {
   while (!(await inTransaction(db, tx => carryOn(context, tx, now)))) {
     await setImmediate();
   }
+}
+
+/** Callers wait here, and not each on a connection of its own for the lock. */
+const recorders = new WeakMap<Context, () => Promise<void>>();
+
+/**
+ * Brings the history up to the present. What it records does not depend on how
+ * often that is done, or by which replica. If nothing has changed it only reads.
+ */
+export function recordHistory(context: Context): Promise<void> {
+  const record =
+    recorders.get(context) ?? batched<void, void>(() => catchUp(context));
+  recorders.set(context, record);
+  return record();
 }
