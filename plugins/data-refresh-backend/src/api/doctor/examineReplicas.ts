@@ -73,7 +73,7 @@ function judge(gateway: string | null, runners: RunnerSummary[]): Examined {
   if (alive.length > 0) {
     const loads = alive.map(
       ({ name, running, maxParallel }) =>
-        `${name} (${running} of ${maxParallel} busy)`,
+        `${name} (${Math.min(running, maxParallel ?? running)} of ${maxParallel} busy)`,
     );
     return ok(`Running: ${loads.join(', ')}.`);
   }

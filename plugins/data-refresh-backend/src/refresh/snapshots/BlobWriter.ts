@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import type { Knex } from 'knex';
-import { range } from 'lodash';
+import { chunk, range, times } from 'lodash';
 import type { Context } from '../../platform/Context';
 import { batched } from '../../platform/database/batched';
 import { isPostgres } from '../../platform/database/clauses';
@@ -22,7 +22,6 @@ import {
   vacuumChunks,
   type Blob,
   type Chunk,
-  type ChunkPlace,
 } from './blobs';
 import type { ObjectStorage } from './ObjectStorage';
 import type { LocalFile } from './Snapshot';
@@ -33,18 +32,27 @@ const CHUNK_SIZE = 1024 * 1024;
 const LOG_SEGMENT = 16 * CHUNK_SIZE;
 /** Testing PostgreSQL's disk costs as much as writing to it, so it is tested for this many chunks at a time. */
 const CHUNKS_A_TEST = 32;
+/** While one chunk waits for the disk, another is on its way. */
+const WRITERS = 3;
 
+function positionsOf({ bytes }: LocalFile): number[] {
+  return range(Math.ceil(bytes / CHUNK_SIZE));
+}
+
+/** Reads the chunks at some positions into one buffer, since many large ones make V8 pause the portal to collect them. */
 async function* chunksOf(
   { path, bytes }: LocalFile,
-  buffer: Buffer,
+  positions: Iterable<number>,
   signal: AbortSignal,
-): AsyncIterable<Buffer> {
+): AsyncIterable<Omit<Chunk, 'blobId'>> {
+  const buffer = Buffer.allocUnsafe(Math.min(bytes, CHUNK_SIZE));
   const file = await open(path);
   try {
-    for (const start of range(0, bytes, CHUNK_SIZE)) {
+    for (const position of positions) {
       signal.throwIfAborted();
+      const start = position * CHUNK_SIZE;
       const { bytesRead } = await file.read(buffer, 0, buffer.length, start);
-      yield buffer.subarray(0, bytesRead);
+      yield { position, data: buffer.subarray(0, bytesRead) };
     }
   } finally {
     await file.close();
@@ -63,13 +71,13 @@ async function requireRoomFrom(
   const left = bytes - position * CHUNK_SIZE;
   if (!isPostgres(db)) {
     await requireRoom(db, left + Math.min(bytes, LOG_SEGMENT));
-  } else if (bytes > CHUNK_SIZE && position % CHUNKS_A_TEST === 0) {
+  } else if (bytes > CHUNK_SIZE) {
     const next = Math.min(left, CHUNKS_A_TEST * CHUNK_SIZE);
     await requireRoom(db, 2 * next + LOG_SEGMENT);
   }
 }
 
-/** Stores files. Those of runs that end together share each step's round trip. */
+/** Stores files that are on disk, before their runs finish. */
 export class BlobWriter {
   constructor(
     private readonly context: Context,
@@ -104,15 +112,10 @@ export class BlobWriter {
     created: Map<string, number>,
     signal: AbortSignal,
   ): Promise<number> {
-    const {
-      context: { db },
-      objects,
-    } = this;
-    // One buffer, since many large ones make V8 pause the portal to collect them.
-    const buffer = Buffer.allocUnsafe(Math.min(file.bytes, CHUNK_SIZE));
+    const { objects } = this;
     const whole = createHash('sha256');
     const parts: string[] = [];
-    for await (const data of chunksOf(file, buffer, signal)) {
+    for await (const { data } of chunksOf(file, positionsOf(file), signal)) {
       whole.update(data);
       parts.push(sha256(data));
     }
@@ -145,15 +148,32 @@ export class BlobWriter {
 
     const { id } = await this.create(null);
     created.set(hash, id);
-    let position = 0;
-    for await (const data of chunksOf(file, buffer, signal)) {
-      await requireRoomFrom(db, file, position);
-      await this.put({ blobId: id, position: position++, data });
-    }
-    if (!(await this.holds(id, parts))) {
-      throw new Error(STORED_COPY_DIFFERS);
+    for (const positions of chunk(positionsOf(file), CHUNKS_A_TEST)) {
+      await requireRoomFrom(this.context.db, file, positions[0]);
+      const queue = positions.values();
+      // Every writer must have stopped before a failed file is deleted.
+      const ends = await Promise.allSettled(
+        times(Math.min(WRITERS, positions.length), async () => {
+          for await (const each of chunksOf(file, queue, signal)) {
+            await this.put({ ...each, blobId: id }, parts[each.position]);
+          }
+        }),
+      );
+      const failure = ends.find(end => end.status === 'rejected');
+      if (failure) {
+        throw failure.reason;
+      }
     }
     return id;
+  }
+
+  private async put(written: Chunk, hash: string): Promise<void> {
+    const { db } = this.context;
+    await insertChunks(db, [written]);
+    const [stored] = await hashChunks(db, [written]);
+    if (stored !== hash) {
+      throw new Error(STORED_COPY_DIFFERS);
+    }
   }
 
   /** Frees the space of a failed run at once, since every other write may be waiting for it. */
@@ -180,7 +200,10 @@ export class BlobWriter {
 
   private async holds(id: number, parts: string[]): Promise<boolean> {
     for (const [position, part] of parts.entries()) {
-      if ((await this.hashStored({ blobId: id, position })) !== part) {
+      const [stored] = await hashChunks(this.context.db, [
+        { blobId: id, position },
+      ]);
+      if (stored !== part) {
         return false;
       }
     }
@@ -204,14 +227,6 @@ export class BlobWriter {
     const blobs = keys.map(storeKey => ({ storeKey, usedAt: clock() }));
     return blobsTable.insert(db, blobs, 'id', 'storeKey');
   });
-
-  private readonly put = batched<Chunk, void>(chunks =>
-    insertChunks(this.context.db, chunks),
-  );
-
-  private readonly hashStored = batched((places: ChunkPlace[]) =>
-    hashChunks(this.context.db, places),
-  );
 
   private readonly label = batched<{ id: number; hash: string | null }, void>(
     blobs => {
