@@ -72,9 +72,10 @@ export function addReportProject(report: Command, session: Session): void {
     )
     .option('--dag-run <id>', "that DAG's run")
     .option('--task <id>', "that DAG's task")
+    .option('--run-url <url>', 'the page of the job that ran dbt, for alerts')
     .action(async (project: string, path: string, given: ArtifactQuery) => {
       const client = session.connect(TIMEOUT_MS);
-      const { dag, dagRun, task, attempt } = {
+      const { dag, dagRun, task, attempt, runUrl } = {
         ...airflowTask(session.host.env),
         ...given,
       };
@@ -86,7 +87,7 @@ export function addReportProject(report: Command, session: Session): void {
           const receipt = await client.postArtifact(
             project,
             await compress(file),
-            { dag, dagRun, task, attempt },
+            { dag, dagRun, task, attempt, runUrl },
           );
           receipts.push({ file, ...receipt });
           if (receipt.type === 'manifest' && receipt.outcome === 'ignored') {

@@ -64,12 +64,15 @@ export type Receipt = z.infer<typeof receiptSchema>;
 
 const airflowId = z.string().max(250).optional();
 
-/** The Airflow task that ran dbt, if one did. */
+/** What ran dbt: an Airflow task, or any job that has a page. */
 export const artifactQuerySchema = z.strictObject({
   dag: airflowId,
   dagRun: airflowId,
   task: airflowId,
   attempt: z.coerce.number<string | number>().int().positive().optional(),
+  runUrl: linkSchema
+    .optional()
+    .describe('The page of the job that ran dbt, which alerts link to'),
 });
 
 /** @public */

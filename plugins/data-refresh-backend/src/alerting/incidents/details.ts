@@ -124,10 +124,11 @@ export function linksOf(
   { dashboard, failedRun }: Details,
   troubles: Trouble[],
 ): AlertMessage['links'] {
-  const run =
-    troubles.some(({ kind }) => kind === 'failing') &&
-    failedRun &&
-    urlOf(failedRun);
+  const run = troubles
+    .map(({ kind, check }) =>
+      kind === 'failing' ? failedRun && urlOf(failedRun) : check?.result?.url,
+    )
+    .find(Boolean);
   const page =
     dashboard.project && linkSchema.safeParse(dashboard.links[0]?.url).data;
   const links = compact([

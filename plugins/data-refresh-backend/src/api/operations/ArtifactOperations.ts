@@ -18,7 +18,7 @@ export class ArtifactOperations {
   async post(
     caller: Caller,
     name: string,
-    { dag, dagRun, task, attempt }: ArtifactQuery,
+    { dag, dagRun, task, attempt, runUrl }: ArtifactQuery,
     request: IncomingMessage,
   ): Promise<ArtifactReceipt> {
     const project = await requirePoster(this.context.projects, caller, name);
@@ -33,7 +33,10 @@ export class ArtifactOperations {
         ? { dag, dagRun, task, attempt, trusted }
         : undefined;
     return caller.audited('run-report', { project: name }, async () =>
-      receiveArtifact(this.context, project, await readBody(request), poster),
+      receiveArtifact(this.context, project, await readBody(request), {
+        task: poster,
+        url: runUrl,
+      }),
     );
   }
 }

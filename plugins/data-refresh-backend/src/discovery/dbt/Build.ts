@@ -55,6 +55,8 @@ export interface NodeResult {
   /** For a skip: some model or test failed in the same command. */
   amidFailure?: boolean;
   task?: Task;
+  /** For a failure: the page of the job that ran the command. */
+  url?: string;
 }
 
 /** One `run_results.json` or file of source freshness. */

@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { mockCredentials } from '@backstage/backend-test-utils';
 import { cloneDeep, range } from 'lodash';
 import { FakeDbt } from '../../__testUtils__/FakeDbt';
 import { Dice } from '../../__testUtils__/model/Dice';
@@ -68,6 +69,27 @@ describePortal("a dbt project's artifacts", createPortal => {
       rows: 5,
     });
   });
+
+  it.each([
+    [{ orders: 'error' }, 'orders: the refresh is failing'],
+    [{ 'test.adds_up': 'fail' }, 'orders: dbt test "shop.adds_up" failed'],
+  ])(
+    'link the alert of %j to the job that ran dbt',
+    async (outcomes, title) => {
+      const { dbt, portal, replica } = await setUp();
+      const api = replica.api.with(mockCredentials.service.header());
+      const url = 'https://ci.example.com/jobs/7';
+      await api.ok(
+        'post',
+        `${ARTIFACTS}?runUrl=${url}`,
+        dbt.run(outcomes).results,
+      );
+      await replica.settle();
+      expect(portal.inbox).toMatchObject([
+        { title, links: [{ title: 'The failed run', url }] },
+      ]);
+    },
+  );
 
   it('make one incident of a broken model, which only its own repair ends, for all below it', async () => {
     const { build, troubles, told, post, dbt, read } = await setUp();

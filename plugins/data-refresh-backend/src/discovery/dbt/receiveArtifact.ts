@@ -9,11 +9,17 @@ import { parseManifest } from './parseManifest';
 import { storeBuild, storeManifest } from './storeArtifacts';
 import { toListing } from './toListing';
 
+/** What ran dbt, as far as it has said. */
+interface Sender {
+  task?: Task;
+  url?: string;
+}
+
 async function store(
   context: DiscoveryContext,
   project: Project,
   body: unknown,
-  task: Task | undefined,
+  { task, url }: Sender,
 ): Promise<ArtifactReceipt> {
   const now = context.clock();
   const { type, metadata } = parseHeader(body);
@@ -28,7 +34,11 @@ async function store(
     return { type, nodes: outline.nodes.length, ...fate };
   }
   const build = await readBuild(body, { type, metadata }, context.sources, now);
-  const results = build.results.map(result => ({ ...result, task }));
+  const results = build.results.map(result => ({
+    ...result,
+    task,
+    url: result.outcome === 'bad' ? url : undefined,
+  }));
   return {
     type: type === 'run-results' ? 'results' : 'freshness',
     nodes: build.results.length,
@@ -41,9 +51,9 @@ export async function receiveArtifact(
   context: DiscoveryContext,
   project: Project,
   body: unknown,
-  task: Task | undefined,
+  sender: Sender,
 ): Promise<ArtifactReceipt> {
-  const received = await store(context, project, body, task);
+  const received = await store(context, project, body, sender);
   await deliverNews(context, [project.name]);
   return received;
 }

@@ -130,7 +130,7 @@ function judgeNode(
   const runs = compact([
     built && toRun(name, built, 'succeeded'),
     measured && { ...measured, status: 'succeeded' as const },
-    failed && toRun(name, failed, 'failed'),
+    failed && { ...toRun(name, failed, 'failed'), url: own.bad!.url },
     reused &&
       toRun(name, reused, 'succeeded', { state: 'cancelled', reused: true }),
     skipped && {
@@ -159,9 +159,9 @@ function judgeNode(
     failed && isLive && !node.relation && failed.finishedAt < node.parsedAt;
   const reports: Report[] = [
     ...runs.map(run => ({ run, at: run.finishedAt })),
-    ...standing.map(({ check, at }) => ({
+    ...standing.map(({ check, at, url }) => ({
       at,
-      checks: [{ ...check!, groups: [GROUP] }],
+      checks: [{ ...check!, groups: [GROUP], url }],
     })),
   ];
   return {

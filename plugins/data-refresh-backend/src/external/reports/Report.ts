@@ -56,6 +56,8 @@ export interface ReportedCheck {
   message: string;
   /** The tool's own words, for those who may read the data. */
   detail?: string;
+  /** The page of the run in which it failed. */
+  url?: string;
   /** How many rows it found at fault. */
   totalRows?: number;
   /** A listing of any of these says whether it still exists. */

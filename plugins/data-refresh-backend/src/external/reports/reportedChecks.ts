@@ -104,10 +104,19 @@ function recordOf(
   at: number,
   before?: CheckRecord,
 ): CheckRecord {
-  const { name, severity, state, message, detail, totalRows, groups } = check;
+  const { name, severity, state, message, detail, totalRows, groups, url } =
+    check;
   const evidence =
     totalRows === undefined ? undefined : { columns: [], rows: [], totalRows };
-  const result = { state, message, detail, sql: [], origins: [], evidence };
+  const result = {
+    state,
+    message,
+    detail,
+    sql: [],
+    origins: [],
+    evidence,
+    url,
+  };
   return {
     dashboardId,
     name,

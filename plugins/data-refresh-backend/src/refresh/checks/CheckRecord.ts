@@ -57,6 +57,8 @@ export interface Judgement extends Finding {
   servedFailure?: Judgement;
   /** A failure that stands although the check or its data has changed since. */
   outdated?: boolean;
+  /** For another tool's test: the page of the run in which it failed. */
+  url?: string;
   /** The columns in which a monitor found something. */
   columns?: string[];
   /** A monitor passes because an owner has accepted its failure. */
