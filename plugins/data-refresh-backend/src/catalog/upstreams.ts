@@ -215,12 +215,12 @@ export function judgeFollowers(
     const direct = upstreams.get(refs[index])!;
     if (direct.length === 0) {
       const message =
-        'Nothing in spec.dependsOn leads to a dashboard, so it would never run.';
+        'Nothing in spec.dependsOn leads to a dashboard, table or job, so it would never run.';
       return withProblem(declaration, { path, message });
     }
     if (direct.some(ref => cycles.get(ref) === cycles.get(refs[index]))) {
       const message =
-        'It is on a cycle of dashboards that each run after the other. Give one of them a schedule.';
+        'It is on a cycle in which each runs after the other. Give one of them a schedule.';
       return withProblem(declaration, { path, message });
     }
     return declaration;

@@ -59,7 +59,7 @@ export class KeyOperations {
           listed.status.kind !== 'pushed'
         ) {
           throw new ConflictError(
-            `A ${purpose} key is for a dashboard with source: push.`,
+            `A ${purpose} key is for an entity with source: push.`,
           );
         }
         if ((await getKeys(db, dashboardId)).length >= MAX_KEYS) {
