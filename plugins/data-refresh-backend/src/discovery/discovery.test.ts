@@ -394,6 +394,20 @@ describePortal('discovery', createPortal => {
     ]);
   });
 
+  it('escalates what it discovers as the project says, and still alerts the owner', async () => {
+    const { portal, replica, report } = await setUp([item('orders')], {
+      alerts: { escalate: { after: '10m', to: 'leads' } },
+    });
+    await replica.live('2m');
+    await report('shop/orders', 'failed');
+    await replica.live('2m');
+    await replica.live('10m', '10m');
+    expect(portal.inbox.filter(each => each.type === 'alert')).toMatchObject([
+      { recipient: 'group:default/finance' },
+      { recipient: 'group:default/leads' },
+    ]);
+  });
+
   it("takes a dbt project's posts while its warehouse has a mistake, and lists that source", async () => {
     const { portal, start } = await setUp();
     portal.declare('board', { source: 'warehouse' });
