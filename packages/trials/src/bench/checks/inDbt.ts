@@ -3,6 +3,7 @@ import type { PeerFolder } from './PeerFolder';
 import {
   AT_A_TIME,
   checkName,
+  loginOf,
   REGIONS,
   TABLES,
   type Contender,
@@ -42,18 +43,9 @@ export async function inDbt(
   folder: PeerFolder,
   source: Database,
 ): Promise<Contender> {
-  const {
-    hostname: host,
-    port,
-    username: user,
-    password,
-  } = new URL(source.url);
   const target = {
     type: 'postgres',
-    host,
-    port: Number(port),
-    user,
-    password,
+    ...loginOf(source),
     dbname: source.name,
     schema: 'public',
     threads: AT_A_TIME,

@@ -5,6 +5,7 @@ import { INTEROP, type PeerFolder } from './PeerFolder';
 import {
   AT_A_TIME,
   checkName,
+  loginOf,
   REGIONS,
   TABLES,
   type Contender,
@@ -57,20 +58,11 @@ export async function inSoda(
   folder: PeerFolder,
   source: Database,
 ): Promise<Contender> {
-  const {
-    hostname: host,
-    port,
-    username: user,
-    password,
-  } = new URL(source.url);
   await folder.write('source.yml', {
     type: 'postgres',
     name: 'warehouse',
     connection: {
-      host,
-      port: Number(port),
-      user,
-      password,
+      ...loginOf(source),
       database: source.name,
     },
   });

@@ -23,6 +23,12 @@ export function checkName(table: string, kind: string): string {
   return `${table}_${kind}`;
 }
 
+/** In the words that both peers use. */
+export function loginOf({ url }: Database): object {
+  const { hostname: host, port, username: user, password } = new URL(url);
+  return { host, port: Number(port), user, password };
+}
+
 /** Whether each check passed, by name. */
 export type Outcomes = Record<string, boolean>;
 
