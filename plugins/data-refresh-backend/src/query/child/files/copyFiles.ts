@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { StagedTable } from '../../sources/files/StagedTable';
+import { lineTooLong } from './csv/lines';
 import { tidyLines } from './csv/tidyLines';
 import { findFiles, type FoundFile } from './findFiles';
 import { checkClosed } from './json/checkClosed';
@@ -46,7 +47,9 @@ async function copy(original: Copy, path: string): Promise<void> {
   }
   const text = readText(original);
   await pipeline(
-    format === 'json' ? checkClosed(original, text) : tidyLines(text),
+    format === 'json'
+      ? checkClosed(original, text)
+      : tidyLines(text, line => lineTooLong(original, line)),
     createWriteStream(path),
   );
 }

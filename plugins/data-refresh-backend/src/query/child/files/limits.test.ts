@@ -56,6 +56,13 @@ describe('the limits on a file', () => {
     expect(rows).toEqual([{ n: 40_000 }]);
   });
 
+  it('name a CSV line that is far too long', async () => {
+    const source = file('a.csv', `a,b\r\n1,x\r\n2,${'x'.repeat(20 * MB)}\r\n`);
+    expect((await usual.failure(source, 'from t')).detail).toContain(
+      'line 3 is over 4 MB',
+    );
+  });
+
   it('let a row reach 16 MB', async () => {
     const source = file('a.csv', 'a\n1\n');
     const cell = size => `select repeat('x', ${size}) as cell`;

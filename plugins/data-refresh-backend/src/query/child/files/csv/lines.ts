@@ -3,9 +3,16 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { badFile, type Copy } from '../problems';
+
+export const MAX_LINE_MB = 4;
 
 const TAIL_BYTES = 256 * 1024;
 const LINE_END = 10;
+
+export function lineTooLong(file: Copy, line: number): Error {
+  return badFile(file, `line ${line} is over ${MAX_LINE_MB} MB long`);
+}
 
 /** The last lines that hold more than delimiters, and the byte at which each starts. */
 export async function lastLines(

@@ -4,9 +4,7 @@ import { footerFix, MAX_FOOTER_ROWS } from '../grid/footer';
 import { badFile, blameFile, type Copy, type Fix } from '../problems';
 import type { Workspace } from '../Workspace';
 import type { Layout } from './findLayout';
-import { lastLines } from './lines';
-
-const MAX_LINE_MB = 4;
+import { lastLines, lineTooLong, MAX_LINE_MB } from './lines';
 
 export const NO_QUOTES: Fix = {
   when: 'If quotes are ordinary characters in this file',
@@ -120,7 +118,7 @@ async function explain(
     return blameFile(file, error);
   }
   if (message.includes('Maximum line size')) {
-    return badFile(file, `line ${line} is over ${MAX_LINE_MB} MB long`);
+    return lineTooLong(file, Number(line));
   }
   const found = /Expected Number of Columns: \d+ Found: (\d+)/.exec(message);
   if (!found) {

@@ -3,7 +3,8 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { tidyLines } from './tidyLines';
 
-const tidy = (chunks: string[]) => text(tidyLines(Readable.from(chunks)));
+const tidy = (chunks: string[]) =>
+  text(tidyLines(Readable.from(chunks), () => new Error()));
 
 describe('tidyLines', () => {
   it('empties a line of spaces only outside quotes', async () => {
