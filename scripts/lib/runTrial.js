@@ -11,9 +11,10 @@ const { node, toolchainEnv } = require('./toolchain');
  * @param {string} postgres From `findPostgres`
  * @param {string} trial
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [tools] Where the trial finds what else it can use
  * @returns {Promise<number>} the exit code
  */
-function runTrial(postgres, trial, args) {
+function runTrial(postgres, trial, args, tools) {
   /** @param {(url: string) => Promise<number>} body */
   const withServer = body =>
     withPostgres(postgres, env => body(Object.values(env)[0]), {
@@ -24,7 +25,12 @@ function runTrial(postgres, trial, args) {
     withServer(TRIAL_SOURCE_URL =>
       run(node, [...FROM_SOURCE, `src/${trial}/main.ts`, ...args], {
         cwd: fromRoot('packages/trials'),
-        env: { ...toolchainEnv, TRIAL_DATABASE_URL, TRIAL_SOURCE_URL },
+        env: {
+          ...toolchainEnv,
+          ...tools,
+          TRIAL_DATABASE_URL,
+          TRIAL_SOURCE_URL,
+        },
         stopsItsChildren: true,
       }),
     ),

@@ -4,7 +4,7 @@ import type {
   RunTrigger,
   Verdict,
 } from 'backstage-plugin-data-refresh-common/internal';
-import type { FaultKind } from './rounds';
+import type { FaultKind, Round } from './rounds';
 
 // Times are the fast clock's, and a `dashboard` is an entity ref.
 
@@ -20,6 +20,9 @@ export interface Dashboard {
 export interface Run {
   id: string;
   dashboard: string;
+  dashboardId: number;
+  /** Its id in the job that reported it. */
+  outsideId: string | null;
   purpose: 'refresh' | 'check';
   status: RunStatus;
   trigger: RunTrigger;
@@ -59,15 +62,47 @@ export interface Read {
   twin?: { status: number; text: string };
 }
 
+/** The end of a run elsewhere, which the plugin acknowledged. */
+export interface Report {
+  dashboard: string;
+  kind: 'pushed' | 'discovered';
+  id: string;
+  status: 'succeeded' | 'failed';
+}
+
+/** A verdict that was read after a report had been acknowledged, and before the next was sent. */
+export interface Sighting extends Pick<Report, 'dashboard' | 'kind'> {
+  /** The id of the reported run. */
+  after: string;
+  isBroken: boolean;
+  verdict: Verdict;
+}
+
 /** All that was seen of a round. The invariants are judged on this alone. */
 export interface Evidence {
   dashboards: Dashboard[];
-  faults: { kind: FaultKind; planned: number; struck: number }[];
-  /** How many requests each stand-in failed. */
-  refused: { source: number; catalog: number; peer: number };
+  planned: Round['faults'];
+  struck: FaultKind[];
+  /** How many errors came of each fault that the plugin might have missed. */
+  felt: Partial<Record<FaultKind, number>>;
   crashes: number;
-  /** In the order of their ids. */
+  /** In the order of their ids, before any correction of the clock. */
   runs: Run[];
+  /** The same at the very end. */
+  lastRuns: Run[];
+  reports: Report[];
+  /** How often a report had to be sent again. */
+  resent: number;
+  sightings: Sighting[];
+  /** What the last release left when it had stopped, and how many migrations followed. */
+  upgrade?: {
+    at: number;
+    runs: Run[];
+    openIncidents: string[];
+    migrations: number;
+  };
+  /** The runs, some slots after the clock was set back. Those up to `lastRun` are from before. */
+  correction?: { busy: string[]; lastRun: number; runs: Run[]; seenAt: number };
   /** When sweeps were seen to have ended. */
   sweeps: number[];
   /** What the activity feed says: that a run stands for the slots since some time. */

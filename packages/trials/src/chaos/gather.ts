@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sumBy } from 'lodash';
 import type { Database } from '../rig/Database';
-import { SCHEMA } from '../rig/Portal';
+import { countErrors } from './countErrors';
 import type { Evidence, Footprint, Run } from './Evidence';
 import { listProcesses } from './world/processes';
 import type { World } from './world/withWorld';
@@ -9,19 +9,41 @@ import type { World } from './world/withWorld';
 const SHUTDOWN_MS = 30_000;
 
 const RUNS = `
-  select runs.id, entity_ref as dashboard, purpose, status, trigger,
-    failure::json->>'class' as failure, slot_at::float8 as "slotAt",
+  select runs.id, entity_ref as dashboard, dashboard_id as "dashboardId", purpose, status, trigger,
+    outside_id as "outsideId", failure::json->>'class' as failure, slot_at::float8 as "slotAt",
     queued_at::float8 as "queuedAt", started_at::float8 as "startedAt",
     finished_at::float8 as "finishedAt"
-  from ${SCHEMA}.runs join ${SCHEMA}.dashboards on dashboards.id = dashboard_id
+  from runs join dashboards on dashboards.id = dashboard_id
   order by runs.id`;
 
 const STAND_INS = `
   select runs.id as "runId", extract(epoch from said[2]::timestamptz)::float8 * 1000 as since
-  from ${SCHEMA}.activity
+  from activity
   cross join regexp_match(text, '^Run ([0-9]+) stands for every slot since (.+Z),') as said
-  join ${SCHEMA}.runs
-    on runs.dashboard_id = activity.dashboard_id and runs.number = said[1]::int`;
+  join runs on runs.dashboard_id = activity.dashboard_id and runs.number = said[1]::int`;
+
+export function readRuns(database: Database): Promise<Run[]> {
+  return database.query<Run>(RUNS);
+}
+
+export async function readOpenIncidents(database: Database): Promise<string[]> {
+  const open = await database.query<{ key: string }>(
+    'select key from incidents where closed_at is null',
+  );
+  return open.map(({ key }) => key);
+}
+
+/** What is judged by its times, and so is read before the clock is set back. */
+export async function gatherSlots({
+  database,
+  source,
+}: World): Promise<Pick<Evidence, 'runs' | 'standIns' | 'queries'>> {
+  return {
+    runs: await readRuns(database),
+    standIns: await database.query(STAND_INS),
+    queries: [...source.queries],
+  };
+}
 
 async function dumpTables(database: Database): Promise<Record<string, string>> {
   const tables = await database.query<{ name: string }>(
@@ -39,27 +61,40 @@ async function dumpTables(database: Database): Promise<Record<string, string>> {
   return texts;
 }
 
-async function footprintOf({ disk }: World): Promise<Footprint> {
+async function footprintOf({ scratchDisk }: World): Promise<Footprint> {
   const processes = await listProcesses();
   return {
     processes: processes.map(each => each.command),
-    files: await disk.files(),
+    files: await scratchDisk.files(),
   };
 }
 
+type Remains = Pick<
+  Evidence,
+  | 'lastRuns'
+  | 'texts'
+  | 'secrets'
+  | 'idle'
+  | 'stopped'
+  | 'openIncidents'
+  | 'messages'
+  | 'felt'
+  | 'crashes'
+>;
+
 /** Shuts the replicas down, and collects what a round has left behind. */
-export async function gather(
-  world: World,
-): Promise<Omit<Evidence, 'dashboards' | 'faults' | 'reads' | 'sweeps'>> {
-  const { replicas, database, source, catalog, peer } = world;
+export async function gather(world: World): Promise<Remains> {
+  const { replicas, database, pooler, source, bucket, catalog, peer } = world;
   // A job's folder is deleted just after its reply is sent.
-  await sleep(1000);
+  await sleep(500);
   const idle = await footprintOf(world);
-  const runs = await database.query<Run>(RUNS);
+  const lastRuns = await readRuns(database);
   await Promise.race([
     Promise.all(replicas.map(replica => replica.end('SIGTERM'))),
     sleep(SHUTDOWN_MS, undefined, { ref: false }),
   ]);
+  await catalog.portal!.end('SIGKILL');
+  await pooler?.kill();
 
   const texts = await dumpTables(database);
   const secrets: Record<string, string> = {
@@ -67,29 +102,21 @@ export async function gather(
     "the database's password": new URL(database.url).password,
     "the webhook's secret": peer.secret,
     "the webhook's path": peer.path,
+    ...(bucket && { "the bucket's key": bucket.secret }),
   };
-  for (const [index, { portal }] of replicas.entries()) {
-    texts[`log ${index}`] = await portal.log();
-    secrets[`token ${index}`] = portal.token;
+  for (const replica of replicas) {
+    texts[`log ${replica.index}`] = await replica.log();
+    secrets[`token ${replica.index}`] = replica.portal.token;
   }
-  const open = await database.query<{ key: string }>(
-    `select key from ${SCHEMA}.incidents where closed_at is null`,
-  );
   return {
-    runs,
-    standIns: await database.query(STAND_INS),
+    lastRuns,
     texts,
     secrets,
     idle,
     stopped: await footprintOf(world),
-    openIncidents: open.map(({ key }) => key),
-    queries: source.queries,
+    openIncidents: await readOpenIncidents(database),
     messages: peer.messages,
-    refused: {
-      source: source.refused,
-      catalog: catalog.refused,
-      peer: peer.refused,
-    },
+    felt: await countErrors(world),
     crashes: sumBy(replicas, 'crashes'),
   };
 }

@@ -1,12 +1,17 @@
-// `yarn chaos [--short] [--seed <n>] [--keep] [--report <file>]`: inflicts faults
-// on three replicas, then verifies the invariants. `--keep` saves the logs, tables
-// and other evidence, and `--report` writes the counts as JSON.
+// `yarn chaos [--short] [--seed <n>] [--no-bucket] [--keep] [--report <file>]`:
+// inflicts faults on three replicas, then verifies the invariants. `--no-bucket`
+// keeps snapshots in the database, `--keep` saves the logs, tables and other
+// evidence, and `--report` writes the counts as JSON.
 import { randomInt } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
-import { declareDashboards } from './dashboards';
+import { difference, omit, sum } from 'lodash';
+import { correctClock } from './correctClock';
+import { describeDashboards } from './dashboards';
 import type { Evidence } from './Evidence';
-import { gather } from './gather';
+import { fitToMachine } from './fitToMachine';
+import { gather, gatherSlots } from './gather';
+import { Jobs } from './Jobs';
 import { planFaults } from './planFaults';
 import { keep, print } from './report';
 import { FULL, SHORT, type Round } from './rounds';
@@ -18,35 +23,53 @@ import { withWorld } from './world/withWorld';
 
 const SHORT_SEED = 1;
 /** Real time for starting, settling and faults that come late. */
-const SPARE_MS = 5 * MINUTE;
+const SPARE_MS = 10 * MINUTE;
 
-const DISK_NOTES = {
-  tmpfs: 'The scratch disk is a small tmpfs.',
-  prlimit:
-    "No tmpfs can be mounted, so a limit on the size of the children's files stands in for a full disk.",
-  none: 'Skipped: filling the scratch disk, which needs the right to mount a tmpfs, or `prlimit`.',
-};
+function say(step: string): void {
+  console.log(`${Math.round(process.uptime())} s: ${step}`);
+}
 
 function play(
   round: Round,
   seed: number,
   signal: AbortSignal,
 ): Promise<Evidence> {
-  const dashboards = declareDashboards(round);
-  const entities = dashboards.map(({ entity }) => entity);
-  return withWorld(entities, async world => {
-    const { means } = world.disk;
-    console.log(DISK_NOTES[means ?? 'none']);
-    const plan = planFaults(round, seed).filter(
-      ({ kind }) => means || kind !== 'disk filled',
+  return withWorld(round, async world => {
+    if (world.scratchDisk.means === 'prlimit') {
+      console.log(
+        "No tmpfs can be mounted, so a limit on the size of the children's files stands in for a full scratch disk.",
+      );
+    }
+    const jobs = new Jobs(world, round, seed);
+    say(`Inflicting ${sum(Object.values(round.faults))} faults`);
+    const seen = await storm(
+      world,
+      round,
+      planFaults(round, seed),
+      jobs,
+      signal,
     );
-    console.log(
-      `Inflicting ${plan.length} faults in about ${(round.minutes * 60) / RATE} s`,
-    );
-    const seen = await storm(world, round, plan, signal);
-    console.log('Letting everything recover');
+    say('Letting everything recover');
     await settle(world, signal);
-    return { dashboards, ...seen, ...(await gather(world)) };
+    const slots = await gatherSlots(world);
+
+    let correction: Evidence['correction'];
+    if (round.faults['clock corrected']) {
+      say('Setting the clock back');
+      correction = await correctClock(world, round, jobs, signal);
+      seen.struck.push('clock corrected');
+      await settle(world, signal);
+    }
+    say('Shutting down');
+    return {
+      dashboards: describeDashboards(round),
+      planned: round.faults,
+      ...seen,
+      ...jobs.seen,
+      ...slots,
+      correction,
+      ...(await gather(world)),
+    };
   });
 }
 
@@ -55,11 +78,14 @@ async function main(interrupted: AbortSignal): Promise<number> {
     options: {
       short: { type: 'boolean' },
       seed: { type: 'string' },
+      'no-bucket': { type: 'boolean' },
       keep: { type: 'boolean' },
       report: { type: 'string' },
     },
   });
-  const round = options.short ? SHORT : FULL;
+  const size = options.short ? SHORT : FULL;
+  const faults = omit(size.faults, options['no-bucket'] ? 'bucket failed' : []);
+  const { round, skipped } = await fitToMachine({ ...size, faults });
   const seed = options.seed ?? `${options.short ? SHORT_SEED : randomInt(1e9)}`;
   if (!/^\d{1,9}$/.test(seed)) {
     throw new Error('--seed takes a whole number of up to nine digits.');
@@ -67,6 +93,10 @@ async function main(interrupted: AbortSignal): Promise<number> {
   console.log(
     `Chaos with --seed ${seed}: 3 replicas, ${round.dashboards} dashboards`,
   );
+  const leftOut = difference(Object.keys(FULL.faults), Object.keys(faults));
+  if (leftOut.length > 0) {
+    console.log(`Not in this round: ${leftOut.join(', ')}`);
+  }
 
   const overdue = AbortSignal.timeout(
     Math.ceil((round.minutes * MINUTE) / RATE) + SPARE_MS,
@@ -78,12 +108,12 @@ async function main(interrupted: AbortSignal): Promise<number> {
   );
   const judgements = judge(evidence);
   judgements.forEach(print);
+  skipped.forEach(sentence => console.log(sentence));
 
   const failed = judgements.filter(
     ({ problems }) => problems.length > 0,
   ).length;
   const passed = judgements.length - failed;
-  const skipped = Object.keys(round.faults).length - evidence.faults.length;
   console.log(
     `${passed} of ${judgements.length} held, in ${Math.round(process.uptime())} s`,
   );
@@ -93,7 +123,7 @@ async function main(interrupted: AbortSignal): Promise<number> {
   if (options.report) {
     await writeFile(
       options.report,
-      JSON.stringify({ passed, failed, skipped }),
+      JSON.stringify({ passed, failed, skipped: skipped.length }),
     );
   }
   return failed > 0 ? 1 : 0;

@@ -1,5 +1,5 @@
-import { countBy } from 'lodash';
-import { planFaults } from './planFaults';
+import { countBy, omit } from 'lodash';
+import { planFaults, UPGRADE_AT } from './planFaults';
 import { FULL } from './rounds';
 
 describe('planFaults', () => {
@@ -8,9 +8,15 @@ describe('planFaults', () => {
     expect(planFaults(FULL, 7)).not.toEqual(planFaults(FULL, 8));
   });
 
-  it('gives a full round 200 faults or more, of all eight kinds', () => {
-    const plan = planFaults(FULL, 7);
-    expect(plan.length).toBeGreaterThanOrEqual(200);
-    expect(Object.keys(countBy(plan, 'kind'))).toHaveLength(8);
+  it('plans every fault of a round that has no moment of its own', () => {
+    expect(countBy(planFaults(FULL, 7), 'kind')).toEqual(
+      omit(FULL.faults, 'upgrade', 'clock corrected'),
+    );
+  });
+
+  it('fails no bucket before the upgrade has brought one', () => {
+    const early = planFaults(FULL, 7).filter(({ at }) => at < UPGRADE_AT);
+    expect(early).not.toEqual([]);
+    expect(early.map(({ kind }) => kind)).not.toContain('bucket failed');
   });
 });

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SCHEMA } from '../rig/Portal';
 import { MIDNIGHT } from './dashboards';
-import { pathOf } from './readData';
-import { HOUR } from './world/Clock';
+import { pathOf } from './requests';
+import { HOUR, MINUTE } from './world/Clock';
 import type { World } from './world/withWorld';
 
 const PATIENCE_MS = 120_000;
@@ -10,17 +9,17 @@ const PATIENCE_MS = 120_000;
 const LAST_JUMP = MIDNIGHT + 22 * HOUR;
 
 const AT_WORK = `
-  select exists(select from ${SCHEMA}.runs where status in ('queued', 'running'))
-    or exists(select from ${SCHEMA}.status where least(next_run_at, next_check_at, review_at) <= $1)
-    or exists(select from ${SCHEMA}.deliveries where next_attempt_at <= $1)`;
+  select exists(select from runs where status in ('queued', 'running'))
+    or exists(select from status where least(next_run_at, next_check_at, review_at) <= $1)
+    or exists(select from deliveries where next_attempt_at <= $1)`;
 
 const WAITING = `
-  select exists(select from ${SCHEMA}.status where failures > 0)
-    or exists(select from ${SCHEMA}.incidents where closed_at is null)
-    or exists(select from ${SCHEMA}.deliveries where state = 'pending')`;
+  select exists(select from status where failures > 0)
+    or exists(select from incidents where closed_at is null)
+    or exists(select from deliveries where state = 'pending')`;
 
 const FAILED_CHECKS = `
-  select entity_ref from ${SCHEMA}.status join ${SCHEMA}.dashboards on id = dashboard_id
+  select entity_ref from status join dashboards on id = dashboard_id
   where checks_pass_until is not null and failures = 0`;
 
 /**
@@ -32,13 +31,16 @@ export async function settle(
   signal: AbortSignal,
 ): Promise<void> {
   const deadline = performance.now() + PATIENCE_MS;
+  // Trouble must last for an alert to be owed.
+  const spoiltUntil = clock.now() + 4 * MINUTE;
   while (performance.now() < deadline && clock.now() < LAST_JUMP) {
     await sleep(250, undefined, { signal });
     if (await database.number(AT_WORK, [clock.now()])) {
       continue;
     }
     if (source.spoilt) {
-      source.spoilt = false;
+      source.spoilt = clock.now() < spoiltUntil;
+      clock.set(Math.max(clock.now(), spoiltUntil));
       continue;
     }
     // Nothing retries a failed check, so its owner presses Run now.

@@ -2,12 +2,16 @@ import type { Evidence, Message, Read, Run } from '../Evidence';
 import { judge } from './judge';
 
 const A = 'resource:default/dashboard-0';
+const JOB = 'resource:default/dashboard-1';
+const MODEL = 'resource:shop/m0';
 const at = (minute: number) => minute * 60_000;
 
 function run(id: string, minute: number, more: Partial<Run> = {}): Run {
   return {
     id,
     dashboard: A,
+    dashboardId: 1,
+    outsideId: null,
     purpose: 'refresh',
     status: more.failure ? 'failed' : 'succeeded',
     trigger: more.slotAt === null ? 'retry' : 'scheduled',
@@ -63,6 +67,15 @@ function message(incident: string, type: string, minute: number): Message {
 
 /** A round in which every invariant was put to the test, and held. */
 function soundRound(): Evidence {
+  const runs = [
+    run('1', 0),
+    run('2', 10, { failure: 'lost', finishedAt: at(21) }),
+    run('3', 25, { failure: 'connection_unreachable', slotAt: null }),
+    run('4', 31, { slotAt: null }),
+    run('5', 50),
+    run('6', 60),
+    run('7', 70),
+  ];
   return {
     dashboards: [
       {
@@ -72,15 +85,55 @@ function soundRound(): Evidence {
         fragileCheck: true,
       },
     ],
-    runs: [
-      run('1', 0),
-      run('2', 10, { failure: 'lost', finishedAt: at(21) }),
-      run('3', 25, { failure: 'connection_unreachable', slotAt: null }),
-      run('4', 31, { slotAt: null }),
-      run('5', 50),
-      run('6', 60),
-      run('7', 70),
+    runs,
+    lastRuns: [
+      ...runs,
+      run('8', 80, { dashboard: JOB, outsideId: 'a', failure: 'external' }),
+      run('9', 80, { dashboard: MODEL, outsideId: 'b' }),
     ],
+    reports: [
+      { dashboard: JOB, kind: 'pushed', id: 'a', status: 'failed' },
+      { dashboard: MODEL, kind: 'discovered', id: 'b', status: 'succeeded' },
+    ],
+    resent: 1,
+    sightings: [
+      {
+        dashboard: JOB,
+        kind: 'pushed',
+        after: 'a',
+        isBroken: true,
+        verdict: 'failing',
+      },
+      {
+        dashboard: MODEL,
+        kind: 'discovered',
+        after: 'b',
+        isBroken: false,
+        verdict: 'up_to_date',
+      },
+      {
+        dashboard: MODEL,
+        kind: 'discovered',
+        after: 'c',
+        isBroken: true,
+        verdict: 'upstream_problem',
+      },
+    ],
+    upgrade: {
+      at: at(11),
+      runs: [
+        run('1', 0),
+        run('2', 10, { status: 'running', finishedAt: null }),
+      ],
+      openIncidents: ['x'],
+      migrations: 3,
+    },
+    correction: {
+      busy: [A],
+      lastRun: 7,
+      runs: [run('7', 1), run('10', 10)],
+      seenAt: at(12),
+    },
     sweeps: [at(0)],
     standIns: [{ runId: '5', since: at(40) }],
     queries: [
@@ -104,11 +157,12 @@ function soundRound(): Evidence {
       message('y', 'recovery', 61),
     ],
     openIncidents: [],
-    faults: [{ kind: 'disk filled', planned: 2, struck: 2 }],
-    refused: { source: 1, catalog: 1, peer: 1 },
+    planned: { 'scratch disk filled': 2 },
+    struck: ['scratch disk filled', 'scratch disk filled'],
+    felt: { 'scratch disk filled': 1, 'bucket failed': 0 },
     crashes: 0,
     secrets: { password: 'a/b' },
-    texts: { 'log 0': 'ENOSPC', 'table runs': 'Could not sign in with ***' },
+    texts: { 'log 0': 'Started', 'table runs': 'Could not sign in with ***' },
     idle: { processes: ['backend'], files: ['replica-0/scratch'] },
     stopped: { processes: [], files: [] },
   };
@@ -142,7 +196,11 @@ describe('judge', () => {
       queries: [],
       reads: [],
       messages: [],
-      faults: [],
+      lastRuns: [],
+      reports: [],
+      sightings: [],
+      struck: [],
+      correction: { busy: [], lastRun: 0, runs: [], seenAt: 0 },
       texts: {},
     };
     const judgements = judge({
@@ -154,11 +212,11 @@ describe('judge', () => {
   });
 
   it.each<[string, (evidence: Evidence) => unknown, string]>([
-    ['a fault that never struck', e => e.faults[0].struck--, '1 of 2'],
+    ['a fault that never struck', e => e.struck.pop(), '1 of 2'],
     [
       'a full disk that nothing noticed',
-      e => (e.texts['log 0'] = 'fine'),
-      '0 reports of no room',
+      e => (e.felt['scratch disk filled'] = 0),
+      '0 errors from "scratch disk filled"',
     ],
     ['a crash', e => e.crashes++, 'ended by themselves'],
     [
@@ -251,6 +309,67 @@ describe('judge', () => {
       'got: recovery, alert',
     ],
     ['an open incident', e => e.openIncidents.push('z'), 'z is still open'],
+    [
+      'a lost report',
+      e => e.lastRuns.splice(7, 1),
+      'a failed, and has no such run',
+    ],
+    [
+      'a failure stored as a success',
+      e => (e.lastRuns[7].status = 'succeeded'),
+      'a failed, and has succeeded',
+    ],
+    [
+      'a report stored twice',
+      e => e.lastRuns.push(e.lastRuns[7]),
+      'has failed,failed',
+    ],
+    [
+      'a failed job that is green',
+      e => (e.sightings[0].verdict = 'up_to_date'),
+      'was up_to_date after a',
+    ],
+    [
+      'green below a failed model',
+      e => (e.sightings[2].verdict = 'up_to_date'),
+      'was up_to_date after c',
+    ],
+    [
+      'a repaired model that is Failing',
+      e => (e.sightings[1].verdict = 'failing'),
+      'was failing after b',
+    ],
+    ["a model's lost build", e => e.lastRuns.pop(), 'b succeeded, and has no'],
+    [
+      'a model with two histories',
+      e => e.lastRuns.push(run('10', 90, { dashboard: MODEL, dashboardId: 2 })),
+      'started afresh',
+    ],
+    [
+      'an upgrade that migrated nothing',
+      e => (e.upgrade!.migrations = 0),
+      '0 migrations',
+    ],
+    [
+      'a run changed by the upgrade',
+      e => (e.runs[0].trigger = 'api'),
+      'changed or lost run 1',
+    ],
+    [
+      'a run in flight that the upgrade dropped',
+      e => e.runs.splice(1, 1),
+      'lost run 2, which',
+    ],
+    [
+      'a schedule that waits for the wrong clock',
+      e => e.correction!.runs.pop(),
+      'No slot of',
+    ],
+    [
+      'a run left in the future',
+      e => e.correction!.runs.push(run('6', 60)),
+      'run 6 still had',
+    ],
     [
       'a secret in a log',
       e => (e.texts['log 0'] += 'a%2Fb'),

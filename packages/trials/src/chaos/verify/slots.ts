@@ -1,4 +1,4 @@
-import { countBy, groupBy } from 'lodash';
+import { countBy, difference, groupBy } from 'lodash';
 import type { Dashboard, Evidence, Query, Run } from '../Evidence';
 import { isWithin, refreshesOf, timeOf, type Finding } from './Finding';
 
@@ -47,10 +47,28 @@ function unpaired(queries: Query[], runs: Run[]): string[] {
   ];
 }
 
+/** A replica that stops in good order puts its runs back in the queue, and each then starts again. */
+function withoutHandedBack({
+  queries,
+  upgrade,
+}: Pick<Evidence, 'queries' | 'upgrade'>): Query[] {
+  const givenUp = upgrade?.runs
+    .filter(run => run.status === 'queued' && run.purpose === 'refresh')
+    .flatMap(
+      run =>
+        queries.find(
+          ({ dashboard, at }) =>
+            dashboard === run.dashboard &&
+            isWithin(at, run.queuedAt, upgrade.at),
+        ) ?? [],
+    );
+  return difference(queries, givenUp ?? []);
+}
+
 export function noSlotRanTwice(
-  evidence: Pick<Evidence, 'dashboards' | 'runs' | 'queries'>,
+  evidence: Pick<Evidence, 'dashboards' | 'runs' | 'queries' | 'upgrade'>,
 ): Finding {
-  const queries = groupBy(evidence.queries, 'dashboard');
+  const queries = groupBy(withoutHandedBack(evidence), 'dashboard');
   return {
     violations: evidence.dashboards.flatMap(dashboard => {
       const runs = refreshesOf(evidence, dashboard.ref);
@@ -121,7 +139,9 @@ export function everySlotIsAccountedFor(
   };
 }
 
-export function noRunIsLeftOpen({ runs }: Pick<Evidence, 'runs'>): Finding {
+export function noRunIsLeftOpen({
+  lastRuns: runs,
+}: Pick<Evidence, 'lastRuns'>): Finding {
   return {
     violations: runs
       .filter(

@@ -4,8 +4,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exec } from './processes';
 
-const SIZE = 64 * 2 ** 20;
-
 function works(program: string, args: string[]): Promise<boolean> {
   return exec(program, args).then(
     () => true,
@@ -13,19 +11,25 @@ function works(program: string, args: string[]): Promise<boolean> {
   );
 }
 
-/** Where the replicas keep temporary files. */
+/** A small disk that can be filled. */
 export class Disk implements AsyncDisposable {
-  static async create(): Promise<Disk> {
+  static async create(megabytes = 64): Promise<Disk> {
+    const size = megabytes * 2 ** 20;
     const root = await mkdtemp(join(tmpdir(), 'data-refresh-disk-'));
-    const mount = ['-t', 'tmpfs', '-o', `size=${SIZE}`, 'tmpfs', root];
+    const mount = ['-t', 'tmpfs', '-o', `size=${size}`, 'tmpfs', root];
     if (await works('mount', mount)) {
-      return new Disk(root, 'tmpfs');
+      return new Disk(root, size, 'tmpfs');
     }
-    return new Disk(root, (await works('prlimit', [])) ? 'prlimit' : undefined);
+    return new Disk(
+      root,
+      size,
+      (await works('prlimit', [])) ? 'prlimit' : undefined,
+    );
   }
 
   private constructor(
     readonly root: string,
+    private readonly size: number,
     /** How it can be made to refuse writes, if at all. Only root may mount a tmpfs. */
     readonly means: 'tmpfs' | 'prlimit' | undefined,
   ) {}
@@ -41,20 +45,21 @@ export class Disk implements AsyncDisposable {
     return paths.filter(path => path.includes('/'));
   }
 
-  /** Leaves no room until `over`. With no tmpfs, only `writers` are refused. */
+  /** Leaves no room for some time. With no tmpfs, only `writers` are refused. */
   async fill(
-    over: AbortSignal,
-    writers: () => Promise<number[]>,
+    time: Promise<void>,
+    writers: () => Promise<number[]> = async () => [],
   ): Promise<void> {
+    const over = Promise.allSettled([time]);
     const ballast = join(this.root, 'ballast');
-    const bytes = Buffer.alloc(SIZE);
-    const limit = async (size: string): Promise<void> => {
+    const bytes = Buffer.alloc(this.size);
+    const limit = async (most: string): Promise<void> => {
       for (const pid of await writers()) {
-        await works('prlimit', [`--pid=${pid}`, `--fsize=${size}:`]);
+        await works('prlimit', [`--pid=${pid}`, `--fsize=${most}:`]);
       }
     };
     // Again and again, as jobs that fail make room, and new children start.
-    while (!over.aborted) {
+    do {
       await (this.means === 'tmpfs'
         ? appendFile(ballast, bytes).catch(error => {
             if (error.code !== 'ENOSPC') {
@@ -62,8 +67,7 @@ export class Disk implements AsyncDisposable {
             }
           })
         : limit('0'));
-      await sleep(200);
-    }
+    } while (!(await Promise.race([over, sleep(200)])));
     await (this.means === 'tmpfs' ? rm(ballast) : limit('unlimited'));
   }
 

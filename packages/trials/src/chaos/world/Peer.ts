@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import express from 'express';
 import { listen } from '../../rig/listen';
 import type { Message } from '../Evidence';
+import { Outage } from './Outage';
 
 /** The far end of a webhook channel. */
 export class Peer implements AsyncDisposable {
@@ -18,17 +19,8 @@ export class Peer implements AsyncDisposable {
   readonly secret = randomBytes(24).toString('base64');
   /** Those it took, in order, with repeats. */
   readonly messages: Message[] = [];
-  refused = 0;
-  private down = false;
-  private owesRefusal = false;
+  readonly outage = new Outage();
   private readonly server = createServer(this.routes());
-
-  /** However short that is, the next request fails. */
-  async failWhile(time: Promise<void>): Promise<void> {
-    this.down = true;
-    this.owesRefusal = true;
-    await time.finally(() => (this.down = false));
-  }
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.server.closeAllConnections();
@@ -40,9 +32,8 @@ export class Peer implements AsyncDisposable {
       `/${this.path}`,
       express.json(),
       (request, response) => {
-        if (this.down || this.owesRefusal) {
-          this.owesRefusal = false;
-          if (++this.refused % 2) {
+        if (this.outage.refuses()) {
+          if (this.outage.refused % 2) {
             // A reply that quotes a secret must not be kept.
             response.status(503).send(`Cannot serve ${this.url}`);
           } else {
@@ -51,6 +42,11 @@ export class Peer implements AsyncDisposable {
           return;
         }
         const { type, timestamp, data } = request.body;
+        // The summary of a project's first import is of no incident.
+        if (type === 'data_refresh.notice') {
+          response.sendStatus(204);
+          return;
+        }
         this.messages.push({
           id: data.id,
           type: type.replace('data_refresh.', ''),

@@ -1,30 +1,42 @@
 import { readdir, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
+import { merge } from 'lodash';
 import { Portal, type PortalOptions } from '../../rig/Portal';
 import { HOUR } from './Clock';
 import { kill, listProcesses } from './processes';
 
-const LAUNCH_ATTEMPTS = 5;
+const LAUNCH_ATTEMPTS = 12;
 
 /** A backend under a supervisor, which starts it again after it is killed. */
 export class Replica implements AsyncDisposable {
-  static async start(folder: string, options: PortalOptions): Promise<Replica> {
-    const config = {
-      ...options.config,
-      backend: { workingDirectory: folder, logger: { level: 'info' } },
-    };
-    return new Replica(await Portal.start({ ...options, config }), folder);
-  }
-
-  /** Neither frozen nor on its way back up. */
-  available = true;
+  portal!: Portal;
+  /** Neither stopped, frozen nor on its way back up. */
+  available = false;
   /** How often it was found to have ended by itself. */
   crashes = 0;
+  private earlierLog = '';
 
-  private constructor(
-    readonly portal: Portal,
+  constructor(
+    readonly index: number,
     private readonly folder: string,
   ) {}
+
+  /** Starts it for the first time, or after it has ended, as another version. */
+  async start(options: PortalOptions): Promise<void> {
+    if (this.portal) {
+      this.earlierLog = await this.log();
+      await this.portal[Symbol.asyncDispose]();
+    }
+    await this.ageLeftovers();
+    const backend = { workingDirectory: this.folder };
+    const config = merge({ backend }, options.config);
+    this.portal = await Portal.start({ ...options, config });
+    this.available = true;
+  }
+
+  async log(): Promise<string> {
+    return this.earlierLog + (await this.portal.log());
+  }
 
   async children(): Promise<number[]> {
     return (await listProcesses())
@@ -41,30 +53,33 @@ export class Replica implements AsyncDisposable {
   }
 
   async killAndRelaunch(signal: AbortSignal): Promise<void> {
-    this.available = false;
     await this.end('SIGKILL');
     await this.relaunch(signal, LAUNCH_ATTEMPTS);
     this.available = true;
   }
 
   async end(signal: 'SIGTERM' | 'SIGKILL'): Promise<void> {
+    this.available = false;
     this.crashes += Number(!this.portal.running);
     await this.portal.end(signal);
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.portal[Symbol.asyncDispose]();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.portal?.[Symbol.asyncDispose]();
   }
 
-  /** It cannot start while the database is down. */
-  private async relaunch(signal: AbortSignal, attempts: number): Promise<void> {
-    signal.throwIfAborted();
-    // The plugin deletes what a killed replica left once that is half an hour
-    // old. Files go by real time, so they are aged here.
+  /** The plugin deletes what a killed replica left once that is half an hour old, and files go by real time. */
+  private async ageLeftovers(): Promise<void> {
     const longAgo = new Date(Date.now() - HOUR);
     for (const name of await readdir(this.folder)) {
       await utimes(join(this.folder, name), longAgo, longAgo);
     }
+  }
+
+  /** It cannot start while the database is down or full. */
+  private async relaunch(signal: AbortSignal, attempts: number): Promise<void> {
+    signal.throwIfAborted();
+    await this.ageLeftovers();
     await this.portal
       .launch()
       .catch(error =>

@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { connect, createServer, type Socket } from 'node:net';
-import { pipeline } from 'node:stream';
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../rig/Database';
 import { refOf } from '../../rig/entities';
-import { listen } from '../../rig/listen';
 import type { Query } from '../Evidence';
 import type { Clock } from './Clock';
+import { Relay } from './Relay';
 
 const CHANGE_EVERY_MS = 50;
 const NOTICE = /<asked (\d+) (\d+) (\d+) ([tf])>/g;
@@ -16,6 +15,7 @@ const NOTICE = /<asked (\d+) (\d+) (\d+) ([tf])>/g;
  * Every row carries the edition of the data and the number of rows in it, so a
  * mix of two editions shows. `witnessed_rows` also tells the proxy of each
  * execution, in a notice, and takes long enough for the data to change.
+ * Some dashboards' queries take far longer, so that a replica is seldom idle.
  */
 const schema = (role: string, password: string): string => `
   create role ${role} login password '${password}';
@@ -36,7 +36,7 @@ const schema = (role: string, password: string): string => `
     if fragile and seen.spoilt then
       raise 'Could not sign in with ${password}';
     end if;
-    perform pg_sleep(${(2 * CHANGE_EVERY_MS) / 1000});
+    perform pg_sleep(${(2 * CHANGE_EVERY_MS) / 1000} + 0.3 * (dashboard % 5));
     return query select * from facts;
   end $$`;
 
@@ -45,7 +45,10 @@ export class Source implements AsyncDisposable {
   static async start(database: Database, clock: Clock): Promise<Source> {
     const source = new Source(database, clock);
     await database.query(schema(database.name, source.password));
-    source.port = await listen(source.proxy);
+    source.relay = await Relay.start(
+      () => database.url,
+      server => source.watch(server),
+    );
     source.changed = source.keepChanging();
     return source;
   }
@@ -54,16 +57,12 @@ export class Source implements AsyncDisposable {
   readonly queries: Query[] = [];
   /** While it holds, some dashboards' queries fail, and others' checks. */
   spoilt = false;
-  refused = 0;
-  private port = 0;
-  private cut = false;
-  private owesRefusal = false;
+  relay!: Relay;
+  private isStopped = false;
   private changed?: Promise<void>;
-  private readonly sockets = new Set<Socket>();
-  private readonly events = new EventEmitter<{ query: [replica: number] }>();
-  private readonly proxy = createServer({ noDelay: true }, socket =>
-    this.relay(socket),
-  );
+  private readonly events = new EventEmitter<{
+    query: [replica: number];
+  }>().setMaxListeners(0);
 
   private constructor(
     private readonly database: Database,
@@ -72,7 +71,7 @@ export class Source implements AsyncDisposable {
 
   urlFor(replica: number): string {
     const { name } = this.database;
-    return `postgres://${name}:${this.password}@127.0.0.1:${this.port}/${name}?application_name=${replica}`;
+    return `postgres://${name}:${this.password}@127.0.0.1:${this.relay.port}/${name}?application_name=${replica}`;
   }
 
   /** The replica that next starts a query, unless `signal` aborts first. */
@@ -83,22 +82,14 @@ export class Source implements AsyncDisposable {
     );
   }
 
-  /** However short that is, the next connection fails too. */
-  async cutWhile(time: Promise<void>): Promise<void> {
-    this.cut = true;
-    this.owesRefusal = true;
-    this.sockets.forEach(socket => socket.destroy());
-    await time.finally(() => (this.cut = false));
-  }
-
   async [Symbol.asyncDispose](): Promise<void> {
-    this.sockets.forEach(socket => socket.destroy());
-    await this.proxy[Symbol.asyncDispose]();
+    this.isStopped = true;
+    await this.relay[Symbol.asyncDispose]();
     await this.changed;
   }
 
   private async keepChanging(): Promise<void> {
-    while (this.proxy.listening) {
+    while (!this.isStopped) {
       await this.database.query(
         'update state set edition = edition + 1, spoilt = $1',
         [this.spoilt],
@@ -107,23 +98,11 @@ export class Source implements AsyncDisposable {
     }
   }
 
-  private relay(client: Socket): void {
-    if (this.cut || this.owesRefusal) {
-      this.owesRefusal = false;
-      this.refused++;
-      client.destroy();
-      return;
-    }
-    const { hostname: host, port } = new URL(this.database.url);
-    const server = connect({ host, port: Number(port), noDelay: true });
-    for (const socket of [client, server]) {
-      this.sockets.add(socket.on('close', () => this.sockets.delete(socket)));
-    }
+  private watch(server: Socket): void {
     let unread = '';
     server.on('data', chunk => {
       unread = this.witness(unread + chunk.toString('latin1'));
     });
-    pipeline(client, server, client, () => {});
   }
 
   /** Records the notices in `text`, and returns what may begin another. */

@@ -5,20 +5,27 @@ import {
 import type { Portal } from '../rig/Portal';
 import type { Read } from './Evidence';
 
-const PATIENCE_MS = 10_000;
+/** A read of data may have to wait for a child process to start. */
+const DATA_PATIENCE_MS = 30_000;
+const PATIENCE_MS = 5000;
 
 export function pathOf(entityRef: string): string {
   return `/dashboards/${entityRef.replace(':', '/')}`;
 }
 
-async function get(
+/** Gets, or with a body posts. Gives nothing if no whole answer comes. */
+export async function request(
   { url, token }: Portal,
   path: string,
+  { body, patience = PATIENCE_MS }: { body?: string; patience?: number } = {},
 ): Promise<{ status: number; text: string; verdict: Verdict } | undefined> {
   try {
     const response = await fetch(`${url}/api/data-refresh${path}`, {
-      headers: { authorization: `Bearer ${token}` },
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      method: body ? 'POST' : 'GET',
+      // Backstage does not finish stopping while a connection stays in use.
+      headers: { authorization: `Bearer ${token}`, connection: 'close' },
+      body,
+      signal: AbortSignal.timeout(patience),
     });
     return {
       status: response.status,
@@ -26,7 +33,7 @@ async function get(
       text: await response.text(),
     };
   } catch {
-    // Under faults a read may fail, as long as its reader can tell.
+    // Under faults a request may fail, as long as its sender can tell.
     return undefined;
   }
 }
@@ -38,11 +45,16 @@ export async function readData(
   askedAt: number,
 ): Promise<Read | undefined> {
   const data = `${pathOf(dashboard)}/data`;
-  const main = await get(portals[0], `${data}/main`);
+  const options = { patience: DATA_PATIENCE_MS };
+  const main = await request(portals[0], `${data}/main`, options);
   if (main?.status !== 200) {
     return undefined;
   }
   const [, run] = main.text.match(/"runId":"(\d+)"/) ?? [];
-  const twin = await get(portals[1], `${data}/twin?format=csv&run=${run}`);
+  const twin = await request(
+    portals[1],
+    `${data}/twin?format=csv&run=${run}`,
+    options,
+  );
   return { dashboard, askedAt, verdict: main.verdict, main: main.text, twin };
 }
