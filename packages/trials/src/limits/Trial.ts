@@ -1,3 +1,5 @@
+import assert from 'node:assert/strict';
+import type { Entity } from '@backstage/catalog-model';
 import type {
   DashboardDetail,
   Run,
@@ -15,6 +17,12 @@ export interface Case {
   check(trial: Trial): Promise<void>;
 }
 
+/** Some cases, and the dashboards that they need. */
+export interface Group {
+  entities: Entity[];
+  cases: Case[];
+}
+
 /** What a case works with. A dashboard is known by its index. */
 export class Trial {
   constructor(
@@ -28,6 +36,39 @@ export class Trial {
 
   get<Reply = DashboardDetail>(index: number, suffix = ''): Promise<Reply> {
     return this.portal.call('GET', `${pathOf(index)}${suffix}`);
+  }
+
+  send(method: string, path: string, body?: object): Promise<Response> {
+    const { url, token } = this.portal;
+    return fetch(`${url}/api/data-refresh${path}`, {
+      method,
+      headers: { authorization: `Bearer ${token}` },
+      body: JSON.stringify(body),
+    });
+  }
+
+  /** The reply to a request that must succeed. */
+  async taken<Reply>(
+    method: string,
+    path: string,
+    body?: object,
+  ): Promise<Reply> {
+    const response = await this.send(method, path, body);
+    const text = await response.text();
+    assert.ok(response.ok, text);
+    return text && JSON.parse(text);
+  }
+
+  /** `says` must match the refusal's status, a space and its message. */
+  async refused(
+    method: string,
+    path: string,
+    body: object | undefined,
+    says: RegExp,
+  ): Promise<void> {
+    const response = await this.send(method, path, body);
+    const { error } = await response.json();
+    assert.match(`${response.status} ${error?.message}`, says);
   }
 
   /** Run now, to the end of that run. */
@@ -44,6 +85,6 @@ export class Trial {
   }
 }
 
-function pathOf(index: number): string {
+export function pathOf(index: number): string {
   return `/dashboards/resource/default/${nameOf(index)}`;
 }

@@ -20,7 +20,40 @@ export function artifactCases(): Case[] {
     gzipSync('{"macros":{"m":"'),
     ...Array(520).fill(gzipSync('x'.repeat(MB))),
   ]);
+  const { results } = new DbtProject(1, 0).build();
+  const withResults = (entries: string): BodyInit =>
+    gzipSync(results.replace('"results":[', `"results":[${entries}`));
+  const wordy = withResults(`{"message":"${'x'.repeat(MB)}"},`.repeat(65));
+  const crumbs = withResults('[],'.repeat(20 * MB));
   return [
+    {
+      name: '200 files of results wait for a manifest, and no more',
+      async check({ portal }) {
+        const project = new DbtProject(1, 0);
+        for (let n = 0; n < 200; n++) {
+          const response = await portal.postArtifact(project.build().results);
+          assert.equal((await response.json()).outcome, 'kept');
+        }
+        const response = await portal.postArtifact(project.build().results);
+        assert.match(await response.text(), /200 files .* Post manifest/);
+      },
+    },
+    {
+      name: 'Results of over 64 MB are refused',
+      mostGrowthMb: 300,
+      async check({ portal }) {
+        const response = await portal.postArtifact(wordy, GZIP);
+        assert.match(await response.text(), /may take 64 MB/);
+      },
+    },
+    {
+      name: '60 MB of empty results are refused',
+      mostGrowthMb: 300,
+      async check({ portal }) {
+        const response = await portal.postArtifact(crumbs, GZIP);
+        assert.match(await response.text(), /objects and lists/);
+      },
+    },
     {
       name: 'A body that says it is over 512 MB is refused',
       mostGrowthMb: 20,

@@ -1,12 +1,21 @@
 import assert from 'node:assert/strict';
 import type { Entity } from '@backstage/catalog-model';
 import type { JsonObject } from '@backstage/types';
-import type { DatasetRows } from 'backstage-plugin-data-refresh-common';
+import type {
+  CheckResult,
+  DatasetRows,
+  Page,
+} from 'backstage-plugin-data-refresh-common';
 import { range } from 'lodash';
 import { dashboard } from '../rig/entities';
-import type { Case, Trial } from './Trial';
+import type { Case, Group, Trial } from './Trial';
 
 const source = 'warehouse';
+
+/** For the warehouse: the tables that a definition watches in place. */
+export const WATCHED_TABLES = `create schema watched; ${range(1, 51)
+  .map(n => `create table watched.t${n} as select 1 as id`)
+  .join(';')}`;
 
 interface Limit {
   name: string;
@@ -60,6 +69,37 @@ const LIMITS: Limit[] = [
     },
   },
   {
+    name: 'tables',
+    most: 50,
+    definitionOf: size => ({
+      source,
+      tables: range(1, size + 1).map(n => `watched.t${n}`),
+    }),
+    refusal: /up to 50 tables\. Found 51/,
+    async checkAnswer(trial, index) {
+      await trial.until('each table to be read', async () => {
+        const { items } = await trial.get<Page<CheckResult>>(index, '/checks');
+        const read = items.filter(
+          ({ name, state }) =>
+            name.endsWith(': readable') && state === 'passed',
+        );
+        return read.length === 50;
+      });
+    },
+  },
+  {
+    name: 'characters of runbook',
+    most: 1000,
+    definitionOf: size => ({
+      ...padded(0),
+      runbook: 'https://wiki.example.com/'.padEnd(size, 'x'),
+    }),
+    refusal: /up to 1000 characters/,
+    async checkAnswer(trial, index) {
+      assert.equal((await trial.get(index)).runbook?.length, 1000);
+    },
+  },
+  {
     name: 'bytes',
     most: 256 * 1024,
     definitionOf: size => padded(size - UNPADDED_BYTES),
@@ -72,10 +112,7 @@ const LIMITS: Limit[] = [
 ];
 
 /** Definitions at each limit and one past it, as dashboards numbered from `first`. */
-export function largeDefinitions(first: number): {
-  entities: Entity[];
-  cases: Case[];
-} {
+export function largeDefinitions(first: number): Group {
   const entities: Entity[] = [];
   const cases: Case[] = [];
   for (const { name, most, definitionOf, refusal, checkAnswer } of LIMITS) {

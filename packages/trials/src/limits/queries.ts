@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Entity } from '@backstage/catalog-model';
 import type { FailureClass } from 'backstage-plugin-data-refresh-common';
 import { dashboard } from '../rig/entities';
 import { waitFor } from '../rig/waitFor';
-import type { Case, Trial } from './Trial';
+import type { Group, Trial } from './Trial';
 
 const TIMEOUT_SECONDS = 3;
 const HUGE_CELL = `select repeat('x', ${200 * 1024 ** 2}) as cell`;
@@ -91,10 +90,7 @@ async function expectSourcesUntouched({
 }
 
 /** Queries that must be refused, as dashboards numbered from `first`. */
-export function hostileQueries(
-  first: number,
-  folder: string,
-): { entities: Entity[]; cases: Case[] } {
+export function hostileQueries(first: number, folder: string): Group {
   const queries = queriesOn(folder);
   return {
     entities: queries.map(({ source, sql, failure }, offset) =>
