@@ -42,7 +42,8 @@ nav:
   - Configuration: configuration.md
   - Production: production.md
   - Snapshots in S3: s3.md
-  - Performance and faults: performance.md
+  - Performance: performance.md
+  - Faults: faults.md
   - HTTP API: api.md
   - Command line: cli.md
   - MCP: mcp.md
