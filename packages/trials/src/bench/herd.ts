@@ -22,7 +22,7 @@ async function comeDue(company: Company): Promise<number> {
   );
   const [{ finished, good }] = await database.query(
     `select max(finished_at) as finished, count(*)::int as good from ${SCHEMA}.runs
-     where slot_at = $1 and status = 'succeeded' and rows = $2 and no_change is not true`,
+     where queued_at >= $1 and status = 'succeeded' and rows = $2 and no_change is not true`,
     [dueAt, ROWS_A_DASHBOARD],
   );
   if (good !== size) {
