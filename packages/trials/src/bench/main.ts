@@ -10,6 +10,7 @@ import { formatFigure, measure, meetsTarget, type Benchmark } from './Figure';
 import { queriedHerd } from './herd';
 import { largeMemory, largeRefresh, monitorCost } from './largeRefresh';
 import { reads, sweep } from './reads';
+import { reliability } from './reliability';
 import { scoreSeries } from './series/scoreSeries';
 import { summary } from './summary';
 import { trino } from './trino';
@@ -23,6 +24,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   reads: (scale, runs) => reads(10_000 * scale, runs),
   sweep: (scale, runs) => sweep(10_000 * scale, runs),
   checks: (scale, runs) => checks(100_000 * scale, runs),
+  reliability: (scale, runs) => reliability(10_000 * scale, runs),
   dbt: dbtBuild,
   viewer: scale => dataViewer(1_000_000 * scale),
   trino,
