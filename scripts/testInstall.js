@@ -1,5 +1,5 @@
 // `npm run test:install -- [round ...] [--dir <folder>]`: follows
-// docs/install.md in a portal outside this checkout.
+// docs/install.md in portals outside this checkout.
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
 const { randomBytes } = require('node:crypto');
@@ -12,7 +12,10 @@ const {
   installFromGit,
   installFromTarballs,
   placeLegacyParts,
+  showBanner,
+  upgradeNewPortal,
 } = require('./installTest/followManual');
+const { copyBarePortal, runCreateApp } = require('./installTest/makePortal');
 const { snippets } = require('./installTest/manual');
 const { Portal } = require('./installTest/Portal');
 const { findChromium } = require('./lib/chromium');
@@ -28,6 +31,8 @@ const { waitForOk } = require('./lib/waitForOk');
 const { withInstallEnv } = require('./lib/withInstallEnv');
 
 const BACKEND = 'backstage-plugin-data-refresh-backend';
+/** Marks a folder as one that this test may overwrite. */
+const MARKER = '.install-test';
 const START_LIMIT_MS = 180_000;
 const ORDERS = 'create table orders as select current_date as day';
 const AWAIT_PROJECT = `
@@ -37,12 +42,56 @@ for _ in $(seq 60); do
 done
 exit 1`;
 
-/** @type {Record<string, (portal: Portal) => Promise<void>>} */
+/**
+ * @typedef {object} Round
+ * @property {string} folder Rounds in one folder share its compiled dependencies
+ * @property {(portal: Portal) => Promise<void>} install
+ * @property {import('./installTest/lookInBrowser').Screen[]} screens
+ */
+
+/** @type {Record<string, Round>} */
 const ROUNDS = {
-  tarballs: installFromTarballs,
-  async git(portal) {
-    await installFromGit(portal);
-    placeLegacyParts(portal);
+  tarballs: {
+    folder: 'bare',
+    async install(portal) {
+      await copyBarePortal(portal);
+      await installFromTarballs(portal);
+    },
+    screens: ['page', 'card', 'tab'],
+  },
+  git: {
+    folder: 'bare',
+    async install(portal) {
+      await copyBarePortal(portal);
+      await installFromGit(portal);
+    },
+    screens: ['page', 'card', 'tab'],
+  },
+  'create-app': {
+    folder: 'create-app',
+    async install(portal) {
+      await runCreateApp(portal);
+      await upgradeNewPortal(portal);
+      await installFromTarballs(portal, ['projects']);
+      showBanner(portal);
+      // This widget of the template throws when it cannot reach the internet.
+      portal.insertBefore(
+        'app-config.yaml',
+        '    - page:home:',
+        '    - home-page-widget:home/random-joke: false\n',
+      );
+    },
+    screens: ['page', 'card', 'tab', 'banner', 'added-widget'],
+  },
+  legacy: {
+    folder: 'create-app',
+    async install(portal) {
+      await runCreateApp(portal, '--legacy');
+      await upgradeNewPortal(portal);
+      await installFromTarballs(portal, ['projects']);
+      placeLegacyParts(portal);
+    },
+    screens: ['page', 'card', 'tab', 'banner', 'widget'],
   },
 };
 
@@ -54,6 +103,7 @@ const ROUNDS = {
 async function createPortal(dir, warehouseUrl, env) {
   const port = await findFreePort();
   const globalDir = path.join(dir, 'global');
+  fs.mkdirSync(dir, { recursive: true });
   return new Portal(dir, {
     ...env,
     DATA_REFRESH_TOKEN: randomBytes(24).toString('hex'),
@@ -65,8 +115,12 @@ async function createPortal(dir, warehouseUrl, env) {
     PACKAGES: packagesDir,
     PATH: [path.join(globalDir, 'bin'), env.PATH].join(path.delimiter),
     PORT: String(port),
+    SCARF_ANALYTICS: 'false',
     WAREHOUSE_URL: warehouseUrl,
     YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
+    YARN_ENABLE_TELEMETRY: 'false',
+    // Otherwise `yarn add` asks a search service outside the registry for types.
+    YARN_TS_ENABLE_AUTO_TYPES: 'false',
     // Keeps `npm install --global` inside the folder.
     npm_config_global_prefix: globalDir,
     npm_config_prefix: globalDir,
@@ -82,9 +136,9 @@ async function runRound(portal, round, chromium) {
   // Playwright is there only once the dependencies are installed.
   const { lookInBrowser } = require('./installTest/lookInBrowser');
   const url = String(portal.env.DATA_REFRESH_URL);
+  const { install, screens } = ROUNDS[round];
 
-  portal.reset();
-  await ROUNDS[round](portal);
+  await install(portal);
   declareDashboard(portal);
   await portal.sh(snippets('cli', 'Install', 'sh')[0]);
   await portal.sh('data-refresh validate catalog-info.yaml');
@@ -106,12 +160,14 @@ async function runRound(portal, round, chromium) {
       `${url}/.backstage/health/v1/readiness`,
       AbortSignal.any([exited, AbortSignal.timeout(START_LIMIT_MS)]),
     );
-    await lookInBrowser(chromium, url, portal.path(`${round}.png`));
+    await lookInBrowser(chromium, url, screens, screen =>
+      portal.path(`${round}-${screen}.png`),
+    );
     await portal.sh('data-refresh refresh orders-today --wait');
     await portal.sh('data-refresh refresh sheet-rows --wait');
     assert.match(
-      await portal.sh('data-refresh status'),
-      /orders-today +up to date/,
+      await portal.sh('data-refresh status orders-today'),
+      /Verdict +up to date/,
     );
     await portal.sh(
       `data-refresh report project roastery "${fromRoot('examples/dbt/artifacts')}"`,
@@ -136,7 +192,7 @@ main(async args => {
     keptDir &&
     fs.existsSync(keptDir) &&
     fs.readdirSync(keptDir).length > 0 &&
-    !fs.existsSync(path.join(keptDir, 'packages/app/src/LegacyApp.tsx'))
+    !fs.existsSync(path.join(keptDir, MARKER))
   ) {
     throw new PlainError(`${keptDir} holds files that this test did not make.`);
   }
@@ -151,6 +207,8 @@ main(async args => {
 
   const dir =
     keptDir || fs.mkdtempSync(path.join(os.tmpdir(), 'data-refresh-portal-'));
+  fs.mkdirSync(dir, { recursive: true });
+  fs.writeFileSync(path.join(dir, MARKER), '');
   try {
     await withPostgres(postgres, async variables => {
       const [warehouseUrl] = Object.values(variables);
@@ -158,7 +216,11 @@ main(async args => {
       await withInstallEnv(async env => {
         for (const round of rounds) {
           console.log(`\n== ${round}`);
-          const portal = await createPortal(dir, warehouseUrl, env);
+          const portal = await createPortal(
+            path.join(dir, ROUNDS[round].folder),
+            warehouseUrl,
+            env,
+          );
           await runRound(portal, round, chromium);
         }
       });

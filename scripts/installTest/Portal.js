@@ -1,8 +1,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { PlainError, interrupted } = require('../lib/main');
-const { fromRoot } = require('../lib/paths');
 const { run } = require('../lib/run');
+const { swap } = require('./manual');
 
 const LOG_LINES_SHOWN = 30;
 
@@ -17,13 +17,21 @@ class Portal {
     this.env = env;
   }
 
-  /** Makes it a portal without the plugin. Compiled dependencies are kept. */
-  reset() {
-    for (const name of ['vendor', 'packages/app/dist']) {
+  /**
+   * Makes it a copy of a portal without the plugin. Compiled dependencies are kept.
+   *
+   * @param {string} original
+   */
+  reset(original) {
+    for (const name of [
+      'vendor',
+      'dist-types',
+      'packages/app/dist',
+      'packages/app/src',
+    ]) {
       fs.rmSync(this.path(name), { recursive: true, force: true });
     }
-    fs.cpSync(fromRoot('install-test/portal'), this.dir, { recursive: true });
-    fs.copyFileSync(fromRoot('yarn.lock'), this.path('yarn.lock'));
+    fs.cpSync(original, this.dir, { recursive: true });
   }
 
   /** @param {string} file */
@@ -50,6 +58,17 @@ class Portal {
    */
   edit(file, change) {
     this.write(file, change(this.read(file)));
+  }
+
+  /**
+   * Puts text in front of a part that the file must have.
+   *
+   * @param {string} file
+   * @param {string} part
+   * @param {string} addition
+   */
+  insertBefore(file, part, addition) {
+    this.edit(file, text => swap(text, part, addition + part));
   }
 
   /** @param {string} file */

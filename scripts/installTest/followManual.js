@@ -44,6 +44,12 @@ spec:
     schedule: { every: 15m }
     datasets: [{ name: main, sql: select * from sheet }]
 `;
+/** It names no source that exists, so the banner and the widget have trouble to show. */
+const INVALID_DASHBOARD = swap(
+  swap(FILES_DASHBOARD, 'sheet-rows', 'old-report'),
+  'source: sheets',
+  'source: gone',
+);
 
 /**
  * @param {Portal} portal
@@ -61,28 +67,34 @@ function addResolutions(portal, json) {
  * Adds the plugin, then each module.
  *
  * @param {Portal} portal
+ * @param {string[]} modulePages
  * @param {(command: string) => string} [adapt] Changes a module's command
  */
-async function addPackages(portal, adapt = command => command) {
+async function addPackages(portal, modulePages, adapt = command => command) {
   /** @param {string} line */
   const addToBackend = line =>
-    portal.edit('packages/backend/src/index.ts', text =>
-      swap(text, 'backend.start()', `${line}backend.start()`),
+    portal.insertBefore(
+      'packages/backend/src/index.ts',
+      'backend.start()',
+      line,
     );
 
   await portal.sh(snippets('install', 'Backend and app', 'sh')[0]);
   addToBackend(snippets('install', 'Backend and app', 'ts')[0]);
-  for (const page of MODULE_PAGES) {
+  for (const page of modulePages) {
     await portal.sh(adapt(snippets(page, 'Set up', 'sh')[0]));
     addToBackend(snippets(page, 'Set up', 'ts')[0]);
   }
 }
 
-/** @param {Portal} portal */
-async function installFromTarballs(portal) {
+/**
+ * @param {Portal} portal
+ * @param {string[]} [modulePages]
+ */
+async function installFromTarballs(portal, modulePages = MODULE_PAGES) {
   await portal.sh(snippets('install', 'From tarballs', 'sh')[0]);
   addResolutions(portal, snippets('install', 'From tarballs', 'json')[0]);
-  await addPackages(portal);
+  await addPackages(portal, modulePages);
 }
 
 /** @param {Portal} portal */
@@ -114,27 +126,61 @@ async function installFromGit(portal) {
   await portal.beside('git', daemon, async () => {
     addResolutions(portal, swap(resolutions, EXAMPLE_GIT_URL, url));
     await portal.sh(swap(approve, EXAMPLE_GIT_URL, url));
-    await addPackages(portal, command =>
+    await addPackages(portal, MODULE_PAGES, command =>
       command.replace(/(\S+)@file:\S+/, `'$1@${url}#workspace=$1'`),
     );
   });
 }
 
 /** @param {Portal} portal */
+async function upgradeNewPortal(portal) {
+  await portal.sh(snippets('install', 'A new portal from create-app', 'sh')[0]);
+}
+
+/** @param {Portal} portal */
+function showBanner(portal) {
+  const [config] = snippets('install', 'New frontend system', 'yaml');
+  const extensions = swap(config, 'app:\n', '');
+  portal.edit('app-config.yaml', text =>
+    swap(text, '\n  extensions:\n', `\n${extensions}`),
+  );
+}
+
+/**
+ * Edits the files of create-app's legacy template.
+ *
+ * @param {Portal} portal
+ */
 function placeLegacyParts(portal) {
-  const [imports, ...parts] = snippets(
+  const [app, root, entityPage, homePage] = snippets(
     'install',
     'Legacy frontend system',
     'tsx',
-  )[0]
-    .replace(/^\/\/.*/gm, '')
-    .split(';\n');
-  const app = ['page', 'tab', 'card', 'widget'].reduce(
-    (text, name, index) => swap(text, `{/* ${name} */}`, parts[index]),
-    portal.read('packages/app/src/LegacyApp.tsx'),
+  ).map(block => block.split(';\n'));
+  /**
+   * @param {string} name
+   * @param {string[]} block An import, and then the parts
+   * @param {string[]} places What each part goes in front of
+   */
+  const place = (name, [imports, ...parts], places) => {
+    const file = `packages/app/src/${name}`;
+    portal.edit(file, text => `${imports};\n${text}`);
+    places.forEach((at, index) => portal.insertBefore(file, at, parts[index]));
+  };
+
+  place('App.tsx', app, ['</FlatRoutes>', '</AppRouter>']);
+  place('components/Root/Root.tsx', root, ['{/* End global nav */}']);
+  place('components/catalog/EntityPage.tsx', entityPage, [
+    '</EntityLayout>',
+    '{entityWarningContent}',
+  ]);
+  // The template has no home page, so the widget is the whole of one.
+  const [imports, widget] = homePage;
+  place(
+    'App.tsx',
+    [imports, `<Route path="/home" element={${widget}} />`],
+    ['</FlatRoutes>'],
   );
-  portal.write('packages/app/src/App.tsx', `${imports};\n${app}`);
-  portal.edit('app-config.yaml', text => swap(text, '  packages: all\n', ''));
 }
 
 /**
@@ -151,7 +197,10 @@ function declareDashboard(portal) {
     text => text + swap(source, EXAMPLE_LOCATION, 'file:**/catalog-info.yaml'),
   );
   portal.write('app-config.local.yaml', token + LOCAL_CONFIG);
-  portal.write('catalog-info.yaml', `${entity}---${FILES_DASHBOARD}`);
+  portal.write(
+    'catalog-info.yaml',
+    [entity, FILES_DASHBOARD, INVALID_DASHBOARD].join('---'),
+  );
   portal.write('sheet.csv', 'id,total\n1,20\n');
 }
 
@@ -160,4 +209,6 @@ module.exports = {
   installFromGit,
   installFromTarballs,
   placeLegacyParts,
+  showBanner,
+  upgradeNewPortal,
 };
