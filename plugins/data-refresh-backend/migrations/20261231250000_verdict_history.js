@@ -35,7 +35,9 @@ exports.up = async function up(knex) {
     table.boolean('own_trouble').notNullable();
     table.boolean('upstream_trouble').notNullable();
     table.index(['dashboard_id', 'until']);
-    table.index(['until']);
+    table.index(['until'], 'verdict_intervals_lost_index', {
+      predicate: knex.whereRaw("counts_as <> 'upToDate'"),
+    });
   });
 
   await knex.schema.createTable('monthly_reports', table => {

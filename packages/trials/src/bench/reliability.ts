@@ -94,23 +94,37 @@ export async function* reliability(
   await timeRequest(url, token);
   await addHistory(company.database, Date.now());
 
+  let asked = 0;
+  const urlsOf: Record<string, () => string> = {
+    "A month's report": () => url,
+    // A replica keeps the sums of a period that is over, so each of these is another.
+    'The first report on a period': () => {
+      const to = Date.now() - DAY - ++asked;
+      const [start, end] = [to - 30 * DAY, to].map(time =>
+        new Date(time).toISOString(),
+      );
+      return url.replace(/month=.*/, `from=${start}&to=${end}`);
+    },
+  };
   for (let run = 0; run < runs; run++) {
-    const reports: number[] = [];
-    const empties: number[] = [];
-    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
-      await changeStatus(company.database, round);
-      reports.push(await timeRequest(url, token));
-      for (let count = 0; count < EMPTY_A_ROUND; count++) {
-        empties.push(await timeRequest(portal.url + EMPTY_ROUTE, token));
+    for (const [name, nextUrl] of Object.entries(urlsOf)) {
+      const reports: number[] = [];
+      const empties: number[] = [];
+      for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+        await changeStatus(company.database, round);
+        reports.push(await timeRequest(nextUrl(), token));
+        for (let count = 0; count < EMPTY_A_ROUND; count++) {
+          empties.push(await timeRequest(portal.url + EMPTY_ROUTE, token));
+        }
       }
+      yield {
+        name: `${name}, ${size} dashboards`,
+        unit: 'ms',
+        value: percentile(reports.slice(WARM_UP_ROUNDS), 50),
+        beside: 'an empty route',
+        baseline: percentile(empties.slice(WARM_UP_ROUNDS * EMPTY_A_ROUND), 50),
+        target: 100,
+      };
     }
-    yield {
-      name: `A month's reliability report, ${size} dashboards`,
-      unit: 'ms',
-      value: percentile(reports.slice(WARM_UP_ROUNDS), 50),
-      beside: 'an empty route',
-      baseline: percentile(empties.slice(WARM_UP_ROUNDS * EMPTY_A_ROUND), 50),
-      target: 100,
-    };
   }
 }

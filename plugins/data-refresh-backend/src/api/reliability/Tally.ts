@@ -8,15 +8,19 @@ import {
   type IncidentSums,
 } from '../../alerting/incidents/sumIncidents';
 import type { Period } from '../../platform/time';
+import type { BoardView } from '../../verdict/board/BoardView';
 import {
   keptSince,
   sumTimeSpent,
   type TimeSpent,
 } from '../../verdict/history/intervals';
+import { CLOCK_TOLERANCE } from '../../verdict/status/futureTimes';
 import { lengthOf, within } from './periods';
 
 /** Beyond this many dashboards, it is quicker to add up all than to name them. */
 const MOST_NAMED = 1000;
+/** How many periods' sums are kept in memory. */
+const MOST_KEPT = 6;
 
 export function noTime(): TimeByKind {
   return {
@@ -84,9 +88,30 @@ export interface Tallies {
   troubles: TimeSpent[];
 }
 
-/** Tallies a period up to `now`. The history must have been recorded since the dashboards were read. */
+/** A view is replaced when a dashboard is added or the database is restored, and every ten minutes. */
+const keptSums = new WeakMap<BoardView, Map<string, TimeSpent[]>>();
+
+/** The time of all dashboards. That of a period which is over cannot change, so it is kept. */
+async function sumAllTime(
+  db: Knex,
+  view: BoardView,
+  period: Period,
+  isOver: boolean,
+): Promise<TimeSpent[]> {
+  const kept = keptSums.get(view) ?? new Map<string, TimeSpent[]>();
+  keptSums.set(view, kept);
+  const key = `${period.from} ${period.to}`;
+  const sums = kept.get(key) ?? (await sumTimeSpent(db, 'all', period));
+  if (isOver && kept.set(key, sums).size > MOST_KEPT) {
+    kept.delete([...kept.keys()][0]);
+  }
+  return sums;
+}
+
+/** Tallies a period up to `now`. The history must have been recorded since the view was read. */
 export async function tallyPeriod(
   db: Knex,
+  view: BoardView,
   ids: number[],
   period: Period,
   now: number,
@@ -95,7 +120,9 @@ export async function tallyPeriod(
   const kept = within(period, { from: keptSince(now), to: now });
   const asked = ids.length > MOST_NAMED ? 'all' : ids;
   const [spent, incidents] = await Promise.all([
-    sumTimeSpent(db, asked, kept),
+    asked === 'all'
+      ? sumAllTime(db, view, kept, kept.to < now - CLOCK_TOLERANCE)
+      : sumTimeSpent(db, asked, kept),
     // An incident that has opened at this very moment is not in the future.
     sumIncidents(db, asked, {
       from: kept.from,

@@ -116,11 +116,11 @@ export async function buildReport(
     .filter(({ dashboard }) => dashboard.objective !== null)
     .map(({ dashboard }) => dashboard.id);
   const [present, previous, ofMonth] = await Promise.all([
-    tallyPeriod(db, ids, period, now),
-    tallyPeriod(db, ids, before, now),
+    tallyPeriod(db, view, ids, period, now),
+    tallyPeriod(db, view, ids, before, now),
     withObjective.length === 0 || isEqual(month, period)
       ? undefined
-      : tallyPeriod(db, withObjective, month, now),
+      : tallyPeriod(db, view, withObjective, month, now),
   ]);
 
   const tierOf = tiersIn(view, visible);

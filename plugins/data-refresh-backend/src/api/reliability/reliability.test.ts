@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { keyBy, mapValues, pickBy } from 'lodash';
+import { keyBy, mapValues, pickBy, range } from 'lodash';
 import { FakeDbt } from '../../__testUtils__/FakeDbt';
 import { startDbtPortal } from '../../__testUtils__/postArtifacts';
 import { startPushed } from '../../__testUtils__/pushedPortal';
@@ -221,6 +221,22 @@ describePortal('the reliability report', createPortal => {
       ['orders', 0.999],
       ['users', 0.99],
     ]);
+  });
+
+  it('keeps the sums of a past period for many dashboards, but not past a new dashboard', async () => {
+    const { portal, edit, report } = await start(
+      Object.fromEntries(range(1001).map(index => [`d${index}`, {}])),
+    );
+    const hour = `from=${iso('01-04 08:00')}&to=${iso('01-04 09:00')}`;
+    portal.pass('30m');
+    expect((await report(hour)).hours.d0).toEqual({ trouble: 0.5 });
+    portal.pass('1h');
+    expect((await report(hour)).hours.d0).toEqual({ trouble: 1 });
+    await edit('late', {});
+    expect((await report(hour)).hours).toMatchObject({
+      d0: { trouble: 1 },
+      late: { unknown: 1 },
+    });
   });
 
   it('downloads as CSV in which a title stays text', async () => {

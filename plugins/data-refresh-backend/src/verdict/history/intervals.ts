@@ -140,7 +140,8 @@ export async function sumTimeSpent(
     intervalsTable.where(db, filter),
     { from, to },
   )
-    .whereNot({ counts_as: 'upToDate' })
+    // Word for word as the index has it.
+    .whereRaw("counts_as <> 'upToDate'")
     .groupBy('dashboard_id', 'counts_as', 'cause_id')
     .select(
       {
