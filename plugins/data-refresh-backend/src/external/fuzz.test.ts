@@ -7,6 +7,7 @@ import {
   byteDamage,
   damageBytes,
   damageValues,
+  LONG_TEXT,
   valueDamage,
 } from '../__testUtils__/fuzz/damage';
 import { fuzz } from '../__testUtils__/fuzz/fuzz';
@@ -214,6 +215,20 @@ describePortal(
         dbt.run(status === 'failed' ? { orders: 'error' } : {}).results,
       /^(metadata.(generated_at|invocation_id)|args.*|results(.0(.unique_id|.timing.*)?)?)$/,
     );
+
+    it('may name a run by an id of any length', async () => {
+      const portal = await createPortal();
+      portal.declare('arr', {
+        ...PUSHED,
+        target: { namespace: JOB.namespace, job: JOB.name },
+      });
+      const { api } = await portal.start();
+      const at = new Date(portal.now).toISOString();
+      for (const status of ['succeeded', 'failed']) {
+        await api.ok('post', '/api/v1/lineage', event(LONG_TEXT, status, at));
+      }
+      expect(await api.runs('arr')).toMatchObject([{ status: 'failed' }]);
+    });
 
     fuzz(
       'of a dbt project are refused or taken, and the next whole build repairs the project',

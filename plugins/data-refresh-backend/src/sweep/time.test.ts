@@ -1,7 +1,7 @@
 import { BROKEN } from '../__testUtils__/entities';
 import { FakeDbt } from '../__testUtils__/FakeDbt';
 import { startDbtPortal } from '../__testUtils__/postArtifacts';
-import { describePortal } from '../__testUtils__/TestPortal';
+import { describePortal, eventually } from '../__testUtils__/TestPortal';
 import { iso } from '../__testUtils__/times';
 
 const PUSHED = { source: 'push', datasets: undefined };
@@ -114,6 +114,19 @@ describePortal(
         expect(await troubles()).toEqual(expected);
       },
     );
+
+    it('leaves no start in the future on a run that was in flight', async () => {
+      const { api, gate, runner, sweep } = await jump({}, async fast => {
+        fast.gate.hold();
+        await fast.api.runNow('arr');
+        await eventually(() => fast.gate.held.length);
+      });
+      await sweep();
+      gate.release();
+      await runner.idle();
+      const { status, startedAt, finishedAt } = (await api.runs('arr')).at(-1);
+      expect([status, startedAt <= finishedAt]).toEqual(['succeeded', true]);
+    });
 
     it('holds up no retry and no message', async () => {
       const { api, live, portal } = await jump(

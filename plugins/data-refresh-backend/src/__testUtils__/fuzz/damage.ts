@@ -32,13 +32,17 @@ export function damageBytes(content, damage) {
   return Buffer.from(bytes);
 }
 
+/** It does not compress into an entry of an index. */
+export const LONG_TEXT = Array.from({ length: 5000 }, (_, n) =>
+  (n * n).toString(36),
+).join('');
+
 /** These stand for JSON that is too long to print, or that `JSON.stringify` cannot write. */
 const RAW = {
   '<deep list>': `${'['.repeat(20_000)}${']'.repeat(20_000)}`,
   '<deep object>': `${'{"a":'.repeat(20_000)}1${'}'.repeat(20_000)}`,
-  '<long text>': JSON.stringify(
-    Array.from({ length: 20_000 }, (_, n) => (n * n).toString(36)).join(''),
-  ),
+  '<long text>': JSON.stringify(LONG_TEXT),
+  '<long id>': JSON.stringify(`model.shop.${LONG_TEXT}`),
   '<infinity>': '1e999',
   '<prototype>': '{"__proto__":{"a":1},"toString":1,"constructor":null}',
 };

@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { mockCredentials } from '@backstage/backend-test-utils';
 import { cloneDeep, range } from 'lodash';
 import { FakeDbt } from '../../__testUtils__/FakeDbt';
+import { LONG_TEXT } from '../../__testUtils__/fuzz/damage';
 import { Dice } from '../../__testUtils__/model/Dice';
 import { ARTIFACTS, startDbtPortal } from '../../__testUtils__/postArtifacts';
 import { describePortal } from '../../__testUtils__/TestPortal';
@@ -349,6 +350,25 @@ describePortal("a dbt project's artifacts", createPortal => {
     expect(
       (await replica.api.send('post', ARTIFACTS, { body: text })).status,
     ).toBe(403);
+  });
+
+  it('hold a test whose id is of any length, and refuse such a model', async () => {
+    const { service, dbt, build, troubles } = await setUp(
+      {},
+      { isBuilt: false },
+    );
+    const test = `test.accepted_values_${LONG_TEXT}`;
+    dbt.nodes = { orders: {}, [test]: { reads: ['orders'] } };
+    await build({ [test]: 'fail' });
+    expect(await troubles()).toEqual({ orders: 'check_failed' });
+    await build();
+    expect(await troubles()).toEqual({});
+
+    dbt.nodes = { [LONG_TEXT]: {} };
+    const { body } = await service.send('post', ARTIFACTS, {
+      body: dbt.manifest(),
+    });
+    expect(body.error.message).toContain('up to 500 characters');
   });
 
   it('are read in a thread when they are large', async () => {

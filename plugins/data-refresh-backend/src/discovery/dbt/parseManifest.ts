@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
+import { InputError } from '@backstage/errors';
+import { quote } from 'backstage-plugin-data-refresh-common/internal';
 import { z } from 'zod';
 import {
+  isTest,
   nodeSchema,
   nodesSchema,
   parseNodeId,
 } from '../../external/formats/dbt/parseArtifact';
 import { parseInput } from '../../platform/config/parse';
 import { mapInTurns } from './mapInTurns';
+import { STORABLE_ID } from './records';
 
 const text = z.string().nullish();
 const section = nodesSchema.nullish();
@@ -85,8 +89,13 @@ export function parseManifest(body: unknown): Promise<ManifestNode[]> {
   return mapInTurns(
     Object.values(sections).flatMap(nodes => Object.entries(nodes ?? {})),
     ([id, entry]) => {
-      const node = parseInput(detailsSchema, entry, id);
       const { kind, name } = parseNodeId(id);
+      if (!isTest({ kind, name }) && !STORABLE_ID.test(id)) {
+        throw new InputError(
+          `${quote(id)}: Expected an id of one line, with up to 500 characters.`,
+        );
+      }
+      const node = parseInput(detailsSchema, entry, id);
       return {
         ...node,
         id,

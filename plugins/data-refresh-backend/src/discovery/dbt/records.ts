@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
+import { hashOf } from '../../platform/hashOf';
 import type { Build, NodeResult } from './Build';
 import type { Outline } from './Outline';
 
@@ -21,9 +22,18 @@ export const dbtProjectsTable = new Table('dbt_projects', {
 
 export type DbtProjectRecord = RecordOf<typeof dbtProjectsTable>;
 
+/** An id that PostgreSQL can store and index. */
+export const STORABLE_ID = /^[^\p{Cc}\p{Cs}]{1,500}$/u;
+
+/** A test's id has its arguments in it, so it may be of any length. */
+export function keyOfSubject(subject: string): string {
+  return STORABLE_ID.test(subject) ? subject : hashOf(subject);
+}
+
 /** Each node's newest result of each outcome, so that the order of posts cannot matter. */
 export const resultsTable = new Table('dbt_results', {
   project: text,
+  /** From `keyOfSubject`. */
   subject: text,
   outcome: oneOf<NodeResult['outcome']>(),
   at: number,

@@ -18,6 +18,7 @@ import { whyOtherManifest, whyOtherTables, whyOtherTarget } from './production';
 import {
   dbtProjectsTable,
   getDbtProject,
+  keyOfSubject,
   resultsTable,
   waitingTable,
   type DbtProjectRecord,
@@ -102,7 +103,7 @@ async function storeResults(
     outcome,
     subject,
   }: Pick<NodeResult, 'outcome' | 'subject'>): string =>
-    `${outcome} ${subject}`;
+    `${outcome} ${keyOfSubject(subject)}`;
   await moveResultsBack(tx, project, results, now);
   const rows = await resultsTable.find(
     tx,
@@ -119,7 +120,7 @@ async function storeResults(
       .filter(each => each.at > (stored.get(keyOf(each)) ?? 0))
       .map(result => {
         const { subject, outcome, at } = result;
-        return { project, subject, outcome, at, result };
+        return { project, subject: keyOfSubject(subject), outcome, at, result };
       }),
     'project',
     'subject',
@@ -217,7 +218,7 @@ async function pruneResults(
   { tx, project: { name: project } }: Locked,
   outline: Outline,
 ): Promise<void> {
-  const listed = subjectsOf(outline);
+  const listed = new Set([...subjectsOf(outline)].map(keyOfSubject));
   const older = (): Knex.QueryBuilder =>
     resultsTable.where(tx, { project }).where('at', '<', outline.at);
   const stored = map(await resultsTable.read(older(), 'subject'), 'subject');

@@ -105,6 +105,8 @@ export interface BuildFacts {
 export const MAX_DETAIL = 10_000;
 
 const MAX_SENTENCE = 500;
+/** A longer one may not fit an index of PostgreSQL. */
+const MAX_RUN_ID = 500;
 
 const scrubberOf = memoize((sources: Sources) =>
   createScrubber(secretsOf(sources)),
@@ -145,7 +147,10 @@ export function cleanReport(
   });
   const cleanRun = (report: ReportedRun): ReportedRun => ({
     ...numbers(report),
-    id: report.id.replace(/\p{Cc}/gu, ' '),
+    id: (report.id.length > MAX_RUN_ID
+      ? shorten(report.id)
+      : report.id
+    ).replace(/\p{Cc}/gu, ' '),
     message: report.message && prose(report.message, MAX_DETAIL),
     url: report.url && linkSchema.safeParse(report.url).data,
     warnings: report.warnings

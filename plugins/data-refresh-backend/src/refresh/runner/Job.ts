@@ -41,6 +41,8 @@ export class Job {
   }
 
   get holding(): Holding {
+    // The clock may have been set back since.
+    this.startedAt = Math.min(this.startedAt, this.context.clock());
     const { run, startedAt } = this;
     return { run, progress: { ...this.progress.current, startedAt } };
   }
