@@ -8,15 +8,21 @@ const PATIENCE_MS = 120_000;
 /** The next day has slots again. */
 const LAST_JUMP = MIDNIGHT + 22 * HOUR;
 
+/** The next message of each thread. Those to an owner wait for ever, as the catalog has no people. */
+const UNSENT = `(
+  select distinct on (thread_id) next_attempt_at from deliveries
+  where state = 'pending' and route = 'channel:peer' order by thread_id, id
+) as unsent`;
+
 const AT_WORK = `
   select exists(select from runs where status in ('queued', 'running'))
     or exists(select from status where least(next_run_at, next_check_at, review_at) <= $1)
-    or exists(select from deliveries where next_attempt_at <= $1)`;
+    or exists(select from ${UNSENT} where next_attempt_at <= $1)`;
 
 const WAITING = `
   select exists(select from status where failures > 0)
     or exists(select from incidents where closed_at is null)
-    or exists(select from deliveries where state = 'pending')`;
+    or exists(select from ${UNSENT})`;
 
 const FAILED_CHECKS = `
   select entity_ref from status join dashboards on id = dashboard_id

@@ -97,7 +97,11 @@ export function everyAnnouncedFailureWasClosed({
     violations: [
       ...incidents.flatMap(told => {
         const types = told.map(({ type }) => type).join(', ');
-        return /^alert(, alert|, reminder)*, recovery$/.test(types)
+        // A model leaves the dbt project every so often, which can end an incident with no recovery.
+        const story = told[0].dashboard?.startsWith('resource:shop/')
+          ? types.replace(/closed$/, 'recovery')
+          : types;
+        return /^alert(, alert|, reminder)*, recovery$/.test(story)
           ? []
           : `Of incident ${told[0].incident} the peer got: ${types}`;
       }),

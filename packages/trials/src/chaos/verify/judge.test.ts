@@ -308,6 +308,11 @@ describe('judge', () => {
       e => e.messages.reverse(),
       'got: recovery, alert',
     ],
+    [
+      'an alert closed with no recovery',
+      e => (e.messages[4].type = 'closed'),
+      'got: alert, closed',
+    ],
     ['an open incident', e => e.openIncidents.push('z'), 'z is still open'],
     [
       'a lost report',
