@@ -84,7 +84,6 @@ export async function largeFiles(
     entities: FILES.map((_, n) =>
       dashboard(first + n, {
         source: 'large',
-        timeout: '1m',
         datasets: [{ name: 'main', sql: `select count(*) as n from t${n}` }],
       }),
     ),

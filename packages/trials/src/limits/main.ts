@@ -105,7 +105,7 @@ async function runCases(root: string, wanted: string[]): Promise<boolean> {
   const postgres = { type: 'postgres', url: warehouse.url, allowedLocations };
   const dataRefresh = {
     memoryLimit: '512MB',
-    timeout: '30s',
+    timeout: '1m',
     sweepEvery: '200ms',
     projects: { shop: { type: 'dbt', owner: 'group:default/data' } },
     channels: {

@@ -65,6 +65,7 @@ export async function trimJson(
 
   for await (const chunk of chunks) {
     let from = 0;
+    const earlier = kept.length;
     for (const { at, depth, opens } of bracketsIn(chunk, place)) {
       const to = opens ? at : at + 1;
       const isDropped = !trim && !(opens && depth === 2);
@@ -89,6 +90,8 @@ export async function trimJson(
         trim = Object.hasOwn(trimmers, section) ? trimmers[section] : undefined;
       }
     }
+    // Millions of short strings would take many times their length.
+    kept.push(kept.splice(earlier).join(''));
     if (trim || place.depth < 2) {
       hold(chunk.subarray(from));
     }
