@@ -2,6 +2,7 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { rootDir } = require('./paths');
 const { ownNodeDir, toolchainEnv } = require('./toolchain');
 
 /**
@@ -12,6 +13,8 @@ const { ownNodeDir, toolchainEnv } = require('./toolchain');
  */
 async function withInstallEnv(body) {
   const registry = execFileSync('npm', ['config', 'get', 'registry'], {
+    // npm refuses this command in a workspace's folder.
+    cwd: rootDir,
     encoding: 'utf8',
   }).trim();
   const env = {
