@@ -30,6 +30,7 @@ nav:
   - Owners and followers: following.md
   - Plans: plans.md
   - Operate a dashboard: operate.md
+  - Show readers the verdict: readers.md
   - Read the data: data.md
   - Runs and snapshots: runs.md
   - Troubleshooting: troubleshooting.md

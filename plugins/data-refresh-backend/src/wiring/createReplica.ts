@@ -199,6 +199,7 @@ export async function createReplica(
     router: createRouter({
       access,
       httpAuth: services.httpAuth,
+      logger: services.logger,
       operations,
       isHealthy: healthCheck(context),
     }),

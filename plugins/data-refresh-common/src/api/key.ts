@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { instant } from './parts';
 
-export const KEY_PURPOSES = ['badge', 'data', 'ping', 'report'] as const;
+export const KEY_PURPOSES = [
+  'badge',
+  'status',
+  'data',
+  'ping',
+  'report',
+] as const;
 export type KeyPurpose = (typeof KEY_PURPOSES)[number];
 
 export const keySchema = z
@@ -24,7 +30,7 @@ export const newKeySchema = keySchema
     url: z
       .string()
       .describe(
-        'For `badge` and `ping` it holds the key. Otherwise send the key as a bearer token',
+        'For `badge`, `status` and `ping` it holds the key. Otherwise send the key as a bearer token',
       ),
   })
   .meta({ id: 'NewKey' });

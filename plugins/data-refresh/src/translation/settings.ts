@@ -91,20 +91,23 @@ export const settingsMessages = {
     keys: {
       title: 'Keys',
       note: 'For use outside the portal. Each opens one thing, of this entity alone.',
-      none: 'No keys yet. A data key lets a script or a spreadsheet read the latest good data, and a badge shows the verdict in a README or wiki.',
+      none: 'No keys yet. A data key lets a script or a spreadsheet read the latest good data, and a status page or a badge shows the verdict in a BI tool or a wiki.',
       noneOf: {
         pushed:
-          'No keys yet. A ping key lets a cron job say that it ran, a report key lets a job send its progress and row counts, and a badge shows the verdict in a README or wiki.',
-        watched: 'No keys yet. A badge shows the verdict in a README or wiki.',
+          'No keys yet. A ping key lets a cron job say that it ran, a report key lets a job send its progress and row counts, and a status page or a badge shows the verdict in a BI tool or a wiki.',
+        watched:
+          'No keys yet. A status page or a badge shows the verdict in a BI tool or a wiki.',
       },
       purpose: {
         data: 'Data key',
+        status: 'Status page',
         badge: 'Badge',
         ping: 'Ping key',
         report: 'Report key',
       },
       create: {
         data: 'New data key',
+        status: 'New status page',
         badge: 'New badge',
         ping: 'New ping key',
         report: 'New report key',
@@ -124,6 +127,10 @@ export const settingsMessages = {
         'Add /start to the address when the job begins, and /fail when it fails.',
       reportHint:
         'Give each run an id of its own: reports with one id are about one run.',
+      statusUrl: 'Page address',
+      frame: 'HTML to embed it',
+      statusHint:
+        'Anyone with this address sees the title, the verdict, the owning team and notes marked for readers. It shows no data.',
       markdown: 'Markdown',
       preview: 'Preview',
       badgeAlt: 'Data status',

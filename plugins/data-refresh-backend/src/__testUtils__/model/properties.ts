@@ -238,7 +238,7 @@ export async function holdSurfacesAgree(history, rows, backend) {
     const { text } = await backend.send('GET', `/badge/${key}.svg`);
     const holds =
       Object.keys(row).every(field => isEqual(row[field], page[field])) &&
-      text.includes(`Data: ${row.verdict.replaceAll('_', ' ')}`);
+      text.includes(`Status: ${row.verdict.replaceAll('_', ' ')}`);
     const problem = `the list says ${row.verdict}, and the page ${page.verdict}`;
     history.hold('list, page and badge agree', holds, dashboard, problem);
   }

@@ -69,7 +69,7 @@ export async function announceHandovers(
       line: `"${before.title}" has passed from ${before.owner ?? 'no owner'} to ${after.owner ?? 'no owner'}.`,
     })),
     'the owner has changed',
-    `Data keys, mutes and overrides of who is told have ended. Ping, report and badge keys still work${claimEnds ? ' unless they were made under a claim that has ended' : ''}, and the new owner can revoke them under Settings.`,
+    `Data keys, mutes and overrides of who is told have ended. Ping, report, badge and status keys still work${claimEnds ? ' unless they were made under a claim that has ended' : ''}, and the new owner can revoke them under Settings.`,
   );
 }
 

@@ -1,5 +1,8 @@
 import { promisify } from 'node:util';
-import type { HttpAuthService } from '@backstage/backend-plugin-api';
+import type {
+  HttpAuthService,
+  LoggerService,
+} from '@backstage/backend-plugin-api';
 import { InputError } from '@backstage/errors';
 import bytes from 'bytes';
 import {
@@ -21,6 +24,7 @@ import type { Operations } from '../operations/Operations';
 import { openApiDocument } from './openApiDocument';
 import type { Route } from './Route';
 import { createRoutes } from './routes';
+import { explainToReaders } from './sendStatusPage';
 
 /** Tells a caller who is past a limit what it is, or when to come back. */
 const explainLimits: ErrorRequestHandler = (
@@ -43,6 +47,7 @@ export const OPEN_PATHS = [
   '/health',
   '/openapi.json',
   '/badge',
+  '/status',
   '/keyed',
   '/ping',
   '/projects/:name/artifacts',
@@ -78,6 +83,7 @@ async function parseBody(
 export function createRouter(options: {
   access: Access;
   httpAuth: HttpAuthService;
+  logger: LoggerService;
   operations: Operations;
   isHealthy(): Promise<boolean>;
 }): Router {
@@ -140,5 +146,7 @@ export function createRouter(options: {
       }
     });
   }
-  return router.use(explainLimits);
+  return router
+    .use('/status', explainToReaders(options.logger))
+    .use(explainLimits);
 }

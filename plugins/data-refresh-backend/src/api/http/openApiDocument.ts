@@ -45,7 +45,10 @@ function operationOf(route: Route): ZodOpenApiOperationObject {
       ...(route.method === 'get' && {
         304: { description: 'The same as the ETag in If-None-Match' },
       }),
-      default: { description: 'An error', content: json(errorSchema) },
+      default: {
+        description: 'An error',
+        content: 'text/html' in files ? files : json(errorSchema),
+      },
     },
   };
 }

@@ -8,7 +8,6 @@ import type {
   Page,
   ScopeQuery,
   Summary,
-  Verdict,
 } from 'backstage-plugin-data-refresh-common';
 import { intersection } from 'lodash';
 import type { AlertContext } from '../../alerting/AlertContext';
@@ -144,17 +143,6 @@ export class DashboardOperations {
       settings: toSettings(context, dashboard),
       totals: { rows, bytes },
     };
-  }
-
-  /** No more than a badge shows. */
-  async glance(
-    caller: Caller,
-    entityRef: string,
-  ): Promise<{ verdict: Verdict; age: number | null }> {
-    const { dashboard } = await caller.require(entityRef);
-    const view = await this.board.read();
-    const { verdict, lastSuccessAt } = view.require(dashboard.id);
-    return { verdict, age: lastSuccessAt && view.now - lastSuccessAt };
   }
 
   async lineage(caller: Caller, entityRef: string): Promise<Lineage> {

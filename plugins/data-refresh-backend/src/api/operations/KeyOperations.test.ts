@@ -75,10 +75,12 @@ describePortal('a key', createPortal => {
     const { key, url } = await make('badge');
     expect(url).toContain(`/badge/${key}.svg`);
     expect(String((await badge(key)).body)).toContain(
-      'Data: up to date, just now',
+      'Status: up to date, data under a minute old',
     );
     portal.pass('5h');
-    expect(String((await badge(key)).body)).toContain('Data: stale, 5h ago');
+    expect(String((await badge(key)).body)).toContain(
+      'Status: stale, data 5 hours old',
+    );
     expect((await read(key)).status).toBe(401);
     expect((await badge((await make('data')).key)).status).toBe(401);
   });

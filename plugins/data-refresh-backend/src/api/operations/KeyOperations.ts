@@ -114,6 +114,7 @@ export class KeyOperations {
         base +
         {
           badge: `/badge/${secret}.svg`,
+          status: `/status/${secret}`,
           ping: `/ping/${secret}`,
           report: '/keyed/reports',
         }[purpose]

@@ -22,6 +22,7 @@ import { PartOperations } from './PartOperations';
 import { PlanOperations } from './PlanOperations';
 import { Presenter } from './Presenter';
 import { ProjectOperations } from './ProjectOperations';
+import { ReaderOperations } from './ReaderOperations';
 import { ResponseOperations } from './ResponseOperations';
 import { ReliabilityOperations } from './ReliabilityOperations';
 import { RunOperations } from './RunOperations';
@@ -46,6 +47,7 @@ export interface Operations {
   parts: PartOperations;
   plans: PlanOperations;
   projects: ProjectOperations;
+  readers: ReaderOperations;
   responses: ResponseOperations;
   reliability: ReliabilityOperations;
   runs: RunOperations;
@@ -98,6 +100,7 @@ export function createOperations(
     parts: new PartOperations(context, presenter),
     plans: new PlanOperations(context, plans),
     projects: new ProjectOperations(context, board, discovery),
+    readers: new ReaderOperations(context, board),
     responses: new ResponseOperations(context, incidents, alerts, runs),
     runs,
     reliability: new ReliabilityOperations(context, board),

@@ -76,6 +76,18 @@ function goneAmong(
     .slice(0, CAUSES_SHOWN);
 }
 
+/** The upstreams whose trouble reaches a dashboard, whoever may see them. */
+export function causesOf(
+  view: BoardView,
+  { status, upstream }: Pick<Assessed, 'status' | 'upstream'>,
+): Relative[] {
+  return (
+    upstream === 'healthy' ? [] : view.graph.above(status.dashboardId)
+  ).filter(link =>
+    isCauseThrough(view.getEvenIfMissing(link.id)!.status, link, view.now),
+  );
+}
+
 export function standingOf(
   view: BoardView,
   caller: Caller,
@@ -83,9 +95,7 @@ export function standingOf(
 ): Standing {
   const { dashboardId, readWhileBroken } = status;
   const reached = upstream !== 'healthy';
-  const all = (reached ? view.graph.above(dashboardId) : []).filter(link =>
-    isCauseThrough(view.getEvenIfMissing(link.id)!.status, link, view.now),
-  );
+  const all = causesOf(view, { status, upstream });
   const causes = seenBy(view, caller, all).map(({ id }) => view.require(id));
   // An upstream's own trouble says more than its having read from another, or waiting for one.
   const shown = sortBy(

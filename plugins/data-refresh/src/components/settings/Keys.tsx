@@ -28,11 +28,11 @@ function isReportedByKey({
 
 function purposesOf(dashboard: DashboardDetail): KeyPurpose[] {
   if (isReportedByKey(dashboard)) {
-    return ['ping', 'report', 'badge'];
+    return ['ping', 'report', 'status', 'badge'];
   }
   return dashboard.kind !== 'queried' || onlyChecks(dashboard)
-    ? ['badge']
-    : ['data', 'badge'];
+    ? ['status', 'badge']
+    : ['data', 'status', 'badge'];
 }
 
 /** The keys that let something outside the portal read from a dashboard or report to it. */

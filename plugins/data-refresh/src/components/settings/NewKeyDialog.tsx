@@ -55,6 +55,16 @@ export function NewKeyDialog(props: {
           <Note>{t('settings.keys.reportHint')}</Note>
         </>
       )}
+      {purpose === 'status' && (
+        <>
+          <Snippet label={t('settings.keys.statusUrl')} text={url} />
+          <Snippet
+            label={t('settings.keys.frame')}
+            text={`<iframe src="${url}" title="${alt}" width="100%" height="220" style="border: 0"></iframe>`}
+          />
+          <Note>{t('settings.keys.statusHint')}</Note>
+        </>
+      )}
       {purpose === 'badge' && (
         <>
           <Flex align="center" gap="3">

@@ -11,6 +11,7 @@ import { maintenanceRoutes } from './maintenanceRoutes';
 import { outsideRoutes } from './outsideRoutes';
 import { planRoutes } from './planRoutes';
 import { projectRoutes } from './projectRoutes';
+import { readerRoutes } from './readerRoutes';
 import { reliabilityRoutes } from './reliabilityRoutes';
 import { runRoutes } from './runRoutes';
 import { sourceRoutes } from './sourceRoutes';
@@ -32,6 +33,7 @@ export function createRoutes(operations: Operations): Route[] {
     projectRoutes,
     sourceRoutes,
     keyRoutes,
+    readerRoutes,
     outsideRoutes,
   ].flatMap(routesOf => routesOf(operations));
 }

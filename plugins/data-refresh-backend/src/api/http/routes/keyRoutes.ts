@@ -4,12 +4,12 @@ import {
   newKeySchema,
   pageSchema,
 } from 'backstage-plugin-data-refresh-common/internal';
-import { z } from 'zod';
+
 import type { Operations } from '../../operations/Operations';
-import { badgeOf } from '../badge';
+
 import { DASHBOARD, route, type Route } from '../Route';
 
-export function keyRoutes({ keys, dashboards }: Operations): Route[] {
+export function keyRoutes({ keys }: Operations): Route[] {
   return [
     route({
       id: 'listKeys',
@@ -36,26 +36,6 @@ export function keyRoutes({ keys, dashboards }: Operations): Route[] {
       path: `${DASHBOARD}/keys/:id`,
       reply: keySchema,
       handle: ({ caller, params, ref }) => keys.revoke(caller, ref, params.id),
-    }),
-    route({
-      id: 'getBadge',
-      summary: 'The verdict and the age of the data, as an image',
-      method: 'get',
-      path: '/badge/:key.svg',
-      key: 'badge',
-      // Pages add a parameter to get past caches.
-      query: z.object({}),
-      alsoAs: ['image/svg+xml'],
-      handle: async ({ caller, response }) => {
-        const { verdict, age } = await dashboards.glance(
-          caller,
-          caller.key!.entityRef,
-        );
-        response
-          .set('Cross-Origin-Resource-Policy', 'cross-origin')
-          .type('image/svg+xml')
-          .send(badgeOf(verdict, age));
-      },
     }),
   ];
 }
