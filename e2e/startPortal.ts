@@ -4,6 +4,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findFreePort } from '../scripts/lib/ports';
+import { newPostgresUrl } from '../scripts/lib/postgres';
 import { waitForOk } from '../scripts/lib/waitForOk';
 import { postgresUrl } from './portal';
 
@@ -21,6 +22,8 @@ export default async function startPortal(): Promise<() => Promise<void>> {
     '--config',
     join(__dirname, dir, 'app-config.yaml'),
   ]);
+  // The test of maintenance runs a server there, which it can stop without harm to the others.
+  process.env.STOCKROOM_URL = await newPostgresUrl();
   const portal = spawn(process.execPath, ['scripts/start.js', ...config], {
     cwd: join(__dirname, '..'),
     env: {

@@ -8,10 +8,16 @@ catalog:
       target: ../../e2e/catalog/*.yaml
     - type: file
       target: ../../e2e/postgres/order-archive.yaml
+    - type: file
+      target: ../../e2e/postgres/bin-counts.yaml
 
 dataRefresh:
   sources:
     test-warehouse:
       type: postgres
       url: ${WAREHOUSE_URL}
+      allowedLocations: ['file:**/e2e/postgres/**']
+    stockroom:
+      type: postgres
+      url: ${STOCKROOM_URL}
       allowedLocations: ['file:**/e2e/postgres/**']

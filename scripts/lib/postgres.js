@@ -46,7 +46,7 @@ function serverAccount() {
 }
 
 /**
- * @param {number} port
+ * @param {string} port
  * @param {boolean} durable
  */
 const settings = (port, durable) => `
@@ -58,18 +58,26 @@ fsync = ${durable ? 'on' : 'off'}
 max_connections = 300
 `;
 
+/** The address for a throw-away server, with a free port and a new password. */
+async function newPostgresUrl() {
+  const password = randomBytes(16).toString('hex');
+  return `postgresql://postgres:${password}@127.0.0.1:${await findFreePort()}/postgres`;
+}
+
 /**
  * Runs `body` beside a throw-away server, which is gone afterwards whatever
- * happens. `body` is given the variable that `TestDatabases` finds it by.
+ * happens. `body` is given the variable that `TestDatabases` finds it by, and
+ * the means to stop the server and start it again.
  *
  * @template T
  * @param {string} binDir From `findPostgres`
- * @param {(env: Record<string, string>) => Promise<T>} body
- * @param {{ durable?: boolean }} [options] Whether a commit waits for the disk
+ * @param {(env: Record<string, string>, server: { start(): void, stop(): void }) => Promise<T>} body
+ * @param {object} [options]
+ * @param {boolean} [options.durable] Whether a commit waits for the disk
+ * @param {string} [options.url] From `newPostgresUrl`, if it must be known beforehand
  */
-async function withPostgres(binDir, body, { durable = false } = {}) {
-  const port = await findFreePort();
-  const password = randomBytes(16).toString('hex');
+async function withPostgres(binDir, body, { durable = false, url } = {}) {
+  const { href, port, password } = new URL(url ?? (await newPostgresUrl()));
   const account = serverAccount();
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'data-refresh-postgres-'));
 
@@ -92,6 +100,11 @@ async function withPostgres(binDir, body, { durable = false } = {}) {
     }
   };
 
+  const server = {
+    start: () => pg('pg_ctl', 'start', '--wait', '--log=log'),
+    stop: () => pg('pg_ctl', 'stop', '--wait', '--mode=immediate'),
+  };
+
   try {
     if (account) {
       fs.chownSync(dir, account.uid, account.gid);
@@ -109,19 +122,22 @@ async function withPostgres(binDir, body, { durable = false } = {}) {
       path.join(dir, 'data/postgresql.conf'),
       settings(port, durable),
     );
-    pg('pg_ctl', 'start', '--wait', '--log=log');
+    server.start();
 
     const major = parseInt(read('data/PG_VERSION'), 10);
     console.log(`Started a throw-away PostgreSQL ${major} on port ${port}`);
-    return await body({
-      [`BACKSTAGE_TEST_DATABASE_POSTGRES${major}_CONNECTION_STRING`]: `postgresql://postgres:${password}@127.0.0.1:${port}/postgres`,
-    });
+    return await body(
+      {
+        [`BACKSTAGE_TEST_DATABASE_POSTGRES${major}_CONNECTION_STRING`]: href,
+      },
+      server,
+    );
   } finally {
     if (read('data/postmaster.pid')) {
-      pg('pg_ctl', 'stop', '--wait', '--mode=immediate');
+      server.stop();
     }
     fs.rmSync(dir, { recursive: true, force: true });
   }
 }
 
-module.exports = { findPostgres, withPostgres };
+module.exports = { findPostgres, newPostgresUrl, withPostgres };
