@@ -25,6 +25,7 @@ for (const { colorScheme, width } of SCREENS) {
   }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
+    await page.goto('/');
     await expect(page.locator('body')).toHaveAttribute(
       'data-theme-mode',
       colorScheme,

@@ -4,6 +4,7 @@ import { band, openEntity, test } from './portal';
 test("the home widget's counter leads to the filtered table", async ({
   page,
 }) => {
+  await page.goto('/');
   await expect(band(page)).toContainText('Customer segments');
   await page.getByRole('link', { name: /^\d Failing$/ }).click();
   await expect(page).toHaveURL(

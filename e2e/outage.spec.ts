@@ -4,6 +4,7 @@ import { band, test } from './portal';
 test('the page is first opened during an outage, and recovers', async ({
   page,
 }) => {
+  await page.goto('/');
   await expect(band(page)).toBeVisible();
   await page.route('**/{static,api}/**', route => route.abort());
   await page.getByRole('link', { name: 'Data Refresh' }).click();

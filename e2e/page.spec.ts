@@ -5,7 +5,7 @@ import { band, choose, row, test } from './portal';
 const TIMESTAMP = /\d{4}.*\d:\d\d:\d\d/;
 
 test.beforeEach(async ({ page }) => {
-  await page.getByRole('link', { name: 'Data Refresh' }).click();
+  await page.goto('/data-refresh');
 });
 
 test('a failing dashboard is in the band, and opens to its reason', async ({

@@ -16,12 +16,14 @@ export async function signIn(page: Page): Promise<void> {
   await expect(page.getByRole('link', { name: 'Catalog' })).toBeVisible();
 }
 
-/** A test that begins on the home page, signed in as the guest. */
+/** A test whose browser has chosen the guest before, so that any page signs it in. */
 export const test = base.extend({
   page: async ({ page }, run) => {
     const crashes: Error[] = [];
     page.on('pageerror', error => crashes.push(error));
-    await signIn(page);
+    await page.addInitScript(
+      "localStorage.setItem('@backstage/core:SignInPage:provider', 'guest')",
+    );
     await run(page);
     expect(crashes).toEqual([]);
   },

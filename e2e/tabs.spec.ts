@@ -4,7 +4,7 @@ import { openEntity, row, test } from './portal';
 test("a lapsed plan's banner has its count and where to renew", async ({
   page,
 }) => {
-  await page.getByRole('link', { name: 'Data Refresh' }).click();
+  await page.goto('/data-refresh');
   const name = /1 \w+ is paused by the plan marketplace/;
   const banner = page.getByRole('region', { name });
   await expect(page).toHaveURL('/data-refresh');
