@@ -1,54 +1,64 @@
 site_name: Data Refresh
 plugins: [techdocs-core]
 nav:
-  - Overview: index.md
-  - Install: install.md
-  - From your tools to a first alert: first-alert.md
-  - Projects: projects.md
-  - Declare a dashboard: declare.md
-  - Read a verdict: verdicts.md
-  - Checks: checks.md
-  - Monitors: monitors.md
-  - Tables watched in place: tables.md
-  - Check recipes: check-recipes.md
-  - Refreshes that run elsewhere:
-      - Overview: outside.md
-      - dbt: dbt.md
-      - OpenLineage: openlineage.md
-      - Power BI: powerbi.md
-      - Tableau: tableau.md
-      - Airbyte: airbyte.md
-      - Airflow: airflow.md
-      - Superset: superset.md
-  - Upstream and diagnosis: upstream.md
-  - Lineage: lineage.md
-  - Alerts: alerts.md
-  - Incidents: incidents.md
-  - Channels: channels.md
-  - Reliability: reliability.md
-  - Maintenance: maintenance.md
-  - Owners and followers: following.md
-  - Plans: plans.md
-  - Operate a dashboard: operate.md
-  - Show readers the verdict: readers.md
-  - Read the data: data.md
-  - Runs and snapshots: runs.md
-  - Troubleshooting: troubleshooting.md
-  - Sources: sources.md
-  - Files: files.md
-  - Snowflake: snowflake.md
-  - BigQuery: bigquery.md
-  - Trino: trino.md
-  - Access: access.md
-  - Configuration: configuration.md
-  - Production: production.md
-  - Snapshots in S3: s3.md
-  - Performance: performance.md
-  - Faults: faults.md
-  - HTTP API: api.md
-  - Command line: cli.md
-  - MCP: mcp.md
-  - Writing a source: writing-a-source.md
-  - Writing a tool module: writing-a-tool.md
-  - Architecture: architecture.md
-  - Contributing: contributing.md
+  - Contents: index.md
+  - Try it:
+      - Try the example portal: try.md
+      - Read a verdict: verdicts.md
+  - Install it:
+      - Install: install.md
+      - Access: access.md
+      - Production: production.md
+      - Snapshots in S3: s3.md
+  - Watch what you have:
+      - From your tools to a first alert: first-alert.md
+      - Projects: projects.md
+      - Refreshes that run elsewhere: outside.md
+      - Tools:
+          - dbt: dbt.md
+          - OpenLineage: openlineage.md
+          - Airflow: airflow.md
+          - Airbyte: airbyte.md
+          - Superset: superset.md
+          - Power BI: powerbi.md
+          - Tableau: tableau.md
+      - Lineage: lineage.md
+      - Tables watched in place: tables.md
+      - Show readers the verdict: readers.md
+  - Declare an extract:
+      - Declare a dashboard: declare.md
+      - Sources: sources.md
+      - Source types:
+          - Files: files.md
+          - Snowflake: snowflake.md
+          - BigQuery: bigquery.md
+          - Trino: trino.md
+      - Checks: checks.md
+      - Check recipes: check-recipes.md
+      - Monitors: monitors.md
+      - Runs and snapshots: runs.md
+      - Read the data: data.md
+  - Be on call:
+      - Alerts: alerts.md
+      - Channels: channels.md
+      - Incidents: incidents.md
+      - Upstream and diagnosis: upstream.md
+      - Operate a dashboard: operate.md
+      - Troubleshooting: troubleshooting.md
+      - Maintenance: maintenance.md
+      - Owners and followers: following.md
+      - Reliability: reliability.md
+  - Look something up:
+      - Glossary: glossary.md
+      - Configuration: configuration.md
+      - Plans: plans.md
+      - HTTP API: api.md
+      - Command line: cli.md
+      - MCP: mcp.md
+      - Performance: performance.md
+      - Faults: faults.md
+  - Extend it:
+      - Writing a source: writing-a-source.md
+      - Writing a tool module: writing-a-tool.md
+      - Architecture: architecture.md
+      - Contributing: contributing.md
