@@ -35,6 +35,12 @@ for (const { colorScheme, width } of SCREENS) {
 
     await page.goto('/data-refresh?of=resource:default/customer-segments');
     await scanTabs(page, 'Data Refresh');
+    // More is the last tab, and its first view has just been scanned.
+    const views = page.getByRole('radiogroup', { name: 'View', exact: true });
+    for (const name of ['Activity', 'Sources']) {
+      await views.getByRole('radio', { name }).click();
+      await scan(page, name);
+    }
 
     await page.goto('/data-refresh?dashboard=resource:default/sales-by-region');
     await expect(page.getByText('Check failed').first()).toBeVisible();

@@ -15,7 +15,7 @@ test('a blocked publish shows its evidence, and an owner can publish anyway', as
   ]);
 
   await page.getByRole('tab', { name: 'Data' }).click();
-  await expect(page.getByText('It has no data yet')).toBeVisible();
+  await expect(page.getByText('There is no data yet')).toBeVisible();
 
   await page.getByRole('button', { name: 'Publish anyway' }).click();
   const confirmation = page.getByRole('dialog');
@@ -25,7 +25,9 @@ test('a blocked publish shows its evidence, and an owner can publish anyway', as
   await expect(page.getByText('Check failed', { exact: true })).toBeVisible();
 
   await page.getByRole('tab', { name: 'History' }).click();
-  await expect(row(page, 'Blocking waived by')).toContainText('Succeeded');
+  await expect(row(page, 'Blocking checks waived by')).toContainText(
+    'Succeeded',
+  );
 });
 
 test('checks run again on request, and coverage marks what they miss', async ({

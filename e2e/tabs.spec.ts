@@ -58,7 +58,8 @@ test("sources lead to their dashboards, and narrow on an entity's tab", async ({
 
   await openEntity(page, 'component/billing-service');
   await page.getByRole('link', { name: 'Data Refresh' }).last().click();
-  await page.getByRole('tab', { name: 'Sources' }).click();
+  await page.getByRole('tab', { name: 'More' }).click();
+  await page.getByRole('radio', { name: 'Sources' }).click();
   await expect(page.getByRole('rowheader')).toHaveText(['shop']);
   await expect(row(page, 'shop')).toContainText('2 dashboards');
 });

@@ -26,7 +26,7 @@ describe('the overview card', () => {
     const summary = { unresolvedLinks: ['resource:default/revenu'] };
     await renderScreen(card, { dashboards: [], summary });
     expect(screen.getByRole('main')).toHaveTextContent(
-      /leads to no dashboard.*revenu/,
+      /a dashboard that was not found.*revenu/,
     );
   });
 

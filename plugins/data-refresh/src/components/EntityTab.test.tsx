@@ -1,7 +1,7 @@
 import { EntityProvider } from '@backstage/plugin-catalog-react';
 import { screen } from '@testing-library/react';
-import { aDashboard, anEntity } from '../__testUtils__/fixtures';
-import { renderScreen } from '../__testUtils__/renderScreen';
+import { aDashboard, anEntity, at } from '../__testUtils__/fixtures';
+import { currentSearch, renderScreen } from '../__testUtils__/renderScreen';
 import { EntityTab } from './EntityTab';
 
 const tab = (
@@ -9,6 +9,8 @@ const tab = (
     <EntityTab />
   </EntityProvider>
 );
+
+const none = { items: [], pageInfo: {} };
 
 describe('the entity tab', () => {
   it('narrows every request to the entity', async () => {
@@ -19,6 +21,37 @@ describe('the entity tab', () => {
       ({ mock }) => [...new Set(mock.calls.map(([query]) => query.entity))],
     );
     expect(entities).toEqual(Array(4).fill(['component:default/billing']));
+  });
+
+  it('keeps the lesser views under More, each at an address of its own', async () => {
+    const { api, user } = await renderScreen(tab, {
+      search: '?tab=activity&cursor=9',
+      answers: {
+        listActivity: none,
+        listSources: none,
+        getTimeline: { ...none, from: at(-1), now: at(0), to: at(1) },
+      },
+    });
+    expect(screen.getAllByRole('tab').map(each => each.textContent)).toEqual([
+      'Dashboards',
+      'History',
+      'Incidents',
+      'Reliability',
+      'More',
+    ]);
+    expect(screen.getByRole('radio', { name: 'Activity' })).toBeChecked();
+    await user.click(screen.getByRole('tab', { name: 'More', selected: true }));
+    expect(currentSearch()).toBe('?tab=activity&cursor=9');
+
+    await user.click(screen.getByRole('radio', { name: 'Sources' }));
+    expect(currentSearch()).toBe('?tab=sources');
+    expect(api.listSources).toHaveBeenCalledWith({
+      entity: 'component:default/billing',
+    });
+
+    await user.click(screen.getByRole('tab', { name: 'History' }));
+    await user.click(screen.getByRole('tab', { name: 'More' }));
+    expect(currentSearch()).toBe('?tab=timeline');
   });
 
   it('leads with the page of an entity that is a dashboard', async () => {

@@ -3,8 +3,13 @@ import type { Summary } from 'backstage-plugin-data-refresh-common';
 import { useScopeNoun } from '../live/scopeNoun';
 import { useTranslate } from '../translation';
 import { useView } from '../view/useView';
-import { TABS, hasFilters, leavePage, type View } from '../view/view';
-import { ActivityTab } from './activity/ActivityTab';
+import {
+  MAIN_TABS,
+  MORE_VIEWS,
+  hasFilters,
+  leavePage,
+  type View,
+} from '../view/view';
 import { AttentionBand } from './band/AttentionBand';
 import { SchedulerCaption } from './band/SchedulerCaption';
 import { ConnectionNotice } from './common/loading/ConnectionNotice';
@@ -15,11 +20,12 @@ import { DashboardsTab } from './dashboards/DashboardsTab';
 import { HistoryTab } from './history/HistoryTab';
 import { IncidentsTab } from './incident/IncidentsTab';
 import { LiveSummary } from './LiveSummary';
+import { MoreTab } from './MoreTab';
 import styles from './Overview.module.css';
 import { ReliabilityTab } from './reliability/ReliabilityTab';
 import { Projects } from './sources/Projects';
-import { SourcesTab } from './sources/SourcesTab';
-import { TimelineTab } from './timeline/TimelineTab';
+
+const TABS = [...MAIN_TABS, 'more'] as const;
 
 function startsWithProblems(view: View): boolean {
   return (
@@ -38,14 +44,23 @@ function BandAndTabs(props: {
   const t = useTranslate();
   const noun = useScopeNoun();
   const { view, setView, linkTo } = useView();
-  const panels: Record<View['tab'], JSX.Element> = {
+  const more = MORE_VIEWS.find(id => id === view.tab);
+  const selected = more ? 'more' : view.tab;
+  const open = (tab: View['tab']): void =>
+    setView({ tab, cursor: [], incident: '' });
+  const panels: Record<(typeof TABS)[number], JSX.Element> = {
     dashboards: <DashboardsTab entity={entity} />,
     history: <HistoryTab entity={entity} />,
     incidents: <IncidentsTab entity={entity} />,
     reliability: <ReliabilityTab entity={entity} />,
-    timeline: <TimelineTab entity={entity} />,
-    activity: <ActivityTab entity={entity} />,
-    sources: <SourcesTab entity={entity} admin={summary.admin} />,
+    more: (
+      <MoreTab
+        chosen={more ?? MORE_VIEWS[0]}
+        onChange={open}
+        entity={entity}
+        admin={summary.admin}
+      />
+    ),
   };
   return (
     <>
@@ -55,10 +70,10 @@ function BandAndTabs(props: {
         leadsTable={startsWithProblems(view)}
       />
       <Tabs
-        selectedKey={view.tab}
+        selectedKey={selected}
         onSelectionChange={tab => {
-          if (tab !== view.tab) {
-            setView({ tab: tab as View['tab'], cursor: [], incident: '' });
+          if (tab !== selected) {
+            open(MAIN_TABS.find(id => id === tab) ?? MORE_VIEWS[0]);
           }
         }}
       >

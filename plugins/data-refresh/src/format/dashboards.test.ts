@@ -42,10 +42,10 @@ describe('describeTrouble', () => {
 
   it.each([
     ['A check blocked publishing', aBlockedDashboard()],
-    ['Check failed: grain', failed('grain')],
-    ['Checks failed: grain and 2 more', failed('grain', 'volume', 'rows')],
+    ['Check "grain" failed', failed('grain')],
+    ['Check "grain" and 2 more failed', failed('grain', 'volume', 'rows')],
     [
-      'Paused upstream in trouble: Rates',
+      'Depends on Rates, which is paused and in trouble',
       below(
         'upstream_problem',
         anAgedUpstream({ state: 'active', title: 'Orders' }),
@@ -53,14 +53,14 @@ describe('describeTrouble', () => {
       ),
     ],
     [
-      'Archived upstream in trouble: Rates',
+      'Depends on Rates, which is archived and in trouble',
       below('awaiting_first_run', anAgedUpstream({ state: 'archived' })),
     ],
     ['Something upstream is in trouble', below('upstream_problem')],
-    ['Data is past its interval', below('stale', anAgedUpstream())],
+    ['Data is older than expected', below('stale', anAgedUpstream())],
     ['Last refresh failed', aFailingDashboard()],
     ['Failed 4 times in a row', aFailingDashboard({ consecutiveFailures: 4 })],
-    ['Data is past its interval', aDashboard({ verdict: 'stale' })],
+    ['Data is older than expected', aDashboard({ verdict: 'stale' })],
     ['Invalid definition', aDashboard({ verdict: 'invalid' })],
   ])('says %s', (words, dashboard) => {
     expect(describeTrouble(dashboard, t)).toBe(words);

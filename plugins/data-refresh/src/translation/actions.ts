@@ -14,7 +14,7 @@ export const actionsMessages = {
     label: 'Run now: {{title}}',
     question: 'Refresh {{title}} now?',
     explanation:
-      'This runs its queries on {{source}}. Readers keep the data they have until the run succeeds.',
+      'This runs its queries on {{source}}. Readers see the current data until the run succeeds.',
     inTool: 'This asks {{source}} to start a refresh.',
     decline: 'Not now',
     queued: 'Refresh of {{title}} queued',
@@ -26,23 +26,24 @@ export const actionsMessages = {
     failed: 'The status was not checked',
     longOpen: 'This run has been open for more than 12 hours',
     longOpenHint:
-      'Use Check status to ask {{source}} whether it is still going.',
+      'Use Check status to ask {{source}} whether the run is still going.',
   },
   dismiss: {
     button: 'Dismiss failures',
     question: 'Dismiss failures of {{title}}?',
     explanation:
-      'What you tick stops counting for its verdict and for the age of its data, until its tool reports it again. This repairs nothing.',
+      'The parts and tests that you tick no longer affect the verdict or the age of the data, until the tool reports them again. Dismissing a failure does not repair it.',
     choices: 'Parts and tests',
     state: {
       failed: '{{name}}: failed',
-      skipped: '{{name}}: not built by a failed run',
+      skipped: '{{name}}: not built, because a run failed first',
       late: '{{name}}: left out of the latest runs',
     },
     needsChoice: 'Tick at least one.',
     reason: 'Reason',
     reasonHint: 'Recorded in Activity, with your name.',
-    needsReason: 'Give a reason, so that others know why it no longer counts.',
+    needsReason:
+      'Give a reason, so that others know why these failures are dismissed.',
     confirm: 'Dismiss these',
     failed: 'Nothing was dismissed',
   },
@@ -50,7 +51,7 @@ export const actionsMessages = {
     button: 'Publish anyway',
     question: 'Publish {{title}} anyway?',
     explanation:
-      'This runs its queries on {{source}} again, and readers get the result even if a blocking check fails. History records that you waived it. Later runs are checked as usual.',
+      'This runs its queries on {{source}} again, and readers get the result even if a blocking check fails. History records that you waived the blocking checks. Later runs are checked as usual.',
     failing: 'Readers may get data that fails these checks',
   },
   stateChange: {
@@ -58,33 +59,32 @@ export const actionsMessages = {
       button: 'Pause',
       question: 'Pause {{title}}?',
       explanation:
-        'It stops refreshing on schedule until it is resumed. Readers keep the data they have, which goes on ageing.',
+        'Scheduled refreshes stop until someone resumes them. Readers still see the current data, which gets older meanwhile.',
     },
     resume: {
       button: 'Resume',
       question: 'Resume {{title}}?',
-      explanation: 'It refreshes on its schedule again.',
+      explanation: 'Scheduled refreshes start again.',
     },
     archive: {
       button: 'Archive',
       question: 'Archive {{title}}?',
       explanation:
-        'It stops refreshing on schedule and never asks for attention. Its history is kept, and it can be unarchived.',
+        'Scheduled refreshes and alerts stop. The history is kept, and you can unarchive it later.',
     },
     unarchive: {
       button: 'Unarchive',
       question: 'Unarchive {{title}}?',
-      explanation:
-        'It refreshes on its schedule again, and alerts when it is in trouble.',
+      explanation: 'Scheduled refreshes and alerts start again.',
     },
     outside: {
       pause:
-        'No refresh is expected or scheduled from here until it is resumed. Its own tool or job is not stopped.',
-      resume: 'Refreshes are expected on its schedule again.',
+        'The portal stops expecting and starting refreshes until someone resumes them. This does not stop the tool or job that runs them.',
+      resume: 'The portal expects refreshes on schedule again.',
       archive:
-        'It never asks for attention. Its history is kept, and its own tool or job is not stopped.',
+        'Alerts stop, and the history is kept. This does not stop the tool or job that runs the refreshes.',
       unarchive:
-        'Refreshes are expected on its schedule again, and it alerts when it is in trouble.',
+        'The portal expects refreshes on schedule again, and alerts start again.',
     },
     failed: 'Nothing was changed',
   },

@@ -1,8 +1,8 @@
-/** The Activity tab. */
+/** The Activity view. */
 export const activityMessages = {
   activity: {
     tab: 'Activity',
-    totals: '{{rows}} rows and {{size}} moved by all good runs',
+    totals: '{{rows}} rows and {{size}} moved by all successful runs',
     none: 'Nothing has happened yet.',
     noMatch: 'No activity matches these filters.',
     portal: 'This portal',

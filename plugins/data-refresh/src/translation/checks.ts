@@ -26,8 +26,8 @@ export const checksMessages = {
     },
     severity: {
       label: 'Severity',
-      error: 'Error: decides the verdict',
-      warn: 'Warning: only shows',
+      error: 'Error: a failure changes the verdict',
+      warn: 'Warning: a failure does not change the verdict',
     },
     tally: {
       none: 'No checks',
@@ -45,7 +45,7 @@ export const checksMessages = {
       tableAlone: 'Table {{name}}',
       source: 'Source {{name}}',
       run: "The run's data",
-      clock: 'The time of the last good run',
+      clock: 'The time of the last successful run',
     },
     evidence: {
       label: 'Evidence of {{name}}',
@@ -55,7 +55,8 @@ export const checksMessages = {
       byValue_one: '{{count, number}} offending row, with this value',
       byValue_other:
         '{{count, number}} offending rows. These are their most frequent values',
-      withheld: 'Its rows and details are withheld: you may not read its data.',
+      withheld:
+        'The rows and details are hidden, because you do not have permission to read this data.',
     },
     coverage: {
       title: 'Coverage',
@@ -70,8 +71,8 @@ export const checksMessages = {
     },
     monitors: {
       title: 'Automatic monitors',
-      quiet_one: '{{count, number}} quiet monitor',
-      quiet_other: '{{count, number}} quiet monitors',
+      quiet_one: '{{count, number}} monitor with nothing to report',
+      quiet_other: '{{count, number}} monitors with nothing to report',
       passed: '{{count, number}} passed',
       learning: '{{count, number}} still learning',
     },
@@ -81,12 +82,12 @@ export const checksMessages = {
       lasts: 'The monitor accepts such data from now on.',
       publishes:
         'The monitor accepts such data from now on, and a new run publishes it.',
-      failed: 'It was not marked as normal',
+      failed: 'The result was not marked as normal',
     },
     automatic: 'Automatic',
     none: 'No checks yet',
     noneDescription:
-      'A refresh can succeed and still be wrong. Checks under spec.refresh.checks catch that.',
+      'A refresh can succeed and still bring wrong data. To catch that, add checks under spec.refresh.checks in the catalog file.',
     invalid: 'No check runs while the definition is invalid.',
     blocking: 'Blocking',
     warnOnly: 'Warning only',
@@ -98,7 +99,7 @@ export const checksMessages = {
     sql: 'SQL',
     history: 'History, oldest first',
     result: '{{state}}, {{time}}',
-    unpublished: 'Judged new data that was held back',
+    unpublished: 'This result is for new data that was not published',
     run: 'Run checks now',
     running: 'Checks are running',
     runFailed: 'The checks were not started',
@@ -124,7 +125,7 @@ export const checksMessages = {
     atLeast: '{{least}} or more',
     atMost: '{{most}} or less',
     expecting: 'expected {{band}}',
-    outside: '{{count, number}} outside the band',
+    outside: '{{count, number}} outside the expected range',
     offScale: 'Values off the scale are drawn at its edge',
     measure: 'Measure',
     period: 'When',

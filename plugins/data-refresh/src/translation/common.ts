@@ -50,7 +50,7 @@ export const commonMessages = {
     failed: 'This could not be loaded',
     notFound: 'Not found',
     noCode:
-      'The portal did not send this screen. If it has just been updated, reload the page.',
+      'This screen could not be downloaded. The portal may just have been updated: reload the page.',
     timedOut: 'The backend did not answer in time.',
     loading: 'Loading',
     retry: 'Try again',
@@ -58,22 +58,23 @@ export const commonMessages = {
   empty: {
     title: 'No dashboards yet',
     description:
-      'A catalog entity becomes a dashboard when it has spec.refresh, and appears here within a few minutes. So does whatever a project under dataRefresh.projects discovers.',
+      'Add spec.refresh to a catalog entity, or connect a tool such as dbt under dataRefresh.projects in app-config. Dashboards appear here within a few minutes.',
     entityDescription:
       'Dashboards appear here when this entity owns, contains or depends on them, or names them in its data-refresh/dashboards annotation.',
   },
-  unresolvedLinks_one: 'A link of this entity leads to no dashboard',
-  unresolvedLinks_other: '{{count}} links of this entity lead to no dashboard',
-  deadline: { upstream: 'As fresh as what it reads', none: 'No deadline' },
+  unresolvedLinks_one: 'This entity names a dashboard that was not found',
+  unresolvedLinks_other:
+    'This entity names {{count}} dashboards that were not found',
+  deadline: { upstream: 'Follows its upstream data', none: 'No deadline' },
   freshness: {
     updated: 'Updated {{age}}',
     never: 'Never refreshed',
     dataFrom: 'Data from {{age}}',
-    goodRun: 'Last good run {{age}}',
+    goodRun: 'Last successful run {{age}}',
     running: 'Refreshing now',
     queued: 'Refresh queued',
     failed: 'Last run failed',
-    failedEarlier: 'An earlier failure stands',
+    failedEarlier: 'An earlier failure is not fixed',
     invalid: 'Cannot run',
     stopped: 'Not refreshing',
   },

@@ -1,14 +1,16 @@
 /** One dashboard's page. */
 export const dashboardMessages = {
   page: {
-    onlyChecks: 'It only runs checks, so it has no query and keeps no data.',
+    onlyChecks:
+      'This definition only runs checks, so it has no query and keeps no data.',
     firstReport: {
       title: 'No report has arrived yet',
-      description: 'Its job reports with a ping key or a report key.',
+      description:
+        'The job needs a ping key or a report key to report its runs here.',
       askOwner:
-        'Its job reports with a ping key or a report key, which an owner can make under Settings.',
+        'The job needs a ping key or a report key to report its runs here. Ask an owner to make one under Settings.',
       ofProject:
-        'Its results come with the artifacts that are posted to the project {{project}}.',
+        'Results appear here when a dbt build posts its artifacts to the project {{project}}.',
       makeKey: 'Make a key',
     },
     section: {
@@ -23,16 +25,16 @@ export const dashboardMessages = {
     },
     lapse: {
       explanation:
-        'Readers keep the data they have. Refreshes resume by themselves once the plan allows.',
+        'Readers still see the current data. Refreshes resume by themselves once the plan is active again.',
       renew: 'Renew',
     },
     facts: {
       tags: 'Tags',
       tier: 'Tier',
-      passedTier: '{{tier}}, because of what depends on it',
+      passedTier: '{{tier}}, inherited from a dashboard downstream',
       runbook: 'Runbook',
       lastRefresh: 'Last refresh',
-      moved: 'Moved by all good runs',
+      moved: 'Moved by all successful runs',
       rows_one: '{{count, number}} row, {{size}}',
       rows_other: '{{count, number}} rows, {{size}}',
       lands: 'Data lands in',
@@ -53,17 +55,19 @@ export const dashboardMessages = {
     catalog: 'Catalog entity',
     upstream: 'Trouble upstream',
     otherCauses: '{{count, number}} more upstream',
-    gone: '{{entityRef}} is no longer monitored. Bring it back, or take it out of dependsOn.',
-    unseenCauses: 'You may not see what causes this.',
+    gone: '{{entityRef}} is no longer monitored. Restore its definition in the catalog, or remove it from dependsOn.',
+    unseenCauses:
+      'The cause is upstream, in something that you do not have permission to see.',
     readWhileBroken:
-      'Its data was read while something upstream was in trouble.',
+      'This data was read while something upstream was in trouble, so it needs another refresh.',
     otherAffected: '{{count, number}} more',
     affects_one: 'This affects {{count, number}} dashboard downstream:',
     affects_other: 'This affects {{count, number}} dashboards downstream:',
   },
   diagnosis: {
     title: 'Why does this number look wrong?',
-    intro: 'Known trouble comes first, and then the usual causes.',
+    intro:
+      'Known problems are listed first, followed by the usual causes of a wrong number.',
     suspect: 'May explain it',
     clear: 'Nothing found',
     open: 'Open {{title}}',
@@ -73,13 +77,13 @@ export const dashboardMessages = {
       trouble: 'What is known to be wrong?',
       window: 'Is a default filter leaving something out?',
       pending: 'Is newer data still on its way?',
-      halted: 'Has anything along the chain been stopped?',
+      halted: 'Has this refresh, or one upstream, been stopped?',
       provenance: 'Where did the data come from?',
     },
     chain: 'Upstream',
-    noChain: 'It depends on nothing that you can see.',
+    noChain: 'There is nothing upstream that you can see.',
     direct: 'Direct',
-    depth: '{{count, number}} steps up',
+    depth: '{{count, number}} steps upstream',
   },
   query: {
     version: 'Version {{version}}, on {{source}}',

@@ -3,9 +3,9 @@ export const dataMessages = {
   snapshot: {
     caption: 'Run #{{number}}, refreshed {{age}}',
     dataset: 'Dataset',
-    none: 'It has no data yet.',
+    none: 'There is no data yet. It appears after the first successful run.',
     notKept: 'This snapshot is no longer kept.',
-    notAllowed: 'You may not read its data.',
+    notAllowed: 'You do not have permission to read this data.',
     noRows: 'This dataset has no rows.',
     null: 'NULL',
     emptyText: 'empty text',
@@ -73,10 +73,11 @@ export const dataMessages = {
         "A user's or a service's token. The command reads it from the variable {{variable}}.",
     },
     address: 'Address',
-    follows: 'It always gives the last run that succeeded.',
+    follows: 'This address always returns the data of the last successful run.',
     pinned:
-      'The latest run lacks this dataset, so the address names this run, and works while its data is kept.',
-    selected: 'It has the sort, filters and search that are on screen.',
+      'The latest run does not have this dataset, so the address points to the run on screen. It works for as long as that snapshot is kept.',
+    selected:
+      'The address includes the sort, filters and search that are on screen.',
   },
   compare: {
     with: 'Compare with',
@@ -95,11 +96,11 @@ export const dataMessages = {
     download: 'Download differences',
     key: 'Rows are matched by {{columns}}.',
     noKey:
-      'No grain check gives a key, so a changed row shows as one removed and one added.',
+      'A changed row shows as one removed and one added. To match rows between runs, add a grain check that names their key.',
     column: {
       added: 'Columns added',
       removed: 'Columns removed',
-      retyped: 'Columns of another type',
+      retyped: 'Columns whose type changed',
     },
     onShared: 'Rows are compared on the columns that both runs have.',
     changed_one: '{{count, number}} row changed',

@@ -14,19 +14,19 @@ export const incidentMessages = {
     opened: 'Opened {{age}}',
     lasted: 'Lasted {{time}}',
     acknowledgedBy: 'Acknowledged by {{user}} {{age}}',
-    hold: 'This trouble came back within an hour, so the incident stays open for now. If all stays well, it closes {{age}}.',
+    hold: 'This problem has already come back once within an hour, so the incident stays open for now. It closes {{age}} unless the problem returns.',
     reachedNobody: 'This alert reached none of its recipients',
     passedOn:
-      "In that case it goes to the owner and the portal's admins. Check who is told, under Settings.",
+      "The alert was passed on to the owner and the portal's admins instead. Check the recipients under Settings.",
     unheard:
-      'No owner or admin has been reached either. Check the owner, and who is told, under Settings.',
+      'No owner or admin has been reached either. Check the owner in the catalog, and the recipients under Settings.',
     acknowledge: 'Acknowledge',
     acknowledgeHint: 'Acknowledging stops the reminders.',
     acknowledgeFailed: 'The incident was not acknowledged',
     list: 'Incidents',
     none: 'No past incidents',
     noneDescription:
-      'When it needs attention, an incident opens and its recipients are told.',
+      'An incident opens when something here needs attention, and the recipients under Settings get an alert.',
   },
   delivery: {
     label: 'Who was told',
@@ -47,11 +47,11 @@ export const incidentMessages = {
       unmonitored: 'No longer monitored',
       notice: 'Notice',
     },
-    shared: 'Shared with other incidents, in an outage or digest',
+    shared: 'Sent in one message with other incidents',
     attempts_one: '{{count, number}} attempt',
     attempts_other: '{{count, number}} attempts',
     nextAttempt: 'Next attempt {{age}}',
-    skipped: 'Its alert never arrived',
+    skipped: 'The recipient never got the alert, or may no longer see this',
   },
   recipient: {
     owner: 'The owner',
@@ -61,13 +61,13 @@ export const incidentMessages = {
     button: 'Mute',
     question: 'Mute alerts for {{title}}?',
     explanation:
-      'Nobody is told of its trouble until then. Its verdict still tells the truth.',
+      'No alerts are sent for the time that you choose. Muting does not change the verdict.',
     length: 'For',
     chosen: 'Until…',
     until: 'Until',
     reason: 'Reason',
     reasonHint: 'Shown to everyone who opens this page.',
-    needsReason: 'Give a reason, so that others know why it is quiet.',
+    needsReason: 'Give a reason, so that others know why alerts are muted.',
     needsTime: 'Choose a time within the next 90 days.',
     failed: 'Alerts were not muted',
     notice: 'Alerts are muted until {{time}}',
@@ -78,7 +78,7 @@ export const incidentMessages = {
   follow: {
     start: 'Follow',
     stop: 'Unfollow',
-    hint: 'Get a notification when an incident has affected this for 30 minutes, and another when it is over.',
-    failed: 'That could not be saved',
+    hint: 'Get a notification when an incident here or upstream has lasted 30 minutes, and another when the incident is over.',
+    failed: 'Your choice was not saved',
   },
 } as const;

@@ -1,7 +1,7 @@
 /** The Lineage section. */
 export const lineageMessages = {
   lineage: {
-    none: 'Nothing that is watched here is known to feed it or to read it. Links come from dependsOn, from projects, and from the tables that queries name.',
+    none: 'Nothing is known upstream or downstream. Lineage comes from dependsOn, from projects, and from the tables that queries name.',
     graph: 'Lineage graph',
     list: 'Upstream and downstream',
     counts: '{{upstream, number}} upstream, {{downstream, number}} downstream',
@@ -19,7 +19,7 @@ export const lineageMessages = {
     cause: 'Cause',
     hidden: 'Hidden from you',
     gone: 'Left the catalog',
-    more: '+{{count, number}} linked',
+    more: '+{{count, number}} more linked',
     side: {
       self: 'This one',
       upstream_one: '{{count, number}} step upstream',
@@ -28,9 +28,10 @@ export const lineageMessages = {
       downstream_other: '{{count, number}} steps downstream',
     },
     incomplete: 'Incomplete',
-    gaps: 'Not everything that it reads is known',
-    unknownTables_one: 'It reads {{names}}, which nothing here watches.',
+    gaps: 'The upstream lineage is incomplete',
+    unknownTables_one:
+      'It reads {{names}}, which Data Refresh does not monitor.',
     unknownTables_other:
-      'It reads {{count, number}} tables that nothing here watches: {{names}}.',
+      'It reads {{count, number}} tables that Data Refresh does not monitor: {{names}}.',
   },
 } as const;

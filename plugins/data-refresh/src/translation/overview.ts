@@ -1,23 +1,23 @@
-/** The band, and the table of dashboards. */
+/** The band, the table of dashboards, and the More tab. */
 export const overviewMessages = {
   band: {
     label: 'Attention',
     heading_one: '{{things}} needs attention',
     heading_other: '{{things}} need attention',
     all: 'Show all {{count, number}}',
-    atTop_one: 'It is at the top of the table.',
-    atTop_other: 'These are at the top of the table.',
+    atTop_one: 'It is listed first in the table below.',
+    atTop_other: 'These are listed first in the table below.',
     firstFailure: 'Last refresh failed',
     streak: 'Failed {{count, number}} times in a row',
     blocked_one: 'A check blocked publishing',
     blocked_other: 'Blocked {{count, number}} times in a row',
-    stale: 'Data is past its interval',
+    stale: 'Data is older than expected',
     unknown: 'Its tool cannot be reached',
-    checkFailed: 'Check failed: {{name}}',
-    checksFailed: 'Checks failed: {{name}} and {{count, number}} more',
+    checkFailed: 'Check "{{name}}" failed',
+    checksFailed: 'Check "{{name}}" and {{count, number}} more failed',
     upstream: {
-      paused: 'Paused upstream in trouble: {{title}}',
-      archived: 'Archived upstream in trouble: {{title}}',
+      paused: 'Depends on {{title}}, which is paused and in trouble',
+      archived: 'Depends on {{title}}, which is archived and in trouble',
       unnamed: 'Something upstream is in trouble',
     },
     affects: 'Affects {{dashboards}}',
@@ -30,7 +30,7 @@ export const overviewMessages = {
     onSchedule_one: '{{things}} is on schedule.',
     onSchedule_other: '{{things}} are on schedule.',
     noneOnSchedule: 'Nothing is up to date, and nothing needs attention.',
-    unconfirmed: 'Nothing needed attention when this was last confirmed.',
+    unconfirmed: 'Nothing needed attention when the backend last answered.',
     nextRefresh: 'Next refresh {{age}}.',
   },
   lapse: {
@@ -49,6 +49,15 @@ export const overviewMessages = {
   scheduler: {
     lastSweep: 'Scheduler last ran {{age}}',
     delayed: 'Scheduler last ran {{age}}. Refreshes are delayed.',
+  },
+  more: {
+    tab: 'More',
+    label: 'View',
+    about: {
+      timeline: 'When each refresh ran, and when the next ones are due.',
+      activity: 'A log of runs, alerts and changes, with who made them.',
+      sources: 'The databases, files and tools that the data comes from.',
+    },
   },
   dashboards: {
     name: 'Name',

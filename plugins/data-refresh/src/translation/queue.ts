@@ -20,7 +20,7 @@ export const queueMessages = {
     },
     none: { open: 'No open incidents', closed: 'No closed incidents' },
     noneDescription:
-      'An incident opens when something needs attention, and closes when that ends.',
+      'An incident opens when something needs attention, and closes when the problem is over.',
     noMatch: 'No incident matches these filters.',
     select: 'Select {{title}}',
     selectAll: 'Select all',
@@ -33,7 +33,7 @@ export const queueMessages = {
     details: 'Timeline and notes',
     back: 'All incidents',
     cannotAct:
-      'Only its owners and operators can acknowledge, assign or write notes.',
+      'Only owners and operators can acknowledge this incident, assign it or add notes.',
   },
   respond: {
     failed: 'Nothing was changed',
@@ -42,19 +42,19 @@ export const queueMessages = {
     several_other: '{{count, number}} incidents',
     assignQuestion: 'Assign {{what}}?',
     assignExplanation:
-      'The assignee is told. Reminders and escalation go on until someone acknowledges.',
+      'The assignee gets a notification. Reminders and escalation go on until someone acknowledges.',
 
     runQuestion: 'Run now for {{what}}?',
     runExplanation:
-      'This starts a refresh of each, on its source or in the tool that runs it.',
+      'This starts a refresh for each incident: the portal runs the queries, or asks the tool that runs them.',
     done: {
       acknowledge: 'Acknowledged {{what}}',
       assign: 'Assigned {{what}}',
       mute: 'Muted alerts for {{what}}',
       run: 'Queued a refresh for {{what}}',
     },
-    refused_one: '{{count, number}} incident was refused',
-    refused_other: '{{count, number}} incidents were refused',
+    refused_one: 'That could not be done for {{count, number}} incident',
+    refused_other: 'That could not be done for {{count, number}} incidents',
     refusal: '{{title}}: {{reason}}',
     dismiss: 'Dismiss',
   },
@@ -66,7 +66,7 @@ export const queueMessages = {
     tooLong_other: 'The note is {{count, number}} characters too long.',
     forReaders: 'Show to readers',
     forReadersHint:
-      'A note marked for readers is shown on the public page for readers of this dashboard, and of those that it affects, until the incident closes. That page needs no sign-in.',
+      'Until the incident closes, the note also appears on the status page of this dashboard and of every dashboard it affects. Those pages need no sign-in.',
     isForReaders: 'For readers',
     add: 'Add note',
     failed: 'The note was not added',

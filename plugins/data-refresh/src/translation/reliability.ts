@@ -28,14 +28,14 @@ export const reliabilityMessages = {
     more: 'Show more',
     objective: {
       title: 'Objective',
-      left: '{{left}} of {{allowance}} left',
+      left: '{{left}} of {{allowance}} allowance left',
       over: 'Missed by {{over}}',
     },
     causes: {
-      title: 'Causes that cost most',
+      title: 'Causes of the most lost time',
       cause: 'Cause',
       time: 'Time lost',
-      reached: 'Items reached',
+      reached: 'Items affected',
       hidden: 'Hidden from you, or no longer in the catalog',
     },
     time: {
@@ -51,7 +51,7 @@ export const reliabilityMessages = {
     strip: {
       title: 'Last 90 days',
       share: 'Up to date for {{share}} of the counted time',
-      nothing: 'No time has counted',
+      nothing: 'No time has been counted yet',
       tally_one: '{{kind}}: {{count, number}} day.',
       tally_other: '{{kind}}: {{count, number}} days.',
       day: {

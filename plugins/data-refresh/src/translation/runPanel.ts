@@ -25,20 +25,20 @@ export const runPanelMessages = {
     waiting: '{{wait}}.',
     readingStreams: 'Reading {{streams}} from {{source}}.',
     streamsDone: '{{done, number}} of {{total, number}} streams done.',
-    stopping: 'Stopping. Readers keep the data they have.',
+    stopping: 'Stopping. Readers still see the current data.',
     ended: {
       rows_one: 'Refreshed {{count, number}} row in {{time}}.',
       rows_other: 'Refreshed {{count, number}} rows in {{time}}.',
       succeeded: 'Finished in {{time}}.',
       failed: 'Failed in the {{stage}} stage, after {{time}}.',
       cancelled:
-        'Cancelled in the {{stage}} stage, after {{time}}. Readers keep the data they have.',
+        'Cancelled in the {{stage}} stage, after {{time}}. Readers still see the current data.',
       skipped: 'This run was skipped.',
     },
     outside: {
       queued: 'Waiting to start in its tool.',
       running: 'Running in its tool.',
-      stopping: 'Its tool has been asked to stop it.',
+      stopping: 'The tool has been asked to stop this run.',
       succeeded: 'Finished.',
       rows_one: 'Refreshed {{count, number}} row.',
       rows_other: 'Refreshed {{count, number}} rows.',

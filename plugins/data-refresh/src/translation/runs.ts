@@ -21,8 +21,8 @@ export const runsMessages = {
     size: 'Size',
     ranOn: 'on {{runner}}',
     noChange: 'No change',
-    waived: 'Blocking waived',
-    waivedBy: 'Blocking waived by {{user}}',
+    waived: 'Blocking checks waived',
+    waivedBy: 'Blocking checks waived by {{user}}',
     attempts: '{{count}} attempts',
     warnings_one: '{{count}} warning',
     warnings_other: '{{count}} warnings',
@@ -77,7 +77,7 @@ export const runsMessages = {
     unknown: 'The refresh failed.',
     sources: 'See the state of the sources',
     lostOutside:
-      'Look in the tool or job that runs it: it never reported the end of this run.',
+      'The tool or job never reported the end of this run. Look there to see what happened.',
     remedy: {
       connection_auth:
         "Ask a portal admin to check the source's user and password in app-config. They may have expired or been rotated.",
@@ -86,7 +86,7 @@ export const runsMessages = {
       connection_timeout:
         'Check the load on the source, and that the portal can reach it over the network.',
       run_timeout:
-        'Check whether the query waits for a lock or a busy source. If it is slow by itself, narrow it or raise its timeout.',
+        'Check whether the query waits for a lock or a busy source. If the query is simply slow, make it read less or raise its timeout.',
       disk_full:
         'Aggregate or filter in the query so that it returns less, or ask a portal admin to free some space.',
       ssl_failed:
@@ -96,7 +96,7 @@ export const runsMessages = {
       schema_drift:
         'Update the query to match the source, or restore the table, column or file that it names.',
       query_error:
-        "Correct the query, or have the source's user granted access to what it reads.",
+        "Correct the query, or ask for the source's user to be given access to the tables that the query reads.",
       keys_missing:
         "Add the missing columns to the query, or remove them from the dataset's keys.",
       check_blocked:
@@ -109,13 +109,13 @@ export const runsMessages = {
       runner_unavailable:
         'Ask a portal admin to start the gateway that reaches this source.',
       external:
-        'Look for the cause in the tool or job that runs it, and run it again there.',
+        'Look for the cause in the tool or job that runs this refresh, and run it again there.',
       plan_lapsed:
         'Nothing is broken. Refreshes resume by themselves once the plan is renewed.',
       internal_error:
         "Run it again. If this keeps happening, ask a portal admin to look in the backend's log.",
       missed:
-        'The backend was not running when this was due. Use Run now if the next refresh is too far off.',
+        'The backend was not running when this refresh was due. Use Run now if the next refresh is too far off.',
     },
   },
 } as const;

@@ -2,9 +2,9 @@
 export const settingsMessages = {
   settings: {
     invalid: 'There are no settings while the definition is invalid.',
-    readOnly: 'Only its owners can change its settings.',
+    readOnly: 'Only owners can change these settings.',
     title: 'Schedule and alerts',
-    note: 'Changes take effect at once, and last until the catalog changes the same setting.',
+    note: 'A change applies at once. It overrides the catalog file until someone changes the same setting there.',
     apply: 'Apply',
     discard: 'Discard',
     unapplied: 'Not applied yet',
@@ -40,16 +40,16 @@ export const settingsMessages = {
       cron: 'Cron expression',
       cronHint: 'Minute, hour, day of month, month, day of week.',
       zone: 'Time zone',
-      except: 'Left out: {{dates}}',
+      except: 'No runs on {{dates}}',
     },
     preview: {
       title: 'Next runs',
       incomplete: 'The next runs show once the schedule is complete.',
-      manual: 'It refreshes only when someone runs it.',
-      upstream: 'It refreshes once everything that it depends on has.',
+      manual: 'A refresh runs only when someone starts it.',
+      upstream: 'A refresh starts once everything upstream has refreshed.',
       retry: 'Retry',
       afterRetry: 'The later runs follow once a retry has succeeded.',
-      stopped: 'None of these happens while its refreshes are stopped.',
+      stopped: 'These runs do not happen while refreshes are stopped.',
     },
     recipients: {
       title: 'Who is told',
@@ -58,34 +58,33 @@ export const settingsMessages = {
       hint: 'Separated by commas, such as group:sales, user:guest.',
       domains: 'Mail may go to {{domains}}.',
       noMail: 'This portal sends no mail.',
-      none: 'Choose at least one. To be told nothing for a while, mute its alerts.',
+      none: 'Choose at least one. To stop alerts for a while, use Mute instead.',
       unknown: 'Not in the catalog, so nobody would be told',
     },
     state: {
       title: 'Pause and archive',
       name: { active: 'Active', paused: 'Paused', archived: 'Archived' },
-      active: 'It is active, and refreshes as its schedule says.',
-      paused: 'It is paused: nothing refreshes on schedule, and its data ages.',
-      archived: 'It is archived: it neither refreshes on schedule nor alerts.',
+      active: 'Active: refreshes run on schedule.',
+      paused: 'Paused: no scheduled refreshes run, so the data gets older.',
+      archived: 'Archived: no scheduled refreshes run, and no alerts are sent.',
     },
     outside: {
       schedule: { enabled: 'Expect refreshes on a schedule' },
       preview: {
         title: 'Next expected runs',
         manual:
-          'No schedule is set here. It refreshes when its tool or job runs it.',
+          'No schedule is set here. The tool or job decides when to refresh.',
         upstream:
-          'A refresh is expected once everything that it depends on has refreshed.',
+          'A refresh is expected once everything upstream has refreshed.',
         stopped:
-          'None of these is expected while it is paused, archived or its plan has lapsed.',
+          'These runs are not expected while it is paused or archived, or while its plan has lapsed.',
       },
       state: {
-        active:
-          'It is active, and refreshes are expected as its schedule says.',
+        active: 'Active: the portal expects refreshes on schedule.',
         paused:
-          'It is paused: no refresh is expected or scheduled from here. Its own tool or job is not stopped.',
+          'Paused: the portal neither expects nor starts refreshes. This does not stop the tool or job that runs them.',
         archived:
-          'It is archived: no refresh is expected, and it does not alert. Its own tool or job is not stopped.',
+          'Archived: the portal expects no refreshes and sends no alerts. This does not stop the tool or job that runs them.',
       },
     },
     keys: {
@@ -126,7 +125,7 @@ export const settingsMessages = {
       pingHint:
         'Add /start to the address when the job begins, and /fail when it fails.',
       reportHint:
-        'Give each run an id of its own: reports with one id are about one run.',
+        'Give each run its own id. Reports with the same id update the same run.',
       statusUrl: 'Page address',
       frame: 'HTML to embed it',
       statusHint:

@@ -1,4 +1,4 @@
-/** The Sources tab, with its projects, runners and plans. */
+/** The Sources view, with its projects, runners and plans. */
 export const sourcesMessages = {
   sources: {
     tab: 'Sources',
@@ -21,8 +21,8 @@ export const sourcesMessages = {
   projects: {
     title: 'Projects',
     found: 'Found',
-    pending: '{{count, number}} on the way into the catalog',
-    listed: 'Last listing',
+    pending: '{{count, number}} more waiting to enter the catalog',
+    listed: 'Last discovery',
     keysOf: 'Keys of {{project}}',
     keysNote:
       "A key lets a build post this project's dbt artifacts, and nothing else.",
@@ -71,9 +71,9 @@ export const sourcesMessages = {
     suspendFailed: 'The plan was not suspended',
     question: 'Suspend the plan {{name}}?',
     explanation_one:
-      'Its {{things}} stops refreshing until the plan is resumed. Readers keep the data they have.',
+      'Its {{things}} stops refreshing until the plan is resumed. Readers still see the current data.',
     explanation_other:
-      'Its {{things}} stop refreshing until the plan is resumed. Readers keep the data they have.',
+      'Its {{things}} stop refreshing until the plan is resumed. Readers still see the current data.',
     reason: 'Reason (required)',
   },
 } as const;

@@ -1,4 +1,4 @@
-/** The Timeline tab. */
+/** The Timeline view. */
 export const timelineMessages = {
   timeline: {
     tab: 'Timeline',
@@ -6,8 +6,8 @@ export const timelineMessages = {
     zoom: { label: 'Time shown', day: '24h', sixHours: '6h', hour: '1h' },
     legend: 'Legend',
     other: 'Skipped, cancelled or queued',
-    slot: 'Coming run',
-    slotAt: 'Coming run, {{time}}',
+    slot: 'Upcoming run',
+    slotAt: 'Upcoming run, {{time}}',
     after: 'After {{titles}}',
     afterElsewhere_one: '{{count, number}} on another page',
     afterElsewhere_other: '{{count, number}} on other pages',

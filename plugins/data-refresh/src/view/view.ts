@@ -18,15 +18,16 @@ import {
 } from 'backstage-plugin-data-refresh-common/internal';
 import { SECTIONS, type Section } from './sections';
 
-export const TABS = [
+export const MAIN_TABS = [
   'dashboards',
   'history',
   'incidents',
   'reliability',
-  'timeline',
-  'activity',
-  'sources',
 ] as const;
+/** These share the More tab. The URL names each as a tab of its own. */
+export const MORE_VIEWS = ['timeline', 'activity', 'sources'] as const;
+export type MoreView = (typeof MORE_VIEWS)[number];
+const TABS = [...MAIN_TABS, ...MORE_VIEWS] as const;
 export const ZOOMS = ['day', 'sixHours', 'hour'] as const;
 export type Zoom = (typeof ZOOMS)[number];
 export const PERIODS = ['all', 'hour', 'day', 'week', 'month'] as const;

@@ -15,7 +15,9 @@ describe("a dashboard's page", () => {
       search: `?dashboard=${dashboard.entityRef}`,
       dashboards: [dashboard],
     });
-    expect(screen.getByText('1, because of what depends on it')).toBeVisible();
+    expect(
+      screen.getByText('1, inherited from a dashboard downstream'),
+    ).toBeVisible();
     expect(
       screen.getByRole('link', { name: 'wiki.example.com' }),
     ).toHaveAttribute('href', runbook);

@@ -27,7 +27,7 @@ describe('the attention band', () => {
         /Churn.*churn.*4 times in a row.*Data from 5h ago.*is gone/,
       ),
       expect.stringMatching(/Leads.*Last refresh failed.*Never refreshed/),
-      expect.stringMatching(/Revenue.*past its interval.*Data from 7m ago/),
+      expect.stringMatching(/Revenue.*older than expected.*Data from 7m ago/),
     ]);
     expect(screen.getByRole('link', { name: 'Show all 4' })).toHaveAttribute(
       'href',
@@ -42,7 +42,7 @@ describe('the attention band', () => {
     ['?tab=history', false],
   ])('at "%s", says it leads the table: %s', async (search, says) => {
     await renderScreen(<Page />, { search, dashboards: [aFailingDashboard()] });
-    expect(band().textContent.includes('top of the table')).toBe(says);
+    expect(band().textContent.includes('first in the table')).toBe(says);
   });
 
   it('counts as on schedule only those that are up to date', async () => {

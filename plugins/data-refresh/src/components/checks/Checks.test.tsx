@@ -33,7 +33,7 @@ describe('the Checks section', () => {
 
     const [first, second] = screen.getAllByRole('listitem');
     expect(first).toHaveTextContent(
-      /Failed.*Blocking.*same month.*held back.*first 2 of 1,200.*<i>May<\/i>.*select month.*Dataset main.*With every run/,
+      /Failed.*Blocking.*same month.*not published.*first 2 of 1,200.*<i>May<\/i>.*select month.*Dataset main.*With every run/,
     );
     expect(
       within(first)
@@ -96,7 +96,9 @@ describe('the Checks section', () => {
       { items: [{ ...failed, rows: [], columns: [], withheld: true }] },
       { dashboards: [aDashboard({ can: { readData: false, run: false } })] },
     );
-    expect(check('grain')).toHaveTextContent(/1,200 offending rows.*withheld/);
+    expect(check('grain')).toHaveTextContent(
+      /1,200 offending rows.*are hidden/,
+    );
     expect(screen.queryByText('Run checks now')).toBeNull();
   });
 

@@ -30,7 +30,9 @@ describe('monitors in the Checks section', () => {
     expect(screen.queryByText('main: rows')).toBeNull();
     expect(normal()).toBeNull();
 
-    await user.click(screen.getByRole('button', { name: '2 quiet monitors' }));
+    await user.click(
+      screen.getByRole('button', { name: '2 monitors with nothing to report' }),
+    );
     expect(row('main: keys')).toHaveTextContent(/^Learning/);
   });
 
@@ -48,7 +50,7 @@ describe('monitors in the Checks section', () => {
       [aMonitor('main: rows', { state: 'failed', withheld: true })],
       { dashboards: [aDashboard({ can })] },
     );
-    expect(row('main: rows')).toHaveTextContent('withheld');
+    expect(row('main: rows')).toHaveTextContent('are hidden');
     expect(normal()).toBeNull();
     expect(api.getCheckSeries).not.toHaveBeenCalled();
   });
@@ -75,7 +77,7 @@ describe('monitors in the Checks section', () => {
     await pass(100);
     const figure = screen.getByRole('figure');
     expect(figure).toHaveTextContent(
-      /<b>Rows<\/b>2 days.*: 12 · expected 90 to 1,500 · 1 outside the band/,
+      /<b>Rows<\/b>2 days.*: 12 · expected 90 to 1,500 · 1 outside the expected range/,
     );
 
     await user.click(screen.getByRole('button', { name: 'Show as a table' }));

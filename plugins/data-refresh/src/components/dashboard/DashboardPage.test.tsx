@@ -109,7 +109,7 @@ describe("a dashboard's page", () => {
     expect(causes).toHaveTextContent(
       'resource:default/rates is no longer monitored',
     );
-    expect(causes).not.toHaveTextContent('You may not see');
+    expect(causes).not.toHaveTextContent('permission to see');
     expect(screen.getByText(warning)).toBeVisible();
   });
 
@@ -183,7 +183,7 @@ describe("a dashboard's page", () => {
       answers: { getLineage: aLineage('revenue', []) },
     });
     expect(document.body).toHaveTextContent(
-      /As fresh as what it reads · Data from 7m ago.*ProjectbiTagsgold/,
+      /Follows its upstream data · Data from 7m ago.*ProjectbiTagsgold/,
     );
     expect(document.body).not.toHaveTextContent(
       /No report|good run|Next run|Last refresh|Run now/,
@@ -194,12 +194,12 @@ describe("a dashboard's page", () => {
       'Incidents',
       'Settings',
     ]);
-    expect(await screen.findByText(/known to feed it/)).toBeVisible();
+    expect(await screen.findByText(/Nothing is known upstream/)).toBeVisible();
   });
 
   it('of a discovered table asks for artifacts, and not for a key', async () => {
     await open(aDashboard({ kind: 'pushed', type: 'table', project: 'shop' }));
-    expect(screen.getByText(/posted to the project shop/)).toBeVisible();
+    expect(screen.getByText(/artifacts to the project shop/)).toBeVisible();
     expect(screen.queryByText('Make a key')).toBeNull();
   });
 

@@ -118,7 +118,9 @@ describe('a dashboard that refreshes elsewhere', () => {
         failure: { class: 'external', reason: '"orders" failed.' },
         lastRun: anOutsideRun({ status: 'succeeded' }),
       });
-      expect(document.body).toHaveTextContent('An earlier failure stands');
+      expect(document.body).toHaveTextContent(
+        'An earlier failure is not fixed',
+      );
       expect(document.body).not.toHaveTextContent('Last run failed');
     });
 

@@ -105,7 +105,7 @@ describe('the Dashboards tab', () => {
     ];
     await renderScreen(<Page />, { dashboards });
     expect(row('Revenue')).toHaveTextContent(
-      /Last good run 7m ago.*After upstream/,
+      /Last successful run 7m ago.*After upstream/,
     );
   });
 

@@ -65,6 +65,6 @@ describe('the diagnosis', () => {
 
   it('says when there is no upstream', async () => {
     await renderScreen(<Page />, { search });
-    expect(screen.getByText(/depends on nothing/)).toBeVisible();
+    expect(screen.getByText(/nothing upstream/)).toBeVisible();
   });
 });

@@ -90,7 +90,7 @@ describe('the History tab', () => {
   it('marks a run that was let past its blocking checks', async () => {
     const runs = [aRun({ waived: true, startedBy: 'user:default/guest' })];
     await renderScreen(<Page />, { search, runs });
-    expect(row(1)).toHaveTextContent('Blocking waived by guest');
+    expect(row(1)).toHaveTextContent('Blocking checks waived by guest');
   });
 
   it('says when there are no runs', async () => {

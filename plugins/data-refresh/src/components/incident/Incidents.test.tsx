@@ -114,7 +114,7 @@ describe('an open incident', () => {
       /Closing.*closes in 30m.*reached none of its recipients/,
     );
     expect(panel()).toHaveTextContent(
-      /Pendingon-call \(channel\).*outage or digest · 2 attempts · Next attempt in 5mIt answered 500/,
+      /Pendingon-call \(channel\).*with other incidents · 2 attempts · Next attempt in 5mIt answered 500/,
     );
     expect(panel()).toHaveTextContent(
       /Not deliveredops@example.com.*No such mailbox/,

@@ -117,7 +117,7 @@ describe('the Incidents tab', () => {
     const field = screen.getByRole('textbox', { name: 'Add a note' });
     const mark = screen.getByRole('checkbox', { name: 'Show to readers' });
     expect(mark).toHaveAccessibleDescription(
-      /public page.*those that it affects/,
+      /every dashboard it affects.*no sign-in/,
     );
     await user.click(field);
     await user.paste('Back by ten');

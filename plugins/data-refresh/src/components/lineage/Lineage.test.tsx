@@ -33,7 +33,7 @@ async function open(lineage) {
     dashboards: [aDashboard()],
     answers: { getLineage: lineage },
   });
-  await screen.findByText(/upstream,|known to feed/);
+  await screen.findByText(/upstream,|Nothing is known/);
   return rendered;
 }
 const graph = async () => within(await screen.findByLabelText('Lineage graph'));
@@ -62,7 +62,7 @@ describe('the lineage', () => {
     await open(small);
     expect(rows()).toEqual([
       'rawFailingCauseTable · 2 steps upstream',
-      'ordersUpstream problemTable · 1 step upstreamIt reads erp.fx, which nothing here watches.',
+      'ordersUpstream problemTable · 1 step upstreamIt reads erp.fx, which Data Refresh does not monitor.',
       'Hidden from you1 step upstream',
       'boardUp to dateDashboard · 1 step downstream',
       'packUp to dateTable · 1 step downstream',
@@ -105,7 +105,9 @@ describe('the lineage', () => {
   it('finds one node in 2,000', async () => {
     const edges = Array.from({ length: 1999 }, (_, n) => [`t${n}`, 'revenue']);
     const { user } = await open(aLineage('revenue', edges));
-    expect((await graph()).getByText(/\+1,993 linked/)).toBeInTheDocument();
+    expect(
+      (await graph()).getByText(/\+1,993 more linked/),
+    ).toBeInTheDocument();
     await user.type(screen.getByRole('searchbox'), 'T1998');
     await pass(300);
     expect(rows()).toEqual(['t1998Up to dateTable · 1 step upstream']);
@@ -117,7 +119,7 @@ describe('the lineage', () => {
       aLineage('revenue', [], { revenue: { unknownTables: ['a.b', 'a.c'] } }),
     );
     expect(
-      screen.getByText(/2 tables that nothing here watches: a.b, a.c/),
+      screen.getByText(/2 tables that Data Refresh does not monitor: a.b, a.c/),
     ).toBeVisible();
   });
 });

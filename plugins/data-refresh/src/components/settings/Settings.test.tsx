@@ -173,15 +173,15 @@ describe('the schedule editor', () => {
   it.each([
     [
       'queried',
-      /Refresh on a schedule.*Next runs.*None of these happens.*nothing refreshes on schedule/,
+      /Refresh on a schedule.*Next runs.*These runs do not happen.*no scheduled refreshes run/,
     ],
     [
       'pushed',
-      /Expect refreshes on a schedule.*Next expected runs.*None of these is expected.*job is not stopped/,
+      /Expect refreshes on a schedule.*Next expected runs.*These runs are not expected.*does not stop the tool or job/,
     ],
     [
       'watched',
-      /Expect refreshes on a schedule.*Next expected runs.*None of these is expected.*job is not stopped/,
+      /Expect refreshes on a schedule.*Next expected runs.*These runs are not expected.*does not stop the tool or job/,
     ],
   ] as const)('says who runs a %s dashboard', async (kind, words) => {
     await open(

@@ -54,7 +54,7 @@ describe('comparing two runs', () => {
       changed: null,
       added,
     });
-    expect(await screen.findByText(/No grain check gives a key/)).toBeVisible();
+    expect(await screen.findByText(/add a grain check/)).toBeVisible();
     expect(
       await screen.findByRole('region', { name: '1,500 rows added' }),
     ).toHaveTextContent('May');

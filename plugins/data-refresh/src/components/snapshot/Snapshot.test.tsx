@@ -180,7 +180,9 @@ describe('a snapshot', () => {
       runs: [aRun(), aRun({ number: 0, streams })],
     });
     await user.click(screen.getByRole('button', { name: 'URL' }));
-    expect(await screen.findByText(/names this run/)).toBeVisible();
+    expect(
+      await screen.findByText(/points to the run on screen/),
+    ).toBeVisible();
     expect(api.getKeyedDataUrl).toHaveBeenCalledWith('gone', {
       format: 'csv',
       run: 'run-0',
@@ -236,7 +238,7 @@ describe('a snapshot', () => {
 
   it.each([
     [
-      /may not read/,
+      /do not have permission/,
       { dashboards: [aDashboard({ can: { readData: false } })] },
     ],
     [/only runs checks/, { datasets: [] }],

@@ -52,7 +52,7 @@ describe('the projects', () => {
       await screen.findByRole('grid', { name: 'Projects' }),
     ).getAllByRole('row');
     expect(first).toHaveTextContent(
-      /dbt · warehouse · data.*1 dashboard12 tables3 on the way.*1h ago.*Keys/,
+      /dbt · warehouse · data.*1 dashboard12 tables3 more waiting.*1h ago.*Keys/,
     );
     expect(within(first).getByText('12 tables')).toHaveAttribute(
       'href',

@@ -12,7 +12,7 @@ import styles from './FailureExplanation.module.css';
 export function FailureExplanation(props: {
   failure: Failure;
   kind?: RefreshKind;
-  /** Set on the Sources tab, to leave out the link to that tab. */
+  /** Set in the Sources view, to leave out the link to that view. */
   atSource?: boolean;
 }): JSX.Element {
   const { failure, kind, atSource } = props;
