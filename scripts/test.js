@@ -19,6 +19,15 @@ const NO_MYSQL =
 const NO_BROWSER =
   'the browser tests, as no Chromium or Chrome was found. Get one with `apt-get install chromium`, or set CHROMIUM_PATH.';
 
+/**
+ * Like `Promise.all`, but a failure waits until the others have cleaned up.
+ *
+ * @template T
+ * @param {Promise<T>[]} running
+ */
+const allFinished = running =>
+  Promise.allSettled(running).then(() => Promise.all(running));
+
 main(async args => {
   const requireAll = args.includes('--require-all');
   const filters = args.filter(arg => arg !== '--require-all');
@@ -39,13 +48,15 @@ main(async args => {
       ? withMysql(mysql, more => runJest(filters, { ...env, ...more }))
       : runJest(filters, env);
 
-  /** @param {Record<string, string>} [env] */
-  const runAll = async env => [
-    await runJestWithMysql(env),
-    ...(chromium ? [await runPlaywright(chromium, env)] : []),
-  ];
+  /** @param {typeof runJestWithMysql} runTests */
+  const besidePostgres = runTests =>
+    postgres ? withPostgres(postgres, runTests) : runTests();
 
-  const outcomes = await (postgres ? withPostgres(postgres, runAll) : runAll());
+  // Side by side, since the browser tests spend much of their time waiting.
+  const outcomes = await allFinished([
+    besidePostgres(runJestWithMysql),
+    ...(chromium ? [besidePostgres(env => runPlaywright(chromium, env))] : []),
+  ]);
   if (postgres && wantsAll) {
     outcomes.push(await runChaos(postgres));
   }

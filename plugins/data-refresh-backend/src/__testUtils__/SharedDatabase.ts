@@ -3,7 +3,7 @@ import { isPostgres } from '../platform/database/clauses';
 import { openDatabase } from '../platform/database/openDatabase';
 
 const CHANGES_SCHEMA =
-  /^\s*(create|alter|drop|begin read write|pragma (?!journal_mode))/i;
+  /^\s*(create|alter|drop|begin read write|insert into .knex|pragma (?!journal_mode))/i;
 
 async function emptyPostgres(db) {
   await db.raw(`do $$ declare name text; begin
@@ -11,7 +11,8 @@ async function emptyPostgres(db) {
     for name in select tablename from pg_tables
       where schemaname = 'public' and tablename not like 'knex%'
     loop execute format('delete from %I', name); end loop;
-    perform setval(oid, 1, false) from pg_class where relkind = 'S';
+    perform setval(oid, 1, false) from pg_class
+      where relkind = 'S' and relname not like 'knex%';
   end $$`);
 }
 

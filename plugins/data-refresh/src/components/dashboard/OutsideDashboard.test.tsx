@@ -214,6 +214,7 @@ describe('a pushed dashboard', () => {
     expect(screen.getAllByText(/^New /).map(one => one.textContent)).toEqual([
       'New ping key',
       'New report key',
+      'New status page',
       'New badge',
     ]);
   });
@@ -272,9 +273,12 @@ describe('a pushed dashboard', () => {
 });
 
 describe('a watched dashboard', () => {
-  it('has no key but a badge', async () => {
+  it('has keys only for readers', async () => {
     await open({}, 'settings');
-    expect(screen.getByText(/^New /)).toHaveTextContent('New badge');
+    expect(screen.getAllByText(/^New /).map(one => one.textContent)).toEqual([
+      'New status page',
+      'New badge',
+    ]);
   });
 
   it('tells what Check status found, or why it was refused', async () => {
