@@ -162,6 +162,19 @@ export function describeSourceContract<TSettings>(
       },
     );
 
+    // One unusual column is enough to have DuckDB write a whole result.
+    it('gives each exact value as the only column of a small result', async () => {
+      const { datasets, failure } = await run(
+        options.values.map(
+          ([sql]) => `select ${sql} as v from ${table} where id = 1`,
+        ),
+      );
+      expect(failure).toBeUndefined();
+      expect(
+        datasets.map(({ types, rows }) => [...types, rows.map(Object.values)]),
+      ).toEqual(options.values.map(([, each, json]) => [each, [[json]]]));
+    });
+
     it('reads several datasets in order, which may end in a semicolon or a comment', async () => {
       const { datasets, failure } = await run([
         `select id from ${table} order by id desc; -- note`,

@@ -72,6 +72,8 @@ export interface Knowledge {
   types: Map<string, string>;
   /** Of the check's table, by their SQL. */
   aggregates: Map<string, Aggregated>;
+  /** When those aggregates were read. Their checks are judged as of then. */
+  scannedAt?: number;
 }
 
 /** One check's access to what it reads, and the record of what it did read. */
@@ -87,7 +89,10 @@ export class Examination implements Subject {
     private readonly known: Knowledge,
   ) {
     const { data, context } = examiner;
-    this.now = (isOnData(check) ? data?.finishedAt : null) ?? context.clock();
+    this.now =
+      (isOnData(check) ? data?.finishedAt : null) ??
+      known.scannedAt ??
+      context.clock();
   }
 
   get baselines(): HeldBaselines | undefined {

@@ -32,7 +32,7 @@ describeEachWarehouse(warehouse => {
           return api.checks('arr');
         }
         const states = async rows => (await judge(rows)).map(c => c.state);
-        return { jobs, refresh, judge, states };
+        return { portal, jobs, refresh, judge, states };
       }
 
       it('share a scan, and each finds only its own fault', async () => {
@@ -81,6 +81,18 @@ describeEachWarehouse(warehouse => {
           'passed',
           'failed',
         ]);
+      });
+
+      it('are judged as of the scan, however long the others take', async () => {
+        const { portal, jobs, refresh, states } = await start([
+          CHECKS[3],
+          CHECKS[0],
+        ]);
+        jobs.mockImplementation(request =>
+          refresh(request).finally(() => portal.pass('30m')),
+        );
+        const rows = [{ instant: '2027-01-04 05:10:00' }];
+        expect(await states(rows)).toEqual(['passed', 'passed']);
       });
 
       it('run alone when the scan is slow', async () => {

@@ -97,9 +97,12 @@ export async function scanTogether(
       plans.push(Object.values(plan ?? {}));
     }
     if (plans.filter(plan => plan.length > 0).length > 1) {
-      await examine(group[0])
+      const first = examine(group[0]);
+      await first
         .scan(plans.flat(), { timezone: zoneOf(group[0]) })
-        .catch(ignoreUnjudgeable);
+        .then(() => {
+          known.scannedAt = first.now;
+        }, ignoreUnjudgeable);
     }
   });
 }

@@ -231,6 +231,9 @@ describe('an emptied dataset', () => {
       'emptied',
     ]);
     expect(monitors.see(valuesOf(2, 0, 1))).toEqual(['emptied']);
+    const unmeasured = { measurement: undefined, rows: 2 };
+    expect(monitors.see({}, unmeasured)).toEqual(['emptied']);
+    expect(monitors.see(valuesOf(2))).toEqual([]);
   });
 });
 

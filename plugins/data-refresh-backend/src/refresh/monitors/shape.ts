@@ -96,10 +96,13 @@ export function judgeEmptied(
   isNewDay: boolean,
 ): Judged<Memory['emptied']> {
   const rows = rowsOf(seen);
-  if (rows === undefined || seen.recentOnly) {
+  const { now, measurement } = seen;
+  // Only a measurement can show that an emptied column has values again.
+  const isUnproven =
+    rows !== 0 && !measurement && failed.emptied?.some(key => key !== NO_ROWS);
+  if (rows === undefined || seen.recentOnly || isUnproven) {
     return { memory: before };
   }
-  const { now, measurement } = seen;
   const mayBeEmpty = seen.mayBeEmpty || isNewDay;
   const found = (deviations: Deviation[]): MonitorFinding => ({
     ...findingOf(deviations, !!before),

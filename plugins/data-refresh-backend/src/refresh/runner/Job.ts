@@ -68,7 +68,8 @@ export class Job {
     if (this.context.clock() >= this.deadline) {
       this.timeout.abort();
     } else if (this.turn.waiting && this.patience.isOver) {
-      this.interrupt({ status: 'queued' });
+      // Not an interruption, which would give up at the first failure to store the outcome.
+      this.turn.stopWaiting();
     }
   }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { countBy, range } from 'lodash';
+import { countBy, keyBy, range } from 'lodash';
 import { sql } from '../../__testUtils__/entities';
 import {
   describePortal,
@@ -106,6 +106,53 @@ describePortal('a runner with many quick runs', createPortal => {
     await replica.runner.idle();
     expect(await statuses()).toEqual({ succeeded: COUNT });
     expect(countBy(await runs(), 'attempt')).toEqual({ 1: COUNT });
+  });
+
+  it('hands back its runs once the database has returned', async () => {
+    const { portal, replica, release, runs, statuses } = await startHerd();
+    const outage = jest
+      .spyOn(portal.db.client, 'acquireConnection')
+      .mockRejectedValue(new Error('The database is down'));
+    const finish = jest.spyOn(replica.runner.queries, 'finish');
+    portal.pass('2s');
+    await replica.runner.tick();
+    await eventually(() => finish.mock.results.length > 0);
+    await Promise.allSettled(finish.mock.results.map(({ value }) => value));
+    outage.mockRestore();
+    release();
+    await replica.runner.idle();
+    expect(await statuses()).toEqual({ succeeded: COUNT });
+    expect(countBy(await runs(), 'attempt')).toEqual({ 1: COUNT });
+  });
+
+  it('follows a cancel, a pause and an edit of runs that it hands back', async () => {
+    const { portal, replica, release, source, runs } = await startHerd();
+    const held = await portal
+      .db('runs')
+      .join('dashboards', 'dashboards.id', 'runs.dashboard_id')
+      .where('runs.status', 'running')
+      .whereNotIn('entity_ref', source.asked)
+      .select('runs.id', 'entity_ref as ref');
+    const [cancelled, paused, edited] = held;
+    const declare = ({ ref }, keys) =>
+      portal.declare(ref.split('/')[1], { schedule: { every: '1h' }, ...keys });
+    await replica.api.cancel(cancelled);
+    declare(paused, { state: 'paused' });
+    declare(edited, sql('select 99'));
+    await replica.syncCatalog();
+    portal.pass('2s');
+    await replica.runner.tick();
+    release();
+    await replica.runner.idle();
+    const after = keyBy(await runs(), 'id');
+    expect(
+      [cancelled, paused, edited].map(({ id }) => after[id]),
+    ).toMatchObject([
+      { status: 'cancelled' },
+      { status: 'cancelled' },
+      { status: 'succeeded', version: 2 },
+    ]);
+    expect(source.asked).toHaveLength(COUNT - 2);
   });
 
   it('counts the time of a run from when it gets its slot', async () => {
