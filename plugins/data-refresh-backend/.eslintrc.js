@@ -54,7 +54,7 @@ module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
               {
                 target: 'query',
                 from: 'platform',
-                except: ['config', 'time.ts'],
+                except: ['config', 'hashOf.ts', 'time.ts'],
                 message: NO_DATABASE,
               },
               {

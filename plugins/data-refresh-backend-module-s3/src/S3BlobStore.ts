@@ -17,7 +17,7 @@ import { readSettings, type Settings } from './readSettings';
 const WAITS_MS = [200, 1000];
 
 /** A broken connection has no status. */
-function mayPass(error: unknown): boolean {
+function isTransient(error: unknown): boolean {
   const { httpStatusCode = 500 } =
     (error as S3ServiceException).$metadata ?? {};
   return httpStatusCode >= 500 || httpStatusCode === 429;
@@ -82,7 +82,7 @@ export class S3BlobStore implements BlobStore {
         );
         return;
       } catch (error) {
-        if (tries === WAITS_MS.length || !mayPass(error)) {
+        if (tries === WAITS_MS.length || !isTransient(error)) {
           throw error;
         }
       } finally {

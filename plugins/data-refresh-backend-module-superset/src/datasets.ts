@@ -26,7 +26,7 @@ const datasetSchema = z.object({
 
 type Dataset = z.infer<typeof datasetSchema>;
 
-/** What a dataset reads, or a sentence that says why that cannot be told. */
+/** What a dataset reads, or a sentence that says why that cannot be worked out. */
 export type DatasetReads = DiscoveredPart | string;
 
 /** Only the address is kept: the URI also holds a user name. */
@@ -71,7 +71,7 @@ function readsOf(dataset: Dataset, base: TablePlace | undefined): DatasetReads {
     return "Superset does not say where one of its databases is. Name it under the source's `databases`.";
   }
   if (JINJA.test(sql ?? '')) {
-    return 'One of its datasets is a Jinja template, whose tables cannot be told.';
+    return 'One of its datasets is a Jinja template, whose tables cannot be worked out.';
   }
   const id = idOf('dataset', dataset.id);
   const place = {

@@ -73,7 +73,7 @@ export async function showWarnings(
   if (refusals > 0) {
     throw new ToolError(
       'refused',
-      `The warning could not be put right on ${refusals} of Superset's dashboards and datasets. The user must be an Admin, or their owner`,
+      `The warning could not be updated on ${refusals} of Superset's dashboards and datasets. The user must be an Admin, or their owner`,
     );
   }
 }

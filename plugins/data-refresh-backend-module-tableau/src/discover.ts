@@ -49,7 +49,7 @@ function whyUnknown(
     return 'Tableau gave only a part of what it reads.';
   }
   if (own.some(data => data.containsUnsupportedCustomSql)) {
-    return 'It has custom SQL whose tables Tableau cannot tell.';
+    return 'It has custom SQL whose tables Tableau cannot identify.';
   }
   const isTold = ({ upstreamTables }: Data): boolean =>
     upstreamTables.length > 0 && upstreamTables.every(toTable);

@@ -61,7 +61,7 @@ export function isRefresh({ jobType }: ListedJob): boolean {
   return /^(refresh|increment)_extracts/.test(jobType);
 }
 
-/** An incremental refresh only adds rows, so it makes up for no full refresh. */
+/** An incremental refresh only adds rows, so its success does not end the failure of a full refresh. */
 export function asIncrement(run: RunReport): RunReport {
   const state = run.status === 'queued' ? 'pending' : run.status;
   return {

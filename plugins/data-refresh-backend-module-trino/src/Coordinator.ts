@@ -17,7 +17,7 @@ const SILENCE_MS = 60_000;
 /** Less than the time that a cancelled run's process is given. */
 const CANCEL_MS = 1500;
 const WAITS_MS = [100, 200, 400, 800, 1600, 3200];
-const PASSING = /^(HTTP_(429|50[234])|ECONNRESET|EPIPE)$/;
+const TRANSIENT = /^(HTTP_(429|50[234])|ECONNRESET|EPIPE)$/;
 
 interface Request {
   method: 'POST' | 'GET' | 'DELETE';
@@ -133,7 +133,7 @@ export class Coordinator {
 
   private async getPage(request: Request): Promise<Page> {
     try {
-      return parsePage(await this.sendPatiently(request));
+      return parsePage(await this.sendWithRetries(request));
     } catch (error) {
       throw this.timeUp.aborted
         ? new SourceError('connection_timeout', 'The time is up')
@@ -141,7 +141,7 @@ export class Coordinator {
     }
   }
 
-  private async sendPatiently(request: Request): Promise<string> {
+  private async sendWithRetries(request: Request): Promise<string> {
     const { signal } = this;
     for (let tries = 0; ; tries++) {
       try {
@@ -152,7 +152,7 @@ export class Coordinator {
         // A reply that breaks off has the status with which it began.
         const broken = response ? 'ECONNRESET' : cause;
         const code = status === 200 ? broken : `HTTP_${status}`;
-        if (tries === WAITS_MS.length || !PASSING.test(code)) {
+        if (tries === WAITS_MS.length || !TRANSIENT.test(code)) {
           throw explainRequestError(code);
         }
         const askedMs = Number(headers?.['retry-after']) * 1000;

@@ -26,7 +26,7 @@ export function explainQueryError(error: QueryError): SourceError {
 
 /** `code` is that of Node's error, or `HTTP_` and a status. */
 export function explainRequestError(code: string): SourceError {
-  // A server that falls silent is not the run's time limit.
+  // A silent server counts as unreachable, and not as a run that took too long.
   const network =
     connectionFailure({ code })?.failureClass === 'ssl_failed'
       ? 'ssl_failed'

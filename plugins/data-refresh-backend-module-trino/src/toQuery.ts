@@ -1,31 +1,27 @@
-import { SourceError } from 'backstage-plugin-data-refresh-node/driver';
+import {
+  oneStatement,
+  SourceError,
+  type Syntax,
+} from 'backstage-plugin-data-refresh-node/driver';
 
 /** As Trino reads them: comments do not nest, and a backslash escapes nothing. */
-const TOKEN =
-  /(?<ignored>[\s;]+|--[^\r\n]*|\/\*[^]*?(?:\*\/|$))|'[^']*'?|"[^"]*"?|\w+|[^]/g;
+const SYNTAX: Syntax = {
+  comment: /--[^\r\n]*|\/\*[^]*?\*\//,
+  // An unclosed comment stays in the query, for the server to refuse.
+  quoted: /'[^']*'?|"[^"]*"?|\/\*[^]*/,
+};
 
 /** In Trino's grammar, whatever begins with one of these is a query and nothing else. */
-const QUERY_START = /^(select|with|values|table|\()$/i;
+const QUERY_STARTS = ['select', 'with', 'values', 'table', '('];
 
-/**
- * Refuses any statement but a query, and drops a semicolon at its end, which
- * Trino does not take. The server itself refuses a second statement.
- */
+/** Refuses all but one query, and drops a semicolon at its end, which Trino does not take. */
 export function toQuery(sql: string): string {
-  let first: string | undefined;
-  let end = 0;
-  for (const { 0: token, index, groups } of sql.matchAll(TOKEN)) {
-    const isUnclosed = token.startsWith('/*') && !/^..[^]*\*\/$/.test(token);
-    if (!groups?.ignored || isUnclosed) {
-      first ??= token;
-      end = index + token.length;
-    }
-  }
-  if (!QUERY_START.test(first ?? '')) {
+  const { text, tokens } = oneStatement(sql, SYNTAX);
+  if (!QUERY_STARTS.includes(tokens[0])) {
     throw new SourceError(
       'query_error',
       'Only a query can be run: it must begin with SELECT, WITH, VALUES or TABLE',
     );
   }
-  return sql.slice(0, end);
+  return text;
 }

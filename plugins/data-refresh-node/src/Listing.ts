@@ -89,7 +89,7 @@ export interface DiscoveredItem<TTarget = unknown> {
   readsTables?: TableName[];
   writesTables?: TableName[];
   queries?: DiscoveredQuery[];
-  /** A sentence that says why some of what it reads cannot be told. Anyone may see it. */
+  /** A sentence that says why some of what it reads cannot be worked out. Anyone may see it. */
   unknownReads?: string;
   /** Its parts that can show a warning of their own, such as a dashboard's datasets. */
   parts?: DiscoveredPart[];

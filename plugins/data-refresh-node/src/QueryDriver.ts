@@ -16,7 +16,7 @@ export interface RemoteDriver<TSettings> {
 }
 
 /**
- * The same for a source that needs a DuckDB. Its runs wait for one to start.
+ * The driver of a source that needs a DuckDB. Its runs wait for one to start.
  *
  * @public
  */
@@ -76,13 +76,6 @@ export interface RemoteDriverContext {
   /** Adds to the run's cost, also if the run then fails. Call it before `close` resolves. */
   reportCost(cost: QueryCost): void;
 }
-
-/**
- * What a {@link CsvDriver} is given.
- *
- * @public
- */
-export type CsvDriverContext = RemoteDriverContext;
 
 /**
  * What a {@link QueryDriver} is given.

@@ -48,7 +48,7 @@ export async function createApi({
         ) {
           // The parser's own message would quote the rows.
           reject(
-            new SourceError('connection_unreachable', 'A reply is no JSON', {
+            new SourceError('connection_unreachable', 'A reply is not JSON', {
               code: 'BAD_REPLY',
             }),
           );

@@ -40,7 +40,7 @@ export async function readMetadata(
 
   const table = await show('tables');
   if (!table) {
-    // A view is no missing table.
+    // A view exists, but has no metadata.
     return (await show('objects')) && {};
   }
   if (INEXACT.some(flag => table[flag] === 'Y')) {

@@ -19,14 +19,18 @@ import { reconcile } from '../verdict/status/reconcile';
 import type { CatalogContext } from './CatalogContext';
 import { CatalogDigest } from './CatalogDigest';
 import { CatalogErrors, ERROR_FIELDS, type FoundError } from './CatalogErrors';
-import { DASHBOARD_FILTER, REF_FIELDS } from './catalogQuery';
+import {
+  DASHBOARD_FILTER,
+  entityGetter,
+  REF_FIELDS,
+  type GetEntities,
+} from './catalogQuery';
 import {
   createDeclarationReader,
   dependsOn,
   TRAITS,
   type Declaration,
 } from './declaration';
-import type { GetEntities } from './intermediates';
 import { mayRemove } from './mayRemove';
 import { identityOf } from './ownership';
 import type { Placement, Placer } from './Placement';
@@ -110,8 +114,7 @@ export class CatalogSync {
     const { context } = this;
     const { auth, catalog } = this.services;
     const options = { credentials: await auth.getOwnServiceCredentials() };
-    const getEntities: GetEntities = async (entityRefs, fields) =>
-      (await catalog.getEntitiesByRefs({ entityRefs, fields }, options)).items;
+    const getEntities = entityGetter(catalog, options);
 
     const stored = await findDashboards(
       context.db,
@@ -151,14 +154,14 @@ export class CatalogSync {
       await this.take(await getEntities(entityRefs, fields), reading);
     }
 
-    // What a project has given up is no sign of a catalog that is being rebuilt.
+    // Items that a project has dropped do not count towards suspecting that the catalog is being rebuilt.
     const [dropped, expected] = partition(rows, row => placer.isDropped(row));
     const missing = expected.filter(isUnseen).length;
     const keepMissing = !(await mayRemove(context, missing, expected.length));
     for (const placements of await placer.settleClaims({ keepMissing })) {
       await this.declare(placements, reading);
     }
-    // What this pass has found to be claimed was declared before that was known.
+    // Forget the entities that this pass declared before it found them to be claimed.
     [...reading.dependsOn.keys()]
       .filter(ref => placer.claimantOf(ref))
       .forEach(ref => reading.dependsOn.delete(ref));

@@ -32,7 +32,7 @@ export interface Declaration {
   definition?: Definition;
 }
 
-/** The fields that a declaration's hash leaves out, since a change of them alone is no news. */
+/** The fields that a declaration's hash leaves out, since a change to them alone does not count as an edit. */
 export const TRAITS = [
   'type',
   'tags',

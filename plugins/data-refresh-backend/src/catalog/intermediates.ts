@@ -2,6 +2,7 @@ import type { Entity } from '@backstage/catalog-model';
 import type { Knex } from 'knex';
 import { isEqual, map, uniq } from 'lodash';
 import { column, Table } from '../platform/database/Table';
+import type { GetEntities } from './catalogQuery';
 import { dependsOn } from './declaration';
 
 /** Kept so that trouble still passes through an entity while it is missing from the catalog. */
@@ -9,11 +10,6 @@ const intermediatesTable = new Table('intermediates', {
   entityRef: column.text,
   dependsOn: column.json<string[]>(),
 });
-
-export type GetEntities = (
-  entityRefs: string[],
-  fields: string[],
-) => Promise<(Entity | undefined)[]>;
 
 /** Something that dashboards depend on, and that the catalog does not list as a dashboard. */
 export interface Intermediate {

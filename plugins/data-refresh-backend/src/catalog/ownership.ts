@@ -34,7 +34,7 @@ export function identityOf(record: ItemKey & { entityRef: string }): string {
   return record.project === null ? record.entityRef : itemKeyOf(record);
 }
 
-/** A written dashboard goes on through a move or a change of owner, but not through both at once. */
+/** A written dashboard keeps its identity if its file or its owner changes, but not if both change at once. */
 function continues(
   stored: Holder,
   { location, owner, project }: DeclaredRecord,
@@ -93,7 +93,7 @@ export async function takeRefs(
         locked,
         displaced.filter(id => locked.get(id).removedAt === null),
       );
-      // All let go of their refs first, since one may be taking another's.
+      // Free all the refs first, since one dashboard may be taking another's.
       await updateDashboards(
         tx,
         ids.map(id => ({ id, setAside: true })),

@@ -55,7 +55,7 @@ export async function removeDashboards(
   }
 }
 
-/** While others depend on it, its ref stays behind, or they would turn green. */
+/** The ref is kept while other dashboards depend on it. Otherwise they would turn green. */
 async function purge(
   { context, tx, get }: LockedStatuses,
   id: number,

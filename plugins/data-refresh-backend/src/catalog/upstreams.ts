@@ -30,12 +30,9 @@ import {
   findLastUpstreamTrouble,
   isCause,
 } from '../verdict/upstream/traceTrouble';
+import type { GetEntities } from './catalogQuery';
 import { withProblem, type Declaration } from './declaration';
-import {
-  readIntermediates,
-  type GetEntities,
-  type Intermediate,
-} from './intermediates';
+import { readIntermediates, type Intermediate } from './intermediates';
 import { findBuilds, type Builds } from './tables/builds';
 import type { Joined } from './tables/joinTables';
 
@@ -78,7 +75,7 @@ function unknownReadsOf(
       ? untold
       : [
           ...untold,
-          'It depends, through another entity, on one that nothing here watches.',
+          'It depends indirectly on an entity that nothing here watches.',
         ],
   };
   return unknown.tables.length + unknown.untold.length > 0 ? unknown : null;
@@ -202,7 +199,7 @@ export async function readLinks(
   return links;
 }
 
-/** Makes invalid those that run after upstream and never could, or would never stop. */
+/** Marks a dashboard with `after: upstream` as invalid if it could never run, or would never stop running. */
 export function judgeFollowers(
   followers: Declaration[],
   upstreams: Upstreams,
@@ -220,14 +217,14 @@ export function judgeFollowers(
     }
     if (direct.some(ref => cycles.get(ref) === cycles.get(refs[index]))) {
       const message =
-        'It is on a cycle in which each runs after the other. Give one of them a schedule.';
+        'It is in a cycle of dashboards that each run after another. Give one of them a schedule.';
       return withProblem(declaration, { path, message });
     }
     return declaration;
   });
 }
 
-/** Puts each model below the job that builds it. Where that job also reads the model, it is not below it as well. */
+/** Puts each model below the job that builds it. A job that also reads the model is not put below the model. */
 function withJobs(upstreams: Upstreams, { jobOf }: Builds): Upstreams {
   return new Map(
     [...upstreams].map(([ref, direct]) => {

@@ -235,7 +235,7 @@ export class ItemPlacer implements Placer {
     );
   }
 
-  /** What a claim has given back is monitored without a break until the catalog has its entity again. */
+  /** When a claim ends, the item stays monitored while its own entity is on its way back to the catalog. */
   private async findReturning(): Promise<Placement[]> {
     const absent = this.items.filter(
       item => !item.claim && !item.declaredHash && !this.declared.has(item),

@@ -27,7 +27,7 @@ const place = z.object({
 });
 const table = place.extend({ name: z.string() });
 
-/** What entities and their links are made from. All projects are made together, so one module's slip must not get that far. */
+/** What entities and their links are made from. They are validated here, since one bad item would stop the entities of every project. */
 const listingSchema = z.object({
   complete: z.boolean(),
   items: z.array(

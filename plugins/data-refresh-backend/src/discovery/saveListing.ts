@@ -10,7 +10,7 @@ import { itemsTable, lockProject, projectsTable } from './records';
 
 /**
  * Stores what a project has, to be made into entities. An incomplete listing
- * removes nothing, and nor does an empty one, which lost rights also give.
+ * removes nothing, and nor does an empty one, since lost permissions also give an empty listing.
  */
 export async function saveListing(
   { db, clock }: Context,

@@ -36,14 +36,14 @@ export async function closeLostRuns(context: Context): Promise<void> {
   );
 }
 
-const PATIENCE = 15 * MINUTE;
+const GATEWAY_SILENCE = 15 * MINUTE;
 
 /** Fails the queued runs of sources whose gateway has not been alive for a while. */
 export async function failUnattended(context: SourceContext): Promise<void> {
   const { db, clock, sources } = context;
   const remote = [...sources.values()].filter(source => !source.local);
   const runners = remote.length > 0 ? await getRunners(db) : [];
-  const cutoff = clock() - PATIENCE;
+  const cutoff = clock() - GATEWAY_SILENCE;
 
   for (const source of remote) {
     const lastSeen = lastSeenFor(runners, source);

@@ -119,8 +119,6 @@ export const checkNameSchema = z.strictObject({
   check: z.string().min(1).describe("The check's name"),
 });
 
-export type CheckName = z.infer<typeof checkNameSchema>;
-
 const bandSchema = z
   .object({ min: z.number().nullable(), max: z.number().nullable() })
   .describe('Null on a side that has no bound');

@@ -26,7 +26,7 @@ const lineageNodeSchema = z
       .describe('The tables that it reads and that nothing here watches'),
     untold: z
       .array(z.string())
-      .describe('Why some of what it reads cannot be told, in sentences'),
+      .describe('Why some of what it reads cannot be worked out, in sentences'),
   })
   .meta({ id: 'LineageNode' });
 

@@ -12,7 +12,7 @@ export const RUN_STATUSES = [
 ] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
-export const RUN_TRIGGERS = [
+const RUN_TRIGGERS = [
   'scheduled',
   'retry',
   'on_demand',

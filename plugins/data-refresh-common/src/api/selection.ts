@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** The operators that take no value. */
-export const NULL_OPERATORS = ['null', 'notNull'] as const;
+const NULL_OPERATORS = ['null', 'notNull'] as const;
 
 export const FILTER_OPERATORS = [
   'eq',

@@ -21,7 +21,7 @@ export const sourceSchema = z
     runner: z
       .string()
       .nullable()
-      .describe('The gateway that alone can reach it'),
+      .describe('The gateway through which it is reached'),
     dashboards: count,
     failing: count.describe('Those that are failing and need attention'),
     lastOutcome: z

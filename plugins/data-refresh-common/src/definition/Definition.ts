@@ -32,7 +32,7 @@ export interface Dataset {
   mayBeEmpty?: boolean;
 }
 
-export const MONITOR_MODES = ['on', 'off', 'scan'] as const;
+const MONITOR_MODES = ['on', 'off', 'scan'] as const;
 
 export type MonitorMode = (typeof MONITOR_MODES)[number];
 

@@ -16,7 +16,7 @@ import { flag, listOf, mapping, namedList, oneOf, refuse, text } from './typed';
 export const MAX_CHECKS = 100;
 
 /** The kinds whose SQL is written for the author. */
-export const GENERATED_KINDS: readonly CheckRule['kind'][] = [
+const GENERATED_KINDS: readonly CheckRule['kind'][] = [
   'freshness',
   'volume',
   'anomaly',

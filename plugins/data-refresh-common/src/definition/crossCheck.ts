@@ -87,7 +87,7 @@ export function crossCheck(
     if (deadline === 'upstream' && check.rule.kind === 'maxAge') {
       report(
         path,
-        'Its age is that of what it reads. Put the maxAge check there.',
+        'This dashboard takes its age from what it reads. Put the maxAge check on that upstream.',
       );
     }
     if (outside && check.blocking) {

@@ -7,7 +7,7 @@ export {
 } from './alertsSchema';
 export * from './Check';
 export { monitorsSchema, PUSH } from './Definition';
-export { GENERATED_KINDS, MAX_CHECKS } from './checksSchema';
+export { MAX_CHECKS } from './checksSchema';
 export type {
   Dataset,
   Definition,

@@ -92,7 +92,7 @@ export async function findJobsOfDags(db: Knex): Promise<Map<string, Job>> {
     jobs.filter(job => job.project !== null),
     job => job.target?.dag,
   )) {
-    // One that is missing from the catalog counts until another has its name.
+    // A job that is missing from the catalog counts until another job has its name.
     const listed = all.filter(job => job.hash !== '');
     const [job, other] = listed.length > 0 ? listed : all;
     if (typeof dag === 'string' && !other) {

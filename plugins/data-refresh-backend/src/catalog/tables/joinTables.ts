@@ -39,7 +39,7 @@ interface Reading {
 }
 
 function cannotBeTold(why: string): string {
-  return `The tables of one of its queries cannot be told, because ${why}.`;
+  return `The tables of one of its queries cannot be worked out, because ${why}.`;
 }
 
 async function readingOf(

@@ -14,7 +14,7 @@ export interface Mention {
 
 export interface QueryTables {
   tables: Mention[];
-  /** Why there may be more. It completes "The tables of a query cannot be told, because". */
+  /** Why there may be more. It completes "The tables of a query cannot be worked out, because". */
   untold?: string;
 }
 

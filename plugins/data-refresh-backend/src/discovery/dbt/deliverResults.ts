@@ -29,7 +29,7 @@ interface Due extends NodeDelivery {
   isNew: boolean;
 }
 
-/** Every command writes a manifest, so its time alone is no news. */
+/** Every command writes a manifest, so a new time alone does not count as a change. */
 function hashOfDelivery(
   { reports, build }: NodeDelivery,
   version: number | null,

@@ -36,7 +36,7 @@ export async function noteTasks(
         ...all[0].task!,
         project,
         ids: compact(all.map(each => each.run && each.dashboardId)),
-        // A failure that no entity shows is left for the job to tell of.
+        // If no entity shows a failure, the job reports it as its own.
         failedIds: failedIds.includes(undefined) ? [] : compact(failedIds),
       });
     }

@@ -29,7 +29,7 @@ function isSame(schema: string, full: string): boolean {
   return `.${full}`.endsWith(`.${schema}`);
 }
 
-/** A model may move, so it takes most of them. Gives a schema that is not production's. */
+/** Gives a schema that is not production's, if most models are outside production. A few may simply have moved. */
 function findOtherSchema(
   placements: Placement[],
   isProduction: (schema: string, expected?: string) => boolean,
@@ -62,7 +62,7 @@ function findMoved(
 function inOtherSchema(schema?: string): string | undefined {
   return (
     schema &&
-    `It is of a build in ${quote(schema)}, where production does not have these models. If production is there now, list its schemas in the project's "schemas".`
+    `It comes from a build in ${quote(schema)}, where production does not have these models. If production is there now, list its schemas in the project's "schemas".`
   );
 }
 
@@ -97,7 +97,7 @@ export function whyOtherManifest(
     ([{ id }]) => id.split('.')[1],
   );
   if (name !== earlierName) {
-    return `It is of the dbt project ${quote(name)}, and production's is ${quote(earlierName)}. If that was renamed, list its schemas in the project's "schemas".`;
+    return `It comes from the dbt project ${quote(name)}, and production's is ${quote(earlierName)}. If that was renamed, list its schemas in the project's "schemas".`;
   }
   const known = new Map(earlier.map(node => [node.id, node.relation]));
   const kept = tables.filter(({ id }) => known.has(id));
@@ -153,5 +153,5 @@ export function whyOtherTarget(
       /^prod(uction)?$/i.test(target ?? '');
   return target === undefined || isProduction
     ? undefined
-    : `It is of the target ${quote(target)}, which is not production's. If it is now, name it in the project's "target".`;
+    : `It comes from the target ${quote(target)}, which is not production's. If production now uses it, name it in the project's "target".`;
 }

@@ -13,7 +13,7 @@ import { TooLargeError } from './reading/trimJson';
 const MB = 2 ** 20;
 
 /** Once decompressed. */
-export const MAX_ARTIFACT = 512 * MB;
+const MAX_ARTIFACT = 512 * MB;
 
 /** A smaller file is trimmed, a piece at a time, sooner than a thread is started. */
 const WORTH_A_THREAD = 32 * MB;

@@ -197,7 +197,7 @@ export function storeBuild(
   });
 }
 
-/** Gives each file that waits its turn. One that is older than the manifest gets no other. */
+/** Tries each waiting file again. A file that is older than the manifest is not kept for another try. */
 async function admitWaiting(locked: Locked, { at }: Outline): Promise<void> {
   const {
     tx,

@@ -23,7 +23,7 @@ interface Passed {
   shownFailureAt: number;
   /** The same, for a node that is left out of the catalog. */
   hiddenFailureAt: number;
-  /** Since when its rows have been those that fail a test, or were made from such. */
+  /** Since when the table has held rows that fail a test, or rows made from such rows. */
   badSince: number;
   /** The last good run, here or above an ephemeral model. */
   built?: Run;

@@ -1,6 +1,6 @@
 import { ANNOTATION_LOCATION } from '@backstage/catalog-model';
 import { sortBy } from 'lodash';
-import type { GetEntities } from '../../catalog/intermediates';
+import type { GetEntities } from '../../catalog/catalogQuery';
 import { locationOf } from '../Project';
 import type { ItemRecord } from '../records';
 import { candidateNames, refOf } from './names';

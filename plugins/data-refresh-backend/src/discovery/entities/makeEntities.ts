@@ -4,7 +4,7 @@ import type {
 } from '@backstage/plugin-catalog-node';
 import { scheduleInputSchema } from 'backstage-plugin-data-refresh-common/internal';
 import { map } from 'lodash';
-import type { GetEntities } from '../../catalog/intermediates';
+import { entityGetter } from '../../catalog/catalogQuery';
 import { joinTables } from '../../catalog/tables/joinTables';
 import { itemKeyOf } from '../../verdict/dashboards/DashboardRecord';
 import type { DiscoveryContext } from '../Project';
@@ -63,8 +63,7 @@ export async function makeEntities(
   const upstreams = selectItems(choices, await findReads(context, rows));
   const kept = new Set(upstreams.keys());
 
-  const getEntities: GetEntities = async (entityRefs, fields) =>
-    (await catalog.getEntitiesByRefs({ entityRefs, fields }, options)).items;
+  const getEntities = entityGetter(catalog, options);
   const names = new Map(rows.map(row => [row, row.name!]));
   for (const name of projects.valid.keys()) {
     const own = rowsOf.get(name) ?? [];

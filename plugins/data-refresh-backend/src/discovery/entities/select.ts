@@ -18,9 +18,7 @@ const PREFIXED = new RegExp(
 );
 
 /** Whether an item matches any of the patterns of `include` or `exclude`. */
-export function itemMatcher(
-  patterns: string[],
-): (item: DiscoveredItem) => boolean {
+function itemMatcher(patterns: string[]): (item: DiscoveredItem) => boolean {
   const matchers = patterns.map(pattern => {
     const [, field = 'name', glob = pattern] = PREFIXED.exec(pattern) ?? [];
     // A name is no path, so a star also matches slashes and leading dots.

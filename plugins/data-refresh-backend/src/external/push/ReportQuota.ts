@@ -42,7 +42,7 @@ export class ReportQuota {
     const count = this.received.get(key) ?? new MinuteCount(this.clock);
     if (count.value >= A_MINUTE[kind]) {
       throw new TooManyReportsError(
-        `One entity takes ${A_MINUTE[kind]} ${kind} reports a minute.`,
+        `One entity accepts at most ${A_MINUTE[kind]} ${kind} reports a minute.`,
       );
     }
     count.add();

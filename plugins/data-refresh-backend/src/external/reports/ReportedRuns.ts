@@ -108,7 +108,7 @@ export class ReportedRuns {
     return run;
   }
 
-  /** A pushed job that dies says nothing, so the end of a newer run is the sign. */
+  /** A pushed job that dies sends no report, so its run counts as lost once a newer run has ended. */
   closeLost(): void {
     const runs = oldestFirst(this.runs.values());
     let lastEnded = -Infinity;

@@ -36,7 +36,7 @@ interface Part {
   builtIn: Outcome[];
 }
 
-/** Pairs of a run, and a later one that put an end to something that it had said. */
+/** Pairs of an earlier run and a later run that overruled one of its results. */
 type Overruled = [Outcome, Outcome][];
 
 /** A part in trouble, with the run that last left it so. */
@@ -99,7 +99,7 @@ function note(
   }
 }
 
-/** A whole run speaks for every plain stream. Parts in groups have listings instead. */
+/** A run of the whole job decides the state of every ungrouped stream. Parts in groups have listings instead. */
 function clearByWholeRun(
   parts: Map<string, Part>,
   run: Outcome,

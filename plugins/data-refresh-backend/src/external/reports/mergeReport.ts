@@ -10,7 +10,7 @@ const MAX_WARNINGS = 20;
 /** Far more than the largest request holds, so only a run that never stops growing is refused. */
 const MAX_FACTS = 200_000;
 
-/** Later in a life, or else worse: of two endings, the bad one is believed. */
+/** Ranks statuses by how far the run has come. Of two endings, the worse one ranks higher. */
 const ORDER = [
   'pending',
   'queued',
@@ -76,7 +76,7 @@ function outranks(a: Reported[string], b: Reported[string]): boolean {
     : a.rank[index] > b.rank[index];
 }
 
-/** Takes a report apart into things said, each with what decides between it and a rival. */
+/** Splits a report into single values, each with the rank that decides against another report's value. */
 function factsOf(report: ReportedRun, at: number, now: number): Reported {
   const { status, statusAt, child } = report;
   const { attempt = 1, streams = [], warnings = [] } = report;

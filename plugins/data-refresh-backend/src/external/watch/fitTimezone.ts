@@ -23,7 +23,7 @@ const WELL_KNOWN = [
 /**
  * Moves a schedule into a time zone in which `nextRunAt` is its first slot after
  * `after`, or failing that any slot of it. It is undefined if no zone will do.
- * A zone is tried before another if it claims less: `lastZone`, the schedule's
+ * The zones that assume least are tried first: `lastZone`, the schedule's
  * own, a fixed offset, and only then a city.
  */
 export function fitTimezone(

@@ -6,14 +6,13 @@ import {
   measureSql,
   MOST_CATEGORIES,
   MOST_VALUES,
+  PROBED_ROWS,
   toMeasurement,
 } from '../measure/measureSql';
 import { kindOf, planMeasures } from '../measure/planMeasures';
 import { localDate } from './localDate';
 import type { StoredTable } from './openParquet';
 
-/** The first rows are enough to rule out most columns as categories. */
-export const PROBED_ROWS = 2_000;
 export const LONGEST_VALUE = 100;
 
 /** Measures a dataset that has just been stored, for its monitors. */

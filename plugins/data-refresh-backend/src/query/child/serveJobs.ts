@@ -55,7 +55,7 @@ async function serve(job: Job, signal: AbortSignal): Promise<void> {
 
   const outcome = await attempt(job, signal, progress => {
     unsent.push(progress);
-    // More news usually follows a stage or the end of a dataset, and shares its message.
+    // More progress usually follows a stage or the end of a dataset, so they are sent in one message.
     if (
       progress.type === 'stage' ||
       (progress.type === 'stream' && progress.done)

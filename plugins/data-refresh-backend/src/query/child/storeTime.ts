@@ -18,7 +18,7 @@ function parse(text: string, type: string): string {
 
 /**
  * SQL for a time as text, in the form that exports give a stored time, with
- * every digit of its fraction. What is no time stays as the source wrote it.
+ * every digit of its fraction. A value that is not a time stays as the source wrote it.
  */
 export function timeAsText(cell: string, type: TimeType): string {
   const whole = parse(`regexp_replace(${cell}, '\\.\\d+', '')`, type);

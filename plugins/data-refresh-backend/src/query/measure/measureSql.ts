@@ -17,6 +17,8 @@ export const DAYS_KEPT = 400;
 export const MOST_VALUES = 20;
 /** How many category columns a plan should be left with. */
 export const MOST_CATEGORIES = 5;
+/** The first rows are enough to rule out most columns as categories. */
+export const PROBED_ROWS = 2_000;
 export const MAX_MEASURE_ROWS =
   (DAYS_KEPT + 3) * (1 + MOST_CATEGORIES * MOST_VALUES);
 

@@ -18,7 +18,7 @@ const MOST = { sums: 30, nulls: 100, keys: 2, categories: 20 };
 const ID = /(^|_)(id|key|uuid|guid|pk|sk)$|^id_|_(no|nr|number)$/;
 const LABEL_NUMBER =
   /^(year|quarter|month|week|weekday|day|hour|minute)$|(^|_)(zip|code)$/;
-/** A row moves between the days of such a column, or the days say nothing of when it came. */
+/** Names of time columns that do not say when a row arrived: their values change, or mean something else. */
 const NO_EVENT_TIME =
   /(^|_)(updated?|modified|changed|last|due|expir\w+|birth\w*|dob|end|until|deleted|synced)(_|$)/;
 const EVENT_TIME = /^(day|date|time|timestamp|ts)$|(^|_)(created|event)(_|$)/;

@@ -65,12 +65,12 @@ export interface Examiner {
 }
 
 /** What earlier queries have found out, which a check need not ask again. */
-export interface Knowledge {
+export interface EarlierAnswers {
   /** Sources that could not be connected to. */
   unreachable: Map<string, Unjudgeable>;
-  /** Of the check's table, by column. */
+  /** The types of the table's columns, by name. */
   types: Map<string, string>;
-  /** Of the check's table, by their SQL. */
+  /** The table's aggregates, by their SQL. */
   aggregates: Map<string, Aggregated>;
   /** When those aggregates were read. Their checks are judged as of then. */
   scannedAt?: number;
@@ -86,7 +86,7 @@ export class Examination implements Subject {
     private readonly examiner: Examiner,
     private readonly check: CheckRecord,
     private readonly directory: string,
-    private readonly known: Knowledge,
+    private readonly known: EarlierAnswers,
   ) {
     const { data, context } = examiner;
     this.now =
@@ -188,7 +188,7 @@ export class Examination implements Subject {
     );
   }
 
-  /** Works out aggregates for all the checks that share this one's knowledge. */
+  /** Works out aggregates for all the checks of this check's group, in one query. */
   async scan(all: string[], options: QueryOptions): Promise<void> {
     const named = uniq(all).map((sql, index) => [`aggregate_${index}`, sql]);
     const found = await this.aggregate(Object.fromEntries(named), options);

@@ -63,7 +63,7 @@ export interface Subject {
     aggregates: Aggregates,
     options?: QueryOptions,
   ): Promise<Record<string, Aggregated>>;
-  /** Whether such a scan has. */
+  /** Whether a shared scan has already given these aggregates. */
   hasScanned(aggregates: Aggregates): boolean;
   /** Queries another source, by default the dashboard's own. */
   querySource(sql: string, source: string | undefined): Promise<Result>;

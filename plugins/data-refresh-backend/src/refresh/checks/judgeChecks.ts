@@ -7,7 +7,7 @@ import {
   type TableFinding,
 } from '../monitors/tables/judgeTableCheck';
 import { unjudged, type CheckRecord, type ChartedFinding } from './CheckRecord';
-import { Examination, type Examiner, type Knowledge } from './Examination';
+import { Examination, type Examiner, type EarlierAnswers } from './Examination';
 import { anomaly } from './kinds/anomaly';
 import { freshness } from './kinds/freshness';
 import { grain } from './kinds/grain';
@@ -83,7 +83,7 @@ async function find(
 function judgeCheck(
   examiner: Examiner,
   check: CheckRecord,
-  known: Knowledge,
+  known: EarlierAnswers,
 ): Promise<JudgedCheck> {
   return examiner.tools.scratch.use(async directory => {
     const examination = new Examination(examiner, check, directory, known);
@@ -106,7 +106,7 @@ export async function judgeChecks(
   const judged = new Map<CheckRecord, JudgedCheck>();
   const unreachable = new Map<string, Unjudgeable>();
   for (const group of groupByScan(checks)) {
-    const known: Knowledge = {
+    const known: EarlierAnswers = {
       unreachable,
       types: new Map(),
       aggregates: new Map(),

@@ -1,7 +1,7 @@
 import { clamp, groupBy, noop } from 'lodash';
 import { HOUR } from '../../platform/time';
 import type { CheckRecord } from './CheckRecord';
-import { Examination, type Examiner, type Knowledge } from './Examination';
+import { Examination, type Examiner, type EarlierAnswers } from './Examination';
 import { freshnessAggregates } from './kinds/freshness';
 import { grainAggregates } from './kinds/grain';
 import { unknownAggregates } from './kinds/unknown';
@@ -62,7 +62,7 @@ function ignoreUnjudgeable(error: Error): void {
 export async function scanTogether(
   examiner: Examiner,
   group: CheckRecord[],
-  known: Knowledge,
+  known: EarlierAnswers,
 ): Promise<void> {
   const { context, tools, timeLimit } = examiner;
   const now = context.clock();
@@ -71,7 +71,7 @@ export async function scanTogether(
     0,
     HOUR,
   );
-  const hurried: Examiner = {
+  const limited: Examiner = {
     ...examiner,
     timeLimit: {
       ...timeLimit,
@@ -83,12 +83,12 @@ export async function scanTogether(
     },
     onUnreachable: noop,
   };
-  // A source that is too slow for this may still answer the checks.
+  // A source that times out under the scan's shorter limit may still answer the checks.
   const own = { ...known, unreachable: new Map(known.unreachable) };
 
   await tools.scratch.use(async directory => {
     const examine = (check: CheckRecord): Examination =>
-      new Examination(hurried, check, directory, own);
+      new Examination(limited, check, directory, own);
     const plans: string[][] = [];
     for (const check of group) {
       const plan = await plannerOf(check)!(examine(check)).catch(

@@ -98,7 +98,7 @@ function standingFailure(
   if (fate === 'unpublished' && found.state === 'passed') {
     return served;
   }
-  // A check that finds no history has at least got past its error.
+  // A check that now only lacks history has run, so its earlier error is over.
   const mended = failure?.state === 'error' && needsHistory(check);
   if (!failure || found.state !== 'pending' || mended) {
     return undefined;

@@ -16,12 +16,12 @@ export async function forgetMonitors(
       check => check.rule.kind === 'table' && subjectKey(check) === subject,
     );
     const isGone = !table && subject.startsWith(subjectKey({ table: '' }));
-    const heir = {
+    const declarer = {
       location: dashboard.location,
       project: table?.project?.name,
     };
     const mayKeep = origins.every(({ source }) =>
-      mayInherit(heir, { location, source }, context.sources),
+      mayInherit(declarer, { location, source }, context.sources),
     );
     if (dashboard.monitors === 'off' || isGone || !mayKeep) {
       await forgetLearned(tx, { dashboardId, subject });

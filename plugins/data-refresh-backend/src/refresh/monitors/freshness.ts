@@ -37,7 +37,7 @@ function changed(before: Pause, mark: string, now: number): Pause {
 }
 
 /** Judges how long `mark` has stood still, against how long it usually does. */
-export function judgePause(
+function judgePause(
   before: Pause | undefined,
   mark: string,
   now: number,

@@ -204,7 +204,7 @@ export function judgeDays(
     }
     const judged = withOutcomes(sample, found);
     result.push(isSame && isEqual(old.failed, judged.failed) ? old : judged);
-    // A warning is about the present, and a failure stands.
+    // Only the newest days give warnings. A failure is reported for a day of any age.
     outcomes.unshift(
       ...found.filter(({ state }) => state === 'failed' || day >= lastWhole),
     );

@@ -24,7 +24,7 @@ const ALWAYS = 28;
 const REAL_SHARE = 0.05;
 /** With fewer rows to expect, a value can be absent by chance. */
 const SURE_ROWS = 10;
-/** A value with less than this part of its least share has as good as vanished. */
+/** A value has vanished once its share is below this fraction of the lowest share that it had. */
 const TRACE = 0.05;
 
 /** A count from midnight may still be near zero for this long. */

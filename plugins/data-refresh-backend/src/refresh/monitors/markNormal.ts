@@ -6,7 +6,7 @@ import { acceptFailure } from './acceptFailure';
 import { isFailing, withMonitorResult } from './monitorChecks';
 import { getLearned, saveLearned, subjectKey } from './records';
 
-/** This is normal. Resolves to whether data was held back, and no other monitor still holds it. */
+/** Accepts a monitor's failure as normal. Resolves to whether data was held back, and no other monitor still holds it. */
 export async function markNormal(
   locked: LockedStatuses,
   dashboardId: number,

@@ -152,7 +152,7 @@ export function withFinding(
   { published, now }: { published: boolean; now: number },
 ): CheckRecord {
   const { state = 'pending', deviations = [] } = finding ?? {};
-  // A table is served by its warehouse, whatever is found.
+  // Only a dataset can be held back. Readers get a table straight from its warehouse.
   const holds = !!finding?.holds && !subject.table;
   if (state === 'pending' && isFailing(check)) {
     return check.result!.outdated

@@ -121,7 +121,7 @@ function learnedFromHeld({
     : undefined;
 }
 
-/** A failure stands when its dataset may only have been renamed. Other monitors end with their dataset. */
+/** Drops the monitors of datasets that are gone. A failed monitor stays if a new dataset has appeared, since that may be a rename. */
 function withoutGone(
   checks: CheckRecord[],
   { published, datasets, subjects }: MonitoredRun,

@@ -20,10 +20,14 @@ export interface JudgedPoint {
   expectation?: Expectation;
 }
 
-export function judgeAgainst(
-  expectation: Expectation | undefined,
+/** One value against the bands that its earlier points give. */
+export function judgePoint(
+  history: readonly Point[],
+  at: number,
   value: number,
+  grain: number,
 ): JudgedPoint {
+  const expectation = expectedBands(history, at, grain);
   if (!expectation) {
     return { state: 'pending' };
   }
@@ -32,16 +36,6 @@ export function judgeAgainst(
   }
   const state = isOutside(expectation.narrow, value) ? 'warned' : 'passed';
   return { state, expectation };
-}
-
-/** One value against the bands that its earlier points give. */
-export function judgePoint(
-  history: readonly Point[],
-  at: number,
-  value: number,
-  grain: number,
-): JudgedPoint {
-  return judgeAgainst(expectedBands(history, at, grain), value);
 }
 
 /** One value against another that it should be close to. */

@@ -13,9 +13,9 @@ import { formatAmount, formatRows } from './sentences';
 
 /** With fewer rows or values, having none or having no repeat can be chance. */
 const ENOUGH = 10;
-/** So many rows do not all go at once, even if there once were few. */
+/** Losing this many rows at once is a failure, even if the dataset was once small. */
 const MANY = 100;
-/** A month and its end have been seen by then, so it is no backlog that clears. */
+/** Runs are held only after a month and its end have been seen, since a backlog may empty once a month. */
 const HOLD_AFTER = 35 * DAY;
 
 /** The key of a deviation that is about no column. No column has an empty name. */
@@ -147,7 +147,7 @@ export function judgeEmptied(
   };
 }
 
-/** Fails when the first column that was always unique has a value twice. Any other may have been so by chance. */
+/** Fails when the first column that was always unique has a value twice. Later columns may have been unique by chance. */
 export function judgeKeys(
   before: Memory['keys'],
   { measurement }: Observation,

@@ -101,7 +101,7 @@ export class SourceProber {
     const answer = await this.answerOf(source);
     const probedAt = clock();
     if (answer === 'answered') {
-      // If no probe saw it down, the fault may be the query's own, and one retry is all that it gets.
+      // If no probe saw the source down, the query itself may be at fault, so it gets only one retry.
       const wasDown = last.answer !== 'answered';
       const waiting = (await findWaiting(this.context)).filter(
         each => each.source === name && (wasDown || !each.retried),

@@ -25,7 +25,7 @@ export class Job {
   private deadline = Infinity;
   private interruption?: JobResult;
   private startedAt: number;
-  private readonly patience: Wait;
+  private readonly slotWait: Wait;
 
   constructor(
     private readonly context: SourceContext,
@@ -36,8 +36,8 @@ export class Job {
   ) {
     this.progress = new ProgressTracker(context.clock, run.stages, run.cost);
     this.startedAt = run.startedAt!;
-    this.patience = new Wait(context.clock);
-    this.patience.start(LONGEST_WAIT);
+    this.slotWait = new Wait(context.clock);
+    this.slotWait.start(LONGEST_WAIT);
   }
 
   get holding(): Holding {
@@ -67,7 +67,7 @@ export class Job {
   enforceTimeout(): void {
     if (this.context.clock() >= this.deadline) {
       this.timeout.abort();
-    } else if (this.turn.waiting && this.patience.isOver) {
+    } else if (this.turn.waiting && this.slotWait.isOver) {
       // Not an interruption, which would give up at the first failure to store the outcome.
       this.turn.stopWaiting();
     }
@@ -81,12 +81,12 @@ export class Job {
   }
 
   private async work(): Promise<JobResult> {
-    const { context, tools, queries, run, progress, turn, patience } = this;
+    const { context, tools, queries, run, progress, turn, slotWait } = this;
     const isAhead = turn.waiting;
     if (!isAhead) {
       progress.enter('launching');
     }
-    // Runs that are claimed together can share this query only now.
+    // Read before the wait for a slot, so that runs that were claimed together share the queries.
     const [instructions, early] = await Promise.all([
       queries.instructions(run),
       isAhead && run.purpose === 'refresh' && queries.currentState(run),
@@ -97,7 +97,7 @@ export class Job {
     }
     if (isAhead) {
       // After a longer wait, such as a freeze of this replica, the lease may be gone.
-      if (this.interruption || patience.isOver) {
+      if (this.interruption || slotWait.isOver) {
         return this.interruption ?? { status: 'queued' };
       }
       this.startedAt = context.clock();
@@ -111,7 +111,7 @@ export class Job {
       run,
       instructions,
       currentState: async () =>
-        early && !patience.isOver ? early : queries.currentState(run),
+        early && !slotWait.isOver ? early : queries.currentState(run),
       progress,
       timeLimit: {
         deadline: this.deadline,

@@ -22,11 +22,11 @@ export interface Instructions {
   upstreamInTrouble: boolean;
 }
 
-/** How a run's dashboard stands once the data has been read. */
+/** What a run's data is judged against. A run that was claimed ahead reads it before the data, and any other run after. */
 export interface CurrentState {
   version: number | null;
   served: Snapshot[];
-  /** The version that gave the served data, if its monitors have yet to see any. */
+  /** The version that gave the served data. Read only while the dashboard's monitors have learned nothing. */
   servedVersion?: number | null;
   checks: CheckRecord[];
   learned: StoredLearning[];

@@ -10,7 +10,7 @@ import type { RunRecord } from '../runs/RunRecord';
 import type { SourceContext } from '../SourceContext';
 import { Job } from './Job';
 import { JobQueries } from './JobQueries';
-import { Pace } from './Pace';
+import { RunRate } from './RunRate';
 import { Slots } from './Slots';
 import type { JobTools } from './Work';
 
@@ -29,7 +29,7 @@ export class Runner {
   private readonly jobs = new Map<Job, Promise<void>>();
   private readonly queries: JobQueries;
   private readonly slots: Slots;
-  private readonly pace: Pace;
+  private readonly rate: RunRate;
   private timer?: NodeJS.Timeout;
   private claiming?: Promise<void>;
   private readonly nextAnnouncement: Wait;
@@ -44,7 +44,7 @@ export class Runner {
   ) {
     this.queries = new JobQueries(context, tools.snapshots);
     this.slots = new Slots(context.settings.maxParallel);
-    this.pace = new Pace(context.clock);
+    this.rate = new RunRate(context.clock);
     this.nextAnnouncement = new Wait(context.clock);
   }
 
@@ -101,19 +101,19 @@ export class Runner {
     await Promise.resolve();
     while (this.wanted && !this.stopped) {
       this.wanted = false;
-      const { ahead } = this.pace;
+      const { ahead } = this.rate;
       const room = Math.min(
         context.settings.maxParallel + ahead - this.jobs.size,
         BATCH_SIZE,
       );
       try {
-        // With runs in line, a claim can wait until it is worth its queries.
+        // While runs wait for slots, claim only when there is room for many more.
         if (room > ahead / 4) {
           const runs = await claimRuns(context, this.identity, room);
           runs.forEach(run => this.launch(run));
           this.wanted ||= runs.length === BATCH_SIZE;
           if (runs.length < room) {
-            this.pace.reset();
+            this.rate.reset();
           }
         } else {
           const runs = await this.claimSpare(room);
@@ -150,11 +150,11 @@ export class Runner {
   }
 
   private launch(run: RunRecord, spare = false): void {
-    const { context, tools, queries, slots, pace } = this;
+    const { context, tools, queries, slots, rate } = this;
     const turn = slots.take(run.priority, spare);
     const job = new Job(context, tools, queries, run, turn);
     const done = job
-      .execute(() => pace.countRun())
+      .execute(() => rate.countRun())
       .then(() => {
         this.jobs.delete(job);
         this.wake();

@@ -20,7 +20,7 @@ interface Place {
   start(): void;
 }
 
-/** Lets `size` jobs work at a time, the most urgent first, and has those that end close together leave as a group. */
+/** Lets `size` jobs work at a time, the most urgent first. Jobs that end close together store their results as one group. */
 export class Slots {
   private readonly line: Place[] = [];
   private readonly working = new Set<Place>();

@@ -39,7 +39,7 @@ export type JobResult =
       datasets: ReadyDataset[];
       checks: JudgedCheck[];
       monitors: MonitoredSubject[];
-      /** When the run was claimed. */
+      /** Whether an upstream was in trouble when the run was claimed. */
       upstreamInTrouble: boolean;
     }
   | { status: 'checked'; checks: JudgedCheck[] }

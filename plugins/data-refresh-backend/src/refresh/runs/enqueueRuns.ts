@@ -50,10 +50,7 @@ export function newRun(draft: Draft): RunRecord {
 }
 
 /** Stores queued runs, one at most for each dashboard. */
-export async function insertRuns(
-  db: Knex,
-  drafts: Draft[],
-): Promise<RunRecord[]> {
+async function insertRuns(db: Knex, drafts: Draft[]): Promise<RunRecord[]> {
   const runs = drafts.map(newRun);
   const inserted = keyBy(
     await runsTable.insert(db, runs, 'id', 'dashboardId'),

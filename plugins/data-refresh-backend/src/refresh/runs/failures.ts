@@ -49,12 +49,12 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
     `The portal's disk has no room for the data from ${source}.`,
   lost: () => 'The process that was running the refresh stopped unexpectedly.',
   runner_unavailable: ({ source }) =>
-    `The gateway that alone can reach ${source} has not been running for 15 minutes.`,
+    `Only a gateway can reach ${source}, and it has not been running for 15 minutes.`,
   internal_error: ({ source }) =>
     `The portal could not process or store the data from ${source}.`,
   external: () => 'The refresh failed in the tool that runs it.',
   plan_lapsed: () => 'Its plan had lapsed when this run was due.',
-  missed: () => 'This run could not be started in time, and nothing runs late.',
+  missed: () => 'This run could not be started in time, so it was skipped.',
 };
 
 export function failureOf(kind: FailureClass, facts: FailureFacts): Failure {

@@ -18,7 +18,7 @@ import {
   insertChunks,
   sha256,
   STORED_COPY_DIFFERS,
-  useTwins,
+  reuseBlobs,
   vacuumChunks,
   type Blob,
   type Chunk,
@@ -86,7 +86,7 @@ export class BlobWriter {
 
   /** Stores all of a run's files or none, and gives their blobs. */
   async write(files: LocalFile[], signal: AbortSignal): Promise<number[]> {
-    // The new blobs, by hash. No other run can use one until it is labelled.
+    // The new blobs, by hash. No other run can use one until its hash is stored.
     const created = new Map<string, number>();
     const ids: number[] = [];
     try {
@@ -124,26 +124,26 @@ export class BlobWriter {
     if (created.has(hash)) {
       return created.get(hash)!;
     }
-    const twin = await this.useTwin(hash);
+    const existing = await this.reuseBlob(hash);
     if (objects) {
       // The key is recorded first, so that no file is ever left without a row.
       const { id, storeKey } =
-        twin ?? (await this.create(`${randomUUID()}.parquet`));
-      if (!twin) {
+        existing ?? (await this.create(`${randomUUID()}.parquet`));
+      if (!existing) {
         created.set(hash, id);
       }
-      // Writing over a lost or damaged twin repairs the earlier snapshots too.
-      if (!twin || !(await objects.holds(storeKey!, file, hash, signal))) {
+      // Writing over a lost or damaged copy repairs the earlier snapshots too.
+      if (!existing || !(await objects.holds(storeKey!, file, hash, signal))) {
         await objects.write(storeKey!, file, hash, signal);
       }
       return id;
     }
-    if (twin) {
-      if (await this.holds(twin.id, parts)) {
-        return twin.id;
+    if (existing) {
+      if (await this.holds(existing.id, parts)) {
+        return existing.id;
       }
       // A damaged copy must not spoil every later run that has the same data.
-      await this.label({ id: twin.id, hash: null });
+      await this.label({ id: existing.id, hash: null });
     }
 
     const { id } = await this.create(null);
@@ -211,12 +211,12 @@ export class BlobWriter {
   }
 
   /** Finds the same content in the place where new files go. */
-  private readonly useTwin = batched(async (hashes: string[]) => {
+  private readonly reuseBlob = batched(async (hashes: string[]) => {
     const { db, clock } = this.context;
     const place = this.objects ? 'objects' : 'database';
-    const found = await useTwins(db, hashes, place, clock());
-    const twins = new Map(found.map(blob => [blob.hash, blob]));
-    return hashes.map(hash => twins.get(hash));
+    const found = await reuseBlobs(db, hashes, place, clock());
+    const byHash = new Map(found.map(blob => [blob.hash, blob]));
+    return hashes.map(hash => byHash.get(hash));
   });
 
   private readonly create = batched<

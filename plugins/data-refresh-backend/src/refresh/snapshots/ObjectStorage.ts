@@ -9,7 +9,7 @@ import { SECOND } from '../../platform/time';
 import type { LocalFile } from './Snapshot';
 
 /** A transfer is given this long, and then must have kept to the rate below. */
-const PATIENCE = 30 * SECOND;
+const FIRST_ALLOWANCE = 30 * SECOND;
 const SLOWEST_BYTES_PER_MS = 500;
 
 /** Its message is for anyone who may read the data, so it names no bucket or host. */
@@ -28,7 +28,7 @@ function limitFor(bytes: number, signal?: AbortSignal): AbortSignal {
   const limit = new AbortController();
   setTimeout(
     () => limit.abort(),
-    PATIENCE + bytes / SLOWEST_BYTES_PER_MS,
+    FIRST_ALLOWANCE + bytes / SLOWEST_BYTES_PER_MS,
   ).unref();
   return signal ? AbortSignal.any([limit.signal, signal]) : limit.signal;
 }
@@ -58,7 +58,7 @@ export class ObjectStorage {
     }
   }
 
-  /** False also if that cannot be told. */
+  /** Whether the stored object has this hash. False also if it cannot be read. */
   async holds(
     key: string,
     { bytes }: LocalFile,

@@ -52,7 +52,7 @@ export const blobsTable = new Table('blobs', {
 
 export type Blob = RecordOf<typeof blobsTable>;
 
-export const chunksTable = new Table('blob_chunks', {
+const chunksTable = new Table('blob_chunks', {
   blobId: column.number,
   position: column.number,
   data: column.bytes,
@@ -63,7 +63,7 @@ export type Chunk = RecordOf<typeof chunksTable>;
 export type ChunkPlace = Omit<Chunk, 'data'>;
 
 /** Finds the blobs with some hashes in one place, and keeps them from being collected. */
-export async function useTwins(
+export async function reuseBlobs(
   db: Knex,
   hashes: string[],
   place: 'database' | 'objects',
@@ -72,7 +72,7 @@ export async function useTwins(
   if (hashes.length === 0) {
     return [];
   }
-  // Locked in order, or two replicas that share twins could deadlock.
+  // Locked in order, or two replicas that reuse the same blobs could deadlock.
   const locked = blobsTable
     .where(db, { hash: hashes })
     .whereRaw(`store_key is ${place === 'objects' ? 'not null' : 'null'}`)

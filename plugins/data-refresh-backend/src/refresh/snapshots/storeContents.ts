@@ -6,7 +6,7 @@ import {
   insertChunks,
   sha256,
   STORED_COPY_DIFFERS,
-  useTwins,
+  reuseBlobs,
   type Blob,
 } from './blobs';
 
@@ -18,8 +18,7 @@ async function verify(db: Knex, blobs: Labelled[]): Promise<Labelled[][]> {
     db,
     blobs.map(({ id }) => ({ blobId: id, position: 0 })),
   );
-  const intact = blobs.filter(({ hash }, index) => hash === stored[index]);
-  return partition(blobs, blob => intact.includes(blob));
+  return partition(blobs, blob => blob.hash === stored[blobs.indexOf(blob)]);
 }
 
 /**
@@ -33,11 +32,11 @@ export async function storeContents(
 ): Promise<Map<Buffer, number>> {
   const hashes = contents.map(sha256);
   const missing = new Map(hashes.map((hash, at) => [hash, contents[at]]));
-  const [twins, damaged] = await verify(
+  const [intact, damaged] = await verify(
     tx,
-    await useTwins(tx, hashes, 'database', now),
+    await reuseBlobs(tx, hashes, 'database', now),
   );
-  twins.forEach(({ hash }) => missing.delete(hash!));
+  intact.forEach(({ hash }) => missing.delete(hash!));
   // A damaged copy must not spoil every later run that has the same data.
   await blobsTable.updateEach(
     tx,
@@ -63,6 +62,6 @@ export async function storeContents(
   if (differing.length > 0) {
     throw new Error(STORED_COPY_DIFFERS);
   }
-  const ids = new Map([...twins, ...added].map(({ id, hash }) => [hash, id]));
+  const ids = new Map([...intact, ...added].map(({ id, hash }) => [hash, id]));
   return new Map(contents.map((data, at) => [data, ids.get(hashes[at])!]));
 }

@@ -19,7 +19,7 @@ export interface Watch {
   scheduleReadAt: number | null;
   /** If the tool runs it after upstream: whether it has an upstream to be judged by. */
   hasUpstream?: boolean;
-  /** And when the upstream run that ended at `upstreamAt` started. */
+  /** When the upstream run that ended at `upstreamAt` started. */
   upstreamStartedAt?: number | null;
   /** When the next answer is due, and when to ask for it. */
   dueAt: number;
@@ -49,7 +49,7 @@ export interface WorstParts {
 export interface UnknownReads {
   /** The names of the tables that nothing here watches. */
   tables: string[];
-  /** Why some of its tables cannot be told, in sentences. */
+  /** Why some of its tables cannot be worked out, in sentences. */
   untold: string[];
 }
 
@@ -70,7 +70,7 @@ export const statusTable = new Table('status', {
   stamp: number,
   /** The latest time that any writer's clock has shown. A migration clears it to have the deadlines worked out again. */
   writtenAt: time,
-  /** The first deadline after that write. Once it has come, the history is told. */
+  /** The first deadline after that write. When it comes, a change is recorded for the history of verdicts. */
   changesAt: time,
   firstSeenAt: number,
   /** When the dashboard left the catalog. */

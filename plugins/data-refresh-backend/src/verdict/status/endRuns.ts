@@ -133,7 +133,7 @@ function retryAfter(
   status: Status,
   now: number,
 ): Partial<Status> {
-  // The failure says nothing of what came while it ran: a new version, the end of maintenance, or its source's return.
+  // Retry at once if, during the run, the query was edited, maintenance ended or the source came back.
   const { version, maintenanceEndedAt, retryAt } = status;
   const startsAfreshAt =
     status.backoff === 0 && hasCome(retryAt, now)
@@ -201,7 +201,7 @@ export function recount(
   now: number,
 ): Status {
   const { last, decisive, served, failing, active, readWhileBroken } = history;
-  // A run of some parts does not make up for what is new upstream. One that the portal starts must, or it would be started again.
+  // A run of only some parts does not count as having read new upstream data. If the portal starts the runs it does count, or the portal would start them for ever.
   const caughtUp =
     last?.status === 'succeeded' && !before.triggered ? (served ?? last) : last;
   const status = {

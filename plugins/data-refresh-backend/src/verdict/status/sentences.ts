@@ -34,7 +34,7 @@ export function scheduleProblem(status: Status): string | undefined {
 export function silenceOf({ watch }: Status): string {
   return watch?.silence
     ? `Its tool has not answered for 15 minutes. ${watch.silence.reason}`
-    : 'Its tool has not been asked for 15 minutes longer than it should have been.';
+    : 'The portal is at least 15 minutes late in asking its tool.';
 }
 
 export function describeCatalogError(

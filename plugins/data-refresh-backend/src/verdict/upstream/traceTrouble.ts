@@ -37,7 +37,7 @@ export function isCause(
   );
 }
 
-/** A job whose failure its failed models explain says nothing of the models that it built well. */
+/** If a job failed only because some of its models did, its trouble does not pass to the models that it built well. */
 export function isCauseThrough(
   upstream: Status,
   { cyclic, runs }: Pick<Dependency, 'cyclic' | 'runs'>,
@@ -61,7 +61,7 @@ function linksFrom(
   );
 }
 
-/** What lies in the way of a dashboard's trouble, nearest first. */
+/** The dependants that a dashboard's trouble reaches, nearest first. */
 export function affectedBy(
   cause: Status,
   graph: DependencyGraph,

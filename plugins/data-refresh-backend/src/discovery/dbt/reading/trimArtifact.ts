@@ -11,7 +11,7 @@ function isObject(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** What is no object stays as it is, to be refused by whoever reads it. */
+/** A value that is not an object is left as it is, for the parser to refuse. */
 function only(value: unknown, keys: string[], more: Fields = {}): unknown {
   if (!isObject(value)) {
     return value;

@@ -7,12 +7,13 @@ import {
   FIRST_KEY,
   MOST_CATEGORIES,
   MOST_VALUES,
+  PROBED_ROWS,
   toMeasurement,
   WHOLE_DAY,
 } from '../../measure/measureSql';
 import { planMeasures } from '../../measure/planMeasures';
 import { localDay } from '../localDate';
-import { LONGEST_VALUE, PROBED_ROWS } from '../measureFile';
+import { LONGEST_VALUE } from '../measureFile';
 import type { RowsColumn } from '../Rows';
 import { microsOf, wholeOf } from './plainValues';
 import type { Cells } from './splitCells';

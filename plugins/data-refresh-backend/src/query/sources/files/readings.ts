@@ -1,9 +1,9 @@
 // A column's reading says how its dates or numbers are written. The backend
 // keeps the readings, and exchanges them with the child through the job's folder.
 
-import { createHash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { hashOf } from '../../../platform/hashOf';
 import type { Table } from './filesSettings';
 import type { StagedTable } from './StagedTable';
 
@@ -16,17 +16,13 @@ export type Readings = Partial<Record<string, Reading | null>>;
 /** What earlier runs proved, or what this job did. */
 type Kind = 'kept' | 'proved';
 
-function hash(...parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('base64url');
-}
-
 /** What one file proved says nothing of a file elsewhere. The path may hold a token. */
 export function tableId({ path, sheet }: Table): string {
-  return hash(path, sheet);
+  return hashOf([path, sheet]);
 }
 
 export function readingKey({ id }: StagedTable, column: string): string {
-  return hash(id, column.toLowerCase());
+  return hashOf([id, column.toLowerCase()]);
 }
 
 export function saveReadings(

@@ -151,7 +151,7 @@ function toSeries(line: Line, question: Question): Series {
   };
 }
 
-/** Periods outside the wide band stay out of the history, so that an outage cannot pass by lasting. */
+/** Periods outside the wide band stay out of the history, so that a long outage is never learned as normal. */
 function unlearnedAfter(
   earlier: Unlearned[],
   broken: Line[],

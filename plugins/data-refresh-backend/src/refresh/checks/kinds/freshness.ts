@@ -58,9 +58,12 @@ export const freshness: Judge<'freshness'> = async (rule, subject) => {
   const age = subject.now - instantOf(newest, timezone);
   const detail = `The newest value is ${newest}`;
   if (Number.isNaN(age)) {
-    throw new Unjudgeable(`The newest ${quote(column)} is no real moment.`, {
-      detail,
-    });
+    throw new Unjudgeable(
+      `The newest ${quote(column)} is not a real point in time.`,
+      {
+        detail,
+      },
+    );
   }
   if (age < -CLOCK_SKEW) {
     throw new Unjudgeable(

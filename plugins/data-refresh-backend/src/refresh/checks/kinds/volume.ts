@@ -160,7 +160,7 @@ async function judgeCounts(
 ): Promise<Finding> {
   const { baselines = {} } = subject;
 
-  // A quiet weekend says nothing, so the last working day speaks for it.
+  // A weekday that is normally empty cannot be judged, so the last working day is judged instead.
   const lastWeek = range(today - 1, today - 8);
   const findings = lastWeek.map(day =>
     judgeDay(rule, counts, baselines, day, today),

@@ -7,7 +7,7 @@ export const CYCLES_NEEDED = 3;
 /** The level is the median of this many values, moved towards the last one. */
 export const LEVEL_VALUES = 7;
 const LAST_VALUE_WEIGHT = 0.6;
-/** A last value that is further off than this pulls no harder. */
+/** The furthest that the last value counts as being from that median. */
 const LONGEST_PULL = 1;
 
 interface Rhythm {

@@ -26,7 +26,7 @@ export interface Expectation {
 
 /** With fewer earlier values nothing is expected. */
 export const VALUES_NEEDED = 4;
-/** For a count: between smaller amounts, a ratio is only chance. */
+/** Counts below this are so small that their ratio is only chance. */
 export const COUNT_GRAIN = 4;
 
 // Widths are logarithms: 0.27 is a factor of 1.3, and 1.5 one of 4.5.

@@ -4,7 +4,7 @@ import type { Column } from 'backstage-plugin-data-refresh-common';
 export interface Look {
   /** As in the `Observation`. */
   query: string;
-  /** For a project's table: when the build ended that it saw. */
+  /** For a project's table: the end of the build after which it was read. */
   build?: number;
   columns: Column[];
   /** From the warehouse's metadata. */

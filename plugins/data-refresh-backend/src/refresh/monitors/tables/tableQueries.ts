@@ -8,14 +8,12 @@ import {
   measureSql,
   MOST_CATEGORIES,
   MOST_VALUES,
+  PROBED_ROWS,
   toMeasurement,
 } from '../../../query/measure/measureSql';
 import type { MeasurePlan } from '../../../query/measure/planMeasures';
 import { tableParts } from '../../../query/sources/dialects';
 import { Unjudgeable, type Subject } from '../../checks/Subject';
-
-/** The first rows are enough to rule out most columns as categories. */
-const PROBED_ROWS = 2_000;
 
 function valueOf(dialect: Dialect, { name, type }: Column): string {
   // The name is as the warehouse stores it, and `identifier` may fold its case.

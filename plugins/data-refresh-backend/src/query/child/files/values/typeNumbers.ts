@@ -174,9 +174,10 @@ async function chooseType(
     if (scale === 0 && (await areIdentifiers(column))) {
       return undefined;
     }
-    const twin = scale > leastScale && (await findTwin(column, notation));
-    if (twin) {
-      return twin;
+    const refusal =
+      scale > leastScale && (await refuseLikelyCodes(column, notation));
+    if (refusal) {
+      return refusal;
     }
   }
 
@@ -216,21 +217,21 @@ async function areIdentifiers({ workspace, values }: Column): Promise<boolean> {
 }
 
 /** Refuses a column in which codes such as 345.1 and 345.10 would become one number. */
-async function findTwin(
+async function refuseLikelyCodes(
   column: Column,
   { plain }: Notation,
 ): Promise<TextSql | undefined> {
   const fractions = `(FROM (SELECT ${plain('value')} AS digits, * FROM ${column.values})
     WHERE contains(digits, '.'))`;
-  const [twins] = await column.workspace.rows<[string, bigint, string]>(`
+  const [pair] = await column.workspace.rows<[string, bigint, string]>(`
     SELECT padded.value, padded.place, other.value
     FROM ${fractions} AS padded JOIN ${fractions} AS other
       ON left(padded.digits, -1) = other.digits
     WHERE suffix(padded.digits, '0') LIMIT 1`);
-  if (!twins) {
+  if (!pair) {
     return undefined;
   }
-  const [value, place, other] = twins;
+  const [value, place, other] = pair;
   return column.refuse(
     'decimal',
     { value, place },

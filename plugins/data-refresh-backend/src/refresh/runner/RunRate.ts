@@ -5,7 +5,7 @@ const LEAST_RUNS = 8;
 const MOST_AHEAD = 96;
 
 /** Tells from the last second how many runs a runner should claim before it has slots for them. */
-export class Pace {
+export class RunRate {
   private readonly clock: Clock;
   private ends: number[] = [];
 
