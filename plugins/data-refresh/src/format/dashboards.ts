@@ -6,7 +6,7 @@ import {
 } from 'backstage-plugin-data-refresh-common/internal';
 import type { Translate } from '../translation';
 import { describeFailure } from './failures';
-import { formatTimestamp, MINUTE } from './time';
+import { formatToMinute, MINUTE } from './time';
 import { formatList } from './types';
 
 const AFFECTED_NAMED = 2;
@@ -104,7 +104,7 @@ export function describeMaintenance(
   return (
     maintenance &&
     t('maintenance.noticeWithReason', {
-      time: formatTimestamp(maintenance.until),
+      time: formatToMinute(maintenance.until),
       reason: maintenance.reason,
     })
   );

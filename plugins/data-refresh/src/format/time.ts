@@ -72,6 +72,18 @@ export function formatTimestamp(at: string): string {
   });
 }
 
+/** Like {@link formatTimestamp}, for a time whose seconds do not matter. */
+export function formatToMinute(at: string): string {
+  return new Date(at).toLocaleString(undefined, {
+    year: 'numeric',
+    month: 'short',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: '2-digit',
+    timeZoneName: 'short',
+  });
+}
+
 /** An allowance of time, which is never counted in days: `45m`, `100h`. */
 export function formatHours(millis: number, t: Translate): string {
   const [size, unit] = millis < HOUR ? [MINUTE, 'minute'] : [HOUR, 'hour'];

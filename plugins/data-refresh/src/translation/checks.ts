@@ -79,9 +79,9 @@ export const checksMessages = {
     normal: {
       button: 'This is normal',
       label: 'This is normal: {{name}}',
-      lasts: 'The monitor accepts such data from now on.',
+      lasts: 'Makes the monitor accept data like this from now on.',
       publishes:
-        'The monitor accepts such data from now on, and a new run publishes it.',
+        'Makes the monitor accept data like this from now on, and starts a run to publish it.',
       failed: 'The result was not marked as normal',
     },
     automatic: 'Automatic',

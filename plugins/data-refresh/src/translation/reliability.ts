@@ -7,7 +7,9 @@ export const reliabilityMessages = {
     download: 'Download CSV',
     print: 'Print',
     title: 'Reliability in {{month}}',
-    period: 'Up to {{time}}. Months follow the time zone {{timezone}}.',
+    period: 'Until {{time}}. Months follow the time zone {{timezone}}.',
+    explanation:
+      'Up to date is the share of time in which the numbers could be trusted. It leaves out the time under Not counted.',
     before: '{{value}} the month before',
     was: 'was {{value}}',
     trusted: 'Up to date',
@@ -51,7 +53,7 @@ export const reliabilityMessages = {
     strip: {
       title: 'Last 90 days',
       share: 'Up to date for {{share}} of the counted time',
-      nothing: 'No time has been counted yet',
+      nothing: 'No time in these days is counted',
       tally_one: '{{kind}}: {{count, number}} day.',
       tally_other: '{{kind}}: {{count, number}} days.',
       day: {

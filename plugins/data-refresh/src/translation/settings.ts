@@ -4,7 +4,7 @@ export const settingsMessages = {
     invalid: 'There are no settings while the definition is invalid.',
     readOnly: 'Only owners can change these settings.',
     title: 'Schedule and alerts',
-    note: 'A change applies at once. It overrides the catalog file until someone changes the same setting there.',
+    note: 'Changes take effect when you apply them, and override the catalog file until someone changes the same setting there.',
     apply: 'Apply',
     discard: 'Discard',
     unapplied: 'Not applied yet',
@@ -89,7 +89,7 @@ export const settingsMessages = {
     },
     keys: {
       title: 'Keys',
-      note: 'For use outside the portal. Each opens one thing, of this entity alone.',
+      note: 'Keys are for use outside the portal. Each has one purpose, and works only for this entity.',
       none: 'No keys yet. A data key lets a script or a spreadsheet read the latest good data, and a status page or a badge shows the verdict in a BI tool or a wiki.',
       noneOf: {
         pushed:

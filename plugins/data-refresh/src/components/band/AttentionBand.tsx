@@ -54,9 +54,6 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
             describeHaltedUpstream(dashboard, t)}
           {affects > 0 && describeAffected(dashboard, t)}
         </Note>
-        {dashboard.maintenance && (
-          <Note>{describeMaintenance(dashboard, t)}</Note>
-        )}
       </div>
       <Text className={styles.cause} variant="body-small" color="secondary">
         {describeCause(dashboard, t)}
@@ -64,6 +61,11 @@ function Item(props: { dashboard: Dashboard; linkTo: LinkTo }): JSX.Element {
       <div className={styles.action}>
         <RunButton dashboard={dashboard} />
       </div>
+      {dashboard.maintenance && (
+        <div className={styles.maintenance}>
+          <Note>{describeMaintenance(dashboard, t)}</Note>
+        </div>
+      )}
     </li>
   );
 }

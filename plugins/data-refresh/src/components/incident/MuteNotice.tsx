@@ -1,7 +1,7 @@
 import { Alert } from '@backstage/ui';
 import { RiNotificationOffLine } from '@remixicon/react';
 import type { Mute } from 'backstage-plugin-data-refresh-common';
-import { formatTimestamp } from '../../format/time';
+import { formatToMinute } from '../../format/time';
 import { useTranslate } from '../../translation';
 import { EntityName } from '../common/values/EntityName';
 
@@ -11,7 +11,7 @@ export function MuteNotice({ mute }: { mute: Mute }): JSX.Element {
     <Alert
       status="info"
       icon={<RiNotificationOffLine aria-hidden />}
-      title={t('mute.notice', { time: formatTimestamp(mute.until) })}
+      title={t('mute.notice', { time: formatToMinute(mute.until) })}
       description={t('mute.by', {
         user: <EntityName entityRef={mute.by} />,
         reason: mute.reason,

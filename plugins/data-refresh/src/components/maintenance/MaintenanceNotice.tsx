@@ -1,7 +1,7 @@
 import { Alert } from '@backstage/ui';
 import { RiToolsLine } from '@remixicon/react';
 import type { Maintenance } from 'backstage-plugin-data-refresh-common/internal';
-import { formatTimestamp } from '../../format/time';
+import { formatToMinute } from '../../format/time';
 import { useTranslate } from '../../translation';
 
 export function MaintenanceNotice(props: {
@@ -13,7 +13,7 @@ export function MaintenanceNotice(props: {
     <Alert
       status="info"
       icon={<RiToolsLine aria-hidden />}
-      title={t('maintenance.notice', { time: formatTimestamp(until) })}
+      title={t('maintenance.notice', { time: formatToMinute(until) })}
       description={reason}
     />
   );

@@ -2,7 +2,7 @@ import { Button, Flex, Text } from '@backstage/ui';
 import type { MaintenanceWindow } from 'backstage-plugin-data-refresh-common/internal';
 import { useState } from 'react';
 import { describeSchedule } from '../../format/schedule';
-import { formatTimestamp } from '../../format/time';
+import { formatToMinute } from '../../format/time';
 import { useScopeNoun } from '../../live/scopeNoun';
 import { usePolled } from '../../live/usePolled';
 import { useTranslate } from '../../translation';
@@ -69,8 +69,8 @@ function Row({ planned }: Props): JSX.Element {
           <Note>
             {t(planned.active ? 'maintenance.active' : 'maintenance.planned')}
             {t('maintenance.span', {
-              from: formatTimestamp(planned.from),
-              until: formatTimestamp(planned.until),
+              from: formatToMinute(planned.from),
+              until: formatToMinute(planned.until),
             })}
           </Note>
           <Note>

@@ -1,4 +1,4 @@
-import { Link, Text } from '@backstage/ui';
+import { Box, Link, Text } from '@backstage/ui';
 import type {
   Reliability,
   ReliabilityFigures,
@@ -7,7 +7,7 @@ import type {
 import type { ReactNode } from 'react';
 import { formatCount } from '../../format/numbers';
 import { formatMonth } from '../../format/reliability';
-import { formatElapsed, formatTimestamp } from '../../format/time';
+import { formatElapsed, formatToMinute } from '../../format/time';
 import { titleOf } from '../../format/titles';
 import { useTranslate } from '../../translation';
 import { useView } from '../../view/useView';
@@ -59,7 +59,7 @@ export function Report(props: {
   };
 
   return (
-    <div className={styles.report} aria-busy={props.stale}>
+    <Box bg="neutral" className={styles.report} aria-busy={props.stale}>
       <div>
         <Text as="h2" variant="title-x-small" weight="bold">
           {t('reliability.title', { month: formatMonth(month, t) })}
@@ -67,8 +67,9 @@ export function Report(props: {
         <Note>
           {props.filters}
           {t('reliability.size', { count: total.dashboards })}
-          {t('reliability.period', { time: formatTimestamp(to), timezone })}
+          {t('reliability.period', { time: formatToMinute(to), timezone })}
         </Note>
+        <Note>{t('reliability.explanation')}</Note>
       </div>
       <dl className={styles.totals}>
         {MEASURES.map(name => (
@@ -158,6 +159,6 @@ export function Report(props: {
           })}
         </Note>
       )}
-    </div>
+    </Box>
   );
 }
