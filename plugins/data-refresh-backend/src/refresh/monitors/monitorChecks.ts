@@ -125,11 +125,11 @@ export function withMonitorResult(
 function messageFor(kind: MonitorKind, finding?: MonitorFinding): string {
   switch (finding?.state) {
     case undefined:
-      return 'There was nothing for it to measure.';
+      return 'There was nothing to measure.';
     case 'pending':
-      return 'It is still learning what is usual.';
+      return 'This monitor is still learning what is usual.';
     case 'passed':
-      return 'It is as usual.';
+      return 'Nothing is unusual.';
     default:
       return WORDS[kind].found;
   }

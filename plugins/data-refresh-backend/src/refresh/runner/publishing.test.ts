@@ -73,7 +73,7 @@ describePortal('publishing', createPortal => {
     expect(failed.failure).toEqual({
       class: 'schema_drift',
       reason:
-        'A table, column or file that the query of "second" names is missing from source "files".',
+        'A table, column or file is missing from source "files", and the query of "second" needs it.',
       detail: expect.stringContaining('gone'),
     });
     expect((await api.data('arr')).rows).toEqual([{ n: 1 }]);

@@ -32,11 +32,11 @@ const REASONS: Record<FailureClass, (subject: Subject) => string> = {
   connection_removed: ({ source }) =>
     `The run was waiting for ${source}, which is no longer configured for it.`,
   schema_drift: ({ source, query }) =>
-    `A table, column or file that ${query} names is missing from ${source}.`,
+    `A table, column or file is missing from ${source}, and ${query} needs it.`,
   query_error: ({ source, query }) =>
     `Running ${query} on ${source} ended in an error.`,
   keys_missing: ({ keys }) =>
-    `The data arrived without columns that its definition lists under keys: ${keys}.`,
+    `The new data lacks columns that the definition lists under keys: ${keys}.`,
   check_blocked: ({ checks }) =>
     `The new data was not published, because it did not pass ${checks}.`,
   guard_refused: ({ source, query }) =>
