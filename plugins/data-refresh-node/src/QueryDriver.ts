@@ -21,24 +21,11 @@ export interface RemoteDriver<TSettings> {
  * @public
  */
 export interface QueryDriver<TSettings> {
-  onlyCsv?: false;
+  remote?: false;
   connect(
     settings: TSettings,
     context: DriverContext,
   ): Promise<SourceConnection>;
-}
-
-/**
- * A {@link RemoteDriver} that returns only CSV.
- *
- * @public
- */
-export interface CsvDriver<TSettings> {
-  onlyCsv: true;
-  connect(
-    settings: TSettings,
-    context: RemoteDriverContext,
-  ): Promise<SourceConnection<CsvResult>>;
 }
 
 /**
@@ -192,13 +179,6 @@ export interface DuckDbResult {
  * @public
  */
 export type CsvColumnType = ValueType | `${ValueType}[]`;
-
-/**
- * The type of a single value in a {@link CsvResult}.
- *
- * @public
- */
-export type CsvValueType = ValueType;
 
 /**
  * Dates and times are written in ISO 8601, with a fraction of any length; a

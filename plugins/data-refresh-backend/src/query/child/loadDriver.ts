@@ -1,14 +1,13 @@
 import { createRequire } from 'node:module';
 import type {
-  CsvDriver,
   QueryDriver,
   RemoteDriver,
 } from 'backstage-plugin-data-refresh-node/driver';
 
-type Driver = QueryDriver<unknown> | RemoteDriver<unknown> | CsvDriver<unknown>;
+type Driver = QueryDriver<unknown> | RemoteDriver<unknown>;
 
 export function needsDuckDb(driver: Driver): driver is QueryDriver<unknown> {
-  return !('remote' in driver ? driver.remote : driver.onlyCsv);
+  return !driver.remote;
 }
 
 export function loadDriver(path: string): Driver {
