@@ -7,6 +7,14 @@ test('the reliability report downloads, prints alone, and leads to a strip of da
   page,
 }) => {
   await openDashboard(page, 'daily-revenue');
+  const strip = page.getByRole('region', { name: 'Last 90 days' });
+  await expect(strip.getByRole('img')).toHaveAccessibleName(
+    /No history: 8[89] days/,
+  );
+  await strip.getByText('Changes of verdict').click();
+  await expect(strip.getByRole('listitem').first()).toContainText('Since');
+  await scan(page, 'The strip');
+
   await page.goto('/data-refresh?tab=reliability&search=daily+revenue');
   const items = page.getByRole('region', { name: 'By dashboard' });
   await expect(items).toContainText(/Daily revenue.*%.*99\.5%.*(left|Missed)/);
@@ -25,11 +33,5 @@ test('the reliability report downloads, prints alone, and leads to a strip of da
   await page.emulateMedia({ media: 'screen' });
 
   await items.getByRole('link', { name: 'Daily revenue' }).click();
-  const strip = page.getByRole('region', { name: 'Last 90 days' });
-  await expect(strip.getByRole('img')).toHaveAccessibleName(
-    /No history: 8[89] days/,
-  );
-  await strip.getByText('Changes of verdict').click();
-  await expect(strip.getByRole('listitem').first()).toContainText('Since');
-  await scan(page, 'The strip');
+  await expect(strip).toBeVisible();
 });

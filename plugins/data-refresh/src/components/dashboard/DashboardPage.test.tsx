@@ -186,7 +186,7 @@ describe("a dashboard's page", () => {
       /Follows its upstream data · Data from 7m ago.*ProjectbiTagsgold/,
     );
     expect(document.body).not.toHaveTextContent(
-      /No report|good run|Next run|Last refresh|Run now/,
+      /No report|successful run|Next run|Last refresh|Run now/,
     );
     expect(screen.getAllByRole('tab').map(tab => tab.textContent)).toEqual([
       'Lineage',

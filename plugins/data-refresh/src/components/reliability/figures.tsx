@@ -1,4 +1,3 @@
-import { Text } from '@backstage/ui';
 import type {
   ReliabilityFigures,
   ReliabilityItem,
@@ -9,6 +8,7 @@ import { formatCount } from '../../format/numbers';
 import { describeTime, formatShare, UNCOUNTED } from '../../format/reliability';
 import { formatElapsed } from '../../format/time';
 import { useTranslate, type Translate } from '../../translation';
+import { ErrorText } from '../common/layout/ErrorText';
 import { Note } from '../common/layout/Note';
 import { NoValue } from '../common/layout/NoValue';
 
@@ -72,9 +72,9 @@ export function Objective({ of }: { of: ReliabilityItem }): JSX.Element {
     <>
       {formatShare(target, t)}
       {left < 0 ? (
-        <Text as="div" variant="body-small" weight="bold" color="danger">
+        <ErrorText>
           {t('reliability.objective.over', { over: formatElapsed(-left, t) })}
-        </Text>
+        </ErrorText>
       ) : (
         <Note>
           {t('reliability.objective.left', {
