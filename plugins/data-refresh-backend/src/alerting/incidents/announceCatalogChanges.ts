@@ -9,6 +9,8 @@ import type { AlertContext } from '../AlertContext';
 import { post, type Draft } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
 import { counted } from './counted';
+import { NOT_BEGUN } from './escalation';
+import { recordOnOpenIncidents } from './events';
 import { incidentsTable } from './records';
 import { listed } from './sharedMessages';
 
@@ -43,17 +45,22 @@ async function postOnceARoute(
   }
 }
 
-/** Tells the earlier and the new owners. The new ones have acknowledged nothing yet. */
+/** Tells the earlier and the new owners. Open incidents become unacknowledged and unassigned, and their time to escalation restarts. */
 export async function announceHandovers(
   context: AlertContext,
   tx: Knex.Transaction,
   handovers: Handover[],
 ): Promise<void> {
+  const ids = handovers.map(({ before }) => before.id);
   await incidentsTable.update(
     tx,
-    { dashboardId: handovers.map(({ before }) => before.id), closedAt: null },
-    { acknowledgedAt: null, acknowledgedBy: null },
+    { dashboardId: ids, closedAt: null },
+    { ...NOT_BEGUN, acknowledgedAt: null, acknowledgedBy: null, assignee: null },
   );
+  await recordOnOpenIncidents(tx, ids, context.clock(), {
+    type: 'assigned',
+    text: 'The incident passed to a new owner, so it is now unassigned and not acknowledged.',
+  });
   const claimEnds = handovers.some(
     ({ before, after }) => before.claimed && before.location !== after.location,
   );

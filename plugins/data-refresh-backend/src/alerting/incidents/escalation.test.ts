@@ -8,6 +8,11 @@ import { newIncident } from './step';
 
 const LEADS = 'group:default/leads';
 const ESCALATE = { after: '30m', to: 'leads' };
+const JOB = {
+  source: 'push',
+  datasets: undefined,
+  alerts: { after: 1, remindEvery: '1h', escalate: ESCALATE },
+};
 
 describe('awaitAnswer', () => {
   const told = { ...newIncident(null, 'k', 0, 0), announced: ['failing'] };
@@ -51,13 +56,8 @@ describe('awaitAnswer', () => {
     }
   });
 
-  it.each([
-    ['mute', { mute: { until: toIso(120 * MINUTE) }, maintenance: null }],
-    [
-      'window',
-      { mute: null, maintenance: { from: MINUTE, until: 120 * MINUTE } },
-    ],
-  ])('does not count a %s that passed with no review', (_, status) => {
+  it('does not count a mute that passed with no review', () => {
+    const status = { mute: { until: toIso(120 * MINUTE) }, maintenance: null };
     const incident = { ...told, waitingSince: 0 };
     expect(
       awaitAnswer(
@@ -87,11 +87,7 @@ describePortal('escalation', createPortal => {
   /** A job that has just failed. */
   async function failing() {
     const portal = await createPortal();
-    portal.declare('job', {
-      source: 'push',
-      datasets: undefined,
-      alerts: { after: 1, remindEvery: '1h', escalate: ESCALATE },
-    });
+    portal.declare('job', JOB);
     const replica = await portal.start();
     await replica.api.report('job', { id: 1, status: 'failed' });
     await replica.settle();
@@ -146,6 +142,50 @@ describePortal('escalation', createPortal => {
     await replica.live('2h', '1h');
     await replica.live('19m', '19m');
     expect(heard(portal)).toEqual([]);
+    await replica.live('1m');
+    expect(heard(portal)).toHaveLength(1);
+  });
+
+  it.each([
+    // The ten minutes before the window count only if a review fell within it.
+    ['its start', '1h', 20],
+    ['all of it', '2h', 30],
+  ])('does not count a window if the portal was down for %s', async (_, down, minutes) => {
+    const { portal, replica } = await failing();
+    const until = portal.now + 120 * MINUTE;
+    await replica.api.ok('post', '/maintenance', {
+      entities: ['job'],
+      from: toIso(portal.now + 10 * MINUTE),
+      until: toIso(until),
+      reason: 'Moving',
+    });
+    await replica.settle();
+    await replica.live(down, down);
+    portal.now = until;
+    await replica.settle();
+    await replica.live(`${minutes - 1}m`, `${minutes - 1}m`);
+    expect(heard(portal)).toEqual([]);
+    await replica.live('1m');
+    expect(heard(portal)).toHaveLength(1);
+  });
+
+  it('gives a new owner the whole time, and takes the incident from its assignee', async () => {
+    const { portal, replica } = await failing();
+    const [{ id }] = await replica.api.incidents('job');
+    await replica.api.ok('post', `/incidents/${id}/acknowledge`);
+    await replica.api.ok('put', `/incidents/${id}/assignee`, { assignee: 'me' });
+    await replica.live('1h', '1h');
+
+    portal.declare('job', JOB, { owner: 'sales' });
+    await replica.syncCatalog();
+    await replica.settle();
+    await replica.live('29m', '29m');
+    expect(heard(portal)).toEqual([]);
+    const { assignee, timeline } = await replica.api.ok('get', `/incidents/${id}`);
+    expect(assignee).toBeNull();
+    expect(timeline).toContainEqual(
+      expect.objectContaining({ text: expect.stringMatching(/new owner/) }),
+    );
     await replica.live('1m');
     expect(heard(portal)).toHaveLength(1);
   });

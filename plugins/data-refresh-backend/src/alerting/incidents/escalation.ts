@@ -16,25 +16,25 @@ interface Circumstances {
   troubles: Trouble[];
   /** Its messages are held back, by a mute or by maintenance. */
   muted: boolean;
-  status: Pick<Status, 'mute' | 'maintenance'>;
+  status: Pick<Status, 'mute' | 'maintenance' | 'maintenanceEndedAt'>;
 }
 
-const NOT_BEGUN: Wait = { waited: 0, waitingSince: null, escalatedAt: null };
+export const NOT_BEGUN: Wait = { waited: 0, waitingSince: null, escalatedAt: null };
 
-/** A mute or a window can begin and end with no review in between, as when the portal is down. */
+/** When the count last resumed. A whole mute or window can pass between two reviews, as when the portal is down. */
 function resumedAt(
   since: number,
-  { mute, maintenance }: Circumstances['status'],
+  { mute, maintenanceEndedAt }: Circumstances['status'],
   now: number,
 ): number {
-  const ends = [mute ? Date.parse(mute.until) : 0, maintenance?.until ?? 0];
+  const ends = [mute ? Date.parse(mute.until) : 0, maintenanceEndedAt ?? 0];
   return Math.max(since, ...ends.filter(end => end <= now));
 }
 
 /**
  * Counts how long an incident has gone unacknowledged, and says when that is too
- * long. Time counts only while it has been told, is not muted, and has trouble
- * that is more than a warning. A cause that ends an acknowledgement restarts the count.
+ * long. Time counts only after the first alert, outside mutes and maintenance, and
+ * while the trouble is more than a warning. A new cause after an acknowledgement restarts the count.
  */
 export function awaitAnswer(
   before: IncidentState | undefined,
@@ -46,7 +46,11 @@ export function awaitAnswer(
   const { waited, waitingSince, escalatedAt } =
     before?.acknowledgedAt && !isAnswered ? NOT_BEGUN : incident;
   const since = resumedAt(waitingSince ?? now, status, now);
-  const stopped = { waited: waited + now - since, waitingSince: null };
+  const until = Math.min(now, status.maintenance?.from ?? now);
+  const stopped = {
+    waited: waited + Math.max(0, until - since),
+    waitingSince: null,
+  };
 
   const counts =
     !isAnswered &&
@@ -74,7 +78,7 @@ export function awaitAnswer(
       };
 }
 
-/** Tells the routes of `alerts.escalate`. They get no reminders, and their threads bring them the end. */
+/** Tells the routes of `alerts.escalate`. They get no reminders, but they are told when the incident closes. */
 export async function escalate(
   { locked, threads, dashboard }: Review,
   incident: IncidentRecord,

@@ -48,10 +48,10 @@ export async function recordEvent(
   );
 }
 
-/** Adds an event to the open incidents of a dashboard. */
+/** Adds an event to the open incidents of one or more dashboards. */
 export async function recordOnOpenIncidents(
   db: Knex,
-  dashboardId: number,
+  dashboardId: number | number[],
   at: number,
   event: NewEvent,
 ): Promise<void> {
