@@ -107,7 +107,13 @@ describePortal('the reliability report', createPortal => {
     expect((await report('from=2027-01-04&to=2027-01-05')).hours).toEqual({
       a: { unknown: 11, trouble: 13 },
     });
-    expect(await portal.db('verdict_intervals')).toHaveLength(1);
+    expect(await portal.db('verdict_intervals')).toHaveLength(2);
+
+    // What has been deleted stays unknown when the clock goes back.
+    portal.now -= 11 * HOUR;
+    expect((await report('from=2027-01-04&to=2027-01-05')).hours).toEqual({
+      a: { unknown: 10, trouble: 14 },
+    });
   });
 
   /** `orders` fails from 09:00 to 10:00, and reaches a team's board through a view. */

@@ -41,8 +41,22 @@ export function keptSince(now: number): number {
     .toMillis();
 }
 
+/** Each dashboard's first interval, which is unknown time, grows to cover what is deleted. A gap would count as Up to date. */
 export async function pruneIntervals(db: Knex, now: number): Promise<void> {
-  await intervalsTable.where(db).where('until', '<', keptSince(now)).delete();
+  const expired = (query: Knex.QueryBuilder): Knex.QueryBuilder =>
+    query.where('since', '>', 0).where('until', '<', keptSince(now));
+  await intervalsTable
+    .where(db, { since: 0 })
+    .whereIn(
+      'dashboard_id',
+      expired(intervalsTable.where(db)).select('dashboard_id'),
+    )
+    .update({
+      until: expired(db.from('verdict_intervals as own'))
+        .whereRaw('own.dashboard_id = verdict_intervals.dashboard_id')
+        .max('until'),
+    });
+  await expired(intervalsTable.where(db)).delete();
 }
 
 export function findOpenIntervals(
