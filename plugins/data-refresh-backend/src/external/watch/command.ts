@@ -1,4 +1,5 @@
 import { closeRun } from '../../refresh/runs/closeRun';
+import { enqueueRuns } from '../../refresh/runs/enqueueRuns';
 import {
   getRuns,
   isWaiting,
@@ -8,9 +9,13 @@ import {
   type RunRecord,
 } from '../../refresh/runs/RunRecord';
 import type { SourceContext } from '../../refresh/SourceContext';
+import { mayRun } from '../../verdict/status/deadlines';
+import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { Status } from '../../verdict/status/Status';
 import { applyReports, changeOutside } from '../reports/applyReports';
 import { keepFault, ToolFault, type ToolConnection } from './ToolConnection';
+
+const UNCONFIRMED = 'The tool did not confirm the start.';
 
 async function trigger(
   context: SourceContext,
@@ -34,9 +39,9 @@ async function trigger(
         return;
       }
       if (reply instanceof ToolFault && reply.kind !== 'refused') {
-        // The request may have arrived, so it is not repeated. If it did, a poll will find the run.
+        // The request may have arrived, so it is not repeated until a poll has found no such run.
         await updateRun(locked.tx, run.id, {
-          warnings: [`The tool did not confirm the start. ${reply.message}`],
+          warnings: [`${UNCONFIRMED} ${reply.message}`],
         });
         await closeRun(locked, run, { status: 'cancelled' });
         return;
@@ -58,6 +63,26 @@ async function trigger(
       ]);
     },
   );
+}
+
+/** For a tool that answers again after an outage: repeats a scheduled start that never reached it. */
+export async function repeatLostStart(
+  locked: LockedStatuses,
+  dashboardId: number,
+): Promise<void> {
+  const status = locked.get(dashboardId);
+  const { triggered, activeRunId, lastRunId, lastSuccessAt } = status;
+  if (!triggered || activeRunId !== null || !mayRun(status, locked.now)) {
+    return;
+  }
+  const [last] = await getRuns(locked.tx, [lastRunId]);
+  if (
+    last?.warnings[0]?.startsWith(UNCONFIRMED) &&
+    ['scheduled', 'retry'].includes(last.trigger) &&
+    (lastSuccessAt ?? 0) < last.queuedAt
+  ) {
+    await enqueueRuns(locked, [{ dashboardId, trigger: 'retry' }]);
+  }
 }
 
 async function cancel(

@@ -7,6 +7,7 @@ import type { Status } from '../../verdict/status/Status';
 import { updateFollowers } from '../../verdict/upstream/followers';
 import { applyReports, changeOutside } from '../reports/applyReports';
 import { askAboutRuns } from './askAboutRuns';
+import { repeatLostStart } from './command';
 import { pauseAfterAnswer, pauseAfterSilence } from './pollPace';
 import { keepFault, ToolFault, type ToolConnection } from './ToolConnection';
 import type { ToolOutage } from './ToolOutage';
@@ -90,6 +91,9 @@ async function store(
         askInFull: askedAgain && watch.askInFull,
       },
     });
+    if (watch.silence) {
+      await repeatLostStart(locked, id);
+    }
   });
 }
 

@@ -255,6 +255,44 @@ describePortal('watched dashboards', createPortal => {
     expect(targets.map(target => mock.runsOf(target).length)).toEqual([0, 1]);
   });
 
+  it.each([
+    ['starts a run once more', []],
+    ['starts no second run if the request had arrived', ['succeeded']],
+  ])('%s, when a tool returns that was down at its slot', async (_, arrived) => {
+    const { portal, replica, target } = await setUp('airflow', {
+      refresh: { ...DAILY, trigger: true },
+      prepare: goodRun,
+    });
+    mock.outage = { status: 503 };
+    portal.setTime('01-05 06:00');
+    await replica.settle();
+    await replica.live('1m');
+    arrived.forEach(status => mock.addRun(target, { status }));
+    mock.outage = undefined;
+    await replica.live('2m');
+    expect(mock.runsOf(target)).toHaveLength(2);
+  });
+
+  it('starts a failed run again at the end of maintenance, and tells nobody if that succeeds', async () => {
+    const { api, portal, replica, target, verdicts } = await setUp('airflow', {
+      refresh: { ...DAILY, trigger: true },
+      prepare: goodRun,
+    });
+    await api.ok('post', '/maintenance', {
+      sources: ['tool'],
+      until: iso('01-04 08:20'),
+      reason: 'Upgrade',
+    });
+    portal.pass('1m');
+    mock.addRun(target, { status: 'failed' });
+    await replica.live('15m', '15m');
+    expect(await verdicts()).toEqual(['failing']);
+    await replica.live('4m', '4m');
+    mock.advance(mock.runsOf(target)[2], 'succeeded');
+    await replica.live('1m');
+    expect([await verdicts(), portal.inbox]).toEqual([['up_to_date'], []]);
+  });
+
   it('needs attention when the tool switches its schedule off', async () => {
     const { portal, replica, api, target } = await setUp('powerbi', {
       prepare(each) {
