@@ -56,6 +56,7 @@ export const INCIDENT_EVENT_TYPES = [
   'assigned',
   'muted',
   'unmuted',
+  'maintenance',
   'run',
   'note',
   'note_removed',

@@ -281,6 +281,29 @@ describePortal('those downstream of an incident', createPortal => {
       expect(JSON.stringify(to('finance'))).not.toMatch(/orders|quality/);
     });
 
+    it("the incident's timeline shows who was told, except about hidden dashboards", async () => {
+      const { api, permissions, portal, report, wait } = await start(
+        POLICY,
+        each =>
+          each.declare('secret', LIVE, { dependsOn: ['orders'], owner: 'hr' }),
+      );
+      await api.as('sales').ok('put', followOf('pack'));
+      await report('orders', 'failed');
+      await wait('30m');
+      const [{ id }] = await api.incidents('orders');
+      const told = async () =>
+        (await api.ok('get', `/incidents/${id}`)).timeline
+          .flatMap(({ delivery }) => delivery?.route.split('/')[1] ?? [])
+          .sort();
+      expect(await told()).toEqual(['data', 'finance', 'hr', 'sales']);
+
+      permissions.authorizeConditional = async questions =>
+        questions.map(() => ({ result: 'CONDITIONAL' }));
+      portal.entities.delete('secret');
+      portal.pass('1m');
+      expect(await told()).toEqual(['data', 'finance', 'sales']);
+    });
+
     it('a follower gets nothing once they have lost the right, even if the message was already waiting', async () => {
       const { api, portal, replica, report, to, wait } = await start(POLICY);
       await api.as('sales').ok('put', followOf('pack'));

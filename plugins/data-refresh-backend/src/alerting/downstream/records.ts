@@ -22,3 +22,5 @@ export const downstreamMembersTable = new Table('downstream_members', {
 });
 
 export type DownstreamMember = RecordOf<typeof downstreamMembersTable>;
+
+export const findDownstreamMembers = downstreamMembersTable.find;

@@ -17,21 +17,24 @@ import {
 import { HOLD } from './step';
 
 const DELIVERIES_SHOWN = 100;
+const SHARED_TOPICS = ['outage', 'monitors', 'digest', 'removals'];
 
-/** The latest messages about an incident, oldest first. */
+/** The latest messages to an incident's own routes and its assignees, oldest first. */
 export async function deliveriesOf(
   db: Knex,
   { id }: IncidentRecord,
 ): Promise<Delivery[]> {
-  const joined = membersTable.where(db, { incidentId: id }).select('thread_id');
-  const threads = await threadsTable.read(
-    threadsTable.where(db).whereIn('id', joined),
-  );
-  const latest = await findLatestDeliveries(
-    db,
-    map(threads, 'id'),
-    DELIVERIES_SHOWN,
-  );
+  const members = await membersTable.find(db, { incidentId: id }, 'threadId');
+  return deliveriesIn(db, map(members, 'threadId'));
+}
+
+/** The latest messages of some threads, oldest first. */
+export async function deliveriesIn(
+  db: Knex,
+  threadIds: number[],
+): Promise<Delivery[]> {
+  const threads = await threadsTable.find(db, { id: threadIds }, 'id', 'topic');
+  const latest = await findLatestDeliveries(db, threadIds, DELIVERIES_SHOWN);
   return latest.reverse().map(delivery => {
     const { threadId, message, route, type, state, attempts, error, ...times } =
       delivery;
@@ -43,9 +46,7 @@ export async function deliveriesOf(
       attempts,
       error,
       shared: threads.some(
-        each =>
-          each.id === threadId &&
-          !['single', 'assignment'].includes(each.topic),
+        each => each.id === threadId && SHARED_TOPICS.includes(each.topic),
       ),
       createdAt: toIso(times.createdAt),
       deliveredAt: toIso(times.deliveredAt),

@@ -3,10 +3,11 @@ import type {
   IncidentEvent,
 } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
-import { sortBy } from 'lodash';
+import { map, sortBy } from 'lodash';
 import { toIso } from '../../platform/time';
+import { findDownstreamMembers } from '../downstream/records';
 import { findEvents, type EventRecord } from './events';
-import { deliveriesOf } from './findIncidents';
+import { deliveriesIn, deliveriesOf } from './findIncidents';
 import type { IncidentRecord } from './records';
 import { describeDelivery } from './reach';
 
@@ -23,13 +24,29 @@ export function toEvent({
   return { id: String(id), at: toIso(at), type, actor, text, forReaders };
 }
 
-function toMessageEvent(delivery: Delivery): IncidentEvent {
+/**
+ * The messages to the owners and followers of those affected dashboards that `isVisible` allows.
+ * A skipped message is left out, since it would show whom the permission policy refuses.
+ */
+async function findDownstreamDeliveries(
+  db: Knex,
+  incidentId: number,
+  isVisible: (dashboardId: number) => boolean,
+): Promise<Delivery[]> {
+  const members = await findDownstreamMembers(db, { incidentId });
+  const shown = members.filter(each => each.dashboardIds.some(isVisible));
+  return (await deliveriesIn(db, map(shown, 'threadId'))).filter(
+    ({ state }) => state !== 'skipped',
+  );
+}
+
+function toMessageEvent(delivery: Delivery, text: string): IncidentEvent {
   return {
     ...BY_THE_PORTAL,
     id: delivery.id,
     at: delivery.createdAt,
     type: 'message',
-    text: describeDelivery(delivery),
+    text,
     delivery,
   };
 }
@@ -38,11 +55,13 @@ function toMessageEvent(delivery: Delivery): IncidentEvent {
 export async function findTimeline(
   db: Knex,
   incident: IncidentRecord,
+  isVisible: (dashboardId: number) => boolean,
 ): Promise<IncidentEvent[]> {
   const { id, openedAt, closedAt, ending } = incident;
-  const [events, deliveries] = await Promise.all([
+  const [events, deliveries, downstream] = await Promise.all([
     findEvents(db, id),
     deliveriesOf(db, incident),
+    findDownstreamDeliveries(db, id, isVisible),
   ]);
   const mark = (
     type: 'opened' | 'closed',
@@ -55,7 +74,7 @@ export async function findTimeline(
     type,
     text,
   });
-  // At the same moment, a message comes after what it tells of.
+  // The sort is stable, so a message follows an event of the same moment.
   return sortBy(
     [
       mark('opened', openedAt, 'The incident opened.'),
@@ -63,7 +82,13 @@ export async function findTimeline(
       ...(closedAt === null
         ? []
         : [mark('closed', closedAt, `The incident closed. ${ending}`)]),
-      ...deliveries.map(toMessageEvent),
+      ...deliveries.map(each => toMessageEvent(each, describeDelivery(each))),
+      ...downstream.map(each =>
+        toMessageEvent(
+          each,
+          `${describeDelivery(each)} They own or follow something that the incident affects.`,
+        ),
+      ),
     ],
     'at',
   );

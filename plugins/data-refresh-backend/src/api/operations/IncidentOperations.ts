@@ -19,6 +19,7 @@ import type { Caller } from '../access/Caller';
 import { requireIncident } from '../access/requireIncident';
 import { filterDashboards } from '../reads/filterDashboards';
 import { pageOfClosed, pageOfOpen } from '../reads/incidentQueue';
+import { isSeenBy } from '../reads/standings';
 import { assigneeRefOf } from './assignees';
 import { completeRef, resolveScope } from './scope';
 
@@ -69,9 +70,10 @@ export class IncidentOperations {
     caller: Caller,
     incident: IncidentRecord,
   ): Promise<IncidentDetail> {
+    const view = await this.board.read();
     const [[queued], timeline] = await Promise.all([
-      this.present(caller, await this.board.read(), [incident]),
-      findTimeline(this.context.db, incident),
+      this.present(caller, view, [incident]),
+      findTimeline(this.context.db, incident, id => isSeenBy(view, caller, id)),
     ]);
     return { ...queued, timeline };
   }

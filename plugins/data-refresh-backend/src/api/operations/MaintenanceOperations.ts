@@ -9,6 +9,7 @@ import {
   type ScopeQuery,
 } from 'backstage-plugin-data-refresh-common/internal';
 import { chunk, compact, map, sortBy, uniq } from 'lodash';
+import { recordOnOpenIncidents } from '../../alerting/incidents/events';
 import { recordActivity } from '../../platform/activity';
 import { BATCH_SIZE } from '../../platform/database/inBatches';
 import { inTransaction } from '../../platform/database/transaction';
@@ -297,15 +298,22 @@ export class MaintenanceOperations {
     };
   }
 
-  private record(
+  /** Adds a line to the activity feed of each covered dashboard, and to the timelines of its open incidents. */
+  private async record(
     tx: SourceContext['db'],
     caller: Caller,
     covered: Covered[],
     text: string,
   ): Promise<void> {
-    return recordActivity(
+    const now = this.context.clock();
+    await recordOnOpenIncidents(tx, map(covered, 'id'), now, {
+      type: 'maintenance',
+      actor: caller.ref,
+      text,
+    });
+    await recordActivity(
       tx,
-      this.context.clock(),
+      now,
       ...covered.map(({ id }) => ({
         kind: 'incident' as const,
         dashboardId: id,

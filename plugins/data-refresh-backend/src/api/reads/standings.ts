@@ -50,15 +50,18 @@ function toUpstream({
   };
 }
 
+/** Whether a dashboard is in the catalog, and the caller may see it. */
+export function isSeenBy(view: BoardView, caller: Caller, id: number): boolean {
+  const listed = view.get(id);
+  return !!listed && canSee(caller, listed.dashboard.entityRef);
+}
+
 function seenBy(
   view: BoardView,
   caller: Caller,
   relatives: Relative[],
 ): Relative[] {
-  return relatives.filter(({ id }) => {
-    const listed = view.get(id);
-    return listed && canSee(caller, listed.dashboard.entityRef);
-  });
+  return relatives.filter(({ id }) => isSeenBy(view, caller, id));
 }
 
 /** The refs of the causes that have left the catalog, as far as the caller may know them. */

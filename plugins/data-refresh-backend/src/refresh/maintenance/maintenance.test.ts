@@ -135,7 +135,7 @@ describePortal('maintenance', createPortal => {
   });
 
   it('holds the reminders of an earlier incident until it is over', async () => {
-    const { at, live, plan, told, warehouse } = await setUp([
+    const { api, at, live, plan, told, warehouse } = await setUp([
       ['arr', { ...EVERY_5M, alerts: { remindEvery: '1h' } }],
     ]);
     warehouse.fault = 'query_error';
@@ -146,6 +146,13 @@ describePortal('maintenance', createPortal => {
     expect(told()).toEqual([]);
     await at('01-04 11:00');
     expect(told()).toEqual([expect.stringMatching(/^reminder/)]);
+    const [{ id }] = await api.incidents('arr');
+    expect((await api.ok('get', `/incidents/${id}`)).timeline).toContainEqual(
+      expect.objectContaining({
+        type: 'maintenance',
+        text: expect.stringMatching(/until 2027-01-04 11:00 UTC: Upgrade$/),
+      }),
+    );
   });
 
   it('excuses a dependant that is only late, and not one that fails', async () => {
