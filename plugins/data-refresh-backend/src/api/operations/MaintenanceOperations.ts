@@ -272,8 +272,12 @@ export class MaintenanceOperations {
     const { id, window, times, covered } = turn;
     const { coverage, createdBy, schedule } = window;
     const seen = covered.filter(({ entityRef }) => canSee(caller, entityRef));
-    const knowsAll = createdBy === caller.ref || (await caller.shown.isAdmin());
-    if (!knowsAll && seen.length === 0) {
+    const isMaker = createdBy === caller.ref;
+    const knowsAll = isMaker || (await caller.shown.isAdmin());
+    // A policy can hide dashboards from an admin too, and the reason may name them.
+    const isShown =
+      covered.length === 0 ? knowsAll : isMaker || seen.length > 0;
+    if (!isShown) {
       return undefined;
     }
     const isNamed = coveredBy(

@@ -4,6 +4,7 @@ import { toIso } from '../../platform/time';
 import type { Assessed, BoardView } from '../../verdict/board/BoardView';
 import { ownTierOf, tiersIn } from '../../verdict/board/tiers';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
+import { isInMaintenance } from '../../verdict/status/deadlines';
 import type { Status } from '../../verdict/status/Status';
 import type { Relative } from '../../verdict/upstream/graph';
 import {
@@ -24,6 +25,8 @@ export interface Standing extends Pick<
 > {
   /** Why what it reads is no evidence that it is up to date. */
   doubt?: string;
+  /** The nearest cause upstream that is under maintenance. */
+  causeInMaintenance?: Assessed;
 }
 
 /** An upstream at some depth. */
@@ -117,6 +120,9 @@ export function standingOf(
     tier: tiersIn(view, caller.visible)({ dashboard }),
     doubt:
       reads?.doubt && describeDoubt(view, caller, dashboardId, reads.doubt),
+    causeInMaintenance: causes.find(cause =>
+      isInMaintenance(cause.status, view.now),
+    ),
     catalogWarnings: catalogWarningsOf(caller, dashboard),
     affects: affected.length,
     affected: sortBy(affected, ownTierOf)

@@ -1,11 +1,12 @@
-import type {
-  Abilities,
-  CheckTally,
-  Dashboard,
-  DashboardSettings,
-  Lapse,
-  Run,
-} from 'backstage-plugin-data-refresh-common';
+import {
+  withMaintenance,
+  type Abilities,
+  type CheckTally,
+  type Dashboard,
+  type DashboardSettings,
+  type Lapse,
+  type Run,
+} from 'backstage-plugin-data-refresh-common/internal';
 import { pick } from 'lodash';
 import type { AlertContext } from '../../alerting/AlertContext';
 import { formatTime, toIso } from '../../platform/time';
@@ -20,7 +21,6 @@ import {
 import { whyFailing } from '../../verdict/status/sentences';
 import { reasonFor } from './reason';
 import type { Standing } from './standings';
-import { withMaintenance } from 'backstage-plugin-data-refresh-common/internal';
 
 export function toSettings(
   { channels, settings }: AlertContext,
@@ -74,6 +74,7 @@ export function toDashboard(
     affected,
     catalogWarnings,
     doubt,
+    causeInMaintenance,
   }: DashboardCircumstances,
 ): Dashboard {
   const ofRun = runs.get(status.failedRunId)?.failure;
@@ -142,15 +143,16 @@ export function toDashboard(
       : null,
     can,
   };
-  const reason = reasonFor(facts, status, doubt);
-  return {
-    ...facts,
-    reason: maintenance
-      ? withMaintenance(
-          reason,
-          formatTime(maintenance.until, { timezone }),
-          maintenance.reason,
-        )
-      : reason,
-  };
+  let reason = reasonFor(facts, status, doubt);
+  if (maintenance) {
+    const until = formatTime(maintenance.until, { timezone });
+    reason = withMaintenance(reason, until, maintenance.reason);
+  } else if (
+    causeInMaintenance &&
+    ['stale', 'upstream_problem'].includes(verdict)
+  ) {
+    const { until, reason: why } = causeInMaintenance.status.maintenance!;
+    reason += ` The upstream "${causeInMaintenance.dashboard.title}" is under maintenance until ${formatTime(until, { timezone })}: ${why}`;
+  }
+  return { ...facts, reason };
 }

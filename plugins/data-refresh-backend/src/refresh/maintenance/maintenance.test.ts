@@ -168,7 +168,12 @@ describePortal('maintenance', createPortal => {
     await live('50m', '10m');
     await api.report('own', { id: 1, status: 'failed' });
     await at('01-04 08:52');
-    expect((await api.dashboard('later')).verdict).toBe('stale');
+    expect(await api.dashboard('later')).toMatchObject({
+      verdict: 'stale',
+      reason: expect.stringMatching(
+        /allows. The upstream "arr" is under maintenance until 2027-01-04 09:00 UTC: Upgrade$/,
+      ),
+    });
     expect(told()).toEqual(['alert, own: the refresh is failing']);
     warehouse.fault = undefined;
     await at('01-04 09:00');
@@ -241,6 +246,7 @@ describePortal('maintenance', createPortal => {
         canEnd: false,
       },
     ]);
+    expect(await list('platform')).toMatchObject([{ id: both.id }]);
     const end = async ({ id }) =>
       (await api.send('delete', `/maintenance/${id}`)).status;
     expect([await end(both), await end(hidden)]).toEqual([403, 404]);
