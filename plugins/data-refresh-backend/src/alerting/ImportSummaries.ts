@@ -6,6 +6,7 @@ import {
   findProjectRecords,
   markSummarised,
 } from '../discovery/records';
+import type { Settings } from '../platform/config/readSettings';
 import { inTransaction } from '../platform/database/transaction';
 import { hasCome, MINUTE } from '../platform/time';
 import type { Board } from '../verdict/board/Board';
@@ -14,9 +15,10 @@ import type { AlertContext } from './AlertContext';
 import { counted } from './incidents/counted';
 import { listed } from './incidents/sharedMessages';
 import { post, type Draft } from './outbox/deliveries';
+import { pageLink } from './pageLink';
 import { expandRoutes } from './routing/expandRoutes';
 
-/** The summary waits no longer for the catalog and the tool, since alerts wait for it. */
+/** The longest that a summary waits for the catalog and the tool. The project's alerts are held until it is sent. */
 const LONGEST_WAIT = 30 * MINUTE;
 
 /** Whether all that is wrong with it has been found and reviewed. */
@@ -30,7 +32,7 @@ function isKnown({ status }: Assessed, now: number): boolean {
   return !awaitsTool && !hasCome(reviewAt, now);
 }
 
-function summaryOf(name: string, found: Assessed[], pageUrl: string): Draft {
+function summaryOf(name: string, found: Assessed[], settings: Settings): Draft {
   const troubled = found.filter(each => each.needsAttention);
   const paused = found.filter(each => each.state === 'paused').length;
   return {
@@ -54,7 +56,7 @@ function summaryOf(name: string, found: Assessed[], pageUrl: string): Draft {
           ]),
       'From now on, new trouble is alerted as usual.',
     ],
-    link: `${pageUrl}?${new URLSearchParams({ project: name })}`,
+    link: pageLink(settings, { project: name }),
   };
 }
 
@@ -99,7 +101,7 @@ export class ImportSummaries {
       this.context,
       (alerts?.to ?? [OWNER]).map(route => (route === OWNER ? owner : route)),
     );
-    const draft = summaryOf(name, found, settings.pageUrl);
+    const draft = summaryOf(name, found, settings);
     await inTransaction(db, async tx => {
       if (await markSummarised(tx, name, now)) {
         for (const route of routes) {

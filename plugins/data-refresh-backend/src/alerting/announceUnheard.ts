@@ -2,6 +2,7 @@ import { DAY } from '../platform/time';
 import type { DashboardRecord } from '../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../verdict/status/reconcile';
 import { hasNoticeSince, post } from './outbox/deliveries';
+import { pageLink } from './pageLink';
 import { EVERYONE } from './routing/everyone';
 
 const AT_MOST_EVERY = 7 * DAY;
@@ -35,7 +36,7 @@ export async function announceUnheard(
         'Its alerts have reached no owner and no admin for a day, so this goes to everyone.',
         'If you run this portal, name a group with members in dataRefresh.admins.',
       ],
-      link: `${context.settings.pageUrl}?needsAttention=true`,
+      link: pageLink(context.settings, { needsAttention: 'true' }),
     },
     now,
   );

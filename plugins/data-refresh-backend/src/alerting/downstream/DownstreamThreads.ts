@@ -4,14 +4,13 @@ import type { CheckRecord } from '../../refresh/checks/CheckRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { DependencyGraph } from '../../verdict/upstream/graph';
 import type { AlertContext } from '../AlertContext';
+import { findIncidentRecords } from '../incidents/findIncidents';
 import {
   closeThreads,
   findDownstreamThreads,
-  findIncidentRecords,
-  openDownstreamThread,
   setDownstreamLooks,
 } from '../incidents/forDownstream';
-import type { IncidentRecord, ThreadRecord } from '../incidents/records';
+import { openThread, type IncidentRecord, type ThreadRecord } from '../incidents/records';
 import type { Trouble } from '../incidents/troubles';
 import { post } from '../outbox/deliveries';
 import { findAudiences } from './findAudiences';
@@ -20,7 +19,7 @@ import { unwritten } from './words';
 
 /** How long an incident's own team has before others hear of it. */
 const TELL_AFTER = 30 * MINUTE;
-/** A mute or a maintenance window can be ended early, which nothing upstream hears of. */
+/** Ending a dependant's mute or maintenance early starts no review upstream, so the incident checks this often. */
 const LOOK_AGAIN_WHILE_HELD = 15 * MINUTE;
 /** A route gets no more than one of these messages in this time, and the next tells of all that came meanwhile. */
 const LEAST_GAP = MINUTE;
@@ -41,7 +40,7 @@ export class DownstreamThreads {
     private readonly graph: DependencyGraph,
   ) {}
 
-  /** Takes note of an incident that is not muted, and its present troubles. Its own routes hear first, and a warning affects nothing. */
+  /** Offers an incident that is not muted. It counts once its own routes have been told of a present trouble, unless it is only a warning. */
   consider(
     incident: IncidentRecord,
     troubles: Trouble[],
@@ -101,7 +100,7 @@ export class DownstreamThreads {
     await this.close(map(wereOpen, 'id'));
   }
 
-  /** An incident is news to a route only if it affects a dashboard that the route is not already waiting to hear of. */
+  /** An incident joins an open thread that already covers all the dashboards that it affects. Otherwise the route gets a new message. */
   private async tell(route: string, shares: Share[]): Promise<void> {
     const { tx } = this.locked;
     const threads = await findDownstreamThreads(tx, route);
@@ -149,11 +148,7 @@ export class DownstreamThreads {
       now,
       ...threads.map(each => each.toldAt + LEAST_GAP),
     );
-    const thread = await openDownstreamThread(tx, {
-      route,
-      openedAt: now,
-      toldAt,
-    });
+    const thread = await openThread(tx, { route, topic: 'downstream', toldAt }, now);
     await this.post(thread, 'notice', toldAt);
     return thread.id;
   }

@@ -6,7 +6,7 @@ import type { Assessed } from '../../verdict/board/BoardView';
 import { ownTierOf } from '../../verdict/board/tiers';
 import type { AlertContext } from '../AlertContext';
 import { mayBeNamed } from '../incidents/affected';
-import { findIncidentRecords } from '../incidents/forDownstream';
+import { findIncidentRecords } from '../incidents/findIncidents';
 import type { DeliveryRecord } from '../outbox/deliveries';
 import { expandRoutes } from '../routing/expandRoutes';
 import { findFollows, updateFollow } from './follows';
@@ -91,7 +91,7 @@ export class DownstreamWriter {
         ),
       ),
     );
-    /** Undefined if it is not known. */
+    /** Undefined if the policy cannot be asked, and nothing else shows whether the route may see it. */
     const sees = ({ dashboard }: Assessed): boolean | undefined => {
       if (seen) {
         return seen.has(dashboard.entityRef);

@@ -23,7 +23,7 @@ export interface Audience {
   heldUntil: number | null;
 }
 
-/** Until when a dashboard's messages are held back, if they are. The run that follows maintenance has no known end. */
+/** Until when a dashboard's messages are held back, if they are. Infinity stands for the end of the run that follows maintenance. */
 function heldUntil(status: Status, now: number): number | null {
   if (isMuted(status, now)) {
     return Date.parse(status.mute!.until);
@@ -88,7 +88,7 @@ export async function findAudiences(
         holds.push(until);
         continue;
       }
-      // The definition of the incident's own dashboard has already said who is told.
+      // For the incident's own dashboard, `alerts.to` decides whether the owner is told.
       const owners = id === incident.dashboardId ? [] : ownersOf(id);
       const hearing = [...told, ...owners];
       const followers = (follows[id] ?? []).filter(

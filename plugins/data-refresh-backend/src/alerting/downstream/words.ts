@@ -7,12 +7,13 @@ import { counted } from '../incidents/counted';
 import type { IncidentRecord } from '../incidents/records';
 import { listed } from '../incidents/sharedMessages';
 import type { Draft } from '../outbox/deliveries';
+import { pageLink } from '../pageLink';
 
 /** What one owner or follower may be told, at the moment of sending. */
 export interface News {
   /** Their affected dashboards, the most important first. */
   named: Assessed[];
-  /** Those that they follow, and that nothing now shows they may see. */
+  /** Those that they follow, where the permission policy cannot be asked whether they may still see them. */
   unnamed: Assessed[];
   /** Whether they hear as a follower, and not as an owner. */
   follows: boolean;
@@ -24,7 +25,7 @@ export interface News {
 
 type Words = Omit<Draft, 'key'>;
 
-/** What the outbox holds until a message is written for sending. It names nothing. */
+/** The placeholder that the outbox holds until `DownstreamWriter` writes the real message. */
 export function unwritten({ pageUrl }: Settings): Omit<Words, 'type'> {
   return {
     title: 'News of an incident that affects your dashboards',
@@ -42,7 +43,7 @@ function isTrusted({ verdict, lastSuccessAt }: Assessed): boolean {
 
 function about(
   { named, unnamed, follows }: News,
-  { pageUrl }: Settings,
+  settings: Settings,
 ): Pick<Words, 'link' | 'dashboard'> & { subject: string } {
   const all = [...named, ...unnamed];
   if (all.length === 1 && named.length === 1) {
@@ -54,14 +55,14 @@ function about(
     ] = named;
     return {
       subject: title,
-      link: `${pageUrl}?${new URLSearchParams({ dashboard: entityRef })}`,
+      link: pageLink(settings, { dashboard: entityRef }),
       dashboard: { entityRef, title, verdict },
     };
   }
   const owners = uniq(named.map(({ dashboard }) => dashboard.owner)).join();
   return {
     subject: `${counted(map(all, 'type'))} ${follows ? 'that you follow' : 'of yours'}`,
-    link: `${pageUrl}?${new URLSearchParams(follows ? { following: 'true' } : { owner: owners })}`,
+    link: pageLink(settings, follows ? { following: 'true' } : { owner: owners }),
   };
 }
 

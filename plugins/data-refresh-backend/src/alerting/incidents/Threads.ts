@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { DEFAULT_TIER } from 'backstage-plugin-data-refresh-common/internal';
 import { omit, partition, sortBy } from 'lodash';
 import { DAY, MINUTE } from '../../platform/time';
@@ -7,9 +6,9 @@ import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { AlertContext } from '../AlertContext';
 import { post, rewriteUnsent } from '../outbox/deliveries';
 import type { Alert } from './Alert';
-
 import {
   membersTable,
+  openThread,
   threadsTable,
   type IncidentRecord,
   type ThreadRecord,
@@ -60,7 +59,7 @@ export class Threads {
         draft,
       );
       if (current.some(({ id }) => id === outage.id)) {
-        // The outage has returned, and the thread's first message is long sent.
+        // The outage has returned. The thread's first message went out long ago, so a reminder is sent.
         this.touch(outage, { remind: true });
       }
       return;
@@ -77,7 +76,7 @@ export class Threads {
       : this.begin(incident, route, draft, 'digest'));
   }
 
-  /** Takes an open incident out of the outages that no longer stop it, where another thread carries it on. */
+  /** Takes an open incident out of the threads of outages that are over, provided that the route has another thread about it. */
   async leaveOutages(
     incident: IncidentRecord,
     standing: (string | undefined)[],
@@ -109,7 +108,7 @@ export class Threads {
     }
   }
 
-  /** Tells exactly those who were told, and `also` those routes if they were not. */
+  /** Sends the closing message to the routes that were told of the incident, and to those in `also`. */
   async close(
     incident: IncidentRecord,
     draft: Alert,
@@ -212,7 +211,7 @@ export class Threads {
     }
   }
 
-  /** Starts on a route: with a message of its own, or in a digest during a burst. Removals always share one. */
+  /** Sends an incident's first message to a route, by itself or, during a burst, in a digest. Removals always share a message. */
   private async begin(
     incident: IncidentRecord,
     route: string,
@@ -267,7 +266,7 @@ export class Threads {
     const query = threadsTable
       .where(tx, { route, topic, source })
       .where('joinable_until', '>', now)
-      // After a day without a word of an outage, whatever fails is news again.
+      // A thread that has had no message for a day takes no new incidents, so they get an alert.
       .where('told_at', '>', now - DAY);
     return (await threadsTable.read(query))[0];
   }
@@ -277,16 +276,7 @@ export class Threads {
     facts: Pick<ThreadRecord, 'topic'> & Partial<ThreadRecord>,
   ): Promise<ThreadRecord> {
     const { tx, now } = this.locked;
-    const draft = threadsTable.create({
-      id: undefined,
-      route,
-      key: randomUUID(),
-      openedAt: now,
-      toldAt: now,
-      ...facts,
-    });
-    const [{ id }] = await threadsTable.insert(tx, [draft], 'id');
-    const thread = { ...draft, id };
+    const thread = await openThread(tx, { route, ...facts }, now);
     this.touch(thread, { isNew: true });
     return thread;
   }

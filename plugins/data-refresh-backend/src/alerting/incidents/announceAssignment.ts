@@ -1,11 +1,10 @@
-import { randomUUID } from 'node:crypto';
-
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import type { LockedStatuses } from '../../verdict/status/reconcile';
 import type { AlertContext } from '../AlertContext';
 import { post, type Draft } from '../outbox/deliveries';
+import { pageLink } from '../pageLink';
 import { mayBeNamed } from './affected';
-import { membersTable, threadsTable, type IncidentRecord } from './records';
+import { membersTable, openThread, type IncidentRecord } from './records';
 import { listed } from './sharedMessages';
 
 /** A user of the catalog, with the groups that they are a member of. */
@@ -34,12 +33,6 @@ function assignmentDraft(
     assigned.length === 1
       ? 'An incident is'
       : `${assigned.length} incidents are`;
-  const place = new URLSearchParams({ tab: 'incidents' });
-  if (only) {
-    place.set('incident', String(only.incident.id));
-  } else {
-    place.set('assignee', 'me');
-  }
   return {
     type: 'notice',
     title: `${what} assigned to you${only ? `: ${only.dashboard.title}` : ''}`,
@@ -57,7 +50,10 @@ function assignmentDraft(
           ]
         : []),
     ],
-    link: `${context.settings.pageUrl}?${place}`,
+    link: pageLink(context.settings, {
+ tab: 'incidents',
+ ...(only ? { incident: String(only.incident.id) } : { assignee: 'me' }),
+}),
   };
 }
 
@@ -68,21 +64,12 @@ export async function announceAssignment(
   by: string,
   assigned: DashboardIncident[],
 ): Promise<void> {
-  const [route, key] = [assignee.ref, randomUUID()];
+  const route = assignee.ref;
   const draft = assignmentDraft(context, assignee, by, assigned);
-  const [{ id: threadId }] = await threadsTable.insert(
+  const { id: threadId, key } = await openThread(
     tx,
-    [
-      {
-        route,
-        key,
-        topic: 'assignment',
-        openedAt: now,
-        toldAt: now,
-        closedAt: now,
-      },
-    ],
-    'id',
+    { route, topic: 'assignment', closedAt: now },
+    now,
   );
   await membersTable.insert(
     tx,

@@ -7,6 +7,7 @@ import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { describeCatalogError } from '../../verdict/status/sentences';
 import type { AlertContext } from '../AlertContext';
 import { post, type Draft } from '../outbox/deliveries';
+import { pageLink } from '../pageLink';
 import { expandRoutes } from '../routing/expandRoutes';
 import { counted } from './counted';
 import { NOT_BEGUN } from './escalation';
@@ -39,7 +40,7 @@ async function postOnceARoute(
       key: randomUUID(),
       title: `${own.length === 1 ? title : counted(own.map(each => each.dashboard.type))}: ${headline}`,
       lines: [...listed(uniq(map(own, 'line'))), advice],
-      link: `${settings.pageUrl}?${new URLSearchParams({ dashboard: entityRef })}`,
+      link: pageLink(settings, { dashboard: entityRef }),
     };
     await post(tx, { route }, draft, clock());
   }

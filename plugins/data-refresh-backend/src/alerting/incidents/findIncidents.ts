@@ -101,6 +101,13 @@ export async function findIncidents(
 
 export const findIncidentRecords = incidentsTable.find;
 
+export function findIncidentPage(
+  db: Knex,
+  range: Range,
+): Promise<IncidentRecord[]> {
+  return incidentsTable.read(newestFirst(incidentsTable.where(db), range));
+}
+
 export interface IncidentFilter {
   /** Null stands for nobody. */
   assignees?: (string | null)[];
@@ -129,7 +136,7 @@ function matching(
   return query;
 }
 
-/** What it takes to put the open incidents in order. */
+/** The open incidents, with only the fields that the queue sorts by. */
 export function findOpenIncidents(
   db: Knex,
   filter: IncidentFilter,

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Knex } from 'knex';
 import {
   incidentsTable,
@@ -7,9 +6,7 @@ import {
   type ThreadRecord,
 } from './records';
 
-export const findIncidentRecords = incidentsTable.find;
-
-/** Only for incidents whose dashboards are locked. */
+/** Sets when to look next for owners and followers to tell. The incidents' dashboards must be locked. */
 export function setDownstreamLooks(
   tx: Knex.Transaction,
   looks: Pick<IncidentRecord, 'id' | 'downstreamAt'>[],
@@ -34,20 +31,6 @@ export function findDownstreamThreads(
   route: string,
 ): Promise<ThreadRecord[]> {
   return threadsTable.find(db, { route, topic: 'downstream', closedAt: null });
-}
-
-export async function openDownstreamThread(
-  tx: Knex.Transaction,
-  facts: Pick<ThreadRecord, 'route' | 'openedAt' | 'toldAt'>,
-): Promise<ThreadRecord> {
-  const thread = threadsTable.create({
-    id: undefined,
-    topic: 'downstream',
-    key: randomUUID(),
-    ...facts,
-  });
-  const [{ id }] = await threadsTable.insert(tx, [thread], 'id');
-  return { ...thread, id };
 }
 
 export async function closeThreads(

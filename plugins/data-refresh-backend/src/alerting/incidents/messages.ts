@@ -2,11 +2,10 @@ import {
   formatDuration,
   type Verdict,
 } from 'backstage-plugin-data-refresh-common/internal';
-
 import type { Settings } from '../../platform/config/readSettings';
 import { DAY, formatTime, HOUR, MINUTE } from '../../platform/time';
-
 import type { Draft } from '../outbox/deliveries';
+import { pageLink } from '../pageLink';
 import type { Ending, IncidentState } from './records';
 import type { Situation, Trouble } from './troubles';
 
@@ -44,7 +43,7 @@ function about(
   const { entityRef, title } = dashboard;
   return {
     key,
-    link: `${settings.pageUrl}?${new URLSearchParams({ dashboard: entityRef })}`,
+    link: pageLink(settings, { dashboard: entityRef }),
     dashboard: { entityRef, title, verdict },
   };
 }
@@ -90,7 +89,7 @@ export function claimChangeDraft(
     type: 'closed',
     title: `${subject.dashboard.title}: its claim has changed`,
     lines: [CLAIM_CHANGED],
-    // The verdict of what it stood for is no longer the entity's.
+    // It carries no verdict, since the old one no longer describes the entity.
     link: about(subject, incident).link,
   };
 }
@@ -108,7 +107,7 @@ export function closingDraft(
   };
 }
 
-/** An alert or reminder as it goes to those whom it was not meant for. */
+/** An alert or reminder for the owner and the admins, when it has reached none of its own routes. */
 export function passedOn(draft: Draft): Draft {
   return {
     ...draft,

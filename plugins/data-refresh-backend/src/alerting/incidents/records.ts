@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { ItemType } from 'backstage-plugin-data-refresh-common/internal';
+import type { Knex } from 'knex';
 import { column, Table, type RecordOf } from '../../platform/database/Table';
 import type { WorstParts } from '../../verdict/status/Status';
 
@@ -8,11 +10,12 @@ export const threadsTable = new Table('threads', {
   route: column.text,
   key: column.text,
   /**
-   * Incidents that cannot connect to `source` share an `outage`, and those whose
-   * monitors fail together on it share `monitors`. Those that come too fast
-   * to be told one by one share a `digest`, or `removals`. An `assignment`
-   * is one message to a new assignee. Owners and followers of what incidents
-   * affect hear of them in `downstream`.
+   * - `single`: one incident.
+   * - `outage`: the incidents of dashboards that cannot connect to `source`.
+   * - `monitors`: those whose monitors fail together on `source`.
+   * - `digest`, `removals`: those that come too fast to be sent one by one.
+   * - `downstream`: those that affect what the route owns or follows.
+   * - `assignment`: one message to a new assignee.
    */
   topic: column.oneOf<
     | 'single'
@@ -47,6 +50,22 @@ export const membersTable = new Table('thread_members', {
 
 export type ThreadRecord = RecordOf<typeof threadsTable>;
 
+export async function openThread(
+  tx: Knex.Transaction,
+  facts: Pick<ThreadRecord, 'route' | 'topic'> & Partial<ThreadRecord>,
+  now: number,
+): Promise<ThreadRecord> {
+  const thread = threadsTable.create({
+    id: undefined,
+    key: randomUUID(),
+    openedAt: now,
+    toldAt: now,
+    ...facts,
+  });
+  const [{ id }] = await threadsTable.insert(tx, [thread], 'id');
+  return { ...thread, id };
+}
+
 export type Member = RecordOf<typeof membersTable>;
 
 /** What the last review of a dashboard's incidents found. No row means that all are false. */
@@ -54,9 +73,9 @@ export const reviewsTable = new Table('reviews', {
   dashboardId: column.number,
   /** The dashboard's own incident accounts for the trouble downstream. */
   covering: column.flag,
-  /** It is discovered, and its tool builds nothing below it, so even a muted or old incident accounts for stale data there. */
+  /** It is discovered and has an incident. Its tool then builds nothing downstream, so stale data there raises no alert, even if this incident is muted or old. */
   holdsBack: column.flag,
-  /** The dashboard is in trouble but not flagged, so its dependants are. */
+  /** It is in trouble but is paused, archived, lapsed or gone, so its dependants alert in its place. */
   unflagged: column.flag,
   /** Maintenance upstream accounts for its lack of new data. */
   excused: column.flag,

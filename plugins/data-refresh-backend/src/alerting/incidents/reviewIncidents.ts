@@ -38,7 +38,7 @@ import { HOLD } from './step';
 import { Threads } from './Threads';
 import type { Situation } from './troubles';
 
-/** The rest wait for the next sweep, so that a flood of trouble holds up no slot for long. */
+/** Further reviews wait for the next sweep, so that a flood of trouble does not delay scheduled runs. */
 const MOST_A_PASS = 1200;
 
 /** What the open incidents of a dashboard's upstreams account for. */
@@ -192,8 +192,7 @@ export async function reviewIncidents(context: AlertContext): Promise<void> {
   }
 }
 
-/** Deletes the incidents and messages that ended before `cutoff`. */
-/** Messages go at `cutoff`. Incidents stay at least as long as the history of verdicts, for the reliability report. */
+/** Deletes the messages that ended before `cutoff`. Incidents stay at least as long as the history of verdicts, for the reliability report. */
 export async function pruneIncidents(
   db: Knex,
   cutoff: number,

@@ -2,6 +2,7 @@ import { map, upperFirst } from 'lodash';
 import type { Settings } from '../../platform/config/readSettings';
 import { formatTime } from '../../platform/time';
 import type { Draft } from '../outbox/deliveries';
+import { pageLink } from '../pageLink';
 import { counted } from './counted';
 import { REMOVAL_ADVICE, UNMONITORED } from './messages';
 import type { Member, ThreadRecord } from './records';
@@ -16,16 +17,10 @@ export function listed(lines: string[]): string[] {
   ];
 }
 
-function linkOf(
-  { source, topic }: ThreadRecord,
-  { pageUrl }: Settings,
-): string {
-  const filter: Record<string, string> = source
-    ? { source }
-    : { needsAttention: 'true' };
+function linkOf({ source, topic }: ThreadRecord, settings: Settings): string {
   return topic === 'removals'
-    ? pageUrl
-    : `${pageUrl}?${new URLSearchParams(filter)}`;
+    ? settings.pageUrl
+    : pageLink(settings, source ? { source } : { needsAttention: 'true' });
 }
 
 /** The first message of a shared thread, or a reminder of those still in it. */

@@ -1,7 +1,6 @@
 import type { Knex } from 'knex';
-import { newestFirst, type Range } from '../../platform/database/clauses';
 import type { Period } from '../../platform/time';
-import { incidentsTable, type IncidentRecord } from './records';
+import { incidentsTable } from './records';
 import { HOLD } from './step';
 
 /** Some incidents, with the total time that those acknowledged and those recovered took. */
@@ -41,11 +40,4 @@ export function sumIncidents(
         db.raw(`cast(coalesce(${sum}, 0) as double precision) as ??`, [name]),
       ),
     );
-}
-
-export function findIncidentPage(
-  db: Knex,
-  range: Range,
-): Promise<IncidentRecord[]> {
-  return incidentsTable.read(newestFirst(incidentsTable.where(db), range));
 }

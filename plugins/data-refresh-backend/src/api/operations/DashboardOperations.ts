@@ -32,7 +32,7 @@ import { tallyDashboards } from '../reads/tallyDashboards';
 import { toSettings } from '../reads/toDashboard';
 import type { FollowOperations } from './FollowOperations';
 import type { Presenter } from './Presenter';
-import { completeRef, resolveScope } from './scope';
+import { completeOwners, resolveScope } from './scope';
 
 const BAND_SIZE = 3;
 const PAGE_SIZE = 50;
@@ -41,9 +41,7 @@ function ownersOf(
   caller: Caller,
   query: DashboardsQuery,
 ): string[] | undefined {
-  const owners = query.owner?.map(
-    owner => completeRef(owner, 'group') ?? owner,
-  );
+  const owners = completeOwners(query.owner);
   return query.mine
     ? intersection(caller.ownershipRefs, owners ?? caller.ownershipRefs)
     : owners;

@@ -21,7 +21,7 @@ import { filterDashboards } from '../reads/filterDashboards';
 import { pageOfClosed, pageOfOpen } from '../reads/incidentQueue';
 import { isSeenBy } from '../reads/standings';
 import { assigneeRefOf } from './assignees';
-import { completeRef, resolveScope } from './scope';
+import { completeOwners, resolveScope } from './scope';
 
 /** Reads the incidents of all the dashboards that a caller may see. */
 export class IncidentOperations {
@@ -36,7 +36,7 @@ export class IncidentOperations {
   ): Promise<Page<QueuedIncident>> {
     const { state, search, tier, acknowledged } = query;
     const assignees = query.assignee?.map(each => assigneeRefOf(caller, each));
-    const owner = query.owner?.map(each => completeRef(each, 'group') ?? each);
+    const owner = completeOwners(query.owner);
     const { scope } = await resolveScope(caller, query.entity);
     const view = await this.board.read();
 

@@ -10,7 +10,7 @@ import { filterDashboards } from '../reads/filterDashboards';
 import { buildReport } from '../reliability/buildReport';
 import { periodOf } from '../reliability/periods';
 import { readVerdictHistory } from '../reliability/readVerdictHistory';
-import { completeRef, resolveScope } from './scope';
+import { completeOwners, resolveScope } from './scope';
 
 /** Reads the history of verdicts. */
 export class ReliabilityOperations {
@@ -26,7 +26,7 @@ export class ReliabilityOperations {
       view,
       dashboards: filterDashboards(view.in(scope), {
         ...query,
-        owner: query.owner?.map(owner => completeRef(owner, 'group') ?? owner),
+        owner: completeOwners(query.owner),
       }),
       visible: caller.visible,
       period: periodOf(query, view.now, this.context.settings.timezone),

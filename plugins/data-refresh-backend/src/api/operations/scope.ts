@@ -31,6 +31,11 @@ export function completeRef(
   }
 }
 
+/** The full refs of the owners in a filter. Text that is not a ref stays as it is, and so matches nothing. */
+export function completeOwners(owners?: string[]): string[] | undefined {
+  return owners?.map(owner => completeRef(owner, 'group') ?? owner);
+}
+
 /** What an entity's annotation links to; malformed links as they were written. */
 function linksOf({ metadata }: Entity): string[] {
   const words =

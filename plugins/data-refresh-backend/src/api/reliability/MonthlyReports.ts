@@ -8,8 +8,10 @@ import {
 import { DateTime } from 'luxon';
 import type { AlertContext } from '../../alerting/AlertContext';
 import { post, type Draft } from '../../alerting/outbox/deliveries';
+import { pageLink } from '../../alerting/pageLink';
 import { expandRoutes } from '../../alerting/routing/expandRoutes';
 import { parseConfig } from '../../platform/config/parse';
+import type { Settings } from '../../platform/config/readSettings';
 import { column, Table } from '../../platform/database/Table';
 import { inTransaction } from '../../platform/database/transaction';
 import { HOUR, MINUTE, monthOf, type Period } from '../../platform/time';
@@ -27,7 +29,7 @@ const sentTable = new Table('monthly_reports', {
   month: column.text,
 });
 
-/** Rounded down, so that no trouble reads as 100%. */
+/** Rounded down, so that a month with any trouble never shows as 100%. */
 const { format: percent } = new Intl.NumberFormat('en', {
   style: 'percent',
   maximumFractionDigits: 2,
@@ -57,10 +59,9 @@ function describeOutcome(outcome: ReliabilityOutcome): string {
   ].join(' ');
 }
 
-function draftOf(team: string, report: Reliability, pageUrl: string): Draft {
+function draftOf(team: string, report: Reliability, settings: Settings): Draft {
   const { month, total, items, causes } = report;
   const name = DateTime.fromISO(month, { locale: 'en' }).toFormat('LLLL yyyy');
-  const view = { tab: 'reliability', month, owner: team };
   return {
     type: 'notice',
     key: `reliability:${team}:${month}`,
@@ -87,16 +88,16 @@ function draftOf(team: string, report: Reliability, pageUrl: string): Draft {
         ),
       ),
       ...listLine(
-        'Causes that cost most',
+        'Causes of the most lost time',
         causes
           .slice(0, NAMED)
           .map(
             ({ title, time }) =>
-              `${title ?? 'things upstream that are not this team’s'} (${duration(time)})`,
+              `${title ?? 'upstreams that other teams own'} (${duration(time)})`,
           ),
       ),
     ],
-    link: `${pageUrl}?${new URLSearchParams(view)}`,
+    link: pageLink(settings, { tab: 'reliability', month, owner: team }),
   };
 }
 
@@ -160,7 +161,7 @@ export class MonthlyReports {
         .onConflict()
         .ignore();
       if (claimed.length > 0 && report.total.trusted !== null) {
-        const draft = draftOf(team, report, settings.pageUrl);
+        const draft = draftOf(team, report, settings);
         for (const route of routes) {
           await post(tx, { route }, draft, clock());
         }

@@ -7,7 +7,7 @@ import {
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { Knex } from 'knex';
 import { keyBy, map, mapValues, snakeCase, sortBy } from 'lodash';
-import { findIncidentPage } from '../../alerting/incidents/sumIncidents';
+import { findIncidentPage } from '../../alerting/incidents/findIncidents';
 import { ownerOf } from '../../catalog/declaration';
 import type { Context } from '../../platform/Context';
 import type { Range } from '../../platform/database/clauses';

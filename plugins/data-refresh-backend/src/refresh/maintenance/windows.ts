@@ -1,5 +1,6 @@
 import {
   nextSlot,
+  unknownName,
   type Schedule,
 } from 'backstage-plugin-data-refresh-common/internal';
 import type { Knex } from 'knex';
@@ -9,7 +10,6 @@ import { column, Table } from '../../platform/database/Table';
 import type { Maintenance } from '../../verdict/status/Status';
 import type { SourceContext } from '../SourceContext';
 import type { Coverage } from './coverage';
-import { unknownName } from 'backstage-plugin-data-refresh-common/internal';
 
 const windowsTable = new Table('maintenance_windows', {
   id: column.number,
@@ -33,7 +33,7 @@ export interface Window {
   coverage: Coverage;
   createdBy: string | null;
   schedule: Schedule | null;
-  /** Its first turn that ends after `time`. */
+  /** Its first turn that ends after `time`. A turn is one occurrence, and a planned window has only one. */
   turnAfter(time: number): Maintenance | undefined;
 }
 
