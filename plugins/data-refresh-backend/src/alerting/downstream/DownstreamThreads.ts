@@ -10,7 +10,11 @@ import {
   findDownstreamThreads,
   setDownstreamLooks,
 } from '../incidents/forDownstream';
-import { openThread, type IncidentRecord, type ThreadRecord } from '../incidents/records';
+import {
+  openThread,
+  type IncidentRecord,
+  type ThreadRecord,
+} from '../incidents/records';
 import type { Trouble } from '../incidents/troubles';
 import { post } from '../outbox/deliveries';
 import { findAudiences } from './findAudiences';
@@ -148,7 +152,11 @@ export class DownstreamThreads {
       now,
       ...threads.map(each => each.toldAt + LEAST_GAP),
     );
-    const thread = await openThread(tx, { route, topic: 'downstream', toldAt }, now);
+    const thread = await openThread(
+      tx,
+      { route, topic: 'downstream', toldAt },
+      now,
+    );
     await this.post(thread, 'notice', toldAt);
     return thread.id;
   }

@@ -62,7 +62,10 @@ function about(
   const owners = uniq(named.map(({ dashboard }) => dashboard.owner)).join();
   return {
     subject: `${counted(map(all, 'type'))} ${follows ? 'that you follow' : 'of yours'}`,
-    link: pageLink(settings, follows ? { following: 'true' } : { owner: owners }),
+    link: pageLink(
+      settings,
+      follows ? { following: 'true' } : { owner: owners },
+    ),
   };
 }
 

@@ -10,7 +10,7 @@ import type { Trouble } from './troubles';
 
 /** An alert or reminder for one route. */
 export interface Alert extends Draft {
-  /** What a message that many incidents share adds to this one's line, and how high it lists the line. */
+  /** For a digest: the text that follows this incident's line, and the tier by which the line is sorted. */
   gist?: { text: string; tier: Tier };
 }
 

@@ -49,9 +49,9 @@ export async function findAffected(
 }
 
 /**
- * Backstage cannot ask a permission policy about a group or a channel, and a role
- * does not show that the policy agrees. So a route is told only the names that it
- * would learn anyway, from those dashboards' own alerts.
+ * Backstage cannot ask a permission policy about a group or a channel, and a policy
+ * can hide a dashboard even from its readers. So a route is told only the names that
+ * it would learn anyway, from those dashboards' own alerts.
  */
 export function mayBeNamed(
   context: AlertContext,

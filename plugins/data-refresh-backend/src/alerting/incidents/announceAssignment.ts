@@ -51,9 +51,9 @@ function assignmentDraft(
         : []),
     ],
     link: pageLink(context.settings, {
- tab: 'incidents',
- ...(only ? { incident: String(only.incident.id) } : { assignee: 'me' }),
-}),
+      tab: 'incidents',
+      ...(only ? { incident: String(only.incident.id) } : { assignee: 'me' }),
+    }),
   };
 }
 

@@ -56,7 +56,12 @@ export async function announceHandovers(
   await incidentsTable.update(
     tx,
     { dashboardId: ids, closedAt: null },
-    { ...NOT_BEGUN, acknowledgedAt: null, acknowledgedBy: null, assignee: null },
+    {
+      ...NOT_BEGUN,
+      acknowledgedAt: null,
+      acknowledgedBy: null,
+      assignee: null,
+    },
   );
   await recordOnOpenIncidents(tx, ids, context.clock(), {
     type: 'assigned',

@@ -1,12 +1,12 @@
 import { linkSchema } from 'backstage-plugin-data-refresh-common/internal';
 import type { AlertMessage } from 'backstage-plugin-data-refresh-node';
+import type { Knex } from 'knex';
 import { compact, map, truncate } from 'lodash';
 import type { CheckRecord } from '../../refresh/checks/CheckRecord';
 import { urlOf, type RunRecord } from '../../refresh/runs/RunRecord';
 import type { DashboardRecord } from '../../verdict/dashboards/DashboardRecord';
 import { getDatasets } from '../../verdict/dashboards/versions';
 import { listNames } from '../../verdict/status/sentences';
-import type { Knex } from 'knex';
 import { describeMissing } from './missingName';
 import type { Situation, Trouble } from './troubles';
 
@@ -71,8 +71,8 @@ function errorOf(
 }
 
 /**
- * Troubles as one route is told of them. Values and error text go only where the
- * definition itself sends them (`isNamed`). Other routes get the names of columns.
+ * Troubles as one route is told of them. Values and error text go only to the
+ * routes that the definition names (`isNamed`). The names of columns go to every route.
  */
 export function withDetails(
   details: Details,

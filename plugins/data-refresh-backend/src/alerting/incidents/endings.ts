@@ -92,12 +92,14 @@ function fateOfCheck(
   now: number,
 ): Ending | undefined {
   const named = check ? nameCheck(check) : `check "${name}"`;
+  // A tool's name, such as dbt, keeps its case.
+  const subject = named.replace(/^(check|the) /, upperFirst);
   const fate = (
     what: string,
     rest = 'It has not passed since it failed.',
   ): Ending => ({
     headline: `${named} ${what}`,
-    text: `Check "${name}" ${what}. ${rest}`,
+    text: `${subject} ${what}. ${rest}`,
   });
   if (!check) {
     return fate('was removed');
@@ -231,7 +233,7 @@ function fatesOf(
   );
   return incident.baselines.flatMap(baseline => {
     if (baseline.kind === 'check') {
-      // A check's own incident ends with its name. The dashboard's follows it to a new one.
+      // Renaming a check ends the check's own incident. The dashboard's incident finds the check again by its rule.
       // The tests that another tool reports have no rule to tell them apart by.
       const renamed = (each: CheckRecord): boolean =>
         incident.check === null && ruleOf(each) === baseline.rule;

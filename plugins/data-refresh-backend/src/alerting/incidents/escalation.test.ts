@@ -150,30 +150,35 @@ describePortal('escalation', createPortal => {
     // The ten minutes before the window count only if a review fell within it.
     ['its start', '1h', 20],
     ['all of it', '2h', 30],
-  ])('does not count a window if the portal was down for %s', async (_, down, minutes) => {
-    const { portal, replica } = await failing();
-    const until = portal.now + 120 * MINUTE;
-    await replica.api.ok('post', '/maintenance', {
-      entities: ['job'],
-      from: toIso(portal.now + 10 * MINUTE),
-      until: toIso(until),
-      reason: 'Moving',
-    });
-    await replica.settle();
-    await replica.live(down, down);
-    portal.now = until;
-    await replica.settle();
-    await replica.live(`${minutes - 1}m`, `${minutes - 1}m`);
-    expect(heard(portal)).toEqual([]);
-    await replica.live('1m');
-    expect(heard(portal)).toHaveLength(1);
-  });
+  ])(
+    'does not count a window if the portal was down for %s',
+    async (_, down, minutes) => {
+      const { portal, replica } = await failing();
+      const until = portal.now + 120 * MINUTE;
+      await replica.api.ok('post', '/maintenance', {
+        entities: ['job'],
+        from: toIso(portal.now + 10 * MINUTE),
+        until: toIso(until),
+        reason: 'Moving',
+      });
+      await replica.settle();
+      await replica.live(down, down);
+      portal.now = until;
+      await replica.settle();
+      await replica.live(`${minutes - 1}m`, `${minutes - 1}m`);
+      expect(heard(portal)).toEqual([]);
+      await replica.live('1m');
+      expect(heard(portal)).toHaveLength(1);
+    },
+  );
 
   it('gives a new owner the whole time, and takes the incident from its assignee', async () => {
     const { portal, replica } = await failing();
     const [{ id }] = await replica.api.incidents('job');
     await replica.api.ok('post', `/incidents/${id}/acknowledge`);
-    await replica.api.ok('put', `/incidents/${id}/assignee`, { assignee: 'me' });
+    await replica.api.ok('put', `/incidents/${id}/assignee`, {
+      assignee: 'me',
+    });
     await replica.live('1h', '1h');
 
     portal.declare('job', JOB, { owner: 'sales' });
@@ -181,7 +186,10 @@ describePortal('escalation', createPortal => {
     await replica.settle();
     await replica.live('29m', '29m');
     expect(heard(portal)).toEqual([]);
-    const { assignee, timeline } = await replica.api.ok('get', `/incidents/${id}`);
+    const { assignee, timeline } = await replica.api.ok(
+      'get',
+      `/incidents/${id}`,
+    );
     expect(assignee).toBeNull();
     expect(timeline).toContainEqual(
       expect.objectContaining({ text: expect.stringMatching(/new owner/) }),

@@ -19,7 +19,11 @@ interface Circumstances {
   status: Pick<Status, 'mute' | 'maintenance' | 'maintenanceEndedAt'>;
 }
 
-export const NOT_BEGUN: Wait = { waited: 0, waitingSince: null, escalatedAt: null };
+export const NOT_BEGUN: Wait = {
+  waited: 0,
+  waitingSince: null,
+  escalatedAt: null,
+};
 
 /** When the count last resumed. A whole mute or window can pass between two reviews, as when the portal is down. */
 function resumedAt(

@@ -23,8 +23,8 @@ function followsFromUpstream(trouble: Trouble): boolean {
 }
 
 /**
- * Whether maintenance upstream excuses a dashboard, and whether it passes an excuse
- * on. The excuse lasts until the dashboard has had the run that follows the recovery.
+ * `excused`: maintenance upstream explains why the dashboard has no new data. That lasts
+ * until it has run after the upstream's recovery. `excusing`: its dependants are excused too.
  */
 export function excusesOf(
   { status, upstream, covered, last }: Situation & { last: LastReview },

@@ -27,7 +27,7 @@ export async function routesReached(
     'attempts',
     'error',
   );
-  // A message that may yet arrive counts only until one has an outcome. Of each key, the last stays.
+  // Of each thread, this keeps the last message that has an outcome, or else the last that may yet arrive.
   const latest = keyBy(
     sortBy(sent, [
       each => each.state === 'delivered' || !isHopeful(each),
@@ -46,7 +46,7 @@ const NOUNS: Record<DeliveryRecord['type'], string> = {
   alert: 'An alert',
   reminder: 'A reminder',
   recovery: 'News of its recovery',
-  closed: 'The end of an incident',
+  closed: 'News of its end',
   unmonitored: 'News of its removal',
   notice: 'A notice',
 };

@@ -55,7 +55,7 @@ export interface Review extends Situation {
   incidents: IncidentRecord[];
   reached: { incidentId: number; route: string }[];
   reads?: Reads;
-  /** What lies downstream of it, which takes a walk over it all. */
+  /** What lies downstream of it. It walks the graph, so it is called only when a message is sent. */
   findAffected(): Promise<Affected[]>;
 }
 
@@ -97,7 +97,6 @@ async function reviewConcern(
       halted: isHalted(status, now),
       remindEvery,
       lastClosedAt: max(own.map(incident => incident.closedAt)) ?? null,
-
       newKey: randomUUID(),
     },
     now,

@@ -45,7 +45,7 @@ async function announceRemoval(
   }
 }
 
-/** Projects give up models and DAGs every day, so that is news only during an incident. */
+/** Models and DAGs leave their projects every day, so their removal is announced only during an incident. */
 async function isRoutine({
   locked,
   dashboard,

@@ -25,7 +25,6 @@ interface Circumstances extends Pick<
   halted: boolean;
   remindEvery: number;
   lastClosedAt: number | null;
-
   /** The key of an incident that opens now. */
   newKey: string;
 }

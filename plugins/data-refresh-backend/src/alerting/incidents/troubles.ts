@@ -31,7 +31,6 @@ import {
   standsInFor,
   type UpstreamState,
 } from '../../verdict/status/verdict';
-
 import { describeFailed, nameCheck } from './checkWords';
 import type { FailedParts, TroubleKind } from './records';
 
@@ -58,7 +57,7 @@ export interface Trouble {
   since: number;
   /** Until then the trouble opens no incident, though it keeps one open. */
   alertAt: number;
-  /** Someone knows of it, or a run may soon end it, so it would rather wait until then. */
+  /** Its alert waits until then, because someone already knows of it or a run may soon end it. */
   quietUntil?: number | null;
   /** The source that could not be connected to. */
   outageOf?: string;
@@ -108,13 +107,16 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
   const expired = hasCome(expiresAt, now);
   const outageOf = expired ? undefined : check.result?.outageOf;
   const message = messageOf(check, state, now);
-  // Data that is published anyway fails the check for the reason that it was blocked for.
+  const failure = isMonitor(definition)
+    ? `An automatic monitor found that ${describeFailed(check)}.`
+    : `Check "${name}" failed. ${message}`;
+  // A blocking check shares the key of the run that it blocked, so publishing that data anyway sends no second alert.
   const key =
     definition.blocking && isDecisive(check) ? BLOCKED : `check:${name}`;
   const afterRun = goesWithRuns(check) ? status.quietUntil : null;
   // No check runs while its dashboard is archived, invalid or removed.
   const quietUntil = expired ? status.catchingUpUntil : afterRun;
-  // A failure that is carried over an edit is no news until the check has run.
+  // After an edit, the check's earlier failure raises no alert until the check has run again.
   const rerunning = check.result?.outdated && hasCome(check.dueAt, now);
   return [
     {
@@ -125,7 +127,7 @@ function ofCheck(check: CheckRecord, status: Status, now: number): Trouble[] {
         state === 'failed'
           ? describeFailed(check)
           : `${nameCheck(check)} could not be judged`,
-      text: state === 'failed' ? `Check "${name}" failed. ${message}` : message,
+      text: state === 'failed' ? failure : message,
       since:
         maxAge === null
           ? ((expired ? expiresAt : check.checkedAt) ?? now)
@@ -230,7 +232,7 @@ function ofDefinition({ dashboard }: Situation, now: number): Trouble {
   };
 }
 
-/** What is wrong with the dashboard's refresh. Being stale follows from the rest, so it counts only by itself. */
+/** What is wrong with the dashboard's refresh. Stale is reported only when nothing else explains it. */
 function ofRefresh(situation: Situation, now: number): Trouble[] {
   const { status, covered } = situation;
   const troubles: Trouble[] = [];

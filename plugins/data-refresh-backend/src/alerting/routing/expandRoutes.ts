@@ -46,8 +46,8 @@ export function checkConfiguredRoutes({
 }
 
 /**
- * Everyone that some routes stand for. With a dashboard, only those that its
- * location may use: it names its own owner, so that gains it no channel.
+ * Expands `owner` and `ownerRoutes`. Given a dashboard, it keeps only the routes that its
+ * location may use, since any file could name an owner in order to reach that owner's channels.
  */
 export function expandRoutes(
   { settings, channels }: AlertContext,

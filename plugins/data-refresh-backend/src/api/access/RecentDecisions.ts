@@ -7,7 +7,7 @@ import { VisibleLists } from './VisibleLists';
 
 /** How long what a user is shown may rest on the policy's earlier answers. */
 const REMEMBERED_FOR = 10 * SECOND;
-/** An idle page polls after 60 seconds, which decisions that are made by now still cover. */
+/** An idle page polls after 60 seconds. Decisions that are made this long after the last poll are still valid then. */
 const RENEWED_AFTER = 53 * SECOND;
 
 interface Remembered {

@@ -211,14 +211,14 @@ export class MaintenanceOperations {
     const isKnown =
       sources.every(name => used.has(name)) &&
       owners.every(ref => owning.has(ref));
-    // One answer for what is hidden, another team's or not there, so that it reveals nothing.
+    // The refusal is the same whether dashboards are hidden, another team's or absent, so that it reveals nothing.
     if (
       !(isAdmin || isKnown) ||
       (sources.length + owners.length > 0 &&
         !(await mayMuteAll(caller, caller, covered)))
     ) {
       throw new NotAllowedError(
-        'A window on a source or an owner takes the role of operator or owner of all its dashboards, and the permission data-refresh.run. Name your own dashboards instead, or ask an admin.',
+        'A window on a source or an owner is allowed only if you own or operate all its dashboards, and have the permission data-refresh.run. Name your own dashboards instead, or ask an admin.',
       );
     }
     const configured = [...this.context.sources.keys()];
@@ -255,7 +255,7 @@ export class MaintenanceOperations {
       if (!times) {
         return [];
       }
-      // With the time in it, a repeated request cannot end the turn after.
+      // The id holds the turn's start, so that a repeated request cannot end the next turn too.
       const id = window.schedule
         ? `${window.key}@${times.from}`
         : String(window.key);

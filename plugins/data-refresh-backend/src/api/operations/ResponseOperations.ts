@@ -32,7 +32,6 @@ import {
   assignIncidents,
 } from '../../alerting/incidents/saveIncident';
 import { recordActivity } from '../../platform/activity';
-
 import { inTransaction } from '../../platform/database/transaction';
 import { reconcile, type LockedStatuses } from '../../verdict/status/reconcile';
 import type { Caller } from '../access/Caller';

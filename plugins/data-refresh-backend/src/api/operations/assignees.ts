@@ -19,7 +19,7 @@ export function assigneeRefOf(
   }
   if (given === ME && caller.kind !== 'user') {
     throw new InputError(
-      `assignee: A service token is no user, so it cannot use "${ME}". Name a user.`,
+      `assignee: A service token is not a user, so it cannot use "${ME}". Name a user.`,
     );
   }
   const ref = completeRef(given === ME ? caller.ref : given, 'user');

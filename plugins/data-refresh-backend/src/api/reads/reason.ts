@@ -54,7 +54,7 @@ const TROUBLES: Partial<Record<Verdict, string>> = {
   check_failed: 'has a failed check',
   unknown: 'has an unknown status',
   stale: 'is overdue for a refresh',
-  upstream_problem: 'was itself read during upstream trouble',
+  upstream_problem: 'was refreshed while its own upstream was in trouble',
 };
 
 /** Such as `"Billing" is paused, and has stale data`. */
@@ -73,7 +73,7 @@ export function describeUpstream({
 }
 
 export function describeGone(entityRef: string): string {
-  return `Its upstream ${entityRef} has left the catalog or lost its spec.refresh, so nothing says that its data is good.`;
+  return `Its upstream ${entityRef} has left the catalog or lost its spec.refresh, so its data can no longer be confirmed.`;
 }
 
 function ofUpstream(upstream: UpstreamTrouble | null): string {
@@ -90,9 +90,9 @@ function ofUpstream(upstream: UpstreamTrouble | null): string {
 }
 
 const UP_TO_DATE: Record<Deadline, string> = {
-  schedule: 'Its last good run is as recent as the schedule expects.',
+  schedule: 'The last successful run is as recent as the schedule expects.',
   upstream: 'Nothing that it reads is late or in trouble.',
-  none: 'Its last run was good, and it has no deadline.',
+  none: 'The last run succeeded, and it has no deadline.',
 };
 
 /** Why a dashboard has its verdict, in words that anyone who sees it may read. */
@@ -120,12 +120,12 @@ export function reasonFor(
     case 'upstream_problem':
       return ofUpstream(facts.upstream);
     case 'paused':
-      return 'Its schedule is paused, so the data keeps ageing.';
+      return 'Scheduled refreshes are paused, so the data is getting older.';
     case 'plan_lapsed':
       return facts.lapse?.reason ?? 'Its plan has lapsed.';
     case 'not_scheduled':
       if (status.deadline === 'none') {
-        return 'It has no deadline, and holds back nothing that reads it.';
+        return 'It has no deadline, so its age does not affect the dashboards that read it.';
       }
       return status.kind === 'queried'
         ? 'It refreshes only when someone starts a run.'

@@ -35,9 +35,9 @@ const reachingDashboards = perScope((view, visible) => {
 });
 
 /**
- * What needs attention comes first, by tier. Within a tier, what readers feel leads:
- * dashboards, and the tables and jobs behind them. The other dashboards follow, and
- * then the rest. There, a tier does not lift what is well above what is not.
+ * What needs attention comes first, by tier. Within a tier, dashboards and the tables
+ * and jobs that they read come first. Of what needs no attention, dashboards come first,
+ * and there the verdict counts before the tier.
  */
 function problemsFirst(view: BoardView, visible: Scope): Order {
   const tierOf = tiersIn(view, visible);

@@ -23,7 +23,7 @@ export interface Standing extends Pick<
   Dashboard,
   'tier' | 'upstream' | 'affects' | 'affected' | 'catalogWarnings'
 > {
-  /** Why what it reads is no evidence that it is up to date. */
+  /** For a thing with no runs: why its upstreams do not show that it is up to date. */
   doubt?: string;
   /** The nearest cause upstream that is under maintenance. */
   causeInMaintenance?: Assessed;
@@ -103,7 +103,7 @@ export function standingOf(
   const reached = upstream !== 'healthy';
   const all = causesOf(view, { status, upstream });
   const causes = seenBy(view, caller, all).map(({ id }) => view.require(id));
-  // An upstream's own trouble says more than its having read from another, or waiting for one.
+  // Upstreams with trouble of their own come before those that only inherit it.
   const shown = sortBy(
     causes,
     cause => !cause.trouble,

@@ -58,7 +58,7 @@ function leastTrustedFirst(
   return (a.trusted ?? 2) - (b.trusted ?? 2);
 }
 
-/** The rest of the month is taken to count, and the time that has not counted earns no allowance. */
+/** The allowance is a share of the month's counted time so far, plus all of its time still to come. */
 function objectiveOf(
   target: number,
   { time }: Tally,

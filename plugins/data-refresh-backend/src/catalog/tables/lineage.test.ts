@@ -118,7 +118,7 @@ describePortal('lineage', createPortal => {
       'unknown: It reads "public.sheet", which nothing here watches.',
       'unknown: A dataset uses a template.',
       'unknown: It names no table that it reads, so nothing says how recent its data is.',
-      'not_scheduled: It has no deadline, and holds back nothing that reads it.',
+      'not_scheduled: It has no deadline, so its age does not affect the dashboards that read it.',
     ]);
     await pass('20h', '4h');
     expect(alerts()).toEqual([]);

@@ -258,20 +258,23 @@ describePortal('watched dashboards', createPortal => {
   it.each([
     ['starts a run once more', []],
     ['starts no second run if the request had arrived', ['succeeded']],
-  ])('%s, when a tool returns that was down at its slot', async (_, arrived) => {
-    const { portal, replica, target } = await setUp('airflow', {
-      refresh: { ...DAILY, trigger: true },
-      prepare: goodRun,
-    });
-    mock.outage = { status: 503 };
-    portal.setTime('01-05 06:00');
-    await replica.settle();
-    await replica.live('1m');
-    arrived.forEach(status => mock.addRun(target, { status }));
-    mock.outage = undefined;
-    await replica.live('2m');
-    expect(mock.runsOf(target)).toHaveLength(2);
-  });
+  ])(
+    '%s, when a tool returns that was down at its slot',
+    async (_, arrived) => {
+      const { portal, replica, target } = await setUp('airflow', {
+        refresh: { ...DAILY, trigger: true },
+        prepare: goodRun,
+      });
+      mock.outage = { status: 503 };
+      portal.setTime('01-05 06:00');
+      await replica.settle();
+      await replica.live('1m');
+      arrived.forEach(status => mock.addRun(target, { status }));
+      mock.outage = undefined;
+      await replica.live('2m');
+      expect(mock.runsOf(target)).toHaveLength(2);
+    },
+  );
 
   it('starts a failed run again at the end of maintenance, and tells nobody if that succeeds', async () => {
     const { api, portal, replica, target, verdicts } = await setUp('airflow', {

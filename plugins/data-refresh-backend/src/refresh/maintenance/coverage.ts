@@ -8,7 +8,7 @@ import { findSourcesOfChecks } from '../checks/CheckRecord';
 
 /** What a window applies to. */
 export interface Coverage {
-  /** Those that a request named. A row stays with its team when another takes the ref. */
+  /** Those that a request named. They are kept by id, so that the window does not pass to another team that takes the ref. */
   dashboardIds: number[];
   /** The refs that the config names. */
   entities: string[];

@@ -171,7 +171,7 @@ describePortal('maintenance', createPortal => {
     expect(await api.dashboard('later')).toMatchObject({
       verdict: 'stale',
       reason: expect.stringMatching(
-        /allows. The upstream "arr" is under maintenance until 2027-01-04 09:00 UTC: Upgrade$/,
+        /overdue. The upstream "arr" is under maintenance until 2027-01-04 09:00 UTC: Upgrade$/,
       ),
     });
     expect(told()).toEqual(['alert, own: the refresh is failing']);

@@ -7,7 +7,7 @@ import { deadlinesOf, type Change } from './changes';
 import type { Interval } from './intervals';
 import { judge, NOT_KNOWN, traceSurroundings, type Entry } from './judge';
 
-/** A replay stops after judging about this many dashboards, so that it holds up the portal only briefly. */
+/** A replay stops after judging about this many dashboards, so that it blocks the event loop only briefly. */
 const MOST_WORK = 50_000;
 
 /** What is stored now of the dashboards that have changed, and of all that is around them. */
@@ -54,7 +54,7 @@ export class Replay {
     for (const change of changes.toReversed()) {
       const { dashboardId: id, before, linksBefore } = change;
       if (present.statuses.has(id)) {
-        // What a fast clock dated happened no later than what came after it.
+        // A change that a fast clock dated cannot be later than the dashboard's next change.
         const at = Math.min(change.at, nextAt.get(id) ?? Infinity);
         nextAt.set(id, at);
         const after = this.statuses.get(id);
@@ -109,7 +109,7 @@ export class Replay {
       this.graph = this.makeGraph();
     }
     const troubled = this.judge(dashboardIds, at);
-    // A deadline only adds trouble, which is no news below what is already reached by some.
+    // A deadline can only add trouble. If upstream trouble already reaches the dashboard, its dependants do not change.
     const isNews = (id: number): boolean =>
       changes.length > 0 ||
       !troubled.has(id) ||

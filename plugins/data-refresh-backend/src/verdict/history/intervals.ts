@@ -12,7 +12,7 @@ import type { Entry } from './judge';
 
 const KEPT_MONTHS = 13;
 
-/** A stretch of time in which a dashboard's entry stayed the same. Its first begins at zero, and none has a gap before it. */
+/** A stretch of time in which a dashboard's entry stayed the same. A dashboard's intervals begin at zero and leave no gap. */
 export interface Interval extends Entry {
   /** Absent until it is stored. */
   id?: number;
@@ -142,7 +142,7 @@ export interface TimeSpent extends Pick<
 
 /**
  * Adds up the time in a period for which dashboards were anything but Up to date.
- * The rest follows, since the intervals leave no gap, and is most of the rows.
+ * All other time was Up to date, since intervals leave no gap, so those rows need not be read.
  */
 export async function sumTimeSpent(
   db: Knex,
@@ -154,7 +154,7 @@ export async function sumTimeSpent(
     intervalsTable.where(db, filter),
     { from, to },
   )
-    // Word for word as the index has it.
+    // This must match the partial index's condition exactly, or the index is not used.
     .whereRaw("counts_as <> 'upToDate'")
     .groupBy('dashboard_id', 'counts_as', 'cause_id')
     .select(

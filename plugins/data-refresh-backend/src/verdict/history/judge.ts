@@ -108,14 +108,14 @@ export function judge(
     (upstream !== 'healthy' || status.readWhileBroken) &&
     (!excuse || previous.upstreamTrouble);
 
-  const isOutlasted =
+  const beganBefore =
     (excuse === 'paused' || excuse === 'maintenance') &&
     (ownTrouble || upstreamTrouble);
   // A tool does not build what lies below a failure, so that goes stale.
   const isHeldUp = trouble === 'stale' && !isDriven(status);
   return {
     verdict: status.removedAt === null ? verdict : null,
-    countsAs: isOutlasted ? 'trouble' : (excuse ?? KINDS[verdict] ?? 'trouble'),
+    countsAs: beganBefore ? 'trouble' : (excuse ?? KINDS[verdict] ?? 'trouble'),
     // Data that was read during trouble stays bad after its cause has recovered.
     causeId:
       upstreamTrouble && (!ownTrouble || isHeldUp)

@@ -84,14 +84,14 @@ async function catchUp(context: Context): Promise<void> {
   if (due.length === 0 && !changed && !wasFast) {
     return;
   }
-  // Locking a status is enough to have a deadline that has come noted as a change.
+  // Locking a status records any deadline that has passed as a change, so there is nothing more to do.
   await reconcileAll(context, due, 'note the deadline of', async () => {});
   while (!(await inTransaction(db, tx => carryOn(context, tx, now)))) {
     await setImmediate();
   }
 }
 
-/** Callers wait here, and not each on a connection of its own for the lock. */
+/** Concurrent callers share one recording, so that each does not hold a connection while it waits for the lock. */
 const recorders = new WeakMap<Context, () => Promise<void>>();
 
 /**

@@ -2,7 +2,7 @@ import { hasCome, HOUR } from '../../platform/time';
 import { isDriven } from './deadlines';
 import type { Status } from './Status';
 
-/** How long alerts wait after maintenance for what runs again. */
+/** After maintenance, alerts wait at most this long for the results of what runs again. */
 const PATIENCE = HOUR;
 
 /** Whether a run, a check or a poll is due or under way. */
