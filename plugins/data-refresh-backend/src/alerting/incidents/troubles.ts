@@ -320,7 +320,7 @@ function ofUpstream(
           kind: 'upstream',
           key: 'upstream',
           headline: 'an upstream is in trouble',
-          text: 'Something that it depends on is in trouble, and is paused, archived or lapsed, or has left the catalog.',
+          text: 'An upstream is in trouble and no longer refreshes, or has left the catalog.',
           since: now,
           alertAt: covered.upstream ? Infinity : 0,
         },
