@@ -41,9 +41,8 @@ test('HTML in names, SQL, messages and values shows as text', async ({
     await expect(page.locator('img[src="x"]')).toHaveCount(0);
   };
 
-  await page.goto('/data-refresh?search=markup');
-  for (const name of ['Dashboards', 'Timeline', 'Activity']) {
-    await page.getByRole('tab', { name }).click();
+  for (const tab of ['dashboards', 'timeline', 'activity']) {
+    await page.goto(`/data-refresh?search=markup&tab=${tab}`);
     await showsAsText('title');
   }
 

@@ -33,6 +33,8 @@ test('an invalid definition names the key', async ({ page }) => {
 });
 
 test('Run now makes a snapshot, and a row in History', async ({ page }) => {
+  // With its first data the row would move to the table's next page.
+  await page.getByRole('searchbox').fill('board pack');
   const boardPack = row(page, 'Board pack');
   await expect(boardPack).toContainText('Never refreshed');
   await boardPack.getByRole('button', { name: 'Run now' }).click();

@@ -2,6 +2,8 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 
 const SIDEBAR = 'nav[aria-label="sidebar nav"]';
+/** React Aria leaves a pending button's announcement here after the button has gone. */
+const ANNOUNCEMENTS = '[data-live-announcer]';
 
 /** Scans all of the page but the portal's own sidebar, once it has loaded. */
 export async function scan(page: Page, view: string): Promise<void> {
@@ -12,6 +14,7 @@ export async function scan(page: Page, view: string): Promise<void> {
     .options({ resultTypes: ['violations'] })
     .setLegacyMode()
     .exclude(SIDEBAR)
+    .exclude(ANNOUNCEMENTS)
     .analyze();
   const faults = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -53,7 +53,7 @@ function factsOf(status: ReaderStatus): string {
     'Status since': since && time(since),
     Data: refreshedAt
       ? `${upperFirst(describeAge(now - refreshedAt))}, refreshed ${time(refreshedAt)}`
-      : 'No good refresh is known',
+      : 'No successful refresh is known',
     'Next refresh':
       nextRunAt &&
       `${nextRunAt > now ? 'Expected' : 'Due since'} ${time(nextRunAt)}`,
