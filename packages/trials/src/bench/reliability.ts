@@ -97,6 +97,7 @@ export async function* reliability(
   let asked = 0;
   const urlsOf: Record<string, () => string> = {
     "A month's report": () => url,
+    "A month's report as the tab asks for it": () => `${url}&limit=25`,
     // A replica keeps the sums of a period that is over, so each of these is another.
     'The first report on a period': () => {
       const to = Date.now() - DAY - ++asked;
