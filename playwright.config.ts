@@ -13,7 +13,7 @@ export default defineConfig({
   use: {
     baseURL: process.env.PORTAL_URL,
     viewport: { width: 1400, height: 900 },
-    trace: 'retain-on-failure',
+    screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: process.env.CHROMIUM_PATH,
       args: ['--disable-gpu', '--disable-quic'],

@@ -19,15 +19,6 @@ const NO_MYSQL =
 const NO_BROWSER =
   'the browser tests, as no Chromium or Chrome was found. Get one with `apt-get install chromium`, or set CHROMIUM_PATH.';
 
-/**
- * Like `Promise.all`, but a failure waits until the others have cleaned up.
- *
- * @template T
- * @param {Promise<T>[]} running
- */
-const allFinished = running =>
-  Promise.allSettled(running).then(() => Promise.all(running));
-
 main(async args => {
   const requireAll = args.includes('--require-all');
   const filters = args.filter(arg => arg !== '--require-all');
@@ -52,14 +43,18 @@ main(async args => {
   const besidePostgres = runTests =>
     postgres ? withPostgres(postgres, runTests) : runTests();
 
-  // Side by side, since the browser tests spend much of their time waiting.
-  const outcomes = await allFinished([
-    besidePostgres(runJestWithMysql),
-    ...(chromium ? [besidePostgres(env => runPlaywright(chromium, env))] : []),
-  ]);
-  if (postgres && wantsAll) {
-    outcomes.push(await runChaos(postgres));
-  }
+  const runWholePortals = async () => [
+    ...(chromium
+      ? [await besidePostgres(env => runPlaywright(chromium, env))]
+      : []),
+    ...(postgres && wantsAll ? [await runChaos(postgres)] : []),
+  ];
+
+  // Side by side, since tests of a whole portal spend much of their time waiting.
+  const running = [besidePostgres(runJestWithMysql), runWholePortals()];
+  // If one fails, the other must still clean up.
+  await Promise.allSettled(running);
+  const outcomes = (await Promise.all(running)).flat();
   const leftOut = [
     ...(postgres ? [] : [NO_POSTGRES]),
     ...(mysql ? [] : [NO_MYSQL]),

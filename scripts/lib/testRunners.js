@@ -87,6 +87,7 @@ function runJest(filters, databaseEnv) {
         '--watchAll=false',
         '--passWithNoTests=false',
         '--maxWorkers=2',
+        '--workerIdleMemoryLimit=1600M',
         '--testTimeout=60000',
         '--json',
         `--outputFile=${reportFile}`,

@@ -61,7 +61,7 @@ export async function* queriedHerd(
     await source.query('vacuum sales');
     const theirs = runPeer('plainScript', { url: source.url, count });
     // The bystander's requests take a share of the machine, so both sides bear them.
-    await watch('the script', theirs);
+    const besideScript = await watch('the script', theirs);
     const ours = comeDue(company);
     const bystander = await watch('the small queries', ours);
     yield {
@@ -73,5 +73,6 @@ export async function* queriedHerd(
       target: 3,
     };
     yield bystander;
+    yield { ...besideScript, target: undefined };
   }
 }

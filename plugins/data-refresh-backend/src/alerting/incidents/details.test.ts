@@ -87,7 +87,7 @@ describePortal('an alert', createPortal => {
     });
     await (await portal.start()).settle();
     expect(portal.inbox[0].lines[0]).toMatch(
-      / from source "files". The missing column is "no_such_column".$/,
+      / needs it. The missing column is "no_such_column".$/,
     );
   });
 

@@ -22,7 +22,7 @@ export class ReliabilityOperations {
   async report(caller: Caller, query: ReliabilityQuery): Promise<Reliability> {
     const { scope } = await resolveScope(caller, query.entity);
     const view = await this.board.read();
-    const report = await buildReport(this.context, {
+    return buildReport(this.context, {
       view,
       dashboards: filterDashboards(view.in(scope), {
         ...query,
@@ -30,8 +30,8 @@ export class ReliabilityOperations {
       }),
       visible: caller.visible,
       period: periodOf(query, view.now, this.context.settings.timezone),
+      limit: query.limit,
     });
-    return { ...report, items: report.items.slice(0, query.limit) };
   }
 
   async history(caller: Caller, entityRef: string): Promise<VerdictHistory> {

@@ -11,7 +11,7 @@ import { tiersIn } from '../../verdict/board/tiers';
 import type { TimeSpent } from '../../verdict/history/intervals';
 import { recordHistory } from '../../verdict/history/recordHistory';
 import { lengthOf, monthAround, periodBefore, within } from './periods';
-import { Tally, tallyPeriod } from './Tally';
+import { Tally, tallyPeriod, trustedShare } from './Tally';
 
 const CAUSES_SHOWN = 10;
 
@@ -22,6 +22,8 @@ export interface Subject {
   /** What its reader may see. Nothing else is named as a cause, or passes on a tier. */
   visible: Scope;
   period: Period;
+  /** How many dashboards to list. The totals count all. */
+  limit?: number;
 }
 
 /** Adds up the dashboards of a team or a tier. */
@@ -103,7 +105,7 @@ export async function buildReport(
   subject: Subject,
 ): Promise<Reliability> {
   const { db, settings } = context;
-  const { view, dashboards, visible, period } = subject;
+  const { view, dashboards, visible, period, limit } = subject;
   const { now } = view;
   const past = within(period, { from: -Infinity, to: now });
   const before = periodBefore(period, settings.timezone);
@@ -127,14 +129,19 @@ export async function buildReport(
   const total = new Group();
   const teams = new Map<string | null, Group>();
   const tiers = new Map<Tier, Group>();
-  const items = dashboards.map((assessed): ReliabilityItem => {
-    const { id, entityRef, title, type, owner, objective } = assessed.dashboard;
+  const lines = dashboards.map(assessed => {
+    const { dashboard } = assessed;
     const tier = tierOf(assessed);
-    const own = present.each.get(id)!;
-    const earlier = previous.each.get(id)!;
+    const own = present.each.get(dashboard.id)!;
+    const earlier = previous.each.get(dashboard.id)!;
     total.add(own, earlier);
-    groupIn(teams, owner).add(own, earlier);
+    groupIn(teams, dashboard.owner).add(own, earlier);
     groupIn(tiers, tier).add(own, earlier);
+    return { dashboard, tier, own, earlier, trusted: trustedShare(own.time) };
+  });
+  const listed = lines.sort(leastTrustedFirst).slice(0, limit);
+  const items = listed.map(({ dashboard, tier, own, earlier }) => {
+    const { id, entityRef, title, type, owner, objective } = dashboard;
     return {
       entityRef,
       title,
@@ -166,6 +173,6 @@ export async function buildReport(
       'tier',
     ),
     causes: costliestCauses(subject, present.troubles),
-    items: items.sort(leastTrustedFirst),
+    items,
   };
 }
