@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sumBy } from 'lodash';
+import { compact, sumBy } from 'lodash';
 import pidusage from 'pidusage';
 import { SCHEMA } from '../rig/Portal';
 import type { Company } from './Company';
@@ -42,7 +42,8 @@ export async function idleSweep(
   for (let run = 0; run < runs; run++) {
     const before = await pidusage(pids);
     await sweeps(SWEEPS);
-    const after = Object.values(await pidusage(pids));
+    // The pool closes a session that it has not used for a while.
+    const after = compact(Object.values(await pidusage(pids)));
     times.push(
       sumBy(after, ({ pid, ctime }) => ctime - before[pid].ctime) / SWEEPS,
     );
