@@ -43,18 +43,18 @@ main(async args => {
   const besidePostgres = runTests =>
     postgres ? withPostgres(postgres, runTests) : runTests();
 
-  const runWholePortals = async () => [
-    ...(chromium
-      ? [await besidePostgres(env => runPlaywright(chromium, env))]
-      : []),
-    ...(postgres && wantsAll ? [await runChaos(postgres)] : []),
+  // Side by side, since the browser tests spend much of their time waiting.
+  const running = [
+    besidePostgres(runJestWithMysql),
+    ...(chromium ? [besidePostgres(env => runPlaywright(chromium, env))] : []),
   ];
-
-  // Side by side, since tests of a whole portal spend much of their time waiting.
-  const running = [besidePostgres(runJestWithMysql), runWholePortals()];
   // If one fails, the other must still clean up.
   await Promise.allSettled(running);
-  const outcomes = (await Promise.all(running)).flat();
+  const outcomes = await Promise.all(running);
+  // Alone, since on a busy machine too little happens in a short round to test anything.
+  if (postgres && wantsAll) {
+    outcomes.push(await runChaos(postgres));
+  }
   const leftOut = [
     ...(postgres ? [] : [NO_POSTGRES]),
     ...(mysql ? [] : [NO_MYSQL]),
