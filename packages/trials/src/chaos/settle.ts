@@ -39,7 +39,7 @@ export async function settle(
   const deadline = performance.now() + PATIENCE_MS;
   // Trouble must last for an alert to be owed.
   const spoiltUntil = clock.now() + 4 * MINUTE;
-  while (performance.now() < deadline && clock.now() < LAST_JUMP) {
+  while (performance.now() < deadline) {
     await sleep(250, undefined, { signal });
     if (await database.number(AT_WORK, [clock.now()])) {
       continue;
@@ -59,7 +59,10 @@ export async function settle(
       if (!(await database.number(WAITING))) {
         return;
       }
-      clock.set(clock.now() + HOUR);
+      // After the last jump it goes on waiting, since the catalog works in real time.
+      if (clock.now() + HOUR < LAST_JUMP) {
+        clock.set(clock.now() + HOUR);
+      }
     }
   }
 }
